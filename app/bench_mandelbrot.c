@@ -1,0 +1,157 @@
+#include <string.h>
+
+#include "app/commands.h"
+#include "app/measure/race_report.h"
+#include "app/setup.h"
+#include "kernels/clock.h"
+#include "kernels/device/ceiling.h"
+
+/* A case gets this long, and what the cases before it have left over. */
+#define CASE_BUDGET_MS 4000.0
+
+#define MAX_PIXELS (1U << 28)
+
+/* For a view that is no benchmark case. */
+static const struct mr_size gpu_size = {3840, 2160};
+static const struct mr_size cpu_size = {320, 180};
+
+struct cases {
+    struct mr_location items[MR_MAX_LISTED];
+    size_t count;
+};
+
+static struct mr_location *add_case(struct cases *cases)
+{
+    mr_location_init(&cases->items[cases->count]);
+    return &cases->items[cases->count++];
+}
+
+static enum mr_exit choose_named(const struct mr_options *options, struct cases *cases)
+{
+    for (size_t i = 0; i < options->cases.count; i++) {
+        struct mr_error error;
+        struct mr_location *location = add_case(cases);
+        if (!mr_location_open(location, options->cases.items[i], &error)) {
+            mr_say("--case: %s", error.message);
+            return MR_EXIT_USAGE;
+        }
+        mr_options_apply(options, &location->view);
+    }
+    return MR_EXIT_DONE;
+}
+
+static enum mr_exit choose(const struct mr_options *options, struct cases *cases)
+{
+    const char *name = options->operands.items[1];
+    if (name && options->cases.count > 0) {
+        mr_say("give a LOCATION or --case, not both");
+        return MR_EXIT_USAGE;
+    }
+    if (options->cases.count > 0) {
+        return choose_named(options, cases);
+    }
+    if (name || mr_options_change_view(options)) {
+        return mr_setup_location(options, name, add_case(cases));
+    }
+    for (size_t i = 0; i < mr_location_count(); i++) {
+        struct mr_error error;
+        struct mr_location *location = add_case(cases);
+        if (!mr_location_built_in(location, i, &error)) {
+            return mr_complain(&error, MR_EXIT_FAILED);
+        }
+        if (location->gpu_size.width == 0) {
+            mr_location_destroy(&cases->items[--cases->count]);
+        }
+    }
+    return MR_EXIT_DONE;
+}
+
+static struct mr_size size_of(const struct mr_options *options, const struct mr_location *location,
+                              bool on_gpu)
+{
+    if (options->size.width) {
+        return options->size;
+    }
+    if (location->gpu_size.width) {
+        return on_gpu ? location->gpu_size : location->cpu_size;
+    }
+    return on_gpu ? gpu_size : cpu_size;
+}
+
+static bool race_all(const struct mr_options *options, struct cases *cases,
+                     struct mr_renderer *renderer, struct mr_race_report *report,
+                     struct mr_error *error)
+{
+    double deadline_ms = mr_now_ms();
+    bool ok = true;
+    for (size_t i = 0; ok && i < cases->count; i++) {
+        struct mr_location *location = &cases->items[i];
+        if (mr_options_change_view(options)) { /* its times must not pass for the case's own */
+            size_t length = strlen(location->name);
+            snprintf(location->name + length, sizeof location->name - length, "-changed");
+        }
+        struct mr_size size =
+            size_of(options, location, renderer->device->spec.kind == MR_DEVICE_CUDA);
+        struct mr_scene scene = mr_scene_of(&location->view, size);
+        mr_setup_warn_of_precision(&location->view, size);
+        deadline_ms += CASE_BUDGET_MS;
+        struct mr_race race;
+        struct mr_progress progress;
+        mr_progress_begin(&progress, location->name);
+        ok = mr_race_run(&race, renderer, &scene, fmax(deadline_ms - mr_now_ms(), 1),
+                         &progress.watch, error);
+        mr_progress_end(&progress);
+        if (ok) {
+            mr_race_report_add(report, location, size, &race);
+        }
+    }
+    return ok;
+}
+
+static bool bench(const struct mr_options *options, struct cases *cases, struct mr_report *output,
+                  struct mr_error *error)
+{
+    struct mr_device *device = mr_setup_device(&options->device, error);
+    struct mr_renderer renderer;
+    double ceiling = 0;
+    if (!device || !mr_ceiling_fp64(device, &ceiling, error) ||
+        !mr_renderer_init(&renderer, device, error)) {
+        mr_device_close(device);
+        return false;
+    }
+    struct mr_race_report report;
+    mr_race_report_begin(&report, device, ceiling, output->prints_table);
+    bool ok = race_all(options, cases, &renderer, &report, error);
+    if (ok) {
+        mr_race_report_end(&report);
+        ok = mr_report_write(output, report.document, error) &&
+             (report.all_correct || MR_FAIL(error, "a kernel gave wrong counts"));
+    }
+    json_decref(report.document);
+    mr_renderer_destroy(&renderer);
+    mr_device_close(device);
+    return ok;
+}
+
+enum mr_exit mr_bench_mandelbrot(const struct mr_options *options)
+{
+    if (mr_size_pixels(options->size) > MAX_PIXELS) {
+        mr_say("--size: bench takes at most %u pixels", MAX_PIXELS);
+        return MR_EXIT_USAGE;
+    }
+    struct cases cases = {.count = 0};
+    enum mr_exit status = choose(options, &cases);
+    if (status == MR_EXIT_DONE) {
+        struct mr_error error;
+        struct mr_report output;
+        if (!mr_report_open(&output, options->json, &error) ||
+            !bench(options, &cases, &output, &error)) {
+            status = mr_complain(&error, MR_EXIT_FAILED);
+        }
+        mr_report_close(&output);
+    }
+    for (size_t i = 0; i < cases.count; i++) {
+        mr_location_destroy(&cases.items[i]);
+    }
+    return status;
+}

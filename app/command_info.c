@@ -1,0 +1,106 @@
+#include "app/commands.h"
+#include "app/measure/report.h"
+#include "app/viewer/window.h"
+#include "kernels/device/cuda.h"
+#include "render/catalogue.h"
+
+static void add_unavailable(json_t *document, bool prints, const char *name, const char *reason)
+{
+    json_array_append_new(json_object_get(document, "unavailable"),
+                          json_pack("{s:s, s:s}", "name", name, "reason", reason));
+    if (prints) {
+        printf("%-10s unavailable: %s\n", name, reason);
+    }
+}
+
+static void add_device(json_t *document, bool prints, const char *name,
+                       const struct mr_device_spec *spec)
+{
+    struct mr_error error;
+    struct mr_device *device = mr_device_open(spec, &error);
+    if (!device) {
+        add_unavailable(document, prints, name, error.message);
+        return;
+    }
+    json_array_append_new(json_object_get(document, "devices"), mr_report_device(device));
+    if (prints) {
+        printf("%-10s ", name);
+        mr_report_print_device(device);
+    }
+    mr_device_close(device);
+}
+
+static json_t *names_in(const struct mr_asset *catalogue)
+{
+    json_t *names = json_array();
+    for (size_t i = 0; i < mr_catalogue_count(catalogue); i++) {
+        json_t *entry = mr_catalogue_entry(catalogue, i);
+        json_array_append(names, json_object_get(entry, "name"));
+        json_decref(entry);
+    }
+    return names;
+}
+
+static void add_names(json_t *document, bool prints, const char *key, json_t *names)
+{
+    for (size_t i = 0; prints && i < json_array_size(names); i++) {
+        printf("%-*s %s%s", i ? 0 : 10, i ? "" : key, json_string_value(json_array_get(names, i)),
+               i + 1 < json_array_size(names) ? "," : "\n");
+    }
+    json_object_set_new(document, key, names);
+}
+
+static void describe(json_t *document, bool prints)
+{
+    const char *build = mr_cuda_build();
+    json_object_update_new(document, json_pack("{s:s?, s:[], s:[]}", "cuda_build", build, "devices",
+                                               "unavailable"));
+    if (prints) {
+        printf("mandelroll " MR_VERSION ", built %s%s\n\n", build ? "with " : "without CUDA",
+               build ? build : "");
+    }
+    struct mr_error error;
+    int cards = mr_cuda_count(&error);
+    if (cards == 0) {
+        add_unavailable(document, prints, "cuda", error.message);
+    }
+    for (int i = 0; i < cards; i++) {
+        char name[24];
+        snprintf(name, sizeof name, "cuda:%d", i);
+        add_device(document, prints, name,
+                   &(struct mr_device_spec){.kind = MR_DEVICE_CUDA, .index = i});
+    }
+    add_device(document, prints, "cpu", &(struct mr_device_spec){.kind = MR_DEVICE_CPU});
+    const char *display = mr_window_probe(&error);
+    json_object_set_new(document, "display", display ? json_string(display) : json_null());
+    if (!display) {
+        add_unavailable(document, prints, "display", error.message);
+    } else if (prints) {
+        printf("%-10s %s\n", "display", display);
+    }
+    if (prints) {
+        printf("\n");
+    }
+    json_t *kernels = json_array();
+    for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+        json_array_append_new(kernels, json_string(mr_variants[i].name));
+    }
+    add_names(document, prints, "kernels", kernels);
+    add_names(document, prints, "locations", names_in(&mr_asset_locations));
+    add_names(document, prints, "palettes", names_in(&mr_asset_palettes));
+}
+
+enum mr_exit mr_command_info(const struct mr_options *options)
+{
+    struct mr_error error;
+    struct mr_report report;
+    if (!mr_report_open(&report, options->json, &error)) {
+        return mr_complain(&error, MR_EXIT_FAILED);
+    }
+    json_t *document = mr_report_document();
+    describe(document, report.prints_table);
+    bool ok = mr_report_write(&report, document, &error);
+    json_decref(document);
+    mr_report_close(&report);
+    return ok ? MR_EXIT_DONE : mr_complain(&error, MR_EXIT_FAILED);
+}

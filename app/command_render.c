@@ -1,0 +1,75 @@
+#include "app/commands.h"
+#include "app/measure/figures.h"
+#include "app/setup.h"
+#include "render/image.h"
+
+static const struct mr_size default_size = {1920, 1080};
+
+static bool draw(const struct mr_options *options, const struct mr_image *image,
+                 struct mr_error *error)
+{
+    struct mr_device *device = mr_setup_device(&options->device, error);
+    struct mr_renderer renderer;
+    if (!device || !mr_renderer_init(&renderer, device, error)) {
+        mr_device_close(device);
+        return false;
+    }
+    struct mr_progress progress;
+    mr_progress_begin(&progress, "rendering");
+    double kernel_ms = 0;
+    bool ok = mr_image_render(image, &renderer, &progress.watch, &kernel_ms, error);
+    mr_progress_end(&progress);
+    ok = ok && (!image->counts || mr_output_flush(image->counts, error)) &&
+         (!image->png || mr_output_commit(image->png, error)) &&
+         (!image->counts || mr_output_commit(image->counts, error));
+    if (ok) {
+        mr_say("wrote %s%s%s: %ux%u, %s on %s, %s in the kernel", image->png ? options->output : "",
+               image->png && image->counts ? " and " : "", image->counts ? options->counts : "",
+               image->scene.size.width, image->scene.size.height, image->variant->name,
+               device->info.name, mr_figure_time(kernel_ms).text);
+    }
+    mr_renderer_destroy(&renderer);
+    mr_device_close(device);
+    return ok;
+}
+
+static enum mr_exit render(const struct mr_options *options, const struct mr_view *view)
+{
+    struct mr_size size = options->size.width ? options->size : default_size;
+    struct mr_palette palette;
+    struct mr_output png = {0};
+    struct mr_output counts = {0};
+    struct mr_image image = {mr_scene_of(view, size), mr_variant_resolve(options->variant), &palette,
+                             options->output ? &png : NULL, options->counts ? &counts : NULL};
+    struct mr_error error;
+    mr_console_catch_interrupts();
+    bool ok = mr_setup_palette(options, &palette, &error) &&
+              (!image.png || mr_output_open(&png, options->output, &error)) &&
+              (!image.counts || mr_output_open(&counts, options->counts, &error));
+    if (ok && image.png && image.counts && mr_output_is_same(&png, &counts)) {
+        ok = MR_FAIL(&error, "the picture and the counts cannot go to the same file");
+    }
+    if (ok) {
+        mr_setup_warn_of_precision(view, size);
+        ok = draw(options, &image, &error);
+    }
+    mr_output_close(&counts);
+    mr_output_close(&png);
+    return ok ? MR_EXIT_DONE : mr_complain(&error, MR_EXIT_FAILED);
+}
+
+enum mr_exit mr_command_render(const struct mr_options *options)
+{
+    if (!options->output && !options->counts) {
+        mr_say("render needs -o OUT.png, --counts OUT.npy, or both");
+        return MR_EXIT_USAGE;
+    }
+    struct mr_location location;
+    mr_location_init(&location);
+    enum mr_exit status = mr_setup_location(options, options->operands.items[0], &location);
+    if (status == MR_EXIT_DONE) {
+        status = render(options, &location.view);
+    }
+    mr_location_destroy(&location);
+    return status;
+}

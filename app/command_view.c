@@ -1,0 +1,64 @@
+#include "app/commands.h"
+#include "app/measure/report.h"
+#include "app/setup.h"
+#include "app/viewer/snapshot.h"
+#include "app/viewer/viewer.h"
+
+static bool report_frames(struct mr_viewer *viewer, struct mr_report *report, struct mr_error *error)
+{
+    const struct mr_state *state = &viewer->state;
+    json_t *document = mr_snapshot(state, viewer->engine.device, viewer->engine.palette.name);
+    if (viewer->log.count > 0) {
+        if (report->prints_table) {
+            mr_report_print_device(viewer->engine.device);
+            printf("%zu frame%s at %ux%u, on the %s path, ending with %s:\n", viewer->log.count,
+                   viewer->log.count == 1 ? "" : "s", state->camera.size.width,
+                   state->camera.size.height, state->path, mr_variant_resolve(state->variant)->name);
+        }
+        json_object_set_new(document, "frames",
+                            mr_frame_log_report(&viewer->log, report->prints_table));
+    }
+    bool ok = mr_report_write(report, document, error);
+    json_decref(document);
+    return ok;
+}
+
+static bool view(const struct mr_options *options, const struct mr_location *location,
+                 struct mr_error *error)
+{
+    struct mr_report report;
+    if ((options->screenshots && !mr_screenshot_prepare_folder(options->screenshots, error)) ||
+        !mr_report_open(&report, options->json, error)) {
+        return false;
+    }
+    struct mr_viewer *viewer = mr_allocate(1, sizeof *viewer, error);
+    bool ok = viewer && mr_viewer_init(viewer, options, location, error);
+    if (ok) {
+        ok = mr_viewer_run(viewer, error) && report_frames(viewer, &report, error);
+        mr_viewer_destroy(viewer);
+    }
+    free(viewer);
+    mr_report_close(&report);
+    return ok;
+}
+
+enum mr_exit mr_command_view(const struct mr_options *options)
+{
+    if (MR_MAX(options->size.width, options->size.height) > MR_MAX_WINDOW_SIDE) {
+        mr_say("--size: a window's sides can be at most %u", MR_MAX_WINDOW_SIDE);
+        return MR_EXIT_USAGE;
+    }
+    if (options->present != MR_PRESENT_AUTO && options->device.spec.kind == MR_DEVICE_CPU) {
+        mr_say("--present chooses between CUDA's paths, so it cannot go with --device cpu");
+        return MR_EXIT_USAGE;
+    }
+    struct mr_location location;
+    mr_location_init(&location);
+    struct mr_error error;
+    enum mr_exit status = mr_setup_location(options, options->operands.items[0], &location);
+    if (status == MR_EXIT_DONE && !view(options, &location, &error)) {
+        status = mr_complain(&error, MR_EXIT_FAILED);
+    }
+    mr_location_destroy(&location);
+    return status;
+}

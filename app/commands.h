@@ -1,0 +1,16 @@
+/* One function for each command, each in its own file. They say their own errors. */
+#ifndef MR_APP_COMMANDS_H
+#define MR_APP_COMMANDS_H
+
+#include "app/console.h"
+#include "app/options.h"
+
+enum mr_exit mr_command_view(const struct mr_options *options);
+enum mr_exit mr_command_render(const struct mr_options *options);
+enum mr_exit mr_command_info(const struct mr_options *options);
+enum mr_exit mr_command_bench(const struct mr_options *options);
+
+/* The families of `bench`. */
+enum mr_exit mr_bench_mandelbrot(const struct mr_options *options);
+
+#endif

@@ -1,0 +1,70 @@
+#include "app/console.h"
+
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "kernels/clock.h"
+
+#define QUIET_MS 400.0
+#define REDRAW_MS 100.0
+
+static volatile sig_atomic_t interrupted;
+
+void mr_say(const char *format, ...)
+{
+    char line[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "mandelroll: %s\n", line);
+}
+
+enum mr_exit mr_complain(const struct mr_error *error, enum mr_exit status)
+{
+    mr_say("%s", error->message);
+    return status;
+}
+
+static void on_interrupt(int number)
+{
+    (void)number;
+    interrupted = 1;
+}
+
+void mr_console_catch_interrupts(void)
+{
+    /* A second signal has its usual effect. */
+    struct sigaction action = {.sa_handler = on_interrupt, .sa_flags = (int)SA_RESETHAND};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+static bool show(void *context, double done)
+{
+    enum { WIDTH = 24 };
+    struct mr_progress *progress = context;
+    double now_ms = mr_now_ms();
+    if (now_ms - progress->start_ms > QUIET_MS && now_ms - progress->shown_ms > REDRAW_MS &&
+        isatty(STDERR_FILENO)) {
+        progress->shown_ms = now_ms;
+        fprintf(stderr, "\r%s [%-*.*s] %3.0f%%  %.0f s\033[K", progress->label, WIDTH,
+                (int)(done * WIDTH), "########################", done * 100,
+                (now_ms - progress->start_ms) / 1e3);
+    }
+    return !interrupted;
+}
+
+void mr_progress_begin(struct mr_progress *progress, const char *label)
+{
+    *progress = (struct mr_progress){{show, progress}, label, mr_now_ms(), 0};
+}
+
+void mr_progress_end(struct mr_progress *progress)
+{
+    if (progress->shown_ms > 0) {
+        fputs("\r\033[K", stderr);
+    }
+}

@@ -1,0 +1,28 @@
+/* Messages, progress and Ctrl+C, on standard error. */
+#ifndef MR_APP_CONSOLE_H
+#define MR_APP_CONSOLE_H
+
+#include "render/watch.h"
+
+enum mr_exit { MR_EXIT_DONE = 0, MR_EXIT_FAILED = 1, MR_EXIT_USAGE = 2 };
+
+/* One line, after the program's name. */
+void mr_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Says the error and returns the status. */
+enum mr_exit mr_complain(const struct mr_error *error, enum mr_exit status);
+
+/* From now on SIGINT and SIGTERM cancel work under a progress watch, so that it can clean up. */
+void mr_console_catch_interrupts(void);
+
+/* Shown on a terminal only, and only once the work has proved slow. */
+struct mr_progress {
+    struct mr_watch watch;
+    const char *label;
+    double start_ms, shown_ms;
+};
+
+void mr_progress_begin(struct mr_progress *progress, const char *label);
+void mr_progress_end(struct mr_progress *progress);
+
+#endif

@@ -1,0 +1,23 @@
+/* Numbers as people read them. The text is returned by value, for use within one call. */
+#ifndef MR_APP_MEASURE_FIGURES_H
+#define MR_APP_MEASURE_FIGURES_H
+
+#include <stdint.h>
+
+struct mr_figure {
+    char text[32];
+};
+
+/* Three significant digits, or all of a whole number's: 0.0612, 5.31, 1204. */
+struct mr_figure mr_figure_number(double value);
+
+/* "5.31 ms", or from ten seconds up, "12.4 s". */
+struct mr_figure mr_figure_time(double time_ms);
+
+/* "1.71 T", "230 M". */
+struct mr_figure mr_figure_rate(double per_second);
+
+/* "4,000,000" */
+struct mr_figure mr_figure_count(uint64_t count);
+
+#endif

@@ -1,0 +1,140 @@
+#include "app/measure/race_report.h"
+
+#include "app/measure/figures.h"
+#include "render/formats/view_json.h"
+
+/* What an update needs as it is written: three multiply-adds and x + x. */
+#define FLOOR_INSTRUCTIONS 4
+
+void mr_race_report_begin(struct mr_race_report *report, struct mr_device *device,
+                          double ceiling_per_second, bool prints_table)
+{
+    *report = (struct mr_race_report){.device = device,
+                                      .prints_table = prints_table,
+                                      .ceiling_per_second = ceiling_per_second,
+                                      .document = mr_report_document(),
+                                      .all_correct = true};
+    json_object_update_new(report->document,
+                           json_pack("{s:s, s:o, s:f, s:[], s:[]}", "benchmark", "mandelbrot",
+                                     "device", mr_report_device(device), "fp64_per_second",
+                                     ceiling_per_second, "cases", "results"));
+    if (prints_table) {
+        mr_report_print_device(device);
+        printf("FP64 ceiling: %s instructions a second. The floor is %d of them an iteration.\n",
+               mr_figure_rate(ceiling_per_second).text, FLOOR_INSTRUCTIONS);
+    }
+}
+
+struct row {
+    const struct mr_variant *variant;
+    const struct mr_standing *standing;
+    double per_second, floor_share;
+    int registers;
+};
+
+static void print_row(const struct row *row, unsigned long long wrong_pixels)
+{
+    const struct mr_summary *time = &row->standing->time;
+    if (!row->standing->correct) {
+        printf("  %-9s different-work: %s pixels are wrong\n", row->variant->name,
+               mr_figure_count(wrong_pixels).text);
+        return;
+    }
+    char quartiles[72];
+    char share[16] = "skips";
+    char registers[16] = "-";
+    snprintf(quartiles, sizeof quartiles, "%s - %s", mr_figure_number(time->q1_ms).text,
+             mr_figure_number(time->q3_ms).text);
+    if (!row->variant->skips) {
+        snprintf(share, sizeof share, "%.0f%%", 100 * row->floor_share);
+    }
+    if (row->registers >= 0) {
+        snprintf(registers, sizeof registers, "%d", row->registers);
+    }
+    printf("  %-9s %9s %16s %8.2fx %8s %8s %5s  %s\n", row->variant->name,
+           mr_figure_number(time->median_ms).text, quartiles, row->standing->speedup,
+           mr_figure_rate(row->per_second).text, share, registers,
+           row->variant == mr_variants ? "control" : mr_verdict_name(row->standing->verdict));
+}
+
+static json_t *row_json(const struct row *row, const char *name, uint32_t launches)
+{
+    bool correct = row->standing->correct;
+    json_t *object = json_pack("{s:s, s:s}", "case", name, "kernel", row->variant->name);
+    mr_report_add_standing(object, row->standing);
+    json_object_update_new(
+        object, json_pack("{s:o, s:b, s:o, s:o?, s:I}", "iterations_per_second",
+                          mr_report_real_if(correct, row->per_second), "skips_iterations",
+                          row->variant->skips, "floor_share",
+                          mr_report_real_if(correct && !row->variant->skips, row->floor_share),
+                          "registers", row->registers >= 0 ? json_integer(row->registers) : NULL,
+                          "launches", (json_int_t)launches));
+    return object;
+}
+
+static void print_heading(const struct mr_location *location, struct mr_size size,
+                          const struct mr_race *race, double floor_ms)
+{
+    size_t samples = race->trial.standings[0].time.samples;
+    printf("\n%s: %ux%u, limit %s, %s iterations, floor %s, %zu sample%s", location->name,
+           size.width, size.height, mr_figure_count(location->view.iterations).text,
+           mr_figure_rate(race->iterations).text, mr_figure_time(floor_ms).text, samples,
+           samples == 1 ? "" : "s");
+    if (race->trial.noise_floor >= 0) {
+        printf(", noise %.1f%%", 100 * race->trial.noise_floor);
+    }
+    printf("\n  %-9s %9s %16s %9s %8s %8s %5s  %s\n", "kernel", "median ms", "quartiles", "speed-up",
+           "iter/s", "of floor", "regs", "verdict");
+}
+
+void mr_race_report_add(struct mr_race_report *report, const struct mr_location *location,
+                        struct mr_size size, const struct mr_race *race)
+{
+    double floor_ms = race->iterations * FLOOR_INSTRUCTIONS / report->ceiling_per_second * 1e3;
+    double noise_floor = race->trial.noise_floor;
+    json_array_append_new(json_object_get(report->document, "cases"),
+                          json_pack("{s:s, s:o, s:[II], s:I, s:f, s:o}", "case", location->name,
+                                    "view", mr_view_to_json(&location->view), "size",
+                                    (json_int_t)size.width, (json_int_t)size.height, "iterations",
+                                    (json_int_t)race->iterations, "floor_ms", floor_ms,
+                                    "noise_floor", mr_report_real_if(noise_floor >= 0, noise_floor)));
+    if (report->prints_table) {
+        print_heading(location, size, race, floor_ms);
+    }
+    for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+        const struct mr_standing *standing = &race->trial.standings[i];
+        double median_ms = standing->correct ? standing->time.median_ms : (double)NAN;
+        struct row row = {&mr_variants[i], standing, race->iterations / median_ms * 1e3,
+                          floor_ms / median_ms,
+                          mr_device_prepare(report->device, &mr_variants[i].kernel).registers};
+        json_array_append_new(json_object_get(report->document, "results"),
+                              row_json(&row, location->name, race->launches[i]));
+        if (report->prints_table) {
+            print_row(&row, race->wrong_pixels[i]);
+        }
+        report->log_speedups[i] += standing->speedup > 0 ? log(standing->speedup) : (double)NAN;
+        report->all_correct &= standing->correct;
+    }
+    report->cases++;
+    fflush(stdout);
+}
+
+void mr_race_report_end(struct mr_race_report *report)
+{
+    bool prints = report->prints_table && report->cases > 1 && report->all_correct;
+    json_t *means = json_object();
+    if (prints) {
+        printf("\nGeometric mean of the speed-ups over %zu cases:\n", report->cases);
+    }
+    for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+        double mean = exp(report->log_speedups[i] / (double)report->cases);
+        json_object_set_new(means, mr_variants[i].name, mr_report_real_if(true, mean));
+        if (prints) {
+            printf("  %-9s %6.2fx\n", mr_variants[i].name, mean);
+        }
+    }
+    json_object_set_new(report->document, "mean_speedups", means);
+    if (report->prints_table) {
+        printf("\nskips: it stops early inside the set, so its iter/s counts iterations it saved.\n");
+    }
+}

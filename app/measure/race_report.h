@@ -1,0 +1,27 @@
+/* Races as rows of a table and of JSON. */
+#ifndef MR_APP_MEASURE_RACE_REPORT_H
+#define MR_APP_MEASURE_RACE_REPORT_H
+
+#include "app/measure/race.h"
+#include "app/measure/report.h"
+#include "render/location.h"
+
+struct mr_race_report {
+    struct mr_device *device;
+    bool prints_table;
+    double ceiling_per_second;
+    json_t *document;
+    size_t cases;
+    double log_speedups[MR_VARIANT_COUNT]; /* summed over the cases */
+    bool all_correct;
+};
+
+void mr_race_report_begin(struct mr_race_report *report, struct mr_device *device,
+                          double ceiling_per_second, bool prints_table);
+void mr_race_report_add(struct mr_race_report *report, const struct mr_location *location,
+                        struct mr_size size, const struct mr_race *race);
+
+/* Adds the means. The caller releases `document`, whether or not it gets this far. */
+void mr_race_report_end(struct mr_race_report *report);
+
+#endif

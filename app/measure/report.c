@@ -1,0 +1,84 @@
+#include "app/measure/report.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "render/formats/view_json.h"
+
+json_t *mr_report_document(void)
+{
+    return json_pack("{s:i, s:s}", "schema", MR_JSON_SCHEMA, "version", MR_VERSION);
+}
+
+json_t *mr_report_device(const struct mr_device *device)
+{
+    const struct mr_device_info *info = &device->info;
+    bool cuda = device->spec.kind == MR_DEVICE_CUDA;
+    json_t *object =
+        json_pack("{s:s, s:s, s:s, s:s?, s:s, s:f}", "kind", cuda ? "cuda" : "cpu", "name",
+                  info->name, "detail", info->detail, "driver", cuda ? info->driver : NULL,
+                  "compiler", info->compiler, "clock_mhz", info->clock_mhz);
+    json_object_set_new(object, cuda ? "index" : "threads",
+                        json_integer(cuda ? device->spec.index : (int)device->spec.threads));
+    return object;
+}
+
+void mr_report_print_device(const struct mr_device *device)
+{
+    const struct mr_device_info *info = &device->info;
+    printf("%s (%s, %.0f MHz), ", info->name, info->detail, info->clock_mhz);
+    if (device->spec.kind == MR_DEVICE_CUDA) {
+        printf("driver for %s, ", info->driver);
+    }
+    printf("%s\n", info->compiler);
+}
+
+json_t *mr_report_real_if(bool known, double value)
+{
+    return known && isfinite(value) ? json_real(value) : json_null();
+}
+
+void mr_report_add_summary(json_t *row, const struct mr_summary *summary)
+{
+    bool known = summary->samples > 0;
+    json_object_set_new(row, "samples", json_integer((json_int_t)summary->samples));
+    json_object_set_new(row, "median_ms", mr_report_real_if(known, summary->median_ms));
+    json_object_set_new(row, "q1_ms", mr_report_real_if(known, summary->q1_ms));
+    json_object_set_new(row, "q3_ms", mr_report_real_if(known, summary->q3_ms));
+}
+
+void mr_report_add_standing(json_t *row, const struct mr_standing *standing)
+{
+    json_object_set_new(row, "correct", json_boolean(standing->correct));
+    mr_report_add_summary(row, &standing->time);
+    json_object_set_new(row, "speedup", mr_report_real_if(standing->speedup > 0, standing->speedup));
+    json_object_set_new(row, "verdict", json_string(mr_verdict_name(standing->verdict)));
+}
+
+bool mr_report_open(struct mr_report *report, const char *json_path, struct mr_error *error)
+{
+    *report = (struct mr_report){.prints_table = !json_path || strcmp(json_path, "-") != 0};
+    return !json_path || !report->prints_table || mr_output_open(&report->output, json_path, error);
+}
+
+bool mr_report_dump(struct mr_output *output, const json_t *document, struct mr_error *error)
+{
+    return (json_dumpf(document, output->file, JSON_INDENT(2)) == 0 &&
+            fputc('\n', output->file) != EOF) ||
+           mr_output_fail(output, error);
+}
+
+bool mr_report_write(struct mr_report *report, const json_t *document, struct mr_error *error)
+{
+    if (!report->prints_table) {
+        char name[] = "standard output";
+        return mr_report_dump(&(struct mr_output){.file = stdout, .path = name}, document, error);
+    }
+    return !report->output.file || (mr_report_dump(&report->output, document, error) &&
+                                    mr_output_commit(&report->output, error));
+}
+
+void mr_report_close(struct mr_report *report)
+{
+    mr_output_close(&report->output);
+}

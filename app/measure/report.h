@@ -1,0 +1,40 @@
+/* The parts that all reports share, as JSON and as text. */
+#ifndef MR_APP_MEASURE_REPORT_H
+#define MR_APP_MEASURE_REPORT_H
+
+#include <jansson.h>
+
+#include "app/measure/trial.h"
+#include "kernels/device/device.h"
+#include "render/output.h"
+
+/* {"schema": 1, "version": ...} */
+json_t *mr_report_document(void);
+
+json_t *mr_report_device(const struct mr_device *device);
+void mr_report_print_device(const struct mr_device *device);
+
+/* Null unless the value is known. */
+json_t *mr_report_real_if(bool known, double value);
+
+/* Adds samples, median_ms, q1_ms and q3_ms. */
+void mr_report_add_summary(json_t *row, const struct mr_summary *summary);
+
+/* Adds those, and correct, speedup and verdict. */
+void mr_report_add_standing(json_t *row, const struct mr_standing *standing);
+
+/* Where --json sends a report. Opened before the work, so that a bad path costs nothing. */
+struct mr_report {
+    bool prints_table; /* false if the JSON takes standard output */
+    struct mr_output output;
+};
+
+/* `json_path` may be NULL or "-". */
+bool mr_report_open(struct mr_report *report, const char *json_path, struct mr_error *error);
+bool mr_report_write(struct mr_report *report, const json_t *document, struct mr_error *error);
+void mr_report_close(struct mr_report *report);
+
+/* Writes a document into an open file. */
+bool mr_report_dump(struct mr_output *output, const json_t *document, struct mr_error *error);
+
+#endif

@@ -1,0 +1,42 @@
+#include "app/measure/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int compare(const void *left, const void *right)
+{
+    double a = *(const double *)left;
+    double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+double mr_quantile(const double *sorted, size_t count, double fraction)
+{
+    double position = fraction * (double)(count - 1);
+    size_t below = (size_t)position;
+    size_t above = below + (below + 1 < count);
+    return sorted[below] + (sorted[above] - sorted[below]) * (position - (double)below);
+}
+
+struct mr_summary mr_summarize(double *times_ms, size_t count)
+{
+    if (count == 0) {
+        return (struct mr_summary){0};
+    }
+    qsort(times_ms, count, sizeof *times_ms, compare);
+    return (struct mr_summary){count, mr_quantile(times_ms, count, 0.5),
+                               mr_quantile(times_ms, count, 0.25),
+                               mr_quantile(times_ms, count, 0.75)};
+}
+
+double mr_summary_uncertainty(const struct mr_summary *summary)
+{
+    if (summary->samples < 3) {
+        return 0.2; /* no spread to go by: only a gross difference can count */
+    }
+    /* For normal noise a median's standard error is 0.93 quartile ranges over the root of n. */
+    double n = (double)summary->samples;
+    double standard_error = 0.93 * (summary->q3_ms - summary->q1_ms) / sqrt(n);
+    double few_samples = 1 + 6 / n; /* the quartiles of a few are themselves unsure */
+    return 2.6 * few_samples * standard_error / summary->median_ms;
+}

@@ -1,0 +1,20 @@
+#ifndef MR_APP_MEASURE_STATISTICS_H
+#define MR_APP_MEASURE_STATISTICS_H
+
+#include <stddef.h>
+
+struct mr_summary {
+    size_t samples;
+    double median_ms, q1_ms, q3_ms;
+};
+
+/* Interpolates between sorted values, of which there is at least one. */
+double mr_quantile(const double *sorted, size_t count, double fraction);
+
+/* Sorts the times. With none, the summary is all zeros. */
+struct mr_summary mr_summarize(double *times_ms, size_t count);
+
+/* How far the median may be off, as a share of it, at about 99% confidence. */
+double mr_summary_uncertainty(const struct mr_summary *summary);
+
+#endif

@@ -1,0 +1,170 @@
+#include "app/measure/trial.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "kernels/clock.h"
+#include "kernels/portable.h"
+
+#define WARM_UP_MS 150.0
+#define LEAST_ROUNDS 15
+#define MOST_ROUNDS 300
+#define SETTLED 0.003
+
+/* The control's twin is the lane after the last entrant's. */
+struct sampler {
+    const struct mr_trial *trial;
+    const struct mr_watch *watch;
+    struct mr_trial_result *result;
+    double start_ms, checked; /* the share of the checks that is done */
+    double round_ms;          /* what the next round should take */
+    size_t order[MR_MAX_ENTRANTS + 1], lanes;
+    uint64_t random;
+    size_t rounds;
+    double times_ms[MR_MAX_ENTRANTS + 1][MOST_ROUNDS];
+};
+
+static double spent_ms(const struct sampler *sampler)
+{
+    return mr_now_ms() - sampler->start_ms;
+}
+
+/* The trial ends when both its checks and its time have. */
+static bool report(void *context, double progress)
+{
+    const struct sampler *sampler = context;
+    double checks = sampler->checked + progress / (double)sampler->trial->entrants;
+    double done = fmin(fmin(checks, spent_ms(sampler) / sampler->trial->budget_ms), 1);
+    return !sampler->watch || sampler->watch->proceed(sampler->watch->context, done);
+}
+
+static bool run_lane(struct sampler *sampler, size_t lane, bool *correct, double *elapsed_ms,
+                     struct mr_error *error)
+{
+    const struct mr_trial *trial = sampler->trial;
+    struct mr_watch watch = {report, sampler};
+    return mr_watch_check(&watch, 0, error) &&
+           trial->run(trial->context, lane % trial->entrants, correct, elapsed_ms, &watch, error);
+}
+
+/* A check's time is kept as the only sample, in case there is no time for a round. */
+static bool check_all(struct sampler *sampler, struct mr_error *error)
+{
+    size_t entrants = sampler->trial->entrants;
+    for (size_t i = 0; i < entrants; i++) {
+        bool *correct = &sampler->result->standings[i].correct;
+        double before_ms = mr_now_ms();
+        if (!run_lane(sampler, i, correct, &sampler->times_ms[i][0], error)) {
+            return false;
+        }
+        sampler->checked = (double)(i + 1) / (double)entrants;
+        if (*correct) {
+            sampler->order[sampler->lanes++] = i;
+            sampler->round_ms += (mr_now_ms() - before_ms) * (i == 0 ? 2 : 1);
+        }
+    }
+    if (sampler->result->standings[0].correct) {
+        sampler->order[sampler->lanes++] = entrants;
+    }
+    return true;
+}
+
+static bool run_round(struct sampler *sampler, struct mr_error *error)
+{
+    double before_ms = mr_now_ms();
+    for (size_t left = sampler->lanes; left > 0; left--) {
+        sampler->random = sampler->random * 6364136223846793005U + 1442695040888963407U;
+        size_t pick = (size_t)(sampler->random >> 33) % left;
+        size_t lane = sampler->order[pick];
+        sampler->order[pick] = sampler->order[left - 1];
+        sampler->order[left - 1] = lane;
+        if (!run_lane(sampler, lane, NULL, &sampler->times_ms[lane][sampler->rounds], error)) {
+            return false;
+        }
+    }
+    sampler->rounds++;
+    sampler->round_ms = mr_now_ms() - before_ms;
+    return true;
+}
+
+static bool has_settled(struct sampler *sampler)
+{
+    bool settled = sampler->rounds >= LEAST_ROUNDS;
+    for (size_t i = 0; settled && i < sampler->lanes; i++) {
+        struct mr_summary time = mr_summarize(sampler->times_ms[sampler->order[i]], sampler->rounds);
+        settled = mr_summary_uncertainty(&time) < SETTLED;
+    }
+    return settled || sampler->rounds == MOST_ROUNDS;
+}
+
+static bool sample(struct sampler *sampler, struct mr_error *error)
+{
+    double budget_ms = sampler->trial->budget_ms;
+    double warm_until_ms = fmin(WARM_UP_MS, budget_ms / 4);
+    bool warm = false;
+    while (sampler->lanes > 0 && spent_ms(sampler) + sampler->round_ms <= budget_ms) {
+        if (!warm) { /* warming rounds are overwritten */
+            warm = spent_ms(sampler) >= warm_until_ms;
+            sampler->rounds = 0;
+        }
+        if (!run_round(sampler, error)) {
+            return false;
+        }
+        if (has_settled(sampler)) {
+            break;
+        }
+    }
+    return true;
+}
+
+static void judge(struct sampler *sampler)
+{
+    struct mr_trial_result *result = sampler->result;
+    struct mr_standing *control = &result->standings[0];
+    size_t entrants = sampler->trial->entrants;
+    for (size_t i = 0; i < entrants; i++) {
+        size_t samples = result->standings[i].correct ? MR_MAX(sampler->rounds, (size_t)1) : 0;
+        result->standings[i].time = mr_summarize(sampler->times_ms[i], samples);
+    }
+    result->noise_floor = -1;
+    if (control->correct && sampler->rounds > 0) {
+        struct mr_summary twin = mr_summarize(sampler->times_ms[entrants], sampler->rounds);
+        result->noise_floor = fabs(log(twin.median_ms / control->time.median_ms));
+    }
+    for (size_t i = 0; i < entrants; i++) {
+        struct mr_standing *standing = &result->standings[i];
+        if (!standing->correct) {
+            standing->verdict = MR_VERDICT_DIFFERENT_WORK;
+        } else if (control->correct) {
+            standing->speedup = control->time.median_ms / standing->time.median_ms;
+            standing->verdict = i == 0 ? MR_VERDICT_SAME
+                                       : mr_verdict_of(&standing->time, &control->time,
+                                                       result->noise_floor);
+        }
+    }
+}
+
+bool mr_trial_run(const struct mr_trial *trial, const struct mr_watch *watch,
+                  struct mr_trial_result *result, struct mr_error *error)
+{
+    *result = (struct mr_trial_result){0};
+    if (trial->entrants == 0 || trial->entrants > MR_MAX_ENTRANTS) {
+        return MR_FAIL(error, "a trial takes 1 to %d kernels", MR_MAX_ENTRANTS);
+    }
+    struct sampler *sampler = mr_allocate(1, sizeof *sampler, error);
+    if (!sampler) {
+        return false;
+    }
+    sampler->trial = trial;
+    sampler->watch = watch;
+    sampler->result = result;
+    sampler->start_ms = mr_now_ms();
+    sampler->random = (uint64_t)(sampler->start_ms * 1e3);
+    bool ok = check_all(sampler, error) && sample(sampler, error);
+    if (ok) {
+        judge(sampler);
+    }
+    free(sampler);
+    return ok;
+}

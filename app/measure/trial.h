@@ -1,0 +1,39 @@
+/*
+ * The measuring harness: checks, times and compares any family of kernels.
+ * docs/measuring.md has the method.
+ */
+#ifndef MR_APP_MEASURE_TRIAL_H
+#define MR_APP_MEASURE_TRIAL_H
+
+#include "app/measure/verdict.h"
+#include "render/watch.h"
+
+#define MR_MAX_ENTRANTS 32
+
+struct mr_standing {
+    bool correct;
+    struct mr_summary time; /* no samples unless correct */
+    double speedup;         /* over the control; 0 unless both are correct */
+    enum mr_verdict verdict;
+};
+
+/* Entrant 0 is the control, and is checked first. */
+struct mr_trial {
+    size_t entrants;
+    double budget_ms; /* of wall time; the checks always run, whatever it is */
+    void *context;
+
+    /* Runs an entrant once. If `correct` is not NULL, it also checks the result. */
+    bool (*run)(void *context, size_t entrant, bool *correct, double *elapsed_ms,
+                const struct mr_watch *watch, struct mr_error *error);
+};
+
+struct mr_trial_result {
+    struct mr_standing standings[MR_MAX_ENTRANTS];
+    double noise_floor; /* negative if there was no time to run the control twice */
+};
+
+bool mr_trial_run(const struct mr_trial *trial, const struct mr_watch *watch,
+                  struct mr_trial_result *result, struct mr_error *error);
+
+#endif

@@ -1,0 +1,20 @@
+#ifndef MR_APP_MEASURE_VERDICT_H
+#define MR_APP_MEASURE_VERDICT_H
+
+#include "app/measure/statistics.h"
+
+enum mr_verdict {
+    MR_VERDICT_UNCLEAR,
+    MR_VERDICT_SAME,
+    MR_VERDICT_FASTER,
+    MR_VERDICT_SLOWER,
+    MR_VERDICT_DIFFERENT_WORK,
+};
+
+const char *mr_verdict_name(enum mr_verdict verdict);
+
+/* `noise_floor` is the share by which the control differed from itself. */
+enum mr_verdict mr_verdict_of(const struct mr_summary *entrant, const struct mr_summary *control,
+                              double noise_floor);
+
+#endif

@@ -1,0 +1,170 @@
+#include "app/option_table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "render/number.h"
+#include "render/palette.h"
+
+/* A copy of the text cut in two at its only separator, for the caller to free; or NULL. */
+static char *split(const char *text, const char *separators, char **second)
+{
+    const char *separator = strpbrk(text, separators);
+    char *first = separator && !strpbrk(separator + 1, separators) ? strdup(text) : NULL;
+    if (first) {
+        first[separator - text] = '\0';
+        *second = first + (separator - text) + 1;
+        *second += strspn(*second, " ");
+    }
+    return first;
+}
+
+static bool read_center(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    char *im = NULL;
+    char *re = split(text, ",", &im);
+    options->has_center =
+        re ? mr_view_set_center(&options->overrides, re, im, error)
+           : MR_FAIL(error, "'%.60s' is not RE,IM: two numbers and one comma, such as -0.75,0", text);
+    free(re);
+    return options->has_center;
+}
+
+static bool read_span(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    options->has_span = true;
+    return mr_view_set_span(&options->overrides, text, error);
+}
+
+static bool read_angle(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    options->has_angle = true;
+    return mr_number_read(text, -MR_MAX_EXTENT, MR_MAX_EXTENT, &options->overrides.angle_degrees,
+                          error);
+}
+
+static bool read_iterations(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    options->has_iterations = true;
+    return mr_number_read_whole(text, 1, MR_MAX_ITERATIONS, &options->overrides.iterations, error);
+}
+
+static bool read_bailout(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    options->has_bailout = true;
+    return mr_number_read(text, 2, MR_MAX_EXTENT, &options->overrides.bailout, error);
+}
+
+static bool read_size(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    char *height = NULL;
+    char *width = split(text, "xX", &height);
+    bool ok = width && mr_number_read_whole(width, 1, MR_MAX_SIDE, &options->size.width, error) &&
+              mr_number_read_whole(height, 1, MR_MAX_SIDE, &options->size.height, error);
+    free(width);
+    return ok || MR_FAIL(error, "'%.60s' is not WxH with sides from 1 to %u, such as 1920x1080", text,
+                         MR_MAX_SIDE);
+}
+
+static bool read_kernel(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    return mr_variant_find(text, &options->variant, error);
+}
+
+static bool read_palette(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    struct mr_palette palette;
+    options->palette = text;
+    return mr_palette_open(&palette, text, error);
+}
+
+static bool read_device(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    struct mr_device_choice *choice = &options->device;
+    uint32_t index = 0;
+    choice->automatic = strcmp(text, "auto") == 0;
+    choice->any_card = choice->automatic || strcmp(text, "cuda") == 0;
+    choice->spec.kind = strcmp(text, "cpu") == 0 ? MR_DEVICE_CPU : MR_DEVICE_CUDA;
+    bool ok = choice->any_card || choice->spec.kind == MR_DEVICE_CPU ||
+              (strncmp(text, "cuda:", 5) == 0 && mr_number_read_whole(text + 5, 0, 999, &index, error));
+    choice->spec.index = (int)index;
+    return ok || MR_FAIL(error, "'%.60s' is not auto, cpu, cuda or cuda:N", text);
+}
+
+static bool read_threads(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    return mr_number_read_whole(text, 1, MR_MAX_THREADS, &options->device.spec.threads, error);
+}
+
+static bool read_case(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    struct mr_names *cases = &options->cases;
+    for (size_t i = 0; i < cases->count; i++) {
+        if (strcmp(cases->items[i], text) == 0) {
+            return true;
+        }
+    }
+    if (cases->count == MR_MAX_LISTED) {
+        return MR_FAIL(error, "there can be at most %d", MR_MAX_LISTED);
+    }
+    cases->items[cases->count++] = text;
+    return true;
+}
+
+static bool read_present(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    options->present = strcmp(text, "copy") == 0 ? MR_PRESENT_COPY : MR_PRESENT_INTEROP;
+    return options->present == MR_PRESENT_COPY || strcmp(text, "interop") == 0 ||
+           MR_FAIL(error, "'%.60s' is not interop or copy", text);
+}
+
+static bool read_frames(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    return mr_number_read_whole(text, 1, 1000000, &options->frames, error);
+}
+
+static bool read_fps(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    return mr_number_read(text, 0, 10000, &options->fps, error);
+}
+
+#define PICTURES (MR_FOR_VIEW | MR_FOR_RENDER)
+#define PLACES (PICTURES | MR_FOR_BENCH)
+#define ALL (~0U)
+#define KEEP(member) NULL, offsetof(struct mr_options, member)
+#define READ(function) function, 0
+#define LIST(name, skips, idea) #name ", "
+
+const struct mr_option mr_option_table[] = {
+    {"--output", "-o", "OUT.png", MR_FOR_RENDER, KEEP(output), "write the picture"},
+    {"--counts", NULL, "OUT.npy", MR_FOR_RENDER, KEEP(counts),
+     "write the escape counts as a NumPy array"},
+    {"--case", NULL, "NAME", MR_FOR_BENCH, READ(read_case), "run this case only; may be repeated"},
+    {"--center", NULL, "RE,IM", PLACES, READ(read_center), "the point in the middle"},
+    {"--span", NULL, "S", PLACES, READ(read_span), "the picture's height in the plane"},
+    {"--angle", NULL, "DEGREES", PLACES, READ(read_angle), "turn the view"},
+    {"--mirror", NULL, NULL, PLACES, KEEP(overrides.mirror), "make Im point down"},
+    {"--iterations", NULL, "N", PLACES, READ(read_iterations), "the limit, up to 4000000000"},
+    {"--bailout", NULL, "R", PLACES, READ(read_bailout),
+     "the escape radius, from 2 to 1e6 (default 256)"},
+    {"--size", NULL, "WxH", PLACES, READ(read_size), "the size in pixels"},
+    {"--kernel", NULL, "NAME", PICTURES, READ(read_kernel), MR_VARIANTS(LIST) "or auto"},
+    {"--palette", NULL, "NAME", PICTURES, READ(read_palette), "the colours; `info` lists them"},
+    {"--device", NULL, "DEVICE", PLACES, READ(read_device),
+     "auto, cpu, cuda or cuda:N; only auto falls back"},
+    {"--threads", NULL, "N", PLACES, READ(read_threads), "CPU threads (default: every core)"},
+    {"--present", NULL, "PATH", MR_FOR_VIEW, READ(read_present),
+     "interop or copy: force a way to the screen"},
+    {"--fps", NULL, "N", MR_FOR_VIEW, READ(read_fps),
+     "frames a second (default: the display's; 0: no pace)"},
+    {"--frames", NULL, "N", MR_FOR_VIEW, READ(read_frames),
+     "quit after N frames and print their times"},
+    {"--screenshots", NULL, "DIR", MR_FOR_VIEW, KEEP(screenshots),
+     "where S saves (default: the current folder)"},
+    {"--json", NULL, "FILE", MR_FOR_VIEW | MR_FOR_BENCH | MR_FOR_INFO, KEEP(json),
+     "also report as JSON; with -, in place of the table"},
+    {"--help", "-h", NULL, ALL, KEEP(help), "show this"},
+    {"--version", NULL, NULL, ALL, KEEP(version), "show the version"},
+};
+
+const size_t mr_option_count = MR_COUNT(mr_option_table);

@@ -1,0 +1,63 @@
+/* The command line, through one table that serves both the parser and --help. */
+#ifndef MR_APP_OPTIONS_H
+#define MR_APP_OPTIONS_H
+
+#include "kernels/mandelbrot/variants.h"
+#include "render/view.h"
+
+#define MR_MAX_LISTED 128
+
+/* Which commands take an option. */
+enum {
+    MR_FOR_VIEW = 1,
+    MR_FOR_RENDER = 2,
+    MR_FOR_BENCH = 4,
+    MR_FOR_INFO = 8,
+};
+
+enum mr_present { MR_PRESENT_AUTO, MR_PRESENT_INTEROP, MR_PRESENT_COPY };
+
+struct mr_device_choice {
+    bool automatic; /* CUDA if it works, or else the CPU */
+    bool any_card;
+    struct mr_device_spec spec;
+};
+
+struct mr_names {
+    const char *items[MR_MAX_LISTED];
+    size_t count;
+};
+
+/* Strings point into argv. Zero or NULL means "not given", unless a flag says so. */
+struct mr_options {
+    struct mr_names operands;
+    bool help, version;
+
+    struct mr_view overrides; /* holds the values of the view's flags */
+    bool has_center, has_span, has_angle, has_iterations, has_bailout;
+
+    struct mr_size size;
+    const struct mr_variant *variant; /* NULL is auto */
+    const char *palette;
+    struct mr_device_choice device;
+
+    const char *output, *counts, *json, *screenshots;
+    struct mr_names cases;
+    enum mr_present present;
+    uint32_t frames;
+    double fps; /* negative: the display's */
+};
+
+void mr_options_init(struct mr_options *options);
+void mr_options_destroy(struct mr_options *options);
+
+/* `command` is one of MR_FOR_*; the arguments are those after the command's name. */
+bool mr_options_parse(struct mr_options *options, unsigned command, int count, char **arguments,
+                      struct mr_error *error);
+
+void mr_options_print_help(unsigned command);
+
+bool mr_options_change_view(const struct mr_options *options);
+void mr_options_apply(const struct mr_options *options, struct mr_view *view);
+
+#endif

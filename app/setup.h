@@ -1,0 +1,26 @@
+/* From options to what they name: a place, a palette, a device. */
+#ifndef MR_APP_SETUP_H
+#define MR_APP_SETUP_H
+
+#include "app/console.h"
+#include "app/options.h"
+#include "render/location.h"
+#include "render/palette.h"
+
+/* Opens `name`, or `home` for NULL, and applies the view's flags. Says why if it fails. */
+enum mr_exit mr_setup_location(const struct mr_options *options, const char *name,
+                               struct mr_location *location);
+
+bool mr_setup_palette(const struct mr_options *options, struct mr_palette *palette,
+                      struct mr_error *error);
+
+/*
+ * NULL on failure. If `auto` has fallen back to the CPU, it says so, and the error then holds the
+ * reason; otherwise the error is empty.
+ */
+struct mr_device *mr_setup_device(const struct mr_device_choice *choice, struct mr_error *error);
+
+/* Warns if double precision cannot draw this picture. */
+void mr_setup_warn_of_precision(const struct mr_view *view, struct mr_size size);
+
+#endif

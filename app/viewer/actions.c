@@ -1,0 +1,177 @@
+#include "app/viewer/actions.h"
+
+#include "app/measure/figures.h"
+#include "kernels/clock.h"
+#include "render/location.h"
+#include "render/palette.h"
+
+/* The key's number: 0 is auto. */
+static void pick_kernel(struct mr_state *state, int number)
+{
+    state->variant = number ? &mr_variants[number - 1] : NULL;
+    const struct mr_variant *variant = mr_variant_resolve(state->variant);
+    mr_state_notify(state, "%s: %s%s", number ? variant->name : "auto",
+                    number ? variant->idea : "the fastest that is right here, ",
+                    number ? "" : variant->name);
+}
+
+static void pan_across(struct mr_state *state, int sign)
+{
+    mr_camera_pan(&state->camera, sign * round(state->camera.size.height / 10.0), 0, mr_now_ms());
+}
+
+static void pan_down(struct mr_state *state, int sign)
+{
+    mr_camera_pan(&state->camera, 0, sign * round(state->camera.size.height / 10.0), mr_now_ms());
+}
+
+static void zoom(struct mr_state *state, int doublings)
+{
+    struct mr_size size = state->camera.size;
+    mr_camera_zoom(&state->camera, size.width / 2.0, size.height / 2.0, doublings, mr_now_ms());
+}
+
+static void scale_limit(struct mr_state *state, int doublings)
+{
+    uint32_t *limit = &state->camera.view.iterations;
+    *limit = (uint32_t)fmin(fmax(ldexp(*limit, doublings), 1), MR_MAX_ITERATIONS);
+    mr_state_notify(state, "Limit: %s%s", mr_figure_count(*limit).text,
+                    *limit == MR_MAX_ITERATIONS ? ", the most there can be" : "");
+}
+
+/* A step of 0 goes home. */
+static void visit(struct mr_state *state, int step)
+{
+    state->location_index = step ? (state->location_index + 1) % mr_location_count() : 0;
+    struct mr_error error;
+    struct mr_location location;
+    mr_location_init(&location);
+    bool ok = mr_location_built_in(&location, state->location_index, &error);
+    if (ok) {
+        mr_camera_jump(&state->camera, &location.view);
+    }
+    mr_state_notify(state, "Location: %s", ok ? location.name : error.message);
+    mr_location_destroy(&location);
+}
+
+static void go_back(struct mr_state *state, int value)
+{
+    (void)value;
+    if (!mr_camera_back(&state->camera)) {
+        mr_state_notify(state, "There is no earlier view");
+    }
+}
+
+static void next_palette(struct mr_state *state, int value)
+{
+    (void)value;
+    state->palette_index = (state->palette_index + 1) % mr_palette_count();
+}
+
+static void escape(struct mr_state *state, int value)
+{
+    (void)value;
+    if (state->help_shown) {
+        state->help_shown = false;
+    } else if (state->activity != MR_ACTIVITY_NONE || state->wants_race) {
+        state->wants_cancel = true;
+    } else {
+        state->fullscreen = false;
+    }
+}
+
+static void screenshot(struct mr_state *state, int value)
+{
+    (void)value;
+    state->wants_screenshots++;
+}
+
+static void hide_panels(struct mr_state *state, int value)
+{
+    (void)value;
+    state->panels_shown = !state->panels_shown;
+    state->help_shown = false;
+}
+
+/* The value of these two is the offset of a flag. */
+static void toggle(struct mr_state *state, int offset)
+{
+    bool *flag = (bool *)((char *)state + offset);
+    *flag = !*flag;
+}
+
+static void request(struct mr_state *state, int offset)
+{
+    *(bool *)((char *)state + offset) = true;
+}
+
+#define FLAG(member) ((int)offsetof(struct mr_state, member))
+#define KERNEL(name, skips, idea)                                                                  \
+    {NULL,                                                                                         \
+     NULL,                                                                                         \
+     pick_kernel,                                                                                  \
+     {SDLK_1 + MR_VARIANT_##name, SDLK_KP_1 + MR_VARIANT_##name},                                  \
+     MR_VARIANT_##name + 1,                                                                        \
+     false},
+
+const struct mr_action mr_actions[] = {
+    {"Drag", "pan", NULL, {0}, 0, false},
+    {"Wheel", "zoom about the pointer", NULL, {0}, 0, false},
+    {"Right button", "keep zooming in; with Shift, out", NULL, {0}, 0, false},
+    {"Arrows", "pan", pan_across, {SDLK_LEFT}, -1, true},
+    {NULL, NULL, pan_across, {SDLK_RIGHT}, 1, true},
+    {NULL, NULL, pan_down, {SDLK_UP}, -1, true},
+    {NULL, NULL, pan_down, {SDLK_DOWN}, 1, true},
+    {"+  -", "zoom in, out", zoom, {SDLK_PLUS, SDLK_EQUALS, SDLK_KP_PLUS}, 1, true},
+    {NULL, NULL, zoom, {SDLK_MINUS, SDLK_KP_MINUS}, -1, true},
+    {"[  ]", "halve, double the limit", scale_limit, {SDLK_LEFTBRACKET}, -1, false},
+    {NULL, NULL, scale_limit, {SDLK_RIGHTBRACKET}, 1, false},
+    {"L", "next built-in location", visit, {SDLK_l}, 1, false},
+    {"Home", "back to the whole set", visit, {SDLK_HOME}, 0, false},
+    {"Backspace", "back to the view before", go_back, {SDLK_BACKSPACE}, 0, true},
+    {"0", "let auto pick the kernel", pick_kernel, {SDLK_0, SDLK_KP_0}, 0, false},
+    {"B", "race all kernels on this view", request, {SDLK_b}, FLAG(wants_race), false},
+    {"Space", "pause, resume the live timing", toggle, {SDLK_SPACE}, FLAG(paused), false},
+    {"Esc", "cancel work, close a panel", escape, {SDLK_ESCAPE}, 0, false},
+    {"S", "save a screenshot and its timings", screenshot, {SDLK_s}, 0, false},
+    {"P", "next palette", next_palette, {SDLK_p}, 0, false},
+    {"Tab", "hide, show the panels", hide_panels, {SDLK_TAB}, 0, false},
+    {"F11", "full screen", toggle, {SDLK_F11}, FLAG(fullscreen), false},
+    {"H", "this help", toggle, {SDLK_h, SDLK_F1}, FLAG(help_shown), false},
+    {"Q", "quit", request, {SDLK_q}, FLAG(wants_quit), false},
+    MR_VARIANTS(KERNEL)};
+
+const size_t mr_action_count = MR_COUNT(mr_actions);
+
+static const struct mr_action *find(SDL_Keycode key)
+{
+    for (size_t i = 0; key != SDLK_UNKNOWN && i < mr_action_count; i++) {
+        for (size_t k = 0; k < MR_COUNT(mr_actions[i].keys); k++) {
+            if (mr_actions[i].keys[k] == key) {
+                return &mr_actions[i];
+            }
+        }
+    }
+    return NULL;
+}
+
+static SDL_Keycode us_key(SDL_Scancode place)
+{
+    static const char keys[] = "abcdefghijklmnopqrstuvwxyz1234567890\r\033\b\t -=[]\\#;'`,./";
+    bool listed = place >= SDL_SCANCODE_A && place <= SDL_SCANCODE_SLASH;
+    return listed ? keys[place - SDL_SCANCODE_A] : SDLK_UNKNOWN;
+}
+
+bool mr_actions_press(struct mr_state *state, SDL_Keycode key, SDL_Scancode place, bool repeat)
+{
+    const struct mr_action *action = find(key);
+    bool foreign = key == SDLK_UNKNOWN || key > SDLK_DELETE;
+    bool digit_row = place >= SDL_SCANCODE_1 && place <= SDL_SCANCODE_0; /* French has signs there */
+    if (!action && (foreign || digit_row)) {
+        action = find(us_key(place));
+    }
+    if (action && (!repeat || action->repeats)) {
+        action->run(state, action->value);
+    }
+    return action != NULL;
+}

@@ -1,0 +1,26 @@
+/* The table of actions: the one source for the keys and the help panel. */
+#ifndef MR_APP_VIEWER_ACTIONS_H
+#define MR_APP_VIEWER_ACTIONS_H
+
+#include <SDL_keycode.h>
+
+#include "app/viewer/state.h"
+
+struct mr_action {
+    const char *label, *help;                       /* NULL in a row that the one above covers */
+    void (*run)(struct mr_state *state, int value); /* NULL in the mouse's rows */
+    SDL_Keycode keys[3];
+    int value;
+    bool repeats; /* while its key is held */
+};
+
+extern const struct mr_action mr_actions[];
+extern const size_t mr_action_count;
+
+/*
+ * Runs the key's action; false if it has none. A key that types no Latin letter stands for the
+ * one in its place on a US keyboard.
+ */
+bool mr_actions_press(struct mr_state *state, SDL_Keycode key, SDL_Scancode place, bool repeat);
+
+#endif

@@ -1,0 +1,133 @@
+#include "app/viewer/camera.h"
+
+#include <math.h>
+
+#include "kernels/portable.h"
+#include "render/motion.h"
+
+#define GLIDE_MS 55.0     /* the time constant */
+#define NEW_MOVE_MS 500.0 /* the rest that parts two moves */
+#define LONGEST_STEP_MS 250.0
+
+void mr_camera_init(struct mr_camera *camera, const struct mr_view *view, struct mr_size size)
+{
+    *camera = (struct mr_camera){.size = size, .touched_ms = -INFINITY};
+    mr_view_init(&camera->view);
+    mr_view_copy(&camera->view, view);
+    for (size_t i = 0; i < MR_HISTORY_LENGTH; i++) {
+        mr_view_init(&camera->history[i]);
+    }
+}
+
+void mr_camera_destroy(struct mr_camera *camera)
+{
+    mr_view_destroy(&camera->view);
+    for (size_t i = 0; i < MR_HISTORY_LENGTH; i++) {
+        mr_view_destroy(&camera->history[i]);
+    }
+}
+
+static void remember(struct mr_camera *camera)
+{
+    mr_view_copy(&camera->history[camera->history_end], &camera->view);
+    camera->history_end = (camera->history_end + 1) % MR_HISTORY_LENGTH;
+    camera->history_count = MR_MIN(camera->history_count + 1, (size_t)MR_HISTORY_LENGTH);
+}
+
+static void touch(struct mr_camera *camera, double now_ms)
+{
+    if (!mr_camera_is_moving(camera)) {
+        camera->advanced_ms = now_ms - 10; /* so that the first frame already shows a step */
+        if (!camera->grabbed && now_ms - camera->touched_ms > NEW_MOVE_MS) {
+            remember(camera);
+        }
+    }
+    camera->touched_ms = now_ms;
+}
+
+static void stop(struct mr_camera *camera)
+{
+    camera->doublings = camera->right = camera->down = 0;
+    camera->touched_ms = -INFINITY;
+}
+
+void mr_camera_zoom(struct mr_camera *camera, double x, double y, double doublings, double now_ms)
+{
+    touch(camera, now_ms);
+    camera->anchor_x = x;
+    camera->anchor_y = y;
+    camera->doublings = fmax(fmin(camera->doublings + doublings, 64), -64);
+}
+
+void mr_camera_pan(struct mr_camera *camera, double right, double down, double now_ms)
+{
+    touch(camera, now_ms);
+    camera->right += right;
+    camera->down += down;
+}
+
+void mr_camera_hold_zoom(struct mr_camera *camera, double doublings_per_second, double now_ms)
+{
+    if (doublings_per_second != camera->doublings_per_second) {
+        touch(camera, now_ms);
+        camera->doublings_per_second = doublings_per_second;
+    }
+}
+
+void mr_camera_drag(struct mr_camera *camera, double right, double down, double now_ms)
+{
+    touch(camera, now_ms);
+    camera->grabbed = true;
+    mr_view_pan(&camera->view, camera->size, -right, -down);
+}
+
+void mr_camera_jump(struct mr_camera *camera, const struct mr_view *view)
+{
+    remember(camera);
+    stop(camera);
+    mr_view_copy(&camera->view, view);
+}
+
+bool mr_camera_back(struct mr_camera *camera)
+{
+    stop(camera);
+    while (camera->history_count > 0) {
+        camera->history_count--;
+        camera->history_end = (camera->history_end + MR_HISTORY_LENGTH - 1) % MR_HISTORY_LENGTH;
+        if (!mr_view_equal(&camera->view, &camera->history[camera->history_end])) {
+            mr_view_copy(&camera->view, &camera->history[camera->history_end]);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool mr_camera_is_moving(const struct mr_camera *camera)
+{
+    return camera->doublings != 0 || camera->right != 0 || camera->down != 0 ||
+           camera->doublings_per_second != 0;
+}
+
+/* Takes a share of what is left, or all of it once the rest would be under `least`. */
+static double take(double *left, double share, double least)
+{
+    double taken = fabs(*left) * (1 - share) < least ? *left : *left * share;
+    *left -= taken;
+    return taken;
+}
+
+void mr_camera_advance(struct mr_camera *camera, double now_ms)
+{
+    if (!mr_camera_is_moving(camera)) {
+        return;
+    }
+    double step_ms = fmin(now_ms - camera->advanced_ms, LONGEST_STEP_MS);
+    double share = 1 - exp(-step_ms / GLIDE_MS);
+    camera->advanced_ms = now_ms;
+    camera->doublings += camera->doublings_per_second * step_ms / 1e3;
+    double doublings = take(&camera->doublings, share, 0.003);
+    double right = take(&camera->right, share, 0.5);
+    double down = take(&camera->down, share, 0.5);
+    mr_view_zoom(&camera->view, camera->size, camera->anchor_x, camera->anchor_y, exp2(doublings));
+    mr_view_pan(&camera->view, camera->size, right, down);
+}

@@ -1,0 +1,42 @@
+/* The window's view, its smooth motion and the way back. Positions are in drawable pixels. */
+#ifndef MR_APP_VIEWER_CAMERA_H
+#define MR_APP_VIEWER_CAMERA_H
+
+#include "render/view.h"
+
+#define MR_HISTORY_LENGTH 100
+
+struct mr_camera {
+    struct mr_view view;
+    struct mr_size size;
+    double anchor_x, anchor_y;      /* the point that zooming keeps still */
+    double doublings;               /* of zoom that is still to come */
+    double right, down;             /* of panning that is still to come */
+    double doublings_per_second;    /* while a button is held */
+    bool grabbed;                   /* by a drag, which is one move however long it rests */
+    double advanced_ms, touched_ms; /* when it last moved, and was last told to */
+    struct mr_view history[MR_HISTORY_LENGTH];
+    size_t history_end, history_count;
+};
+
+void mr_camera_init(struct mr_camera *camera, const struct mr_view *view, struct mr_size size);
+void mr_camera_destroy(struct mr_camera *camera);
+
+/* These glide over the next tenth of a second or so. Moves in quick succession are one in history. */
+void mr_camera_zoom(struct mr_camera *camera, double x, double y, double doublings, double now_ms);
+void mr_camera_pan(struct mr_camera *camera, double right, double down, double now_ms);
+
+/* Zooms about the anchor until it is called with 0. */
+void mr_camera_hold_zoom(struct mr_camera *camera, double doublings_per_second, double now_ms);
+
+/* These take effect at once. A drag goes on until `grabbed` is cleared. */
+void mr_camera_drag(struct mr_camera *camera, double right, double down, double now_ms);
+void mr_camera_jump(struct mr_camera *camera, const struct mr_view *view);
+
+/* False if there is nowhere to go back to. */
+bool mr_camera_back(struct mr_camera *camera);
+
+bool mr_camera_is_moving(const struct mr_camera *camera);
+void mr_camera_advance(struct mr_camera *camera, double now_ms);
+
+#endif

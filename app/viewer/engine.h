@@ -1,0 +1,32 @@
+/* A device, its worker and its way to the screen; and the next best of each when one fails. */
+#ifndef MR_APP_VIEWER_ENGINE_H
+#define MR_APP_VIEWER_ENGINE_H
+
+#include "app/options.h"
+#include "app/viewer/layers.h"
+#include "app/viewer/state.h"
+#include "app/viewer/worker.h"
+
+struct mr_engine {
+    const struct mr_options *options;
+    struct mr_device *device; /* the main thread's handle; NULL while nothing is started */
+    struct mr_presenter presenter;
+    struct mr_worker worker;
+    struct mr_layers layers;
+    struct mr_palette palette;
+    bool restarted; /* on another device: whatever the worker was asked for is lost */
+};
+
+/* Needs a current GL context. Describes the device and the path in the state. */
+bool mr_engine_init(struct mr_engine *engine, const struct mr_options *options,
+                    struct mr_state *state, struct mr_error *error);
+void mr_engine_destroy(struct mr_engine *engine);
+
+/* Moves to the CPU after the failure in `error`, unless the options forbid it. */
+bool mr_engine_recover(struct mr_engine *engine, struct mr_state *state, struct mr_error *error);
+
+/* Brings the textures up to date with the fields and the state's palette. */
+bool mr_engine_colour(struct mr_engine *engine, struct mr_state *state, double *colour_ms,
+                      struct mr_error *error);
+
+#endif

@@ -1,0 +1,115 @@
+#include "app/viewer/input.h"
+
+#include "app/viewer/actions.h"
+#include "kernels/clock.h"
+
+#define DOUBLINGS_PER_NOTCH 0.5
+#define HELD_DOUBLINGS_PER_SECOND 2.0
+
+/* The pointer stands for the middle of the pixel that it is on. */
+static void move_pointer(struct mr_input *input, struct mr_state *state, int x, int y)
+{
+    double new_x = (x + 0.5) * input->scale_x;
+    double new_y = (y + 0.5) * input->scale_y;
+    if (input->dragging && (new_x != input->x || new_y != input->y)) {
+        mr_camera_drag(&state->camera, new_x - input->x, new_y - input->y, mr_now_ms());
+    }
+    input->x = new_x;
+    input->y = new_y;
+}
+
+static void follow_buttons(const struct mr_input *input, struct mr_camera *camera)
+{
+    double rate = input->shifted ? -HELD_DOUBLINGS_PER_SECOND : HELD_DOUBLINGS_PER_SECOND;
+    mr_camera_hold_zoom(camera, input->zooming ? rate : 0, mr_now_ms());
+    if (input->zooming) {
+        camera->anchor_x = input->x;
+        camera->anchor_y = input->y;
+    }
+    camera->grabbed &= input->dragging;
+}
+
+static bool handle_key(struct mr_input *input, struct mr_state *state, const SDL_KeyboardEvent *key)
+{
+    input->shifted = key->keysym.mod & KMOD_SHIFT;
+    if (key->type == SDL_KEYUP) {
+        return false;
+    }
+    bool shortcut = key->keysym.mod & (KMOD_CTRL | KMOD_LALT | KMOD_GUI);
+    bool alt_gr = key->keysym.mod & (KMOD_RALT | KMOD_MODE);
+    bool acted = !shortcut && !alt_gr &&
+                 mr_actions_press(state, key->keysym.sym, key->keysym.scancode, key->repeat);
+    input->key_was_unbound = !acted && !shortcut && !key->repeat;
+    return acted;
+}
+
+/* Some layouts reach a sign only through another key, as German does ] through AltGr+9. */
+static bool handle_text(struct mr_input *input, struct mr_state *state, const char *text)
+{
+    bool wanted = input->key_was_unbound && text[0] > ' ' && text[1] == '\0';
+    input->key_was_unbound = false;
+    return wanted && mr_actions_press(state, text[0], SDL_SCANCODE_UNKNOWN, false);
+}
+
+static bool handle_window(struct mr_input *input, struct mr_state *state, Uint8 what)
+{
+    switch (what) {
+    case SDL_WINDOWEVENT_HIDDEN:
+    case SDL_WINDOWEVENT_MINIMIZED:
+        state->hidden = true;
+        return false;
+    case SDL_WINDOWEVENT_SHOWN:
+    case SDL_WINDOWEVENT_RESTORED:
+    case SDL_WINDOWEVENT_MAXIMIZED:
+        state->hidden = false;
+        return true;
+    case SDL_WINDOWEVENT_FOCUS_LOST: /* the buttons' release may go elsewhere */
+        input->dragging = input->zooming = false;
+        return false;
+    default:
+        return what == SDL_WINDOWEVENT_EXPOSED || what == SDL_WINDOWEVENT_SIZE_CHANGED;
+    }
+}
+
+static bool dispatch(struct mr_input *input, struct mr_state *state, const SDL_Event *event)
+{
+    switch (event->type) {
+    case SDL_QUIT:
+        state->wants_quit = true;
+        return false;
+    case SDL_WINDOWEVENT:
+        return handle_window(input, state, event->window.event);
+    case SDL_KEYDOWN:
+    case SDL_KEYUP:
+        return handle_key(input, state, &event->key);
+    case SDL_TEXTINPUT:
+        return handle_text(input, state, event->text.text);
+    case SDL_MOUSEMOTION:
+        move_pointer(input, state, event->motion.x, event->motion.y);
+        return input->dragging;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        move_pointer(input, state, event->button.x, event->button.y);
+        if (event->button.button == SDL_BUTTON_LEFT) {
+            input->dragging = event->button.state == SDL_PRESSED;
+        } else if (event->button.button == SDL_BUTTON_RIGHT) {
+            input->zooming = event->button.state == SDL_PRESSED;
+        }
+        return true;
+    case SDL_MOUSEWHEEL:
+        if (event->wheel.preciseY != 0) {
+            mr_camera_zoom(&state->camera, input->x, input->y,
+                           DOUBLINGS_PER_NOTCH * (double)event->wheel.preciseY, mr_now_ms());
+        }
+        return event->wheel.preciseY != 0;
+    default:
+        return false;
+    }
+}
+
+bool mr_input_handle(struct mr_input *input, struct mr_state *state, const SDL_Event *event)
+{
+    bool changed = dispatch(input, state, event);
+    follow_buttons(input, &state->camera);
+    return changed;
+}

@@ -1,0 +1,19 @@
+/* Turns SDL's events into changes of the state. */
+#ifndef MR_APP_VIEWER_INPUT_H
+#define MR_APP_VIEWER_INPUT_H
+
+#include <SDL_events.h>
+
+#include "app/viewer/state.h"
+
+struct mr_input {
+    double scale_x, scale_y; /* drawable pixels to a unit of the pointer's position */
+    double x, y;             /* the pointer, in drawable pixels */
+    bool dragging, zooming, shifted;
+    bool key_was_unbound; /* so the text that it types may still mean something */
+};
+
+/* True if the window should be drawn again. */
+bool mr_input_handle(struct mr_input *input, struct mr_state *state, const SDL_Event *event);
+
+#endif

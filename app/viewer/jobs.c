@@ -1,0 +1,241 @@
+#include "app/viewer/jobs.h"
+
+#include "kernels/clock.h"
+#include "render/pass.h"
+
+#define QUICK_MS 30.0   /* a frame expected within this needs no preview, */
+#define MISJUDGED_MS 60 /* and gets one after all when it has taken this */
+#define PREVIEW_MS 15.0 /* what the first preview aims at */
+#define COARSEST 32U
+#define GRACE_MS 100.0 /* a job's first picture may hold up a newer job for this long */
+#define STUCK_MS 300.0 /* on one tile of the first preview, which then lowers its limit */
+#define PARTIAL_EVERY_MS 80.0
+#define SURVEY_MS 1500.0
+#define RACE_MS 4000.0
+
+struct run {
+    struct mr_jobs *jobs;
+    const struct mr_job *job;
+    double start_ms;
+    bool has_shown; /* the window has some picture of this scene */
+    struct mr_shot *shot;
+    struct mr_pass pass;
+};
+
+enum pass_kind { PASS_PREVIEW, PASS_HOPEFUL, PASS_PROGRESSIVE, PASS_REPEAT, PASS_SURVEY };
+
+void mr_jobs_init(struct mr_jobs *jobs, struct mr_mailbox *mailbox)
+{
+    *jobs = (struct mr_jobs){.mailbox = mailbox};
+    mr_shot_pool_init(&jobs->pool);
+}
+
+void mr_jobs_destroy(struct mr_jobs *jobs)
+{
+    mr_shot_pool_destroy(&jobs->pool, jobs->renderer.device);
+    mr_renderer_destroy(&jobs->renderer);
+}
+
+static bool has_reference(const struct run *run)
+{
+    return run->jobs->reference && run->jobs->reference->scene_id == run->job->order.scene_id;
+}
+
+/* Without the grace, a stream of input would leave the window with nothing new at all. */
+static bool is_outdated(const struct run *run)
+{
+    return run->jobs->mailbox->has_job && (run->has_shown || mr_now_ms() - run->start_ms > GRACE_MS);
+}
+
+/* A coarser picture is a view of its own, with the same centre, that covers the finer one. */
+static bool begin_pass(struct run *run, uint32_t divisor, struct mr_error *error)
+{
+    struct mr_jobs *jobs = run->jobs;
+    const struct mr_order *order = &run->job->order;
+    struct mr_size size = {MR_DIVIDE_UP(order->size.width, divisor),
+                           MR_DIVIDE_UP(order->size.height, divisor)};
+    mr_shot_release(run->shot);
+    struct mr_shot *shot = mr_shot_pool_take(&jobs->pool, jobs->renderer.device, size, error);
+    run->shot = shot;
+    if (!shot) {
+        return false;
+    }
+    shot->scene_id = order->scene_id;
+    mr_view_copy(&shot->view, &run->job->view);
+    mpfr_mul_d(shot->view.span, shot->view.span, (double)size.height * divisor / order->size.height,
+               MPFR_RNDN);
+    struct mr_scene scene = mr_scene_of(&shot->view, size);
+    bool to_check = has_reference(run) && !jobs->checked[mr_variant_index(order->variant)];
+    return (!to_check || mr_renderer_poison(&jobs->renderer, &scene, shot->field.memory, error)) &&
+           mr_pass_begin(&run->pass, &jobs->renderer, order->variant, &scene, shot->field.memory,
+                         error);
+}
+
+static bool should_give_up(const struct run *run, enum pass_kind kind)
+{
+    double spent_ms = run->pass.kernel_ms;
+    bool hopeless = spent_ms > SURVEY_MS / 10 && spent_ms > 2 * SURVEY_MS * mr_pass_progress(&run->pass);
+    return is_outdated(run) || (kind == PASS_HOPEFUL && spent_ms > MISJUDGED_MS) ||
+           (kind == PASS_SURVEY && (spent_ms > SURVEY_MS || hopeless));
+}
+
+/* Runs until the pass is done, or is given up. */
+static bool run_pass(struct run *run, enum pass_kind kind, uint32_t divisor, struct mr_error *error)
+{
+    struct mr_mailbox *mailbox = run->jobs->mailbox;
+    struct mr_pass *pass = &run->pass;
+    if (!begin_pass(run, divisor, error)) {
+        return false;
+    }
+    double posted_ms = mr_now_ms();
+    uint32_t posted_rows = 0;
+    while (!mr_pass_is_done(pass) && !should_give_up(run, kind)) {
+        if (kind == PASS_PROGRESSIVE && pass->rows_done > posted_rows &&
+            mr_now_ms() - posted_ms > PARTIAL_EVERY_MS) {
+            posted_ms = mr_now_ms();
+            posted_rows = pass->rows_done;
+            mr_mailbox_post_layer(mailbox, MR_LAYER_PARTIAL, run->shot, posted_rows);
+        }
+        if (kind == PASS_PREVIEW && !run->has_shown && pass->tile_ms > STUCK_MS) {
+            mr_pass_cut_short(pass);
+        }
+        if (!mr_pass_step(pass, error)) {
+            return false;
+        }
+        mailbox->progress = divisor == 1 ? mr_pass_progress(pass) : 0;
+    }
+    double *pixel_ms = &run->jobs->pixel_ms[mr_variant_index(pass->variant)];
+    double at_least_ms = pass->kernel_ms / (double)mr_size_pixels(pass->scene.size);
+    *pixel_ms = mr_pass_is_done(pass) ? at_least_ms : fmax(*pixel_ms, at_least_ms);
+    return true;
+}
+
+/* Infinite while nothing is known. */
+static double expected_ms(const struct run *run, uint32_t divisor)
+{
+    const struct mr_order *order = &run->job->order;
+    double pixel_ms = run->jobs->pixel_ms[mr_variant_index(order->variant)];
+    return pixel_ms > 0 ? pixel_ms * (double)mr_size_pixels(order->size) / (divisor * divisor)
+                        : (double)INFINITY;
+}
+
+/* The first picture of a scene: at once if it is quick, or else coarse, finer, and row by row. */
+static bool run_first_frame(struct run *run, bool *done, struct mr_error *error)
+{
+    if (expected_ms(run, 1) <= QUICK_MS) {
+        if (!run_pass(run, PASS_HOPEFUL, 1, error)) {
+            return false;
+        }
+        *done = mr_pass_is_done(&run->pass);
+        if (*done || is_outdated(run)) {
+            return true;
+        }
+    }
+    uint32_t divisor = run->pass.launches > 0 ? COARSEST / 2 : 2;
+    while (divisor < COARSEST && expected_ms(run, divisor) > PREVIEW_MS) {
+        divisor++;
+    }
+    for (;;) {
+        if (!run_pass(run, PASS_PREVIEW, divisor, error)) {
+            return false;
+        }
+        if (!mr_pass_is_done(&run->pass)) {
+            return true;
+        }
+        mr_mailbox_post_layer(run->jobs->mailbox, MR_LAYER_PREVIEW, run->shot, run->pass.rows_done);
+        run->has_shown = true;
+        if (divisor < 6 || expected_ms(run, 1) <= 3 * QUICK_MS) {
+            break;
+        }
+        divisor = MR_MAX(divisor / 3, 3U);
+    }
+    bool ok = run_pass(run, PASS_PROGRESSIVE, 1, error);
+    *done = ok && mr_pass_is_done(&run->pass);
+    return ok;
+}
+
+/* Counts the scene's iterations once, and compares each kernel's first field with the first of all. */
+static bool check(struct run *run, struct mr_outcome *outcome, struct mr_error *error)
+{
+    struct mr_jobs *jobs = run->jobs;
+    if (!has_reference(run)) {
+        mr_shot_release(jobs->reference);
+        jobs->reference = mr_shot_hold(run->shot);
+        memset(jobs->checked, 0, sizeof jobs->checked);
+    }
+    bool *checked = &jobs->checked[mr_variant_index(run->pass.variant)];
+    if (!*checked) {
+        struct mr_tally tally;
+        if (!mr_renderer_tally(&jobs->renderer, &run->pass.scene, run->shot->field.memory,
+                               jobs->reference->field.memory, &tally, error)) {
+            return false;
+        }
+        outcome->wrong = tally.wrong > 0;
+        *checked = !outcome->wrong;
+        if (run->shot == jobs->reference) {
+            jobs->iterations = (double)tally.iterations;
+        }
+    }
+    outcome->iterations = jobs->iterations;
+    outcome->kernel_ms = run->pass.kernel_ms;
+    return true;
+}
+
+static bool run_field(struct run *run, struct mr_error *error)
+{
+    bool survey = run->job->order.kind == MR_JOB_SURVEY;
+    bool done = false;
+    run->has_shown = survey || has_reference(run);
+    if (run->has_shown) {
+        if (!run_pass(run, survey ? PASS_SURVEY : PASS_REPEAT, 1, error)) {
+            return false;
+        }
+        done = mr_pass_is_done(&run->pass);
+    } else if (!run_first_frame(run, &done, error)) {
+        return false;
+    }
+    struct mr_outcome outcome = {.order = run->job->order, .too_slow = !done};
+    if (done && !check(run, &outcome, error)) {
+        return false;
+    }
+    if (done || !is_outdated(run)) {
+        mr_mailbox_post_outcome(run->jobs->mailbox, &outcome, done && !survey ? run->shot : NULL);
+    }
+    return true;
+}
+
+static bool keep_racing(void *context, double progress)
+{
+    struct mr_mailbox *mailbox = context;
+    mailbox->progress = progress;
+    return !mailbox->has_job;
+}
+
+/* A race that fails may only lack memory. If the device is lost, the next frame finds out. */
+static void run_race(struct mr_jobs *jobs, const struct mr_job *job)
+{
+    struct mr_scene scene = mr_scene_of(&job->view, job->order.size);
+    struct mr_outcome outcome = {.order = job->order};
+    struct mr_race race;
+    bool ok = mr_race_run(&race, &jobs->renderer, &scene, RACE_MS,
+                          &(struct mr_watch){keep_racing, jobs->mailbox}, &outcome.refusal);
+    if (ok || !jobs->mailbox->has_job) {
+        outcome.race = race.trial;
+        outcome.iterations = race.iterations;
+        mr_mailbox_post_outcome(jobs->mailbox, &outcome, NULL);
+    }
+}
+
+bool mr_jobs_run(struct mr_jobs *jobs, const struct mr_job *job, struct mr_error *error)
+{
+    if (job->order.kind == MR_JOB_RACE) {
+        run_race(jobs, job);
+    }
+    if (job->order.kind != MR_JOB_FRAME && job->order.kind != MR_JOB_SURVEY) {
+        return true;
+    }
+    struct run run = {.jobs = jobs, .job = job, .start_ms = mr_now_ms()};
+    bool ok = run_field(&run, error);
+    mr_shot_release(run.shot);
+    return ok;
+}

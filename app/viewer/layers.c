@@ -1,0 +1,116 @@
+#include "app/viewer/layers.h"
+
+bool mr_layers_init(struct mr_layers *layers, struct mr_error *error)
+{
+    *layers = (struct mr_layers){0};
+    if (!mr_picture_painter_init(&layers->painter, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < MR_LAYER_COUNT; i++) {
+        mr_view_init(&layers->slots[i].view);
+    }
+    return true;
+}
+
+void mr_layers_destroy(struct mr_layers *layers)
+{
+    for (size_t i = 0; i < MR_LAYER_COUNT; i++) {
+        mr_picture_destroy(&layers->slots[i].picture);
+        mr_view_destroy(&layers->slots[i].view);
+    }
+    mr_picture_painter_destroy(&layers->painter);
+}
+
+void mr_layers_release(struct mr_layers *layers)
+{
+    for (size_t i = 0; i < MR_LAYER_COUNT; i++) {
+        mr_shot_release(layers->slots[i].shot);
+        layers->slots[i].shot = NULL;
+    }
+}
+
+void mr_layers_accept(struct mr_layers *layers, const struct mr_news *news)
+{
+    if (news->shots[MR_LAYER_WHOLE]) {
+        mr_layers_release(layers);
+        layers->slots[MR_LAYER_PREVIEW].picture.rows = 0;
+        layers->slots[MR_LAYER_PARTIAL].picture.rows = 0;
+    }
+    for (size_t i = 0; i < MR_LAYER_COUNT; i++) {
+        struct mr_layer_slot *slot = &layers->slots[i];
+        if (news->shots[i]) {
+            slot->stale |= slot->shot != news->shots[i];
+            mr_shot_release(slot->shot);
+            slot->shot = news->shots[i];
+            slot->rows = news->rows[i];
+        }
+    }
+}
+
+void mr_layers_recolour(struct mr_layers *layers)
+{
+    for (size_t i = 0; i < MR_LAYER_COUNT; i++) {
+        layers->slots[i].stale = true;
+    }
+}
+
+bool mr_layers_update(struct mr_layers *layers, struct mr_presenter *presenter, double *colour_ms,
+                      struct mr_error *error)
+{
+    for (size_t i = 0; i < MR_LAYER_COUNT; i++) {
+        struct mr_layer_slot *slot = &layers->slots[i];
+        if (slot->shot && slot->stale) {
+            if (!mr_picture_reset(&slot->picture, slot->shot->size, error)) {
+                return false;
+            }
+            mr_view_copy(&slot->view, &slot->shot->view);
+            slot->stale = false;
+        }
+        double elapsed_ms = 0;
+        if (slot->shot && slot->picture.rows < slot->rows &&
+            !mr_presenter_fill(presenter, &slot->picture, slot->shot->field.memory, slot->rows,
+                               &elapsed_ms, error)) {
+            return false;
+        }
+        *colour_ms += elapsed_ms;
+    }
+    return true;
+}
+
+bool mr_layers_show(const struct mr_layers *layers, uint64_t scene_id)
+{
+    const struct mr_shot *shot = layers->slots[MR_LAYER_WHOLE].shot;
+    return shot && shot->scene_id == scene_id;
+}
+
+struct placed {
+    const struct mr_picture *picture;
+    struct mr_placement placement;
+    double sharpness; /* its pixels to one of the window's */
+};
+
+void mr_layers_draw(const struct mr_layers *layers, const struct mr_view *view, struct mr_size size)
+{
+    /* The sharpest goes on top; among equals, the newest. Past 1, more sharpness doesn't show. */
+    struct placed order[MR_LAYER_COUNT];
+    size_t count = 0;
+    for (size_t i = 0; i < MR_LAYER_COUNT; i++) {
+        const struct mr_layer_slot *slot = &layers->slots[i];
+        struct placed next = {.picture = &slot->picture};
+        if (slot->picture.rows == 0 ||
+            !mr_view_placement(view, size, &slot->view, slot->picture.size, &next.placement)) {
+            continue;
+        }
+        next.sharpness = fmin(hypot(next.placement.xx, next.placement.yx), 0.999);
+        size_t place = count++;
+        for (; place > 0 && order[place - 1].sharpness > next.sharpness; place--) {
+            order[place] = order[place - 1];
+        }
+        order[place] = next;
+    }
+    glClearColor(0.03F, 0.035F, 0.06F, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    for (size_t i = 0; i < count; i++) {
+        mr_picture_draw(&layers->painter, order[i].picture, &order[i].placement, size);
+    }
+}

@@ -1,0 +1,41 @@
+/* The newest fields as textures, drawn where they belong in the current view. Main thread only. */
+#ifndef MR_APP_VIEWER_LAYERS_H
+#define MR_APP_VIEWER_LAYERS_H
+
+#include "app/viewer/mailbox.h"
+#include "render/gl/presenter.h"
+
+struct mr_layer_slot {
+    struct mr_shot *shot; /* NULL if there is nothing, or nothing but the texture */
+    uint32_t rows;        /* that the shot has */
+    bool stale;           /* the texture is not yet this shot's */
+    struct mr_view view;
+    struct mr_picture picture;
+};
+
+struct mr_layers {
+    struct mr_picture_painter painter;
+    struct mr_layer_slot slots[MR_LAYER_COUNT];
+};
+
+bool mr_layers_init(struct mr_layers *layers, struct mr_error *error);
+void mr_layers_destroy(struct mr_layers *layers);
+
+/* Takes over the news's shots. */
+void mr_layers_accept(struct mr_layers *layers, const struct mr_news *news);
+
+/* Lets go of all shots. The textures stay until they are replaced. */
+void mr_layers_release(struct mr_layers *layers);
+
+void mr_layers_recolour(struct mr_layers *layers);
+
+/* Colours whatever is new, and adds the time of that to `colour_ms`. */
+bool mr_layers_update(struct mr_layers *layers, struct mr_presenter *presenter, double *colour_ms,
+                      struct mr_error *error);
+
+/* Whether the whole picture of this scene is there. */
+bool mr_layers_show(const struct mr_layers *layers, uint64_t scene_id);
+
+void mr_layers_draw(const struct mr_layers *layers, const struct mr_view *view, struct mr_size size);
+
+#endif

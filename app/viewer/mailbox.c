@@ -1,0 +1,122 @@
+#include "app/viewer/mailbox.h"
+
+#include "kernels/clock.h"
+
+void mr_mailbox_init(struct mr_mailbox *mailbox, void (*wake)(void))
+{
+    *mailbox = (struct mr_mailbox){.wake = wake};
+    mr_view_init(&mailbox->job.view);
+    pthread_mutex_init(&mailbox->mutex, NULL);
+    pthread_cond_init(&mailbox->job_posted, NULL);
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&mailbox->news_posted, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+}
+
+void mr_mailbox_destroy(struct mr_mailbox *mailbox)
+{
+    pthread_cond_destroy(&mailbox->news_posted);
+    pthread_cond_destroy(&mailbox->job_posted);
+    pthread_mutex_destroy(&mailbox->mutex);
+    mr_view_destroy(&mailbox->job.view);
+}
+
+void mr_mailbox_post_job(struct mr_mailbox *mailbox, const struct mr_order *order,
+                         const struct mr_view *view)
+{
+    pthread_mutex_lock(&mailbox->mutex);
+    mailbox->job.order = *order;
+    if (view) {
+        mr_view_copy(&mailbox->job.view, view);
+    }
+    mailbox->has_job = true;
+    mailbox->progress = 0;
+    pthread_mutex_unlock(&mailbox->mutex);
+    pthread_cond_signal(&mailbox->job_posted);
+}
+
+bool mr_mailbox_take_news(struct mr_mailbox *mailbox, struct mr_news *news)
+{
+    pthread_mutex_lock(&mailbox->mutex);
+    bool has_news = mailbox->has_news;
+    if (has_news) {
+        *news = mailbox->news;
+        mailbox->news = (struct mr_news){0};
+        mailbox->has_news = false;
+    }
+    pthread_mutex_unlock(&mailbox->mutex);
+    return has_news;
+}
+
+void mr_mailbox_await_news(struct mr_mailbox *mailbox, double at_most_ms)
+{
+    long long end_ns = (long long)((mr_now_ms() + at_most_ms) * 1e6);
+    struct timespec end = {end_ns / 1000000000, end_ns % 1000000000};
+    pthread_mutex_lock(&mailbox->mutex);
+    while (!mailbox->has_news &&
+           pthread_cond_timedwait(&mailbox->news_posted, &mailbox->mutex, &end) == 0) {
+    }
+    pthread_mutex_unlock(&mailbox->mutex);
+}
+
+void mr_mailbox_await_job(struct mr_mailbox *mailbox, struct mr_job *job)
+{
+    pthread_mutex_lock(&mailbox->mutex);
+    while (!mailbox->has_job) {
+        pthread_cond_wait(&mailbox->job_posted, &mailbox->mutex);
+    }
+    job->order = mailbox->job.order;
+    mr_view_copy(&job->view, &mailbox->job.view);
+    mailbox->has_job = false;
+    pthread_mutex_unlock(&mailbox->mutex);
+}
+
+static void unlock_with_news(struct mr_mailbox *mailbox)
+{
+    bool announced = mailbox->has_news;
+    mailbox->has_news = true;
+    pthread_mutex_unlock(&mailbox->mutex);
+    if (!announced) {
+        pthread_cond_signal(&mailbox->news_posted);
+        mailbox->wake();
+    }
+}
+
+static void put(struct mr_news *news, enum mr_layer layer, struct mr_shot *shot, uint32_t rows)
+{
+    mr_shot_release(news->shots[layer]);
+    news->shots[layer] = mr_shot_hold(shot);
+    news->rows[layer] = rows;
+}
+
+void mr_mailbox_post_layer(struct mr_mailbox *mailbox, enum mr_layer layer, struct mr_shot *shot,
+                           uint32_t rows)
+{
+    pthread_mutex_lock(&mailbox->mutex);
+    put(&mailbox->news, layer, shot, rows);
+    unlock_with_news(mailbox);
+}
+
+void mr_mailbox_post_outcome(struct mr_mailbox *mailbox, const struct mr_outcome *outcome,
+                             struct mr_shot *whole)
+{
+    pthread_mutex_lock(&mailbox->mutex);
+    if (whole) {
+        put(&mailbox->news, MR_LAYER_WHOLE, whole, whole->size.height);
+        put(&mailbox->news, MR_LAYER_PREVIEW, NULL, 0);
+        put(&mailbox->news, MR_LAYER_PARTIAL, NULL, 0);
+    }
+    mailbox->news.finished = true;
+    mailbox->news.outcome = *outcome;
+    unlock_with_news(mailbox);
+}
+
+void mr_mailbox_post_failure(struct mr_mailbox *mailbox, const struct mr_error *failure)
+{
+    pthread_mutex_lock(&mailbox->mutex);
+    mailbox->news.failed = true;
+    mailbox->news.failure = *failure;
+    unlock_with_news(mailbox);
+}

@@ -1,0 +1,80 @@
+/* One slot each way between the window and the worker. In both, the newest wins. */
+#ifndef MR_APP_VIEWER_MAILBOX_H
+#define MR_APP_VIEWER_MAILBOX_H
+
+#include <pthread.h>
+
+#include "app/measure/race.h"
+#include "app/viewer/shot.h"
+
+enum mr_job_kind {
+    MR_JOB_NONE,   /* only cancels the one before */
+    MR_JOB_FRAME,  /* a field to show */
+    MR_JOB_SURVEY, /* a time for one kernel, if it is quick to get */
+    MR_JOB_RACE,
+    MR_JOB_QUIT,
+};
+
+struct mr_order {
+    enum mr_job_kind kind;
+    uint64_t id, scene_id;
+    struct mr_size size;
+    const struct mr_variant *variant;
+    double posted_ms;
+};
+
+struct mr_job {
+    struct mr_order order;
+    struct mr_view view;
+};
+
+/* In the order in which the window takes them up: a whole field outdates the other two. */
+enum mr_layer { MR_LAYER_WHOLE, MR_LAYER_PREVIEW, MR_LAYER_PARTIAL, MR_LAYER_COUNT };
+
+struct mr_outcome {
+    struct mr_order order;
+    bool too_slow, wrong;
+    double kernel_ms, iterations;
+    struct mr_trial_result race;
+    struct mr_error refusal; /* why a race could not be run; else empty */
+};
+
+struct mr_news {
+    struct mr_shot *shots[MR_LAYER_COUNT]; /* held for whoever takes the news; or NULL */
+    uint32_t rows[MR_LAYER_COUNT];
+    bool finished, failed;
+    struct mr_outcome outcome;
+    struct mr_error failure; /* of the device: the worker does nothing more */
+};
+
+struct mr_mailbox {
+    pthread_mutex_t mutex;
+    pthread_cond_t job_posted, news_posted;
+    void (*wake)(void); /* called, on the worker's thread, when there is news */
+    struct mr_job job;
+    atomic_bool has_job;
+    struct mr_news news;
+    bool has_news;
+    _Atomic double progress;
+};
+
+void mr_mailbox_init(struct mr_mailbox *mailbox, void (*wake)(void));
+void mr_mailbox_destroy(struct mr_mailbox *mailbox);
+
+/* The window's side. `view` may be NULL for a job that needs none. */
+void mr_mailbox_post_job(struct mr_mailbox *mailbox, const struct mr_order *order,
+                         const struct mr_view *view);
+bool mr_mailbox_take_news(struct mr_mailbox *mailbox, struct mr_news *news);
+void mr_mailbox_await_news(struct mr_mailbox *mailbox, double at_most_ms);
+
+/* The worker's side. `job` has an initialized view. */
+void mr_mailbox_await_job(struct mr_mailbox *mailbox, struct mr_job *job);
+void mr_mailbox_post_layer(struct mr_mailbox *mailbox, enum mr_layer layer, struct mr_shot *shot,
+                           uint32_t rows);
+
+/* `whole` is the field of a frame, and otherwise NULL. */
+void mr_mailbox_post_outcome(struct mr_mailbox *mailbox, const struct mr_outcome *outcome,
+                             struct mr_shot *whole);
+void mr_mailbox_post_failure(struct mr_mailbox *mailbox, const struct mr_error *failure);
+
+#endif

@@ -1,0 +1,37 @@
+#include "app/viewer/actions.h"
+#include "app/viewer/panels.h"
+
+#define WIDTH 470.0
+#define KEY_COLUMN 96.0
+
+static void add_row(struct mr_card *card, const char *key, uint32_t colour, const char *help)
+{
+    card->y += MR_LINE;
+    mr_draw_text(card->list, card->left + KEY_COLUMN, card->y, MR_STYLE(BOLD, colour, RIGHT), "%s",
+                 key);
+    mr_draw_text(card->list, card->left + KEY_COLUMN + 16, card->y,
+                 MR_STYLE(BODY, MR_INK_SOFT, LEFT), "%s", help);
+}
+
+void mr_panel_help(struct mr_draw_list *list, struct mr_box screen)
+{
+    struct mr_card card = mr_card_begin(list, screen.width - MR_MARGIN - WIDTH, MR_MARGIN, WIDTH);
+    card.y += 22;
+    mr_draw_text(list, card.left, card.y, MR_STYLE(TITLE, MR_INK, LEFT), "Keys");
+    mr_draw_text(list, card.right, card.y, MR_STYLE(SMALL, MR_INK_FAINT, RIGHT), "Esc closes");
+    mr_card_rule(&card);
+    for (size_t i = 0; i < mr_action_count; i++) {
+        if (mr_actions[i].label) {
+            add_row(&card, mr_actions[i].label, MR_INK, mr_actions[i].help);
+        }
+    }
+    mr_card_rule(&card);
+    for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+        card.y += MR_LINE;
+        mr_draw_text(list, card.left, card.y, MR_STYLE(BOLD, mr_theme_series(i), LEFT), "%zu %s",
+                     i + 1, mr_variants[i].name);
+        mr_draw_text(list, card.left + KEY_COLUMN, card.y, MR_STYLE(SMALL, MR_INK_SOFT, LEFT), "%s",
+                     mr_variants[i].idea);
+    }
+    mr_card_end(&card);
+}

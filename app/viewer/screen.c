@@ -1,0 +1,104 @@
+#include "app/viewer/screen.h"
+
+#include "app/console.h"
+#include "app/viewer/panels.h"
+#include "app/viewer/snapshot.h"
+#include "kernels/clock.h"
+#include "render/gl/capture.h"
+
+bool mr_screen_init(struct mr_screen *screen, const struct mr_window *window,
+                    const struct mr_engine *engine, struct mr_state *state, struct mr_error *error)
+{
+    screen->window = window;
+    screen->engine = engine;
+    screen->state = state;
+    screen->screenshot.folder = engine->options->screenshots;
+    return mr_overlay_init(&screen->overlay, error);
+}
+
+void mr_screen_destroy(struct mr_screen *screen)
+{
+    mr_overlay_destroy(&screen->overlay);
+}
+
+static bool draw(struct mr_screen *screen, bool with_notice, struct mr_error *error)
+{
+    const struct mr_state *state = screen->state;
+    struct mr_size size = state->camera.size;
+    glViewport(0, 0, (GLsizei)size.width, (GLsizei)size.height);
+    mr_layers_draw(&screen->engine->layers, &state->camera.view, size);
+
+    double scale = mr_panels_scale(size, screen->window->scale_y);
+    struct mr_box points = {0, 0, size.width / scale, size.height / scale};
+    mr_draw_clear(&screen->list);
+    mr_panels_draw(&screen->list, state, points);
+    if (with_notice && state->notice[0]) {
+        mr_panel_notice(&screen->list, state->notice, points);
+    }
+    return mr_overlay_draw(&screen->overlay, &screen->list, scale, size, error);
+}
+
+bool mr_screen_present(struct mr_screen *screen, double *finished_ms, struct mr_error *error)
+{
+    if (!draw(screen, true, error)) {
+        return false;
+    }
+    /* Finishing makes the time true, and keeps this frame's drawing out of the next one's kernel. */
+    if (!screen->window->vsync) {
+        SDL_GL_SwapWindow(screen->window->sdl);
+    }
+    glFinish();
+    *finished_ms = mr_now_ms();
+    if (screen->window->vsync) {
+        SDL_GL_SwapWindow(screen->window->sdl);
+    }
+    return mr_gl_check("drawing the window", error);
+}
+
+static bool begin_screenshot(struct mr_screen *screen, struct mr_error *error)
+{
+    const struct mr_engine *engine = screen->engine;
+    struct mr_capture capture;
+    mr_capture_begin(&capture, screen->state->camera.size);
+    bool drawn = draw(screen, false, error);
+    uint32_t *pixels = mr_capture_end(&capture, error);
+    if (!drawn || !pixels) {
+        free(pixels);
+        return false;
+    }
+    return mr_screenshot_begin(&screen->screenshot, pixels, capture.size,
+                               mr_snapshot(screen->state, engine->device, engine->palette.name),
+                               error);
+}
+
+static void report(struct mr_screen *screen, bool saved, const struct mr_error *error)
+{
+    if (saved) {
+        mr_state_notify(screen->state, "Saved %.600s.png and .json", screen->screenshot.stem);
+        mr_say("saved %.900s.png and .json", screen->screenshot.stem);
+    } else {
+        mr_state_notify(screen->state, "No screenshot: %s", error->message);
+        mr_say("no screenshot: %s", error->message);
+    }
+}
+
+bool mr_screen_save_screenshots(struct mr_screen *screen, bool all)
+{
+    struct mr_screenshot *screenshot = &screen->screenshot;
+    struct mr_error error;
+    bool reported = false;
+    for (;;) {
+        if (screenshot->busy && (all || screenshot->done)) {
+            report(screen, mr_screenshot_end(screenshot, &error), &error);
+            reported = true;
+        }
+        if (screenshot->busy || screen->state->wants_screenshots == 0) {
+            return reported;
+        }
+        screen->state->wants_screenshots--;
+        if (!begin_screenshot(screen, &error)) {
+            report(screen, false, &error);
+            reported = true;
+        }
+    }
+}

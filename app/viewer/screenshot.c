@@ -1,0 +1,114 @@
+#include "app/viewer/screenshot.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "app/measure/report.h"
+#include "app/viewer/window.h"
+#include "render/formats/png_writer.h"
+
+bool mr_screenshot_prepare_folder(const char *folder, struct mr_error *error)
+{
+    char path[4000];
+    if ((size_t)snprintf(path, sizeof path, "%s/screenshot", folder) >= sizeof path) {
+        return MR_FAIL(error, "the name of the screenshots' folder is too long");
+    }
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST) {
+            return MR_FAIL(error, "cannot make the folder %.300s: %s", path, strerror(errno));
+        }
+        *slash = '/';
+    }
+    struct mr_output trial;
+    bool ok = mr_output_open(&trial, path, error);
+    mr_output_close(&trial);
+    return ok;
+}
+
+static bool write_png(const struct mr_screenshot *screenshot, struct mr_output *output,
+                      struct mr_error *error)
+{
+    struct mr_size size = screenshot->size;
+    struct mr_png_writer writer;
+    bool ok = mr_png_writer_init(&writer, output, size, error);
+    for (size_t row = size.height; ok && row-- > 0;) {
+        ok = mr_png_writer_add(&writer, screenshot->pixels + row * size.width, 1, error);
+    }
+    mr_png_writer_destroy(&writer);
+    return ok;
+}
+
+/* Fails with `taken` if either name is. The PNG comes last, so whoever sees it has both. */
+static bool write_pair(const struct mr_screenshot *screenshot, bool *taken, struct mr_error *error)
+{
+    char png_path[sizeof screenshot->stem + 8];
+    char json_path[sizeof screenshot->stem + 8];
+    snprintf(png_path, sizeof png_path, "%s.png", screenshot->stem);
+    snprintf(json_path, sizeof json_path, "%s.json", screenshot->stem);
+    struct stat status;
+    *taken = lstat(png_path, &status) == 0 || lstat(json_path, &status) == 0;
+    struct mr_output png = {0};
+    struct mr_output json = {0};
+    bool ok = !*taken && mr_output_open(&png, png_path, error) &&
+              mr_output_open(&json, json_path, error) && write_png(screenshot, &png, error) &&
+              mr_report_dump(&json, screenshot->document, error) && mr_output_flush(&png, error) &&
+              mr_output_commit_new(&json, taken, error);
+    if (ok && !mr_output_commit_new(&png, taken, error)) {
+        ok = false;
+        remove(json_path);
+    }
+    mr_output_close(&json);
+    mr_output_close(&png);
+    return ok;
+}
+
+static void *save(void *argument)
+{
+    struct mr_screenshot *screenshot = argument;
+    const char *folder = screenshot->folder ? screenshot->folder : "";
+    const char *slash = *folder && folder[strlen(folder) - 1] != '/' ? "/" : "";
+    char stamp[32];
+    struct tm local;
+    time_t now = time(NULL);
+    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime_r(&now, &local));
+    bool taken = true;
+    for (unsigned number = 1; taken; number++) {
+        snprintf(screenshot->stem, sizeof screenshot->stem, "%s%smandelroll-%s%s%.0u", folder, slash,
+                 stamp, number > 1 ? "_" : "", number > 1 ? number : 0);
+        screenshot->saved = write_pair(screenshot, &taken, &screenshot->failure);
+    }
+    screenshot->done = true;
+    mr_window_wake();
+    return NULL;
+}
+
+static void release(struct mr_screenshot *screenshot)
+{
+    free(screenshot->pixels);
+    json_decref(screenshot->document);
+}
+
+bool mr_screenshot_begin(struct mr_screenshot *screenshot, uint32_t *pixels, struct mr_size size,
+                         json_t *document, struct mr_error *error)
+{
+    screenshot->pixels = pixels;
+    screenshot->size = size;
+    screenshot->document = document;
+    screenshot->done = false;
+    int code = pthread_create(&screenshot->thread, NULL, save, screenshot);
+    screenshot->busy = code == 0;
+    if (code != 0) {
+        release(screenshot);
+    }
+    return code == 0 || MR_FAIL(error, "cannot start a thread: %s", strerror(code));
+}
+
+bool mr_screenshot_end(struct mr_screenshot *screenshot, struct mr_error *error)
+{
+    pthread_join(screenshot->thread, NULL);
+    release(screenshot);
+    screenshot->busy = false;
+    *error = screenshot->failure;
+    return screenshot->saved;
+}

@@ -1,0 +1,35 @@
+/* Saves the window as a PNG and a JSON file, off the main thread, never over another file. */
+#ifndef MR_APP_VIEWER_SCREENSHOT_H
+#define MR_APP_VIEWER_SCREENSHOT_H
+
+#include <jansson.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "render/view.h"
+
+/* Zeroed, with `folder` set, it is ready. It saves one at a time. */
+struct mr_screenshot {
+    const char *folder; /* NULL for the current one */
+    bool busy;
+    atomic_bool done;
+    pthread_t thread;
+    uint32_t *pixels;
+    struct mr_size size;
+    json_t *document;
+    bool saved;
+    char stem[4096]; /* the files' path, less the extension */
+    struct mr_error failure;
+};
+
+/* Makes the folder if it is missing, and checks that it takes files. */
+bool mr_screenshot_prepare_folder(const char *folder, struct mr_error *error);
+
+/* Takes over the pixels, which are rows from the bottom up, and the document. */
+bool mr_screenshot_begin(struct mr_screenshot *screenshot, uint32_t *pixels, struct mr_size size,
+                         json_t *document, struct mr_error *error);
+
+/* Waits until the one under way is done; `stem` then says where it is. */
+bool mr_screenshot_end(struct mr_screenshot *screenshot, struct mr_error *error);
+
+#endif

@@ -1,0 +1,95 @@
+/* The table of the timing panel: a row for each kernel. */
+#include "app/measure/figures.h"
+#include "app/viewer/panels.h"
+
+#define ROW_HEIGHT 29.0
+
+/* From the card's left. All but the name's are right edges. */
+enum { NAME = 18, TIME = 166, SPEED = 222, RATE = 290, REGISTERS = 330 };
+
+static void draw_figures(struct mr_card *card, const struct mr_state *state, size_t index,
+                         const struct mr_standing *standing, double y)
+{
+    struct mr_draw_list *list = card->list;
+    mr_draw_text(list, card->left + TIME, y, MR_STYLE(BOLD, MR_INK, RIGHT), "%s",
+                 mr_figure_time(standing->time.median_ms).text);
+    if (standing->speedup > 0) {
+        mr_draw_text(list, card->left + SPEED, y, MR_STYLE(BODY, MR_INK, RIGHT), "%s×",
+                     mr_figure_number(standing->speedup).text);
+    }
+    double per_second = state->timings.iterations / standing->time.median_ms * 1e3;
+    mr_draw_text(list, card->left + RATE, y, MR_STYLE(BODY, MR_INK_SOFT, RIGHT), "%s",
+                 mr_figure_rate(per_second).text);
+    if (mr_variants[index].skips) {
+        mr_draw_text(list, card->left + RATE, y, MR_STYLE(BODY, MR_INK_FAINT, LEFT), "*");
+    }
+    if (state->timings.raced) {
+        mr_draw_text(list, card->right, y, MR_STYLE(BODY, mr_theme_verdict(standing->verdict), RIGHT),
+                     "%s", index == 0 ? "control" : mr_verdict_name(standing->verdict));
+    }
+}
+
+static void draw_row(struct mr_card *card, const struct mr_state *state, size_t index,
+                     double slowest_ms)
+{
+    struct mr_draw_list *list = card->list;
+    struct mr_standing standing = mr_timings_standing(&state->timings, index);
+    uint32_t colour = mr_theme_series(index);
+    bool current = mr_variant_resolve(state->variant) == &mr_variants[index];
+    double y = card->y + 16;
+    if (current) {
+        mr_draw_box(list,
+                    (struct mr_box){card->left - 8, card->y, card->right - card->left + 16, ROW_HEIGHT},
+                    6, mr_theme_fade(colour, 0x1C));
+    }
+    mr_draw_text(list, card->left, y, MR_STYLE(BODY, current ? MR_INK : MR_INK_FAINT, LEFT), "%zu",
+                 index + 1);
+    struct mr_style name = {current ? MR_FONT_BOLD : MR_FONT_BODY, colour, MR_ALIGN_LEFT};
+    mr_draw_text(list, card->left + NAME, y, name, "%s", mr_variants[index].name);
+    if (!standing.correct) {
+        mr_draw_text(list, card->left + RATE, y, MR_STYLE(BOLD, MR_INK_BAD, RIGHT), "%s",
+                     mr_verdict_name(standing.verdict));
+    } else if (standing.time.samples > 0) {
+        draw_figures(card, state, index, &standing, y);
+    } else if (state->timings.rows[index].too_slow && !current) {
+        mr_draw_text(list, card->left + RATE, y, MR_STYLE(SMALL, MR_INK_FAINT, RIGHT),
+                     "slow here: press %zu or B", index + 1);
+    } else {
+        mr_draw_text(list, card->left + TIME, y, MR_STYLE(BODY, MR_INK_FAINT, RIGHT), "…");
+    }
+    if (state->registers[index] >= 0) {
+        mr_draw_text(list, card->left + REGISTERS, y, MR_STYLE(BODY, MR_INK_SOFT, RIGHT), "%d",
+                     state->registers[index]);
+    }
+    mr_card_bar(card, card->left + NAME, y + 5,
+                slowest_ms > 0 ? standing.time.median_ms / slowest_ms : 0, colour);
+    card->y += ROW_HEIGHT;
+}
+
+void mr_section_kernels(struct mr_card *card, const struct mr_state *state)
+{
+    struct mr_draw_list *list = card->list;
+    struct mr_style heading = MR_STYLE(SMALL, MR_INK_FAINT, RIGHT);
+    card->y += MR_LINE - 2;
+    mr_draw_text(list, card->left + NAME, card->y, MR_STYLE(SMALL, MR_INK_FAINT, LEFT), "kernel%s",
+                 state->variant ? "" : " (auto)");
+    mr_draw_text(list, card->left + TIME, card->y, heading, "time");
+    mr_draw_text(list, card->left + SPEED, card->y, heading, "speed");
+    mr_draw_text(list, card->left + RATE, card->y, heading, "iter/s");
+    if (state->registers[0] >= 0) {
+        mr_draw_text(list, card->left + REGISTERS, card->y, heading, "regs");
+    }
+    mr_draw_text(list, card->right, card->y, heading, "%s",
+                 state->timings.raced ? "verdict" : "B races");
+    card->y += 6;
+
+    double slowest_ms = 0;
+    for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+        slowest_ms = fmax(slowest_ms, mr_timings_standing(&state->timings, i).time.median_ms);
+    }
+    for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+        draw_row(card, state, i, slowest_ms);
+    }
+    mr_card_paragraph(card, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),
+                      "* counts the iterations that it proves it can skip");
+}

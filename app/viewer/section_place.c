@@ -1,0 +1,52 @@
+/* Where the view is: centre, zoom and limit. */
+#include "app/measure/figures.h"
+#include "app/viewer/panels.h"
+
+#define HOME_SPAN 2.5
+#define VALUE_COLUMN 42.0
+#define MOST_DECIMALS 38
+
+static void draw_pair(struct mr_card *card, double offset, const char *label, const char *value)
+{
+    double x = card->left + offset;
+    mr_draw_text(card->list, x, card->y, MR_STYLE(SMALL, MR_INK_FAINT, LEFT), "%s", label);
+    mr_draw_text(card->list, x + VALUE_COLUMN, card->y, MR_STYLE(BODY, MR_INK, LEFT), "%s", value);
+}
+
+/* With the decimals that tell one pixel from the next, as far as they fit. */
+static void draw_coordinate(struct mr_card *card, const char *label, const mpfr_t value,
+                            const struct mr_camera *camera)
+{
+    double bits = log2(camera->size.height) - (double)mpfr_get_exp(camera->view.span);
+    int decimals = (int)fmax(bits * 0.30103 + 2, 1);
+    char text[64];
+    mpfr_snprintf(text, sizeof text, "%+.*Rf%s", MR_MIN(decimals, MOST_DECIMALS), value,
+                  decimals > MOST_DECIMALS ? "…" : "");
+    card->y += MR_LINE;
+    draw_pair(card, 0, label, text);
+}
+
+void mr_section_place(struct mr_card *card, const struct mr_camera *camera)
+{
+    const struct mr_view *view = &camera->view;
+    draw_coordinate(card, "re", view->re, camera);
+    draw_coordinate(card, "im", view->im, camera);
+
+    MPFR_DECL_INIT(zoom, 53);
+    mpfr_d_div(zoom, HOME_SPAN, view->span, MPFR_RNDN);
+    char text[48];
+    if (mpfr_cmp_d(zoom, 1e5) < 0) {
+        snprintf(text, sizeof text, "%s×", mr_figure_number(mpfr_get_d(zoom, MPFR_RNDN)).text);
+    } else {
+        mpfr_snprintf(text, sizeof text, "%.2Re×", zoom);
+    }
+    card->y += MR_LINE;
+    draw_pair(card, 0, "zoom", text);
+    draw_pair(card, 200, "limit", mr_figure_count(view->iterations).text);
+    if (mr_view_exceeds_double(view, camera->size)) {
+        card->y += 2;
+        mr_card_paragraph(card, MR_STYLE(SMALL, MR_INK_WARNING, LEFT),
+                          "Double precision has run out, so blocks are not detail. Zoom out, or "
+                          "press Backspace or Home.");
+    }
+}

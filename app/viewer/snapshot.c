@@ -1,0 +1,57 @@
+#include "app/viewer/snapshot.h"
+
+#include "app/measure/report.h"
+#include "render/formats/view_json.h"
+
+/* A row for each kernel that has been timed, or found wrong, on this view. */
+static json_t *timing_rows(const struct mr_state *state)
+{
+    const struct mr_timings *timings = &state->timings;
+    json_t *rows = json_array();
+    for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+        struct mr_standing standing = mr_timings_standing(timings, i);
+        if (standing.correct && standing.time.samples == 0) {
+            continue;
+        }
+        json_t *row = json_pack(
+            "{s:s, s:o, s:b, s:o?}", "kernel", mr_variants[i].name, "iterations_per_second",
+            mr_report_real_if(standing.correct, timings->iterations / standing.time.median_ms * 1e3),
+            "skips_iterations", mr_variants[i].skips, "registers",
+            state->registers[i] >= 0 ? json_integer(state->registers[i]) : NULL);
+        mr_report_add_standing(row, &standing);
+        if (standing.correct && !timings->raced) {
+            json_object_set_new(row, "verdict", json_null());
+        }
+        json_array_append_new(rows, row);
+    }
+    return rows;
+}
+
+static json_t *latest_frame(const struct mr_timings *timings)
+{
+    const struct mr_frame_time *frame = &timings->latest;
+    if (frame->scene_id != timings->scene_id) {
+        return json_null();
+    }
+    return json_pack("{s:s, s:f, s:f, s:f}", "kernel", mr_variants[frame->variant].name, "kernel_ms",
+                     frame->kernel_ms, "colour_ms", frame->colour_ms, "present_ms",
+                     frame->present_ms);
+}
+
+json_t *mr_snapshot(const struct mr_state *state, const struct mr_device *device,
+                    const char *palette)
+{
+    const struct mr_camera *camera = &state->camera;
+    json_t *document = mr_report_document();
+    json_object_update_new(
+        document,
+        json_pack("{s:o, s:[II], s:s, s:s, s:b, s:o, s:s, s:b, s:b, s:b, s:o, s:o}", "view",
+                  mr_view_to_json(&camera->view), "size", (json_int_t)camera->size.width,
+                  (json_int_t)camera->size.height, "palette", palette, "kernel",
+                  mr_variant_resolve(state->variant)->name, "auto", state->variant == NULL, "device",
+                  mr_report_device(device), "present", state->path, "settled",
+                  state->settled && !mr_camera_is_moving(camera), "paused", state->paused, "raced",
+                  state->timings.raced, "timings", timing_rows(state), "frame",
+                  latest_frame(&state->timings)));
+    return document;
+}

@@ -1,0 +1,46 @@
+/* What keys change and panels show. It is plain data, so both work with no window. */
+#ifndef MR_APP_VIEWER_STATE_H
+#define MR_APP_VIEWER_STATE_H
+
+#include "app/viewer/camera.h"
+#include "app/viewer/timings.h"
+
+enum mr_activity {
+    MR_ACTIVITY_NONE, /* or work that is over too soon to be worth showing */
+    MR_ACTIVITY_FRAME,
+    MR_ACTIVITY_RACE,
+};
+
+struct mr_state {
+    struct mr_camera camera;
+    const struct mr_variant *variant; /* NULL is auto */
+    size_t palette_index, location_index;
+    bool paused, hidden, fullscreen;
+    bool panels_shown, help_shown;
+
+    /* Set by actions, and cleared by whoever carries them out. */
+    bool wants_quit, wants_race, wants_cancel;
+    unsigned wants_screenshots;
+
+    bool settled; /* the picture on the screen is this view's, whole */
+    enum mr_activity activity;
+    double progress;
+    struct mr_timings timings;
+
+    struct mr_device_info device;
+    const char *path;             /* to the screen */
+    struct mr_error fallback;     /* why it is not the best path; may be empty */
+    int registers[MR_VARIANT_COUNT];
+
+    char notice[640];
+    double notice_until_ms;
+};
+
+void mr_state_init(struct mr_state *state, const struct mr_view *view, struct mr_size size);
+void mr_state_destroy(struct mr_state *state);
+
+/* Shows a message for long enough to read it. */
+void mr_state_notify(struct mr_state *state, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#endif

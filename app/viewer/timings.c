@@ -1,0 +1,64 @@
+#include "app/viewer/timings.h"
+
+#include <string.h>
+
+/* A row that nobody asked for gets this many times, if each is this quick; otherwise one. */
+#define SURVEY_TIMES 7
+#define SURVEY_AGAIN_MS 25.0
+
+void mr_timings_set_scene(struct mr_timings *timings, uint64_t scene_id)
+{
+    timings->scene_id = scene_id;
+    timings->iterations = 0;
+    timings->raced = false;
+    memset(timings->rows, 0, sizeof timings->rows);
+}
+
+void mr_timings_add_time(struct mr_timings *timings, size_t variant, double kernel_ms)
+{
+    struct mr_timing_row *row = &timings->rows[variant];
+    row->recent_ms[row->count++ % MR_RECENT_TIMES] = kernel_ms;
+}
+
+void mr_timings_add_frame(struct mr_timings *timings, const struct mr_frame_time *frame)
+{
+    timings->frames[timings->frame_count++ % MR_GRAPH_FRAMES] = *frame;
+    timings->latest = *frame;
+}
+
+static struct mr_summary summarize(struct mr_timing_row row)
+{
+    return mr_summarize(row.recent_ms, row.wrong ? 0 : MR_MIN(row.count, (size_t)MR_RECENT_TIMES));
+}
+
+struct mr_standing mr_timings_standing(const struct mr_timings *timings, size_t variant)
+{
+    if (timings->raced) {
+        return timings->race.standings[variant];
+    }
+    const struct mr_timing_row *row = &timings->rows[variant];
+    struct mr_summary control = summarize(timings->rows[0]);
+    struct mr_standing standing = {
+        .correct = !row->wrong,
+        .time = summarize(*row),
+        .verdict = row->wrong ? MR_VERDICT_DIFFERENT_WORK : MR_VERDICT_UNCLEAR};
+    if (control.samples > 0 && standing.time.samples > 0) {
+        standing.speedup = control.median_ms / standing.time.median_ms;
+    }
+    return standing;
+}
+
+const struct mr_variant *mr_timings_wanting(const struct mr_timings *timings)
+{
+    const struct mr_variant *wanting = NULL;
+    size_t fewest = SURVEY_TIMES;
+    for (size_t i = 0; i < MR_VARIANT_COUNT && !timings->raced; i++) {
+        const struct mr_timing_row *row = &timings->rows[i];
+        bool quick = row->count == 0 || summarize(*row).median_ms <= SURVEY_AGAIN_MS;
+        if (row->count < fewest && quick && !row->wrong && !row->too_slow) {
+            fewest = row->count;
+            wanting = &mr_variants[i];
+        }
+    }
+    return wanting;
+}

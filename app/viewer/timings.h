@@ -1,0 +1,48 @@
+/* The times that the window has measured. Each belongs to one scene: a view at a size. */
+#ifndef MR_APP_VIEWER_TIMINGS_H
+#define MR_APP_VIEWER_TIMINGS_H
+
+#include "app/measure/race.h"
+
+#define MR_RECENT_TIMES 15
+#define MR_GRAPH_FRAMES 132
+
+struct mr_frame_time {
+    double total_ms, kernel_ms, colour_ms, present_ms;
+    size_t variant;
+    uint64_t scene_id;
+};
+
+struct mr_timing_row {
+    double recent_ms[MR_RECENT_TIMES];
+    size_t count;  /* of all times so far */
+    bool wrong;    /* its counts differ from the others' */
+    bool too_slow; /* to be timed without being asked */
+};
+
+struct mr_timings {
+    uint64_t scene_id;
+    double iterations; /* that the scene needs, or 0 if that is not yet known */
+    struct mr_timing_row rows[MR_VARIANT_COUNT];
+    bool raced;
+    struct mr_trial_result race;
+
+    /* These outlast the scene. */
+    struct mr_frame_time latest; /* the frame on the screen, with the present time of the one before */
+    struct mr_frame_time frames[MR_GRAPH_FRAMES];
+    size_t frame_count; /* of all so far */
+};
+
+/* Forgets the rows. */
+void mr_timings_set_scene(struct mr_timings *timings, uint64_t scene_id);
+
+void mr_timings_add_time(struct mr_timings *timings, size_t variant, double kernel_ms);
+void mr_timings_add_frame(struct mr_timings *timings, const struct mr_frame_time *frame);
+
+/* The race's result if there has been one, or else the recent times, with no verdict. */
+struct mr_standing mr_timings_standing(const struct mr_timings *timings, size_t variant);
+
+/* A kernel whose row would gain from another quick time, or NULL. */
+const struct mr_variant *mr_timings_wanting(const struct mr_timings *timings);
+
+#endif

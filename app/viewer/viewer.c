@@ -1,0 +1,237 @@
+#include "app/viewer/viewer.h"
+
+#include "kernels/clock.h"
+
+/* After input, a frame that is expected within this is drawn in place of the old one moved. */
+#define HOLD_MS 8.0
+
+/* Redrawing takes the device from the work that is being timed, so progress is shown sparingly. */
+#define PROGRESS_EVERY_MS 300.0
+
+static const struct mr_size default_size = {1280, 720};
+
+bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_options *options,
+                    const struct mr_location *location, struct mr_error *error)
+{
+    struct mr_state *state = &viewer->state;
+    if (!mr_frame_log_init(&viewer->log, options->frames, error) ||
+        !mr_window_open(&viewer->window, options->size.width ? options->size : default_size,
+                        options->fps < 0, error)) {
+        goto no_window;
+    }
+    mr_state_init(state, &location->view, viewer->window.size);
+    state->variant = options->variant;
+    state->location_index = location->index;
+    if (!mr_engine_init(&viewer->engine, options, state, error)) {
+        goto no_engine;
+    }
+    if (!mr_screen_init(&viewer->screen, &viewer->window, &viewer->engine, state, error)) {
+        goto no_screen;
+    }
+    mr_schedule_init(&viewer->schedule);
+    viewer->input = (struct mr_input){.scale_x = viewer->window.scale_x,
+                                      .scale_y = viewer->window.scale_y,
+                                      .x = viewer->window.size.width / 2.0,
+                                      .y = viewer->window.size.height / 2.0};
+    viewer->dirty = true;
+    return true;
+
+no_screen:
+    mr_screen_destroy(&viewer->screen);
+    mr_engine_destroy(&viewer->engine);
+no_engine:
+    mr_state_destroy(state);
+    mr_window_close(&viewer->window);
+no_window:
+    mr_frame_log_destroy(&viewer->log);
+    return false;
+}
+
+void mr_viewer_destroy(struct mr_viewer *viewer)
+{
+    mr_schedule_destroy(&viewer->schedule);
+    mr_screen_destroy(&viewer->screen);
+    mr_engine_destroy(&viewer->engine);
+    mr_state_destroy(&viewer->state);
+    mr_window_close(&viewer->window);
+    mr_frame_log_destroy(&viewer->log);
+}
+
+static bool take_news(struct mr_viewer *viewer, struct mr_error *error)
+{
+    struct mr_engine *engine = &viewer->engine;
+    struct mr_news news;
+    if (!mr_mailbox_take_news(&engine->worker.mailbox, &news)) {
+        return true;
+    }
+    viewer->dirty = true;
+    mr_layers_accept(&engine->layers, &news);
+    if (news.failed) {
+        *error = news.failure;
+        viewer->has_frame = false;
+        return mr_engine_recover(engine, &viewer->state, error);
+    }
+    viewer->state.settled = mr_layers_show(&engine->layers, viewer->schedule.scene_id);
+    if (news.finished) {
+        mr_schedule_file(&viewer->schedule, &viewer->state, &news.outcome);
+    }
+    if (news.finished && news.outcome.order.kind == MR_JOB_FRAME) {
+        viewer->has_frame = !viewer->state.hidden;
+        viewer->frame = news.outcome;
+        viewer->frame_wait_ms = mr_now_ms() - news.outcome.order.posted_ms;
+    }
+    return true;
+}
+
+/* Catches up with the window, the camera's motion and the scene. */
+static void tick(struct mr_viewer *viewer, double now_ms)
+{
+    struct mr_window *window = &viewer->window;
+    struct mr_state *state = &viewer->state;
+    mr_window_refresh(window, state->fullscreen);
+    viewer->input.scale_x = window->scale_x;
+    viewer->input.scale_y = window->scale_y;
+    state->camera.size = window->size;
+    mr_camera_advance(&state->camera, now_ms);
+    viewer->dirty |= mr_schedule_follow(&viewer->schedule, state, viewer->engine.restarted, now_ms);
+    viewer->engine.restarted = false;
+
+    /* Under vsync the pace is set a little fast, and the display holds it back. */
+    double fps = viewer->engine.options->fps;
+    double display_ms = (window->vsync ? 980 : 1000) / window->refresh_hz;
+    viewer->schedule.frame_period_ms = fps < 0 ? display_ms : fps > 0 ? 1000 / fps : 0;
+    double period_ms = fmin(viewer->schedule.frame_period_ms, display_ms);
+    bool on_beat = now_ms >= viewer->next_tick_ms && now_ms - viewer->next_tick_ms < period_ms;
+    viewer->next_tick_ms = (on_beat ? viewer->next_tick_ms : now_ms) + period_ms;
+}
+
+static bool draw(struct mr_viewer *viewer, struct mr_error *error)
+{
+    struct mr_state *state = &viewer->state;
+    const struct mr_order *order = &viewer->frame.order;
+    double start_ms = mr_now_ms();
+    double colour_ms = 0;
+    double finished_ms = 0;
+    if (!mr_engine_colour(&viewer->engine, state, &colour_ms, error)) {
+        return false;
+    }
+    bool has_frame = viewer->has_frame && !viewer->engine.restarted;
+    struct mr_frame_time *latest = &state->timings.latest;
+    if (has_frame) {
+        *latest = (struct mr_frame_time){.kernel_ms = viewer->frame.kernel_ms,
+                                         .colour_ms = colour_ms,
+                                         .present_ms = latest->present_ms,
+                                         .variant = mr_variant_index(order->variant),
+                                         .scene_id = order->scene_id};
+    }
+    if (!mr_screen_present(&viewer->screen, &finished_ms, error)) {
+        return false;
+    }
+    viewer->dirty = has_frame && state->paused; /* to show this frame's own times */
+    viewer->has_frame = false;
+    viewer->hold_until_ms = 0;
+    viewer->drawn_ms = finished_ms;
+    if (has_frame) {
+        latest->present_ms = finished_ms - start_ms - colour_ms;
+        latest->total_ms = finished_ms - order->posted_ms;
+        mr_timings_add_frame(&state->timings, latest);
+        state->wants_quit |= mr_frame_log_add(&viewer->log, latest);
+    }
+    return true;
+}
+
+/* Marks the window dirty if the passing of time has made it so. Returns when that is next due. */
+static double age(struct mr_viewer *viewer, double now_ms)
+{
+    struct mr_state *state = &viewer->state;
+    if (state->notice[0] && now_ms >= state->notice_until_ms) {
+        state->notice[0] = '\0';
+        viewer->dirty = true;
+    }
+    double progress_ms = state->activity != MR_ACTIVITY_NONE && state->panels_shown && !state->hidden
+                             ? viewer->drawn_ms + PROGRESS_EVERY_MS
+                             : (double)INFINITY;
+    viewer->dirty |= now_ms >= progress_ms;
+    return fmin(state->notice[0] ? state->notice_until_ms : (double)INFINITY,
+                now_ms < progress_ms ? progress_ms : (double)INFINITY);
+}
+
+static bool wants_tick(const struct mr_viewer *viewer)
+{
+    return viewer->engine.restarted ||
+           (!viewer->state.hidden && (viewer->dirty || mr_camera_is_moving(&viewer->state.camera)));
+}
+
+/* One turn of the loop, which sets the time of the next. */
+static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *error)
+{
+    struct mr_state *state = &viewer->state;
+    struct mr_schedule *schedule = &viewer->schedule;
+    if (!take_news(viewer, error)) {
+        return false;
+    }
+    /* A finished frame goes up at once. If a drag has moved on, its times are already old. */
+    bool in_step = mr_view_equal(&state->camera.view, &schedule->view);
+    if (viewer->has_frame && !in_step) {
+        tick(viewer, mr_now_ms());
+    }
+    if (viewer->has_frame && !draw(viewer, error)) {
+        return false;
+    }
+    double now_ms = mr_now_ms();
+    bool holding = viewer->hold_until_ms > 0;
+    bool urgent = state->wants_screenshots > 0 || state->wants_race;
+    bool ticks = wants_tick(viewer) && (urgent || (!holding && now_ms >= viewer->next_tick_ms));
+    if (ticks) {
+        tick(viewer, now_ms);
+    }
+    *next_ms = mr_schedule_dispatch(schedule, state, &viewer->engine.worker.mailbox, now_ms);
+    *next_ms = fmin(*next_ms, age(viewer, now_ms));
+    if (ticks && !urgent && schedule->order.kind == MR_JOB_FRAME && viewer->frame_wait_ms < HOLD_MS &&
+        now_ms - schedule->order.posted_ms < HOLD_MS) {
+        viewer->hold_until_ms = schedule->order.posted_ms + HOLD_MS;
+    } else if ((ticks || (holding && now_ms >= viewer->hold_until_ms)) && !draw(viewer, error)) {
+        return false;
+    }
+    viewer->dirty |= mr_screen_save_screenshots(&viewer->screen, false);
+    if (viewer->hold_until_ms > 0 || wants_tick(viewer)) {
+        *next_ms = fmin(*next_ms, viewer->hold_until_ms > 0 ? viewer->hold_until_ms : viewer->next_tick_ms);
+    }
+    return true;
+}
+
+/* Sleeps until there is an event, news, or it is time. */
+static void handle_events(struct mr_viewer *viewer, double until_ms)
+{
+    const struct mr_order *order = &viewer->schedule.order;
+    double now_ms = mr_now_ms();
+    double wait_ms = fmin(until_ms - now_ms, 60000);
+    bool imminent = order->kind != MR_JOB_NONE && now_ms - order->posted_ms < HOLD_MS;
+    /* SDL's wait is only good to a millisecond or so, which is most of a frame on a fast GPU. */
+    if (wait_ms > 0 && (imminent || wait_ms < 1)) {
+        mr_mailbox_await_news(&viewer->engine.worker.mailbox, fmin(wait_ms, 2));
+        wait_ms = 0;
+    }
+    SDL_Event event;
+    for (int got = wait_ms >= 1 ? SDL_WaitEventTimeout(&event, (int)wait_ms) : SDL_PollEvent(&event);
+         got; got = SDL_PollEvent(&event)) {
+        viewer->dirty |= mr_input_handle(&viewer->input, &viewer->state, &event);
+        if (viewer->state.wants_screenshots > 0 && !viewer->screen.screenshot.busy) {
+            break; /* it shows the window as it is now, and not as later keys leave it */
+        }
+    }
+}
+
+bool mr_viewer_run(struct mr_viewer *viewer, struct mr_error *error)
+{
+    bool ok = true;
+    for (double next_ms = 0; ok && !viewer->state.wants_quit;) {
+        handle_events(viewer, next_ms);
+        ok = turn(viewer, &next_ms, error);
+    }
+    if (!ok) {
+        viewer->state.wants_screenshots = 0;
+    }
+    mr_screen_save_screenshots(&viewer->screen, true);
+    return ok;
+}

@@ -1,0 +1,35 @@
+/* The window's parts, and the loop that drives them. It is large: allocate it, zeroed. */
+#ifndef MR_APP_VIEWER_VIEWER_H
+#define MR_APP_VIEWER_VIEWER_H
+
+#include "app/viewer/frame_log.h"
+#include "app/viewer/input.h"
+#include "app/viewer/schedule.h"
+#include "app/viewer/screen.h"
+#include "render/location.h"
+
+struct mr_viewer {
+    struct mr_window window;
+    struct mr_state state;
+    struct mr_engine engine;
+    struct mr_screen screen;
+    struct mr_schedule schedule;
+    struct mr_input input;
+    struct mr_frame_log log;
+
+    bool dirty;                    /* the window is behind the state */
+    bool has_frame;                /* a finished frame waits to be drawn: */
+    struct mr_outcome frame;       /* this one */
+    double frame_wait_ms;          /* how long the worker took over the latest */
+    double next_tick_ms; /* when input is next followed */
+    double hold_until_ms, drawn_ms;
+};
+
+bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_options *options,
+                    const struct mr_location *location, struct mr_error *error);
+void mr_viewer_destroy(struct mr_viewer *viewer);
+
+/* Until the user quits, or the log of frames is full. */
+bool mr_viewer_run(struct mr_viewer *viewer, struct mr_error *error);
+
+#endif

@@ -1,0 +1,22 @@
+/* The thread that does all the iterating, so that the window never has to wait for any. */
+#ifndef MR_APP_VIEWER_WORKER_H
+#define MR_APP_VIEWER_WORKER_H
+
+#include "app/viewer/jobs.h"
+
+struct mr_worker {
+    pthread_t thread;
+    struct mr_device_spec spec;
+    struct mr_mailbox mailbox;
+    struct mr_device *device; /* these two are the thread's until it has ended */
+    struct mr_jobs jobs;
+};
+
+/* It opens a handle of its own on the device. A failure to do so comes as news. */
+bool mr_worker_start(struct mr_worker *worker, const struct mr_device_spec *spec,
+                     void (*wake)(void), struct mr_error *error);
+
+/* Waits for the launch under way. No shot may be used afterwards. */
+void mr_worker_stop(struct mr_worker *worker);
+
+#endif

@@ -1,0 +1,30 @@
+add_library(mr_assets STATIC)
+target_link_libraries(mr_assets PRIVATE mr_options)
+
+# Builds a file into the program as mr_asset_NAME (see render/assets.h).
+function(mr_embed name path)
+  get_filename_component(path "${path}" ABSOLUTE)
+  file(SIZE "${path}" size)
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/${name}.c")
+  configure_file(embed.c.in "${source}" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${path}")
+  target_sources(mr_assets PRIVATE "${source}")
+endfunction()
+
+set(font_folders truetype/dejavu dejavu dejavu-sans-mono-fonts TTF)
+find_file(MR_FONT DejaVuSansMono.ttf PATHS /usr/share/fonts PATH_SUFFIXES ${font_folders})
+find_file(MR_FONT_BOLD DejaVuSansMono-Bold.ttf PATHS /usr/share/fonts PATH_SUFFIXES ${font_folders})
+if(NOT MR_FONT OR NOT MR_FONT_BOLD)
+  message(FATAL_ERROR "DejaVu Sans Mono is missing: install fonts-dejavu-core, "
+                      "or set MR_FONT and MR_FONT_BOLD to its files.")
+endif()
+
+mr_embed(font "${MR_FONT}")
+mr_embed(font_bold "${MR_FONT_BOLD}")
+mr_embed(locations locations.json)
+mr_embed(palettes palettes.json)
+foreach(shader picture.vert picture.frag overlay.vert overlay.frag)
+  string(REPLACE "." "_" name ${shader})
+  mr_embed(${name} shaders/${shader})
+endforeach()

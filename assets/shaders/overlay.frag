@@ -1,0 +1,19 @@
+#version 330 core
+uniform sampler2D atlas;
+in vec2 inside;
+flat in vec2 size;
+flat in vec3 shape;
+flat in vec4 paint;
+out vec4 colour;
+
+void main()
+{
+    float cover;
+    if (shape.z < 0.0) {
+        cover = texelFetch(atlas, ivec2(shape.xy + inside), 0).r;
+    } else {
+        vec2 past_corner = max(abs(inside - size / 2.0) - size / 2.0 + shape.z, 0.0);
+        cover = shape.z > 0.0 ? clamp(shape.z + 0.5 - length(past_corner), 0.0, 1.0) : 1.0;
+    }
+    colour = vec4(paint.rgb, paint.a * cover);
+}

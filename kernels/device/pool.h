@@ -1,0 +1,19 @@
+/* Threads that share out the parts of a launch. They inherit their creator's priority. */
+#ifndef MR_KERNELS_DEVICE_POOL_H
+#define MR_KERNELS_DEVICE_POOL_H
+
+#include "kernels/device/device.h"
+
+struct mr_pool;
+
+/* The cores that this process may run on. */
+unsigned mr_pool_cores(void);
+
+/* `threads` includes the caller of mr_pool_run. NULL on failure. */
+struct mr_pool *mr_pool_create(unsigned threads, struct mr_error *error);
+void mr_pool_destroy(struct mr_pool *pool);
+
+/* Returns when all `count` parts are done. One caller at a time. */
+void mr_pool_run(struct mr_pool *pool, mr_cpu_task *task, const void *argument, size_t count);
+
+#endif

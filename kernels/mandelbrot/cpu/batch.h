@@ -1,0 +1,162 @@
+/*
+ * A task's pixels as packed arrays that advance in step: the machinery of `deferred` and `tuned`.
+ * A pixel that is done gives its place to the last one, so the vectors stay full.
+ */
+#ifndef MR_KERNELS_MANDELBROT_CPU_BATCH_H
+#define MR_KERNELS_MANDELBROT_CPU_BATCH_H
+
+#include "kernels/device/simd.h"
+#include "kernels/mandelbrot/cpu/replay.h"
+
+/* Enough independent chains to hide the latency of FMA, and few enough to stay in registers. */
+#define MR_WIDE_GROUP 6
+#define MR_NARROW_GROUP 2
+
+#define MR_BATCH_SLOTS (MR_TASK_PIXELS + MR_WIDE_GROUP * MR_LANES)
+
+struct mr_batch {
+    _Alignas(64) double cr[MR_BATCH_SLOTS];
+    double ci[MR_BATCH_SLOTS], x[MR_BATCH_SLOTS], y[MR_BATCH_SLOTS];
+    double mark_x[MR_BATCH_SLOTS], gap[MR_BATCH_SLOTS]; /* the cycle search's, if `searching` */
+    struct mr_place place[MR_BATCH_SLOTS];
+    uint32_t live, n;
+    bool searching;
+    struct mr_share share;
+    struct mr_replay replay;
+};
+
+static inline void mr_batch_begin(struct mr_batch *batch, struct mr_share share)
+{
+    batch->share = share;
+    batch->live = 0;
+    batch->n = share.slice->first;
+    batch->searching = false;
+    batch->replay.count = 0;
+}
+
+/* Takes a pixel in, or finishes it with tested steps if its tests cannot be put off. */
+MR_INLINE void mr_batch_add(struct mr_batch *batch, struct mr_orbit *orbit, struct mr_place place)
+{
+    const struct mr_slice *slice = batch->share.slice;
+    if (!mr_escape_is_final(orbit, slice->plane.bailout)) {
+        enum mr_fate fate = mr_finish(orbit, slice->last, slice->bailout_squared);
+        mr_share_store(&batch->share, place, orbit, fate);
+        return;
+    }
+    uint32_t slot = batch->live++;
+    batch->cr[slot] = orbit->cr;
+    batch->ci[slot] = orbit->ci;
+    batch->x[slot] = orbit->x;
+    batch->y[slot] = orbit->y;
+    batch->place[slot] = place;
+}
+
+MR_INLINE struct mr_orbit mr_batch_orbit(const struct mr_batch *batch, size_t slot)
+{
+    return (struct mr_orbit){batch->cr[slot], batch->ci[slot], batch->x[slot], batch->y[slot],
+                             batch->n};
+}
+
+MR_INLINE void mr_batch_remove(struct mr_batch *batch, size_t slot)
+{
+    uint32_t last = --batch->live;
+    batch->cr[slot] = batch->cr[last];
+    batch->ci[slot] = batch->ci[last];
+    batch->x[slot] = batch->x[last];
+    batch->y[slot] = batch->y[last];
+    batch->place[slot] = batch->place[last];
+    if (batch->searching) {
+        batch->mark_x[slot] = batch->mark_x[last];
+        batch->gap[slot] = batch->gap[last];
+    }
+}
+
+/* Untested updates of the vectors from `start`; the pixels that escape go to the replay. */
+MR_INLINE void mr_batch_advance_group(struct mr_batch *batch, size_t start, size_t vectors,
+                                      uint32_t updates)
+{
+    const mr_vector *cr = (const mr_vector *)(batch->cr + start);
+    const mr_vector *ci = (const mr_vector *)(batch->ci + start);
+    mr_vector *saved_x = (mr_vector *)(batch->x + start);
+    mr_vector *saved_y = (mr_vector *)(batch->y + start);
+    mr_vector x[MR_WIDE_GROUP];
+    mr_vector y[MR_WIDE_GROUP];
+#pragma GCC unroll 6
+    for (size_t v = 0; v < vectors; v++) {
+        x[v] = saved_x[v];
+        y[v] = saved_y[v];
+    }
+    for (uint32_t i = 0; i < updates; i++) {
+#pragma GCC unroll 6
+        for (size_t v = 0; v < vectors; v++) {
+            mr_vector_update(&x[v], &y[v], cr[v], ci[v]);
+        }
+    }
+    unsigned bounded = 0; /* overflow makes NaN, which is not */
+#pragma GCC unroll 6
+    for (size_t v = 0; v < vectors; v++) {
+        mr_vector magnitude = mr_vector_fma(x[v], x[v], y[v] * y[v]);
+        bounded |= mr_mask_bits(magnitude <= batch->share.slice->bailout_squared) << v * MR_LANES;
+    }
+    unsigned escaped = ~bounded & ((1U << vectors * MR_LANES) - 1);
+    for (unsigned left = escaped; left; left &= left - 1) {
+        size_t slot = start + (size_t)__builtin_ctz(left);
+        mr_replay_add(&batch->replay, mr_batch_orbit(batch, slot), batch->place[slot]);
+    }
+#pragma GCC unroll 6
+    for (size_t v = 0; v < vectors; v++) {
+        saved_x[v] = x[v];
+        saved_y[v] = y[v];
+    }
+    while (escaped) {
+        unsigned lane = 31 - (unsigned)__builtin_clz(escaped);
+        mr_batch_remove(batch, start + lane);
+        escaped ^= 1U << lane;
+    }
+    mr_replay_drain(&batch->replay, &batch->share, false);
+}
+
+/*
+ * One block for every pixel; false if the slice is over. Blocks start short, since most pixels of
+ * a wide view escape at once. The groups run last first, so that a pixel which moves down into a
+ * free place has had its turn.
+ */
+static inline bool mr_batch_advance(struct mr_batch *batch)
+{
+    uint32_t length = batch->n < 24 ? 8 : batch->n < 240 ? 24 : 48;
+    uint32_t updates = MR_MIN(length, batch->share.slice->last - batch->n);
+    if (batch->live == 0 || updates == 0) {
+        return false;
+    }
+    const size_t wide = MR_WIDE_GROUP * MR_LANES;
+    const size_t narrow = MR_NARROW_GROUP * MR_LANES;
+    size_t start = batch->live / wide * wide;
+    size_t rest = batch->live - start;
+    size_t end = start + (rest > narrow ? wide : narrow);
+    for (size_t slot = batch->live; slot < end; slot++) { /* idle lanes sit at c = 0 */
+        batch->cr[slot] = batch->ci[slot] = batch->x[slot] = batch->y[slot] = 0;
+    }
+    if (rest > narrow) {
+        start += wide;
+    } else if (rest > 0) {
+        mr_batch_advance_group(batch, start, MR_NARROW_GROUP, updates);
+    }
+    while (start > 0) {
+        start -= wide;
+        mr_batch_advance_group(batch, start, MR_WIDE_GROUP, updates);
+    }
+    batch->n += updates;
+    return true;
+}
+
+static inline void mr_batch_end(struct mr_batch *batch)
+{
+    mr_replay_drain(&batch->replay, &batch->share, true);
+    for (size_t slot = 0; slot < batch->live; slot++) {
+        struct mr_orbit orbit = mr_batch_orbit(batch, slot);
+        mr_share_store(&batch->share, batch->place[slot], &orbit, MR_BOUNDED);
+    }
+    mr_share_end(&batch->share);
+}
+
+#endif

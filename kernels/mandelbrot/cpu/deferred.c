@@ -1,0 +1,19 @@
+/*
+ * With no test between updates there is no branch to keep pixels apart, so several vectors of them
+ * can be under way at once. That trades the latency of FMA for its throughput.
+ */
+#include "kernels/mandelbrot/cpu/batch.h"
+
+MR_CPU_TASK(mr_cpu_deferred)
+{
+    struct mr_batch batch;
+    mr_batch_begin(&batch, mr_share_begin(argument, index, count));
+    struct mr_orbit orbit;
+    struct mr_place place;
+    while (mr_share_next(&batch.share, &orbit, &place)) {
+        mr_batch_add(&batch, &orbit, place);
+    }
+    while (mr_batch_advance(&batch)) {
+    }
+    mr_batch_end(&batch);
+}

@@ -1,0 +1,34 @@
+/* Colouring and tallying on the CPU. */
+#include "kernels/device/cpu.h"
+#include "kernels/mandelbrot/colour_step.h"
+#include "kernels/mandelbrot/tally_step.h"
+
+MR_CPU_TASK(mr_cpu_colour)
+{
+    enum { RUN = 256 };
+    const struct mr_colouring work = *(const struct mr_colouring *)argument;
+    size_t end = mr_part_start(work.count, index + 1, count);
+    for (size_t start = mr_part_start(work.count, index, count); start < end; start += RUN) {
+        size_t length = MR_MIN(end - start, (size_t)RUN);
+        uint32_t entries[RUN]; /* apart from the look-ups, the arithmetic vectorizes */
+        for (size_t i = 0; i < length; i++) {
+            const struct mr_sample *sample = &work.samples[start + i];
+            entries[i] = mr_palette_index((struct mr_sample){sample->count, sample->magnitude});
+        }
+        for (size_t i = 0; i < length; i++) {
+            work.pixels[start + i] = work.palette[entries[i]];
+        }
+    }
+}
+
+MR_CPU_TASK(mr_cpu_tally)
+{
+    const struct mr_tallying *work = argument;
+    struct mr_tally tally = {0, 0};
+    size_t end = mr_part_start(work->count, index + 1, count);
+    for (size_t i = mr_part_start(work->count, index, count); i < end; i++) {
+        mr_tally_add(&tally, work, i);
+    }
+    __atomic_fetch_add(&work->total->iterations, tally.iterations, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&work->total->wrong, tally.wrong, __ATOMIC_RELAXED);
+}

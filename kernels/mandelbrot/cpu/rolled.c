@@ -1,0 +1,4 @@
+/* The control. Each update waits for the one before, so it is bound by the latency of two FMAs. */
+#include "kernels/mandelbrot/cpu/share.h"
+
+MR_SCALAR_TASK(rolled, mr_finish)

@@ -1,0 +1,123 @@
+/* Which of a tile's pixels a CPU task takes, and how it loads and stores them. */
+#ifndef MR_KERNELS_MANDELBROT_CPU_SHARE_H
+#define MR_KERNELS_MANDELBROT_CPU_SHARE_H
+
+#include "kernels/device/cpu.h"
+#include "kernels/mandelbrot/step.h"
+
+/*
+ * Slow pixels lie together. So a team of tasks, two for each thread, deals out a stretch of the
+ * tile in short runs, and no thread is left alone with them.
+ */
+#define MR_RUN_PIXELS 16U
+#define MR_TASK_PIXELS 2048U /* at most */
+
+struct mr_cpu_slice {
+    struct mr_slice slice;
+    uint32_t team;
+};
+
+static inline size_t mr_share_task_count(const struct mr_cpu_slice *work)
+{
+    size_t pixels = (size_t)work->slice.tile.width * work->slice.tile.height;
+    return MR_DIVIDE_UP(pixels, (size_t)work->team * MR_TASK_PIXELS) * work->team;
+}
+
+/* A pixel's index in the tile, and in the field. */
+struct mr_place {
+    uint32_t in_tile, in_field;
+};
+
+struct mr_share {
+    const struct mr_slice *slice;
+    uint32_t next, end, skip; /* indices in the tile */
+    uint32_t column, row;     /* of `next` */
+    uint32_t pending;
+};
+
+MR_INLINE void mr_share_seek(struct mr_share *share, uint32_t next)
+{
+    share->next = next;
+    share->column = next % share->slice->tile.width;
+    share->row = next / share->slice->tile.width;
+}
+
+MR_INLINE struct mr_share mr_share_begin(const void *argument, size_t index, size_t count)
+{
+    const struct mr_cpu_slice *work = argument;
+    size_t pixels = (size_t)work->slice.tile.width * work->slice.tile.height;
+    size_t runs = MR_DIVIDE_UP(pixels, MR_RUN_PIXELS);
+    size_t first_run = mr_part_start(runs, index / work->team, count / work->team);
+    size_t end_run = mr_part_start(runs, index / work->team + 1, count / work->team);
+    struct mr_share share = {.slice = &work->slice,
+                             .end = (uint32_t)MR_MIN(end_run * MR_RUN_PIXELS, pixels),
+                             .skip = (work->team - 1) * MR_RUN_PIXELS};
+    mr_share_seek(&share, (uint32_t)(first_run + index % work->team) * MR_RUN_PIXELS);
+    return share;
+}
+
+/* The next pixel that has work to do; false when there is none. */
+MR_INLINE bool mr_share_next(struct mr_share *share, struct mr_orbit *orbit, struct mr_place *place)
+{
+    const struct mr_slice *slice = share->slice;
+    while (share->next < share->end) {
+        uint32_t column = slice->tile.x + share->column;
+        uint32_t row = slice->tile.y + share->row;
+        *place = (struct mr_place){share->next, row * slice->pitch + column};
+        if (++share->next % MR_RUN_PIXELS == 0) {
+            mr_share_seek(share, share->next + share->skip);
+        } else if (++share->column == slice->tile.width) {
+            share->column = 0;
+            share->row++;
+        }
+        if (slice->first > 0 && slice->field[place->in_field].magnitude != MR_PENDING) {
+            continue;
+        }
+        *orbit = mr_orbit_start(&slice->plane, column, row);
+        if (slice->first > 0) {
+            orbit->x = slice->state[place->in_tile].x;
+            orbit->y = slice->state[place->in_tile].y;
+            orbit->n = slice->first;
+        }
+        return true;
+    }
+    return false;
+}
+
+MR_INLINE void mr_share_store(struct mr_share *share, struct mr_place place,
+                              const struct mr_orbit *orbit, enum mr_fate fate)
+{
+    const struct mr_slice *slice = share->slice;
+    struct mr_sample sample = {0, 0};
+    if (fate == MR_ESCAPED) {
+        sample = mr_escaped_sample(*orbit);
+    } else if (fate == MR_BOUNDED && slice->last < slice->limit) {
+        sample.magnitude = MR_PENDING;
+        slice->state[place.in_tile] = (struct mr_point){orbit->x, orbit->y};
+        share->pending++;
+    }
+    slice->field[place.in_field] = sample;
+}
+
+MR_INLINE void mr_share_end(const struct mr_share *share)
+{
+    if (share->pending > 0) {
+        __atomic_fetch_add(share->slice->pending, share->pending, __ATOMIC_RELAXED);
+    }
+}
+
+/* Makes the task mr_cpu_NAME from a loop over one pixel, which has the form of mr_finish. */
+#define MR_SCALAR_TASK(name, loop)                                                                 \
+    MR_CPU_TASK(mr_cpu_##name)                                                                     \
+    {                                                                                              \
+        struct mr_share share = mr_share_begin(argument, index, count);                            \
+        struct mr_orbit orbit;                                                                     \
+        struct mr_place place;                                                                     \
+        while (mr_share_next(&share, &orbit, &place)) {                                            \
+            enum mr_fate fate = loop(&orbit, share.slice->last, share.slice->bailout_squared);     \
+            mr_share_store(&share, place, &orbit, fate);                                           \
+        }                                                                                          \
+        mr_share_end(&share);                                                                      \
+    }
+
+#endif

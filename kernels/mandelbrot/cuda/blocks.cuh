@@ -1,0 +1,112 @@
+/* Blocks of untested updates: the machinery of `deferred` and `tuned`. */
+#ifndef MR_KERNELS_MANDELBROT_CUDA_BLOCKS_CUH
+#define MR_KERNELS_MANDELBROT_CUDA_BLOCKS_CUH
+
+#include "kernels/mandelbrot/step.h"
+
+/* Most pixels of a wide view escape at once, so a slice opens with short blocks. */
+constexpr uint32_t opening = 32;
+constexpr uint32_t short_block = 4;
+constexpr uint32_t long_block = 20;
+
+/* Updates in a trip of the main loop. A cycle shows at a common multiple of this and its period. */
+constexpr uint32_t long_trip = 60;
+
+/*
+ * Whether this pixel may use the quick forms of the update and the test, which are explained
+ * there. The others, a row on the real axis or a picture with a small bailout, use the plain ones.
+ */
+static __device__ __forceinline__ bool can_be_quick(const mr_orbit &orbit, double bailout)
+{
+    return bailout >= 4 && fabs(orbit.ci) > 0x1p-800;
+}
+
+/* A double's upper word, read as a float, orders as the double does: no FP64 unit is needed. */
+static __device__ __forceinline__ float top(double value)
+{
+    return __int_as_float(__double2hiint(value));
+}
+
+/* Each run takes the orbit towards n = last, and returns false after undoing a block that escaped. */
+template <bool Quick> class Blocks
+{
+  public:
+    __device__ __forceinline__ Blocks(mr_orbit &of, const mr_slice &slice)
+        : orbit(of), half_ci(0.5 * of.ci), bailout_squared(slice.bailout_squared),
+          half_side(top(0.7 * slice.plane.bailout))
+    {
+    }
+
+    __device__ __forceinline__ bool run_short(uint32_t last)
+    {
+        return run<short_block, short_block>(last, [] {});
+    }
+
+    template <class AfterTrip>
+    __device__ __forceinline__ bool run_long(uint32_t last, AfterTrip after_trip)
+    {
+        return run<long_block, long_trip>(last, after_trip);
+    }
+
+  private:
+    template <uint32_t Block, uint32_t Trip, class AfterTrip>
+    __device__ __forceinline__ bool run(uint32_t last, AfterTrip after_trip)
+    {
+        uint32_t end = last - (last - orbit.n) % Trip;
+#pragma unroll 1
+        while (orbit.n < end) {
+#pragma unroll
+            for (uint32_t block = 0; block < Trip / Block; block++) {
+                mr_point z = {orbit.x, orbit.y};
+#pragma unroll
+                for (uint32_t i = 0; i < Block; i++) {
+                    z = update(z);
+                }
+                if (!is_bounded(z)) {
+                    return false;
+                }
+                orbit.x = z.x;
+                orbit.y = z.y;
+                orbit.n += Block;
+            }
+            after_trip();
+        }
+        return true;
+    }
+
+    /*
+     * True only if z has not escaped; overflow and NaN fail. The quick form asks for a square
+     * inside the bailout circle, which holds every orbit that is not about to escape anyway.
+     */
+    __device__ __forceinline__ bool is_bounded(mr_point z) const
+    {
+        if (Quick) {
+            return (fabsf(top(z.x)) < half_side) & (fabsf(top(z.y)) < half_side);
+        }
+        return fma(z.x, z.x, z.y * z.y) <= bailout_squared;
+    }
+
+    /*
+     * The quick form is mr_update in three FP64 instructions: xy + ci/2 is exactly half the new y,
+     * and an integer add to its exponent doubles it. That turns 0 into 2^-1022, which the next
+     * update rounds away as long as |ci| > 2^-800. Where y overflows the add garbles it, but x is
+     * then huge too, and stays so.
+     */
+    __device__ __forceinline__ mr_point update(mr_point z) const
+    {
+        double t = fma(-z.y, z.y, orbit.cr);
+        if (!Quick) {
+            return {fma(z.x, z.x, t), fma(z.x + z.x, z.y, orbit.ci)};
+        }
+        double half_y = fma(z.x, z.y, half_ci);
+        return {fma(z.x, z.x, t),
+                __hiloint2double(__double2hiint(half_y) + (1U << 20), __double2loint(half_y))};
+    }
+
+    mr_orbit &orbit;
+    const double half_ci;
+    const double bailout_squared;
+    const float half_side;
+};
+
+#endif

@@ -1,0 +1,72 @@
+/* What surrounds every CUDA escape loop: a thread finds its pixel, runs the loop, and stores. */
+#ifndef MR_KERNELS_MANDELBROT_CUDA_PIXEL_CUH
+#define MR_KERNELS_MANDELBROT_CUDA_PIXEL_CUH
+
+#include "kernels/device/cuda_kernel.h"
+#include "kernels/mandelbrot/step.h"
+
+/* A warp covers 8x4 pixels, whose counts are more alike than a row's; a block is 2x2 warps. */
+constexpr uint32_t block_width = 16;
+constexpr uint32_t block_height = 8;
+constexpr uint32_t block_threads = block_width * block_height;
+
+template <mr_fate Loop(mr_orbit &, const mr_slice &)>
+static __device__ __forceinline__ void run_pixel(const mr_slice &slice)
+{
+    uint32_t column = blockIdx.x * block_width + threadIdx.z * 8 + threadIdx.x;
+    uint32_t row = blockIdx.y * block_height + threadIdx.y;
+    if (column >= slice.tile.width || row >= slice.tile.height) {
+        return;
+    }
+    uint32_t in_tile = row * slice.tile.width + column;
+    column += slice.tile.x;
+    row += slice.tile.y;
+    mr_sample *sample = slice.field + (row * slice.pitch + column);
+
+    mr_orbit orbit = mr_orbit_start(&slice.plane, column, row);
+    orbit.n = slice.first;
+    if (slice.first > 0) {
+        if (sample->magnitude != MR_PENDING) {
+            return;
+        }
+        mr_point z = slice.state[in_tile];
+        orbit.x = z.x;
+        orbit.y = z.y;
+    }
+
+    mr_fate fate = Loop(orbit, slice);
+
+    mr_sample result = {0, 0};
+    if (fate == MR_ESCAPED) {
+        result = mr_escaped_sample(orbit);
+    } else if (fate == MR_BOUNDED && slice.last < slice.limit) {
+        result.magnitude = MR_PENDING;
+        slice.state[in_tile] = {orbit.x, orbit.y};
+        uint32_t lane = (threadIdx.y * 8 + threadIdx.x) % 32;
+        if (lane == __ffs(__activemask()) - 1U) {
+            atomicAdd(slice.pending, 32); /* one pixel keeps its whole warp busy */
+        }
+    }
+    *sample = result;
+}
+
+template <void Kernel(mr_slice)> static void enqueue_pixels(const void *argument, void *stream)
+{
+    const mr_slice &slice = *static_cast<const mr_slice *>(argument);
+    dim3 grid(MR_DIVIDE_UP(slice.tile.width, block_width),
+              MR_DIVIDE_UP(slice.tile.height, block_height));
+    dim3 block(8, block_height, block_width / 8);
+    Kernel<<<grid, block, 0, static_cast<cudaStream_t>(stream)>>>(slice);
+}
+
+/* Makes the kernel mr_mandelbrot_NAME, and the mr_cuda_NAME that the table of variants names. */
+#define MR_PIXEL_KERNEL(name, loop)                                                                \
+    extern "C" __global__ void __launch_bounds__(block_threads)                                    \
+        mr_mandelbrot_##name(const mr_slice slice)                                                 \
+    {                                                                                              \
+        run_pixel<loop>(slice);                                                                    \
+    }                                                                                              \
+    MR_DEFINE_CUDA_KERNEL(mr_cuda_##name, enqueue_pixels<mr_mandelbrot_##name>,                   \
+                          mr_mandelbrot_##name)
+
+#endif

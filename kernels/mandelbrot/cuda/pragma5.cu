@@ -1,0 +1,18 @@
+/*
+ * The rolled loop, unrolled five times by the compiler. That can save only the loop's own counting:
+ * every update keeps its test and its branch, so the FP64 work is the same.
+ */
+#include "kernels/mandelbrot/cuda/pixel.cuh"
+
+static __device__ __forceinline__ mr_fate pragma5(mr_orbit &orbit, const mr_slice &slice)
+{
+#pragma unroll 5
+    for (uint32_t n = slice.first; n < slice.last; n++) {
+        if (mr_step(&orbit, slice.bailout_squared)) {
+            return MR_ESCAPED;
+        }
+    }
+    return MR_BOUNDED;
+}
+
+MR_PIXEL_KERNEL(pragma5, pragma5);

@@ -1,0 +1,18 @@
+/*
+ * The control: one update and one test a trip, which is seven FP64 instructions and the branches.
+ * Without the pragma the compiler would unroll this loop by itself.
+ */
+#include "kernels/mandelbrot/cuda/pixel.cuh"
+
+static __device__ __forceinline__ mr_fate rolled(mr_orbit &orbit, const mr_slice &slice)
+{
+#pragma unroll 1
+    for (uint32_t n = slice.first; n < slice.last; n++) {
+        if (mr_step(&orbit, slice.bailout_squared)) {
+            return MR_ESCAPED;
+        }
+    }
+    return MR_BOUNDED;
+}
+
+MR_PIXEL_KERNEL(rolled, rolled);

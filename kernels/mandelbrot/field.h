@@ -1,0 +1,17 @@
+/* The passes that read a finished field. */
+#ifndef MR_KERNELS_MANDELBROT_FIELD_H
+#define MR_KERNELS_MANDELBROT_FIELD_H
+
+#include "kernels/device/device.h"
+#include "kernels/mandelbrot/colour_step.h"
+#include "kernels/mandelbrot/tally_step.h"
+
+/* `elapsed_ms` may be NULL. */
+bool mr_field_colour(struct mr_device *device, const struct mr_colouring *colouring,
+                     double *elapsed_ms, struct mr_error *error);
+
+/* `tallying->total` is scratch memory on the device; the result goes to `tally`. */
+bool mr_field_tally(struct mr_device *device, const struct mr_tallying *tallying,
+                    struct mr_tally *tally, struct mr_error *error);
+
+#endif

@@ -1,0 +1,32 @@
+/* The loop of `manual5`, the same on both devices. */
+#ifndef MR_KERNELS_MANDELBROT_FIVE_STEPS_H
+#define MR_KERNELS_MANDELBROT_FIVE_STEPS_H
+
+#include "kernels/mandelbrot/step.h"
+
+/* Five tested steps a trip, then the tail. The pragma keeps five from becoming ten. */
+MR_INLINE enum mr_fate mr_by_fives(struct mr_orbit *orbit, uint32_t last, double bailout_squared)
+{
+    uint32_t end = last - (last - orbit->n) % 5;
+    MR_ROLLED
+    while (orbit->n < end) {
+        if (mr_step(orbit, bailout_squared)) {
+            return MR_ESCAPED;
+        }
+        if (mr_step(orbit, bailout_squared)) {
+            return MR_ESCAPED;
+        }
+        if (mr_step(orbit, bailout_squared)) {
+            return MR_ESCAPED;
+        }
+        if (mr_step(orbit, bailout_squared)) {
+            return MR_ESCAPED;
+        }
+        if (mr_step(orbit, bailout_squared)) {
+            return MR_ESCAPED;
+        }
+    }
+    return mr_finish(orbit, last, bailout_squared);
+}
+
+#endif

@@ -1,0 +1,99 @@
+/* Proofs that a pixel never escapes. Each may fail to prove; none may be wrong. */
+#ifndef MR_KERNELS_MANDELBROT_INSIDE_H
+#define MR_KERNELS_MANDELBROT_INSIDE_H
+
+#include "kernels/mandelbrot/step.h"
+
+/*
+ * The main cardioid and the period-2 bulb. The margin is far above the rounding of these formulas
+ * and of the orbit, which would otherwise pass -0.75 + 1e-8i.
+ */
+MR_INLINE bool mr_in_cardioid_or_bulb(double cr, double ci)
+{
+    const double margin = 1e-9;
+    double ci2 = ci * ci;
+    double x = cr - 0.25;
+    double q = fma(x, x, ci2);
+    bool cardioid = fma(q, q + x, margin) < 0.25 * ci2;
+    bool bulb = fma(cr + 1, cr + 1, ci2) < 0.0625 - margin;
+    return cardioid | bulb;
+}
+
+MR_INLINE double mr_distance(double x, double y, struct mr_point to)
+{
+    return fabs(x - to.x) + fabs(y - to.y); /* never under the Euclidean one; 0 only if equal */
+}
+
+/* |z|, to within a few roundings of a float. */
+MR_INLINE float mr_modulus(const struct mr_orbit *orbit)
+{
+    float magnitude = (float)mr_magnitude(orbit) + 1e-30F;
+#ifdef __CUDA_ARCH__
+    return magnitude * rsqrtf(magnitude);
+#else
+    return sqrtf(magnitude);
+#endif
+}
+
+/*
+ * Follows a disc around z for up to `steps` updates. Every point within r of z lands within
+ * r(2|z| + r) of z's image, plus the rounding of both updates. If the disc stays within |z| < 2
+ * and comes back inside itself, the computed orbit can never leave it. This is decided long
+ * before the orbit has settled to its last bit.
+ */
+MR_INLINE bool mr_is_trapped(struct mr_orbit orbit, float radius, uint32_t steps)
+{
+    const float rounding = 4e-15F;      /* one update within |z| < 2 is off by under 1.5e-15 */
+    const float upwards = 1 + 0x1p-19F; /* covers the rounding of the floats below */
+    const struct mr_point start = {orbit.x, orbit.y};
+    float r = radius;
+    MR_ROLLED
+    for (; steps > 0; steps--) {
+        float modulus = mr_modulus(&orbit);
+        if (!((modulus + r) * upwards < 2)) {
+            return false;
+        }
+        r = fmaf(r, modulus + modulus + r, rounding) * upwards;
+        mr_update(&orbit);
+        if (((float)mr_distance(orbit.x, orbit.y, start) + r) * upwards < radius) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether z comes back bit for bit within `steps` updates, without escaping on the way. */
+MR_INLINE bool mr_repeats(struct mr_orbit orbit, uint32_t steps, double bailout_squared)
+{
+    const struct mr_point start = {orbit.x, orbit.y};
+    MR_ROLLED
+    for (; steps > 0; steps--) {
+        if (mr_step(&orbit, bailout_squared)) {
+            return false;
+        }
+        if (orbit.x == start.x && orbit.y == start.y) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/*
+ * Tries to prove inside an orbit that came within about `gap` of where it was `window` updates
+ * ago. The gap only guides the attempt. The disc gets a small share of the window's effort, so
+ * orbits that merely pass near a cycle lose little.
+ */
+MR_INLINE bool mr_proves_cycle(const struct mr_orbit *orbit, float gap, uint32_t window,
+                               double bailout_squared)
+{
+    if (!(gap < 3e-5F)) {
+        return false;
+    }
+    /* The disc must outweigh the gap, and its square must not: hence the root. */
+    float radius = 0.03F * sqrtf(gap) + 1e-13F;
+    uint32_t steps = 6 + MR_MIN(window / 16, 32U) + window / 256;
+    return mr_is_trapped(*orbit, radius, steps) ||
+           (gap == 0 && mr_repeats(*orbit, window, bailout_squared));
+}
+
+#endif

@@ -1,0 +1,48 @@
+/* The plain numbers that every Mandelbrot kernel takes, and the field that it writes. */
+#ifndef MR_KERNELS_MANDELBROT_SLICE_H
+#define MR_KERNELS_MANDELBROT_SLICE_H
+
+#include <stdint.h>
+
+/* One pixel of a field. */
+struct __attribute__((aligned(8))) mr_sample {
+    uint32_t count;  /* the first n with |z(n)| > bailout, or 0 */
+    float magnitude; /* |z(count)|^2, from which colouring takes the smooth fraction */
+};
+
+/* The magnitude of a pixel that a later slice must carry on with. */
+#define MR_PENDING (-1.0F)
+
+struct __attribute__((aligned(16))) mr_point {
+    double x, y;
+};
+
+/* Maps the field's pixel (column, row) to c, through u = u0 + column and v = v0 + dv * row. */
+struct mr_plane {
+    double re, im; /* the centre */
+    double a, b;   /* pixel * cos(angle), pixel * sin(angle) */
+    double u0, v0, dv;
+    double bailout;
+};
+
+struct mr_tile {
+    uint32_t x, y, width, height;
+};
+
+/*
+ * One launch: iterations first + 1 to last, of the pixels in a tile. With first > 0 it takes up
+ * the pending pixels from `state`; with last < limit it leaves them there. A slice that does
+ * neither needs no `state` or `pending`. All pointers are device memory.
+ */
+struct mr_slice {
+    struct mr_plane plane;
+    double bailout_squared;
+    struct mr_tile tile;
+    uint32_t first, last, limit;
+    uint32_t pitch; /* samples in a row of the field */
+    struct mr_sample *field;
+    struct mr_point *state; /* one for each pixel of the tile */
+    uint32_t *pending;      /* grows by the lanes that the pending pixels will keep busy */
+};
+
+#endif

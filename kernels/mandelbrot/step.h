@@ -1,0 +1,99 @@
+/* The arithmetic that all direct kernels share, so that all round alike. */
+#ifndef MR_KERNELS_MANDELBROT_STEP_H
+#define MR_KERNELS_MANDELBROT_STEP_H
+
+#include <math.h>
+#include <stdbool.h>
+
+#include "kernels/mandelbrot/slice.h"
+#include "kernels/portable.h"
+
+/* |z|^2 from which the smooth fraction is continuous to the eye. */
+#define MR_SMOOTH_MAGNITUDE 65536.0F
+
+/* z = x + iy after n updates with c = cr + i ci. */
+struct mr_orbit {
+    double cr, ci, x, y;
+    uint32_t n;
+};
+
+enum mr_fate {
+    MR_BOUNDED, /* so far */
+    MR_ESCAPED,
+    MR_INSIDE, /* proven never to escape */
+};
+
+MR_INLINE struct mr_orbit mr_orbit_start(const struct mr_plane *plane, uint32_t column,
+                                         uint32_t row)
+{
+    double u = plane->u0 + column;
+    double v = fma(plane->dv, (double)row, plane->v0);
+    struct mr_orbit orbit = {fma(u, plane->a, fma(-v, plane->b, plane->re)),
+                             fma(u, plane->b, fma(v, plane->a, plane->im)), 0, 0, 0};
+    return orbit;
+}
+
+MR_INLINE void mr_update(struct mr_orbit *orbit)
+{
+    double t = fma(-orbit->y, orbit->y, orbit->cr);
+    orbit->y = fma(orbit->x + orbit->x, orbit->y, orbit->ci);
+    orbit->x = fma(orbit->x, orbit->x, t);
+}
+
+MR_INLINE double mr_magnitude(const struct mr_orbit *orbit)
+{
+    return fma(orbit->x, orbit->x, orbit->y * orbit->y);
+}
+
+/* One update and its test; true if the orbit has now escaped. */
+MR_INLINE bool mr_step(struct mr_orbit *orbit, double bailout_squared)
+{
+    mr_update(orbit);
+    orbit->n++;
+    return mr_magnitude(orbit) > bailout_squared;
+}
+
+/* Tested steps up to n = last: the tail and the replay of the kernels that unroll. */
+MR_INLINE enum mr_fate mr_finish(struct mr_orbit *orbit, uint32_t last, double bailout_squared)
+{
+    MR_ROLLED
+    while (orbit->n < last) {
+        if (mr_step(orbit, bailout_squared)) {
+            return MR_ESCAPED;
+        }
+    }
+    return MR_BOUNDED;
+}
+
+/*
+ * Whether an orbit that has escaped is sure to stay outside, so that its test can be put off.
+ * |z| > R gives |z'| >= R^2 - |c|, which is safely above R unless R and |c| are both near 2:
+ * there, rounding can bring the orbit back.
+ */
+MR_INLINE bool mr_escape_is_final(const struct mr_orbit *orbit, double bailout)
+{
+    return bailout >= 2.01 || fma(orbit->cr, orbit->cr, orbit->ci * orbit->ci) < 3.99;
+}
+
+/*
+ * The sample of an orbit that has just escaped. The smooth fraction needs |z| of 256 or so. Under
+ * a smaller bailout the orbit is followed further, and each extra step is undone by a square root.
+ */
+MR_INLINE struct mr_sample mr_escaped_sample(struct mr_orbit orbit)
+{
+    float magnitude = (float)mr_magnitude(&orbit);
+    int extra = 0;
+    MR_ROLLED
+    for (; (magnitude < MR_SMOOTH_MAGNITUDE) & (extra < 16); extra++) {
+        mr_update(&orbit);
+        magnitude = (float)mr_magnitude(&orbit);
+    }
+    MR_ROLLED
+    for (; extra > 0; extra--) {
+        magnitude = sqrtf(magnitude);
+    }
+    struct mr_sample sample = {orbit.n, magnitude};
+    return sample;
+}
+
+#endif

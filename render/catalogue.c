@@ -1,0 +1,60 @@
+#include "render/catalogue.h"
+
+#include <string.h>
+
+static json_t *load(const struct mr_asset *catalogue)
+{
+    return json_loadb(catalogue->data, catalogue->size, 0, NULL);
+}
+
+static const char *name_at(const json_t *list, size_t index)
+{
+    return json_string_value(json_object_get(json_array_get(list, index), "name"));
+}
+
+size_t mr_catalogue_count(const struct mr_asset *catalogue)
+{
+    json_t *list = load(catalogue);
+    size_t count = json_array_size(list);
+    json_decref(list);
+    return count;
+}
+
+json_t *mr_catalogue_entry(const struct mr_asset *catalogue, size_t index)
+{
+    json_t *list = load(catalogue);
+    json_t *entry = json_incref(json_array_get(list, index));
+    json_decref(list);
+    return entry;
+}
+
+void mr_catalogue_names(const struct mr_asset *catalogue, char *names, size_t size)
+{
+    json_t *list = load(catalogue);
+    names[0] = '\0';
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        size_t used = strlen(names);
+        snprintf(names + used, size - used, "%s%s", i ? ", " : "", name_at(list, i));
+    }
+    json_decref(list);
+}
+
+bool mr_catalogue_find(const struct mr_asset *catalogue, const char *noun, const char *name,
+                       size_t *index, struct mr_error *error)
+{
+    json_t *list = load(catalogue);
+    bool found = false;
+    for (size_t i = 0; i < json_array_size(list) && !found; i++) {
+        if (strcmp(name, name_at(list, i)) == 0) {
+            *index = i;
+            found = true;
+        }
+    }
+    json_decref(list);
+    if (!found) {
+        char names[320];
+        mr_catalogue_names(catalogue, names, sizeof names);
+        mr_error_set(error, "there is no %s '%.100s'; the built-in ones are %s", noun, name, names);
+    }
+    return found;
+}

@@ -1,0 +1,22 @@
+/* A built-in list of named things: a JSON array of objects, each with a "name". */
+#ifndef MR_RENDER_CATALOGUE_H
+#define MR_RENDER_CATALOGUE_H
+
+#include <jansson.h>
+
+#include "kernels/error.h"
+#include "render/assets.h"
+
+size_t mr_catalogue_count(const struct mr_asset *catalogue);
+
+/* A new reference, or NULL if there is no such entry. */
+json_t *mr_catalogue_entry(const struct mr_asset *catalogue, size_t index);
+
+/* The error lists the names there are; `noun` says what they name. */
+bool mr_catalogue_find(const struct mr_asset *catalogue, const char *noun, const char *name,
+                       size_t *index, struct mr_error *error);
+
+/* The names, with commas between. */
+void mr_catalogue_names(const struct mr_asset *catalogue, char *names, size_t size);
+
+#endif

@@ -1,0 +1,77 @@
+#include "render/draw_list.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "kernels/portable.h"
+
+double mr_font_advance(enum mr_font font)
+{
+    static const double advances[MR_FONT_COUNT] = {
+        [MR_FONT_BODY] = 8, [MR_FONT_BOLD] = 8, [MR_FONT_SMALL] = 7, [MR_FONT_TITLE] = 11};
+    return advances[font];
+}
+
+void mr_draw_clear(struct mr_draw_list *list)
+{
+    list->count = 0;
+    list->text_bytes = 0;
+}
+
+/* When the list is full, its last item is overwritten. */
+static struct mr_draw_item *add(struct mr_draw_list *list)
+{
+    list->count += list->count < MR_COUNT(list->items);
+    return &list->items[list->count - 1];
+}
+
+struct mr_box *mr_draw_box(struct mr_draw_list *list, struct mr_box box, double radius,
+                           uint32_t colour)
+{
+    struct mr_draw_item *item = add(list);
+    *item = (struct mr_draw_item){.box = box, .radius = radius, .style.colour = colour};
+    return &item->box;
+}
+
+double mr_draw_text(struct mr_draw_list *list, double x, double baseline, struct mr_style style,
+                    const char *format, ...)
+{
+    char *text = list->text + list->text_bytes;
+    size_t room = sizeof list->text - list->text_bytes;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(text, room, format, arguments);
+    va_end(arguments);
+    if (length <= 0 || (size_t)length >= room) {
+        return 0;
+    }
+    list->text_bytes += (size_t)length + 1;
+    *add(list) = (struct mr_draw_item){.box = {x, baseline, 0, 0}, .style = style, .text = text};
+    return (double)mr_utf8_length(text) * mr_font_advance(style.font);
+}
+
+uint32_t mr_utf8_next(const char **text)
+{
+    unsigned char lead = (unsigned char)*(*text)++;
+    if (lead < 0xC2 || lead > 0xF4) {
+        return lead < 0x80 ? lead : 0xFFFD;
+    }
+    int more = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
+    uint32_t character = lead & (0x3FU >> more);
+    for (; more > 0; more--) {
+        if (((unsigned char)**text & 0xC0) != 0x80) {
+            return 0xFFFD;
+        }
+        character = character << 6 | ((unsigned char)*(*text)++ & 0x3F);
+    }
+    return character;
+}
+
+size_t mr_utf8_length(const char *text)
+{
+    size_t length = 0;
+    for (; *text; length++) {
+        mr_utf8_next(&text);
+    }
+    return length;
+}

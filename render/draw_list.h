@@ -1,0 +1,54 @@
+/* Boxes and text to draw over the picture. Panels fill one in, with no window. */
+#ifndef MR_RENDER_DRAW_LIST_H
+#define MR_RENDER_DRAW_LIST_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Positions are in points: pixels at a scale of 1, from the top left. Colours are 0xRRGGBBAA. */
+struct mr_box {
+    double x, y, width, height;
+};
+
+enum mr_font { MR_FONT_BODY, MR_FONT_BOLD, MR_FONT_SMALL, MR_FONT_TITLE, MR_FONT_COUNT };
+
+/* The fonts are monospaced: this is the width of a character. */
+double mr_font_advance(enum mr_font font);
+
+enum mr_align { MR_ALIGN_LEFT, MR_ALIGN_CENTRE, MR_ALIGN_RIGHT };
+
+struct mr_style {
+    enum mr_font font;
+    uint32_t colour;
+    enum mr_align align;
+};
+
+struct mr_draw_item {
+    struct mr_box box; /* for text, only x and the y of the baseline */
+    double radius;
+    struct mr_style style;
+    const char *text; /* UTF-8, held by the list; NULL for a box */
+};
+
+/* The room is several times what the fullest screen needs; anything past it is left out. */
+struct mr_draw_list {
+    size_t count, text_bytes;
+    struct mr_draw_item items[4096];
+    char text[65536];
+};
+
+void mr_draw_clear(struct mr_draw_list *list);
+
+/* The result lets a panel's background be given its height once the content is laid out. */
+struct mr_box *mr_draw_box(struct mr_draw_list *list, struct mr_box box, double radius,
+                           uint32_t colour);
+
+/* Returns the text's width. */
+double mr_draw_text(struct mr_draw_list *list, double x, double baseline, struct mr_style style,
+                    const char *format, ...) __attribute__((format(printf, 5, 6)));
+
+/* Reads one character and moves past it. A byte that is not UTF-8 gives U+FFFD. */
+uint32_t mr_utf8_next(const char **text);
+size_t mr_utf8_length(const char *text);
+
+#endif

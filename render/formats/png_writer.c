@@ -1,0 +1,61 @@
+#include "render/formats/png_writer.h"
+
+static void on_error(png_structp png, png_const_charp message)
+{
+    struct mr_png_writer *writer = png_get_error_ptr(png);
+    if (ferror(writer->output->file)) {
+        mr_output_fail(writer->output, &writer->failure);
+    } else {
+        mr_error_set(&writer->failure, "cannot write %.300s: %s", writer->output->path, message);
+    }
+    png_longjmp(png, 1);
+}
+
+static void on_warning(png_structp png, png_const_charp message)
+{
+    (void)png;
+    (void)message;
+}
+
+bool mr_png_writer_init(struct mr_png_writer *writer, struct mr_output *output, struct mr_size size,
+                        struct mr_error *error)
+{
+    *writer = (struct mr_png_writer){.output = output, .size = size};
+    writer->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, writer, on_error, on_warning);
+    writer->info = png_create_info_struct(writer->png);
+    if (!writer->info) {
+        return MR_FAIL(error, "out of memory for the PNG encoder");
+    }
+    if (setjmp(png_jmpbuf(writer->png))) {
+        return MR_FAIL(error, "%s", writer->failure.message);
+    }
+    png_init_io(writer->png, output->file);
+    png_set_IHDR(writer->png, writer->info, size.width, size.height, 8, PNG_COLOR_TYPE_RGB,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_filter(writer->png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+    png_set_compression_level(writer->png, 3);
+    png_write_info(writer->png, writer->info);
+    png_set_filler(writer->png, 0, PNG_FILLER_AFTER);
+    return true;
+}
+
+bool mr_png_writer_add(struct mr_png_writer *writer, const uint32_t *pixels, uint32_t rows,
+                       struct mr_error *error)
+{
+    if (setjmp(png_jmpbuf(writer->png))) {
+        return MR_FAIL(error, "%s", writer->failure.message);
+    }
+    for (size_t row = 0; row < rows; row++) {
+        png_write_row(writer->png, (png_const_bytep)(pixels + row * writer->size.width));
+    }
+    writer->rows_written += rows;
+    if (writer->rows_written == writer->size.height) {
+        png_write_end(writer->png, writer->info);
+    }
+    return true;
+}
+
+void mr_png_writer_destroy(struct mr_png_writer *writer)
+{
+    png_destroy_write_struct(&writer->png, &writer->info);
+}

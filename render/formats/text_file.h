@@ -1,0 +1,12 @@
+#ifndef MR_RENDER_FORMATS_TEXT_FILE_H
+#define MR_RENDER_FORMATS_TEXT_FILE_H
+
+#include "kernels/error.h"
+
+/*
+ * A whole file as UTF-8, whether it was saved as that, as UTF-16 or as Windows-1252, with no byte
+ * order mark. The caller frees it. NULL on failure, with an error that leaves out the path.
+ */
+char *mr_text_file_read(const char *path, size_t max_bytes, struct mr_error *error);
+
+#endif

@@ -1,0 +1,91 @@
+#include "render/formats/view_json.h"
+
+#include <math.h>
+
+json_t *mr_view_to_json(const struct mr_view *view)
+{
+    struct mr_view_text text;
+    mr_view_text_init(&text, view);
+    json_t *object =
+        json_pack("{s:[ss], s:s, s:f, s:b, s:I, s:f}", "center", text.re, text.im, "span", text.span,
+                  "angle", view->angle_degrees, "mirror", view->mirror, "iterations",
+                  (json_int_t)view->iterations, "bailout", view->bailout);
+    mr_view_text_destroy(&text);
+    return object;
+}
+
+/* A key that is missing leaves the value alone. */
+static bool read_number(const json_t *object, const char *key, double least, double most,
+                        double *value, struct mr_error *error)
+{
+    const json_t *number = json_object_get(object, key);
+    if (!number) {
+        return true;
+    }
+    *value = json_number_value(number);
+    return (json_is_number(number) && *value >= least && *value <= most) ||
+           MR_FAIL(error, "\"%s\" must be a number from %.10g to %.10g", key, least, most);
+}
+
+static bool read_fields(struct mr_view *view, const json_t *object, struct mr_error *error)
+{
+    const json_t *center = json_object_get(object, "center");
+    const char *re = json_string_value(json_array_get(center, 0));
+    const char *im = json_string_value(json_array_get(center, 1));
+    const char *span = json_string_value(json_object_get(object, "span"));
+    const json_t *mirror = json_object_get(object, "mirror");
+    if (!re || !im || json_array_size(center) != 2) {
+        return MR_FAIL(error, "\"center\" must be two numbers in quotes, such as [\"-0.75\", \"0\"]");
+    }
+    if (!span) {
+        return MR_FAIL(error, "\"span\" must be a number in quotes, such as \"2.5\"");
+    }
+    if (mirror && !json_is_boolean(mirror)) {
+        return MR_FAIL(error, "\"mirror\" must be true or false");
+    }
+    if (!mr_view_set_center(view, re, im, error)) {
+        return MR_FAIL(error, "\"center\": %s", error->message);
+    }
+    if (!mr_view_set_span(view, span, error)) {
+        return MR_FAIL(error, "\"span\": %s", error->message);
+    }
+    double iterations = view->iterations;
+    if (!read_number(object, "angle", -MR_MAX_EXTENT, MR_MAX_EXTENT, &view->angle_degrees, error) ||
+        !read_number(object, "bailout", 2, MR_MAX_EXTENT, &view->bailout, error) ||
+        !read_number(object, "iterations", 1, MR_MAX_ITERATIONS, &iterations, error)) {
+        return false;
+    }
+    view->mirror = json_is_true(mirror);
+    view->iterations = (uint32_t)iterations;
+    return iterations == floor(iterations) || MR_FAIL(error, "\"iterations\" must be a whole number");
+}
+
+bool mr_view_from_json(struct mr_view *view, const json_t *object, struct mr_error *error)
+{
+    if (!json_is_object(object)) {
+        return MR_FAIL(error, "there is no \"view\" in it");
+    }
+    struct mr_view read;
+    mr_view_init(&read);
+    bool ok = read_fields(&read, object, error);
+    if (ok) {
+        mr_view_copy(view, &read);
+    }
+    mr_view_destroy(&read);
+    return ok;
+}
+
+bool mr_view_read_json(struct mr_view *view, const char *text, struct mr_error *error)
+{
+    json_error_t syntax;
+    json_t *document = json_loads(text, JSON_REJECT_DUPLICATES, &syntax);
+    if (!document) {
+        return MR_FAIL(error, "not JSON: line %d: %s", syntax.line, syntax.text);
+    }
+    const json_t *schema = json_object_get(document, "schema");
+    bool ok = !schema || json_number_value(schema) == MR_JSON_SCHEMA ||
+              MR_FAIL(error, "this version reads only \"schema\": %d", MR_JSON_SCHEMA);
+    ok = ok && mr_view_from_json(view, json_object_get(document, "view"), error);
+    json_decref(document);
+    return ok;
+}

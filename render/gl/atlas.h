@@ -1,0 +1,36 @@
+/* The glyphs of the built-in fonts, each rendered once into one texture. GL thread only. */
+#ifndef MR_RENDER_GL_ATLAS_H
+#define MR_RENDER_GL_ATLAS_H
+
+#include <SDL_ttf.h>
+
+#include "render/draw_list.h"
+#include "render/gl/program.h"
+
+#define MR_ATLAS_SLOTS 2048
+
+struct mr_glyph {
+    uint32_t key; /* 0 if the slot is free */
+    int x, y, width, height;
+};
+
+/* Zeroed, it is empty. */
+struct mr_atlas {
+    GLuint texture;
+    double scale;
+    int side;
+    TTF_Font *fonts[MR_FONT_COUNT];
+    int advance[MR_FONT_COUNT], ascent[MR_FONT_COUNT]; /* in pixels */
+    int shelf_x, shelf_y, shelf_height;
+    size_t glyph_count;
+    struct mr_glyph glyphs[MR_ATLAS_SLOTS];
+};
+
+/* Starts afresh if the scale, in pixels to a point, has changed. */
+bool mr_atlas_set_scale(struct mr_atlas *atlas, double scale, struct mr_error *error);
+void mr_atlas_destroy(struct mr_atlas *atlas);
+
+/* NULL if there is nothing to draw, or no room left. */
+const struct mr_glyph *mr_atlas_glyph(struct mr_atlas *atlas, enum mr_font font, uint32_t character);
+
+#endif

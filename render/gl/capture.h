@@ -1,0 +1,21 @@
+/*
+ * Reads back what is drawn between begin and end. It goes to a framebuffer of its own, since the
+ * window's is undefined where another window covers it. GL thread only.
+ */
+#ifndef MR_RENDER_GL_CAPTURE_H
+#define MR_RENDER_GL_CAPTURE_H
+
+#include "render/gl/program.h"
+#include "render/view.h"
+
+struct mr_capture {
+    GLuint framebuffer, renderbuffer;
+    struct mr_size size;
+};
+
+void mr_capture_begin(struct mr_capture *capture, struct mr_size size);
+
+/* RGBA rows from the bottom up, for the caller to free; or NULL. */
+uint32_t *mr_capture_end(struct mr_capture *capture, struct mr_error *error);
+
+#endif

@@ -1,0 +1,32 @@
+#include "kernels/device/cuda.h"
+#include "render/gl/interop.h"
+
+bool mr_interop_find_card(int *index, struct mr_error *error)
+{
+    *index = mr_cuda_count(error);
+    return false;
+}
+
+void *mr_interop_register(struct mr_device *device, unsigned buffer, struct mr_error *error)
+{
+    (void)device;
+    (void)buffer;
+    mr_cuda_count(error);
+    return NULL;
+}
+
+void mr_interop_release(struct mr_device *device, void *registration)
+{
+    (void)device;
+    (void)registration;
+}
+
+bool mr_interop_colour(struct mr_device *device, void *registration, struct mr_colouring colouring,
+                       double *elapsed_ms, struct mr_error *error)
+{
+    (void)device;
+    (void)registration;
+    (void)colouring;
+    *elapsed_ms = 0;
+    return mr_cuda_count(error) > 0;
+}

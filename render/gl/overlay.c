@@ -1,0 +1,100 @@
+#include "render/gl/overlay.h"
+
+#include <math.h>
+
+#include "kernels/portable.h"
+
+static void describe_attribute(GLuint index, GLint size, GLenum type, size_t offset)
+{
+    glEnableVertexAttribArray(index);
+    glVertexAttribDivisor(index, 1);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer */
+    glVertexAttribPointer(index, size, type, type != GL_FLOAT, sizeof(struct mr_quad), (void *)offset);
+}
+
+bool mr_overlay_init(struct mr_overlay *overlay, struct mr_error *error)
+{
+    glGenVertexArrays(1, &overlay->vertex_array);
+    glGenBuffers(1, &overlay->buffer);
+    glBindVertexArray(overlay->vertex_array);
+    glBindBuffer(GL_ARRAY_BUFFER, overlay->buffer);
+    describe_attribute(0, 4, GL_FLOAT, offsetof(struct mr_quad, box));
+    describe_attribute(1, 3, GL_FLOAT, offsetof(struct mr_quad, source));
+    describe_attribute(2, 4, GL_UNSIGNED_BYTE, offsetof(struct mr_quad, colour));
+    overlay->program = mr_gl_program(&mr_asset_overlay_vert, &mr_asset_overlay_frag, error);
+    return overlay->program != 0;
+}
+
+void mr_overlay_destroy(struct mr_overlay *overlay)
+{
+    mr_atlas_destroy(&overlay->atlas);
+    glDeleteProgram(overlay->program);
+    glDeleteBuffers(1, &overlay->buffer);
+    glDeleteVertexArrays(1, &overlay->vertex_array);
+}
+
+static void flush(struct mr_overlay *overlay)
+{
+    glBindTexture(GL_TEXTURE_2D, overlay->atlas.texture);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(overlay->count * sizeof *overlay->quads),
+                 overlay->quads, GL_STREAM_DRAW);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)overlay->count);
+    overlay->count = 0;
+}
+
+static void add(struct mr_overlay *overlay, struct mr_quad quad)
+{
+    if (overlay->count == MR_COUNT(overlay->quads)) {
+        flush(overlay);
+    }
+    overlay->quads[overlay->count++] = quad;
+}
+
+static void add_box(struct mr_overlay *overlay, const struct mr_draw_item *item, double scale)
+{
+    float x = (float)round(item->box.x * scale);
+    float y = (float)round(item->box.y * scale);
+    float width = fmaxf((float)round((item->box.x + item->box.width) * scale) - x, 1);
+    float height = fmaxf((float)round((item->box.y + item->box.height) * scale) - y, 1);
+    float radius = fminf((float)(item->radius * scale), fminf(width, height) / 2);
+    add(overlay, (struct mr_quad){{x, y, width, height}, {0, 0, radius}, item->style.colour});
+}
+
+static void add_text(struct mr_overlay *overlay, const struct mr_draw_item *item, double scale)
+{
+    enum mr_font font = item->style.font;
+    int advance = overlay->atlas.advance[font];
+    double width = (double)mr_utf8_length(item->text) * advance;
+    long x = lround(item->box.x * scale - width * item->style.align / 2);
+    long y = lround(item->box.y * scale) - overlay->atlas.ascent[font];
+    for (const char *text = item->text; *text; x += advance) {
+        const struct mr_glyph *glyph = mr_atlas_glyph(&overlay->atlas, font, mr_utf8_next(&text));
+        if (glyph) {
+            add(overlay,
+                (struct mr_quad){{(float)x, (float)y, (float)glyph->width, (float)glyph->height},
+                                 {(float)glyph->x, (float)glyph->y, -1},
+                                 item->style.colour});
+        }
+    }
+}
+
+bool mr_overlay_draw(struct mr_overlay *overlay, const struct mr_draw_list *list, double scale,
+                     struct mr_size window, struct mr_error *error)
+{
+    if (!mr_atlas_set_scale(&overlay->atlas, scale, error)) {
+        return false;
+    }
+    glUseProgram(overlay->program);
+    glUniform2f(glGetUniformLocation(overlay->program, "window"), (GLfloat)window.width,
+                (GLfloat)window.height);
+    glBindVertexArray(overlay->vertex_array);
+    glBindBuffer(GL_ARRAY_BUFFER, overlay->buffer);
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    for (size_t i = 0; i < list->count; i++) {
+        (list->items[i].text ? add_text : add_box)(overlay, &list->items[i], scale);
+    }
+    flush(overlay);
+    glDisable(GL_BLEND);
+    return true;
+}

@@ -1,0 +1,29 @@
+/* Draws a draw list over whatever is in the framebuffer. GL thread only. */
+#ifndef MR_RENDER_GL_OVERLAY_H
+#define MR_RENDER_GL_OVERLAY_H
+
+#include "render/gl/atlas.h"
+#include "render/view.h"
+
+/* The instance that overlay.vert reads. */
+struct mr_quad {
+    float box[4], source[3];
+    uint32_t colour;
+};
+
+/* Zeroed, it may be destroyed. */
+struct mr_overlay {
+    GLuint program, vertex_array, buffer;
+    struct mr_atlas atlas;
+    size_t count;
+    struct mr_quad quads[4096];
+};
+
+bool mr_overlay_init(struct mr_overlay *overlay, struct mr_error *error);
+void mr_overlay_destroy(struct mr_overlay *overlay);
+
+/* `scale` is pixels to a point. Text is sharpest when it is a multiple of 1/8. */
+bool mr_overlay_draw(struct mr_overlay *overlay, const struct mr_draw_list *list, double scale,
+                     struct mr_size window, struct mr_error *error);
+
+#endif

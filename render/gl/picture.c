@@ -1,0 +1,73 @@
+#include "render/gl/picture.h"
+
+#include <math.h>
+
+bool mr_picture_reset(struct mr_picture *picture, struct mr_size size, struct mr_error *error)
+{
+    picture->rows = 0;
+    if (picture->size.width == size.width && picture->size.height == size.height) {
+        return true;
+    }
+    if (!picture->texture) {
+        glGenTextures(1, &picture->texture);
+    }
+    glBindTexture(GL_TEXTURE_2D, picture->texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)size.width, (GLsizei)size.height, 0, GL_RGBA,
+                 GL_UNSIGNED_BYTE, NULL);
+    bool ok = mr_gl_check("making a texture of the window's size", error);
+    picture->size = ok ? size : (struct mr_size){0, 0};
+    return ok;
+}
+
+void mr_picture_destroy(struct mr_picture *picture)
+{
+    glDeleteTextures(1, &picture->texture);
+    *picture = (struct mr_picture){0};
+}
+
+bool mr_picture_painter_init(struct mr_picture_painter *painter, struct mr_error *error)
+{
+    glGenVertexArrays(1, &painter->vertex_array);
+    painter->program = mr_gl_program(&mr_asset_picture_vert, &mr_asset_picture_frag, error);
+    return painter->program != 0;
+}
+
+void mr_picture_painter_destroy(struct mr_picture_painter *painter)
+{
+    glDeleteProgram(painter->program);
+    glDeleteVertexArrays(1, &painter->vertex_array);
+}
+
+static bool is_whole(double value)
+{
+    return fabs(value - round(value)) < 1e-3;
+}
+
+void mr_picture_draw(const struct mr_picture_painter *painter, const struct mr_picture *picture,
+                     const struct mr_placement *placement, struct mr_size window)
+{
+    const struct mr_placement *p = placement;
+    double width = picture->size.width;
+    double height = picture->size.height;
+    const GLfloat matrix[6] = {(GLfloat)(p->xx / width), (GLfloat)(p->yx / height),
+                               (GLfloat)(p->xy / width), (GLfloat)(p->yy / height),
+                               (GLfloat)(p->x0 / width), (GLfloat)(p->y0 / height)};
+    /* Pixel for pixel, filtering could only round the colours away from those of a file. */
+    bool aligned =
+        fabs(p->xx - 1) < 1e-9 && fabs(p->yy - 1) < 1e-9 && is_whole(p->x0) && is_whole(p->y0);
+    glBindTexture(GL_TEXTURE_2D, picture->texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, aligned ? GL_NEAREST : GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, aligned ? GL_NEAREST : GL_LINEAR);
+
+    GLuint program = painter->program;
+    glUseProgram(program);
+    glUniform2f(glGetUniformLocation(program, "window"), (GLfloat)window.width,
+                (GLfloat)window.height);
+    glUniformMatrix3x2fv(glGetUniformLocation(program, "placement"), 1, GL_FALSE, matrix);
+    glUniform2f(glGetUniformLocation(program, "filled"), (GLfloat)(picture->rows / height),
+                (GLfloat)((picture->rows - 0.5) / height));
+    glBindVertexArray(painter->vertex_array);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}

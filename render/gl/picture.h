@@ -1,0 +1,30 @@
+/* A coloured field in a texture, and drawing it moved and scaled. GL thread only. */
+#ifndef MR_RENDER_GL_PICTURE_H
+#define MR_RENDER_GL_PICTURE_H
+
+#include "render/gl/program.h"
+#include "render/motion.h"
+
+/* Zeroed, it is empty. */
+struct mr_picture {
+    GLuint texture;
+    struct mr_size size;
+    uint32_t rows; /* that are filled, from the top */
+};
+
+/* Empties the picture and gives it this size. */
+bool mr_picture_reset(struct mr_picture *picture, struct mr_size size, struct mr_error *error);
+void mr_picture_destroy(struct mr_picture *picture);
+
+struct mr_picture_painter {
+    GLuint program, vertex_array;
+};
+
+bool mr_picture_painter_init(struct mr_picture_painter *painter, struct mr_error *error);
+void mr_picture_painter_destroy(struct mr_picture_painter *painter);
+
+/* `placement` leads from the window's pixels to the picture's. */
+void mr_picture_draw(const struct mr_picture_painter *painter, const struct mr_picture *picture,
+                     const struct mr_placement *placement, struct mr_size window);
+
+#endif

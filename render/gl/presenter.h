@@ -1,0 +1,40 @@
+/* Colours a field into a GL pixel buffer, and from there into a texture. GL thread only. */
+#ifndef MR_RENDER_GL_PRESENTER_H
+#define MR_RENDER_GL_PRESENTER_H
+
+#include "render/gl/picture.h"
+#include "render/palette.h"
+
+enum mr_path {
+    MR_PATH_INTEROP, /* CUDA writes the pixel buffer */
+    MR_PATH_COPY,    /* CUDA writes its own memory, which goes to GL through the host */
+    MR_PATH_CPU,
+};
+
+const char *mr_path_name(enum mr_path path);
+
+struct mr_presenter {
+    struct mr_device *device; /* borrowed */
+    enum mr_path path;
+    GLuint buffer;
+    size_t buffer_bytes;
+    void *registration;
+    struct mr_buffer palette, staging;
+};
+
+void mr_presenter_init(struct mr_presenter *presenter, struct mr_device *device, enum mr_path path);
+void mr_presenter_destroy(struct mr_presenter *presenter);
+
+/* Leaves the interop path for the copy path. */
+void mr_presenter_use_copy(struct mr_presenter *presenter);
+
+/* Must come before the first fill. */
+bool mr_presenter_set_palette(struct mr_presenter *presenter, const struct mr_palette *palette,
+                              struct mr_error *error);
+
+/* Brings the picture, which has the field's size, from its `rows` up to `rows`. */
+bool mr_presenter_fill(struct mr_presenter *presenter, struct mr_picture *picture,
+                       const struct mr_sample *field, uint32_t rows, double *colour_ms,
+                       struct mr_error *error);
+
+#endif

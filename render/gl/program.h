@@ -1,0 +1,16 @@
+#ifndef MR_RENDER_GL_PROGRAM_H
+#define MR_RENDER_GL_PROGRAM_H
+
+#include <epoxy/gl.h>
+
+#include "kernels/error.h"
+#include "render/assets.h"
+
+/* A linked shader program, or 0. */
+GLuint mr_gl_program(const struct mr_asset *vertex, const struct mr_asset *fragment,
+                     struct mr_error *error);
+
+/* Fails if any GL call has since the last check. */
+bool mr_gl_check(const char *doing, struct mr_error *error);
+
+#endif

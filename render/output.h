@@ -1,0 +1,36 @@
+/* A file that appears under its name only when it is whole. */
+#ifndef MR_RENDER_OUTPUT_H
+#define MR_RENDER_OUTPUT_H
+
+#include <stdio.h>
+
+#include "kernels/error.h"
+
+/* Zeroed, it is closed. */
+struct mr_output {
+    FILE *file;
+    char *path;
+    char *temporary; /* NULL for a pipe or a device, which is written directly */
+};
+
+bool mr_output_open(struct mr_output *output, const char *path, struct mr_error *error);
+
+/* Whether committing one of two open files would replace the other. */
+bool mr_output_is_same(const struct mr_output *a, const struct mr_output *b);
+
+/* Says why a write to `file` has just failed, from errno. Always false. */
+bool mr_output_fail(const struct mr_output *output, struct mr_error *error);
+
+/* Ends the writing. Several files that belong together are all flushed before any is committed. */
+bool mr_output_flush(struct mr_output *output, struct mr_error *error);
+
+/* Flushes, and gives the file its name, in place of any file that had it. */
+bool mr_output_commit(struct mr_output *output, struct mr_error *error);
+
+/* The same, but never replacing a file. `taken` tells if that is why it failed. */
+bool mr_output_commit_new(struct mr_output *output, bool *taken, struct mr_error *error);
+
+/* Removes what was not committed. */
+void mr_output_close(struct mr_output *output);
+
+#endif

@@ -1,0 +1,35 @@
+/*
+ * How much work fits in one launch. Plans assume the worst, that every pixel runs the slowest
+ * loop to the end, so that no view can freeze the desktop or delay an answer to input.
+ */
+#ifndef MR_RENDER_PACE_H
+#define MR_RENDER_PACE_H
+
+#include "kernels/device/device.h"
+
+/* What a launch is planned to take at worst. */
+#define MR_SLICE_MS 12.0
+
+/* A picture that has just been seen to take no longer than this is one launch the next time. */
+#define MR_WHOLE_MS 20.0
+
+struct mr_pace {
+    double iteration_ms;  /* one iteration of one lane, with all lanes busy; 0 until measured */
+    double overran_at_ms; /* when a launch last ran over its plan; 0 if none has since */
+};
+
+/* Measures the device if that is due, starting from launches that are tiny on any device. */
+bool mr_pace_refresh(struct mr_pace *pace, struct mr_device *device, struct mr_error *error);
+
+/* The pixels of a tile, for a picture with this limit. */
+size_t mr_pace_tile_pixels(const struct mr_pace *pace, const struct mr_device *device,
+                           uint32_t limit);
+
+/* The iterations of a slice that keeps this many lanes busy. */
+uint32_t mr_pace_iterations(const struct mr_pace *pace, const struct mr_device *device,
+                            size_t lanes);
+
+/* Takes note of a planned launch. One that ran over makes the next ones smaller. */
+void mr_pace_observe(struct mr_pace *pace, double elapsed_ms);
+
+#endif

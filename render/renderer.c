@@ -1,0 +1,81 @@
+#include "render/renderer.h"
+
+#include <string.h>
+
+struct mr_scene mr_scene_of(const struct mr_view *view, struct mr_size size)
+{
+    return (struct mr_scene){mr_view_plane(view, size), size, view->iterations};
+}
+
+struct mr_scene mr_scene_rows(const struct mr_scene *scene, uint32_t first_row, uint32_t rows)
+{
+    struct mr_scene part = *scene;
+    part.plane.v0 += part.plane.dv * first_row;
+    part.size.height = rows;
+    return part;
+}
+
+static bool same_scene(const struct mr_scene *a, const struct mr_scene *b)
+{
+    const struct mr_plane *p = &a->plane;
+    const struct mr_plane *q = &b->plane;
+    return p->re == q->re && p->im == q->im && p->a == q->a && p->b == q->b && p->u0 == q->u0 &&
+           p->v0 == q->v0 && p->dv == q->dv && p->bailout == q->bailout &&
+           a->size.width == b->size.width && a->size.height == b->size.height &&
+           a->limit == b->limit;
+}
+
+bool mr_renderer_init(struct mr_renderer *renderer, struct mr_device *device,
+                      struct mr_error *error)
+{
+    *renderer = (struct mr_renderer){.device = device};
+    for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+        mr_device_prepare(device, &mr_variants[i].kernel);
+    }
+    if (mr_pace_refresh(&renderer->pace, device, error) &&
+        mr_buffer_reserve(&renderer->pending, device, sizeof(uint32_t), error) &&
+        mr_buffer_reserve(&renderer->tally, device, sizeof(struct mr_tally), error)) {
+        return true;
+    }
+    mr_renderer_destroy(renderer);
+    return false;
+}
+
+void mr_renderer_destroy(struct mr_renderer *renderer)
+{
+    mr_buffer_destroy(&renderer->state, renderer->device);
+    mr_buffer_destroy(&renderer->pending, renderer->device);
+    mr_buffer_destroy(&renderer->tally, renderer->device);
+}
+
+bool mr_renderer_poison(struct mr_renderer *renderer, const struct mr_scene *scene,
+                        struct mr_sample *field, struct mr_error *error)
+{
+    return mr_device_fill(renderer->device, field, 0xFF,
+                          mr_size_pixels(scene->size) * sizeof *field, error);
+}
+
+bool mr_renderer_tally(struct mr_renderer *renderer, const struct mr_scene *scene,
+                       const struct mr_sample *field, const struct mr_sample *reference,
+                       struct mr_tally *tally, struct mr_error *error)
+{
+    struct mr_tallying work = {field, reference, mr_size_pixels(scene->size), scene->limit,
+                               renderer->tally.memory};
+    return mr_field_tally(renderer->device, &work, tally, error);
+}
+
+double mr_renderer_recall_ms(const struct mr_renderer *renderer, const struct mr_scene *scene,
+                             const struct mr_variant *variant)
+{
+    return same_scene(scene, &renderer->known_scene) ? renderer->known_ms[mr_variant_index(variant)] : 0;
+}
+
+void mr_renderer_remember(struct mr_renderer *renderer, const struct mr_scene *scene,
+                          const struct mr_variant *variant, double kernel_ms)
+{
+    if (!same_scene(scene, &renderer->known_scene)) {
+        renderer->known_scene = *scene;
+        memset(renderer->known_ms, 0, sizeof renderer->known_ms);
+    }
+    renderer->known_ms[mr_variant_index(variant)] = kernel_ms;
+}

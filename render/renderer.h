@@ -1,0 +1,52 @@
+/* What passes over one device handle share: its pace, and scratch memory. Used by one thread. */
+#ifndef MR_RENDER_RENDERER_H
+#define MR_RENDER_RENDERER_H
+
+#include "kernels/mandelbrot/field.h"
+#include "kernels/mandelbrot/variants.h"
+#include "render/pace.h"
+#include "render/view.h"
+
+/* A field to compute: a picture, or some of its rows. */
+struct mr_scene {
+    struct mr_plane plane;
+    struct mr_size size;
+    uint32_t limit;
+};
+
+struct mr_scene mr_scene_of(const struct mr_view *view, struct mr_size size);
+struct mr_scene mr_scene_rows(const struct mr_scene *scene, uint32_t first_row, uint32_t rows);
+
+static inline size_t mr_size_pixels(struct mr_size size)
+{
+    return (size_t)size.width * size.height;
+}
+
+struct mr_renderer {
+    struct mr_device *device; /* borrowed */
+    struct mr_pace pace;
+    struct mr_buffer state, pending, tally;
+    struct mr_scene known_scene;       /* the last one to be finished, */
+    double known_ms[MR_VARIANT_COUNT]; /* and what each kernel took on it, or 0 */
+};
+
+bool mr_renderer_init(struct mr_renderer *renderer, struct mr_device *device,
+                      struct mr_error *error);
+void mr_renderer_destroy(struct mr_renderer *renderer);
+
+/* Fills a field with a count that no kernel gives, so that a pixel left unwritten is caught. */
+bool mr_renderer_poison(struct mr_renderer *renderer, const struct mr_scene *scene,
+                        struct mr_sample *field, struct mr_error *error);
+
+/* `reference` may be the field itself. */
+bool mr_renderer_tally(struct mr_renderer *renderer, const struct mr_scene *scene,
+                       const struct mr_sample *field, const struct mr_sample *reference,
+                       struct mr_tally *tally, struct mr_error *error);
+
+/* What the kernel took on this scene, if that is the last one that was finished; or else 0. */
+double mr_renderer_recall_ms(const struct mr_renderer *renderer, const struct mr_scene *scene,
+                             const struct mr_variant *variant);
+void mr_renderer_remember(struct mr_renderer *renderer, const struct mr_scene *scene,
+                          const struct mr_variant *variant, double kernel_ms);
+
+#endif

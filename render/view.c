@@ -1,0 +1,168 @@
+#include "render/view.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "kernels/portable.h"
+#include "render/number.h"
+
+#define BITS_PER_DIGIT 3.322 /* a little over log2(10) */
+#define GUARD_BITS 64
+#define LEAST_DIGITS 20
+
+void mr_view_init(struct mr_view *view)
+{
+    *view = (struct mr_view){.iterations = 1000, .bailout = 256};
+    mpfr_inits2(GUARD_BITS + (mpfr_prec_t)(LEAST_DIGITS * BITS_PER_DIGIT), view->re, view->im,
+                (mpfr_ptr)NULL);
+    mpfr_init2(view->span, DBL_MANT_DIG);
+    mpfr_set_zero(view->re, 1);
+    mpfr_set_zero(view->im, 1);
+    mpfr_set_ui(view->span, 4, MPFR_RNDN);
+}
+
+void mr_view_destroy(struct mr_view *view)
+{
+    mpfr_clears(view->re, view->im, view->span, (mpfr_ptr)NULL);
+}
+
+static void copy_number(mpfr_t to, const mpfr_t from)
+{
+    mpfr_set_prec(to, mpfr_get_prec(from));
+    mpfr_set(to, from, MPFR_RNDN);
+}
+
+void mr_view_copy_center(struct mr_view *to, const struct mr_view *from)
+{
+    copy_number(to->re, from->re);
+    copy_number(to->im, from->im);
+}
+
+void mr_view_copy(struct mr_view *to, const struct mr_view *from)
+{
+    if (to == from) {
+        return;
+    }
+    mr_view_copy_center(to, from);
+    copy_number(to->span, from->span);
+    to->angle_degrees = from->angle_degrees;
+    to->mirror = from->mirror;
+    to->iterations = from->iterations;
+    to->bailout = from->bailout;
+}
+
+bool mr_view_equal(const struct mr_view *a, const struct mr_view *b)
+{
+    return mpfr_equal_p(a->re, b->re) && mpfr_equal_p(a->im, b->im) &&
+           mpfr_equal_p(a->span, b->span) && a->angle_degrees == b->angle_degrees &&
+           a->mirror == b->mirror && a->iterations == b->iterations && a->bailout == b->bailout;
+}
+
+/* The precision follows the digits, and so tells how many to print. */
+static bool read_coordinate(mpfr_t value, const char *text, struct mr_error *error)
+{
+    size_t digits = 0;
+    if (!mr_number_check(text, &digits, error)) {
+        return false;
+    }
+    double bits = (double)MR_MAX(digits, (size_t)LEAST_DIGITS) * BITS_PER_DIGIT;
+    mpfr_set_prec(value, GUARD_BITS + (mpfr_prec_t)ceil(bits));
+    mpfr_set_str(value, text, 10, MPFR_RNDN);
+    if (!(fabs(mpfr_get_d(value, MPFR_RNDN)) <= MR_MAX_EXTENT)) {
+        return MR_FAIL(error, "%.60s is not between -1e6 and 1e6", text);
+    }
+    bool vanishes = mpfr_zero_p(value) || mpfr_get_exp(value) < -MR_MAX_DIGITS * 4L;
+    return digits == 0 || !vanishes || MR_FAIL(error, "%.60s is too near 0 to hold", text);
+}
+
+bool mr_view_set_center(struct mr_view *view, const char *re, const char *im,
+                        struct mr_error *error)
+{
+    mpfr_t new_re;
+    mpfr_t new_im;
+    mpfr_init(new_re);
+    mpfr_init(new_im);
+    bool ok = read_coordinate(new_re, re, error) && read_coordinate(new_im, im, error);
+    if (ok) {
+        mpfr_swap(view->re, new_re);
+        mpfr_swap(view->im, new_im);
+    }
+    mpfr_clears(new_re, new_im, (mpfr_ptr)NULL);
+    return ok;
+}
+
+bool mr_view_set_span(struct mr_view *view, const char *span, struct mr_error *error)
+{
+    size_t digits = 0;
+    if (!mr_number_check(span, &digits, error)) {
+        return false;
+    }
+    MPFR_DECL_INIT(value, DBL_MANT_DIG);
+    MPFR_DECL_INIT(least, DBL_MANT_DIG);
+    mpfr_set_str(value, span, 10, MPFR_RNDN);
+    mpfr_set_str(least, MR_MIN_SPAN, 10, MPFR_RNDN);
+    if (mpfr_less_p(value, least) || mpfr_cmp_d(value, MR_MAX_EXTENT) > 0) {
+        return MR_FAIL(error, "%.60s is not between " MR_MIN_SPAN " and 1e6", span);
+    }
+    mpfr_set(view->span, value, MPFR_RNDN);
+    return true;
+}
+
+static char *coordinate_text(const mpfr_t value)
+{
+    char *text = NULL;
+    int digits = (int)((double)(mpfr_get_prec(value) - GUARD_BITS) / BITS_PER_DIGIT + 1e-6);
+    mpfr_asprintf(&text, "%.*Rg", digits, value);
+    return text;
+}
+
+/* The fewest digits that read back as the same number. */
+static char *span_text(const mpfr_t span)
+{
+    MPFR_DECL_INIT(again, DBL_MANT_DIG);
+    for (int digits = DBL_DIG;; digits++) {
+        char *text = NULL;
+        mpfr_asprintf(&text, "%.*Rg", digits, span);
+        mpfr_set_str(again, text, 10, MPFR_RNDN);
+        if (mpfr_equal_p(again, span) || digits == DBL_DECIMAL_DIG) {
+            return text;
+        }
+        mpfr_free_str(text);
+    }
+}
+
+void mr_view_text_init(struct mr_view_text *text, const struct mr_view *view)
+{
+    *text = (struct mr_view_text){coordinate_text(view->re), coordinate_text(view->im),
+                                  span_text(view->span)};
+}
+
+void mr_view_text_destroy(struct mr_view_text *text)
+{
+    mpfr_free_str(text->re);
+    mpfr_free_str(text->im);
+    mpfr_free_str(text->span);
+}
+
+struct mr_plane mr_view_plane(const struct mr_view *view, struct mr_size size)
+{
+    double pixel = mpfr_get_d(view->span, MPFR_RNDN) / size.height;
+    double radians = view->angle_degrees * (M_PI / 180);
+    double up = view->mirror ? -1 : 1;
+    return (struct mr_plane){.re = mpfr_get_d(view->re, MPFR_RNDN),
+                             .im = mpfr_get_d(view->im, MPFR_RNDN),
+                             .a = pixel * cos(radians),
+                             .b = pixel * sin(radians),
+                             .u0 = 0.5 - size.width / 2.0,
+                             .v0 = up * (size.height / 2.0 - 0.5),
+                             .dv = -up,
+                             .bailout = view->bailout};
+}
+
+bool mr_view_exceeds_double(const struct mr_view *view, struct mr_size size)
+{
+    struct mr_plane plane = mr_view_plane(view, size);
+    /* The orbit is rounded at about the size of 1, even where c is smaller. */
+    double magnitude = fmax(fmax(fabs(plane.re), fabs(plane.im)), 0.5);
+    return hypot(plane.a, plane.b) < 2 * DBL_EPSILON * magnitude;
+}

@@ -1,0 +1,60 @@
+/* A place in the plane, at any depth. The picture's size is not part of it. */
+#ifndef MR_RENDER_VIEW_H
+#define MR_RENDER_VIEW_H
+
+#include <stdint.h>
+#include <stdio.h> /* before mpfr.h, which then declares its printing */
+
+#include <mpfr.h>
+
+#include "kernels/error.h"
+#include "kernels/mandelbrot/slice.h"
+
+#define MR_MAX_ITERATIONS 4000000000U
+#define MR_MAX_SIDE 65536U
+#define MR_MIN_SPAN "1e-100000"
+#define MR_MAX_EXTENT 1e6 /* of the span, the centre's parts and the bailout */
+
+struct mr_size {
+    uint32_t width, height;
+};
+
+/* The centre is always the value of a decimal number, so its text reopens as the same picture. */
+struct mr_view {
+    mpfr_t re, im;
+    mpfr_t span; /* a double's 53 bits, with a wide exponent */
+    double angle_degrees;
+    bool mirror;
+    uint32_t iterations;
+    double bailout;
+};
+
+/* The whole set, centred on 0, with the default limit and bailout. */
+void mr_view_init(struct mr_view *view);
+void mr_view_destroy(struct mr_view *view);
+
+/* `to` has been initialized. */
+void mr_view_copy(struct mr_view *to, const struct mr_view *from);
+void mr_view_copy_center(struct mr_view *to, const struct mr_view *from);
+bool mr_view_equal(const struct mr_view *a, const struct mr_view *b);
+
+/* These leave the view as it was if they fail. */
+bool mr_view_set_center(struct mr_view *view, const char *re, const char *im,
+                        struct mr_error *error);
+bool mr_view_set_span(struct mr_view *view, const char *span, struct mr_error *error);
+
+/* Every digit of the centre's parts and the span. */
+struct mr_view_text {
+    char *re, *im, *span;
+};
+
+void mr_view_text_init(struct mr_view_text *text, const struct mr_view *view);
+void mr_view_text_destroy(struct mr_view_text *text);
+
+/* What the kernels need for a picture of this size. */
+struct mr_plane mr_view_plane(const struct mr_view *view, struct mr_size size);
+
+/* Whether neighbouring pixels are too close for doubles to tell apart well. */
+bool mr_view_exceeds_double(const struct mr_view *view, struct mr_size size);
+
+#endif
