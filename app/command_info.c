@@ -53,8 +53,8 @@ static void add_names(json_t *document, bool prints, const char *key, json_t *na
 static void describe(json_t *document, bool prints)
 {
     const char *build = mr_cuda_build();
-    json_object_update_new(document, json_pack("{s:s?, s:[], s:[]}", "cuda_build", build, "devices",
-                                               "unavailable"));
+    json_object_update_new(
+        document, json_pack("{s:s?, s:[], s:[]}", "cuda_build", build, "devices", "unavailable"));
     if (prints) {
         printf("mandelroll " MR_VERSION ", built %s%s\n\n", build ? "with " : "without CUDA",
                build ? build : "");

@@ -39,8 +39,9 @@ static enum mr_exit render(const struct mr_options *options, const struct mr_vie
     struct mr_palette palette;
     struct mr_output png = {0};
     struct mr_output counts = {0};
-    struct mr_image image = {mr_scene_of(view, size), mr_variant_resolve(options->variant), &palette,
-                             options->output ? &png : NULL, options->counts ? &counts : NULL};
+    struct mr_image image = {mr_scene_of(view, size), mr_variant_resolve(options->variant),
+                             &palette, options->output ? &png : NULL,
+                             options->counts ? &counts : NULL};
     struct mr_error error;
     mr_console_catch_interrupts();
     bool ok = mr_setup_palette(options, &palette, &error) &&

@@ -4,7 +4,8 @@
 #include "app/viewer/snapshot.h"
 #include "app/viewer/viewer.h"
 
-static bool report_frames(struct mr_viewer *viewer, struct mr_report *report, struct mr_error *error)
+static bool report_frames(struct mr_viewer *viewer, struct mr_report *report,
+                          struct mr_error *error)
 {
     const struct mr_state *state = &viewer->state;
     json_t *document = mr_snapshot(state, viewer->engine.device, viewer->engine.palette.name);
@@ -13,7 +14,8 @@ static bool report_frames(struct mr_viewer *viewer, struct mr_report *report, st
             mr_report_print_device(viewer->engine.device);
             printf("%zu frame%s at %ux%u, on the %s path, ending with %s:\n", viewer->log.count,
                    viewer->log.count == 1 ? "" : "s", state->camera.size.width,
-                   state->camera.size.height, state->path, mr_variant_resolve(state->variant)->name);
+                   state->camera.size.height, state->path,
+                   mr_variant_resolve(state->variant)->name);
         }
         json_object_set_new(document, "frames",
                             mr_frame_log_report(&viewer->log, report->prints_table));

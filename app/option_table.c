@@ -25,7 +25,8 @@ static bool read_center(struct mr_options *options, const char *text, struct mr_
     char *re = split(text, ",", &im);
     options->has_center =
         re ? mr_view_set_center(&options->overrides, re, im, error)
-           : MR_FAIL(error, "'%.60s' is not RE,IM: two numbers and one comma, such as -0.75,0", text);
+           : MR_FAIL(error, "'%.60s' is not RE,IM: two numbers and one comma, such as -0.75,0",
+                     text);
     free(re);
     return options->has_center;
 }
@@ -62,8 +63,8 @@ static bool read_size(struct mr_options *options, const char *text, struct mr_er
     bool ok = width && mr_number_read_whole(width, 1, MR_MAX_SIDE, &options->size.width, error) &&
               mr_number_read_whole(height, 1, MR_MAX_SIDE, &options->size.height, error);
     free(width);
-    return ok || MR_FAIL(error, "'%.60s' is not WxH with sides from 1 to %u, such as 1920x1080", text,
-                         MR_MAX_SIDE);
+    return ok || MR_FAIL(error, "'%.60s' is not WxH with sides from 1 to %u, such as 1920x1080",
+                         text, MR_MAX_SIDE);
 }
 
 static bool read_kernel(struct mr_options *options, const char *text, struct mr_error *error)
@@ -85,8 +86,9 @@ static bool read_device(struct mr_options *options, const char *text, struct mr_
     choice->automatic = strcmp(text, "auto") == 0;
     choice->any_card = choice->automatic || strcmp(text, "cuda") == 0;
     choice->spec.kind = strcmp(text, "cpu") == 0 ? MR_DEVICE_CPU : MR_DEVICE_CUDA;
-    bool ok = choice->any_card || choice->spec.kind == MR_DEVICE_CPU ||
-              (strncmp(text, "cuda:", 5) == 0 && mr_number_read_whole(text + 5, 0, 999, &index, error));
+    bool ok =
+        choice->any_card || choice->spec.kind == MR_DEVICE_CPU ||
+        (strncmp(text, "cuda:", 5) == 0 && mr_number_read_whole(text + 5, 0, 999, &index, error));
     choice->spec.index = (int)index;
     return ok || MR_FAIL(error, "'%.60s' is not auto, cpu, cuda or cuda:N", text);
 }

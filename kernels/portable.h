@@ -8,7 +8,6 @@
 #define MR_INLINE static inline __attribute__((always_inline))
 #endif
 
-
 /* Keeps a loop rolled under either compiler. */
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define MR_ROLLED _Pragma("unroll 1")

@@ -61,8 +61,8 @@ bool mr_image_render(const struct mr_image *image, struct mr_renderer *renderer,
         struct mr_watch_part part = {watch, (double)row / size.height,
                                      (double)strip.size.height / size.height};
         struct mr_pass pass;
-        ok = mr_pass_begin(&pass, renderer, image->variant, &strip, strips.field.memory, error) &&
-             mr_pass_finish(&pass, &(struct mr_watch){mr_watch_part_proceed, &part}, error) &&
+        mr_pass_begin(&pass, renderer, image->variant, &strip, strips.field.memory);
+        ok = mr_pass_finish(&pass, &(struct mr_watch){mr_watch_part_proceed, &part}, error) &&
              write_strip(&strips, strip.size, error);
         *kernel_ms += pass.kernel_ms;
     }

@@ -106,7 +106,11 @@ bool mr_view_placement(const struct mr_view *from, struct mr_size from_size,
     double half_width = from_size.width / 2.0;
     double half_height = from_size.height / 2.0;
     *placement = (struct mr_placement){
-        right.x, down.x, to_size.width / 2.0 + centre.x - right.x * half_width - down.x * half_height,
-        right.y, down.y, to_size.height / 2.0 + centre.y - right.y * half_width - down.y * half_height};
+        right.x,
+        down.x,
+        to_size.width / 2.0 + centre.x - right.x * half_width - down.x * half_height,
+        right.y,
+        down.y,
+        to_size.height / 2.0 + centre.y - right.y * half_width - down.y * half_height};
     return scale > 1e-12 && scale < 1e6 && fabs(placement->x0) < 1e12 && fabs(placement->y0) < 1e12;
 }

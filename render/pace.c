@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "kernels/clock.h"
 #include "kernels/mandelbrot/variants.h"
 
 /* Finding, loading and storing a pixel costs no more than this many iterations. */
@@ -11,15 +10,14 @@
 #define LEAST_ITERATIONS 64.0
 #define PROBE_MS 0.7
 #define PROBE_WIDTH 64U
-#define REMEASURE_AFTER_MS 1000.0
 
 bool mr_pace_refresh(struct mr_pace *pace, struct mr_device *device, struct mr_error *error)
 {
-    bool due = pace->overran_at_ms > 0 && mr_now_ms() - pace->overran_at_ms > REMEASURE_AFTER_MS;
-    if (pace->iteration_ms > 0 && !due) {
+    if (pace->is_current) {
         return true;
     }
-    uint32_t rows = MR_DIVIDE_UP(MR_MAX(device->info.lanes, device->info.min_work / 16), PROBE_WIDTH);
+    uint32_t rows =
+        MR_DIVIDE_UP(MR_MAX(device->info.lanes, device->info.min_work / 16), PROBE_WIDTH);
     struct mr_slice slice = {.plane = {.re = -0.2, .im = 0.3, .dv = -1, .bailout = 2}, /* inside */
                              .bailout_squared = 4,
                              .tile = {0, 0, PROBE_WIDTH, rows},
@@ -45,7 +43,7 @@ bool mr_pace_refresh(struct mr_pace *pace, struct mr_device *device, struct mr_e
     }
     mr_device_free(device, slice.field);
     if (ok) {
-        *pace = (struct mr_pace){.iteration_ms = best_ms / (double)pixels / slice.last};
+        *pace = (struct mr_pace){best_ms / (double)pixels / slice.last, true};
     }
     return ok;
 }
@@ -70,9 +68,5 @@ uint32_t mr_pace_iterations(const struct mr_pace *pace, const struct mr_device *
 
 void mr_pace_observe(struct mr_pace *pace, double elapsed_ms)
 {
-    if (elapsed_ms > MR_WHOLE_MS) {
-        /* No more than by half at a time: one interruption says little about the device. */
-        pace->iteration_ms *= fmin(elapsed_ms / MR_SLICE_MS, 2);
-        pace->overran_at_ms = mr_now_ms();
-    }
+    pace->is_current &= elapsed_ms <= MR_WHOLE_MS;
 }

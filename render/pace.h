@@ -14,8 +14,8 @@
 #define MR_WHOLE_MS 20.0
 
 struct mr_pace {
-    double iteration_ms;  /* one iteration of one lane, with all lanes busy; 0 until measured */
-    double overran_at_ms; /* when a launch last ran over its plan; 0 if none has since */
+    double iteration_ms; /* one iteration of one lane, with all lanes busy */
+    bool is_current;
 };
 
 /* Measures the device if that is due, starting from launches that are tiny on any device. */
@@ -29,7 +29,10 @@ size_t mr_pace_tile_pixels(const struct mr_pace *pace, const struct mr_device *d
 uint32_t mr_pace_iterations(const struct mr_pace *pace, const struct mr_device *device,
                             size_t lanes);
 
-/* Takes note of a planned launch. One that ran over makes the next ones smaller. */
+/*
+ * A launch that ran over its plan makes a new measurement due: the device may have slowed, or the
+ * launch may only have been interrupted.
+ */
 void mr_pace_observe(struct mr_pace *pace, double elapsed_ms);
 
 #endif

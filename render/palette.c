@@ -50,7 +50,8 @@ static uint32_t pack(struct triple roots)
     uint8_t bytes[4] = {0, 0, 0, 255};
     for (int i = 0; i < 3; i++) {
         double linear = fmin(fmax(colour.v[i], 0), 1);
-        double encoded = linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+        double encoded =
+            linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055;
         bytes[i] = (uint8_t)lround(255 * encoded);
     }
     uint32_t packed = 0;

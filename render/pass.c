@@ -6,9 +6,9 @@
 #define TILE_COLUMNS 16U
 #define TILE_ROWS 8U
 
-bool mr_pass_begin(struct mr_pass *pass, struct mr_renderer *renderer,
+void mr_pass_begin(struct mr_pass *pass, struct mr_renderer *renderer,
                    const struct mr_variant *variant, const struct mr_scene *scene,
-                   struct mr_sample *field, struct mr_error *error)
+                   struct mr_sample *field)
 {
     double known_ms = mr_renderer_recall_ms(renderer, scene, variant);
     *pass = (struct mr_pass){
@@ -23,7 +23,6 @@ bool mr_pass_begin(struct mr_pass *pass, struct mr_renderer *renderer,
                   .pending = renderer->pending.memory},
         .whole = known_ms > 0 && known_ms <= MR_WHOLE_MS,
     };
-    return mr_pace_refresh(&renderer->pace, renderer->device, error);
 }
 
 /* Whole rows if enough of them fit, or else the next stretch of a band of rows. */
@@ -42,8 +41,8 @@ static void plan_tile(struct mr_pass *pass)
     }
     size_t columns = pixels / tile->height;
     size_t columns_left = size.width - tile->x;
-    columns = columns >= columns_left ? columns_left
-                                      : MR_MAX(columns / TILE_COLUMNS, 1U) * TILE_COLUMNS;
+    columns =
+        columns >= columns_left ? columns_left : MR_MAX(columns / TILE_COLUMNS, 1U) * TILE_COLUMNS;
     tile->width = (uint32_t)MR_MIN(columns, columns_left);
     pass->busy_lanes = (size_t)tile->width * tile->height;
     pass->tile_ms = 0;
@@ -69,6 +68,9 @@ bool mr_pass_step(struct mr_pass *pass, struct mr_error *error)
     struct mr_renderer *renderer = pass->renderer;
     struct mr_device *device = renderer->device;
     struct mr_slice *slice = &pass->slice;
+    if (!mr_pace_refresh(&renderer->pace, device, error)) {
+        return false;
+    }
     if (slice->first == 0) {
         plan_tile(pass);
     }

@@ -20,9 +20,9 @@ struct mr_pass {
 };
 
 /* `field` is device memory for the scene's pixels. */
-bool mr_pass_begin(struct mr_pass *pass, struct mr_renderer *renderer,
+void mr_pass_begin(struct mr_pass *pass, struct mr_renderer *renderer,
                    const struct mr_variant *variant, const struct mr_scene *scene,
-                   struct mr_sample *field, struct mr_error *error);
+                   struct mr_sample *field);
 bool mr_pass_step(struct mr_pass *pass, struct mr_error *error);
 bool mr_pass_is_done(const struct mr_pass *pass);
 double mr_pass_progress(const struct mr_pass *pass);

@@ -67,7 +67,8 @@ bool mr_renderer_tally(struct mr_renderer *renderer, const struct mr_scene *scen
 double mr_renderer_recall_ms(const struct mr_renderer *renderer, const struct mr_scene *scene,
                              const struct mr_variant *variant)
 {
-    return same_scene(scene, &renderer->known_scene) ? renderer->known_ms[mr_variant_index(variant)] : 0;
+    return same_scene(scene, &renderer->known_scene) ? renderer->known_ms[mr_variant_index(variant)]
+                                                     : 0;
 }
 
 void mr_renderer_remember(struct mr_renderer *renderer, const struct mr_scene *scene,

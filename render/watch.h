@@ -10,7 +10,8 @@ struct mr_watch {
 };
 
 /* Fails, with "cancelled", if the watch says so. The watch may be NULL. */
-static inline bool mr_watch_check(const struct mr_watch *watch, double progress, struct mr_error *error)
+static inline bool mr_watch_check(const struct mr_watch *watch, double progress,
+                                  struct mr_error *error)
 {
     return !watch || watch->proceed(watch->context, progress) || MR_FAIL(error, "cancelled");
 }

@@ -11,6 +11,9 @@ struct mr_figure {
 /* Three significant digits, or all of a whole number's: 0.0612, 5.31, 1204. */
 struct mr_figure mr_figure_number(double value);
 
+/* "0.97×", "10.9×" */
+struct mr_figure mr_figure_ratio(double ratio);
+
 /* "5.31 ms", or from ten seconds up, "12.4 s". */
 struct mr_figure mr_figure_time(double time_ms);
 

@@ -22,7 +22,8 @@ static bool spot_check(const struct track *track, unsigned long long *wrong, str
     for (size_t spot = 0; spot < SPOT_PIXELS; spot++) {
         size_t index = spot * 2654435761U % mr_size_pixels(scene->size);
         struct mr_sample sample;
-        if (!mr_device_copy(track->renderer->device, &sample, field + index, sizeof sample, error)) {
+        if (!mr_device_copy(track->renderer->device, &sample, field + index, sizeof sample,
+                            error)) {
             return false;
         }
         struct mr_orbit orbit = mr_orbit_start(&scene->plane, (uint32_t)(index % scene->size.width),
@@ -57,8 +58,8 @@ static bool run(void *context, size_t entrant, bool *correct, double *elapsed_ms
     struct mr_sample *field =
         correct && entrant == 0 ? track->reference.memory : track->field.memory;
     struct mr_pass pass;
+    mr_pass_begin(&pass, track->renderer, &mr_variants[entrant], track->scene, field);
     if ((correct && !mr_renderer_poison(track->renderer, track->scene, field, error)) ||
-        !mr_pass_begin(&pass, track->renderer, &mr_variants[entrant], track->scene, field, error) ||
         !mr_pass_finish(&pass, watch, error) || (correct && !check(track, entrant, field, error))) {
         return false;
     }

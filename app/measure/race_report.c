@@ -83,8 +83,8 @@ static void print_heading(const struct mr_location *location, struct mr_size siz
     if (race->trial.noise_floor >= 0) {
         printf(", noise %.1f%%", 100 * race->trial.noise_floor);
     }
-    printf("\n  %-9s %9s %16s %9s %8s %8s %5s  %s\n", "kernel", "median ms", "quartiles", "speed-up",
-           "iter/s", "of floor", "regs", "verdict");
+    printf("\n  %-9s %9s %16s %9s %8s %8s %5s  %s\n", "kernel", "median ms", "quartiles",
+           "speed-up", "iter/s", "of floor", "regs", "verdict");
 }
 
 void mr_race_report_add(struct mr_race_report *report, const struct mr_location *location,
@@ -92,12 +92,12 @@ void mr_race_report_add(struct mr_race_report *report, const struct mr_location 
 {
     double floor_ms = race->iterations * FLOOR_INSTRUCTIONS / report->ceiling_per_second * 1e3;
     double noise_floor = race->trial.noise_floor;
-    json_array_append_new(json_object_get(report->document, "cases"),
-                          json_pack("{s:s, s:o, s:[II], s:I, s:f, s:o}", "case", location->name,
-                                    "view", mr_view_to_json(&location->view), "size",
-                                    (json_int_t)size.width, (json_int_t)size.height, "iterations",
-                                    (json_int_t)race->iterations, "floor_ms", floor_ms,
-                                    "noise_floor", mr_report_real_if(noise_floor >= 0, noise_floor)));
+    json_array_append_new(
+        json_object_get(report->document, "cases"),
+        json_pack("{s:s, s:o, s:[II], s:I, s:f, s:o}", "case", location->name, "view",
+                  mr_view_to_json(&location->view), "size", (json_int_t)size.width,
+                  (json_int_t)size.height, "iterations", (json_int_t)race->iterations, "floor_ms",
+                  floor_ms, "noise_floor", mr_report_real_if(noise_floor >= 0, noise_floor)));
     if (report->prints_table) {
         print_heading(location, size, race, floor_ms);
     }
@@ -135,6 +135,7 @@ void mr_race_report_end(struct mr_race_report *report)
     }
     json_object_set_new(report->document, "mean_speedups", means);
     if (report->prints_table) {
-        printf("\nskips: it stops early inside the set, so its iter/s counts iterations it saved.\n");
+        printf(
+            "\nskips: it stops early inside the set, so its iter/s counts iterations it saved.\n");
     }
 }

@@ -51,7 +51,8 @@ void mr_report_add_standing(json_t *row, const struct mr_standing *standing)
 {
     json_object_set_new(row, "correct", json_boolean(standing->correct));
     mr_report_add_summary(row, &standing->time);
-    json_object_set_new(row, "speedup", mr_report_real_if(standing->speedup > 0, standing->speedup));
+    json_object_set_new(row, "speedup",
+                        mr_report_real_if(standing->speedup > 0, standing->speedup));
     json_object_set_new(row, "verdict", json_string(mr_verdict_name(standing->verdict)));
 }
 

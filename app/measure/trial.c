@@ -92,7 +92,8 @@ static bool has_settled(struct sampler *sampler)
 {
     bool settled = sampler->rounds >= LEAST_ROUNDS;
     for (size_t i = 0; settled && i < sampler->lanes; i++) {
-        struct mr_summary time = mr_summarize(sampler->times_ms[sampler->order[i]], sampler->rounds);
+        struct mr_summary time =
+            mr_summarize(sampler->times_ms[sampler->order[i]], sampler->rounds);
         settled = mr_summary_uncertainty(&time) < SETTLED;
     }
     return settled || sampler->rounds == MOST_ROUNDS;
@@ -138,9 +139,9 @@ static void judge(struct sampler *sampler)
             standing->verdict = MR_VERDICT_DIFFERENT_WORK;
         } else if (control->correct) {
             standing->speedup = control->time.median_ms / standing->time.median_ms;
-            standing->verdict = i == 0 ? MR_VERDICT_SAME
-                                       : mr_verdict_of(&standing->time, &control->time,
-                                                       result->noise_floor);
+            standing->verdict =
+                i == 0 ? MR_VERDICT_SAME
+                       : mr_verdict_of(&standing->time, &control->time, result->noise_floor);
         }
     }
 }

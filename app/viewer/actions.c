@@ -166,7 +166,8 @@ bool mr_actions_press(struct mr_state *state, SDL_Keycode key, SDL_Scancode plac
 {
     const struct mr_action *action = find(key);
     bool foreign = key == SDLK_UNKNOWN || key > SDLK_DELETE;
-    bool digit_row = place >= SDL_SCANCODE_1 && place <= SDL_SCANCODE_0; /* French has signs there */
+    bool digit_row =
+        place >= SDL_SCANCODE_1 && place <= SDL_SCANCODE_0; /* French has signs there */
     if (!action && (foreign || digit_row)) {
         action = find(us_key(place));
     }

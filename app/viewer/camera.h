@@ -22,7 +22,8 @@ struct mr_camera {
 void mr_camera_init(struct mr_camera *camera, const struct mr_view *view, struct mr_size size);
 void mr_camera_destroy(struct mr_camera *camera);
 
-/* These glide over the next tenth of a second or so. Moves in quick succession are one in history. */
+/* These glide over the next tenth of a second or so. Moves in quick succession are one in history.
+ */
 void mr_camera_zoom(struct mr_camera *camera, double x, double y, double doublings, double now_ms);
 void mr_camera_pan(struct mr_camera *camera, double right, double down, double now_ms);
 

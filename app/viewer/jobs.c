@@ -44,7 +44,8 @@ static bool has_reference(const struct run *run)
 /* Without the grace, a stream of input would leave the window with nothing new at all. */
 static bool is_outdated(const struct run *run)
 {
-    return run->jobs->mailbox->has_job && (run->has_shown || mr_now_ms() - run->start_ms > GRACE_MS);
+    return run->jobs->mailbox->has_job &&
+           (run->has_shown || mr_now_ms() - run->start_ms > GRACE_MS);
 }
 
 /* A coarser picture is a view of its own, with the same centre, that covers the finer one. */
@@ -66,15 +67,15 @@ static bool begin_pass(struct run *run, uint32_t divisor, struct mr_error *error
                MPFR_RNDN);
     struct mr_scene scene = mr_scene_of(&shot->view, size);
     bool to_check = has_reference(run) && !jobs->checked[mr_variant_index(order->variant)];
-    return (!to_check || mr_renderer_poison(&jobs->renderer, &scene, shot->field.memory, error)) &&
-           mr_pass_begin(&run->pass, &jobs->renderer, order->variant, &scene, shot->field.memory,
-                         error);
+    mr_pass_begin(&run->pass, &jobs->renderer, order->variant, &scene, shot->field.memory);
+    return !to_check || mr_renderer_poison(&jobs->renderer, &scene, shot->field.memory, error);
 }
 
 static bool should_give_up(const struct run *run, enum pass_kind kind)
 {
     double spent_ms = run->pass.kernel_ms;
-    bool hopeless = spent_ms > SURVEY_MS / 10 && spent_ms > 2 * SURVEY_MS * mr_pass_progress(&run->pass);
+    bool hopeless =
+        spent_ms > SURVEY_MS / 10 && spent_ms > 2 * SURVEY_MS * mr_pass_progress(&run->pass);
     return is_outdated(run) || (kind == PASS_HOPEFUL && spent_ms > MISJUDGED_MS) ||
            (kind == PASS_SURVEY && (spent_ms > SURVEY_MS || hopeless));
 }
@@ -154,7 +155,8 @@ static bool run_first_frame(struct run *run, bool *done, struct mr_error *error)
     return ok;
 }
 
-/* Counts the scene's iterations once, and compares each kernel's first field with the first of all. */
+/* Counts the scene's iterations once, and compares each kernel's first field with the first of all.
+ */
 static bool check(struct run *run, struct mr_outcome *outcome, struct mr_error *error)
 {
     struct mr_jobs *jobs = run->jobs;

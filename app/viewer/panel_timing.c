@@ -9,7 +9,8 @@ static void draw_status(struct mr_card *card, const struct mr_state *state)
         return;
     }
     mr_draw_text(card->list, card->right, card->y, MR_STYLE(BODY, MR_INK_WARNING, RIGHT),
-                 "%s %.0f%% · Esc stops", state->activity == MR_ACTIVITY_RACE ? "racing" : "computing",
+                 "%s %.0f%% · Esc stops",
+                 state->activity == MR_ACTIVITY_RACE ? "racing" : "computing",
                  floor(100 * state->progress));
 }
 

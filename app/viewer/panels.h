@@ -7,7 +7,8 @@
 
 #define MR_TIMING_PANEL_WIDTH 428.0
 
-/* Pixels to a point: larger on dense or large screens, and smaller where the panels would not fit. */
+/* Pixels to a point: larger on dense or large screens, and smaller where the panels would not fit.
+ */
 double mr_panels_scale(struct mr_size size, double density);
 
 /* All that the state shows, but for its notice. */

@@ -19,7 +19,8 @@ bool mr_schedule_follow(struct mr_schedule *schedule, struct mr_state *state, bo
 {
     const struct mr_camera *camera = &state->camera;
     if (!forced && mr_view_equal(&camera->view, &schedule->view) &&
-        camera->size.width == schedule->size.width && camera->size.height == schedule->size.height) {
+        camera->size.width == schedule->size.width &&
+        camera->size.height == schedule->size.height) {
         return false;
     }
     if (schedule->order.kind == MR_JOB_RACE) {
@@ -37,8 +38,8 @@ bool mr_schedule_follow(struct mr_schedule *schedule, struct mr_state *state, bo
 static void post(struct mr_schedule *schedule, struct mr_mailbox *mailbox, enum mr_job_kind kind,
                  const struct mr_variant *variant, double now_ms)
 {
-    schedule->order = (struct mr_order){kind,           schedule->order.id + 1, schedule->scene_id,
-                                        schedule->size, variant,                now_ms};
+    schedule->order = (struct mr_order){
+        kind, schedule->order.id + 1, schedule->scene_id, schedule->size, variant, now_ms};
     schedule->order_is_optional = false;
     mr_mailbox_post_job(mailbox, &schedule->order, &schedule->view);
 }
@@ -54,7 +55,8 @@ static void post_frame(struct mr_schedule *schedule, const struct mr_state *stat
     /* On the beat if that is still near, so that late wake-ups don't add up to a slower pace. */
     bool on_beat = now_ms >= schedule->next_frame_ms &&
                    now_ms - schedule->next_frame_ms < schedule->frame_period_ms;
-    schedule->next_frame_ms = (on_beat ? schedule->next_frame_ms : now_ms) + schedule->frame_period_ms;
+    schedule->next_frame_ms =
+        (on_beat ? schedule->next_frame_ms : now_ms) + schedule->frame_period_ms;
 }
 
 static void cancel(struct mr_schedule *schedule, struct mr_state *state, struct mr_mailbox *mailbox,

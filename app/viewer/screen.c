@@ -43,7 +43,8 @@ bool mr_screen_present(struct mr_screen *screen, double *finished_ms, struct mr_
     if (!draw(screen, true, error)) {
         return false;
     }
-    /* Finishing makes the time true, and keeps this frame's drawing out of the next one's kernel. */
+    /* Finishing makes the time true, and keeps this frame's drawing out of the next one's kernel.
+     */
     if (!screen->window->vsync) {
         SDL_GL_SwapWindow(screen->window->sdl);
     }

@@ -74,8 +74,8 @@ static void *save(void *argument)
     strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime_r(&now, &local));
     bool taken = true;
     for (unsigned number = 1; taken; number++) {
-        snprintf(screenshot->stem, sizeof screenshot->stem, "%s%smandelroll-%s%s%.0u", folder, slash,
-                 stamp, number > 1 ? "_" : "", number > 1 ? number : 0);
+        snprintf(screenshot->stem, sizeof screenshot->stem, "%s%smandelroll-%s%s%.0u", folder,
+                 slash, stamp, number > 1 ? "_" : "", number > 1 ? number : 0);
         screenshot->saved = write_pair(screenshot, &taken, &screenshot->failure);
     }
     screenshot->done = true;

@@ -17,7 +17,8 @@ static void draw_graph(struct mr_card *card, const struct mr_timings *timings)
     double top_ms = count ? 1.15 * mr_quantile(sorted_ms, count, 0.95) : 0;
 
     card->y += MR_LINE - 2;
-    mr_draw_text(card->list, card->left, card->y, MR_STYLE(SMALL, MR_INK_FAINT, LEFT), "frame times");
+    mr_draw_text(card->list, card->left, card->y, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),
+                 "frame times");
     if (count > 0) {
         mr_draw_text(card->list, card->right, card->y, MR_STYLE(SMALL, MR_INK_FAINT, RIGHT),
                      "0 to %s", mr_figure_time(top_ms).text);

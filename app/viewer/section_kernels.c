@@ -14,8 +14,8 @@ static void draw_figures(struct mr_card *card, const struct mr_state *state, siz
     mr_draw_text(list, card->left + TIME, y, MR_STYLE(BOLD, MR_INK, RIGHT), "%s",
                  mr_figure_time(standing->time.median_ms).text);
     if (standing->speedup > 0) {
-        mr_draw_text(list, card->left + SPEED, y, MR_STYLE(BODY, MR_INK, RIGHT), "%s×",
-                     mr_figure_number(standing->speedup).text);
+        mr_draw_text(list, card->left + SPEED, y, MR_STYLE(BODY, MR_INK, RIGHT), "%s",
+                     mr_figure_ratio(standing->speedup).text);
     }
     double per_second = state->timings.iterations / standing->time.median_ms * 1e3;
     mr_draw_text(list, card->left + RATE, y, MR_STYLE(BODY, MR_INK_SOFT, RIGHT), "%s",
@@ -24,8 +24,9 @@ static void draw_figures(struct mr_card *card, const struct mr_state *state, siz
         mr_draw_text(list, card->left + RATE, y, MR_STYLE(BODY, MR_INK_FAINT, LEFT), "*");
     }
     if (state->timings.raced) {
-        mr_draw_text(list, card->right, y, MR_STYLE(BODY, mr_theme_verdict(standing->verdict), RIGHT),
-                     "%s", index == 0 ? "control" : mr_verdict_name(standing->verdict));
+        mr_draw_text(list, card->right, y,
+                     MR_STYLE(BODY, mr_theme_verdict(standing->verdict), RIGHT), "%s",
+                     index == 0 ? "control" : mr_verdict_name(standing->verdict));
     }
 }
 
@@ -38,9 +39,10 @@ static void draw_row(struct mr_card *card, const struct mr_state *state, size_t 
     bool current = mr_variant_resolve(state->variant) == &mr_variants[index];
     double y = card->y + 16;
     if (current) {
-        mr_draw_box(list,
-                    (struct mr_box){card->left - 8, card->y, card->right - card->left + 16, ROW_HEIGHT},
-                    6, mr_theme_fade(colour, 0x1C));
+        mr_draw_box(
+            list,
+            (struct mr_box){card->left - 8, card->y, card->right - card->left + 16, ROW_HEIGHT}, 6,
+            mr_theme_fade(colour, 0x1C));
     }
     mr_draw_text(list, card->left, y, MR_STYLE(BODY, current ? MR_INK : MR_INK_FAINT, LEFT), "%zu",
                  index + 1);

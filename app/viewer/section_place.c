@@ -36,7 +36,7 @@ void mr_section_place(struct mr_card *card, const struct mr_camera *camera)
     mpfr_d_div(zoom, HOME_SPAN, view->span, MPFR_RNDN);
     char text[48];
     if (mpfr_cmp_d(zoom, 1e5) < 0) {
-        snprintf(text, sizeof text, "%s×", mr_figure_number(mpfr_get_d(zoom, MPFR_RNDN)).text);
+        snprintf(text, sizeof text, "%s", mr_figure_ratio(mpfr_get_d(zoom, MPFR_RNDN)).text);
     } else {
         mpfr_snprintf(text, sizeof text, "%.2Re×", zoom);
     }

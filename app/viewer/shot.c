@@ -44,7 +44,8 @@ struct mr_shot *mr_shot_pool_take(struct mr_shot_pool *pool, struct mr_device *d
     struct mr_shot *best = NULL;
     for (size_t i = 0; i < MR_MOST_SHOTS; i++) {
         struct mr_shot *shot = &pool->shots[i];
-        if (shot->holders == 0 && (!best || is_better(shot->field.bytes, best->field.bytes, bytes))) {
+        if (shot->holders == 0 &&
+            (!best || is_better(shot->field.bytes, best->field.bytes, bytes))) {
             best = shot;
         }
     }

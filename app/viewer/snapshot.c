@@ -15,7 +15,8 @@ static json_t *timing_rows(const struct mr_state *state)
         }
         json_t *row = json_pack(
             "{s:s, s:o, s:b, s:o?}", "kernel", mr_variants[i].name, "iterations_per_second",
-            mr_report_real_if(standing.correct, timings->iterations / standing.time.median_ms * 1e3),
+            mr_report_real_if(standing.correct,
+                              timings->iterations / standing.time.median_ms * 1e3),
             "skips_iterations", mr_variants[i].skips, "registers",
             state->registers[i] >= 0 ? json_integer(state->registers[i]) : NULL);
         mr_report_add_standing(row, &standing);
@@ -33,8 +34,8 @@ static json_t *latest_frame(const struct mr_timings *timings)
     if (frame->scene_id != timings->scene_id) {
         return json_null();
     }
-    return json_pack("{s:s, s:f, s:f, s:f}", "kernel", mr_variants[frame->variant].name, "kernel_ms",
-                     frame->kernel_ms, "colour_ms", frame->colour_ms, "present_ms",
+    return json_pack("{s:s, s:f, s:f, s:f}", "kernel", mr_variants[frame->variant].name,
+                     "kernel_ms", frame->kernel_ms, "colour_ms", frame->colour_ms, "present_ms",
                      frame->present_ms);
 }
 
@@ -48,8 +49,8 @@ json_t *mr_snapshot(const struct mr_state *state, const struct mr_device *device
         json_pack("{s:o, s:[II], s:s, s:s, s:b, s:o, s:s, s:b, s:b, s:b, s:o, s:o}", "view",
                   mr_view_to_json(&camera->view), "size", (json_int_t)camera->size.width,
                   (json_int_t)camera->size.height, "palette", palette, "kernel",
-                  mr_variant_resolve(state->variant)->name, "auto", state->variant == NULL, "device",
-                  mr_report_device(device), "present", state->path, "settled",
+                  mr_variant_resolve(state->variant)->name, "auto", state->variant == NULL,
+                  "device", mr_report_device(device), "present", state->path, "settled",
                   state->settled && !mr_camera_is_moving(camera), "paused", state->paused, "raced",
                   state->timings.raced, "timings", timing_rows(state), "frame",
                   latest_frame(&state->timings)));

@@ -28,8 +28,8 @@ struct mr_state {
     struct mr_timings timings;
 
     struct mr_device_info device;
-    const char *path;             /* to the screen */
-    struct mr_error fallback;     /* why it is not the best path; may be empty */
+    const char *path;         /* to the screen */
+    struct mr_error fallback; /* why it is not the best path; may be empty */
     int registers[MR_VARIANT_COUNT];
 
     char notice[640];

@@ -29,8 +29,8 @@ struct mr_card mr_card_begin(struct mr_draw_list *list, double x, double y, doub
     struct mr_box *edge =
         mr_draw_box(list, (struct mr_box){x - 1, y - 1, width + 2, 0}, RADIUS + 1, 0xB4C4F030U);
     struct mr_box *face = mr_draw_box(list, (struct mr_box){x, y, width, 0}, RADIUS, 0x080A12F0U);
-    return (struct mr_card){list, x + MR_PADDING, x + width - MR_PADDING, y + MR_PADDING / 2,
-                            edge, face};
+    return (struct mr_card){list, x + MR_PADDING, x + width - MR_PADDING, y + MR_PADDING / 2, edge,
+                            face};
 }
 
 void mr_card_end(struct mr_card *card)

@@ -38,10 +38,10 @@ struct mr_standing mr_timings_standing(const struct mr_timings *timings, size_t 
     }
     const struct mr_timing_row *row = &timings->rows[variant];
     struct mr_summary control = summarize(timings->rows[0]);
-    struct mr_standing standing = {
-        .correct = !row->wrong,
-        .time = summarize(*row),
-        .verdict = row->wrong ? MR_VERDICT_DIFFERENT_WORK : MR_VERDICT_UNCLEAR};
+    struct mr_standing standing = {.correct = !row->wrong,
+                                   .time = summarize(*row),
+                                   .verdict =
+                                       row->wrong ? MR_VERDICT_DIFFERENT_WORK : MR_VERDICT_UNCLEAR};
     if (control.samples > 0 && standing.time.samples > 0) {
         standing.speedup = control.median_ms / standing.time.median_ms;
     }

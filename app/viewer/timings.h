@@ -28,7 +28,8 @@ struct mr_timings {
     struct mr_trial_result race;
 
     /* These outlast the scene. */
-    struct mr_frame_time latest; /* the frame on the screen, with the present time of the one before */
+    struct mr_frame_time
+        latest; /* the frame on the screen, with the present time of the one before */
     struct mr_frame_time frames[MR_GRAPH_FRAMES];
     size_t frame_count; /* of all so far */
 };

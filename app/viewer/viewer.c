@@ -148,9 +148,10 @@ static double age(struct mr_viewer *viewer, double now_ms)
         state->notice[0] = '\0';
         viewer->dirty = true;
     }
-    double progress_ms = state->activity != MR_ACTIVITY_NONE && state->panels_shown && !state->hidden
-                             ? viewer->drawn_ms + PROGRESS_EVERY_MS
-                             : (double)INFINITY;
+    double progress_ms =
+        state->activity != MR_ACTIVITY_NONE && state->panels_shown && !state->hidden
+            ? viewer->drawn_ms + PROGRESS_EVERY_MS
+            : (double)INFINITY;
     viewer->dirty |= now_ms >= progress_ms;
     return fmin(state->notice[0] ? state->notice_until_ms : (double)INFINITY,
                 now_ms < progress_ms ? progress_ms : (double)INFINITY);
@@ -187,15 +188,16 @@ static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *err
     }
     *next_ms = mr_schedule_dispatch(schedule, state, &viewer->engine.worker.mailbox, now_ms);
     *next_ms = fmin(*next_ms, age(viewer, now_ms));
-    if (ticks && !urgent && schedule->order.kind == MR_JOB_FRAME && viewer->frame_wait_ms < HOLD_MS &&
-        now_ms - schedule->order.posted_ms < HOLD_MS) {
+    if (ticks && !urgent && schedule->order.kind == MR_JOB_FRAME &&
+        viewer->frame_wait_ms < HOLD_MS && now_ms - schedule->order.posted_ms < HOLD_MS) {
         viewer->hold_until_ms = schedule->order.posted_ms + HOLD_MS;
     } else if ((ticks || (holding && now_ms >= viewer->hold_until_ms)) && !draw(viewer, error)) {
         return false;
     }
     viewer->dirty |= mr_screen_save_screenshots(&viewer->screen, false);
     if (viewer->hold_until_ms > 0 || wants_tick(viewer)) {
-        *next_ms = fmin(*next_ms, viewer->hold_until_ms > 0 ? viewer->hold_until_ms : viewer->next_tick_ms);
+        *next_ms = fmin(*next_ms,
+                        viewer->hold_until_ms > 0 ? viewer->hold_until_ms : viewer->next_tick_ms);
     }
     return true;
 }
@@ -213,7 +215,8 @@ static void handle_events(struct mr_viewer *viewer, double until_ms)
         wait_ms = 0;
     }
     SDL_Event event;
-    for (int got = wait_ms >= 1 ? SDL_WaitEventTimeout(&event, (int)wait_ms) : SDL_PollEvent(&event);
+    for (int got = wait_ms >= 1 ? SDL_WaitEventTimeout(&event, (int)wait_ms)
+                                : SDL_PollEvent(&event);
          got; got = SDL_PollEvent(&event)) {
         viewer->dirty |= mr_input_handle(&viewer->input, &viewer->state, &event);
         if (viewer->state.wants_screenshots > 0 && !viewer->screen.screenshot.busy) {

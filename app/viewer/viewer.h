@@ -17,11 +17,11 @@ struct mr_viewer {
     struct mr_input input;
     struct mr_frame_log log;
 
-    bool dirty;                    /* the window is behind the state */
-    bool has_frame;                /* a finished frame waits to be drawn: */
-    struct mr_outcome frame;       /* this one */
-    double frame_wait_ms;          /* how long the worker took over the latest */
-    double next_tick_ms; /* when input is next followed */
+    bool dirty;              /* the window is behind the state */
+    bool has_frame;          /* a finished frame waits to be drawn: */
+    struct mr_outcome frame; /* this one */
+    double frame_wait_ms;    /* how long the worker took over the latest */
+    double next_tick_ms;     /* when input is next followed */
     double hold_until_ms, drawn_ms;
 };
 

@@ -21,7 +21,9 @@ static const char *start_video(struct mr_error *error)
             return NULL;
         }
         SDL_SetHintWithPriority("SDL_VIDEODRIVER",
-                                !has_wayland ? "x11" : has_x11 ? "x11,wayland" : "wayland",
+                                !has_wayland ? "x11"
+                                : has_x11    ? "x11,wayland"
+                                             : "wayland",
                                 SDL_HINT_OVERRIDE);
     }
     if (SDL_Init(SDL_INIT_VIDEO) != 0) {
@@ -59,9 +61,9 @@ bool mr_window_open(struct mr_window *window, struct mr_size size, bool vsync,
     SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
-    window->sdl = SDL_CreateWindow("Mandelroll", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                   (int)size.width, (int)size.height,
-                                   SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    window->sdl = SDL_CreateWindow(
+        "Mandelroll", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, (int)size.width,
+        (int)size.height, SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     window->context = window->sdl ? SDL_GL_CreateContext(window->sdl) : NULL;
     if (!window->context) {
         mr_error_set(error, "cannot open a window with OpenGL 3.3: %s", SDL_GetError());

@@ -14,8 +14,9 @@ static const struct mr_kernel kernel = {&mr_cuda_ceiling, MR_CPU_TASKS(mr_cpu_ce
 
 bool mr_ceiling_fp64(struct mr_device *device, double *per_second, struct mr_error *error)
 {
-    struct mr_ceiling_work work = {
-        .blocks = MR_DIVIDE_UP(device->info.min_work, MR_CEILING_BLOCK), .rounds = 1, .addend = 0.1};
+    struct mr_ceiling_work work = {.blocks = MR_DIVIDE_UP(device->info.min_work, MR_CEILING_BLOCK),
+                                   .rounds = 1,
+                                   .addend = 0.1};
     struct mr_launch launch = {&kernel, &work, work.blocks};
     mr_device_prepare(device, &kernel);
     *per_second = 0;

@@ -36,7 +36,7 @@ bool mr_variant_run(const struct mr_variant *variant, struct mr_device *device,
                     const struct mr_slice *slice, double *elapsed_ms, struct mr_error *error)
 {
     /* A CUDA kernel reads only the first member. */
-    struct mr_cpu_slice work = {*slice, 2 * MR_MAX(device->spec.threads, 1)};
+    struct mr_cpu_slice work = {*slice, MR_MAX(device->spec.threads, 1)};
     struct mr_launch launch = {&variant->kernel, &work, mr_share_task_count(&work)};
     return mr_device_run(device, &launch, elapsed_ms, error);
 }

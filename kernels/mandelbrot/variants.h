@@ -5,7 +5,8 @@
 #include "kernels/device/device.h"
 #include "kernels/mandelbrot/slice.h"
 
-/* Name, whether it skips iterations, and its idea. Row n has the key n; the first is the control. */
+/* Name, whether it skips iterations, and its idea. Row n has the key n; the first is the control.
+ */
 #define MR_VARIANTS(ROW)                                                                           \
     ROW(rolled, false, "#pragma unroll 1: the control")                                            \
     ROW(pragma5, false, "the same loop under #pragma unroll 5")                                    \

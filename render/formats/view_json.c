@@ -7,8 +7,8 @@ json_t *mr_view_to_json(const struct mr_view *view)
     struct mr_view_text text;
     mr_view_text_init(&text, view);
     json_t *object =
-        json_pack("{s:[ss], s:s, s:f, s:b, s:I, s:f}", "center", text.re, text.im, "span", text.span,
-                  "angle", view->angle_degrees, "mirror", view->mirror, "iterations",
+        json_pack("{s:[ss], s:s, s:f, s:b, s:I, s:f}", "center", text.re, text.im, "span",
+                  text.span, "angle", view->angle_degrees, "mirror", view->mirror, "iterations",
                   (json_int_t)view->iterations, "bailout", view->bailout);
     mr_view_text_destroy(&text);
     return object;
@@ -35,7 +35,8 @@ static bool read_fields(struct mr_view *view, const json_t *object, struct mr_er
     const char *span = json_string_value(json_object_get(object, "span"));
     const json_t *mirror = json_object_get(object, "mirror");
     if (!re || !im || json_array_size(center) != 2) {
-        return MR_FAIL(error, "\"center\" must be two numbers in quotes, such as [\"-0.75\", \"0\"]");
+        return MR_FAIL(error,
+                       "\"center\" must be two numbers in quotes, such as [\"-0.75\", \"0\"]");
     }
     if (!span) {
         return MR_FAIL(error, "\"span\" must be a number in quotes, such as \"2.5\"");
@@ -57,7 +58,8 @@ static bool read_fields(struct mr_view *view, const json_t *object, struct mr_er
     }
     view->mirror = json_is_true(mirror);
     view->iterations = (uint32_t)iterations;
-    return iterations == floor(iterations) || MR_FAIL(error, "\"iterations\" must be a whole number");
+    return iterations == floor(iterations) ||
+           MR_FAIL(error, "\"iterations\" must be a whole number");
 }
 
 bool mr_view_from_json(struct mr_view *view, const json_t *object, struct mr_error *error)

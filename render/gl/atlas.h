@@ -31,6 +31,7 @@ bool mr_atlas_set_scale(struct mr_atlas *atlas, double scale, struct mr_error *e
 void mr_atlas_destroy(struct mr_atlas *atlas);
 
 /* NULL if there is nothing to draw, or no room left. */
-const struct mr_glyph *mr_atlas_glyph(struct mr_atlas *atlas, enum mr_font font, uint32_t character);
+const struct mr_glyph *mr_atlas_glyph(struct mr_atlas *atlas, enum mr_font font,
+                                      uint32_t character);
 
 #endif

@@ -9,7 +9,8 @@ static void describe_attribute(GLuint index, GLint size, GLenum type, size_t off
     glEnableVertexAttribArray(index);
     glVertexAttribDivisor(index, 1);
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer */
-    glVertexAttribPointer(index, size, type, type != GL_FLOAT, sizeof(struct mr_quad), (void *)offset);
+    glVertexAttribPointer(index, size, type, type != GL_FLOAT, sizeof(struct mr_quad),
+                          (void *)offset);
 }
 
 bool mr_overlay_init(struct mr_overlay *overlay, struct mr_error *error)

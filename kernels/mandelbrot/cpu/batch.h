@@ -123,7 +123,7 @@ MR_INLINE void mr_batch_advance_group(struct mr_batch *batch, size_t start, size
  */
 static inline bool mr_batch_advance(struct mr_batch *batch)
 {
-    uint32_t length = batch->n < 24 ? 8 : batch->n < 240 ? 24 : 48;
+    uint32_t length = batch->n < 24 ? 8 : batch->n < 240 ? 24 : 36;
     uint32_t updates = MR_MIN(length, batch->share.slice->last - batch->n);
     if (batch->live == 0 || updates == 0) {
         return false;

@@ -1,11 +1,12 @@
-/* Pixels that escaped somewhere in a block, waiting to repeat it with tests, a few vectors at once. */
+/* Pixels that escaped somewhere in a block, waiting to repeat it with tests, a few vectors at once.
+ */
 #ifndef MR_KERNELS_MANDELBROT_CPU_REPLAY_H
 #define MR_KERNELS_MANDELBROT_CPU_REPLAY_H
 
 #include "kernels/device/simd.h"
 #include "kernels/mandelbrot/cpu/share.h"
 
-#define MR_REPLAY_VECTORS 2
+#define MR_REPLAY_VECTORS 4
 #define MR_REPLAY_LANES (MR_REPLAY_VECTORS * MR_LANES)
 #define MR_REPLAY_SLOTS 64
 
@@ -56,7 +57,7 @@ MR_INLINE void mr_replay_group(const struct mr_replay *replay, size_t start,
     }
     for (mr_mask any = ~(mr_mask){0}; mr_mask_bits(any);) {
         any = (mr_mask){0};
-#pragma GCC unroll 2
+#pragma GCC unroll 4
         for (size_t v = 0; v < MR_REPLAY_VECTORS; v++) {
             mr_mask bounded = magnitude[v] <= slice->bailout_squared;
             mr_vector_update(&x[v], &y[v], ((const mr_vector *)(replay->cr + start))[v],
@@ -78,7 +79,8 @@ MR_INLINE void mr_replay_group(const struct mr_replay *replay, size_t start,
 static inline void mr_replay_drain(struct mr_replay *replay, struct mr_share *share, bool all)
 {
     const struct mr_slice *slice = share->slice;
-    bool one_by_one = slice->bailout_squared < (double)MR_SMOOTH_MAGNITUDE; /* these need z afterwards */
+    bool one_by_one =
+        slice->bailout_squared < (double)MR_SMOOTH_MAGNITUDE; /* these need z afterwards */
     while (!one_by_one && replay->count >= MR_REPLAY_LANES) {
         size_t start = (replay->count / MR_REPLAY_LANES - 1) * MR_REPLAY_LANES;
         mr_replay_group(replay, start, slice);

@@ -6,7 +6,7 @@
 #include "kernels/mandelbrot/step.h"
 
 /*
- * Slow pixels lie together. So a team of tasks, two for each thread, deals out a stretch of the
+ * Slow pixels lie together. So a team of tasks, one for each thread, deals out a stretch of the
  * tile in short runs, and no thread is left alone with them.
  */
 #define MR_RUN_PIXELS 16U

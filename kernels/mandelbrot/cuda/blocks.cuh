@@ -27,7 +27,8 @@ static __device__ __forceinline__ float top(double value)
     return __int_as_float(__double2hiint(value));
 }
 
-/* Each run takes the orbit towards n = last, and returns false after undoing a block that escaped. */
+/* Each run takes the orbit towards n = last, and returns false after undoing a block that escaped.
+ */
 template <bool Quick> class Blocks
 {
   public:

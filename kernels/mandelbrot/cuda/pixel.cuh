@@ -66,7 +66,7 @@ template <void Kernel(mr_slice)> static void enqueue_pixels(const void *argument
     {                                                                                              \
         run_pixel<loop>(slice);                                                                    \
     }                                                                                              \
-    MR_DEFINE_CUDA_KERNEL(mr_cuda_##name, enqueue_pixels<mr_mandelbrot_##name>,                   \
+    MR_DEFINE_CUDA_KERNEL(mr_cuda_##name, enqueue_pixels<mr_mandelbrot_##name>,                    \
                           mr_mandelbrot_##name)
 
 #endif

@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Sourced by app/run and tests/run: installs what is missing, and builds.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# shellcheck disable=SC2034 # the scripts that source this use it
+product_packages=(build-essential cmake pkg-config libsdl2-dev libsdl2-ttf-dev libepoxy-dev
+    libmpfr-dev libpng-dev libjansson-dev fonts-dejavu-core libgl1-mesa-dri)
+
+say() { printf 'mandelroll: %s\n' "$*" >&2; }
+
+install_packages() {
+    if ! command -v dpkg-query >/dev/null; then
+        say "this is not Debian; the build needs the equivalents of: $*"
+        return
+    fi
+    local package missing=() as_root=()
+    for package; do
+        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -x installed >/dev/null ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    say "installing Debian packages: ${missing[*]}"
+    if ((EUID)); then
+        if ! command -v sudo >/dev/null; then
+            say "there is no sudo; as root, run: apt-get install ${missing[*]}"
+            exit 1
+        fi
+        as_root=(sudo)
+    fi
+    "${as_root[@]}" apt-get update -qq >&2 || say "could not update the package lists; trying anyway"
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# build FOLDER [CMAKE_OPTION...]: quiet, unless it fails.
+build() {
+    local folder=$1
+    shift
+    [[ -x $folder/mandelroll ]] || say "building in $folder"
+    mkdir -p "$folder"
+    if ! { cmake -S "$root" -B "$folder" "$@" && cmake --build "$folder" --parallel "$(nproc)"; } \
+        >"$folder/build.log" 2>&1; then
+        tail -n 60 "$folder/build.log" >&2
+        say "the build failed; all of its output is in $folder/build.log"
+        exit 1
+    fi
+}

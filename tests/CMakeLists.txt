@@ -1,0 +1,62 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+# Debian's own comes first, since it is the one that sees Debian's NumPy and Pillow.
+find_program(MR_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+add_library(mr_test_support STATIC support/oracle.c support/support.c)
+target_link_libraries(mr_test_support PUBLIC mr_app PkgConfig::CMOCKA)
+target_compile_options(mr_test_support PUBLIC -ffp-contract=off)
+
+function(mr_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400)
+endfunction()
+
+function(mr_test_program source)
+  get_filename_component(program ${source} NAME_WE)
+  add_executable(${program} ${source})
+  target_link_libraries(${program} PRIVATE mr_test_support)
+  set(program ${program} PARENT_SCOPE)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS unit/test_*.c)
+if(MR_HAVE_CUDA)
+  list(APPEND sources unit/cuda_messages.c)
+endif()
+foreach(source IN LISTS sources)
+  mr_test_program(${source})
+  mr_test(${program} ${program})
+endforeach()
+
+# One suite for every back end.
+file(GLOB sources CONFIGURE_DEPENDS kernels/test_*.c)
+foreach(source IN LISTS sources)
+  mr_test_program(${source})
+  foreach(device cpu portable cuda)
+    mr_test(${program}_${device} ${program} ${device})
+  endforeach()
+endforeach()
+
+if(MR_HAVE_CUDA)
+  add_executable(mandelroll_faulty ../app/main.c viewer/cuda_faults.c)
+  target_link_libraries(mandelroll_faulty PRIVATE mr_app)
+  foreach(call cudaGLGetDevices cudaGraphicsGLRegisterBuffer cudaGraphicsMapResources
+               cudaEventElapsedTime)
+    target_link_options(mandelroll_faulty PRIVATE -Wl,--wrap=${call})
+  endforeach()
+endif()
+
+function(mr_python_test script device)
+  get_filename_component(name ${script} NAME_WE)
+  mr_test(${name}_${device} ${CMAKE_COMMAND} -E env MR_PROGRAM=$<TARGET_FILE:mandelroll>
+    MR_TEST_DEVICE=${device} MR_SANITIZED=${MR_SANITIZE} ${MR_PYTHON} -B ${script})
+endfunction()
+
+file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py viewer/test_*.py)
+foreach(script IN LISTS scripts)
+  if(NOT script MATCHES "test_paths")
+    mr_python_test(${script} cpu)
+  endif()
+  if(script MATCHES "test_(render|bench|paths)")
+    mr_python_test(${script} cuda)
+  endif()
+endforeach()

@@ -1,0 +1,35 @@
+import json
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from product import DEVICE, KERNELS, Case, main
+
+
+class Bench(Case):
+    def test_the_report_is_whole_and_adds_up(self):
+        table = self.call("bench", "mandelbrot", "--device", DEVICE, "--case", "forum", "--case", "home",
+                          "--size", "16x12", "--json", "out.json").stdout
+        report = json.loads((self.folder / "out.json").read_text())
+        self.assertEqual(report["device"]["kind"], DEVICE)
+        self.assertIn(report["device"]["name"], table)
+        self.assertEqual([(row["case"], row["kernel"]) for row in report["results"]],
+                         [(case, kernel) for case in ("forum", "home") for kernel in KERNELS])
+        for index, row in enumerate(report["results"]):
+            control, case = report["results"][index // 5 * 5], report["cases"][index // 5]
+            self.assertTrue(row["correct"])
+            self.assertIn(row["verdict"], ("faster", "slower", "same", "unclear"))
+            self.assertTrue(0 < row["q1_ms"] <= row["median_ms"] <= row["q3_ms"])
+            self.assertAlmostEqual(row["speedup"], control["median_ms"] / row["median_ms"])
+            self.assertAlmostEqual(row["iterations_per_second"] * row["median_ms"] / 1e3 / case["iterations"], 1)
+            self.assertEqual(row["floor_share"] is None, row["kernel"] == "tuned")
+            self.assertEqual(row["registers"] is None, DEVICE == "cpu")
+
+    def test_a_changed_case_loses_its_name(self):
+        report = self.report("bench", "mandelbrot", "--device", DEVICE, "--center", "0,0", "--span", "0.1",
+                             "--iterations", 200, "--size", "8x4")
+        self.assertEqual([(case["case"], case["iterations"]) for case in report["cases"]],
+                         [("home-changed", 8 * 4 * 200)])
+
+
+main()

@@ -1,0 +1,41 @@
+import re
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from product import PROGRAM, ROOT, Case, main, pixels
+
+LAYERS = ["kernels/", "render/", "render/gl/", "app/"]
+
+
+def layer(path):
+    return max(index for index, prefix in enumerate(LAYERS) if path.startswith(prefix))
+
+
+def sources(*folders):
+    for folder in folders:
+        for path in (ROOT / folder).rglob("*"):
+            if path.suffix in (".c", ".h", ".cu", ".cuh"):
+                yield str(path.relative_to(ROOT)), path.read_text()
+
+
+class Project(Case):
+    def test_includes_point_one_way(self):
+        edges = [(path, header) for path, text in sources("kernels", "render", "app")
+                 for header in re.findall(r'#include "(.*)"', text)]
+        self.assertGreater(len(edges), 100)
+        self.assertEqual([edge for edge in edges if layer(edge[1]) > layer(edge[0])], [])
+
+    def test_lower_layers_neither_print_nor_open_windows(self):
+        for path, text in sources("kernels", "render"):
+            self.assertNotRegex(text, r"\b(printf|puts|exit)\(|\bstd(err|out)\b", path)
+            if not path.startswith("render/gl/"):
+                self.assertNotRegex(text, r"#include <(SDL|epoxy)", path)
+
+    def test_the_installed_program_needs_only_itself(self):
+        self.call("--install", Path(PROGRAM).parent, "--prefix", self.folder / "usr", program="cmake")
+        self.call("render", "seahorse", "--size", "30x20", "-o", "a.png", program=self.folder / "usr/bin/mandelroll")
+        self.assertEqual(pixels(self.folder / "a.png").shape, (20, 30, 3))
+
+
+main()

@@ -1,0 +1,238 @@
+/* Every kernel against the oracle, on the back end that the argument names. */
+#include "kernels/mandelbrot/inside.h"
+#include "render/palette.h"
+#include "render/pass.h"
+#include "tests/support/oracle.h"
+#include "tests/support/support.h"
+
+#define MOST_PIXELS 16384
+
+static struct mr_device *device;
+static struct mr_renderer renderer;
+static struct mr_sample *field;
+static struct mr_point *state;
+
+/* In two tiles, each in slices of random lengths up to `longest`. */
+static void run_in_slices(const struct mr_variant *variant, const struct mr_scene *scene,
+                          uint32_t longest)
+{
+    uint32_t cut = test_between(1, scene->size.width);
+    const struct mr_tile tiles[] = {{0, 0, cut, scene->size.height},
+                                    {cut, 0, scene->size.width - cut, scene->size.height}};
+    OK(mr_renderer_poison(&renderer, scene, field, &error) &&
+       mr_device_fill(device, renderer.pending.memory, 0, sizeof(uint32_t), &error));
+    for (size_t i = 0; i < 2 && tiles[i].width > 0; i++) {
+        struct mr_slice slice = {.plane = scene->plane,
+                                 .bailout_squared = scene->plane.bailout * scene->plane.bailout,
+                                 .tile = tiles[i],
+                                 .limit = scene->limit,
+                                 .pitch = scene->size.width,
+                                 .field = field,
+                                 .state = state,
+                                 .pending = renderer.pending.memory};
+        for (; slice.first < slice.limit; slice.first = slice.last) {
+            uint32_t length = longest ? test_between(1, longest) : slice.limit;
+            slice.last = MR_MIN(slice.first + length, slice.limit);
+            OK(mr_variant_run(variant, device, &slice, NULL, &error));
+        }
+    }
+}
+
+static void check_all_kernels(struct oracle_view view)
+{
+    uint32_t *counts = oracle_counts(&view);
+    struct mr_scene scene = oracle_scene(&view);
+    for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+        run_in_slices(&mr_variants[i], &scene, 0);
+        oracle_compare(device, field, counts, &view, mr_variants[i].name);
+        run_in_slices(&mr_variants[i], &scene, view.limit / 2 + 1);
+        oracle_compare(device, field, counts, &view, mr_variants[i].name);
+    }
+    free(counts);
+}
+
+static struct oracle_view square(double re, double im, double span, double bailout, uint32_t limit)
+{
+    return (struct oracle_view){re, im, span, 0, bailout, false, 15, 15, limit};
+}
+
+TEST(random_views_near_the_edge_match)
+{
+    static const double places[][2] = {{-0.75, 0},        {-0.743643887037151, 0.13182590420533},
+                                       {0.2925, 0.0149},  {-1.7595, 0},
+                                       {-0.1011, 0.9563}, {0.25, 0},
+                                       {-1.401155, 0},    {-0.1226, 0.7449}};
+    static const double bailouts[] = {2, 2.005, 2.5, 3.9, 4, 100, 256, 256, 1e6};
+    for (size_t round = 0; round < 48; round++) {
+        const double *place = places[round % MR_COUNT(places)];
+        check_all_kernels((struct oracle_view){
+            place[0], place[1], pow(10, test_uniform(round % 2 ? -3 : -10, 0.6)),
+            round % 3 ? 0 : test_uniform(-400, 400), bailouts[round % MR_COUNT(bailouts)],
+            round % 5 == 0, test_between(1, 50), test_between(1, 30), test_between(1, 1500)});
+    }
+}
+
+TEST(every_small_limit_has_its_tail)
+{
+    for (uint32_t limit = 1; limit <= 160; limit++) {
+        check_all_kernels((struct oracle_view){-0.745, 0.19, 0.1, 0, 256, false, 9, 5, limit});
+    }
+}
+
+TEST(many_tasks_and_blocks_cover_the_picture)
+{
+    check_all_kernels((struct oracle_view){-0.75, 0, 2.5, 0, 256, false, 163, 97, 120});
+    check_all_kernels((struct oracle_view){-0.75, 0.1, 1e-4, 0, 256, false, 16000, 1, 60});
+    check_all_kernels((struct oracle_view){-0.75, 0, 2.5, 0, 256, false, 1, 16000, 60});
+}
+
+TEST(orbits_that_rounding_brings_back_still_count)
+{
+    for (int exponent = -17; exponent <= -1; exponent++) {
+        check_all_kernels(square(-2, 0, pow(10, exponent), 2, 300));
+        check_all_kernels(square(-2, 0, pow(10, exponent), 256, 300));
+    }
+}
+
+TEST(zero_tiny_and_huge_parts_match)
+{
+    static const double spans[] = {1e-320, 1e-305, 1e-290, 1e-241, 1e-238, 1e-150};
+    for (size_t i = 0; i < MR_COUNT(spans); i++) {
+        check_all_kernels(
+            square(-1.9, 0, spans[i], 256, 2000)); /* chaotic: y grows until it escapes */
+        check_all_kernels(square(0, 1, spans[i], 256, 200));
+    }
+    check_all_kernels(square(-0.5, 0.6, 0.2, 256, 500)); /* y is exactly 0 after two updates */
+    check_all_kernels(square(0, 0, 1e6, 1e6, 100));
+    check_all_kernels(square(1e6, -1e6, 1e6, 2, 100));
+}
+
+TEST(orbits_that_linger_near_a_cycle_are_not_called_inside)
+{
+    check_all_kernels(square(1e-13, 1, 1e-14, 256, 1000));
+    check_all_kernels((struct oracle_view){0.25 + 1e-8, 0, 1e-9, 0, 256, false, 3, 3, 40000});
+    check_all_kernels((struct oracle_view){-0.75, 1e-4, 1e-6, 0, 256, false, 3, 3, 40000});
+    check_all_kernels((struct oracle_view){-1.75 + 1e-8, 1e-9, 3e-8, 0, 256, false, 5, 5, 40000});
+    assert_false(mr_in_cardioid_or_bulb(-0.75, 1e-8)); /* escapes after 3.1e8 iterations */
+}
+
+TEST(a_trapped_orbit_never_escapes)
+{
+    size_t trapped = 0;
+    for (int round = 0; round < 3000; round++) {
+        double turn = test_uniform(0, 2 * M_PI); /* about the edge of the period-2 bulb */
+        double radius = 0.25 + test_uniform(-0.01, 0.01);
+        struct mr_orbit orbit = {-1 + radius * cos(turn), radius * sin(turn), 0, 0, 0};
+        if (mr_finish(&orbit, test_between(20, 400), 4) == MR_BOUNDED &&
+            mr_is_trapped(orbit, (float)pow(10, test_uniform(-6, -0.5)), 64)) {
+            trapped++;
+            assert_int_equal(mr_finish(&orbit, 20000, 4), MR_BOUNDED);
+        }
+    }
+    assert_true(trapped > 100);
+}
+
+/* No kernel could reach this limit, so the pass ends only if every pixel is proven inside. */
+TEST(tuned_stops_early_inside_a_minibrot)
+{
+    const struct oracle_view views[] = {square(-1.7548, 0, 2e-3, 256, MR_MAX_ITERATIONS),
+                                        square(-0.1226, 0.7449, 0.05, 2, MR_MAX_ITERATIONS),
+                                        square(-0.1, 0, 0.5, 256, MR_MAX_ITERATIONS)};
+    const uint32_t inside[15 * 15] = {0};
+    for (size_t i = 0; i < MR_COUNT(views); i++) {
+        struct mr_scene scene = oracle_scene(&views[i]);
+        struct mr_pass pass;
+        mr_pass_begin(&pass, &renderer, &mr_variants[MR_VARIANT_tuned], &scene, field);
+        for (int launch = 0; launch < 200 && !mr_pass_is_done(&pass); launch++) {
+            OK(mr_pass_step(&pass, &error));
+        }
+        assert_true(mr_pass_is_done(&pass));
+        oracle_compare(device, field, inside, &views[i], "tuned");
+    }
+}
+
+TEST(counts_agree_with_high_precision)
+{
+    struct oracle_view view = {-0.75, 0, 2.5, 0, 256, false, 32, 16, 60}; /* c is exact */
+    uint32_t counts[32 * 16];
+    for (int i = 0; i < 32 * 16; i++) {
+        int row = i / 32;
+        counts[i] =
+            oracle_exact_count(-0.75 + (i % 32 - 15.5) * 2.5 / 16, (7.5 - row) * 2.5 / 16, 256, 60);
+    }
+    struct mr_scene scene = oracle_scene(&view);
+    run_in_slices(mr_variant_resolve(NULL), &scene, 0);
+    oracle_compare(device, field, counts, &view, "auto");
+}
+
+TEST(a_tally_counts_work_and_differences)
+{
+    const struct mr_sample samples[] = {{3, 9}, {0, 0}, {7, 9}, {11, 9}, /* against */
+                                        {3, 9}, {0, 0}, {8, 9}, {11, 9}};
+    struct mr_scene scene = {.size = {2, 2}, .limit = 10};
+    struct mr_tally tally;
+    OK(mr_device_copy(device, field, samples, sizeof samples, &error) &&
+       mr_renderer_tally(&renderer, &scene, field, field + 4, &tally, &error));
+    assert_int_equal(tally.iterations, 3 + 10 + 7 + 11);
+    assert_int_equal(tally.wrong, 2); /* one differs, and one is past the limit */
+}
+
+/* With a palette of its own indices, the colours along a line must follow the potential. */
+TEST(colours_are_smooth_at_any_bailout)
+{
+    enum { WIDTH = 4000 };
+    static struct mr_palette palette;
+    static uint32_t indices[WIDTH];
+    for (uint32_t i = 0; i <= MR_CYCLE_LENGTH; i++) {
+        palette.colours[i] = i;
+    }
+    struct mr_buffer table = {0};
+    OK(mr_palette_upload(&palette, &table, device, &error));
+    const double bailouts[] = {2, 10, 256, 1e6};
+    for (size_t i = 0; i < MR_COUNT(bailouts) * MR_VARIANT_COUNT; i++) {
+        struct oracle_view view = {1.3,   0,     5e-4, 0, bailouts[i / MR_VARIANT_COUNT],
+                                   false, WIDTH, 1,    99};
+        struct mr_scene scene = oracle_scene(&view);
+        run_in_slices(&mr_variants[i % MR_VARIANT_COUNT], &scene, 0);
+        struct mr_colouring work = {field, (uint32_t *)state, WIDTH, table.memory};
+        OK(mr_field_colour(device, &work, NULL, &error) &&
+           mr_device_copy(device, indices, state, sizeof indices, &error));
+        for (int x = 0; x < WIDTH; x++) {
+            double c = 1.3 + (x + 0.5 - WIDTH / 2.0) * 5e-4;
+            double z = c;
+            int n = 1;
+            for (; z < 1e30; n++) {
+                z = z * z + c;
+            }
+            NEAR(indices[x], sqrt(n + 2 - log2(log2(z * z))) * MR_CYCLE_LENGTH / 8, 1.05);
+        }
+    }
+    mr_buffer_destroy(&table, device);
+}
+
+int main(int argc, char **argv)
+{
+    device = test_open_device(argc, argv);
+    field = mr_device_alloc(device, MOST_PIXELS * sizeof *field, &error);
+    state = mr_device_alloc(device, MOST_PIXELS * sizeof *state, &error);
+    OK(field && state && mr_renderer_init(&renderer, device, &error));
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_views_near_the_edge_match),
+        cmocka_unit_test(every_small_limit_has_its_tail),
+        cmocka_unit_test(many_tasks_and_blocks_cover_the_picture),
+        cmocka_unit_test(orbits_that_rounding_brings_back_still_count),
+        cmocka_unit_test(zero_tiny_and_huge_parts_match),
+        cmocka_unit_test(orbits_that_linger_near_a_cycle_are_not_called_inside),
+        cmocka_unit_test(a_trapped_orbit_never_escapes),
+        cmocka_unit_test(tuned_stops_early_inside_a_minibrot),
+        cmocka_unit_test(counts_agree_with_high_precision),
+        cmocka_unit_test(a_tally_counts_work_and_differences),
+        cmocka_unit_test(colours_are_smooth_at_any_bailout),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    mr_renderer_destroy(&renderer);
+    mr_device_free(device, state);
+    mr_device_free(device, field);
+    mr_device_close(device);
+    return failures;
+}

@@ -1,0 +1,64 @@
+"""Runs the program as a user would. MR_PROGRAM names it, and MR_TEST_DEVICE is cpu or cuda."""
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = os.environ.get("MR_PROGRAM", str(ROOT / "build/mandelroll"))
+DEVICE = os.environ.get("MR_TEST_DEVICE", "cpu")
+SANITIZED = bool(os.environ.get("MR_SANITIZED"))
+KERNELS = ["rolled", "pragma5", "manual5", "deferred", "tuned"]
+SKIPPED = 77
+
+
+def environment(**changes):
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
+    return {**{k: v for k, v in os.environ.items() if k not in hidden}, **changes}
+
+
+def pixels(path):
+    with Image.open(path) as image:
+        return numpy.array(image.convert("RGB")).astype(int)
+
+
+class Case(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def call(self, *arguments, status=0, env=None, program=PROGRAM, **options):
+        result = subprocess.run([program, *map(str, arguments)], cwd=self.folder, text=True,
+                                capture_output=True, env=environment(**env or {}), timeout=200,
+                                **options)
+        self.assertEqual(result.returncode, status, f"{arguments}: {result.stderr}")
+        return result
+
+    def report(self, *arguments):
+        document = json.loads(self.call(*arguments, "--json", "-").stdout)
+        self.assertEqual(document["schema"], 1)
+        return document
+
+    def refused(self, arguments, status, words, **options):
+        """One line that has the words, nothing on standard output, and no file left behind."""
+        before = sorted(self.folder.iterdir())
+        result = self.call(*arguments, status=status, **options)
+        self.assertEqual((result.stdout, result.stderr.count("\n")), ("", 1), result.stderr)
+        self.assertIn(words, result.stderr)
+        self.assertEqual(sorted(self.folder.iterdir()), before)
+
+
+def main():
+    info = subprocess.run([PROGRAM, "info", "--json", "-"], capture_output=True, check=True,
+                          env=environment())
+    if DEVICE not in [device["kind"] for device in json.loads(info.stdout)["devices"]]:
+        print("no GPU:", json.loads(info.stdout)["unavailable"][0]["reason"])
+        sys.exit(1 if os.environ.get("MR_REQUIRE_GPU") else SKIPPED)
+    unittest.main(module="__main__")

@@ -1,0 +1,49 @@
+/* cmocka, and what the C tests share. */
+#ifndef MR_TESTS_SUPPORT_H
+#define MR_TESTS_SUPPORT_H
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "kernels/device/device.h"
+#include "render/view.h"
+
+#define TEST(name) static void name(void **unused __attribute__((unused)))
+
+/* For the calls inside OK. */
+extern struct mr_error error;
+
+_Noreturn void test_fail(const char *file, int line, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#define CHECK(condition, ...) ((condition) ? (void)0 : test_fail(__FILE__, __LINE__, __VA_ARGS__))
+#define OK(call) CHECK(call, "%s: %s", #call, error.message)
+
+/* The call must fail, and say `words`. */
+#define REFUSED(call, words)                                                                       \
+    CHECK(!(call) && strstr(error.message, words), "%s: wanted '%s', got '%s'", #call, words,      \
+          error.message)
+
+/* Unlike cmocka's, this fails on NaN. */
+#define NEAR(got, wanted, tolerance) test_near(__FILE__, __LINE__, got, wanted, tolerance)
+void test_near(const char *file, int line, double got, double wanted, double tolerance);
+
+/* One seeded sequence for the whole program. */
+double test_uniform(double least, double most);
+uint32_t test_between(uint32_t least, uint32_t most);
+
+/* Opens "cpu", "portable" or "cuda". With no GPU it exits: as skipped, or under MR_REQUIRE_GPU as
+ * failed. */
+struct mr_device *test_open_device(int argc, char **argv);
+
+/* Initializes the view. */
+void test_view(struct mr_view *view, const char *re, const char *im, const char *span);
+
+#endif

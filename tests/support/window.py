@@ -1,0 +1,87 @@
+"""Drives a real window with xdotool, and reads it through its own screenshots."""
+import atexit
+import functools
+import json
+import os
+import subprocess
+import time
+
+from product import DEVICE, PROGRAM, SANITIZED, Case, environment, pixels
+
+
+@functools.cache
+def display():
+    if "MR_TEST_DISPLAY" in os.environ:
+        return os.environ["MR_TEST_DISPLAY"]
+    server = subprocess.Popen("Xvfb -displayfd 1 -screen 0 1400x900x24 -nolisten tcp -noreset".split(),
+                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    atexit.register(lambda: (server.terminate(), server.communicate()))
+    return ":" + server.stdout.readline().strip()
+
+
+def window_environment(**more):
+    # Mesa and Xlib keep memory until the process ends, and are unloaded before it is reported.
+    return {"DISPLAY": display(), **({"ASAN_OPTIONS": "detect_leaks=0"} if SANITIZED else {}), **more}
+
+
+def until(condition, what):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise AssertionError(f"never came: {what}")
+        time.sleep(0.03)
+    return result
+
+
+class WindowCase(Case):
+    def open(self, *arguments, size="641x403", device=DEVICE, program=PROGRAM, **env):
+        self.shots = self.folder / "my shots é"
+        self.process = process = subprocess.Popen(
+            [program, "--device", device, "--size", size, "--screenshots", self.shots, *arguments],
+            env=environment(**window_environment(**env)), stderr=subprocess.PIPE, text=True)
+        self.addCleanup(lambda: (process.kill(), process.wait(), process.stderr.close()))
+        self.window = until(lambda: self.alive() and self.xdo(
+            "search", "--onlyvisible", "--name", "^Mandelroll$", check=False), "the window")
+        self.point(5, 5)
+        # SDL replaces its window as it picks a visual, so the first one found may not be the last.
+        until(lambda: self.xdo("key", "s") or time.sleep(0.3) or self.point(5, 5)
+              or list(self.shots.glob("*.png")), "the first screenshot")
+        time.sleep(0.3)
+
+    def alive(self):
+        if self.process.poll() is not None:
+            self.fail(f"the program ended: {self.process.stderr.read()}")
+        return True
+
+    def xdo(self, *arguments, check=True):
+        return subprocess.run(["xdotool", *map(str, arguments)], env=environment(DISPLAY=display()),
+                              capture_output=True, text=True, check=check).stdout.strip()
+
+    def point(self, x, y):
+        self.alive()
+        self.window = self.xdo("search", "--onlyvisible", "--name", "^Mandelroll$", check=False)
+        self.xdo("mousemove", "--window", self.window, x, y, check=False)
+
+    def shot(self):
+        """The JSON of a new screenshot, with the PNG's path under "png"."""
+        before = set(self.shots.glob("*.png"))
+        self.xdo("key", "s")
+        png = until(lambda: self.alive() and set(self.shots.glob("*.png")) - before, "a screenshot").pop()
+        return {**json.loads(png.with_suffix(".json").read_text()), "png": png}
+
+    def shot_when(self, condition=lambda shot: True):
+        def attempt():
+            shot = self.shot()
+            return shot["settled"] and condition(shot) and shot
+        return until(attempt, "a settled screenshot that meets the condition")
+
+    def quit(self):
+        self.xdo("key", "q")
+        messages = self.process.communicate(timeout=60)[1]
+        self.assertEqual(self.process.returncode, 0, messages)
+        return messages
+
+    def assert_equals_render(self, shot, device=DEVICE):
+        self.call("render", shot["png"].with_suffix(".json"), "--size", "%dx%d" % tuple(shot["size"]),
+                  "--palette", shot["palette"], "--device", device, "-o", "fresh.png")
+        self.assertEqual(abs(pixels(shot["png"]) - pixels(self.folder / "fresh.png")).max(), 0)

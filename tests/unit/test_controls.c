@@ -1,0 +1,228 @@
+/* Input, scheduling and panels, with no window. */
+#include "app/viewer/actions.h"
+#include "app/viewer/input.h"
+#include "app/viewer/panels.h"
+#include "app/viewer/schedule.h"
+#include "kernels/clock.h"
+#include "render/palette.h"
+#include "tests/support/support.h"
+
+static struct mr_state state;
+static struct mr_input input;
+static struct mr_schedule schedule;
+static struct mr_mailbox mailbox;
+static struct mr_draw_list list;
+
+static int set_up(void **unused __attribute__((unused)))
+{
+    struct mr_view view;
+    test_view(&view, "0", "0", "2");
+    mr_state_init(&state, &view, (struct mr_size){2000, 1000});
+    mr_view_destroy(&view);
+    input = (struct mr_input){.scale_x = 2, .scale_y = 2}; /* a dense screen */
+    mr_schedule_init(&schedule);
+    mr_mailbox_init(&mailbox, NULL);
+    return 0;
+}
+
+static int tear_down(void **unused __attribute__((unused)))
+{
+    mr_mailbox_destroy(&mailbox);
+    mr_schedule_destroy(&schedule);
+    mr_state_destroy(&state);
+    return 0;
+}
+
+static void send(SDL_Event event)
+{
+    mr_input_handle(&input, &state, &event);
+}
+
+static void press(SDL_Keycode key, SDL_Scancode place, Uint16 modifiers)
+{
+    send((SDL_Event){.key = {SDL_KEYDOWN, .keysym = {place, key, modifiers}}});
+}
+
+static void come_to_rest(void)
+{
+    for (double now_ms = mr_now_ms(); mr_camera_is_moving(&state.camera);) {
+        mr_camera_advance(&state.camera, now_ms += 16);
+    }
+}
+
+static double number(const mpfr_t value)
+{
+    return mpfr_get_d(value, MPFR_RNDN);
+}
+
+/* Whether some text in the panels contains these words. */
+static bool shows(const char *words)
+{
+    mr_draw_clear(&list);
+    mr_panels_draw(&list, &state, (struct mr_box){0, 0, 1280, 720});
+    for (size_t i = 0; i < list.count; i++) {
+        if (list.items[i].text && strstr(list.items[i].text, words)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static enum mr_job_kind next_job(double now_ms)
+{
+    mr_schedule_follow(&schedule, &state, false, now_ms);
+    mr_schedule_dispatch(&schedule, &state, &mailbox, now_ms);
+    return schedule.order.kind;
+}
+
+static void finish_job(double kernel_ms)
+{
+    state.settled = true;
+    mr_schedule_file(
+        &schedule, &state,
+        &(struct mr_outcome){.order = schedule.order, .kernel_ms = kernel_ms, .iterations = 1e9});
+}
+
+TEST(a_drag_on_a_dense_screen_moves_by_drawable_pixels)
+{
+    send((SDL_Event){.button = {SDL_MOUSEBUTTONDOWN, .button = 1, .state = 1, .x = 10, .y = 10}});
+    send((SDL_Event){.motion = {SDL_MOUSEMOTION, .x = 60, .y = 10}});
+    send((SDL_Event){.motion = {SDL_MOUSEMOTION, .x = 110, .y = 60}});
+    NEAR(number(state.camera.view.re), -0.4, 1e-12);
+    NEAR(number(state.camera.view.im), 0.2, 1e-12);
+    press(SDLK_BACKSPACE, SDL_SCANCODE_BACKSPACE, 0);
+    NEAR(number(state.camera.view.re), 0, 0);
+}
+
+TEST(a_touchpad_zooms_by_fractions_and_not_sideways)
+{
+    send((SDL_Event){.wheel = {SDL_MOUSEWHEEL, .x = 3, .preciseX = 3}});
+    assert_false(mr_camera_is_moving(&state.camera));
+    send((SDL_Event){.wheel = {SDL_MOUSEWHEEL, .preciseY = 0.25F}});
+    come_to_rest();
+    NEAR(number(state.camera.view.span), 2 * exp2(-0.125), 1e-12);
+}
+
+TEST(keys_work_on_other_layouts)
+{
+    press(0x0437, SDL_SCANCODE_P, 0); /* Russian */
+    assert_int_equal(state.palette_index, 1);
+    press(SDLK_a, SDL_SCANCODE_Q, 0); /* French A, where Q is on a US keyboard */
+    assert_false(state.wants_quit);
+    press(SDLK_QUOTEDBL, SDL_SCANCODE_3, 0); /* French 3 */
+    assert_string_equal(state.variant->name, "manual5");
+    press(SDLK_9, SDL_SCANCODE_9, KMOD_RALT); /* German ] */
+    send((SDL_Event){.text = {SDL_TEXTINPUT, .text = "]"}});
+    press(SDLK_RIGHTBRACKET, SDL_SCANCODE_RIGHTBRACKET, 0); /* a US key acts once, not twice */
+    send((SDL_Event){.text = {SDL_TEXTINPUT, .text = "]"}});
+    assert_int_equal(state.camera.view.iterations, 4000);
+}
+
+TEST(the_limit_stays_in_range)
+{
+    for (int i = 0; i < 40; i++) {
+        press(SDLK_RIGHTBRACKET, SDL_SCANCODE_RIGHTBRACKET, 0);
+    }
+    assert_int_equal(state.camera.view.iterations, MR_MAX_ITERATIONS);
+    for (int i = 0; i < 40; i++) {
+        press(SDLK_LEFTBRACKET, SDL_SCANCODE_LEFTBRACKET, 0);
+    }
+    assert_int_equal(state.camera.view.iterations, 1);
+}
+
+TEST(rows_fill_in_at_rest_and_then_a_paused_window_sleeps)
+{
+    state.paused = true;
+    assert_int_equal(next_job(0), MR_JOB_FRAME);
+    finish_job(100);
+    assert_int_equal(next_job(10), MR_JOB_NONE);
+    for (size_t i = 0; i < MR_VARIANT_COUNT - 1; i++) {
+        assert_int_equal(next_job(1000), MR_JOB_SURVEY);
+        finish_job(i == 0 ? 300 : 150);
+    }
+    assert_true(isinf(mr_schedule_dispatch(&schedule, &state, &mailbox, 2000)));
+    assert_int_equal(schedule.order.kind, MR_JOB_NONE);
+    assert_true(shows("300 ms") && shows("2.00×") && shows("3.00×") && shows("10.0 G"));
+}
+
+TEST(times_of_another_view_are_never_shown)
+{
+    next_job(0);
+    finish_job(123);
+    assert_true(shows("123 ms"));
+    assert_int_equal(next_job(1), MR_JOB_FRAME);
+    struct mr_outcome late = {.order = schedule.order, .kernel_ms = 123};
+    state.camera.size.width++;
+    next_job(2);
+    mr_schedule_file(&schedule, &state, &late);
+    assert_false(shows("123 ms"));
+    assert_int_equal(schedule.order.kind, MR_JOB_FRAME);
+}
+
+TEST(a_hidden_window_computes_nothing)
+{
+    next_job(0);
+    finish_job(1);
+    assert_int_equal(next_job(1), MR_JOB_FRAME);
+    send((SDL_Event){.window = {SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_MINIMIZED}});
+    assert_int_equal(next_job(2), MR_JOB_NONE);
+    assert_int_equal(next_job(9000), MR_JOB_NONE);
+    send((SDL_Event){.window = {SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_RESTORED}});
+    assert_int_not_equal(next_job(9001), MR_JOB_NONE);
+}
+
+TEST(escape_closes_help_and_then_cancels_a_race)
+{
+    press(SDLK_h, SDL_SCANCODE_H, 0);
+    press(SDLK_b, SDL_SCANCODE_B, 0);
+    assert_int_equal(next_job(0), MR_JOB_RACE);
+    for (size_t i = 0; i < mr_action_count; i++) {
+        assert_true(!mr_actions[i].help || shows(mr_actions[i].help));
+    }
+    press(SDLK_ESCAPE, SDL_SCANCODE_ESCAPE, 0);
+    assert_true(next_job(1) == MR_JOB_RACE && !state.help_shown);
+    press(SDLK_ESCAPE, SDL_SCANCODE_ESCAPE, 0);
+    assert_int_equal(next_job(2), MR_JOB_FRAME);
+}
+
+TEST(the_panel_warns_of_wrong_counts_and_lost_precision)
+{
+    next_job(0);
+    mr_schedule_file(&schedule, &state,
+                     &(struct mr_outcome){.order = schedule.order, .kernel_ms = 77, .wrong = true});
+    assert_true(shows("different-work") && !shows("77.0 ms") && !shows("Double precision"));
+    OK(mr_view_set_span(&state.camera.view, "1e-5000", &error));
+    assert_true(shows("Double precision") && shows("2.50e+5000×"));
+}
+
+TEST(palettes_have_no_steps)
+{
+    static struct mr_palette palette;
+    assert_true(mr_palette_count() >= 5);
+    for (size_t index = 0; index < mr_palette_count(); index++) {
+        OK(mr_palette_built_in(&palette, index, &error));
+        const uint8_t *bytes = (const uint8_t *)palette.colours;
+        for (int i = 0; i < 4 * MR_CYCLE_LENGTH; i++) {
+            NEAR(bytes[i], bytes[(i + 4) % (4 * MR_CYCLE_LENGTH)], 2);
+        }
+    }
+}
+
+#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CASE(a_drag_on_a_dense_screen_moves_by_drawable_pixels),
+        CASE(a_touchpad_zooms_by_fractions_and_not_sideways),
+        CASE(keys_work_on_other_layouts),
+        CASE(the_limit_stays_in_range),
+        CASE(rows_fill_in_at_rest_and_then_a_paused_window_sleeps),
+        CASE(times_of_another_view_are_never_shown),
+        CASE(a_hidden_window_computes_nothing),
+        CASE(escape_closes_help_and_then_cancels_a_race),
+        CASE(the_panel_warns_of_wrong_counts_and_lost_precision),
+        CASE(palettes_have_no_steps),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

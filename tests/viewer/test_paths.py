@@ -1,0 +1,40 @@
+"""The ways from CUDA to the screen, and from each to the next when a call fails."""
+import os
+import unittest
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from product import PROGRAM, main
+from window import WindowCase
+
+FAULTY = PROGRAM + "_faulty"
+
+
+@unittest.skipUnless("MR_TEST_DISPLAY" in os.environ, "needs an X server that the card draws")
+class Paths(WindowCase):
+    def check(self, path, *arguments, **options):
+        self.open("seahorse", *arguments, **options)
+        self.xdo("key", "Tab")
+        shot = self.shot_when(lambda shot: shot["present"] == path)
+        self.assertEqual(shot["view"]["span"], "1e-09")
+        self.assert_equals_render(shot, device="cpu")
+        return self.quit()
+
+    def test_both_paths_give_the_same_pixels(self):
+        for path in "interop", "copy":
+            self.check(path, "--present", path)
+
+    def test_a_failure_of_interop_means_the_copy_path(self):
+        for fault in "cudaGLGetDevices 219 1", "cudaGraphicsGLRegisterBuffer 304 1", "cudaGraphicsMapResources 999 9":
+            self.assertEqual(self.check("copy", program=FAULTY, MR_FAULT=fault).count("copying frames"), 1)
+
+    def test_a_lost_card_means_the_cpu_unless_cuda_was_asked_for(self):
+        for fault in "cudaEventElapsedTime 700 1", "cudaEventElapsedTime 702 60":
+            messages = self.check("cpu", device="auto", program=FAULTY, MR_FAULT=fault)
+            self.assertEqual(messages.count("moving to the CPU"), 1)
+        self.refused(["--device", "cuda"], 1, "CUDA error 702", program=FAULTY,
+                     env={"MR_FAULT": fault, "DISPLAY": os.environ["MR_TEST_DISPLAY"]})
+
+
+main()

@@ -1,0 +1,132 @@
+import json
+import time
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from product import DEVICE, KERNELS, main, pixels
+from window import WindowCase, until, window_environment
+
+
+def point_under(shot, x, y):
+    (width, height), view = shot["size"], shot["view"]
+    pixel = float(view["span"]) / height
+    return complex(*map(float, view["center"])) + pixel * complex(x + 0.5 - width / 2, height / 2 - y - 0.5)
+
+
+def span(shot):
+    return float(shot["view"]["span"])
+
+
+class Window(WindowCase):
+    def test_the_first_screen_compares_the_kernels_and_a_race_judges_them(self):
+        self.open("--iterations", "50", size="500x400")
+        shot = self.shot_when(lambda shot: len(shot["timings"]) == 5)
+        self.assertEqual((shot["kernel"], shot["auto"], shot["device"]["kind"]), ("tuned", True, DEVICE))
+        self.assertEqual(shot["present"], "cpu" if DEVICE == "cpu" else "interop")
+        self.assertEqual([(row["kernel"], row["verdict"]) for row in shot["timings"]], [(k, None) for k in KERNELS])
+        self.assertLess(pixels(shot["png"])[200, 18].max(), 30)  # the panel
+        for number, kernel in enumerate(KERNELS, 1):
+            self.xdo("key", number)
+            self.shot_when(lambda shot: shot["kernel"] == shot["frame"]["kernel"] == kernel and not shot["auto"])
+        self.xdo("key", "0", "b")
+        shot = self.shot_when(lambda shot: time.sleep(0.3) or shot["raced"])
+        self.assertTrue(shot["auto"] and all(row["correct"] and row["verdict"] for row in shot["timings"]))
+        self.xdo("key", "bracketright")
+        self.assertFalse(self.shot_when(lambda shot: shot["view"]["iterations"] == 100)["raced"])
+        self.quit()
+
+    def test_the_mouse_zooms_about_the_pointer_and_drags(self):
+        self.open("--iterations", "100")
+        self.xdo("key", "space", "Tab")
+        start = self.shot_when()
+        self.point(400, 90)
+        self.xdo("click", "--repeat", 4, "--delay", 20, 4)
+        zoomed = self.shot_when(lambda shot: span(shot) < 0.626)
+        self.assertAlmostEqual(span(zoomed), 2.5 / 4)
+        self.assertAlmostEqual(point_under(zoomed, 400, 90), point_under(start, 400, 90))
+
+        time.sleep(0.6)  # a new move, for Backspace
+        self.xdo("mousedown", 1, "mousemove_relative", "--", -50, 20, "mousemove_relative", "--", -70, 45, "mouseup", 1)
+        dragged = self.shot_when()
+        self.assertAlmostEqual(point_under(dragged, 280, 155), point_under(start, 400, 90))
+        self.assert_equals_render(dragged)
+        self.xdo("key", "BackSpace")
+        self.assertEqual(self.shot_when()["view"], zoomed["view"])
+
+        self.xdo("mousedown", 3, "sleep", 0.5, "mouseup", 3)
+        held = self.shot_when()
+        self.assertLess(span(held), span(zoomed))
+        self.assertAlmostEqual(point_under(held, 280, 155), point_under(zoomed, 280, 155))
+        self.xdo("keydown", "shift", "mousedown", 3, "sleep", 0.5, "mouseup", 3, "keyup", "shift")
+        self.assertGreater(span(self.shot_when()), span(held))
+        self.quit()
+
+    def test_keys_move_recolour_and_show_help(self):
+        self.open(size="400x300")
+        self.xdo("key", "space", "Tab", "Right", "Up", "Up")
+        moved = self.shot_when()
+        self.assertAlmostEqual(complex(*map(float, moved["view"]["center"])), -0.5 + 0.5j)
+        self.xdo("key", "equal", "KP_Add", "minus")
+        self.assertAlmostEqual(span(self.shot_when()), 1.25)
+        self.xdo("key", "l", "bracketleft", "p")
+        shot = self.shot_when()
+        self.assertEqual((shot["view"]["center"][0], shot["view"]["iterations"], shot["palette"], shot["paused"]),
+                         ("0.39514148", 500, "ember", True))
+        self.assert_equals_render(shot)
+        self.xdo("key", "h")
+        self.assertTrue((pixels(self.shot_when()["png"]) != pixels(shot["png"])).any())
+        self.xdo("key", "Escape", "Home")
+        shot = self.shot_when()
+        self.assertEqual((shot["view"]["center"], span(shot)), (["-0.75", "0"], 2.5))
+        self.assert_equals_render(shot)
+        self.quit()
+
+    def test_any_size_gives_renders_picture(self):
+        self.open("elephant", "--iterations", "200", "--angle", "20", "--mirror")
+        for size in [1, 1], [333, 77], [803, 501]:
+            self.xdo("windowsize", self.window, *size)
+            self.point(0, 0)
+            self.shot_when(lambda shot: shot["size"] == size)
+            self.xdo("key", "Tab")
+            self.assert_equals_render(self.shot_when())
+            self.xdo("key", "Tab")
+        self.quit()
+
+    def test_an_endless_frame_still_shows_follows_input_and_stops(self):
+        self.open("--kernel", "rolled", "--iterations", "4e9")
+        self.xdo("key", "Tab")
+        until(lambda: pixels(self.shot()["png"]).std(axis=(0, 1)).max() > 20, "a preview")
+        self.xdo("key", "minus", "sleep", 1.2, "key", "Escape")
+        shot = until(lambda: (shot := self.shot())["paused"] and shot or self.xdo("key", "Escape"), "the stop")
+        self.assertAlmostEqual(span(shot), 5)
+        self.assertEqual((shot["settled"], shot["timings"]), (False, []))
+        self.xdo("key", "Home")
+        self.assert_equals_render(self.shot_when())
+        self.quit()
+
+    def test_screenshots_never_overwrite(self):
+        self.open("--iterations", "20")
+        self.shot_when()
+        now = time.time()
+        taken = [self.shots / time.strftime("mandelroll-%Y%m%d-%H%M%S.json", time.localtime(now + second))
+                 for second in range(1, 30)]
+        for path in taken:
+            path.write_text("precious")
+        before = len(list(self.shots.glob("*.png")))
+        self.xdo("sleep", 1, "key", "s", "s", "s")
+        self.assertIn("my shots é/mandelroll-", self.quit())
+        self.assertEqual(len(list(self.shots.glob("*.png"))), before + 3)
+        self.assertEqual({path.read_text() for path in taken}, {"precious"})
+
+    def test_frames_are_counted_and_their_stages_add_up(self):
+        result = self.call("--device", DEVICE, "--size", "200x150", "--frames", 7, "--fps", 0, "--json", "out.json",
+                           env=window_environment())
+        self.assertIn("7 frames at 200x150", result.stdout)
+        frames = json.loads((self.folder / "out.json").read_text())["frames"]
+        self.assertEqual(frames["frame"]["samples"], 7)
+        self.assertGreater(frames["frame"]["first_ms"],
+                           sum(frames[stage]["first_ms"] for stage in ("kernel", "colour", "present")))
+
+
+main()
