@@ -11,7 +11,7 @@
 
 void mr_camera_init(struct mr_camera *camera, const struct mr_view *view, struct mr_size size)
 {
-    *camera = (struct mr_camera){.size = size, .touched_ms = -INFINITY};
+    *camera = (struct mr_camera){.size = size, .touched_ms = -(double)INFINITY};
     mr_view_init(&camera->view);
     mr_view_copy(&camera->view, view);
     for (size_t i = 0; i < MR_HISTORY_LENGTH; i++) {
@@ -48,7 +48,7 @@ static void touch(struct mr_camera *camera, double now_ms)
 static void stop(struct mr_camera *camera)
 {
     camera->doublings = camera->right = camera->down = 0;
-    camera->touched_ms = -INFINITY;
+    camera->touched_ms = -(double)INFINITY;
 }
 
 void mr_camera_zoom(struct mr_camera *camera, double x, double y, double doublings, double now_ms)

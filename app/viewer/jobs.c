@@ -9,7 +9,7 @@
 #define COARSEST 32U
 #define GRACE_MS 100.0 /* a job's first picture may hold up a newer job for this long */
 #define STUCK_MS 300.0 /* on one tile of the first preview, which then lowers its limit */
-#define PARTIAL_EVERY_MS 80.0
+#define PARTIAL_EVERY_MS 120.0
 #define SURVEY_MS 1500.0
 #define RACE_MS 4000.0
 

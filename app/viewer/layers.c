@@ -108,8 +108,11 @@ void mr_layers_draw(const struct mr_layers *layers, const struct mr_view *view, 
         }
         order[place] = next;
     }
-    glClearColor(0.03F, 0.035F, 0.06F, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
+    if (count == 0 ||
+        !mr_picture_covers(order[count - 1].picture, &order[count - 1].placement, size)) {
+        glClearColor(0.03F, 0.035F, 0.06F, 1);
+        glClear(GL_COLOR_BUFFER_BIT);
+    }
     for (size_t i = 0; i < count; i++) {
         mr_picture_draw(&layers->painter, order[i].picture, &order[i].placement, size);
     }

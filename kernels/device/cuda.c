@@ -104,7 +104,7 @@ static bool cuda_run(struct mr_device *device, const struct mr_launch *launch, d
               mr_cuda_check(finish(cuda), "running a kernel", error) &&
               mr_cuda_check(cudaEventElapsedTime(&time_ms, cuda->start, cuda->stop),
                             "reading a timer", error);
-    *elapsed_ms = time_ms;
+    *elapsed_ms = (double)time_ms;
     return ok;
 }
 

@@ -8,9 +8,8 @@ static void describe_attribute(GLuint index, GLint size, GLenum type, size_t off
 {
     glEnableVertexAttribArray(index);
     glVertexAttribDivisor(index, 1);
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer */
-    glVertexAttribPointer(index, size, type, type != GL_FLOAT, sizeof(struct mr_quad),
-                          (void *)offset);
+    void *start = (void *)offset; /* NOLINT(performance-no-int-to-ptr): so GL has it */
+    glVertexAttribPointer(index, size, type, type != GL_FLOAT, sizeof(struct mr_quad), start);
 }
 
 bool mr_overlay_init(struct mr_overlay *overlay, struct mr_error *error)
@@ -66,7 +65,7 @@ static void add_text(struct mr_overlay *overlay, const struct mr_draw_item *item
     enum mr_font font = item->style.font;
     int advance = overlay->atlas.advance[font];
     double width = (double)mr_utf8_length(item->text) * advance;
-    long x = lround(item->box.x * scale - width * item->style.align / 2);
+    long x = lround(item->box.x * scale - width * (int)item->style.align / 2);
     long y = lround(item->box.y * scale) - overlay->atlas.ascent[font];
     for (const char *text = item->text; *text; x += advance) {
         const struct mr_glyph *glyph = mr_atlas_glyph(&overlay->atlas, font, mr_utf8_next(&text));

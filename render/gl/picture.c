@@ -14,6 +14,7 @@ bool mr_picture_reset(struct mr_picture *picture, struct mr_size size, struct mr
     glBindTexture(GL_TEXTURE_2D, picture->texture);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)size.width, (GLsizei)size.height, 0, GL_RGBA,
                  GL_UNSIGNED_BYTE, NULL);
     bool ok = mr_gl_check("making a texture of the window's size", error);
@@ -30,6 +31,7 @@ void mr_picture_destroy(struct mr_picture *picture)
 bool mr_picture_painter_init(struct mr_picture_painter *painter, struct mr_error *error)
 {
     glGenVertexArrays(1, &painter->vertex_array);
+    glGenFramebuffers(1, &painter->framebuffer);
     painter->program = mr_gl_program(&mr_asset_picture_vert, &mr_asset_picture_frag, error);
     return painter->program != 0;
 }
@@ -37,6 +39,7 @@ bool mr_picture_painter_init(struct mr_picture_painter *painter, struct mr_error
 void mr_picture_painter_destroy(struct mr_picture_painter *painter)
 {
     glDeleteProgram(painter->program);
+    glDeleteFramebuffers(1, &painter->framebuffer);
     glDeleteVertexArrays(1, &painter->vertex_array);
 }
 
@@ -45,22 +48,53 @@ static bool is_whole(double value)
     return fabs(value - round(value)) < 1e-3;
 }
 
+/* Whether the picture's pixels fall on the window's. */
+static bool is_aligned(const struct mr_placement *p)
+{
+    return fabs(p->xx - 1) < 1e-9 && fabs(p->yy - 1) < 1e-9 && is_whole(p->x0) && is_whole(p->y0);
+}
+
+bool mr_picture_covers(const struct mr_picture *picture, const struct mr_placement *placement,
+                       struct mr_size window)
+{
+    return is_aligned(placement) && placement->x0 > -0.5 && placement->y0 > -0.5 &&
+           round(placement->x0) + window.width <= picture->size.width &&
+           round(placement->y0) + window.height <= picture->rows;
+}
+
+/* Exact, which filtering need not be, and quicker than a shader where there are few to run it. */
+static void blit(const struct mr_picture_painter *painter, const struct mr_picture *picture,
+                 const struct mr_placement *placement, struct mr_size window)
+{
+    GLint left = -(GLint)lround(placement->x0);
+    GLint top = (GLint)window.height + (GLint)lround(placement->y0);
+    GLint width = (GLint)picture->size.width;
+    GLint rows = (GLint)picture->rows;
+    GLint reading = 0;
+    glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &reading);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, painter->framebuffer);
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                           picture->texture, 0);
+    glBlitFramebuffer(0, 0, width, rows, left, top, left + width, top - rows, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)reading);
+}
+
 void mr_picture_draw(const struct mr_picture_painter *painter, const struct mr_picture *picture,
                      const struct mr_placement *placement, struct mr_size window)
 {
     const struct mr_placement *p = placement;
     double width = picture->size.width;
     double height = picture->size.height;
+    if (is_aligned(p) && fabs(p->x0) < width + window.width &&
+        fabs(p->y0) < height + window.height) {
+        blit(painter, picture, placement, window);
+        return;
+    }
     const GLfloat matrix[6] = {(GLfloat)(p->xx / width), (GLfloat)(p->yx / height),
                                (GLfloat)(p->xy / width), (GLfloat)(p->yy / height),
                                (GLfloat)(p->x0 / width), (GLfloat)(p->y0 / height)};
-    /* Pixel for pixel, filtering could only round the colours away from those of a file. */
-    bool aligned =
-        fabs(p->xx - 1) < 1e-9 && fabs(p->yy - 1) < 1e-9 && is_whole(p->x0) && is_whole(p->y0);
     glBindTexture(GL_TEXTURE_2D, picture->texture);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, aligned ? GL_NEAREST : GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, aligned ? GL_NEAREST : GL_LINEAR);
-
     GLuint program = painter->program;
     glUseProgram(program);
     glUniform2f(glGetUniformLocation(program, "window"), (GLfloat)window.width,

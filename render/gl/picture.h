@@ -17,7 +17,7 @@ bool mr_picture_reset(struct mr_picture *picture, struct mr_size size, struct mr
 void mr_picture_destroy(struct mr_picture *picture);
 
 struct mr_picture_painter {
-    GLuint program, vertex_array;
+    GLuint program, vertex_array, framebuffer;
 };
 
 bool mr_picture_painter_init(struct mr_picture_painter *painter, struct mr_error *error);
@@ -26,5 +26,9 @@ void mr_picture_painter_destroy(struct mr_picture_painter *painter);
 /* `placement` leads from the window's pixels to the picture's. */
 void mr_picture_draw(const struct mr_picture_painter *painter, const struct mr_picture *picture,
                      const struct mr_placement *placement, struct mr_size window);
+
+/* True only if drawing it would leave no pixel of the window as it was. */
+bool mr_picture_covers(const struct mr_picture *picture, const struct mr_placement *placement,
+                       struct mr_size window);
 
 #endif

@@ -40,7 +40,7 @@ static void send(SDL_Event event)
 
 static void press(SDL_Keycode key, SDL_Scancode place, Uint16 modifiers)
 {
-    send((SDL_Event){.key = {SDL_KEYDOWN, .keysym = {place, key, modifiers}}});
+    send((SDL_Event){.key = {SDL_KEYDOWN, .keysym = {place, key, modifiers, 0}}});
 }
 
 static void come_to_rest(void)

@@ -1,10 +1,11 @@
 /* The rolled loop under the C compiler's own pragma. docs/kernels.md says what each makes of it. */
 #include "kernels/mandelbrot/cpu/share.h"
 
-MR_INLINE enum mr_fate pragma5(struct mr_orbit *orbit, uint32_t last, double bailout_squared)
+/* Not MR_INLINE: gcc drops the pragma from a function that it is forced to inline. */
+static inline enum mr_fate pragma5(struct mr_orbit *orbit, uint32_t last, double bailout_squared)
 {
 #pragma GCC unroll 5
-    while (orbit->n < last) {
+    for (uint32_t n = orbit->n; n < last; n++) {
         if (mr_step(orbit, bailout_squared)) {
             return MR_ESCAPED;
         }

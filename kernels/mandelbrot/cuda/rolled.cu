@@ -7,7 +7,7 @@
 static __device__ __forceinline__ mr_fate rolled(mr_orbit &orbit, const mr_slice &slice)
 {
 #pragma unroll 1
-    for (uint32_t n = slice.first; n < slice.last; n++) {
+    while (orbit.n < slice.last) {
         if (mr_step(&orbit, slice.bailout_squared)) {
             return MR_ESCAPED;
         }

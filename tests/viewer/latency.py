@@ -1,0 +1,47 @@
+"""A benchmark, not a test: how soon input shows while a frame that takes 10 s is being computed.
+
+Usage: latency.py [OPTION...], with the options for the program. It watches Xvfb's own memory, so
+the times include the X server's work.
+"""
+import mmap
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+import numpy
+from product import PROGRAM, environment
+
+WIDTH, HEIGHT = 1280, 720
+SLOW_VIEW = ["minibrot", "--device", "cpu", "--kernel", "rolled", "--iterations", "35000"]
+
+with tempfile.TemporaryDirectory() as folder:
+    server = subprocess.Popen(f"Xvfb -displayfd 1 -screen 0 {WIDTH}x{HEIGHT}x24 -nolisten tcp -fbdir".split()
+                              + [folder], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    env = environment(DISPLAY=":" + server.stdout.readline().strip())
+    program = subprocess.Popen([PROGRAM, *(sys.argv[1:] or SLOW_VIEW)], env=env)
+    with open(f"{folder}/Xvfb_screen0", "rb") as file:
+        memory = mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ)
+    screen = numpy.frombuffer(memory, "u1")[-WIDTH * HEIGHT * 4:].reshape(HEIGHT, WIDTH, 4)[::8, 450::8, :3]
+
+    def time_ms(*command):
+        """Until a fifth of the picture has changed, which no new strip of rows does."""
+        time.sleep(0.7)
+        before, start = screen.astype(int), time.monotonic()
+        print(*command, file=hand.stdin, flush=True)
+        while (abs(screen - before).max(axis=2) > 12).mean() < 0.2 and time.monotonic() < start + 5:
+            time.sleep(0.002)
+        return (time.monotonic() - start) * 1e3
+
+    time.sleep(1.5)
+    hand = subprocess.Popen(["xdotool", "-"], env=env, stdin=subprocess.PIPE, text=True)
+    print("mousemove 800 400 mousedown 1", file=hand.stdin, flush=True)
+    for name, times in (("drag", [time_ms("mousemove", 700 + i % 2 * 100, 400) for i in range(20)]),
+                        ("key", [time_ms("key", "--delay", 0, "p") for _ in range(20)])):
+        print(f"{name}: median {statistics.median(times):.0f} ms, longest {max(times):.0f} ms")
+    for process in hand, program, server:
+        process.terminate()
+        process.wait()
