@@ -100,17 +100,12 @@ static bool read_threads(struct mr_options *options, const char *text, struct mr
 
 static bool read_case(struct mr_options *options, const char *text, struct mr_error *error)
 {
-    struct mr_names *cases = &options->cases;
-    for (size_t i = 0; i < cases->count; i++) {
-        if (strcmp(cases->items[i], text) == 0) {
+    for (size_t i = 0; i < options->cases.count; i++) {
+        if (strcmp(options->cases.items[i], text) == 0) {
             return true;
         }
     }
-    if (cases->count == MR_MAX_LISTED) {
-        return MR_FAIL(error, "there can be at most %d", MR_MAX_LISTED);
-    }
-    cases->items[cases->count++] = text;
-    return true;
+    return mr_names_add(&options->cases, text, error);
 }
 
 static bool read_present(struct mr_options *options, const char *text, struct mr_error *error)

@@ -4,6 +4,15 @@
 
 #include "app/option_table.h"
 
+bool mr_names_add(struct mr_names *names, const char *name, struct mr_error *error)
+{
+    if (names->count == MR_MAX_LISTED) {
+        return MR_FAIL(error, "there can be at most %d such arguments", MR_MAX_LISTED);
+    }
+    names->items[names->count++] = name;
+    return true;
+}
+
 void mr_options_init(struct mr_options *options)
 {
     *options = (struct mr_options){
@@ -68,10 +77,9 @@ bool mr_options_parse(struct mr_options *options, unsigned command, int count, c
     for (int i = 0; i < count; i++) {
         const char *argument = arguments[i];
         if (only_operands || argument[0] != '-' || !argument[1]) {
-            if (options->operands.count == MR_MAX_LISTED) {
-                return MR_FAIL(error, "there are too many arguments");
+            if (!mr_names_add(&options->operands, argument, error)) {
+                return false;
             }
-            options->operands.items[options->operands.count++] = argument;
             continue;
         }
         if (strcmp(argument, "--") == 0) {

@@ -28,6 +28,8 @@ struct mr_names {
     size_t count;
 };
 
+bool mr_names_add(struct mr_names *names, const char *name, struct mr_error *error);
+
 /* Strings point into argv. Zero or NULL means "not given", unless a flag says so. */
 struct mr_options {
     struct mr_names operands;
@@ -43,6 +45,7 @@ struct mr_options {
 
     const char *output, *counts, *json, *screenshots;
     struct mr_names cases;
+    bool all_cases;
     enum mr_present present;
     uint32_t frames;
     double fps; /* negative: the display's */
