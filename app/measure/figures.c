@@ -28,6 +28,13 @@ struct mr_figure mr_figure_ratio(double ratio)
     return figure;
 }
 
+struct mr_figure mr_figure_rough_ratio(double ratio)
+{
+    struct mr_figure figure;
+    snprintf(figure.text, sizeof figure.text, "~%.*f×", ratio < 9.95, ratio);
+    return figure;
+}
+
 struct mr_figure mr_figure_time(double time_ms)
 {
     return time_ms < 9999.5 ? with_unit(time_ms, " ms") : with_unit(time_ms / 1e3, " s");

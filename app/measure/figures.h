@@ -14,6 +14,9 @@ struct mr_figure mr_figure_number(double value);
 /* "0.97×", "10.9×" */
 struct mr_figure mr_figure_ratio(double ratio);
 
+/* For a ratio of too few samples: "~1.0×", "~11×" */
+struct mr_figure mr_figure_rough_ratio(double ratio);
+
 /* "5.31 ms", or from ten seconds up, "12.4 s". */
 struct mr_figure mr_figure_time(double time_ms);
 

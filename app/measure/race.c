@@ -11,6 +11,7 @@ struct track {
     struct mr_renderer *renderer;
     const struct mr_scene *scene;
     struct mr_buffer reference, field;
+    bool all_fit; /* in one launch. If any must be sliced all are, so that none gains by its plan */
 };
 
 /* The others are held to the control, and the control to a plain loop on the host, in spots. */
@@ -54,17 +55,19 @@ static bool check(const struct track *track, size_t entrant, const struct mr_sam
 static bool run(void *context, size_t entrant, bool *correct, double *elapsed_ms,
                 const struct mr_watch *watch, struct mr_error *error)
 {
-    const struct track *track = context;
+    struct track *track = context;
     struct mr_sample *field =
         correct && entrant == 0 ? track->reference.memory : track->field.memory;
     struct mr_pass pass;
     mr_pass_begin(&pass, track->renderer, &mr_variants[entrant], track->scene, field);
+    pass.whole = !correct && track->all_fit;
     if ((correct && !mr_renderer_poison(track->renderer, track->scene, field, error)) ||
         !mr_pass_finish(&pass, watch, error) || (correct && !check(track, entrant, field, error))) {
         return false;
     }
     if (correct) {
         *correct = track->race->wrong_pixels[entrant] == 0;
+        track->all_fit &= pass.kernel_ms <= MR_WHOLE_MS;
     }
     track->race->launches[entrant] = pass.launches;
     *elapsed_ms = pass.kernel_ms;
@@ -75,7 +78,7 @@ bool mr_race_run(struct mr_race *race, struct mr_renderer *renderer, const struc
                  double budget_ms, const struct mr_watch *watch, struct mr_error *error)
 {
     *race = (struct mr_race){0};
-    struct track track = {.race = race, .renderer = renderer, .scene = scene};
+    struct track track = {.race = race, .renderer = renderer, .scene = scene, .all_fit = true};
     struct mr_trial trial = {MR_VARIANT_COUNT, budget_ms, &track, run};
     size_t bytes = mr_size_pixels(scene->size) * sizeof(struct mr_sample);
     bool ok = mr_buffer_reserve(&track.reference, renderer->device, bytes, error) &&

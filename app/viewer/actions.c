@@ -11,7 +11,7 @@ static void pick_kernel(struct mr_state *state, int number)
     state->variant = number ? &mr_variants[number - 1] : NULL;
     const struct mr_variant *variant = mr_variant_resolve(state->variant);
     mr_state_notify(state, "%s: %s%s", number ? variant->name : "auto",
-                    number ? variant->idea : "the fastest that is right here, ",
+                    number ? variant->idea : "for this depth it picks ",
                     number ? "" : variant->name);
 }
 

@@ -10,7 +10,9 @@ static void draw_status(struct mr_card *card, const struct mr_state *state)
     }
     mr_draw_text(card->list, card->right, card->y, MR_STYLE(BODY, MR_INK_WARNING, RIGHT),
                  "%s %.0f%% · Esc stops",
-                 state->activity == MR_ACTIVITY_RACE ? "racing" : "computing",
+                 state->activity == MR_ACTIVITY_RACE ? "racing"
+                 : state->paused                     ? "paused · finishing"
+                                                     : "computing",
                  floor(100 * state->progress));
 }
 
@@ -39,7 +41,7 @@ void mr_panel_timing(struct mr_draw_list *list, const struct mr_state *state)
     mr_card_rule(&card);
     mr_section_kernels(&card, state);
     mr_card_rule(&card);
-    mr_section_frames(&card, &state->timings);
+    mr_section_frames(&card, state);
     mr_card_rule(&card);
     mr_section_place(&card, &state->camera);
     mr_card_rule(&card);

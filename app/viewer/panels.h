@@ -20,7 +20,7 @@ void mr_panel_notice(struct mr_draw_list *list, const char *notice, struct mr_bo
 
 /* The timing panel's sections. */
 void mr_section_kernels(struct mr_card *card, const struct mr_state *state);
-void mr_section_frames(struct mr_card *card, const struct mr_timings *timings);
+void mr_section_frames(struct mr_card *card, const struct mr_state *state);
 void mr_section_place(struct mr_card *card, const struct mr_camera *camera);
 
 #endif

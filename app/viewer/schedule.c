@@ -14,14 +14,14 @@ void mr_schedule_destroy(struct mr_schedule *schedule)
     mr_view_destroy(&schedule->view);
 }
 
-bool mr_schedule_follow(struct mr_schedule *schedule, struct mr_state *state, bool forced,
+void mr_schedule_follow(struct mr_schedule *schedule, struct mr_state *state, bool forced,
                         double now_ms)
 {
     const struct mr_camera *camera = &state->camera;
     if (!forced && mr_view_equal(&camera->view, &schedule->view) &&
         camera->size.width == schedule->size.width &&
         camera->size.height == schedule->size.height) {
-        return false;
+        return;
     }
     if (schedule->order.kind == MR_JOB_RACE) {
         mr_state_notify(state, "The race was called off: the view changed");
@@ -32,7 +32,6 @@ bool mr_schedule_follow(struct mr_schedule *schedule, struct mr_state *state, bo
     schedule->owes_frame = true;
     state->settled = false;
     mr_timings_set_scene(&state->timings, ++schedule->scene_id);
-    return true;
 }
 
 static void post(struct mr_schedule *schedule, struct mr_mailbox *mailbox, enum mr_job_kind kind,
@@ -113,8 +112,9 @@ double mr_schedule_dispatch(struct mr_schedule *schedule, struct mr_state *state
         post_frame(schedule, state, mailbox, now_ms);
     } else if (order->kind == MR_JOB_NONE && !state->hidden) {
         next_ms = fill_time(schedule, state, mailbox, now_ms);
-    } else if (order->kind == MR_JOB_FRAME && schedule->order_is_optional &&
-               (state->paused || state->hidden)) {
+    } else if (order->kind == MR_JOB_FRAME &&
+               (state->hidden || (state->paused && schedule->order_is_optional))) {
+        schedule->owes_frame |= !schedule->order_is_optional;
         post(schedule, mailbox, MR_JOB_NONE, NULL, now_ms);
         next_ms = now_ms;
     }

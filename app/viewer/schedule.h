@@ -22,8 +22,8 @@ struct mr_schedule {
 void mr_schedule_init(struct mr_schedule *schedule);
 void mr_schedule_destroy(struct mr_schedule *schedule);
 
-/* Begins a new scene if the camera has left the old one, or if `forced`. True if it did. */
-bool mr_schedule_follow(struct mr_schedule *schedule, struct mr_state *state, bool forced,
+/* Begins a new scene if the camera has left the old one, or if `forced`.  */
+void mr_schedule_follow(struct mr_schedule *schedule, struct mr_state *state, bool forced,
                         double now_ms);
 
 /* Posts the job that is due, if any. Returns when to call again, failing any event or news. */

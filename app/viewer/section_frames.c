@@ -50,11 +50,13 @@ static void draw_stage(struct mr_card *card, double offset, const char *name, do
                  "%s", time_ms > 0 ? mr_figure_time(time_ms).text : "…");
 }
 
-void mr_section_frames(struct mr_card *card, const struct mr_timings *timings)
+void mr_section_frames(struct mr_card *card, const struct mr_state *state)
 {
+    const struct mr_timings *timings = &state->timings;
     draw_graph(card, timings);
     const struct mr_frame_time *frame = &timings->latest;
-    bool current = frame->scene_id == timings->scene_id && !timings->rows[frame->variant].wrong;
+    bool current = frame->scene_id == timings->scene_id && !timings->rows[frame->variant].wrong &&
+                   &mr_variants[frame->variant] == mr_variant_resolve(state->variant);
     card->y += MR_LINE + 1;
     draw_stage(card, 0, "kernel", current ? frame->kernel_ms : 0);
     draw_stage(card, 134, "colour", current ? frame->colour_ms : 0);

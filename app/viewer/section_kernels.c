@@ -14,8 +14,11 @@ static void draw_figures(struct mr_card *card, const struct mr_state *state, siz
     mr_draw_text(list, card->left + TIME, y, MR_STYLE(BOLD, MR_INK, RIGHT), "%s",
                  mr_figure_time(standing->time.median_ms).text);
     if (standing->speedup > 0) {
-        mr_draw_text(list, card->left + SPEED, y, MR_STYLE(BODY, MR_INK, RIGHT), "%s",
-                     mr_figure_ratio(standing->speedup).text);
+        bool rough = MR_MIN(standing->time.samples,
+                            mr_timings_standing(&state->timings, 0).time.samples) < MR_FIRM_SAMPLES;
+        mr_draw_text(list, card->left + SPEED, y,
+                     MR_STYLE(BODY, rough ? MR_INK_FAINT : MR_INK, RIGHT), "%s",
+                     (rough ? mr_figure_rough_ratio : mr_figure_ratio)(standing->speedup).text);
     }
     double per_second = state->timings.iterations / standing->time.median_ms * 1e3;
     mr_draw_text(list, card->left + RATE, y, MR_STYLE(BODY, MR_INK_SOFT, RIGHT), "%s",

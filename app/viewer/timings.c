@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-/* A row that nobody asked for gets this many times, if each is this quick; otherwise one. */
+/* A row that nobody asked for gets this many times, or as many as fit in this. */
 #define SURVEY_TIMES 7
-#define SURVEY_AGAIN_MS 25.0
+#define SURVEY_ROW_MS 1200.0
 
 void mr_timings_set_scene(struct mr_timings *timings, uint64_t scene_id)
 {
@@ -54,7 +54,7 @@ const struct mr_variant *mr_timings_wanting(const struct mr_timings *timings)
     size_t fewest = SURVEY_TIMES;
     for (size_t i = 0; i < MR_VARIANT_COUNT && !timings->raced; i++) {
         const struct mr_timing_row *row = &timings->rows[i];
-        bool quick = row->count == 0 || summarize(*row).median_ms <= SURVEY_AGAIN_MS;
+        bool quick = summarize(*row).median_ms * (double)(row->count + 1) <= SURVEY_ROW_MS;
         if (row->count < fewest && quick && !row->wrong && !row->too_slow) {
             fewest = row->count;
             wanting = &mr_variants[i];

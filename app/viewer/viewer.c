@@ -93,8 +93,9 @@ static void tick(struct mr_viewer *viewer, double now_ms)
     viewer->input.scale_y = window->scale_y;
     state->camera.size = window->size;
     mr_camera_advance(&state->camera, now_ms);
-    viewer->dirty |= mr_schedule_follow(&viewer->schedule, state, viewer->engine.restarted, now_ms);
-    viewer->engine.restarted = false;
+    mr_schedule_follow(&viewer->schedule, state, viewer->engine.restarted, now_ms);
+    viewer->dirty = true;
+    viewer->engine.restarted = viewer->has_input = false;
 
     /* Under vsync the pace is set a little fast, and the display holds it back. */
     double fps = viewer->engine.options->fps;
@@ -160,7 +161,8 @@ static double age(struct mr_viewer *viewer, double now_ms)
 static bool wants_tick(const struct mr_viewer *viewer)
 {
     return viewer->engine.restarted ||
-           (!viewer->state.hidden && (viewer->dirty || mr_camera_is_moving(&viewer->state.camera)));
+           (!viewer->state.hidden &&
+            (viewer->dirty || viewer->has_input || mr_camera_is_moving(&viewer->state.camera)));
 }
 
 /* One turn of the loop, which sets the time of the next. */
@@ -171,9 +173,8 @@ static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *err
     if (!take_news(viewer, error)) {
         return false;
     }
-    /* A finished frame goes up at once. If a drag has moved on, its times are already old. */
-    bool in_step = mr_view_equal(&state->camera.view, &schedule->view);
-    if (viewer->has_frame && !in_step) {
+    /* A finished frame goes up at once. If input has moved on, its times are already old. */
+    if (viewer->has_frame && viewer->has_input) {
         tick(viewer, mr_now_ms());
     }
     if (viewer->has_frame && !draw(viewer, error)) {
@@ -181,8 +182,8 @@ static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *err
     }
     double now_ms = mr_now_ms();
     bool holding = viewer->hold_until_ms > 0;
-    bool urgent = state->wants_screenshots > 0 || state->wants_race;
-    bool ticks = wants_tick(viewer) && (urgent || (!holding && now_ms >= viewer->next_tick_ms));
+    bool urgent = viewer->has_input && (state->wants_screenshots > 0 || state->wants_race);
+    bool ticks = urgent || (wants_tick(viewer) && !holding && now_ms >= viewer->next_tick_ms);
     if (ticks) {
         tick(viewer, now_ms);
     }
@@ -218,7 +219,7 @@ static void handle_events(struct mr_viewer *viewer, double until_ms)
     for (int got = wait_ms >= 1 ? SDL_WaitEventTimeout(&event, (int)wait_ms)
                                 : SDL_PollEvent(&event);
          got; got = SDL_PollEvent(&event)) {
-        viewer->dirty |= mr_input_handle(&viewer->input, &viewer->state, &event);
+        viewer->has_input |= mr_input_handle(&viewer->input, &viewer->state, &event);
         if (viewer->state.wants_screenshots > 0 && !viewer->screen.screenshot.busy) {
             break; /* it shows the window as it is now, and not as later keys leave it */
         }

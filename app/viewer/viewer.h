@@ -18,6 +18,7 @@ struct mr_viewer {
     struct mr_frame_log log;
 
     bool dirty;              /* the window is behind the state */
+    bool has_input;          /* that no tick has taken up yet */
     bool has_frame;          /* a finished frame waits to be drawn: */
     struct mr_outcome frame; /* this one */
     double frame_wait_ms;    /* how long the worker took over the latest */

@@ -27,6 +27,21 @@ static bool read_number(const json_t *object, const char *key, double least, dou
            MR_FAIL(error, "\"%s\" must be a number from %.10g to %.10g", key, least, most);
 }
 
+/* A key that is mistyped, or that asks for what we can't draw, must not be passed over. */
+static bool check_keys(const json_t *object, struct mr_error *error)
+{
+    json_t *rest = json_deep_copy(object);
+    static const char *const known[] = {"center", "span",       "angle",
+                                        "mirror", "iterations", "bailout"};
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        json_object_del(rest, known[i]);
+    }
+    bool ok = json_object_size(rest) == 0 || MR_FAIL(error, "\"%.60s\" is not part of a view",
+                                                     json_object_iter_key(json_object_iter(rest)));
+    json_decref(rest);
+    return ok;
+}
+
 static bool read_fields(struct mr_view *view, const json_t *object, struct mr_error *error)
 {
     const json_t *center = json_object_get(object, "center");
@@ -69,7 +84,7 @@ bool mr_view_from_json(struct mr_view *view, const json_t *object, struct mr_err
     }
     struct mr_view read;
     mr_view_init(&read);
-    bool ok = read_fields(&read, object, error);
+    bool ok = check_keys(object, error) && read_fields(&read, object, error);
     if (ok) {
         mr_view_copy(view, &read);
     }

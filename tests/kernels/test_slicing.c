@@ -170,6 +170,7 @@ TEST(a_race_catches_a_kernel_that_does_less)
         assert_int_equal(standing->verdict == MR_VERDICT_DIFFERENT_WORK, i == MR_VARIANT_manual5);
         assert_int_equal(standing->speedup > 0, i != MR_VARIANT_manual5);
     }
+    assert_int_equal(race.launches[MR_VARIANT_tuned] == 1, race.launches[0] == 1);
     saboteur = &mr_variants[MR_VARIANT_rolled];
     scene.size = (struct mr_size){20, 20};
     scene.limit = 100;

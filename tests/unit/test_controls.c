@@ -134,15 +134,19 @@ TEST(rows_fill_in_at_rest_and_then_a_paused_window_sleeps)
 {
     state.paused = true;
     assert_int_equal(next_job(0), MR_JOB_FRAME);
-    finish_job(100);
+    finish_job(700);
     assert_int_equal(next_job(10), MR_JOB_NONE);
     for (size_t i = 0; i < MR_VARIANT_COUNT - 1; i++) {
         assert_int_equal(next_job(1000), MR_JOB_SURVEY);
-        finish_job(i == 0 ? 300 : 150);
+        finish_job(i == 0 ? 1400 : 700);
     }
     assert_true(isinf(mr_schedule_dispatch(&schedule, &state, &mailbox, 2000)));
     assert_int_equal(schedule.order.kind, MR_JOB_NONE);
-    assert_true(shows("300 ms") && shows("2.00×") && shows("3.00×") && shows("10.0 G"));
+    assert_true(shows("1400 ms") && shows("~2.0×") && shows("1.43 G"));
+    for (size_t i = 0; i < 4; i++) {
+        mr_timings_add_time(&state.timings, i % 2, i % 2 ? 700 : 1400);
+    }
+    assert_true(shows("2.00×"));
 }
 
 TEST(times_of_another_view_are_never_shown)
@@ -161,7 +165,13 @@ TEST(times_of_another_view_are_never_shown)
 
 TEST(a_hidden_window_computes_nothing)
 {
+    state.paused = true;
     next_job(0);
+    state.hidden = true;
+    assert_int_equal(next_job(0), MR_JOB_NONE); /* not even a first frame, which it then owes */
+    state.hidden = false;
+    assert_int_equal(next_job(0), MR_JOB_FRAME);
+    state.paused = false;
     finish_job(1);
     assert_int_equal(next_job(1), MR_JOB_FRAME);
     send((SDL_Event){.window = {SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_MINIMIZED}});

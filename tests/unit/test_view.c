@@ -36,6 +36,7 @@ TEST(a_refused_value_leaves_the_view_alone)
         mr_view_read_json(&view, "{\"view\": {\"center\": [\"7\", \"7\"], \"span\": 1}}", &error),
         "in quotes");
     REFUSED(mr_view_read_json(&view, "{\"schema\": 2}", &error), "schema");
+    REFUSED(mr_view_read_json(&view, "{\"view\": {\"formula\": 1}}", &error), "formula");
     assert_true(mr_view_equal(&view, &before));
     mr_view_destroy(&view);
     mr_view_destroy(&before);

@@ -1,11 +1,13 @@
 import json
+import re
 import time
 import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from PIL import ImageGrab
 from product import DEVICE, KERNELS, main, pixels
-from window import WindowCase, until, window_environment
+from window import WindowCase, display, until, window_environment
 
 
 def point_under(shot, x, y):
@@ -91,6 +93,15 @@ class Window(WindowCase):
             self.xdo("key", "Tab")
             self.assert_equals_render(self.shot_when())
             self.xdo("key", "Tab")
+        self.quit()
+
+    def test_a_resize_between_quick_frames_is_not_lost(self):
+        self.open("--fps", "0", "--iterations", "20", size="200x150")
+        for width in range(300, 700, 80):
+            self.xdo("windowsize", self.window, width, 300)
+            left, top = map(int, re.search(r"X=(\d+)\sY=(\d+)", self.xdo("getwindowgeometry", "--shell", self.window)).groups())
+            until(lambda: ImageGrab.grab(xdisplay=display()).getpixel((left + width - 2, top + 2))[2] > 20,
+                  "the picture in the new corner, with no further input")
         self.quit()
 
     def test_an_endless_frame_still_shows_follows_input_and_stops(self):
