@@ -7,8 +7,15 @@ enum mr_exit mr_command_bench(const struct mr_options *options)
     const char *family = options->operands.items[0];
     mr_console_catch_interrupts();
     if (family && strcmp(family, "mandelbrot") == 0) {
+        if (options->all_cases) {
+            mr_say("--all is for bench cholesky; bench mandelbrot runs all its cases anyway");
+            return MR_EXIT_USAGE;
+        }
         return mr_bench_mandelbrot(options);
     }
-    mr_say("bench needs to be told what to time: bench mandelbrot");
+    if (family && strcmp(family, "cholesky") == 0) {
+        return mr_bench_cholesky(options);
+    }
+    mr_say("bench needs to be told what to time: mandelbrot or cholesky");
     return MR_EXIT_USAGE;
 }

@@ -12,5 +12,6 @@ enum mr_exit mr_command_bench(const struct mr_options *options);
 
 /* The families of `bench`. */
 enum mr_exit mr_bench_mandelbrot(const struct mr_options *options);
+enum mr_exit mr_bench_cholesky(const struct mr_options *options);
 
 #endif

@@ -16,8 +16,8 @@ static const struct command commands[] = {
      mr_command_view},
     {"render", " [LOCATION] -o OUT.png", "write a picture, with no display", 1, MR_FOR_RENDER,
      mr_command_render},
-    {"bench", " mandelbrot [LOCATION]", "check, time and compare the kernels", 2, MR_FOR_BENCH,
-     mr_command_bench},
+    {"bench", " mandelbrot [LOCATION]|cholesky", "check, time and compare the kernels", 2,
+     MR_FOR_BENCH, mr_command_bench},
     {"info", "", "list the devices, and why any is unavailable", 0, MR_FOR_INFO, mr_command_info},
 };
 
@@ -42,7 +42,7 @@ static void print_help(const struct command *named)
                "Usage: mandelroll [COMMAND] [OPTION...]\n\n"
                "Commands, each with its own --help (the first is the default):\n");
         for (size_t i = 0; i < MR_COUNT(commands); i++) {
-            printf("  %s%-*s %s\n", commands[i].name, 34 - (int)strlen(commands[i].name),
+            printf("  %s%-*s %s\n", commands[i].name, 37 - (int)strlen(commands[i].name),
                    commands[i].operands, commands[i].summary);
         }
     }

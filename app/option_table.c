@@ -137,6 +137,7 @@ const struct mr_option mr_option_table[] = {
     {"--counts", NULL, "OUT.npy", MR_FOR_RENDER, KEEP(counts),
      "write the escape counts as a NumPy array"},
     {"--case", NULL, "NAME", MR_FOR_BENCH, READ(read_case), "run this case only; may be repeated"},
+    {"--all", NULL, NULL, MR_FOR_BENCH, KEEP(all_cases), "cholesky: every n from 1 to 32"},
     {"--center", NULL, "RE,IM", PLACES, READ(read_center), "the point in the middle"},
     {"--span", NULL, "S", PLACES, READ(read_span), "the picture's height in the plane"},
     {"--angle", NULL, "DEGREES", PLACES, READ(read_angle), "turn the view"},

@@ -5,9 +5,22 @@ target_link_libraries(mr_kernels INTERFACE mr_options Threads::Threads m)
 
 function(mr_kernel_objects target)
   add_library(${target} OBJECT ${ARGN})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_link_libraries(${target} PRIVATE mr_options)
   target_link_libraries(mr_kernels INTERFACE $<TARGET_OBJECTS:${target}>)
   add_dependencies(mr_kernels ${target})
+endfunction()
+
+# Compiles the files once for each instruction set, as PREFIX_portable and PREFIX_avx2.
+function(mr_cpu_kernel_objects prefix)
+  foreach(isa portable avx2)
+    mr_kernel_objects(${prefix}_${isa} ${ARGN})
+    target_compile_definitions(${prefix}_${isa} PRIVATE MR_ISA=${isa})
+    target_compile_options(${prefix}_${isa} PRIVATE -fno-math-errno -fno-trapping-math)
+  endforeach()
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    target_compile_options(${prefix}_avx2 PRIVATE -mavx2 -mfma)
+  endif()
 endfunction()
 
 mr_kernel_objects(mr_kernels_host
@@ -17,14 +30,7 @@ mr_kernel_objects(mr_kernels_host
 
 file(GLOB mandelbrot_cpu CONFIGURE_DEPENDS mandelbrot/cpu/*.c)
 set_source_files_properties(${mandelbrot_cpu} PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
-foreach(isa portable avx2)
-  mr_kernel_objects(mr_kernels_${isa} device/ceiling_cpu.c ${mandelbrot_cpu})
-  target_compile_definitions(mr_kernels_${isa} PRIVATE MR_ISA=${isa})
-  target_compile_options(mr_kernels_${isa} PRIVATE -fno-math-errno -fno-trapping-math)
-endforeach()
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_compile_options(mr_kernels_avx2 PRIVATE -mavx2 -mfma)
-endif()
+mr_cpu_kernel_objects(mr_kernels device/ceiling_cpu.c ${mandelbrot_cpu})
 
 if(MR_HAVE_CUDA)
   file(GLOB mandelbrot_cuda CONFIGURE_DEPENDS mandelbrot/cuda/*.cu)
@@ -41,3 +47,5 @@ if(MR_HAVE_CUDA)
 else()
   mr_kernel_objects(mr_kernels_no_cuda device/cuda_absent.c)
 endif()
+
+add_subdirectory(cholesky)

@@ -33,6 +33,11 @@ struct mr_box *mr_draw_box(struct mr_draw_list *list, struct mr_box box, double 
     return &item->box;
 }
 
+void mr_draw_line(struct mr_draw_list *list, struct mr_box span, double thickness, uint32_t colour)
+{
+    mr_draw_box(list, span, -thickness / 2, colour);
+}
+
 double mr_draw_text(struct mr_draw_list *list, double x, double baseline, struct mr_style style,
                     const char *format, ...)
 {

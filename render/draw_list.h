@@ -25,7 +25,7 @@ struct mr_style {
 
 struct mr_draw_item {
     struct mr_box box; /* for text, only x and the y of the baseline */
-    double radius;
+    double radius;     /* of the corners; for a line, minus half its width */
     struct mr_style style;
     const char *text; /* UTF-8, held by the list; NULL for a box */
 };
@@ -42,6 +42,9 @@ void mr_draw_clear(struct mr_draw_list *list);
 /* The result lets a panel's background be given its height once the content is laid out. */
 struct mr_box *mr_draw_box(struct mr_draw_list *list, struct mr_box box, double radius,
                            uint32_t colour);
+
+/* From (x, y) to (x + width, y + height), with round ends: so with no length it is a dot. */
+void mr_draw_line(struct mr_draw_list *list, struct mr_box span, double thickness, uint32_t colour);
 
 /* Returns the text's width. */
 double mr_draw_text(struct mr_draw_list *list, double x, double baseline, struct mr_style style,

@@ -36,6 +36,12 @@ foreach(source IN LISTS sources)
   endforeach()
 endforeach()
 
+pkg_check_modules(LAPACKE REQUIRED IMPORTED_TARGET lapacke)
+add_executable(bench_lapack kernels/bench_lapack.c)
+foreach(program test_cholesky bench_lapack)
+  target_link_libraries(${program} PRIVATE mr_test_support cholesky PkgConfig::LAPACKE)
+endforeach()
+
 if(MR_HAVE_CUDA)
   add_executable(mandelroll_faulty ../app/main.c viewer/cuda_faults.c)
   target_link_libraries(mandelroll_faulty PRIVATE mr_app)

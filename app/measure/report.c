@@ -33,6 +33,14 @@ void mr_report_print_device(const struct mr_device *device)
     printf("%s\n", info->compiler);
 }
 
+void mr_report_print_sampling(size_t samples, double noise_floor)
+{
+    printf(", %zu sample%s", samples, samples == 1 ? "" : "s");
+    if (noise_floor >= 0) {
+        printf(", noise %.1f%%", 100 * noise_floor);
+    }
+}
+
 json_t *mr_report_real_if(bool known, double value)
 {
     return known && isfinite(value) ? json_real(value) : json_null();

@@ -14,6 +14,9 @@ json_t *mr_report_document(void);
 json_t *mr_report_device(const struct mr_device *device);
 void mr_report_print_device(const struct mr_device *device);
 
+/* ", 15 samples, noise 0.1%", to end a heading. */
+void mr_report_print_sampling(size_t samples, double noise_floor);
+
 /* Null unless the value is known. */
 json_t *mr_report_real_if(bool known, double value);
 

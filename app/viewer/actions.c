@@ -68,6 +68,33 @@ static void next_palette(struct mr_state *state, int value)
     state->palette_index = (state->palette_index + 1) % mr_palette_count();
 }
 
+static void show_board(struct mr_state *state, int value)
+{
+    (void)value;
+    state->board.shown = !state->board.shown;
+    state->board.failure.message[0] = '\0';
+    state->help_shown = false;
+}
+
+static void step_n(struct mr_state *state, int step)
+{
+    state->board.shape.n = MR_MAX(MR_MIN(state->board.shape.n + step, MR_CHOLESKY_MAX_N), 1);
+    state->board.failure.message[0] = '\0';
+}
+
+static void step_row(struct mr_state *state, int step)
+{
+    int row = ((int)state->board.selected + step + MR_CHOLESKY_COUNT) % MR_CHOLESKY_COUNT;
+    state->board.selected = (enum mr_cholesky_variant)row;
+}
+
+static void switch_precision(struct mr_state *state, int value)
+{
+    (void)value;
+    state->board.shape.precision = state->board.shape.precision == MR_F64 ? MR_F32 : MR_F64;
+    state->board.failure.message[0] = '\0';
+}
+
 static void escape(struct mr_state *state, int value)
 {
     (void)value;
@@ -75,6 +102,8 @@ static void escape(struct mr_state *state, int value)
         state->help_shown = false;
     } else if (state->activity != MR_ACTIVITY_NONE || state->wants_race) {
         state->wants_cancel = true;
+    } else if (state->board.shown) {
+        state->board.shown = false;
     } else {
         state->fullscreen = false;
     }
@@ -89,8 +118,8 @@ static void screenshot(struct mr_state *state, int value)
 static void hide_panels(struct mr_state *state, int value)
 {
     (void)value;
-    state->panels_shown = !state->panels_shown;
-    state->help_shown = false;
+    state->panels_shown = !state->panels_shown && !state->board.shown;
+    state->help_shown = state->board.shown = false;
 }
 
 /* The value of these two is the offset of a flag. */
@@ -112,47 +141,73 @@ static void request(struct mr_state *state, int offset)
      pick_kernel,                                                                                  \
      {SDLK_1 + MR_VARIANT_##name, SDLK_KP_1 + MR_VARIANT_##name},                                  \
      MR_VARIANT_##name + 1,                                                                        \
-     false},
+     false,                                                                                        \
+     MR_KEYS_ALWAYS},
 
 const struct mr_action mr_actions[] = {
-    {"Drag", "pan", NULL, {0}, 0, false},
-    {"Wheel", "zoom about the pointer", NULL, {0}, 0, false},
-    {"Right button", "keep zooming in; with Shift, out", NULL, {0}, 0, false},
-    {"Arrows", "pan", pan_across, {SDLK_LEFT}, -1, true},
-    {NULL, NULL, pan_across, {SDLK_RIGHT}, 1, true},
-    {NULL, NULL, pan_down, {SDLK_UP}, -1, true},
-    {NULL, NULL, pan_down, {SDLK_DOWN}, 1, true},
-    {"+  -", "zoom in, out", zoom, {SDLK_PLUS, SDLK_EQUALS, SDLK_KP_PLUS}, 1, true},
-    {NULL, NULL, zoom, {SDLK_MINUS, SDLK_KP_MINUS}, -1, true},
-    {"[  ]", "halve, double the limit", scale_limit, {SDLK_LEFTBRACKET}, -1, false},
-    {NULL, NULL, scale_limit, {SDLK_RIGHTBRACKET}, 1, false},
-    {"L", "next built-in location", visit, {SDLK_l}, 1, false},
-    {"Home", "back to the whole set", visit, {SDLK_HOME}, 0, false},
-    {"Backspace", "back to the view before", go_back, {SDLK_BACKSPACE}, 0, true},
-    {"0", "let auto pick the kernel", pick_kernel, {SDLK_0, SDLK_KP_0}, 0, false},
-    {"B", "race all kernels on this view", request, {SDLK_b}, FLAG(wants_race), false},
-    {"Space", "pause, resume the live timing", toggle, {SDLK_SPACE}, FLAG(paused), false},
-    {"Esc", "cancel work, close a panel", escape, {SDLK_ESCAPE}, 0, false},
-    {"S", "save a screenshot and its timings", screenshot, {SDLK_s}, 0, false},
-    {"P", "next palette", next_palette, {SDLK_p}, 0, false},
-    {"Tab", "hide, show the panels", hide_panels, {SDLK_TAB}, 0, false},
-    {"F11", "full screen", toggle, {SDLK_F11}, FLAG(fullscreen), false},
-    {"H", "this help", toggle, {SDLK_h, SDLK_F1}, FLAG(help_shown), false},
-    {"Q", "quit", request, {SDLK_q}, FLAG(wants_quit), false},
+    {"Drag", "pan", NULL, {0}, 0, false, MR_KEYS_ALWAYS},
+    {"Wheel", "zoom about the pointer", NULL, {0}, 0, false, MR_KEYS_ALWAYS},
+    {"Right button", "keep zooming in; with Shift, out", NULL, {0}, 0, false, MR_KEYS_ALWAYS},
+    {"Arrows", "pan", pan_across, {SDLK_LEFT}, -1, true, MR_KEYS_ALWAYS},
+    {NULL, NULL, pan_across, {SDLK_RIGHT}, 1, true, MR_KEYS_ALWAYS},
+    {NULL, NULL, pan_down, {SDLK_UP}, -1, true, MR_KEYS_ALWAYS},
+    {NULL, NULL, pan_down, {SDLK_DOWN}, 1, true, MR_KEYS_ALWAYS},
+    {"+  -", "zoom in, out", zoom, {SDLK_PLUS, SDLK_EQUALS, SDLK_KP_PLUS}, 1, true, MR_KEYS_ALWAYS},
+    {NULL, NULL, zoom, {SDLK_MINUS, SDLK_KP_MINUS}, -1, true, MR_KEYS_ALWAYS},
+    {"[  ]", "halve, double the limit", scale_limit, {SDLK_LEFTBRACKET}, -1, false, MR_KEYS_ALWAYS},
+    {NULL, NULL, scale_limit, {SDLK_RIGHTBRACKET}, 1, false, MR_KEYS_ALWAYS},
+    {"L", "next built-in location", visit, {SDLK_l}, 1, false, MR_KEYS_ALWAYS},
+    {"Home", "back to the whole set", visit, {SDLK_HOME}, 0, false, MR_KEYS_ALWAYS},
+    {"Backspace", "back to the view before", go_back, {SDLK_BACKSPACE}, 0, true, MR_KEYS_ALWAYS},
+    {"0", "let auto pick the kernel", pick_kernel, {SDLK_0, SDLK_KP_0}, 0, false, MR_KEYS_ALWAYS},
+    {"B",
+     "race all kernels on this view",
+     request,
+     {SDLK_b},
+     FLAG(wants_race),
+     false,
+     MR_KEYS_ALWAYS},
+    {"C", "time small-matrix Cholesky", show_board, {SDLK_c}, 0, false, MR_KEYS_ALWAYS},
+    {"Space",
+     "pause, resume the live timing",
+     toggle,
+     {SDLK_SPACE},
+     FLAG(paused),
+     false,
+     MR_KEYS_ALWAYS},
+    {"Esc", "cancel work, close a panel", escape, {SDLK_ESCAPE}, 0, false, MR_KEYS_ALWAYS},
+    {"S", "save a screenshot and its timings", screenshot, {SDLK_s}, 0, false, MR_KEYS_ALWAYS},
+    {"P", "next palette", next_palette, {SDLK_p}, 0, false, MR_KEYS_ALWAYS},
+    {"Tab", "hide, show the panels", hide_panels, {SDLK_TAB}, 0, false, MR_KEYS_ALWAYS},
+    {"F11", "full screen", toggle, {SDLK_F11}, FLAG(fullscreen), false, MR_KEYS_ALWAYS},
+    {"H", "this help", toggle, {SDLK_h, SDLK_F1}, FLAG(help_shown), false, MR_KEYS_ALWAYS},
+    {"Q", "quit", request, {SDLK_q}, FLAG(wants_quit), false, MR_KEYS_ALWAYS},
+    {"← →", "n", step_n, {SDLK_LEFT}, -1, true, MR_KEYS_CHOLESKY},
+    {NULL, NULL, step_n, {SDLK_RIGHT}, 1, true, MR_KEYS_CHOLESKY},
+    {"↑ ↓", "kernel", step_row, {SDLK_UP}, -1, true, MR_KEYS_CHOLESKY},
+    {NULL, NULL, step_row, {SDLK_DOWN}, 1, true, MR_KEYS_CHOLESKY},
+    {"D", "double or float", switch_precision, {SDLK_d, SDLK_f}, 0, false, MR_KEYS_CHOLESKY},
+    {"C", "close", show_board, {SDLK_c}, 0, false, MR_KEYS_CHOLESKY},
     MR_VARIANTS(KERNEL)};
 
 const size_t mr_action_count = MR_COUNT(mr_actions);
 
-static const struct mr_action *find(SDL_Keycode key)
+static const struct mr_action *find_among(enum mr_keys where, SDL_Keycode key)
 {
     for (size_t i = 0; key != SDLK_UNKNOWN && i < mr_action_count; i++) {
         for (size_t k = 0; k < MR_COUNT(mr_actions[i].keys); k++) {
-            if (mr_actions[i].keys[k] == key) {
+            if (mr_actions[i].keys[k] == key && mr_actions[i].where == where) {
                 return &mr_actions[i];
             }
         }
     }
     return NULL;
+}
+
+static const struct mr_action *find(const struct mr_state *state, SDL_Keycode key)
+{
+    const struct mr_action *action = state->board.shown ? find_among(MR_KEYS_CHOLESKY, key) : NULL;
+    return action ? action : find_among(MR_KEYS_ALWAYS, key);
 }
 
 static SDL_Keycode us_key(SDL_Scancode place)
@@ -164,12 +219,12 @@ static SDL_Keycode us_key(SDL_Scancode place)
 
 bool mr_actions_press(struct mr_state *state, SDL_Keycode key, SDL_Scancode place, bool repeat)
 {
-    const struct mr_action *action = find(key);
+    const struct mr_action *action = find(state, key);
     bool foreign = key == SDLK_UNKNOWN || key > SDLK_DELETE;
     bool digit_row =
         place >= SDL_SCANCODE_1 && place <= SDL_SCANCODE_0; /* French has signs there */
     if (!action && (foreign || digit_row)) {
-        action = find(us_key(place));
+        action = find(state, us_key(place));
     }
     if (action && (!repeat || action->repeats)) {
         action->run(state, action->value);

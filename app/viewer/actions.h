@@ -6,12 +6,16 @@
 
 #include "app/viewer/state.h"
 
+/* Where a key works. An open panel's keys go before the others. */
+enum mr_keys { MR_KEYS_ALWAYS, MR_KEYS_CHOLESKY };
+
 struct mr_action {
     const char *label, *help;                       /* NULL in a row that the one above covers */
     void (*run)(struct mr_state *state, int value); /* NULL in the mouse's rows */
     SDL_Keycode keys[3];
     int value;
     bool repeats; /* while its key is held */
+    enum mr_keys where;
 };
 
 extern const struct mr_action mr_actions[];

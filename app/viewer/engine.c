@@ -112,6 +112,7 @@ bool mr_engine_recover(struct mr_engine *engine, struct mr_state *state, struct 
     mr_state_notify(state, "Moved to the CPU: %s", error->message);
     stop(engine);
     state->timings = (struct mr_timings){0}; /* no GPU time may stand under the CPU's name */
+    mr_board_clear(&state->board);
     struct mr_device_spec spec = {.kind = MR_DEVICE_CPU, .threads = options->device.spec.threads};
     struct mr_device *device = mr_device_open(&spec, error);
     return device && start(engine, device, MR_PATH_CPU, state, error);

@@ -12,6 +12,8 @@
 #define PARTIAL_EVERY_MS 120.0
 #define SURVEY_MS 1500.0
 #define RACE_MS 4000.0
+#define CHOLESKY_GPU_MS 300.0
+#define CHOLESKY_CPU_MS 900.0
 
 struct run {
     struct mr_jobs *jobs;
@@ -32,6 +34,7 @@ void mr_jobs_init(struct mr_jobs *jobs, struct mr_mailbox *mailbox)
 
 void mr_jobs_destroy(struct mr_jobs *jobs)
 {
+    mr_cholesky_track_destroy(&jobs->track);
     mr_shot_pool_destroy(&jobs->pool, jobs->renderer.device);
     mr_renderer_destroy(&jobs->renderer);
 }
@@ -216,21 +219,34 @@ static bool keep_racing(void *context, double progress)
 /* A race that fails may only lack memory. If the device is lost, the next frame finds out. */
 static void run_race(struct mr_jobs *jobs, const struct mr_job *job)
 {
-    struct mr_scene scene = mr_scene_of(&job->view, job->order.size);
+    struct mr_watch watch = {keep_racing, jobs->mailbox};
     struct mr_outcome outcome = {.order = job->order};
-    struct mr_race race;
-    bool ok = mr_race_run(&race, &jobs->renderer, &scene, RACE_MS,
-                          &(struct mr_watch){keep_racing, jobs->mailbox}, &outcome.refusal);
-    if (ok || !jobs->mailbox->has_job) {
+    struct mr_error error;
+    bool ok = false;
+    if (job->order.kind == MR_JOB_CHOLESKY) {
+        jobs->track.device = jobs->renderer.device;
+        double budget_ms =
+            jobs->track.device->spec.kind == MR_DEVICE_CUDA ? CHOLESKY_GPU_MS : CHOLESKY_CPU_MS;
+        ok = mr_cholesky_race_run(&outcome.cholesky, &jobs->track, job->order.shape, budget_ms,
+                                  &watch, &error);
+    } else {
+        struct mr_scene scene = mr_scene_of(&job->view, job->order.size);
+        struct mr_race race;
+        ok = mr_race_run(&race, &jobs->renderer, &scene, RACE_MS, &watch, &error);
         outcome.race = race.trial;
         outcome.iterations = race.iterations;
+    }
+    if (!ok) {
+        outcome.refusal = error;
+    }
+    if (ok || !jobs->mailbox->has_job) {
         mr_mailbox_post_outcome(jobs->mailbox, &outcome, NULL);
     }
 }
 
 bool mr_jobs_run(struct mr_jobs *jobs, const struct mr_job *job, struct mr_error *error)
 {
-    if (job->order.kind == MR_JOB_RACE) {
+    if (job->order.kind == MR_JOB_RACE || job->order.kind == MR_JOB_CHOLESKY) {
         run_race(jobs, job);
     }
     if (job->order.kind != MR_JOB_FRAME && job->order.kind != MR_JOB_SURVEY) {

@@ -8,6 +8,7 @@ struct mr_jobs {
     struct mr_mailbox *mailbox;
     struct mr_renderer renderer; /* initialized by the owner, before the first job */
     struct mr_shot_pool pool;
+    struct mr_cholesky_track track;
     double pixel_ms[MR_VARIANT_COUNT]; /* what a pixel has cost of late; 0 if unknown */
 
     /* The first whole field of the latest scene, which each other kernel is checked against. */

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 
+#include "app/measure/cholesky_race.h"
 #include "app/measure/race.h"
 #include "app/viewer/shot.h"
 
@@ -12,6 +13,7 @@ enum mr_job_kind {
     MR_JOB_FRAME,  /* a field to show */
     MR_JOB_SURVEY, /* a time for one kernel, if it is quick to get */
     MR_JOB_RACE,
+    MR_JOB_CHOLESKY,
     MR_JOB_QUIT,
 };
 
@@ -21,6 +23,7 @@ struct mr_order {
     struct mr_size size;
     const struct mr_variant *variant;
     double posted_ms;
+    struct mr_cholesky_case shape;
 };
 
 struct mr_job {
@@ -36,6 +39,7 @@ struct mr_outcome {
     bool too_slow, wrong;
     double kernel_ms, iterations;
     struct mr_trial_result race;
+    struct mr_cholesky_race cholesky;
     struct mr_error refusal; /* why a race could not be run; else empty */
 };
 

@@ -21,7 +21,7 @@ void mr_panel_help(struct mr_draw_list *list, struct mr_box screen)
     mr_draw_text(list, card.right, card.y, MR_STYLE(SMALL, MR_INK_FAINT, RIGHT), "Esc closes");
     mr_card_rule(&card);
     for (size_t i = 0; i < mr_action_count; i++) {
-        if (mr_actions[i].label) {
+        if (mr_actions[i].label && mr_actions[i].where == MR_KEYS_ALWAYS) {
             add_row(&card, mr_actions[i].label, MR_INK, mr_actions[i].help);
         }
     }
@@ -34,4 +34,18 @@ void mr_panel_help(struct mr_draw_list *list, struct mr_box screen)
                      mr_variants[i].idea);
     }
     mr_card_end(&card);
+}
+
+void mr_section_keys(struct mr_card *card, enum mr_keys where)
+{
+    double x = card->left;
+    card->y += MR_LINE - 2;
+    for (size_t i = 0; i < mr_action_count; i++) {
+        if (mr_actions[i].label && mr_actions[i].where == where) {
+            x += mr_draw_text(card->list, x, card->y, MR_STYLE(BOLD, MR_INK, LEFT), "%s ",
+                              mr_actions[i].label);
+            x += mr_draw_text(card->list, x, card->y, MR_STYLE(SMALL, MR_INK_FAINT, LEFT), "%s    ",
+                              mr_actions[i].help);
+        }
+    }
 }

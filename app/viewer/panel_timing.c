@@ -3,9 +3,12 @@
 static void draw_status(struct mr_card *card, const struct mr_state *state)
 {
     if (state->activity == MR_ACTIVITY_NONE) {
+        bool still = state->paused || state->board.shown;
         mr_draw_text(card->list, card->right, card->y,
-                     MR_STYLE(BODY, state->paused ? MR_INK_SOFT : MR_INK_GOOD, RIGHT), "%s",
-                     state->paused ? "paused" : "● live");
+                     MR_STYLE(BODY, still ? MR_INK_SOFT : MR_INK_GOOD, RIGHT), "%s",
+                     state->paused ? "paused"
+                     : still       ? "paused for Cholesky"
+                                   : "● live");
         return;
     }
     mr_draw_text(card->list, card->right, card->y, MR_STYLE(BODY, MR_INK_WARNING, RIGHT),
@@ -47,6 +50,6 @@ void mr_panel_timing(struct mr_draw_list *list, const struct mr_state *state)
     mr_card_rule(&card);
     card.y += MR_LINE - 2;
     mr_draw_text(list, card.left, card.y, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),
-                 "1-%d kernel · B race · S screenshot · H help", MR_VARIANT_COUNT);
+                 "1-%d kernel · B race · C Cholesky · S screenshot · H help", MR_VARIANT_COUNT);
     mr_card_end(&card);
 }

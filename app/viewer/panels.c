@@ -1,25 +1,37 @@
 #include "app/viewer/panels.h"
 
-/* The room that the largest panel needs, in points. */
-#define LEAST_WIDTH 500.0
-#define LEAST_HEIGHT 600.0
+/* The room that panels need, in points. */
+#define NARROW_ROOM 500.0
+#define WIDE_ROOM (MR_WIDE_PANEL_WIDTH + 2 * MR_MARGIN)
+#define LEAST_HEIGHT 620.0
 
-double mr_panels_scale(struct mr_size size, double density)
+/* Of the panel on the right, or 0. Help goes over any other. */
+static double side_room(const struct mr_state *state)
 {
+    return state->help_shown ? NARROW_ROOM : state->board.shown ? WIDE_ROOM : 0;
+}
+
+double mr_panels_scale(const struct mr_state *state, double density)
+{
+    struct mr_size size = state->camera.size;
     /* X11 reports no density, so a tall window stands in for it. */
     double wanted = fmax(density, size.height / 960.0);
-    double fitting = fmin(size.width / LEAST_WIDTH, size.height / LEAST_HEIGHT);
+    double fitting =
+        fmin(size.width / fmax(side_room(state), NARROW_ROOM), size.height / LEAST_HEIGHT);
     return fmin(fmax(floor(fmin(wanted, fitting) * 8) / 8, 0.625), 6);
 }
 
 void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box screen)
 {
-    bool room_for_both = screen.width >= 2 * LEAST_WIDTH;
-    if (state->panels_shown && (room_for_both || !state->help_shown)) {
+    double side = side_room(state);
+    if (state->panels_shown &&
+        (side == 0 || screen.width >= side + MR_TIMING_PANEL_WIDTH + MR_MARGIN)) {
         mr_panel_timing(list, state);
     }
     if (state->help_shown) {
         mr_panel_help(list, screen);
+    } else if (state->board.shown) {
+        mr_panel_cholesky(list, state, screen);
     }
 }
 

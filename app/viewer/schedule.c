@@ -38,7 +38,8 @@ static void post(struct mr_schedule *schedule, struct mr_mailbox *mailbox, enum 
                  const struct mr_variant *variant, double now_ms)
 {
     schedule->order = (struct mr_order){
-        kind, schedule->order.id + 1, schedule->scene_id, schedule->size, variant, now_ms};
+        kind,   schedule->order.id + 1, schedule->scene_id, schedule->size, variant,
+        now_ms, schedule->order.shape};
     schedule->order_is_optional = false;
     mr_mailbox_post_job(mailbox, &schedule->order, &schedule->view);
 }
@@ -76,6 +77,12 @@ static void cancel(struct mr_schedule *schedule, struct mr_state *state, struct 
 static double fill_time(struct mr_schedule *schedule, const struct mr_state *state,
                         struct mr_mailbox *mailbox, double now_ms)
 {
+    if (state->board.shown) {
+        if (mr_board_next(&state->board, state->paused, &schedule->order.shape)) {
+            post(schedule, mailbox, MR_JOB_CHOLESKY, NULL, now_ms);
+        }
+        return (double)INFINITY;
+    }
     const struct mr_variant *wanting = state->settled ? mr_timings_wanting(&state->timings) : NULL;
     double survey_ms = wanting && (state->paused || schedule->may_survey)
                            ? schedule->changed_ms + AT_REST_MS
@@ -90,6 +97,20 @@ static double fill_time(struct mr_schedule *schedule, const struct mr_state *sta
         return fmin(survey_ms, frame_ms);
     }
     return INFINITY;
+}
+
+/* Whether the job under way has lost its purpose. */
+static bool is_unwanted(const struct mr_schedule *schedule, const struct mr_state *state)
+{
+    const struct mr_order *order = &schedule->order;
+    const struct mr_board *board = &state->board;
+    if (order->kind == MR_JOB_CHOLESKY) {
+        bool chosen =
+            order->shape.n == board->shape.n && order->shape.precision == board->shape.precision;
+        return state->hidden || !board->shown || (!chosen && mr_board_current(board)->count == 0);
+    }
+    return order->kind == MR_JOB_FRAME &&
+           (state->hidden || (schedule->order_is_optional && (state->paused || board->shown)));
 }
 
 double mr_schedule_dispatch(struct mr_schedule *schedule, struct mr_state *state,
@@ -112,9 +133,8 @@ double mr_schedule_dispatch(struct mr_schedule *schedule, struct mr_state *state
         post_frame(schedule, state, mailbox, now_ms);
     } else if (order->kind == MR_JOB_NONE && !state->hidden) {
         next_ms = fill_time(schedule, state, mailbox, now_ms);
-    } else if (order->kind == MR_JOB_FRAME &&
-               (state->hidden || (state->paused && schedule->order_is_optional))) {
-        schedule->owes_frame |= !schedule->order_is_optional;
+    } else if (is_unwanted(schedule, state)) {
+        schedule->owes_frame |= order->kind == MR_JOB_FRAME && !schedule->order_is_optional;
         post(schedule, mailbox, MR_JOB_NONE, NULL, now_ms);
         next_ms = now_ms;
     }
@@ -136,7 +156,13 @@ void mr_schedule_file(struct mr_schedule *schedule, struct mr_state *state,
         schedule->order.kind = MR_JOB_NONE;
         state->activity = MR_ACTIVITY_NONE;
     }
-    if (order->scene_id != schedule->scene_id) {
+    if (order->kind == MR_JOB_CHOLESKY && outcome->refusal.message[0]) {
+        state->board.failure = outcome->refusal;
+        schedule->owes_frame = true; /* which finds out whether the device is lost */
+    } else if (order->kind == MR_JOB_CHOLESKY) {
+        mr_board_file(&state->board, &outcome->cholesky);
+    }
+    if (order->kind == MR_JOB_CHOLESKY || order->scene_id != schedule->scene_id) {
         return;
     }
     if (outcome->refusal.message[0]) {

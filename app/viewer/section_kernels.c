@@ -13,13 +13,9 @@ static void draw_figures(struct mr_card *card, const struct mr_state *state, siz
     struct mr_draw_list *list = card->list;
     mr_draw_text(list, card->left + TIME, y, MR_STYLE(BOLD, MR_INK, RIGHT), "%s",
                  mr_figure_time(standing->time.median_ms).text);
-    if (standing->speedup > 0) {
-        bool rough = MR_MIN(standing->time.samples,
-                            mr_timings_standing(&state->timings, 0).time.samples) < MR_FIRM_SAMPLES;
-        mr_draw_text(list, card->left + SPEED, y,
-                     MR_STYLE(BODY, rough ? MR_INK_FAINT : MR_INK, RIGHT), "%s",
-                     (rough ? mr_figure_rough_ratio : mr_figure_ratio)(standing->speedup).text);
-    }
+    size_t control_samples = mr_timings_standing(&state->timings, 0).time.samples;
+    mr_card_speedup(card, card->left + SPEED, y, standing->speedup,
+                    MR_MIN(standing->time.samples, control_samples));
     double per_second = state->timings.iterations / standing->time.median_ms * 1e3;
     mr_draw_text(list, card->left + RATE, y, MR_STYLE(BODY, MR_INK_SOFT, RIGHT), "%s",
                  mr_figure_rate(per_second).text);
@@ -42,10 +38,7 @@ static void draw_row(struct mr_card *card, const struct mr_state *state, size_t 
     bool current = mr_variant_resolve(state->variant) == &mr_variants[index];
     double y = card->y + 16;
     if (current) {
-        mr_draw_box(
-            list,
-            (struct mr_box){card->left - 8, card->y, card->right - card->left + 16, ROW_HEIGHT}, 6,
-            mr_theme_fade(colour, 0x1C));
+        mr_card_highlight(card, ROW_HEIGHT, colour);
     }
     mr_draw_text(list, card->left, y, MR_STYLE(BODY, current ? MR_INK : MR_INK_FAINT, LEFT), "%zu",
                  index + 1);

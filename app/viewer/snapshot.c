@@ -1,6 +1,6 @@
 #include "app/viewer/snapshot.h"
 
-#include "app/measure/report.h"
+#include "app/measure/cholesky_report.h"
 #include "render/formats/view_json.h"
 
 /* A row for each kernel that has been timed, or found wrong, on this view. */
@@ -39,6 +39,21 @@ static json_t *latest_frame(const struct mr_timings *timings)
                      frame->present_ms);
 }
 
+static void add_cholesky(json_t *document, const struct mr_board *board)
+{
+    const struct mr_cholesky_race *race = mr_board_current(board);
+    json_t *rows = json_array();
+    json_t *chart = json_array();
+    mr_cholesky_report_rows(rows, race);
+    for (int n = 1; n <= MR_CHOLESKY_MAX_N; n++) {
+        mr_cholesky_report_rows(chart, &board->races[board->shape.precision][n]);
+    }
+    json_object_update_new(document,
+                           json_pack("{s:o, s:o?, s:o}", "cholesky", rows, "cholesky_case",
+                                     race->count ? mr_cholesky_report_case(race) : NULL,
+                                     "cholesky_chart", chart));
+}
+
 json_t *mr_snapshot(const struct mr_state *state, const struct mr_device *device,
                     const char *palette)
 {
@@ -54,5 +69,8 @@ json_t *mr_snapshot(const struct mr_state *state, const struct mr_device *device
                   state->settled && !mr_camera_is_moving(camera), "paused", state->paused, "raced",
                   state->timings.raced, "timings", timing_rows(state), "frame",
                   latest_frame(&state->timings)));
+    if (state->board.shown) {
+        add_cholesky(document, &state->board);
+    }
     return document;
 }

@@ -8,6 +8,7 @@
 void mr_state_init(struct mr_state *state, const struct mr_view *view, struct mr_size size)
 {
     *state = (struct mr_state){.panels_shown = true, .path = ""};
+    mr_board_init(&state->board);
     mr_camera_init(&state->camera, view, size);
 }
 

@@ -2,6 +2,7 @@
 #ifndef MR_APP_VIEWER_STATE_H
 #define MR_APP_VIEWER_STATE_H
 
+#include "app/viewer/board.h"
 #include "app/viewer/camera.h"
 #include "app/viewer/timings.h"
 
@@ -26,6 +27,7 @@ struct mr_state {
     enum mr_activity activity;
     double progress;
     struct mr_timings timings;
+    struct mr_board board;
 
     struct mr_device_info device;
     const char *path;         /* to the screen */

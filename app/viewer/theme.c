@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdbool.h>
 
+#include "app/measure/figures.h"
 #include "kernels/portable.h"
 
 #define RADIUS 10.0
@@ -76,6 +77,24 @@ void mr_card_paragraph(struct mr_card *card, struct mr_style style, const char *
         card->y += style.font == MR_FONT_SMALL ? MR_LINE - 2 : MR_LINE;
         mr_draw_text(card->list, card->left, card->y, style, "%.*s", (int)(end - text), text);
         text = end + (*end == ' ');
+    }
+}
+
+void mr_card_highlight(struct mr_card *card, double height, uint32_t colour)
+{
+    mr_draw_box(card->list,
+                (struct mr_box){card->left - 8, card->y, card->right - card->left + 16, height}, 6,
+                mr_theme_fade(colour, 0x1C));
+}
+
+void mr_card_speedup(struct mr_card *card, double right, double baseline, double speedup,
+                     size_t samples)
+{
+    bool rough = samples < 3;
+    if (speedup > 0) {
+        mr_draw_text(card->list, right, baseline,
+                     MR_STYLE(BODY, rough ? MR_INK_FAINT : MR_INK, RIGHT), "%s",
+                     (rough ? mr_figure_rough_ratio : mr_figure_ratio)(speedup).text);
     }
 }
 

@@ -45,6 +45,13 @@ void mr_card_rule(struct mr_card *card);
 /* Text wrapped to the card's width. */
 void mr_card_paragraph(struct mr_card *card, struct mr_style style, const char *text);
 
+/* Tints the row that begins at `y`. */
+void mr_card_highlight(struct mr_card *card, double height, uint32_t colour);
+
+/* Right-aligned; dimmed and rough if it rests on under three samples; nothing for 0. */
+void mr_card_speedup(struct mr_card *card, double right, double baseline, double speedup,
+                     size_t samples);
+
 /* A thin bar, filled from the left by `share`. */
 void mr_card_bar(struct mr_card *card, double left, double top, double share, uint32_t colour);
 

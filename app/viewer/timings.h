@@ -5,7 +5,7 @@
 #include "app/measure/race.h"
 
 #define MR_RECENT_TIMES 15
-#define MR_FIRM_SAMPLES 3U /* a ratio from fewer is shown as rough */
+
 #define MR_GRAPH_FRAMES 132
 
 struct mr_frame_time {

@@ -9,7 +9,12 @@ out vec4 colour;
 void main()
 {
     float cover;
-    if (shape.z < 0.0) {
+    if (shape.z == -2.0) {
+        vec2 half_line = (size / 2.0 - shape.x) * vec2(1.0, shape.y);
+        vec2 point = inside - size / 2.0;
+        float along = clamp(dot(point, half_line) / max(dot(half_line, half_line), 1e-6), -1.0, 1.0);
+        cover = clamp(shape.x - 0.5 - length(point - along * half_line), 0.0, 1.0);
+    } else if (shape.z == -1.0) {
         cover = texelFetch(atlas, ivec2(shape.xy + inside), 0).r;
     } else {
         vec2 past_corner = max(abs(inside - size / 2.0) - size / 2.0 + shape.z, 0.0);

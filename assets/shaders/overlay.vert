@@ -1,7 +1,8 @@
 #version 330 core
-// One instance for each box or glyph, in window pixels from the top left.
+// One instance for each shape, in window pixels from the top left. `source` is (0, 0, radius) for a
+// box, (x, y, -1) for a glyph in the atlas, and (margin, sign of its slope, -2) for a line.
 layout(location = 0) in vec4 box;    // x, y, width, height
-layout(location = 1) in vec3 source; // a glyph's corner in the atlas, and -1; or 0, 0, a radius
+layout(location = 1) in vec3 source; 
 layout(location = 2) in vec4 tint;
 uniform vec2 window;
 out vec2 inside;

@@ -79,13 +79,11 @@ static struct mr_kernel_resources cpu_prepare(struct mr_device *device,
 static const struct mr_device_ops cpu_ops = {cpu_close, cpu_alloc, cpu_free,   cpu_copy,
                                              cpu_fill,  cpu_run,   cpu_prepare};
 
-static void identify(struct mr_device_info *info, bool portable)
+static void identify(struct mr_device_info *info)
 {
     snprintf(info->name, sizeof info->name, "CPU");
 #ifdef __x86_64__
-    if (!portable && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-        info->isa = MR_ISA_AVX2;
-    }
+
     unsigned words[13] = {0};
     for (size_t leaf = 0; leaf < 3; leaf++) {
         unsigned *w = words + 4 * leaf;
@@ -99,8 +97,7 @@ static void identify(struct mr_device_info *info, bool portable)
     if (length > 0) {
         snprintf(info->name, sizeof info->name, "%.*s", (int)length, brand);
     }
-#else
-    (void)portable;
+
 #endif
 }
 
@@ -139,7 +136,8 @@ struct mr_device *mr_cpu_open(const struct mr_device_spec *spec, struct mr_error
     cpu->base.spec.threads = threads;
 
     struct mr_device_info *info = &cpu->base.info;
-    identify(info, spec->portable);
+    identify(info);
+    info->isa = spec->portable ? MR_ISA_PORTABLE : mr_cpu_best_isa();
     snprintf(info->detail, sizeof info->detail, "%u thread%s, %s", threads, threads == 1 ? "" : "s",
              info->isa == MR_ISA_AVX2 ? "AVX2" : "portable code");
 #ifdef __clang__

@@ -4,6 +4,16 @@
 
 #include "kernels/device/device.h"
 
+static inline enum mr_isa mr_cpu_best_isa(void)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+        return MR_ISA_AVX2;
+    }
+#endif
+    return MR_ISA_PORTABLE;
+}
+
 struct mr_device *mr_cpu_open(const struct mr_device_spec *spec, struct mr_error *error);
 
 /*

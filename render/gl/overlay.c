@@ -60,6 +60,19 @@ static void add_box(struct mr_overlay *overlay, const struct mr_draw_item *item,
     add(overlay, (struct mr_quad){{x, y, width, height}, {0, 0, radius}, item->style.colour});
 }
 
+static void add_line(struct mr_overlay *overlay, const struct mr_draw_item *item, double scale)
+{
+    const struct mr_box *span = &item->box;
+    double margin = 1 - item->radius * scale;
+    add(overlay,
+        (struct mr_quad){{(float)(fmin(span->x, span->x + span->width) * scale - margin),
+                          (float)(fmin(span->y, span->y + span->height) * scale - margin),
+                          (float)(fabs(span->width) * scale + 2 * margin),
+                          (float)(fabs(span->height) * scale + 2 * margin)},
+                         {(float)margin, span->width * span->height < 0 ? -1.0F : 1.0F, -2},
+                         item->style.colour});
+}
+
 static void add_text(struct mr_overlay *overlay, const struct mr_draw_item *item, double scale)
 {
     enum mr_font font = item->style.font;
@@ -92,7 +105,8 @@ bool mr_overlay_draw(struct mr_overlay *overlay, const struct mr_draw_list *list
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     for (size_t i = 0; i < list->count; i++) {
-        (list->items[i].text ? add_text : add_box)(overlay, &list->items[i], scale);
+        const struct mr_draw_item *item = &list->items[i];
+        (item->text ? add_text : item->radius < 0 ? add_line : add_box)(overlay, item, scale);
     }
     flush(overlay);
     glDisable(GL_BLEND);

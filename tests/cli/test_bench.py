@@ -25,6 +25,18 @@ class Bench(Case):
             self.assertEqual(row["floor_share"] is None, row["kernel"] == "tuned")
             self.assertEqual(row["registers"] is None, DEVICE == "cpu")
 
+    def test_cholesky_reports_every_kernel_that_has_the_size(self):
+        report = self.report("bench", "cholesky", "--device", DEVICE, "--case", "f64-n3", "--case", "f32-n5")
+        always = ["tuned", *["cusolver"] * (DEVICE == "cuda"), "copy"]
+        self.assertEqual([(row["case"], row["kernel"]) for row in report["results"]],
+                         [("f64-n3", name) for name in ["rolled", "triangular", "factor", "guarded", *always]]
+                         + [("f32-n5", name) for name in always])
+        copies = {row["case"]: row["median_ms"] for row in report["results"] if row["kernel"] == "copy"}
+        for row in report["results"]:
+            self.assertTrue(row["correct"] and (row["kernel"] == "copy" or 0 < row["residual"] < 30), row)
+            self.assertAlmostEqual(row["copy_share"], copies[row["case"]] / row["median_ms"])
+        self.assertEqual(report["cases"][0]["no_cusolver"], None if DEVICE == "cuda" else "it needs a GPU")
+
     def test_a_changed_case_loses_its_name(self):
         report = self.report("bench", "mandelbrot", "--device", DEVICE, "--center", "0,0", "--span", "0.1",
                              "--iterations", 200, "--size", "8x4")

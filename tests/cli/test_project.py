@@ -1,9 +1,10 @@
+import os
 import re
 import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from product import PROGRAM, ROOT, Case, main, pixels
+from product import PROGRAM, ROOT, SANITIZED, Case, main, pixels
 
 LAYERS = ["kernels/", "render/", "render/gl/", "app/"]
 
@@ -36,6 +37,16 @@ class Project(Case):
         self.call("--install", Path(PROGRAM).parent, "--prefix", self.folder / "usr", program="cmake")
         self.call("render", "seahorse", "--size", "30x20", "-o", "a.png", program=self.folder / "usr/bin/mandelroll")
         self.assertEqual(pixels(self.folder / "a.png").shape, (20, 30, 3))
+
+    def test_a_program_builds_against_the_installed_library(self):
+        self.call("--install", Path(PROGRAM).parent, "--prefix", self.folder / "usr", program="cmake")
+        flags = f"-fsanitize={os.environ['MR_SANITIZED']}" if SANITIZED else ""
+        self.call("-S", ROOT / "tests/package", "-B", "out", f"-DCMAKE_PREFIX_PATH={self.folder}/usr",
+                  f"-DCMAKE_C_FLAGS={flags}", program="cmake")
+        self.call("--build", "out", program="cmake")
+        result = self.call(program=self.folder / "out/example", env={"CUDA_VISIBLE_DEVICES": "-1"})
+        self.assertRegex(result.stdout, r"^L = 2 0 / 1 3, upper 99, info 0 2\nno GPU can be used")
+        self.assertNotRegex(self.call("out/example", program="ldd").stdout, "SDL|GL|mpfr|cuda")
 
 
 main()

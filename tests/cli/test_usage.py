@@ -31,7 +31,8 @@ class Usage(Case):
             ("--nope", "--nope"), ("rendr", "rendr"), ("rendr home", "no command"), ("info x", "too many"),
             ("render -o a.png --frames 3", "another command"), ("--mirror=yes", "no value"),
             ("--mirror render", "come first"), ("bench", "mandelbrot"), ("bench mandelbrot --case x", "forum"),
-            ("--frames 0", "--frames"), ("--fps -1", "--fps"), ("--present x", "interop or copy"),
+            ("bench cholesky --case f64-n33", "f64-n32"), ("bench cholesky home", "no location"),
+            ("bench mandelbrot --all", "--all"), ("--frames 0", "--frames"), ("--fps -1", "--fps"), ("--present x", "interop or copy"),
             ("--present copy --device cpu", "--present"), ("--size 20000x5", "16384"),
         ]:
             self.refused(arguments.split(), 2, words)

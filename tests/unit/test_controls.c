@@ -187,7 +187,8 @@ TEST(escape_closes_help_and_then_cancels_a_race)
     press(SDLK_b, SDL_SCANCODE_B, 0);
     assert_int_equal(next_job(0), MR_JOB_RACE);
     for (size_t i = 0; i < mr_action_count; i++) {
-        assert_true(!mr_actions[i].help || shows(mr_actions[i].help));
+        assert_true(!mr_actions[i].help || mr_actions[i].where != MR_KEYS_ALWAYS ||
+                    shows(mr_actions[i].help));
     }
     press(SDLK_ESCAPE, SDL_SCANCODE_ESCAPE, 0);
     assert_true(next_job(1) == MR_JOB_RACE && !state.help_shown);
@@ -203,6 +204,37 @@ TEST(the_panel_warns_of_wrong_counts_and_lost_precision)
     assert_true(shows("different-work") && !shows("77.0 ms") && !shows("Double precision"));
     OK(mr_view_set_span(&state.camera.view, "1e-5000", &error));
     assert_true(shows("Double precision") && shows("2.50e+5000×"));
+}
+
+TEST(cholesky_takes_the_worker_and_the_arrows_until_it_is_closed)
+{
+    next_job(0);
+    finish_job(1);
+    press(SDLK_c, SDL_SCANCODE_C, 0);
+    uint64_t measured = 0;
+    for (int turn = 0; turn < 45; turn++) {
+        assert_int_equal(next_job(1000), MR_JOB_CHOLESKY);
+        struct mr_outcome outcome = {
+            .order = schedule.order,
+            .cholesky = {.shape = schedule.order.shape, .count = 1, .wanted_bytes = 512}};
+        outcome.cholesky.rows[MR_CHOLESKY_tuned] =
+            (struct mr_cholesky_row){.ran = true, .standing = {true, {5, 0.25, 0, 0}, 0, 0}};
+        outcome.cholesky.rows[MR_CHOLESKY_factor] =
+            (struct mr_cholesky_row){.ran = true, .standing.verdict = MR_VERDICT_DIFFERENT_WORK};
+        strcpy(outcome.cholesky.no_cusolver, "it is missing");
+        measured |= (uint64_t)1 << (schedule.order.shape.n - 1);
+        mr_schedule_file(&schedule, &state, &outcome);
+    }
+    assert_int_equal(measured, UINT32_MAX);
+    assert_true(shows("0.250 ms") && shows("different-work") && shows("not run: it is missing") &&
+                shows("double or float"));
+    press(SDLK_RIGHT, SDL_SCANCODE_RIGHT, 0);
+    press(SDLK_d, SDL_SCANCODE_D, 0);
+    assert_true(shows("9×9 float") && !shows("0.250 ms") && !mr_camera_is_moving(&state.camera));
+    assert_int_equal(next_job(1000), MR_JOB_CHOLESKY);
+    press(SDLK_ESCAPE, SDL_SCANCODE_ESCAPE, 0);
+    assert_int_equal(next_job(1000), MR_JOB_NONE);
+    assert_true(next_job(1000) != MR_JOB_NONE && !shows("9×9"));
 }
 
 TEST(palettes_have_no_steps)
@@ -232,6 +264,7 @@ int main(void)
         CASE(a_hidden_window_computes_nothing),
         CASE(escape_closes_help_and_then_cancels_a_race),
         CASE(the_panel_warns_of_wrong_counts_and_lost_precision),
+        CASE(cholesky_takes_the_worker_and_the_arrows_until_it_is_closed),
         CASE(palettes_have_no_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -116,6 +116,19 @@ class Window(WindowCase):
         self.assert_equals_render(self.shot_when())
         self.quit()
 
+    def test_the_cholesky_panel_measures_the_chosen_case(self):
+        self.open("--iterations", "20", size="800x640")
+        self.xdo("key", "c", "Left", "Left", "Left", "Left", "d")
+        shot = self.shot_when(lambda shot: time.sleep(0.5) or shot.get("cholesky"))
+        names = ["rolled", "triangular", "factor", "guarded", "tuned", *["cusolver"] * (DEVICE == "cuda"), "copy"]
+        self.assertEqual([(row["case"], row["kernel"], row["correct"]) for row in shot["cholesky"]],
+                         [("f32-n4", name, True) for name in names])
+        self.assertLess(pixels(shot["png"])[300, 780].max(), 30)
+        self.shot_when(lambda shot: time.sleep(0.5) or "f32-n2" in [row["case"] for row in shot["cholesky_chart"]])
+        self.xdo("key", "Escape")
+        self.assertNotIn("cholesky", self.shot_when())
+        self.quit()
+
     def test_screenshots_never_overwrite(self):
         self.open("--iterations", "20")
         self.shot_when()

@@ -1,0 +1,149 @@
+#include "app/measure/cholesky_workload.h"
+
+#include "render/pace.h"
+
+/* The first launch of any kernel covers this much, which is quick on any device. */
+#define FIRST_CHUNK_BYTES ((size_t)256 << 10)
+#define LEAST_BATCH_BYTES ((size_t)1 << 20)
+
+void mr_cholesky_workload_destroy(struct mr_cholesky_workload *workload)
+{
+    struct mr_cholesky_problem *problem = &workload->problem;
+    void *blocks[] = {problem->batch.matrices, problem->batch.info, problem->originals,
+                      problem->worst, (void *)problem->pointers};
+    for (size_t i = 0; i < MR_COUNT(blocks); i++) {
+        mr_device_free(workload->device, blocks[i]);
+    }
+}
+
+static bool allocate(struct mr_cholesky_workload *workload, struct mr_error *error)
+{
+    struct mr_cholesky_problem *problem = &workload->problem;
+    struct mr_device *device = workload->device;
+    size_t count = problem->batch.count;
+    size_t bytes = count * mr_matrix_bytes(problem->batch.shape);
+    problem->batch.matrices = mr_device_alloc(device, bytes, error);
+    problem->originals = mr_device_alloc(device, bytes, error);
+    problem->batch.info = mr_device_alloc(device, count * sizeof(int), error);
+    problem->worst = mr_device_alloc(device, sizeof *problem->worst, error);
+    problem->pointers =
+        problem->cusolver ? (void **)mr_device_alloc(device, count * sizeof(void *), error) : NULL;
+    return problem->batch.matrices && problem->originals && problem->batch.info && problem->worst &&
+           (problem->pointers || !problem->cusolver);
+}
+
+bool mr_cholesky_workload_init(struct mr_cholesky_workload *workload, struct mr_device *device,
+                               struct mr_cusolver *cusolver, struct mr_cholesky_case shape,
+                               size_t bytes, struct mr_error *error)
+{
+    for (;; bytes /= 2) {
+        *workload = (struct mr_cholesky_workload){
+            .device = device,
+            .problem = {.batch = {.shape = shape,
+                                  .count = MR_MAX(bytes / mr_matrix_bytes(shape), (size_t)1)},
+                        .cusolver = cusolver}};
+        bool fits = allocate(workload, error);
+        if (fits &&
+            mr_cholesky_run(&mr_cholesky_make_kernel, device, &workload->problem, NULL, error)) {
+            return true;
+        }
+        mr_cholesky_workload_destroy(workload);
+        if (fits || bytes <= LEAST_BATCH_BYTES) {
+            return false;
+        }
+    }
+}
+
+static struct mr_cholesky_problem part_of(struct mr_cholesky_problem problem, size_t start,
+                                          size_t count)
+{
+    size_t offset = start * mr_matrix_bytes(problem.batch.shape);
+    problem.batch.count = count;
+    problem.batch.matrices = (char *)problem.batch.matrices + offset;
+    problem.batch.info += start;
+    problem.originals = (char *)problem.originals + offset;
+    problem.pointers = problem.pointers ? problem.pointers + start : NULL;
+    return problem;
+}
+
+/* A matrix costs the same whatever its values, so one launch's time tells how long the next can be.
+ */
+static bool run_in_chunks(struct mr_cholesky_workload *workload, const struct mr_kernel *kernel,
+                          const struct mr_cholesky_problem *problem, size_t *chunk,
+                          double *total_ms, struct mr_error *error)
+{
+    size_t least = MR_DIVIDE_UP(FIRST_CHUNK_BYTES / mr_matrix_bytes(problem->batch.shape), 4) * 4;
+    *total_ms = 0;
+    workload->launches = 0;
+    for (size_t start = 0; start < problem->batch.count;) {
+        size_t count = MR_MIN(MR_MAX(*chunk, least), problem->batch.count - start);
+        struct mr_cholesky_problem part = part_of(*problem, start, count);
+        double elapsed_ms = 0;
+        if (!mr_watch_check(workload->watch, (double)start / (double)problem->batch.count, error) ||
+            !mr_cholesky_run(kernel, workload->device, &part, &elapsed_ms, error)) {
+            return false;
+        }
+        if (count >= *chunk || elapsed_ms < MR_SLICE_MS / 8 || elapsed_ms > MR_WHOLE_MS) {
+            /* A multiple of 4 keeps every chunk aligned. */
+            size_t fitting = (size_t)((double)count * fmin(MR_SLICE_MS / elapsed_ms, 16)) / 4 * 4;
+            *chunk = elapsed_ms > MR_WHOLE_MS ? fitting : MR_MAX(*chunk, fitting);
+        }
+        start += count;
+        *total_ms += elapsed_ms;
+        workload->launches++;
+    }
+    return true;
+}
+
+bool mr_cholesky_workload_run(struct mr_cholesky_workload *workload,
+                              enum mr_cholesky_variant variant, double *elapsed_ms,
+                              double *residual, struct mr_error *error)
+{
+    struct mr_device *device = workload->device;
+    struct mr_cholesky_problem problem = workload->problem;
+    if (variant != MR_CHOLESKY_cusolver) {
+        problem.cusolver = NULL;
+        problem.transposed = false;
+    }
+    struct mr_kernel copy = mr_cholesky_kernel(MR_CHOLESKY_copy, problem.batch.shape);
+    struct mr_kernel kernel = mr_cholesky_kernel(variant, problem.batch.shape);
+    double ignored_ms = 0;
+    if (!run_in_chunks(workload, &copy, &problem, &workload->chunks[MR_CHOLESKY_copy], &ignored_ms,
+                       error) ||
+        (residual && !mr_device_fill(device, problem.batch.info, 0xFF,
+                                     problem.batch.count * sizeof(int), error)) ||
+        !run_in_chunks(workload, &kernel, &problem, &workload->chunks[variant], elapsed_ms,
+                       error) ||
+        (problem.cusolver && !mr_cusolver_check(problem.cusolver, error))) {
+        return false;
+    }
+    uint32_t launches = workload->launches;
+    bool ok =
+        !residual || (mr_device_fill(device, problem.worst, 0, sizeof *problem.worst, error) &&
+                      run_in_chunks(workload, &mr_cholesky_judge_kernel, &problem,
+                                    &workload->judge_chunk, &ignored_ms, error) &&
+                      mr_device_copy(device, residual, problem.worst, sizeof *residual, error));
+    workload->launches = launches;
+    return ok;
+}
+
+bool mr_cholesky_workload_choose_triangle(struct mr_cholesky_workload *workload,
+                                          struct mr_error *error)
+{
+    /* On an eighth of the batch, and more than once: the first runs load its kernels. */
+    struct mr_cholesky_workload trial = *workload;
+    trial.problem.batch.count = MR_DIVIDE_UP(trial.problem.batch.count, 8);
+    double best_ms = INFINITY;
+    for (int run = 0; run < 6; run++) {
+        double elapsed_ms = 0;
+        trial.problem.transposed = run % 2;
+        if (!mr_cholesky_workload_run(&trial, MR_CHOLESKY_cusolver, &elapsed_ms, NULL, error)) {
+            return false;
+        }
+        if (elapsed_ms < best_ms) {
+            best_ms = elapsed_ms;
+            workload->problem.transposed = trial.problem.transposed;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,35 @@
+/* What every Cholesky kernel takes: row-major matrices, one after another, factored in place. */
+#ifndef MR_KERNELS_CHOLESKY_BATCH_H
+#define MR_KERNELS_CHOLESKY_BATCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "kernels/portable.h"
+
+#define MR_CHOLESKY_MAX_N 32
+
+/* The sizes that the loop forms are built for; `tuned` has them all. */
+#define MR_LOOP_SIZES(X) X(2) X(3) X(4) X(6) X(8) X(12) X(16)
+
+enum mr_precision { MR_F64, MR_F32, MR_PRECISION_COUNT };
+
+struct mr_cholesky_case {
+    enum mr_precision precision;
+    int n;
+};
+
+MR_INLINE size_t mr_matrix_bytes(struct mr_cholesky_case shape)
+{
+    return (size_t)shape.n * (size_t)shape.n * (shape.precision == MR_F64 ? 8 : 4);
+}
+
+/* All pointers are device memory. */
+struct mr_cholesky_batch {
+    struct mr_cholesky_case shape;
+    size_t count;
+    void *matrices;
+    int *info; /* 0, or the 1-based first pivot that is not positive */
+};
+
+#endif

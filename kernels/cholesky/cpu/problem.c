@@ -1,0 +1,37 @@
+#include "kernels/cholesky/problem.h"
+
+#include "kernels/device/cpu.h"
+
+MR_CPU_TASK(mr_cpu_cholesky_make)
+{
+    const struct mr_cholesky_problem problem = *(const struct mr_cholesky_problem *)argument;
+    size_t elements = problem.batch.count * (size_t)(problem.batch.shape.n * problem.batch.shape.n);
+    size_t end = mr_part_start(elements, index + 1, count);
+    for (size_t i = mr_part_start(elements, index, count); i < end; i++) {
+        mr_make_element(&problem, i);
+    }
+}
+
+MR_CPU_TASK(mr_cpu_cholesky_copy)
+{
+    const struct mr_cholesky_problem *problem = argument;
+    size_t bytes = problem->batch.count * mr_matrix_bytes(problem->batch.shape);
+    size_t start = mr_part_start(bytes, index, count);
+    memcpy((char *)problem->batch.matrices + start, (const char *)problem->originals + start,
+           mr_part_start(bytes, index + 1, count) - start);
+}
+
+MR_CPU_TASK(mr_cpu_cholesky_judge)
+{
+    const struct mr_cholesky_problem problem = *(const struct mr_cholesky_problem *)argument;
+    unsigned long long worst = 0;
+    size_t end = mr_part_start(problem.batch.count, index + 1, count);
+    for (size_t i = mr_part_start(problem.batch.count, index, count); i < end; i++) {
+        unsigned long long bits = mr_residual_bits(&problem, i);
+        worst = MR_MAX(worst, bits);
+    }
+    unsigned long long seen = __atomic_load_n(problem.worst, __ATOMIC_RELAXED);
+    while (seen < worst && !__atomic_compare_exchange_n(problem.worst, &seen, worst, true,
+                                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+}

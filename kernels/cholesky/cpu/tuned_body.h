@@ -1,0 +1,115 @@
+/* The CPU's `tuned` for one element type, which the includer names REAL. It is included twice. */
+
+#define WIDTH (MR_VECTOR_BYTES / sizeof(REAL))
+#define VECTOR MR_PASTE(vector, REAL)
+#define FACTOR_PACKED MR_PASTE(factor_packed, REAL)
+#define FACTOR_GROUP MR_PASTE(factor_group, REAL)
+
+typedef REAL VECTOR __attribute__((vector_size(MR_VECTOR_BYTES)));
+
+/* Column by column, four rows at once: they share the loads of row j, and hide the FMA's latency.
+ */
+MR_INLINE void FACTOR_PACKED(VECTOR *a, size_t n, uintptr_t ahead)
+{
+    for (size_t j = 0; j < n; j++) {
+        /* Gathering is a burst of misses unless the next group has been fetched meanwhile. */
+        for (size_t byte = 0; byte < n * MR_VECTOR_BYTES; byte += 64) {
+            uintptr_t address = ahead + j * n * MR_VECTOR_BYTES + byte; /* may be past the batch */
+            __builtin_prefetch((void *)address, 1); /* NOLINT(performance-no-int-to-ptr) */
+        }
+        VECTOR *row_j = a + TRIANGLE(j);
+        VECTOR pivot = row_j[j];
+        for (size_t k = 0; k < j; k++) {
+            pivot -= row_j[k] * row_j[k];
+        }
+        VECTOR root = pivot;
+        for (size_t lane = 0; lane < WIDTH; lane++) {
+            root[lane] = SQRT(pivot[lane]);
+        }
+        row_j[j] = root;
+        VECTOR inverse = 1 / root;
+        size_t i = j + 1;
+        for (; i + 4 <= n; i += 4) {
+            VECTOR *rows[4] = {a + TRIANGLE(i), a + TRIANGLE(i + 1), a + TRIANGLE(i + 2),
+                               a + TRIANGLE(i + 3)};
+            VECTOR sums[4] = {rows[0][j], rows[1][j], rows[2][j], rows[3][j]};
+            for (size_t k = 0; k < j; k++) {
+                for (size_t r = 0; r < 4; r++) {
+                    sums[r] -= rows[r][k] * row_j[k];
+                }
+            }
+            for (size_t r = 0; r < 4; r++) {
+                rows[r][j] = sums[r] * inverse;
+            }
+        }
+        for (; i < n; i++) {
+            VECTOR *row = a + TRIANGLE(i);
+            VECTOR sum = row[j];
+            for (size_t k = 0; k < j; k++) {
+                sum -= row[k] * row_j[k];
+            }
+            row[j] = sum * inverse;
+        }
+    }
+}
+
+/* WIDTH matrices, `stride` apart. With a stride of 0, every lane does the same one. */
+MR_INLINE void FACTOR_GROUP(REAL *matrices, size_t stride, size_t n, int *info)
+{
+    VECTOR a[TRIANGLE(MR_CHOLESKY_MAX_N)];
+    for (size_t i = 0; i < n; i++) {
+        for (size_t j = 0; j <= i; j++) {
+            VECTOR gathered = {0};
+            for (size_t lane = 0; lane < WIDTH; lane++) {
+                gathered[lane] = matrices[lane * stride + i * n + j];
+            }
+            a[TRIANGLE(i) + j] = gathered;
+        }
+    }
+    FACTOR_PACKED(a, n, (uintptr_t)matrices + (n < 8 ? 4 : 1) * n * n * MR_VECTOR_BYTES);
+    /* A root is positive just when its pivot is. Lanes never mix, so a bad one harms no other. */
+    mr_mask good = ~(mr_mask){0};
+    for (size_t i = 0; i < n; i++) {
+        for (size_t j = 0; j <= i; j++) {
+            for (size_t lane = 0; lane < WIDTH; lane++) {
+                matrices[lane * stride + i * n + j] = a[TRIANGLE(i) + j][lane];
+            }
+        }
+        good &= (mr_mask)(a[TRIANGLE(i) + i] > 0);
+    }
+    bool all_good = mr_mask_bits(good == ~(mr_mask){0}) == (1U << MR_LANES) - 1;
+    for (size_t lane = 0; lane < (stride ? WIDTH : 1); lane++) {
+        info[lane] = 0;
+        for (size_t i = n; !all_good && i > 0; i--) {
+            info[lane] = a[TRIANGLE(i) - 1][lane] > 0 ? info[lane] : (int)i;
+        }
+    }
+}
+
+static void MR_PASTE(factor_run, REAL)(REAL *matrices, size_t n, size_t count, int *info)
+{
+    for (size_t done = 0; done < count;) {
+        REAL *group = matrices + done * n * n;
+        bool whole = count - done >= WIDTH;
+        /* With a constant n the loops of a small matrix unroll, and it stays in registers. */
+        switch (whole ? n : 0) {
+        case 2:
+            FACTOR_GROUP(group, 4, 2, info + done);
+            break;
+        case 3:
+            FACTOR_GROUP(group, 9, 3, info + done);
+            break;
+        case 4:
+            FACTOR_GROUP(group, 16, 4, info + done);
+            break;
+        default:
+            FACTOR_GROUP(group, whole ? n * n : 0, n, info + done);
+        }
+        done += whole ? WIDTH : 1;
+    }
+}
+
+#undef FACTOR_GROUP
+#undef FACTOR_PACKED
+#undef VECTOR
+#undef WIDTH

@@ -1,0 +1,97 @@
+#include "kernels/cholesky/cusolver.h"
+
+#include <cusolverDn.h>
+#include <dlfcn.h>
+#include <stdlib.h>
+
+#include "kernels/cholesky/problem.h"
+#include "kernels/device/cuda_call.h"
+
+#define TEXT_(value) #value
+#define TEXT(value) TEXT_(value)
+#define LIBRARY "libcusolver.so." TEXT(CUSOLVER_VER_MAJOR)
+
+struct mr_cusolver {
+    __typeof__(cusolverDnCreate) *create;
+    __typeof__(cusolverDnDestroy) *destroy;
+    __typeof__(cusolverDnSetStream) *set_stream;
+    __typeof__(cusolverDnDpotrfBatched) *potrf_f64;
+    __typeof__(cusolverDnSpotrfBatched) *potrf_f32;
+    cusolverDnHandle_t handle;
+    cusolverStatus_t refusal;
+};
+
+static bool find(void *library, const char *name, void *function, struct mr_error *error)
+{
+    void *address = dlsym(library, name);
+    memcpy(function, (const void *)&address, sizeof address);
+    return address || MR_FAIL(error, LIBRARY " has no %s", name);
+}
+
+static bool load(struct mr_cusolver *cusolver, struct mr_error *error)
+{
+    void *library = dlopen(LIBRARY, RTLD_LAZY);
+    library = library ? library : dlopen(MR_CUDA_LIBRARY_FOLDER "/" LIBRARY, RTLD_LAZY);
+    if (!library) {
+        return MR_FAIL(error, "cannot load " LIBRARY ", which comes with the CUDA Toolkit");
+    }
+    return find(library, "cusolverDnCreate", (void *)&cusolver->create, error) &&
+           find(library, "cusolverDnDestroy", (void *)&cusolver->destroy, error) &&
+           find(library, "cusolverDnSetStream", (void *)&cusolver->set_stream, error) &&
+           find(library, "cusolverDnDpotrfBatched", (void *)&cusolver->potrf_f64, error) &&
+           find(library, "cusolverDnSpotrfBatched", (void *)&cusolver->potrf_f32, error);
+}
+
+struct mr_cusolver *mr_cusolver_open(struct mr_device *device, struct mr_error *error)
+{
+    struct mr_cusolver *cusolver = mr_allocate(1, sizeof *cusolver, error);
+    if (!cusolver || !load(cusolver, error)) {
+        free(cusolver);
+        return NULL;
+    }
+    cudaStream_t stream = mr_cuda_enter(device);
+    cusolverStatus_t status = cusolver->create(&cusolver->handle);
+    cusolver->refusal = status ? status : cusolver->set_stream(cusolver->handle, stream);
+    if (!mr_cusolver_check(cusolver, error)) {
+        mr_cusolver_close(cusolver);
+        return NULL;
+    }
+    return cusolver;
+}
+
+void mr_cusolver_close(struct mr_cusolver *cusolver)
+{
+    if (cusolver && cusolver->handle) {
+        cusolver->destroy(cusolver->handle);
+    }
+    free(cusolver);
+}
+
+bool mr_cusolver_check(struct mr_cusolver *cusolver, struct mr_error *error)
+{
+    cusolverStatus_t status = cusolver->refusal;
+    cusolver->refusal = CUSOLVER_STATUS_SUCCESS;
+    return status == CUSOLVER_STATUS_SUCCESS ||
+           MR_FAIL(error, "cuSOLVER failed with status %d", (int)status);
+}
+
+/* It is column-major, so its upper triangle is our lower one. */
+static void enqueue(const void *argument, void *stream)
+{
+    (void)stream; /* the handle has it */
+    const struct mr_cholesky_problem *problem = argument;
+    const struct mr_cholesky_batch *batch = &problem->batch;
+    struct mr_cusolver *cusolver = problem->cusolver;
+    cublasFillMode_t triangle =
+        problem->transposed ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
+    int n = batch->shape.n;
+    cusolverStatus_t status =
+        batch->shape.precision == MR_F64
+            ? cusolver->potrf_f64(cusolver->handle, triangle, n, (double **)problem->pointers, n,
+                                  batch->info, (int)batch->count)
+            : cusolver->potrf_f32(cusolver->handle, triangle, n, (float **)problem->pointers, n,
+                                  batch->info, (int)batch->count);
+    cusolver->refusal = status ? status : cusolver->refusal;
+}
+
+const struct mr_cuda_kernel mr_cuda_cholesky_cusolver = {enqueue, NULL};

@@ -1,0 +1,19 @@
+/* What the four loop forms share, on both devices. They differ only in their loops. */
+#ifndef MR_KERNELS_CHOLESKY_LOOP_FORM_H
+#define MR_KERNELS_CHOLESKY_LOOP_FORM_H
+
+#include <math.h>
+
+#include "kernels/cholesky/batch.h"
+
+/* The element (i, j) of L, from that of A less the sum over k, and L's (j, j). */
+MR_INLINE double mr_factor_element(int i, int j, double rest, double diagonal, int *info)
+{
+    if (i != j) {
+        return 1 / diagonal * rest;
+    }
+    *info = *info == 0 && !(rest > 0) ? i + 1 : *info;
+    return sqrt(rest);
+}
+
+#endif

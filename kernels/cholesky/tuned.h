@@ -1,0 +1,10 @@
+/* The kernel that the library runs, and that the table of variants times. */
+#ifndef MR_KERNELS_CHOLESKY_TUNED_H
+#define MR_KERNELS_CHOLESKY_TUNED_H
+
+#include "kernels/cholesky/cpu/tasks.h"
+
+/* For any n from 1 to MR_CHOLESKY_MAX_N. */
+struct mr_kernel mr_cholesky_tuned_kernel(struct mr_cholesky_case shape);
+
+#endif

@@ -1,0 +1,47 @@
+/* The table of Cholesky kernels: the one source for the panel, the benchmark and the tests. */
+#ifndef MR_KERNELS_CHOLESKY_VARIANTS_H
+#define MR_KERNELS_CHOLESKY_VARIANTS_H
+
+#include "kernels/cholesky/problem.h"
+#include "kernels/device/device.h"
+
+#define MR_CHOLESKY_VARIANTS(ROW)                                                                  \
+    ROW(rolled, "a thread a matrix, every loop under #pragma unroll 1")                            \
+    ROW(triangular, "j <= i and k < j, under a bare #pragma unroll")                               \
+    ROW(factor, "the same loops under #pragma unroll N")                                           \
+    ROW(guarded, "every loop runs to N, and guards its body")                                      \
+    ROW(tuned, "coalesced traffic on a GPU; SIMD across matrices on the CPU")                      \
+    ROW(cusolver, "potrfBatched, with its faster triangle")                                        \
+    ROW(copy, "a plain copy of the batch: the ceiling")
+
+#define MR_CHOLESKY_INDEX(name, idea) MR_CHOLESKY_##name,
+enum mr_cholesky_variant { MR_CHOLESKY_VARIANTS(MR_CHOLESKY_INDEX) MR_CHOLESKY_COUNT };
+
+const char *mr_cholesky_name(enum mr_cholesky_variant variant);
+const char *mr_cholesky_idea(enum mr_cholesky_variant variant);
+
+/* False for a loop form at a size that it is not built for. */
+bool mr_cholesky_has_size(enum mr_cholesky_variant variant, int n);
+
+/* Takes a struct mr_cholesky_problem. `cusolver` has no CPU form. */
+struct mr_kernel mr_cholesky_kernel(enum mr_cholesky_variant variant,
+                                    struct mr_cholesky_case shape);
+
+/* Fill a problem's originals and pointers, and raise its `worst` to its largest residual. */
+extern const struct mr_kernel mr_cholesky_make_kernel, mr_cholesky_judge_kernel;
+
+/* `elapsed_ms` may be NULL. */
+bool mr_cholesky_run(const struct mr_kernel *kernel, struct mr_device *device,
+                     const struct mr_cholesky_problem *problem, double *elapsed_ms,
+                     struct mr_error *error);
+
+/* As in "f64-n8". */
+struct mr_case_name {
+    char text[16];
+};
+
+struct mr_case_name mr_cholesky_case_name(struct mr_cholesky_case shape);
+bool mr_cholesky_case_find(const char *name, struct mr_cholesky_case *shape,
+                           struct mr_error *error);
+
+#endif

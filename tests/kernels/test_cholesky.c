@@ -1,0 +1,293 @@
+/* Every Cholesky kernel, and the library, against LAPACK, on the back end that the argument names.
+ */
+#include <lapacke.h>
+#include <mandelroll/cholesky.h>
+#include <pthread.h>
+
+#include "kernels/cholesky/variants.h"
+#include "tests/support/support.h"
+
+#define LIBRARY MR_CHOLESKY_COUNT /* in place of a variant */
+#define UPPER 12345.0             /* in the upper triangle, which nothing may use or change */
+#define GUARD 64                  /* bytes on both sides of a batch, likewise */
+
+static struct mr_device *device;
+
+/* LAPACK's kinds of test matrix, and ours. */
+enum kind {
+    RANDOM,
+    DIAGONAL,
+    ZERO_FIRST,
+    ZERO_MIDDLE,
+    ZERO_LAST,
+    ILL,
+    TINY,
+    HUGE_,
+    NEGATIVE,
+    NAN_PIVOT,
+    NAN_BELOW,
+    KIND_COUNT
+};
+
+/* Q D Q', with Q a random reflection and eigenvalues from 1 down to 1 / condition. */
+static void make_matrix(double *a, struct mr_cholesky_case shape, enum kind kind, int place)
+{
+    int n = shape.n;
+    bool f64 = shape.precision == MR_F64;
+    double condition = kind == ILL ? (f64 ? 1e12 : 1e4) : 4;
+    double scale = kind == TINY    ? (f64 ? 0x1p-968 : 0x1p-102)
+                   : kind == HUGE_ ? (f64 ? 0x1p968 : 0x1p102)
+                                   : 1;
+    double v[MR_CHOLESKY_MAX_N];
+    double d[MR_CHOLESKY_MAX_N];
+    double length = 1e-300;
+    for (int i = 0; i < n; i++) {
+        v[i] = kind == DIAGONAL ? 0 : test_uniform(-1, 1);
+        d[i] = scale * pow(condition, -(double)i / MR_MAX(n - 1, 1));
+        length += v[i] * v[i];
+    }
+    int zeroed = kind == ZERO_FIRST    ? 0
+                 : kind == ZERO_MIDDLE ? n / 2
+                 : kind == ZERO_LAST   ? n - 1
+                                       : -1;
+    for (int element = 0; element < n * n; element++) {
+        int i = element / n;
+        int j = element % n;
+        double sum = 0;
+        for (int k = 0; k < n && j <= i && i != zeroed && j != zeroed; k++) {
+            sum += ((i == k) - 2 * v[i] * v[k] / length) * d[k] *
+                   ((j == k) - 2 * v[j] * v[k] / length);
+        }
+        a[element] = j > i ? UPPER : f64 ? sum : (double)(float)sum;
+    }
+    if (kind >= NEGATIVE) {
+        a[place * n + (kind == NAN_BELOW ? 0 : place)] = kind == NEGATIVE ? -1 : (double)NAN;
+    }
+}
+
+static void check_factor(const double *a, const double *l, int info, struct mr_cholesky_case shape,
+                         const char *name)
+{
+    int n = shape.n;
+    double wanted[MR_CHOLESKY_MAX_N * MR_CHOLESKY_MAX_N];
+    memcpy(wanted, a, sizeof *a * (size_t)(n * n));
+    int wanted_info = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'U', n, wanted, n);
+    for (int i = n; i > 0 && wanted_info == 0; i--) { /* OpenBLAS lets NaN through */
+        wanted_info = isnan(wanted[(size_t)(i - 1) * (size_t)(n + 1)]) &&
+                              (i == 1 || !isnan(wanted[(size_t)(i - 2) * (size_t)(n + 1)]))
+                          ? i
+                          : 0;
+    }
+    CHECK(info == wanted_info, "%s, %s: info %d, not %d", name, mr_cholesky_case_name(shape).text,
+          info, wanted_info);
+    long double error_norm = 0;
+    long double norm = 0;
+    int done = info ? info - 1 : n;
+    for (int i = 0; i < n; i++) {
+        long double errors = 0;
+        long double sum = 0;
+        for (int j = 0; j < n; j++) {
+            CHECK(j <= i || l[i * n + j] == UPPER, "%s changed the upper triangle", name);
+            long double element = (long double)a[MR_MAX(i, j) * n + MR_MIN(i, j)];
+            long double product = 0;
+            for (int k = 0; k <= MR_MIN(i, j); k++) {
+                product += (long double)l[i * n + k] * (long double)l[j * n + k];
+            }
+            errors += MR_MAX(i, j) < done ? fabsl(product - element) : 0;
+            sum += MR_MAX(i, j) < done ? fabsl(element) : 0;
+        }
+        CHECK(!isnan(errors) && (i >= done || l[i * n + i] > 0),
+              "%s gave NaN, or a root that is not positive", name);
+        error_norm = fmaxl(error_norm, errors);
+        norm = fmaxl(norm, sum);
+    }
+    long double eps = shape.precision == MR_F64 ? 0x1p-53L : 0x1p-24L;
+    CHECK(done == 0 || error_norm / (n * norm * eps) < 30, "%s, %s: residual %Lg", name,
+          mr_cholesky_case_name(shape).text, error_norm / (n * norm * eps));
+}
+
+static int call_library(const struct mr_cholesky_batch *batch)
+{
+    int n = batch->shape.n;
+    bool f64 = batch->shape.precision == MR_F64;
+    if (device->spec.kind == MR_DEVICE_CPU) {
+        return f64 ? mr_cholesky_f64(n, batch->count, batch->matrices, batch->info)
+                   : mr_cholesky_f32(n, batch->count, batch->matrices, batch->info);
+    }
+    int code = f64 ? mr_cholesky_f64_cuda(n, batch->count, batch->matrices, batch->info, NULL)
+                   : mr_cholesky_f32_cuda(n, batch->count, batch->matrices, batch->info, NULL);
+    struct mr_error ignored; /* freeing waits for the whole card */
+    mr_device_free(device, mr_device_alloc(device, 1, &ignored));
+    return code;
+}
+
+/* The batch repeats `kinds` matrices. It starts `shift` elements past an aligned address. */
+static void check_batch(enum mr_cholesky_variant variant, struct mr_cholesky_case shape,
+                        const double *a, size_t kinds, size_t count, size_t shift)
+{
+    size_t elements = (size_t)shape.n * (size_t)shape.n;
+    size_t each = mr_matrix_bytes(shape);
+    size_t start = GUARD + shift * each / elements;
+    size_t info_start = start + count * each + GUARD;
+    size_t bytes = info_start + count * sizeof(int) + GUARD;
+    unsigned char *host = malloc(bytes);
+    unsigned char *memory = mr_device_alloc(device, bytes, &error);
+    OK(host && memory);
+    memset(host, 0x5A, bytes);
+    for (size_t i = 0; i < count * elements; i++) {
+        double value = a[i % (kinds * elements)];
+        memcpy(host + start + i * each / elements,
+               shape.precision == MR_F64 ? (void *)&value : &(float){(float)value},
+               each / elements);
+    }
+    struct mr_cholesky_problem problem = {
+        .batch = {shape, count, memory + start, (int *)(memory + info_start)}};
+    OK(mr_device_copy(device, memory, host, bytes, &error));
+    if (variant == LIBRARY) {
+        assert_int_equal(call_library(&problem.batch), 0);
+    } else {
+        struct mr_kernel kernel = mr_cholesky_kernel(variant, shape);
+        OK(mr_cholesky_run(&kernel, device, &problem, NULL, &error));
+    }
+    OK(mr_device_copy(device, host, memory, bytes, &error));
+    for (size_t i = 0; i < GUARD; i++) {
+        assert_true(host[start - 1 - i] == 0x5A && host[info_start - 1 - i] == 0x5A &&
+                    host[bytes - 1 - i] == 0x5A);
+    }
+    const int *info = (const int *)(host + info_start);
+    for (size_t m = 0; m < count; m++) {
+        if (m >= kinds && info[m] == info[m % kinds] &&
+            memcmp(host + start + m * each, host + start + m % kinds * each, each) == 0) {
+            continue;
+        }
+        double l[MR_CHOLESKY_MAX_N * MR_CHOLESKY_MAX_N];
+        for (size_t i = 0; i < elements; i++) {
+            l[i] = mr_element_at(host + start, shape.precision, m * elements + i);
+        }
+        check_factor(a + m % kinds * elements, l, info[m], shape,
+                     variant == LIBRARY ? "the library" : mr_cholesky_name(variant));
+    }
+    mr_device_free(device, memory);
+    free(host);
+}
+
+/* Good and bad matrices lie side by side: each kind, then NaN at each pivot. */
+TEST(every_kernel_agrees_with_lapack_at_every_size)
+{
+    static double a[(KIND_COUNT + 2 * MR_CHOLESKY_MAX_N) * MR_CHOLESKY_MAX_N * MR_CHOLESKY_MAX_N];
+    for (int i = 0; i < MR_PRECISION_COUNT * MR_CHOLESKY_MAX_N; i++) {
+        struct mr_cholesky_case shape = {(enum mr_precision)(i % 2), i / 2 + 1};
+        int kinds = KIND_COUNT + 2 * shape.n;
+        for (int m = 0; m < kinds; m++) {
+            enum kind kind = m < KIND_COUNT ? (enum kind)m : m % 2 ? NAN_PIVOT : RANDOM;
+            int place =
+                m < KIND_COUNT ? (int)test_between(0, (uint32_t)shape.n - 1) : (m - KIND_COUNT) / 2;
+            make_matrix(a + (size_t)(m * shape.n * shape.n), shape, kind, place);
+        }
+        /* One more than whole blocks, of any kernel. */
+        size_t count = shape.n < 3 ? 1025 : 129;
+        for (enum mr_cholesky_variant variant = 0; variant <= MR_CHOLESKY_tuned; variant++) {
+            if (mr_cholesky_has_size(variant, shape.n)) {
+                check_batch(variant, shape, a, (size_t)kinds, count, 0);
+            }
+        }
+        check_batch(LIBRARY, shape, a, KIND_COUNT, 37, 1);
+        check_batch(LIBRARY, shape, a, 1, 1, 0);
+        check_batch(LIBRARY, shape, a, 1, 0, 0);
+    }
+}
+
+TEST(a_batch_past_a_million_has_one_bad_matrix_in_seven)
+{
+    if (getenv("MR_TEST_SMALL")) {
+        skip();
+    }
+    double a[7 * 9];
+    for (int n = 2; n <= 3; n++) {
+        struct mr_cholesky_case shape = {n == 2 ? MR_F64 : MR_F32, n};
+        for (int m = 0; m < 7; m++) {
+            make_matrix(a + (size_t)(m * n * n), shape, m == 5 ? NEGATIVE : RANDOM, 1);
+        }
+        check_batch(LIBRARY, shape, a, 7, (1 << 20) + 3, 0);
+        check_batch(MR_CHOLESKY_guarded, shape, a, 7, (1 << 20) + 3, 0);
+    }
+}
+
+struct caller {
+    struct mr_cholesky_batch batch;
+    int code;
+};
+
+static void *call_from_thread(void *argument)
+{
+    struct caller *caller = argument;
+    caller->code = call_library(&caller->batch);
+    return NULL;
+}
+
+TEST(threads_may_call_at_once_and_exact_roots_are_exact)
+{
+    enum { THREADS = 4, COUNT = 150000 };
+    static double values[THREADS * COUNT];
+    static int info[THREADS * COUNT];
+    for (size_t i = 0; i < MR_COUNT(values); i++) {
+        values[i] = i ? (double)i * (double)i : (double)INFINITY;
+    }
+    char *memory = mr_device_alloc(device, sizeof values + sizeof info, &error);
+    OK(memory && mr_device_copy(device, memory, values, sizeof values, &error));
+    struct caller callers[THREADS];
+    pthread_t threads[THREADS];
+    for (size_t i = 0; i < THREADS; i++) {
+        callers[i].batch = (struct mr_cholesky_batch){{MR_F64, 1},
+                                                      COUNT,
+                                                      (double *)memory + i * COUNT,
+                                                      (int *)(memory + sizeof values) + i * COUNT};
+        assert_int_equal(pthread_create(&threads[i], NULL, call_from_thread, &callers[i]), 0);
+    }
+    for (size_t i = 0; i < THREADS; i++) {
+        pthread_join(threads[i], NULL);
+        assert_int_equal(callers[i].code, 0);
+    }
+    OK(mr_device_copy(device, values, memory, sizeof values, &error) &&
+       mr_device_copy(device, info, memory + sizeof values, sizeof info, &error));
+    for (size_t i = 0; i < MR_COUNT(values); i++) {
+        CHECK(values[i] == (i ? (double)i : (double)INFINITY) && info[i] == 0, "root %zu is %.17g",
+              i, values[i]);
+    }
+    mr_device_free(device, memory);
+}
+
+TEST(bad_arguments_are_refused)
+{
+    double a[2] = {4, 4};
+    int info = 7;
+    const struct caller calls[] = {
+        {{{MR_F64, 0}, 1, a, &info}, MR_CHOLESKY_BAD_N},
+        {{{MR_F32, 33}, 0, a, &info}, MR_CHOLESKY_BAD_N},
+        {{{MR_F64, 1}, SIZE_MAX, a, &info}, MR_CHOLESKY_BAD_COUNT},
+        {{{MR_F64, 1}, 1, NULL, &info}, MR_CHOLESKY_BAD_POINTER},
+        {{{MR_F32, 1}, 1, a, NULL}, MR_CHOLESKY_BAD_POINTER},
+        {{{MR_F64, 1}, 1, (char *)a + 4, &info}, MR_CHOLESKY_BAD_POINTER},
+        {{{MR_F64, 1}, 0, NULL, NULL}, MR_CHOLESKY_OK},
+    };
+    for (size_t i = 0; i < MR_COUNT(calls); i++) {
+        assert_int_equal(call_library(&calls[i].batch), calls[i].code);
+        assert_string_not_equal(mr_cholesky_error_string(calls[i].code),
+                                mr_cholesky_error_string(-1));
+    }
+    assert_true(a[0] == 4 && info == 7);
+}
+
+int main(int argc, char **argv)
+{
+    device = test_open_device(argc, argv);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_kernel_agrees_with_lapack_at_every_size),
+        cmocka_unit_test(a_batch_past_a_million_has_one_bad_matrix_in_seven),
+        cmocka_unit_test(threads_may_call_at_once_and_exact_roots_are_exact),
+        cmocka_unit_test(bad_arguments_are_refused),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    mr_device_close(device);
+    return failures;
+}

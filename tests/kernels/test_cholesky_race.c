@@ -1,0 +1,102 @@
+/* The Cholesky benchmark on a device that is small, slow or wrong. */
+#include "app/measure/cholesky_race.h"
+#include "tests/support/support.h"
+
+static const struct mr_cholesky_case shape = {MR_F64, 4};
+static struct mr_cholesky_track track;
+static const struct mr_device_ops *real_ops;
+static struct mr_device_ops test_ops;
+
+static size_t largest_block = SIZE_MAX;
+static double ms_a_matrix, longest_ms;
+static size_t spoiled_element; /* of each launch of `guarded`, if `spoiler` is not 0 */
+static double spoiler;
+
+static void *alloc_little(struct mr_device *device, size_t bytes, struct mr_error *failure)
+{
+    mr_error_set(failure, "out of memory");
+    return bytes <= largest_block ? real_ops->alloc(device, bytes, failure) : NULL;
+}
+
+static bool run_badly(struct mr_device *device, const struct mr_launch *launch, double *elapsed_ms,
+                      struct mr_error *failure)
+{
+    const struct mr_cholesky_batch *batch = launch->argument;
+    bool ok = real_ops->run(device, launch, elapsed_ms, failure);
+    if (spoiler != 0 &&
+        launch->kernel->cpu[0] == mr_cholesky_kernel(MR_CHOLESKY_guarded, shape).cpu[0]) {
+        double *element = (double *)batch->matrices + spoiled_element;
+        double value = 0;
+        OK(mr_device_copy(device, &value, element, sizeof value, &error) &&
+           mr_device_copy(device, element, &(double){value * spoiler}, sizeof value, &error));
+    }
+    if (ms_a_matrix > 0 && launch->kernel != &mr_cholesky_make_kernel) {
+        *elapsed_ms = ms_a_matrix * (double)batch->count;
+        longest_ms = fmax(longest_ms, *elapsed_ms);
+    }
+    return ok;
+}
+
+static struct mr_cholesky_race race_of(size_t bytes)
+{
+    struct mr_cholesky_race race;
+    track.batch_bytes = bytes;
+    OK(mr_cholesky_race_run(&race, &track, shape, 1, NULL, &error));
+    return race;
+}
+
+TEST(a_wrong_factor_gets_no_time)
+{
+    const struct {
+        size_t element;
+        double factor;
+    } faults[] = {{15, 1 + 1e-12}, {4, (double)NAN}, {1, 2}}; /* a slip; NaN; the upper triangle */
+    for (size_t i = 0; i < MR_COUNT(faults); i++) {
+        spoiled_element = faults[i].element;
+        spoiler = faults[i].factor;
+        struct mr_cholesky_race race = race_of(1 << 16);
+        spoiler = 0;
+        assert_int_equal(race.rows[MR_CHOLESKY_guarded].standing.verdict,
+                         MR_VERDICT_DIFFERENT_WORK);
+        assert_false(mr_cholesky_has_time(&race.rows[MR_CHOLESKY_guarded]));
+        assert_true(mr_cholesky_has_time(&race.rows[MR_CHOLESKY_tuned]));
+    }
+}
+
+TEST(the_batch_shrinks_to_fit)
+{
+    largest_block = 3 << 20;
+    assert_int_equal(race_of(16 << 20).count * mr_matrix_bytes(shape), 2 << 20);
+    largest_block = 1000;
+    struct mr_cholesky_race race;
+    REFUSED(mr_cholesky_race_run(&race, &track, shape, 1, NULL, &error), "out of memory");
+    largest_block = SIZE_MAX;
+}
+
+TEST(no_launch_is_long_on_a_slow_device)
+{
+    ms_a_matrix = 3e-3;
+    struct mr_cholesky_race race = race_of(4 << 20);
+    ms_a_matrix = 0;
+    assert_true(longest_ms <= 30 && race.rows[MR_CHOLESKY_tuned].launches > 3);
+    NEAR(race.rows[MR_CHOLESKY_tuned].standing.time.median_ms, 3e-3 * (double)race.count, 1e-9);
+}
+
+int main(int argc, char **argv)
+{
+    track.device = test_open_device(argc, argv);
+    real_ops = track.device->ops;
+    test_ops = *real_ops;
+    test_ops.alloc = alloc_little;
+    test_ops.run = run_badly;
+    track.device->ops = &test_ops;
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_wrong_factor_gets_no_time),
+        cmocka_unit_test(the_batch_shrinks_to_fit),
+        cmocka_unit_test(no_launch_is_long_on_a_slow_device),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    mr_cholesky_track_destroy(&track);
+    mr_device_close(track.device);
+    return failures;
+}
