@@ -93,6 +93,9 @@ static void MR_PASTE(factor_run, REAL)(REAL *matrices, size_t n, size_t count, i
         bool whole = count - done >= WIDTH;
         /* With a constant n the loops of a small matrix unroll, and it stays in registers. */
         switch (whole ? n : 0) {
+        case 1:
+            FACTOR_GROUP(group, 1, 1, info + done);
+            break;
         case 2:
             FACTOR_GROUP(group, 4, 2, info + done);
             break;
