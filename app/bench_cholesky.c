@@ -2,7 +2,7 @@
 #include "app/measure/cholesky_report.h"
 #include "app/setup.h"
 
-#define GPU_BUDGET_MS 600.0
+#define GPU_BUDGET_MS 500.0
 #define CPU_BUDGET_MS 2000.0
 
 struct cases {

@@ -10,8 +10,10 @@
 /* What a launch is planned to take at worst. */
 #define MR_SLICE_MS 12.0
 
-/* A picture that has just been seen to take no longer than this is one launch the next time. */
-#define MR_WHOLE_MS 20.0
+/* A picture that has just been seen to take no longer than this is one launch the next time. Every
+ * slice ends with a few slow pixels on an idle device, so the one launch is quicker than their sum.
+ */
+#define MR_WHOLE_MS 25.0
 
 struct mr_pace {
     double iteration_ms; /* one iteration of one lane, with all lanes busy */

@@ -6,6 +6,7 @@
 
 #define GPU_BYTES ((size_t)256 << 20)
 #define CPU_BYTES ((size_t)32 << 20)
+#define LEAST_BYTES ((size_t)1 << 20)
 
 struct heat {
     struct mr_cholesky_race *race;
@@ -20,23 +21,37 @@ void mr_cholesky_track_destroy(struct mr_cholesky_track *track)
     track->cusolver = NULL;
 }
 
+/*
+ * Judging takes far longer than factoring, and a first run is cut into small launches. So both
+ * come before the trial, whose time then goes on samples.
+ */
+static bool judge_all(struct heat *heat, struct mr_error *error)
+{
+    for (size_t i = 0; i < heat->entrants; i++) {
+        enum mr_cholesky_variant variant = heat->variants[i];
+        double elapsed_ms = 0;
+        if (variant != MR_CHOLESKY_copy &&
+            !mr_cholesky_workload_run(&heat->workload, variant, &elapsed_ms,
+                                      &heat->race->rows[variant].residual, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool run(void *context, size_t entrant, bool *correct, double *elapsed_ms,
                 const struct mr_watch *watch, struct mr_error *error)
 {
     struct heat *heat = context;
     enum mr_cholesky_variant variant = heat->variants[entrant];
     struct mr_cholesky_row *row = &heat->race->rows[variant];
-    bool judged = correct && variant != MR_CHOLESKY_copy;
     heat->workload.watch = watch;
-    if (!mr_cholesky_workload_run(&heat->workload, variant, elapsed_ms,
-                                  judged ? &row->residual : NULL, error)) {
-        return false;
-    }
+    bool ok = mr_cholesky_workload_run(&heat->workload, variant, elapsed_ms, NULL, error);
     row->launches = heat->workload.launches;
     if (correct) {
-        *correct = !judged || row->residual < MR_RESIDUAL_LIMIT;
+        *correct = variant == MR_CHOLESKY_copy || row->residual < MR_RESIDUAL_LIMIT;
     }
-    return true;
+    return ok;
 }
 
 /* The control is the first that can run of `rolled`, `cusolver` and `copy`. */
@@ -63,44 +78,55 @@ static void choose_entrants(struct heat *heat, struct mr_device *device)
     }
 }
 
-static void open_cusolver(struct mr_cholesky_track *track)
+static bool run_heat(struct mr_cholesky_race *race, struct mr_cholesky_track *track, size_t bytes,
+                     double budget_ms, const struct mr_watch *watch, struct mr_error *error)
 {
-    if (track->device->spec.kind != MR_DEVICE_CUDA) {
-        mr_error_set(&track->no_cusolver, "it needs a GPU");
-    } else if (!track->cusolver && !track->no_cusolver.message[0]) {
-        track->cusolver = mr_cusolver_open(track->device, &track->no_cusolver);
+    struct mr_error refusal = {"it needs a GPU"};
+    if (track->device->spec.kind == MR_DEVICE_CUDA && !track->cusolver) {
+        track->cusolver = mr_cusolver_open(track->device, &refusal);
     }
-}
-
-bool mr_cholesky_race_run(struct mr_cholesky_race *race, struct mr_cholesky_track *track,
-                          struct mr_cholesky_case shape, double budget_ms,
-                          const struct mr_watch *watch, struct mr_error *error)
-{
-    size_t usual_bytes = track->device->spec.kind == MR_DEVICE_CUDA ? GPU_BYTES : CPU_BYTES;
-    *race = (struct mr_cholesky_race){
-        .shape = shape, .wanted_bytes = track->batch_bytes ? track->batch_bytes : usual_bytes};
-    open_cusolver(track);
     struct heat heat = {.race = race};
-    if (!mr_cholesky_workload_init(&heat.workload, track->device, track->cusolver, shape,
-                                   race->wanted_bytes, error)) {
+    struct mr_watch_part before = {watch, 0, 0};
+    struct mr_watch preparing = {mr_watch_part_proceed, &before};
+    if (!mr_cholesky_workload_init(&heat.workload, track->device, track->cusolver, race->shape,
+                                   bytes, error)) {
         return false;
     }
-    struct mr_error refusal = track->no_cusolver;
-    heat.workload.watch = watch;
+    heat.workload.watch = &preparing;
     if (!track->cusolver || !mr_cholesky_workload_choose_triangle(&heat.workload, &refusal)) {
         snprintf(race->no_cusolver, sizeof race->no_cusolver, "%.127s", refusal.message);
     }
     choose_entrants(&heat, track->device);
     struct mr_trial_result result;
-    bool ok = mr_trial_run(&(struct mr_trial){heat.entrants, budget_ms, &heat, run}, watch, &result,
+    bool ok = judge_all(&heat, error) &&
+              mr_trial_run(&(struct mr_trial){heat.entrants, budget_ms, &heat, run}, watch, &result,
                            error);
     for (size_t i = 0; ok && i < heat.entrants; i++) {
         race->rows[heat.variants[i]].standing = result.standings[i];
+        race->noise_floor = result.noise_floor;
+        race->count = heat.workload.problem.batch.count;
     }
-    race->noise_floor = result.noise_floor;
-    race->count = ok ? heat.workload.problem.batch.count : 0;
     mr_cholesky_workload_destroy(&heat.workload);
     return ok;
+}
+
+/* Memory can also run out at a launch, when a kernel's stacks are made: so any failure halves the
+ * batch. */
+bool mr_cholesky_race_run(struct mr_cholesky_race *race, struct mr_cholesky_track *track,
+                          struct mr_cholesky_case shape, double budget_ms,
+                          const struct mr_watch *watch, struct mr_error *error)
+{
+    size_t usual_bytes = track->device->spec.kind == MR_DEVICE_CUDA ? GPU_BYTES : CPU_BYTES;
+    size_t wanted_bytes = track->batch_bytes ? track->batch_bytes : usual_bytes;
+    for (size_t bytes = wanted_bytes;; bytes /= 2) {
+        *race = (struct mr_cholesky_race){.shape = shape, .wanted_bytes = wanted_bytes};
+        if (run_heat(race, track, bytes, budget_ms, watch, error)) {
+            return true;
+        }
+        if (bytes <= LEAST_BYTES || !mr_watch_check(watch, 0, error)) {
+            return false;
+        }
+    }
 }
 
 bool mr_cholesky_has_time(const struct mr_cholesky_row *row)

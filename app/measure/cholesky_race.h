@@ -29,7 +29,6 @@ struct mr_cholesky_track {
     struct mr_device *device;
     size_t batch_bytes; /* 0 for the usual: 256 MiB on a GPU, and 32 MiB on the CPU */
     struct mr_cusolver *cusolver;
-    struct mr_error no_cusolver; /* why it could not be opened, once that has been tried */
 };
 
 void mr_cholesky_track_destroy(struct mr_cholesky_track *track);

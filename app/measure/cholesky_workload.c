@@ -4,7 +4,6 @@
 
 /* The first launch of any kernel covers this much, which is quick on any device. */
 #define FIRST_CHUNK_BYTES ((size_t)256 << 10)
-#define LEAST_BATCH_BYTES ((size_t)1 << 20)
 
 void mr_cholesky_workload_destroy(struct mr_cholesky_workload *workload)
 {
@@ -36,22 +35,16 @@ bool mr_cholesky_workload_init(struct mr_cholesky_workload *workload, struct mr_
                                struct mr_cusolver *cusolver, struct mr_cholesky_case shape,
                                size_t bytes, struct mr_error *error)
 {
-    for (;; bytes /= 2) {
-        *workload = (struct mr_cholesky_workload){
-            .device = device,
-            .problem = {.batch = {.shape = shape,
-                                  .count = MR_MAX(bytes / mr_matrix_bytes(shape), (size_t)1)},
-                        .cusolver = cusolver}};
-        bool fits = allocate(workload, error);
-        if (fits &&
-            mr_cholesky_run(&mr_cholesky_make_kernel, device, &workload->problem, NULL, error)) {
-            return true;
-        }
+    size_t count = MR_MAX(bytes / mr_matrix_bytes(shape), (size_t)1);
+    *workload = (struct mr_cholesky_workload){
+        .device = device,
+        .problem = {.batch = {.shape = shape, .count = count}, .cusolver = cusolver}};
+    bool ok = allocate(workload, error) &&
+              mr_cholesky_run(&mr_cholesky_make_kernel, device, &workload->problem, NULL, error);
+    if (!ok) {
         mr_cholesky_workload_destroy(workload);
-        if (fits || bytes <= LEAST_BATCH_BYTES) {
-            return false;
-        }
     }
+    return ok;
 }
 
 static struct mr_cholesky_problem part_of(struct mr_cholesky_problem problem, size_t start,

@@ -13,13 +13,16 @@ static void draw_heading(struct mr_card *card, const struct mr_state *state)
 {
     const struct mr_board *board = &state->board;
     const struct mr_cholesky_race *race = mr_board_current(board);
+    bool stopped = board->failure.message[0];
     card->y += 22;
     mr_draw_text(card->list, card->left, card->y, MR_STYLE(TITLE, MR_INK, LEFT),
                  "Cholesky  %d×%d %s", board->shape.n, board->shape.n,
                  board->shape.precision == MR_F64 ? "double" : "float");
     mr_draw_text(card->list, card->right, card->y,
-                 MR_STYLE(BODY, state->paused ? MR_INK_SOFT : MR_INK_GOOD, RIGHT), "%s",
-                 state->paused ? "paused" : "● live");
+                 MR_STYLE(BODY, state->paused || stopped ? MR_INK_SOFT : MR_INK_GOOD, RIGHT), "%s",
+                 stopped         ? "stopped"
+                 : state->paused ? "paused"
+                                 : "● live");
     char batch[96] = "measuring…";
     char line[256];
     if (race->count > 0) {

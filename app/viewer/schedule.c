@@ -157,7 +157,8 @@ void mr_schedule_file(struct mr_schedule *schedule, struct mr_state *state,
         state->activity = MR_ACTIVITY_NONE;
     }
     if (order->kind == MR_JOB_CHOLESKY && outcome->refusal.message[0]) {
-        state->board.failure = outcome->refusal;
+        mr_error_set(&state->board.failure, "%s could not be timed: %s. Choose a case to go on.",
+                     mr_cholesky_case_name(order->shape).text, outcome->refusal.message);
         schedule->owes_frame = true; /* which finds out whether the device is lost */
     } else if (order->kind == MR_JOB_CHOLESKY) {
         mr_board_file(&state->board, &outcome->cholesky);

@@ -71,6 +71,9 @@ bool mr_cusolver_check(struct mr_cusolver *cusolver, struct mr_error *error)
 {
     cusolverStatus_t status = cusolver->refusal;
     cusolver->refusal = CUSOLVER_STATUS_SUCCESS;
+    if (status == CUSOLVER_STATUS_ALLOC_FAILED) {
+        return MR_FAIL(error, "cuSOLVER ran out of GPU memory");
+    }
     return status == CUSOLVER_STATUS_SUCCESS ||
            MR_FAIL(error, "cuSOLVER failed with status %d", (int)status);
 }

@@ -7,7 +7,7 @@ static struct mr_cholesky_track track;
 static const struct mr_device_ops *real_ops;
 static struct mr_device_ops test_ops;
 
-static size_t largest_block = SIZE_MAX;
+static size_t largest_block = SIZE_MAX, largest_launch = SIZE_MAX;
 static double ms_a_matrix, longest_ms;
 static size_t spoiled_element; /* of each launch of `guarded`, if `spoiler` is not 0 */
 static double spoiler;
@@ -22,6 +22,9 @@ static bool run_badly(struct mr_device *device, const struct mr_launch *launch, 
                       struct mr_error *failure)
 {
     const struct mr_cholesky_batch *batch = launch->argument;
+    if (batch->count > largest_launch) {
+        return MR_FAIL(failure, "out of memory for stacks");
+    }
     bool ok = real_ops->run(device, launch, elapsed_ms, failure);
     if (spoiler != 0 &&
         launch->kernel->cpu[0] == mr_cholesky_kernel(MR_CHOLESKY_guarded, shape).cpu[0]) {
@@ -67,6 +70,9 @@ TEST(the_batch_shrinks_to_fit)
 {
     largest_block = 3 << 20;
     assert_int_equal(race_of(16 << 20).count * mr_matrix_bytes(shape), 2 << 20);
+    largest_launch = 10000;
+    assert_int_equal(race_of(16 << 20).count, 8192);
+    largest_launch = SIZE_MAX;
     largest_block = 1000;
     struct mr_cholesky_race race;
     REFUSED(mr_cholesky_race_run(&race, &track, shape, 1, NULL, &error), "out of memory");

@@ -2,16 +2,18 @@
 
 #include <cuda_runtime_api.h>
 
-/* Plain host memory would fault in the kernel, and take the caller's whole context with it. */
+/* Plain host memory, or another card's, would fault in the kernel, and take the caller's whole
+ * context with it. */
 static bool is_reachable(const void *memory, int device)
 {
     struct cudaPointerAttributes attributes;
     int reaches_host = 0;
     return cudaPointerGetAttributes(&attributes, memory) == cudaSuccess &&
-           (attributes.type != cudaMemoryTypeUnregistered ||
-            (cudaDeviceGetAttribute(&reaches_host, cudaDevAttrPageableMemoryAccess, device) ==
-                 cudaSuccess &&
-             reaches_host));
+           (attributes.type != cudaMemoryTypeUnregistered
+                ? attributes.devicePointer != NULL
+                : (cudaDeviceGetAttribute(&reaches_host, cudaDevAttrPageableMemoryAccess, device) ==
+                       cudaSuccess &&
+                   reaches_host));
 }
 
 /* The library has a CUDA runtime of its own, so the caller's last error is neither seen nor
