@@ -18,6 +18,9 @@ static const struct command commands[] = {
      mr_command_render},
     {"bench", " mandelbrot [LOCATION]", "check, time and compare the kernels", 2, MR_FOR_BENCH,
      mr_command_bench},
+    {"inspect", " KERNEL|FILE.cu", "show what the compiler made of its loops", 3, MR_FOR_INSPECT,
+     mr_command_inspect},
+    {"lab", " [NAME|all]", "run the built-in unrolling experiments", 1, MR_FOR_LAB, mr_command_lab},
     {"info", "", "list the devices, and why any is unavailable", 0, MR_FOR_INFO, mr_command_info},
 };
 

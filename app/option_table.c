@@ -125,6 +125,17 @@ static bool read_fps(struct mr_options *options, const char *text, struct mr_err
     return mr_number_read(text, 0, 10000, &options->fps, error);
 }
 
+static bool read_define(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    return mr_names_add(&options->compile.defines, text, error);
+}
+
+static bool read_include(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    return mr_names_add(&options->compile.includes, text, error);
+}
+
+#define COMPILERS (MR_FOR_INSPECT | MR_FOR_SWEEP)
 #define PICTURES (MR_FOR_VIEW | MR_FOR_RENDER)
 #define PLACES (PICTURES | MR_FOR_BENCH)
 #define ALL (~0U)
@@ -147,7 +158,7 @@ const struct mr_option mr_option_table[] = {
     {"--size", NULL, "WxH", PLACES, READ(read_size), "the size in pixels"},
     {"--kernel", NULL, "NAME", PICTURES, READ(read_kernel), MR_VARIANTS(LIST) "or auto"},
     {"--palette", NULL, "NAME", PICTURES, READ(read_palette), "the colours; `info` lists them"},
-    {"--device", NULL, "DEVICE", PLACES, READ(read_device),
+    {"--device", NULL, "DEVICE", PLACES | MR_FOR_LAB | MR_FOR_SWEEP, READ(read_device),
      "auto, cpu, cuda or cuda:N; only auto falls back"},
     {"--threads", NULL, "N", PLACES, READ(read_threads), "CPU threads (default: every core)"},
     {"--present", NULL, "PATH", MR_FOR_VIEW, READ(read_present),
@@ -158,7 +169,23 @@ const struct mr_option mr_option_table[] = {
      "quit after N frames and print their times"},
     {"--screenshots", NULL, "DIR", MR_FOR_VIEW, KEEP(screenshots),
      "where S saves (default: the current folder)"},
-    {"--json", NULL, "FILE", MR_FOR_VIEW | MR_FOR_BENCH | MR_FOR_INFO, KEEP(json),
+    {"--kernel", NULL, "NAME", COMPILERS, KEEP(compile.kernel),
+     "one kernel of the file: a name, or 'name<args>'"},
+    {"--compiler", NULL, "NAME", COMPILERS | MR_FOR_LAB, KEEP(compile.compiler),
+     "nvcc (the default, where it exists) or nvrtc"},
+    {"--arch", NULL, "sm_NN", COMPILERS | MR_FOR_LAB, KEEP(compile.arch),
+     "compile for this (default: the card's, else sm_90)"},
+    {"--define", "-D", "NAME[=V]", COMPILERS, READ(read_define), "define a macro"},
+    {"--include", "-I", "DIR", COMPILERS, READ(read_include),
+     "look for headers here; other compiler options go after --"},
+    {"--timeout", NULL, "SECONDS", COMPILERS, KEEP(compile.timeout), "the time limit of a compile"},
+    {"--sass", NULL, NULL, MR_FOR_INSPECT, KEEP(sass), "list the machine code beside its source"},
+    {"--ptx", NULL, NULL, MR_FOR_INSPECT, KEEP(ptx), "list the PTX beside its source"},
+    {"--diff", NULL, NULL, MR_FOR_INSPECT, KEEP(diff), "compare the two kernels that follow"},
+    {"--source", NULL, NULL, MR_FOR_LAB, KEEP(source), "print the experiment's source"},
+    {"--markdown", NULL, NULL, MR_FOR_LAB | MR_FOR_SWEEP, KEEP(markdown),
+     "report in Markdown, ready to paste"},
+    {"--json", NULL, "FILE", ALL & ~(unsigned)MR_FOR_RENDER, KEEP(json),
      "also report as JSON; with -, in place of the table"},
     {"--help", "-h", NULL, ALL, KEEP(help), "show this"},
     {"--version", NULL, NULL, ALL, KEEP(version), "show the version"},

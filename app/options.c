@@ -32,7 +32,7 @@ static bool is_named(const char *name, const char *argument, size_t length)
 
 static const struct mr_option *find(const char *argument, unsigned command, struct mr_error *error)
 {
-    size_t length = strcspn(argument, "=");
+    size_t length = argument[1] == '-' ? strcspn(argument, "=") : 2;
     bool elsewhere = false;
     for (size_t i = 0; i < mr_option_count; i++) {
         const struct mr_option *option = &mr_option_table[i];
@@ -74,16 +74,20 @@ bool mr_options_parse(struct mr_options *options, unsigned command, int count, c
                       struct mr_error *error)
 {
     bool only_operands = false;
+    struct mr_names *listed = &options->operands;
     for (int i = 0; i < count; i++) {
         const char *argument = arguments[i];
         if (only_operands || argument[0] != '-' || !argument[1]) {
-            if (!mr_names_add(&options->operands, argument, error)) {
+            if (!mr_names_add(listed, argument, error)) {
                 return false;
             }
             continue;
         }
         if (strcmp(argument, "--") == 0) {
             only_operands = true;
+            if (command & (MR_FOR_INSPECT | MR_FOR_SWEEP)) {
+                listed = &options->compile.extra;
+            }
             continue;
         }
         const struct mr_option *option = find(argument, command, error);
@@ -91,7 +95,9 @@ bool mr_options_parse(struct mr_options *options, unsigned command, int count, c
             return false;
         }
         const char *value = strchr(argument, '=');
-        if (value) {
+        if (argument[1] != '-' && argument[2]) { /* as in -DNAME=1 */
+            value = argument + 2 + (argument[2] == '=');
+        } else if (value) {
             value++;
         } else if (option->value && i + 1 < count && strncmp(arguments[i + 1], "--", 2) != 0) {
             value = arguments[++i];

@@ -13,6 +13,9 @@ enum {
     MR_FOR_RENDER = 2,
     MR_FOR_BENCH = 4,
     MR_FOR_INFO = 8,
+    MR_FOR_INSPECT = 16,
+    MR_FOR_LAB = 32,
+    MR_FOR_SWEEP = 64,
 };
 
 enum mr_present { MR_PRESENT_AUTO, MR_PRESENT_INTEROP, MR_PRESENT_COPY };
@@ -29,6 +32,13 @@ struct mr_names {
 };
 
 bool mr_names_add(struct mr_names *names, const char *name, struct mr_error *error);
+
+/* How to compile a user's file. The commands read these values themselves. */
+struct mr_compile_options {
+    const char *compiler, *arch, *kernel, *timeout;
+    struct mr_names defines, includes;
+    struct mr_names extra; /* what follows -- */
+};
 
 /* Strings point into argv. Zero or NULL means "not given", unless a flag says so. */
 struct mr_options {
@@ -49,6 +59,9 @@ struct mr_options {
     enum mr_present present;
     uint32_t frames;
     double fps; /* negative: the display's */
+
+    struct mr_compile_options compile;
+    bool sass, ptx, diff, source, markdown;
 };
 
 void mr_options_init(struct mr_options *options);
