@@ -1,0 +1,95 @@
+/*
+ * What the compiler made of each kernel's loops, counted in the machine code. docs/inspect.md has
+ * the method. Analyses share nothing, so each thread may make its own.
+ */
+#ifndef MR_APP_LAB_ANALYSIS_H
+#define MR_APP_LAB_ANALYSIS_H
+
+#include "app/lab/compile.h"
+#include "app/lab/sass.h"
+
+#define MR_COPIES_UNKNOWN 0
+
+enum mr_loop_fate {
+    MR_LOOP_GONE,
+    MR_LOOP_FULLY_UNROLLED,
+    MR_LOOP_ROLLED,
+    MR_LOOP_UNROLLED,
+    MR_LOOP_UNKNOWN, /* still a loop, with a number of copies that could not be established */
+};
+
+/* A loop of the source that the kernel reaches. */
+struct mr_source_loop {
+    const char *file;         /* absolute, if it is on disk */
+    uint32_t line, last_line; /* of its `for`, `while` or `do`, and of its end */
+    enum mr_loop_fate fate;
+    uint32_t copies; /* of its body: in a trip of its main loop, or in all if fully unrolled */
+    size_t main;     /* among the kernel's machine loops, or MR_NONE */
+    const struct mr_written_loop *written;
+};
+
+enum mr_loop_role { MR_ROLE_MAIN, MR_ROLE_REMAINDER, MR_ROLE_LIBRARY };
+
+/* A loop that is left in the machine code. */
+struct mr_machine_loop {
+    size_t *members; /* its instructions in order, with those of loops inside it */
+    size_t count, head;
+    size_t parent;    /* a machine loop, or MR_NONE */
+    size_t source;    /* a source loop, or MR_NONE, as for a loop inside sinf() */
+    const char *file; /* NULL if there is no line information */
+    uint32_t line, copies;
+    enum mr_loop_role role;
+    size_t mix[MR_UNIT_COUNT];
+};
+
+struct mr_finding {
+    const char *kind;
+    const char *file; /* may be NULL */
+    uint32_t line;
+    char sentence[400];
+};
+
+struct mr_kernel_analysis {
+    const struct mr_cubin_kernel *kernel;
+    const struct mr_sass_function *code;
+    uint32_t spill_bytes; /* stored */
+    struct mr_source_loop *source_loops;
+    struct mr_machine_loop *loops;
+    struct mr_finding *findings;
+    size_t source_loop_count, loop_count, finding_count;
+};
+
+struct mr_analysis {
+    struct mr_cubin cubin;
+    struct mr_sass sass;
+    struct mr_sources *sources;
+    struct mr_kernel_analysis *kernels;
+    size_t kernel_count;
+};
+
+/*
+ * Analyses the kernels that match `name` (as --kernel gives it), or all for NULL; it fails if there
+ * is none. `compiled` must outlive the result. Destroy that either way.
+ */
+bool mr_analyse(struct mr_analysis *analysis, const struct mr_compiled *compiled, const char *name,
+                struct mr_error *error);
+
+void mr_analysis_destroy(struct mr_analysis *analysis);
+
+/* The loop that starts on that line, or NULL. `file` is a path or its end; NULL matches any. */
+const struct mr_source_loop *mr_analysis_loop_at(const struct mr_kernel_analysis *kernel,
+                                                 const char *file, uint32_t line);
+
+/* The innermost main loop with the most arithmetic, or NULL if the kernel has no loop. */
+const struct mr_machine_loop *mr_analysis_hot_loop(const struct mr_kernel_analysis *kernel);
+
+/* "gone", "fully-unrolled", "rolled", "unrolled" or "unknown". */
+const char *mr_loop_fate_name(enum mr_loop_fate fate);
+
+/* In words, such as "unrolled 4 times". */
+struct mr_loop_words {
+    char text[64];
+};
+struct mr_loop_words mr_loop_describe(const struct mr_source_loop *loop);
+
+#endif

@@ -1,0 +1,49 @@
+/* The kernels of a cubin, read from its ELF tables: no nvdisasm is needed. */
+#ifndef MR_APP_LAB_CUBIN_H
+#define MR_APP_LAB_CUBIN_H
+
+#include <stdint.h>
+
+#include "kernels/error.h"
+
+struct mr_cubin_kernel {
+    char *symbol;    /* as the driver knows it */
+    char *name;      /* such as "reduce<float, 256>" */
+    char *signature; /* with its parameters' types; for extern "C", only the name */
+    uint32_t symbol_index;
+    int registers;
+    uint32_t stack_bytes, shared_bytes;
+    size_t code_bytes;
+    uint64_t hash; /* of the machine code: equal hashes are the same machine code */
+    uint32_t *parameter_bytes;
+    size_t parameter_count;
+};
+
+/* It points into the image, which must outlive it. */
+struct mr_cubin {
+    const char *image;
+    size_t size;
+    struct mr_cubin_kernel *kernels; /* sorted by name */
+    size_t kernel_count;
+    const char *ptx; /* that -lineinfo keeps, with zero bytes for line ends; or NULL */
+    size_t ptx_size;
+};
+
+/* Destroy it either way. */
+bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struct mr_error *error);
+void mr_cubin_destroy(struct mr_cubin *cubin);
+
+/* By symbol, by name whatever its spaces, or by the name of its template or without namespaces. */
+bool mr_cubin_kernel_matches(const struct mr_cubin_kernel *kernel, const char *name);
+
+/* The one kernel that matches, or for NULL the only one. The error lists the candidates. */
+const struct mr_cubin_kernel *mr_cubin_find(const struct mr_cubin *cubin, const char *name,
+                                            struct mr_error *error);
+
+static inline bool mr_same_machine_code(const struct mr_cubin_kernel *a,
+                                        const struct mr_cubin_kernel *b)
+{
+    return a->hash == b->hash && a->code_bytes == b->code_bytes;
+}
+
+#endif

@@ -1,0 +1,49 @@
+/*
+ * The program's own CUDA kernels, read from the program itself. A name is `pragma5` or
+ * `cholesky/guarded/f64-n8`. Any thread may call these. `device` says which architecture's code is
+ * wanted; for NULL or the CPU it is sm_90's, or the nearest that the build has.
+ */
+#ifndef MR_APP_LAB_OWN_KERNEL_H
+#define MR_APP_LAB_OWN_KERNEL_H
+
+#include "app/lab/sass.h"
+#include "kernels/device/device.h"
+
+struct mr_own_facts {
+    char arch[16]; /* of the code that was read */
+    bool runs;     /* false if there is no card, or if the card runs JIT code instead */
+    bool jit;
+    int registers;
+    uint32_t stack_bytes;
+    size_t code_bytes;
+    uint64_t hash; /* equal hashes are the same machine code */
+};
+
+/* Takes a few milliseconds and needs no nvdisasm. It fails in a build without CUDA. */
+bool mr_own_kernel_facts(struct mr_own_facts *facts, const char *name,
+                         const struct mr_device *device, struct mr_error *error);
+
+struct mr_code_line {
+    char text[96];
+    enum mr_unit unit;
+};
+
+struct mr_hot_code {
+    struct mr_code_line *lines; /* the hot loop, or the whole kernel if it has none */
+    size_t count;
+    bool is_loop;
+    uint32_t copies;      /* of the source loop's body in a trip; 0 if unknown, or no loop */
+    uint32_t iterations;  /* in a trip: Mandelbrot updates, or else `copies` */
+    double per_iteration; /* instructions; 0 if `iterations` is */
+    size_t mix[MR_UNIT_COUNT];
+};
+
+/*
+ * Runs nvdisasm, which takes a second or more: keep it off the main thread. Without nvdisasm the
+ * error says how to get it. Destroy the result either way.
+ */
+bool mr_own_kernel_hot_code(struct mr_hot_code *code, const char *name,
+                            const struct mr_device *device, struct mr_error *error);
+void mr_hot_code_destroy(struct mr_hot_code *code);
+
+#endif

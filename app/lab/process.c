@@ -1,0 +1,147 @@
+#include "app/lab/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "app/lab/scratch.h"
+#include "kernels/clock.h"
+#include "kernels/portable.h"
+
+#define CANNOT_RUN 127
+#define POLL_MS 2
+
+static int execute(const void *argument)
+{
+    char *const *arguments = argument;
+    execvp(arguments[0], arguments);
+    dprintf(STDERR_FILENO, "%s", strerror(errno));
+    return CANNOT_RUN;
+}
+
+/*
+ * The child leads a process group, so that one signal ends all that it starts. That also hides it
+ * from Ctrl+C, so a guard in the group ends it once the parent has gone, however that happened.
+ */
+static _Noreturn void be_child(int (*function)(const void *), const void *argument,
+                               const int files[2], pid_t parent)
+{
+    setpgid(0, 0);
+    dup2(files[0], STDOUT_FILENO);
+    dup2(files[1], STDERR_FILENO);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    closefrom(STDERR_FILENO + 1);
+    pid_t worker = fork();
+    if (worker == 0) {
+        _exit(function(argument));
+    }
+    int status = 0;
+    while (worker > 0 && waitpid(worker, &status, WNOHANG) == 0) {
+        if (getppid() != parent) {
+            kill(0, SIGKILL);
+        }
+        poll(NULL, 0, POLL_MS);
+    }
+    if (worker < 0) {
+        _exit(CANNOT_RUN);
+    }
+    _exit(WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status));
+}
+
+static void await(struct mr_process *process, pid_t child, double limit_s)
+{
+    double start_ms = mr_now_ms();
+    int status = 0;
+    setpgid(child, child); /* whichever of the two gets there first */
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        if (!process->timed_out && mr_now_ms() - start_ms > limit_s * 1e3) {
+            process->timed_out = true;
+            kill(-child, SIGKILL);
+        }
+        poll(NULL, 0, POLL_MS);
+    }
+    process->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    process->elapsed_ms = mr_now_ms() - start_ms;
+}
+
+bool mr_process_call(struct mr_process *process, int (*function)(const void *argument),
+                     const void *argument, double limit_s, struct mr_error *error)
+{
+    *process = (struct mr_process){0};
+    /* Files in memory, unlike pipes, never fill up, and no other thread's child holds them open. */
+    int files[2] = {memfd_create("out", MFD_CLOEXEC), memfd_create("err", MFD_CLOEXEC)};
+    pid_t parent = getpid();
+    fflush(stdout); /* or the child could write it again */
+    pid_t child = files[0] >= 0 && files[1] >= 0 ? fork() : -1;
+    if (child == 0) {
+        be_child(function, argument, files, parent);
+    }
+    bool ok = child > 0 || MR_FAIL(error, "cannot start a process: %s", strerror(errno));
+    if (ok) {
+        await(process, child, limit_s);
+        process->out = mr_read_descriptor(files[0], &process->out_size, error);
+        process->err = mr_read_descriptor(files[1], &process->err_size, error);
+    }
+    for (size_t i = 0; i < MR_COUNT(files); i++) {
+        if (files[i] >= 0) {
+            close(files[i]);
+        }
+    }
+    return ok && process->out && process->err;
+}
+
+bool mr_process_run(struct mr_process *process, const char *const *arguments, double limit_s,
+                    struct mr_error *error)
+{
+    return mr_process_call(process, execute, arguments, limit_s, error) &&
+           (process->status != CANNOT_RUN ||
+            MR_FAIL(error, "cannot run %s: %.200s", arguments[0], process->err));
+}
+
+void mr_process_destroy(struct mr_process *process)
+{
+    free(process->out);
+    free(process->err);
+    *process = (struct mr_process){0};
+}
+
+static bool holds(const char *folder, size_t length, const char *below, const char *name,
+                  char path[PATH_MAX])
+{
+    return length > 0 &&
+           snprintf(path, PATH_MAX, "%.*s%s/%s", (int)length, folder, below, name) < PATH_MAX &&
+           access(path, X_OK) == 0;
+}
+
+bool mr_process_find_tool(const char *name, char path[PATH_MAX])
+{
+    for (const char *folder = getenv("PATH"); folder && *folder;) {
+        size_t length = strcspn(folder, ":");
+        if (holds(folder, length, "", name, path)) {
+            return true;
+        }
+        folder += length + (folder[length] == ':');
+    }
+    char self[PATH_MAX] = "";
+    const char *slash =
+        readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? strrchr(self, '/') : NULL;
+    if (slash && holds(self, (size_t)(slash - self), "", name, path)) {
+        return true;
+    }
+    /* A toolkit that the user names is the only one that is searched. */
+    const char *named = getenv("CUDA_HOME") ? getenv("CUDA_HOME") : getenv("CUDA_PATH");
+    const char *toolkits[] = {named ? named : "/usr/local/cuda", named ? "" : "/opt/cuda"};
+    for (size_t i = 0; i < MR_COUNT(toolkits); i++) {
+        if (holds(toolkits[i], strlen(toolkits[i]), "/bin", name, path)) {
+            return true;
+        }
+    }
+    return false;
+}

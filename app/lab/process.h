@@ -1,0 +1,34 @@
+/* Child processes under a time limit. Any thread may call these, and several at once. */
+#ifndef MR_APP_LAB_PROCESS_H
+#define MR_APP_LAB_PROCESS_H
+
+#include <limits.h>
+
+#include "kernels/error.h"
+
+struct mr_process {
+    char *out, *err; /* all that it wrote, each with a zero byte after it */
+    size_t out_size, err_size;
+    int status; /* its exit status, or 128 and the signal that ended it */
+    bool timed_out;
+    double elapsed_ms;
+};
+
+/*
+ * Runs a NULL-terminated argument vector, found on PATH, with no shell and no input. It is false
+ * only if the program could not be run: see `status` and `timed_out`. At the limit, the program and
+ * all that it started are killed. Destroy the result either way.
+ */
+bool mr_process_run(struct mr_process *process, const char *const *arguments, double limit_s,
+                    struct mr_error *error);
+
+/* The same for a function, in a copy of this process. What it returns is the exit status. */
+bool mr_process_call(struct mr_process *process, int (*function)(const void *argument),
+                     const void *argument, double limit_s, struct mr_error *error);
+
+void mr_process_destroy(struct mr_process *process);
+
+/* Finds a program of the CUDA Toolkit: on PATH, beside this program, or in the usual folders. */
+bool mr_process_find_tool(const char *name, char path[PATH_MAX]);
+
+#endif

@@ -1,0 +1,68 @@
+#include "app/lab/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *mr_text_format(const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return length < 0 ? NULL : text;
+}
+
+bool mr_text_starts(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+bool mr_text_among(const char *text, size_t length, const char *words)
+{
+    while (*words) {
+        size_t word = strcspn(words, " ");
+        if (word == length && memcmp(words, text, length) == 0) {
+            return true;
+        }
+        words += word + (words[word] == ' ');
+    }
+    return false;
+}
+
+const char *mr_text_file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+void mr_text_remove(char *text, const char *unwanted)
+{
+    size_t length = strlen(unwanted);
+    char *to = text;
+    while (*text) {
+        if (length > 0 && *text == *unwanted && strncmp(text, unwanted, length) == 0) {
+            text += length;
+        } else {
+            *to++ = *text++;
+        }
+    }
+    *to = '\0';
+}
+
+void *mr_append(void *array, size_t *count, size_t item_size, struct mr_error *error)
+{
+    char *items = NULL;
+    memcpy(&items, array, sizeof items);
+    if ((*count & (*count - 1)) == 0) { /* the capacity is the next power of two */
+        items = reallocarray(items, *count ? 2 * *count : 1, item_size);
+        if (!items) {
+            mr_error_set(error, "out of memory");
+            return NULL;
+        }
+        memcpy(array, &items, sizeof items);
+    }
+    return memset(items + (*count)++ * item_size, 0, item_size);
+}

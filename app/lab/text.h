@@ -1,0 +1,28 @@
+/* Small helpers for strings, growing arrays and whole files. */
+#ifndef MR_APP_LAB_TEXT_H
+#define MR_APP_LAB_TEXT_H
+
+#include "kernels/error.h"
+
+/* For the caller to free; NULL if memory is short. */
+char *mr_text_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+bool mr_text_starts(const char *text, const char *start);
+
+/* Whether the first `length` characters are one of the words of a list such as "if for while". */
+bool mr_text_among(const char *text, size_t length, const char *words);
+
+/* What follows the last slash. */
+const char *mr_text_file_name(const char *path);
+
+/* Removes every occurrence, in place. */
+void mr_text_remove(char *text, const char *unwanted);
+
+/*
+ * Adds a zeroed item to an array that starts as NULL and only ever grows through this call, and
+ * gives its address; NULL on failure. `array` is the address of the pointer.
+ */
+void *mr_append(void *array, size_t *count, size_t item_size, struct mr_error *error);
+#define MR_APPEND(array, count, error) mr_append((void *)&(array), &(count), sizeof *(array), error)
+
+#endif
