@@ -25,7 +25,8 @@ target_compile_definitions(mr_options INTERFACE
   $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE> MR_VERSION="${PROJECT_VERSION}")
 set(c_options -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2
               -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef)
-set(cuda_options -lineinfo -Xcompiler=-Wall,-Wextra)
+# `inspect` reads the kernels from the program itself, with their source lines.
+set(cuda_options -lineinfo --no-compress -Xcompiler=-Wall,-Wextra)
 if(MR_STRICT)
   list(APPEND c_options -Werror)
   list(APPEND cuda_options --Werror=all-warnings -Xcompiler=-Werror)

@@ -28,3 +28,18 @@ foreach(shader picture.vert picture.frag overlay.vert overlay.frag)
   string(REPLACE "." "_" name ${shader})
   mr_embed(${name} shaders/${shader})
 endforeach()
+
+# The experiments, and the kernels' sources for `inspect` to show (see app/lab/embedded.h).
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+  ../kernels/*.cu ../kernels/*.cuh ../kernels/*.h experiments/*.cu)
+list(FILTER sources EXCLUDE REGEX "/cpu/")
+set(declarations "")
+set(rows "")
+foreach(path IN LISTS sources)
+  string(MAKE_C_IDENTIFIER "${path}" name)
+  mr_embed(${name} "${PROJECT_SOURCE_DIR}/${path}")
+  string(APPEND declarations "extern const struct mr_asset mr_asset_${name};\n")
+  string(APPEND rows "    {\"${path}\", &mr_asset_${name}},\n")
+endforeach()
+configure_file(sources.c.in sources.c @ONLY)
+target_sources(mr_assets PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/sources.c")

@@ -4,6 +4,9 @@
 
 #include "app/options.h"
 
+/* Below the folder of a compile, where the headers of one that replaces a header seem to lie. */
+#define MR_MIRROR "/mirror"
+
 enum mr_compiler_kind { MR_COMPILER_NVCC, MR_COMPILER_NVRTC };
 
 /* A compiler that is known to exist, and what to ask of it. */
@@ -12,7 +15,7 @@ struct mr_compiler {
     char name[48]; /* such as "nvcc 13.0.88" */
     char arch[16]; /* such as "sm_90" */
     double limit_s;
-    char program[4096];
+    char program[4096]; /* nvcc itself, or the folder of headers that goes with NVRTC */
     struct mr_compile_options options; /* a copy, which a caller may change between compiles */
 };
 
@@ -52,6 +55,7 @@ struct mr_compiled {
     char *folder; /* where it was compiled; removed by now */
     double elapsed_ms;
     bool rejected; /* the compiler ran and refused the source: `log` says why */
+    bool is_own;   /* it was read from this program, so its sources are the embedded ones */
 };
 
 /* Instantiates the options' --kernel if it has arguments. Destroy the result either way. */

@@ -17,6 +17,8 @@ struct mr_cubin_kernel {
     uint64_t hash; /* of the machine code: equal hashes are the same machine code */
     uint32_t *parameter_bytes;
     size_t parameter_count;
+    uint32_t *spills; /* the addresses of the instructions that spill and refill */
+    size_t spill_count;
 };
 
 /* It points into the image, which must outlive it. */

@@ -68,4 +68,7 @@ const char *mr_unit_name(enum mr_unit unit);
 /* Whether the opcode is one of a list such as "LDG LDS", whatever modifiers follow. */
 bool mr_instruction_is(const struct mr_instruction *instruction, const char *opcodes);
 
+/* The 32-bit words that a load or a store moves. */
+uint32_t mr_instruction_words(const struct mr_instruction *instruction);
+
 #endif

@@ -66,3 +66,11 @@ void *mr_append(void *array, size_t *count, size_t item_size, struct mr_error *e
     }
     return memset(items + (*count)++ * item_size, 0, item_size);
 }
+
+bool mr_text_path_ends(const char *path, const char *end)
+{
+    size_t length = strlen(path);
+    size_t tail = strlen(end);
+    return tail <= length && strcmp(path + length - tail, end) == 0 &&
+           (tail == length || path[length - tail - 1] == '/');
+}

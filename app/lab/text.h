@@ -1,4 +1,4 @@
-/* Small helpers for strings, growing arrays and whole files. */
+/* Small helpers for strings and growing arrays. */
 #ifndef MR_APP_LAB_TEXT_H
 #define MR_APP_LAB_TEXT_H
 
@@ -14,6 +14,9 @@ bool mr_text_among(const char *text, size_t length, const char *words);
 
 /* What follows the last slash. */
 const char *mr_text_file_name(const char *path);
+
+/* Whether `end` is all of the path, or all of it after some slash. */
+bool mr_text_path_ends(const char *path, const char *end);
 
 /* Removes every occurrence, in place. */
 void mr_text_remove(char *text, const char *unwanted);

@@ -1,0 +1,15 @@
+/* A card's architecture as a number, such as 90 for sm_90; 0 where there is no card. */
+#ifndef MR_APP_LAB_CARD_H
+#define MR_APP_LAB_CARD_H
+
+#include "kernels/device/device.h"
+
+#define MR_DEFAULT_ARCH 90
+
+/* `device` may be NULL or the CPU. */
+int mr_card_arch(const struct mr_device *device);
+
+/* Asks from a child process, so this one can still fork children that use CUDA. */
+int mr_first_card_arch(void);
+
+#endif

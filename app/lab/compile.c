@@ -1,0 +1,284 @@
+#include "app/lab/compile.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "app/lab/nvrtc.h"
+#include "app/lab/scratch.h"
+#include "app/lab/source.h"
+#include "app/lab/text.h"
+#include "render/formats/text_file.h"
+
+/* Taking a template's address instantiates it, and the PTX then names the instance. */
+#define INSTANCE "mr_wanted_instance"
+#define INSTANTIATE                                                                                \
+    "\n#line 1 \"--kernel\"\nextern \"C\" { __device__ void *" INSTANCE " = (void *)"
+
+struct job {
+    struct mr_compiled *compiled;
+    const struct mr_compiler *compiler;
+    char *source;
+    char *header; /* the real path of a header that is replaced, or NULL */
+    char *mirror; /* stands before the paths of includes if there is such a header; else empty */
+    char **arguments;
+    size_t count;
+    struct mr_error *error;
+};
+
+/* Takes the argument over. */
+static bool add(struct job *job, char *argument)
+{
+    char **slot = argument ? MR_APPEND(job->arguments, job->count, job->error) : NULL;
+    if (!slot) {
+        free(argument);
+        return MR_FAIL(job->error, "out of memory");
+    }
+    *slot = argument;
+    /* nvcc hands its arguments to a shell, between double quotes. */
+    return job->compiler->kind != MR_COMPILER_NVCC || !strpbrk(argument, "$`") ||
+           MR_FAIL(job->error, "nvcc would let a shell expand the $ or ` in '%.200s'", argument);
+}
+
+/* nvcc splits a value at its commas, and treats quotes as its own. */
+static bool add_value(struct job *job, const char *flag, const char *before, const char *value)
+{
+    char *escaped = mr_allocate(2 * strlen(value) + 1, 1, job->error);
+    for (char *to = escaped; to && *value; value++) {
+        if (job->compiler->kind == MR_COMPILER_NVCC && strchr(",\"\\", *value)) {
+            *to++ = '\\';
+        }
+        *to++ = *value;
+    }
+    bool ok = escaped && add(job, mr_text_format("%s%s%s", flag, before, escaped));
+    free(escaped);
+    return ok;
+}
+
+static bool add_include(struct job *job, const char *folder)
+{
+    char real[PATH_MAX + 1];
+    if (!realpath(folder, real)) {
+        return MR_FAIL(job->error, "-I %s: %s", folder, strerror(errno));
+    }
+    memcpy(real + strlen(real), "/", 2);
+    bool ok = !job->header || mr_scratch_mirror(job->mirror, real, job->error);
+    real[MR_MAX(strlen(real) - 1, (size_t)1)] = '\0';
+    return ok && add_value(job, "-I", job->mirror, real);
+}
+
+static bool add_users_options(struct job *job)
+{
+    const struct mr_compile_options *options = &job->compiler->options;
+    const char *path = job->compiled->path;
+    char own_folder[PATH_MAX];
+    snprintf(own_folder, sizeof own_folder, "%.*s", (int)(mr_text_file_name(path) - path), path);
+    bool ok = job->compiled->text || add_include(job, own_folder);
+    for (size_t i = 0; ok && i < options->includes.count; i++) {
+        ok = add_include(job, options->includes.items[i]);
+    }
+    for (size_t i = 0; ok && i < options->defines.count; i++) {
+        ok = add_value(job, "-D", "", options->defines.items[i]);
+    }
+    for (size_t i = 0; ok && i < options->extra.count; i++) {
+        const char *extra = options->extra.items[i];
+        ok = mr_text_starts(extra, "-I") && extra[2] ? add_include(job, extra + 2)
+                                                     : add(job, strdup(extra));
+    }
+    return ok && add(job, mr_text_format("-arch=%s", job->compiler->arch)) &&
+           add(job, strdup("-lineinfo")) && add(job, strdup("--ptxas-options=-v"));
+}
+
+static bool run_nvcc(struct job *job, struct mr_process *process)
+{
+    const char *folder = job->compiled->folder;
+    return mr_scratch_write(folder, "source.cu", job->source, strlen(job->source), job->error) &&
+           add(job, strdup(job->compiler->program)) && add_users_options(job) &&
+           add(job, strdup("-cubin")) && add(job, strdup("--keep")) &&
+           add(job, mr_text_format("--keep-dir=%s", folder)) &&
+           add(job, mr_text_format("--output-file=%s/source.cubin", folder)) &&
+           add(job, mr_text_format("%s/source.cu", folder)) &&
+           MR_APPEND(job->arguments, job->count, job->error) &&
+           mr_process_run(process, (const char *const *)job->arguments, job->compiler->limit_s,
+                          job->error);
+}
+
+static bool run_nvrtc(struct job *job, struct mr_process *process)
+{
+    const char *headers = job->compiler->program;
+    bool ok = add_users_options(job) &&
+              (!*headers || (add(job, mr_text_format("-I%s", headers)) &&
+                             add(job, mr_text_format("-I%s/cccl", headers))));
+    struct mr_nvrtc_job nvrtc = {job->source,
+                                 "source.cu",
+                                 (const char *const *)job->arguments,
+                                 job->count,
+                                 job->compiled->folder,
+                                 job->compiler->limit_s};
+    return ok && mr_nvrtc_compile(process, &nvrtc, job->error);
+}
+
+static bool swap_header(struct job *job, const char *text)
+{
+    char copy[2 * PATH_MAX];
+    snprintf(copy, sizeof copy, "%s%s", job->mirror, job->header);
+    if (!mr_scratch_mirror(job->mirror, job->header, job->error)) {
+        return false;
+    }
+    unlink(copy);
+    return mr_scratch_write(job->mirror, job->header, text, strlen(text), job->error);
+}
+
+/* The main file is always compiled as a copy, which #line gives the original's name. */
+static bool write_source(struct job *job, const char *text)
+{
+    const char *path = job->compiled->path;
+    const char *kernel = job->compiler->options.kernel;
+    bool instantiates = kernel && strchr(kernel, '<');
+    if (strpbrk(path, "\"\\\n")) {
+        return MR_FAIL(job->error, "cannot compile a path with a quote or a backslash: %s", path);
+    }
+    job->source = mr_text_format("#line 1 \"%s\"\n%s\n%s%s%s", path, text,
+                                 instantiates ? INSTANTIATE : "", instantiates ? kernel : "",
+                                 instantiates ? "; }\n" : "");
+    return job->source || MR_FAIL(job->error, "out of memory");
+}
+
+static bool prepare(struct job *job, const struct mr_compile_input *input)
+{
+    struct mr_compiled *compiled = job->compiled;
+    compiled->path = input->text ? strdup(input->path) : realpath(input->path, NULL);
+    if (!compiled->path) {
+        return MR_FAIL(job->error, "%s: %s", input->path, strerror(errno));
+    }
+    bool replaces_main = input->replaced && strcmp(input->replaced, input->path) == 0;
+    if (input->replaced && !replaces_main) {
+        job->header = realpath(input->replaced, NULL);
+        if (!job->header) {
+            return MR_FAIL(job->error, "%s: %s", input->replaced, strerror(errno));
+        }
+        replaces_main = strcmp(job->header, compiled->path) == 0;
+    }
+    if (replaces_main) {
+        free(job->header);
+        job->header = NULL;
+    }
+    job->mirror = job->header ? mr_text_format("%s" MR_MIRROR, compiled->folder) : strdup("");
+    char *text = input->text ? strdup(input->text)
+                             : mr_text_file_read(input->path, MR_MAX_SOURCE_BYTES, job->error);
+    bool ok = ((text && job->mirror) ||
+               MR_FAIL(job->error, "%s: %s", input->path, job->error->message)) &&
+              write_source(job, replaces_main ? input->replacement : text) &&
+              (!job->header || swap_header(job, input->replacement));
+    if (input->text) {
+        compiled->text = text;
+    } else {
+        free(text);
+    }
+    return ok;
+}
+
+static bool explain_refusal(const struct job *job)
+{
+    const struct mr_compiler *compiler = job->compiler;
+    const char *log = job->compiled->log;
+    if (strstr(log, "Unsupported gpu architecture") || strstr(log, "--gpu-architecture")) {
+        return MR_FAIL(job->error, "%s does not know the architecture %s", compiler->name,
+                       compiler->arch);
+    }
+    job->compiled->rejected = true;
+    return MR_FAIL(job->error, "%s could not compile %s%s", compiler->name,
+                   mr_text_file_name(job->compiled->path),
+                   compiler->kind == MR_COMPILER_NVRTC
+                       ? "; a file with host code or system headers needs --compiler nvcc"
+                       : "");
+}
+
+static bool collect(const struct job *job, const struct mr_process *process)
+{
+    struct mr_compiled *compiled = job->compiled;
+    struct mr_error *error = job->error;
+    compiled->elapsed_ms = process->elapsed_ms;
+    compiled->log = mr_text_format("%s%s", process->out, process->err);
+    if (!compiled->log) {
+        return MR_FAIL(error, "out of memory");
+    }
+    mr_text_remove(compiled->log, job->mirror);
+    if (process->timed_out) {
+        return MR_FAIL(error, "the compile passed its time limit of %g s; --timeout sets another",
+                       job->compiler->limit_s);
+    }
+    if (process->status != 0) {
+        return explain_refusal(job);
+    }
+    size_t size = 0;
+    compiled->ptx = mr_scratch_read(compiled->folder, "source.ptx", &size, error);
+    compiled->cubin =
+        mr_scratch_read(compiled->folder, "source.cubin", &compiled->cubin_size, error);
+    if (!compiled->ptx || !compiled->cubin) {
+        return MR_FAIL(error, "%s made no machine code: check the options after --",
+                       job->compiler->name);
+    }
+    char quoted[PATH_MAX + 2];
+    snprintf(quoted, sizeof quoted, "\"%s\"", job->header ? job->header : "");
+    if (job->header && strstr(compiled->ptx, quoted)) {
+        return MR_FAIL(error, "cannot swap %s: include it by a relative path, or through -I",
+                       job->header);
+    }
+    mr_text_remove(compiled->ptx, job->mirror);
+    const char *instance = strstr(compiled->ptx, INSTANCE " = ");
+    if (instance) {
+        instance += strlen(INSTANCE " = ");
+        compiled->symbol = strndup(instance, strcspn(instance, ";"));
+    }
+    return true;
+}
+
+bool mr_compile(struct mr_compiled *compiled, const struct mr_compiler *compiler,
+                const struct mr_compile_input *input, struct mr_error *error)
+{
+    *compiled = (struct mr_compiled){.folder = mr_scratch_create(error)};
+    struct job job = {.compiled = compiled, .compiler = compiler, .error = error};
+    struct mr_process process = {0};
+    bool ok = compiled->folder && prepare(&job, input) &&
+              (compiler->kind == MR_COMPILER_NVCC ? run_nvcc : run_nvrtc)(&job, &process) &&
+              collect(&job, &process);
+    mr_scratch_remove(compiled->folder);
+    mr_process_destroy(&process);
+    for (size_t i = 0; i < job.count; i++) {
+        free(job.arguments[i]);
+    }
+    free(job.arguments);
+    free(job.source);
+    free(job.header);
+    free(job.mirror);
+    return ok;
+}
+
+void mr_compiled_destroy(struct mr_compiled *compiled)
+{
+    char *owned[] = {compiled->cubin, compiled->ptx,  compiled->log,   compiled->symbol,
+                     compiled->path,  compiled->text, compiled->folder};
+    for (size_t i = 0; i < MR_COUNT(owned); i++) {
+        free(owned[i]);
+    }
+    *compiled = (struct mr_compiled){0};
+}
+
+char *mr_compiled_messages(const struct mr_compiled *compiled)
+{
+    const char *line = compiled->log ? compiled->log : "";
+    char *messages = calloc(strlen(line) + 1, 1);
+    for (char *to = messages; to && *line;) {
+        size_t length = strcspn(line, "\n");
+        length += line[length] == '\n';
+        if (*line != '\n' && !mr_text_starts(line, "ptxas info") &&
+            !memmem(line, length, "bytes stack frame", strlen("bytes stack frame"))) {
+            to = mempcpy(to, line, length);
+        }
+        line += length;
+    }
+    return messages;
+}

@@ -1,0 +1,269 @@
+/*
+ * Three kinds of evidence bear on the number of copies, N:
+ *   - each source line's work appears a multiple of N times;
+ *   - a line with k operators cannot make more than k instructions a copy, which bounds N below;
+ *   - a counter of the loop moves N steps in a trip.
+ */
+#include "app/lab/copies.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/lab/counters.h"
+#include "app/lab/flow.h"
+#include "app/lab/source.h"
+#include "app/lab/text.h"
+
+/* The share of the work that must divide evenly: some is merged or hoisted across copies. */
+#define EVEN_SHARE 0.8
+
+enum work { ARITHMETIC, COMPARISON, LOAD, STORE, COLLECTIVE, SPECIAL, EXIT, BITS, WORK_COUNT };
+
+static const char *const opcodes[WORK_COUNT] = {
+    [ARITHMETIC] = "DFMA DADD DMUL FFMA FADD FMUL",
+    [COMPARISON] = "DSETP FSETP",
+    [LOAD] = "LD LDG LDS LDL LDC LDSM LDGSTS TEX TLD",
+    [STORE] = "ST STG STS STL ATOM ATOMG ATOMS RED REDG",
+    [COLLECTIVE] = "BAR SHFL",
+    [SPECIAL] = "MUFU FMNMX HMMA IMMA DMMA HGMMA HFMA2 HADD2 HMUL2 POPC IDP",
+    [EXIT] = "",
+    [BITS] = "LOP3 SHF IMAD",
+};
+
+/* The instructions of one kind that came from one place. */
+struct group {
+    size_t place;
+    enum work work;
+    char opcode[8];
+    uint64_t instructions, units; /* a wide load or store is several units */
+    bool nested;                  /* it is repeated by a source loop inside this one */
+};
+
+struct evidence {
+    struct group *groups;
+    size_t count;
+    uint64_t even;  /* the largest number that divides the work; 0 if there is no work */
+    uint64_t least; /* copies that the arithmetic proves */
+    uint64_t least_by_memory; /* weaker, since one access to a struct can be several */
+};
+
+const struct mr_place *mr_place_in_loop(const struct mr_sass *sass, size_t place,
+                                        const struct mr_written_loop *loop)
+{
+    for (; place != MR_NONE; place = sass->places[place].caller) {
+        const struct mr_place *frame = &sass->places[place];
+        if (frame->file == loop->source->path && frame->line >= loop->line &&
+            frame->line <= loop->last_line) {
+            return frame;
+        }
+    }
+    return NULL;
+}
+
+static uint64_t common_divisor(uint64_t a, uint64_t b)
+{
+    while (b != 0) {
+        uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+static enum work work_of(const struct mr_count_request *request, size_t at)
+{
+    const struct mr_instruction *instruction = &request->kernel->code->instructions[at];
+    if (request->is_own_loop && mr_flow_steers(request->kernel->code, request->within, at)) {
+        return EXIT;
+    }
+    enum work work = ARITHMETIC;
+    while (work < WORK_COUNT && !mr_instruction_is(instruction, opcodes[work])) {
+        work++;
+    }
+    bool is_move = strstr(instruction->opcode, ".MOV") || strstr(instruction->text, "-RZ, RZ");
+    bool reads_parameter = work == LOAD && strstr(instruction->operands, "c[0x0]");
+    return instruction->spill || is_move || reads_parameter ? WORK_COUNT : work;
+}
+
+static bool is_nested(const struct mr_count_request *request, size_t place)
+{
+    const struct mr_sass *sass = &request->analysis->sass;
+    const struct mr_written_loop *own = request->site.written;
+    const struct mr_place *frame = mr_place_in_loop(sass, place, own);
+    for (size_t i = 0; i < request->kernel->source_loop_count; i++) {
+        const struct mr_written_loop *other = request->kernel->source_loops[i].written;
+        const struct mr_place *inner = mr_place_in_loop(sass, place, other);
+        /* A callee's place is numbered after its caller's. */
+        if (inner && (inner > frame || (inner == frame && other->keyword > own->keyword))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool add_instruction(struct evidence *evidence, const struct mr_count_request *request,
+                            size_t at, struct mr_error *error)
+{
+    const struct mr_instruction *instruction = &request->kernel->code->instructions[at];
+    const struct mr_place *frame =
+        mr_place_in_loop(&request->analysis->sass, instruction->place, request->site.written);
+    enum work work =
+        frame && frame->caller == request->site.caller ? work_of(request, at) : WORK_COUNT;
+    if (work == WORK_COUNT) {
+        return true;
+    }
+    /* A sum's first copy may be a multiply where the rest are multiply-adds. */
+    struct group key = {.place = instruction->place, .work = work};
+    if (work != ARITHMETIC && work != EXIT) {
+        memcpy(key.opcode, instruction->opcode,
+               MR_MIN(strcspn(instruction->opcode, "."), sizeof key.opcode - 1));
+    }
+    size_t i = 0;
+    while (i < evidence->count &&
+           (evidence->groups[i].place != key.place || evidence->groups[i].work != work ||
+            strcmp(evidence->groups[i].opcode, key.opcode) != 0)) {
+        i++;
+    }
+    if (i == evidence->count) {
+        if (!MR_APPEND(evidence->groups, evidence->count, error)) {
+            return false;
+        }
+        key.nested = is_nested(request, key.place);
+        evidence->groups[i] = key;
+    }
+    bool moves_data = work == LOAD || work == STORE;
+    evidence->groups[i].instructions++;
+    evidence->groups[i].units += moves_data ? mr_instruction_words(instruction) : 1;
+    return true;
+}
+
+/* Among the groups of the kinds before `kinds`; 0 if there is none. */
+static uint64_t even_divisor(const struct evidence *evidence, enum work kinds)
+{
+    uint64_t most = 0;
+    for (size_t i = 0; i < evidence->count; i++) {
+        most = evidence->groups[i].work < kinds ? MR_MAX(most, evidence->groups[i].units) : most;
+    }
+    for (uint64_t divisor = most; divisor > 1; divisor--) {
+        double even = 0;
+        double all = 0;
+        for (size_t i = 0; i < evidence->count; i++) {
+            const struct group *group = &evidence->groups[i];
+            /* One large group must not outvote several small ones. */
+            double weight = group->work < kinds ? (double)MR_MIN(group->instructions, 4U) : 0;
+            all += weight;
+            even += group->units % divisor == 0 ? weight : 0;
+        }
+        if (even >= EVEN_SHARE * all) {
+            return divisor;
+        }
+    }
+    return MR_MIN(most, 1U);
+}
+
+static void bound_below(struct evidence *evidence, const struct mr_analysis *analysis,
+                        const struct group *group)
+{
+    const struct mr_place *place = &analysis->sass.places[group->place];
+    const struct mr_source *source = mr_sources_find(analysis->sources, place->file);
+    if (!source || group->nested) {
+        return;
+    }
+    struct mr_line_operations line = mr_source_operations(source, place->line);
+    const unsigned most[WORK_COUNT] = {
+        [ARITHMETIC] = line.arithmetic, [COMPARISON] = line.comparisons,
+        [LOAD] = line.accesses,         [STORE] = line.accesses > 0,
+        [COLLECTIVE] = line.collectives, [EXIT] = line.comparisons};
+    if (most[group->work] > 0 && (!line.opaque || group->work == STORE)) {
+        bool weak = group->work == LOAD || group->work == STORE || group->work == EXIT;
+        uint64_t *least = weak ? &evidence->least_by_memory : &evidence->least;
+        *least = MR_MAX(*least, MR_DIVIDE_UP(group->instructions, most[group->work]));
+    }
+}
+
+/* The largest proper divisor of a number that is at least 2. */
+static uint64_t next_divisor(uint64_t number)
+{
+    uint64_t factor = 2;
+    while (number % factor != 0) {
+        factor++;
+    }
+    return number / factor;
+}
+
+static uint64_t decide_by_work(const struct evidence *evidence)
+{
+    uint64_t even = evidence->even;
+    uint64_t least = MR_MAX(evidence->least, evidence->least_by_memory);
+    if (even == 0 || evidence->least > even) {
+        return MR_COPIES_UNKNOWN;
+    }
+    return even == 1 || least > next_divisor(even) ? even : MR_COPIES_UNKNOWN;
+}
+
+static uint64_t decide_by_counters(const struct evidence *evidence,
+                                   const struct mr_count_request *request)
+{
+    struct mr_counter counters[MR_MAX_COUNTERS];
+    size_t count = mr_find_counters(request->kernel->code, request->within, counters);
+    uint64_t step = request->site.written->step;
+    uint64_t stepped = 0; /* counters, in steps of the source's */
+    uint64_t strided = 0; /* those that move by a run-time stride */
+    for (size_t i = 0; i < count; i++) {
+        if (counters[i].symbolic) {
+            strided = common_divisor(strided, counters[i].step);
+        } else {
+            /* One that is no multiple of the step counts trips, for the compiler. */
+            bool own = step > 0 && counters[i].step % step == 0;
+            stepped = common_divisor(stepped, counters[i].step / (own ? step : 1));
+        }
+    }
+    uint64_t counted = step > 0 || strided == 0 ? stepped : common_divisor(stepped, strided);
+    uint64_t agreed = common_divisor(counted, evidence->even);
+    if (counted == 0 || (step == 0 && evidence->even == 0 && counted > 1)) {
+        return MR_COPIES_UNKNOWN;
+    }
+    /* Work that was merged across copies no longer divides, but still proves that many. */
+    if (step > 0 && agreed < counted && evidence->least > agreed && evidence->least <= counted &&
+        evidence->least > next_divisor(counted)) {
+        return counted;
+    }
+    if (agreed < evidence->least) {
+        return MR_COPIES_UNKNOWN;
+    }
+    if (step > 0) {
+        /* With no counter but a pointer, the work must pin the number down by itself. */
+        bool plausible = agreed == counted || agreed == decide_by_work(evidence);
+        return plausible ? agreed : MR_COPIES_UNKNOWN;
+    }
+    /* A stride may have been multiplied before the loop, and a step that is a macro is unknown. */
+    if (agreed == 1) {
+        return evidence->least_by_memory <= 1 || evidence->even == 1 ? 1 : MR_COPIES_UNKNOWN;
+    }
+    bool proven = MR_MAX(evidence->least, evidence->least_by_memory) > next_divisor(agreed);
+    return proven || strided == agreed ? agreed : MR_COPIES_UNKNOWN;
+}
+
+bool mr_count_copies(const struct mr_count_request *request, uint32_t *copies,
+                     struct mr_error *error)
+{
+    struct evidence evidence = {0};
+    const struct mr_machine_loop *within = request->within;
+    bool ok = true;
+    for (size_t i = 0; ok && i < (within ? within->count : request->kernel->code->count); i++) {
+        ok = add_instruction(&evidence, request, within ? within->members[i] : i, error);
+    }
+    for (size_t i = 0; i < evidence.count; i++) {
+        bound_below(&evidence, request->analysis, &evidence.groups[i]);
+    }
+    evidence.even = even_divisor(&evidence, EXIT);
+    uint64_t found = request->is_own_loop ? decide_by_counters(&evidence, request) : 0;
+    if (found == MR_COPIES_UNKNOWN && evidence.even == 0 && request->is_own_loop) {
+        /* Integer work is the last resort, since addresses and counters are mixed in with it. */
+        evidence.even = even_divisor(&evidence, WORK_COUNT);
+        found = evidence.even > 1 ? decide_by_counters(&evidence, request) : 0;
+    }
+    *copies = (uint32_t)(found == MR_COPIES_UNKNOWN ? decide_by_work(&evidence) : found);
+    free(evidence.groups);
+    return ok;
+}

@@ -1,0 +1,18 @@
+/* What a trip of a machine loop adds to the registers that count it. */
+#ifndef MR_APP_LAB_COUNTERS_H
+#define MR_APP_LAB_COUNTERS_H
+
+#include "app/lab/analysis.h"
+
+#define MR_MAX_COUNTERS 16
+
+struct mr_counter {
+    uint64_t step;
+    bool symbolic; /* the step is that many times a value that the loop does not change */
+};
+
+/* Gives their number. */
+size_t mr_find_counters(const struct mr_sass_function *code, const struct mr_machine_loop *loop,
+                        struct mr_counter counters[MR_MAX_COUNTERS]);
+
+#endif

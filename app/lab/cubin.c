@@ -1,0 +1,246 @@
+#include "app/lab/cubin.h"
+
+#include <dlfcn.h>
+#include <elf.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/lab/elf.h"
+#include "app/lab/process.h"
+#include "app/lab/text.h"
+#include "kernels/portable.h"
+
+#define IS_KERNEL 0x10 /* in a symbol's st_other */
+#define MAX_PARAMETERS 32768
+
+/* A record of .nv.info is a format, an attribute, a size and, in one format, that many bytes. */
+enum { FORMAT_SIZED = 4 };
+enum {
+    FRAME_SIZE = 0x11,
+    PARAMETER = 0x17,
+    REGISTERS = 0x2f,
+    LARGE_PARAMETER = 0x45,
+    ANNOTATIONS = 0x55,
+};
+enum { ANNOTATION_SPILL = 1 };
+
+static char *(*demangle)(const char *symbol, char *buffer, size_t *size, int *status);
+
+static void load_demangler(void)
+{
+    void *library = dlopen("libstdc++.so.6", RTLD_NOW);
+    if (library) {
+        mr_library_bind(library, "__cxa_demangle", &demangle);
+    }
+}
+
+static bool name_kernel(struct mr_cubin_kernel *kernel, const char *symbol)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_demangler);
+    int status = 0;
+    bool mangled = demangle && mr_text_starts(symbol, "_Z");
+    char *full = mangled ? demangle(symbol, NULL, NULL, &status) : NULL;
+    kernel->symbol = strdup(symbol);
+    kernel->signature = strdup(full ? full + (mr_text_starts(full, "void ") ? 5 : 0) : symbol);
+    free(full);
+    if (!kernel->symbol || !kernel->signature) {
+        return false;
+    }
+    mr_text_remove(kernel->signature, "(anonymous namespace)::");
+    size_t length = strlen(kernel->signature);
+    int depth = 0;
+    while (length > 0 && (depth > 0 || kernel->signature[length - 1] == ')')) {
+        char last = kernel->signature[--length];
+        depth += (last == ')') - (last == '(');
+    }
+    kernel->name = strndup(kernel->signature, length);
+    return kernel->name;
+}
+
+static bool read_parameter(struct mr_cubin_kernel *kernel, struct mr_bytes value, bool large,
+                           struct mr_error *error)
+{
+    size_t ordinal = mr_bytes_number(value, 4, 2) % MAX_PARAMETERS;
+    uint32_t word = (uint32_t)mr_bytes_number(value, 8, 4);
+    while (kernel->parameter_count <= ordinal) {
+        if (!MR_APPEND(kernel->parameter_bytes, kernel->parameter_count, error)) {
+            return false;
+        }
+    }
+    kernel->parameter_bytes[ordinal] = large ? word & 0xffff : word >> 18;
+    return true;
+}
+
+static bool read_spills(struct mr_cubin_kernel *kernel, struct mr_bytes value,
+                        struct mr_error *error)
+{
+    for (size_t at = 0; mr_bytes_number(value, at, 4) == ANNOTATION_SPILL; at += 8) {
+        uint32_t *address = MR_APPEND(kernel->spills, kernel->spill_count, error);
+        if (!address) {
+            return false;
+        }
+        *address = (uint32_t)mr_bytes_number(value, at + 4, 4);
+    }
+    return true;
+}
+
+static bool read_attributes(struct mr_cubin_kernel *kernel, struct mr_bytes info,
+                            struct mr_error *error)
+{
+    bool ok = true;
+    for (size_t at = 0; ok && at < info.size;) {
+        bool sized = mr_bytes_number(info, at, 1) == FORMAT_SIZED;
+        uint64_t attribute = mr_bytes_number(info, at + 1, 1);
+        size_t size = sized ? mr_bytes_number(info, at + 2, 2) : 0;
+        struct mr_bytes value = mr_bytes_part(info, at + 4, size);
+        bool is_ours = mr_bytes_number(value, 0, 4) == kernel->symbol_index;
+        if (attribute == REGISTERS && is_ours) {
+            kernel->registers = (int)mr_bytes_number(value, 4, 2);
+        } else if (attribute == FRAME_SIZE && is_ours) {
+            kernel->stack_bytes = (uint32_t)mr_bytes_number(value, 4, 4);
+        } else if (attribute == PARAMETER || attribute == LARGE_PARAMETER) {
+            ok = read_parameter(kernel, value, attribute == LARGE_PARAMETER, error);
+        } else if (attribute == ANNOTATIONS) {
+            ok = read_spills(kernel, value, error);
+        }
+        at += 4 + size;
+    }
+    return ok;
+}
+
+/* FNV-1a. */
+static uint64_t mix_in(uint64_t hash, struct mr_bytes bytes)
+{
+    for (size_t i = 0; bytes.data && i < bytes.size; i++) {
+        hash = (hash ^ (unsigned char)bytes.data[i]) * 0x100000001b3U;
+    }
+    return hash;
+}
+
+static bool read_kernel(struct mr_cubin_kernel *kernel, struct mr_bytes image, const char *symbol,
+                        struct mr_error *error)
+{
+    struct mr_bytes code = mr_elf_section(image, ".text.", symbol);
+    kernel->code_bytes = code.size;
+    kernel->shared_bytes = (uint32_t)mr_elf_section(image, ".nv.shared.", symbol).size;
+    /* Bank 2 holds the constants that did not fit in the instructions. */
+    kernel->hash =
+        mix_in(mix_in(0xcbf29ce484222325U, code), mr_elf_section(image, ".nv.constant2.", symbol));
+    return (name_kernel(kernel, symbol) || MR_FAIL(error, "out of memory")) &&
+           read_attributes(kernel, mr_elf_section(image, ".nv.info", ""), error) &&
+           read_attributes(kernel, mr_elf_section(image, ".nv.info.", symbol), error);
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strverscmp(((const struct mr_cubin_kernel *)a)->signature,
+                      ((const struct mr_cubin_kernel *)b)->signature);
+}
+
+bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struct mr_error *error)
+{
+    struct mr_bytes bytes = {image, size};
+    struct mr_bytes symbols = mr_elf_section(bytes, ".symtab", "");
+    struct mr_bytes names = mr_elf_section(bytes, ".strtab", "");
+    struct mr_bytes ptx = mr_elf_section(bytes, ".nv_debug_ptx_txt", "");
+    *cubin = (struct mr_cubin){.image = image, .size = size, .ptx = ptx.data, .ptx_size = ptx.size};
+    if (!symbols.data) {
+        return MR_FAIL(error, "this is not a cubin");
+    }
+    for (uint32_t i = 0; i < symbols.size / sizeof(Elf64_Sym); i++) {
+        Elf64_Sym symbol;
+        memcpy(&symbol, symbols.data + i * sizeof symbol, sizeof symbol);
+        if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || !(symbol.st_other & IS_KERNEL) ||
+            symbol.st_shndx == SHN_UNDEF) {
+            continue;
+        }
+        struct mr_cubin_kernel *kernel = MR_APPEND(cubin->kernels, cubin->kernel_count, error);
+        if (!kernel) {
+            return false;
+        }
+        kernel->symbol_index = i;
+        if (!read_kernel(kernel, bytes, mr_bytes_string(names, symbol.st_name), error)) {
+            return false;
+        }
+    }
+    if (cubin->kernels) {
+        qsort(cubin->kernels, cubin->kernel_count, sizeof *cubin->kernels, by_name);
+    }
+    return true;
+}
+
+void mr_cubin_destroy(struct mr_cubin *cubin)
+{
+    for (size_t i = 0; i < cubin->kernel_count; i++) {
+        struct mr_cubin_kernel *kernel = &cubin->kernels[i];
+        free(kernel->symbol);
+        free(kernel->name);
+        free(kernel->signature);
+        free(kernel->parameter_bytes);
+        free(kernel->spills);
+    }
+    free(cubin->kernels);
+    *cubin = (struct mr_cubin){0};
+}
+
+/* Whether `name` is all of `full`, or all of it before its template's arguments. */
+static bool spells(const char *full, const char *name)
+{
+    for (;; full++, name++) {
+        full += strspn(full, " ");
+        name += strspn(name, " ");
+        if (!*name || *full != *name) {
+            return !*name && (!*full || *full == '<');
+        }
+    }
+}
+
+bool mr_cubin_kernel_matches(const struct mr_cubin_kernel *kernel, const char *name)
+{
+    bool matches = strcmp(kernel->symbol, name) == 0;
+    const char *end = kernel->name + strcspn(kernel->name, "<");
+    for (const char *part = kernel->name; !matches && part < end; part++) {
+        matches = (part == kernel->name || part[-1] == ':') && spells(part, name);
+    }
+    return matches;
+}
+
+const struct mr_cubin_kernel *mr_cubin_find(const struct mr_cubin *cubin, const char *name,
+                                            struct mr_error *error)
+{
+    const struct mr_cubin_kernel *found = NULL;
+    size_t matches = 0;
+    for (size_t i = 0; i < cubin->kernel_count; i++) {
+        if (!name || mr_cubin_kernel_matches(&cubin->kernels[i], name)) {
+            found = &cubin->kernels[i];
+            matches++;
+        }
+    }
+    if (matches == 1) {
+        return found;
+    }
+    if (cubin->kernel_count == 0) {
+        mr_error_set(error, "the file has no kernel: no __global__ function, or only templates, "
+                            "which --kernel 'name<args>' instantiates");
+        return NULL;
+    }
+    if (matches == 0) {
+        mr_error_set(error, "there is no kernel '%.80s'; the file has", name);
+    } else {
+        mr_error_set(error, "choose one kernel with --kernel:");
+    }
+    for (size_t i = 0, listed = 0; i < cubin->kernel_count; i++) {
+        if (matches == 0 || !name || mr_cubin_kernel_matches(&cubin->kernels[i], name)) {
+            bool full = strlen(error->message) > sizeof error->message - 120;
+            mr_error_set(error, "%s%s %.100s", error->message, listed++ ? "," : "",
+                         full ? "and more" : cubin->kernels[i].name);
+            if (full) {
+                break;
+            }
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,13 @@
+#include "app/lab/embedded.h"
+
+#include "app/lab/text.h"
+
+const struct mr_embedded_source *mr_embedded_find(const char *path)
+{
+    for (const struct mr_embedded_source *source = mr_embedded_sources; source->path; source++) {
+        if (mr_text_path_ends(path, source->path)) {
+            return source;
+        }
+    }
+    return NULL;
+}

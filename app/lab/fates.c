@@ -1,0 +1,234 @@
+#include "app/lab/fates.h"
+
+#include <stdlib.h>
+
+#include "app/lab/copies.h"
+#include "app/lab/flow.h"
+#include "app/lab/source.h"
+
+struct judge {
+    const struct mr_analysis *analysis;
+    struct mr_kernel_analysis *kernel;
+    size_t *callers; /* for each machine loop, the call of its source loop that it is */
+    struct mr_error *error;
+};
+
+static const struct mr_place *frame_of(const struct judge *judge, size_t instruction,
+                                       const struct mr_written_loop *written)
+{
+    return mr_place_in_loop(&judge->analysis->sass,
+                            judge->kernel->code->instructions[instruction].place, written);
+}
+
+static bool is_on_test(const struct mr_place *frame, const struct mr_written_loop *written)
+{
+    return frame->line >= written->test_line && frame->line <= written->test_last_line;
+}
+
+/*
+ * How well a source loop explains a machine loop: 0 if it holds less than half of it, and best if
+ * its own test steers it. A loop that is all on one line of the body belongs to a call there.
+ */
+static int rate(const struct judge *judge, const struct mr_machine_loop *loop,
+                const struct mr_written_loop *written, size_t *caller)
+{
+    const struct mr_sass_function *code = judge->kernel->code;
+    const struct mr_place *first = NULL;
+    size_t held = 0;
+    bool spreads = false;
+    int rating = 0;
+    for (size_t i = 0; i < loop->count; i++) {
+        size_t at = loop->members[i];
+        const struct mr_place *frame = frame_of(judge, at, written);
+        if (!frame) {
+            continue;
+        }
+        held++;
+        first = first ? first : frame;
+        spreads |= frame != first;
+        if (mr_flow_steers(code, loop, at)) {
+            bool direct = frame == &judge->analysis->sass.places[code->instructions[at].place];
+            int steering = !direct || !is_on_test(frame, written)       ? 1
+                           : code->instructions[at].target == loop->head ? 3
+                                                                         : 2;
+            if (steering >= rating) {
+                rating = steering;
+                *caller = frame->caller;
+            }
+        }
+    }
+    return 2 * held < loop->count || (rating == 1 && !spreads) ? 0 : rating;
+}
+
+static bool is_taken(const struct judge *judge, size_t loop, size_t source)
+{
+    const struct mr_machine_loop *loops = judge->kernel->loops;
+    for (size_t outer = loops[loop].parent; outer != MR_NONE; outer = loops[outer].parent) {
+        if (loops[outer].source == source) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether `inner` runs within `outer`, as seen from one instruction that both hold. */
+static bool lies_inside(const struct judge *judge, size_t instruction,
+                        const struct mr_written_loop *inner, const struct mr_written_loop *outer)
+{
+    const struct mr_place *in = frame_of(judge, instruction, inner);
+    const struct mr_place *out = frame_of(judge, instruction, outer);
+    return in && out && (in > out || (in == out && inner->keyword > outer->keyword));
+}
+
+static void find_source(struct judge *judge, size_t index)
+{
+    const struct mr_kernel_analysis *kernel = judge->kernel;
+    struct mr_machine_loop *loop = &kernel->loops[index];
+    size_t last = loop->members[loop->count - 1];
+    int best = 0;
+    for (size_t i = 0; i < kernel->source_loop_count; i++) {
+        const struct mr_source_loop *source = &kernel->source_loops[i];
+        size_t caller = MR_NONE;
+        int rating = is_taken(judge, index, i) ? 0 : rate(judge, loop, source->written, &caller);
+        if (rating > best ||
+            (rating == 1 && best == 1 &&
+             lies_inside(judge, last, source->written, kernel->source_loops[loop->source].written))) {
+            best = rating;
+            loop->source = i;
+            loop->file = source->file;
+            loop->line = source->line;
+            judge->callers[index] = caller;
+        }
+    }
+    /* Failing that, it gets the innermost line that is the user's. */
+    const struct mr_place *places = judge->analysis->sass.places;
+    for (size_t at = kernel->code->instructions[last].place; best == 0 && at != MR_NONE;
+         at = places[at].caller) {
+        loop->file = places[at].file;
+        loop->line = places[at].line;
+        best = mr_sources_find(judge->analysis->sources, loop->file) != NULL;
+    }
+}
+
+static bool is_remainder(const struct judge *judge, size_t index)
+{
+    const struct mr_machine_loop *loops = judge->kernel->loops;
+    const struct mr_machine_loop *loop = &loops[index];
+    if (loop->parent != MR_NONE && loops[loop->parent].role == MR_ROLE_REMAINDER) {
+        return true;
+    }
+    for (size_t i = 0; i < judge->kernel->loop_count; i++) {
+        const struct mr_machine_loop *other = &loops[i];
+        bool counted = other->copies != MR_COPIES_UNKNOWN && loop->copies != MR_COPIES_UNKNOWN;
+        if (other->source == loop->source && judge->callers[i] == judge->callers[index] &&
+            other->parent == loop->parent &&
+            (counted ? other->copies > loop->copies : 2 * other->count > 3 * loop->count)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void give_role(struct judge *judge, size_t index)
+{
+    struct mr_kernel_analysis *kernel = judge->kernel;
+    struct mr_machine_loop *loop = &kernel->loops[index];
+    if (loop->source == MR_NONE) {
+        loop->role = MR_ROLE_LIBRARY;
+        return;
+    }
+    loop->role = is_remainder(judge, index) ? MR_ROLE_REMAINDER : MR_ROLE_MAIN;
+    struct mr_source_loop *source = &kernel->source_loops[loop->source];
+    const struct mr_machine_loop *main =
+        source->main == MR_NONE ? NULL : &kernel->loops[source->main];
+    if (!main || loop->role < main->role ||
+        (loop->role == main->role && loop->count > main->count)) {
+        source->main = index;
+        source->copies = loop->copies;
+        source->fate = loop->copies == MR_COPIES_UNKNOWN ? MR_LOOP_UNKNOWN
+                       : loop->copies == 1               ? MR_LOOP_ROLLED
+                                                         : MR_LOOP_UNROLLED;
+    }
+}
+
+/* The innermost main loop that holds the instruction. */
+static const struct mr_machine_loop *main_loop_around(const struct mr_kernel_analysis *kernel,
+                                                      size_t instruction)
+{
+    for (size_t i = kernel->loop_count; i-- > 0;) {
+        const struct mr_machine_loop *loop = &kernel->loops[i];
+        if (loop->role == MR_ROLE_MAIN && mr_machine_loop_holds(loop, instruction)) {
+            return loop;
+        }
+    }
+    return NULL;
+}
+
+/* For a source loop that became no machine loop. */
+static bool judge_straight(struct judge *judge, struct mr_source_loop *source)
+{
+    const struct mr_kernel_analysis *kernel = judge->kernel;
+    const struct mr_written_loop *written = source->written;
+    struct mr_count_request request = {judge->analysis, kernel, .site.written = written};
+    bool body_on_test_line = written->source->tokens[written->end].line <= written->test_last_line;
+    size_t in_body = 0;
+    for (size_t i = 0; i < kernel->code->count; i++) {
+        const struct mr_place *frame = frame_of(judge, i, written);
+        const struct mr_instruction *instruction = &kernel->code->instructions[i];
+        if (!frame || mr_instruction_is(instruction, "EXIT") ||
+            (is_on_test(frame, written) && !body_on_test_line)) {
+            continue;
+        }
+        const struct mr_machine_loop *around = main_loop_around(kernel, i);
+        bool encloses = around && lies_inside(judge, i, written,
+                                              kernel->source_loops[around->source].written);
+        if (in_body++ == 0 || (encloses && !request.within)) {
+            request.site.caller = frame->caller;
+            request.within = encloses ? around : NULL;
+        }
+    }
+    /* A loop that was folded to a formula, or whose body was hoisted, leaves a little code. */
+    if (in_body == 0 || written->trips > 8 * in_body) {
+        source->fate = MR_LOOP_GONE;
+        return true;
+    }
+    source->fate = MR_LOOP_FULLY_UNROLLED;
+    if (written->trips > 0 && !written->leaves_early) {
+        source->copies = (uint32_t)written->trips;
+        return true;
+    }
+    uint32_t copies = MR_COPIES_UNKNOWN;
+    uint32_t around = request.within ? request.within->copies : 1;
+    bool ok = mr_count_copies(&request, &copies, judge->error);
+    if (around != MR_COPIES_UNKNOWN && copies % around == 0 && copies > around) {
+        source->copies = copies / around;
+    }
+    return ok;
+}
+
+bool mr_decide_fates(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel,
+                     struct mr_error *error)
+{
+    struct judge judge = {analysis, kernel,
+                          mr_allocate(kernel->loop_count + 1, sizeof(size_t), error), error};
+    bool ok = judge.callers;
+    for (size_t i = 0; ok && i < kernel->loop_count; i++) {
+        struct mr_machine_loop *loop = &kernel->loops[i];
+        find_source(&judge, i);
+        if (loop->source != MR_NONE) {
+            struct mr_count_request request = {
+                analysis, kernel, {kernel->source_loops[loop->source].written, judge.callers[i]},
+                loop, true};
+            ok = mr_count_copies(&request, &loop->copies, error);
+        }
+    }
+    for (size_t i = 0; ok && i < kernel->loop_count; i++) {
+        give_role(&judge, i);
+    }
+    for (size_t i = 0; ok && i < kernel->source_loop_count; i++) {
+        struct mr_source_loop *source = &kernel->source_loops[i];
+        ok = source->main != MR_NONE || judge_straight(&judge, source);
+    }
+    free(judge.callers);
+    return ok;
+}

@@ -1,0 +1,11 @@
+/* Joins the loops of the source to those of the machine code. */
+#ifndef MR_APP_LAB_FATES_H
+#define MR_APP_LAB_FATES_H
+
+#include "app/lab/analysis.h"
+
+/* Gives each machine loop its source, copies and role, and each source loop its fate. */
+bool mr_decide_fates(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel,
+                     struct mr_error *error);
+
+#endif

@@ -1,0 +1,16 @@
+/* The loops of a function's flow graph. */
+#ifndef MR_APP_LAB_FLOW_H
+#define MR_APP_LAB_FLOW_H
+
+#include "app/lab/analysis.h"
+
+/* Fills in the kernel's machine loops, outer ones first: members, head, parent and mix. */
+bool mr_flow_find_loops(struct mr_kernel_analysis *kernel, struct mr_error *error);
+
+bool mr_machine_loop_holds(const struct mr_machine_loop *loop, size_t instruction);
+
+/* Whether that member goes back to the loop's head, or can leave the loop. */
+bool mr_flow_steers(const struct mr_sass_function *code, const struct mr_machine_loop *loop,
+                    size_t instruction);
+
+#endif

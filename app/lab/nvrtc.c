@@ -1,0 +1,121 @@
+#include "app/lab/nvrtc.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "app/lab/scratch.h"
+#include "kernels/portable.h"
+
+/* The few calls that are needed, declared here so that a build without CUDA has them too. */
+struct nvrtc {
+    int (*version)(int *major, int *minor);
+    int (*create)(void **program, const char *text, const char *name, int headers,
+                  const char *const *texts, const char *const *names);
+    int (*compile)(void *program, int count, const char *const *options);
+    struct product {
+        int (*size)(void *program, size_t *size);
+        int (*get)(void *program, char *data);
+    } log, ptx, cubin;
+    char folder[PATH_MAX];
+};
+
+static void *open_library(void)
+{
+    char nvcc[PATH_MAX] = "";
+    if (mr_process_find_tool("nvcc", nvcc)) {
+        memcpy(strrchr(nvcc, '/'), "/", 2);
+    }
+    const char *names[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"};
+    void *library = NULL;
+    for (size_t i = 0; !library && i < MR_COUNT(names); i++) {
+        char beside[PATH_MAX + 32];
+        snprintf(beside, sizeof beside, "%s../lib64/%s", nvcc, names[i]);
+        library = *nvcc ? dlopen(beside, RTLD_NOW) : NULL;
+        library = library ? library : dlopen(names[i], RTLD_NOW);
+    }
+    return library;
+}
+
+static bool load(struct nvrtc *nvrtc)
+{
+    setenv("CUDA_CACHE_DISABLE", "1", 1); /* a cached compile has no log, and takes no time */
+    void *library = open_library();
+    return library && dlinfo(library, RTLD_DI_ORIGIN, nvrtc->folder) == 0 &&
+           mr_library_bind(library, "nvrtcVersion", &nvrtc->version) &&
+           mr_library_bind(library, "nvrtcCreateProgram", &nvrtc->create) &&
+           mr_library_bind(library, "nvrtcCompileProgram", &nvrtc->compile) &&
+           mr_library_bind(library, "nvrtcGetProgramLogSize", &nvrtc->log.size) &&
+           mr_library_bind(library, "nvrtcGetProgramLog", &nvrtc->log.get) &&
+           mr_library_bind(library, "nvrtcGetPTXSize", &nvrtc->ptx.size) &&
+           mr_library_bind(library, "nvrtcGetPTX", &nvrtc->ptx.get) &&
+           mr_library_bind(library, "nvrtcGetCUBINSize", &nvrtc->cubin.size) &&
+           mr_library_bind(library, "nvrtcGetCUBIN", &nvrtc->cubin.get);
+}
+
+static int introduce(const void *argument)
+{
+    (void)argument;
+    struct nvrtc nvrtc;
+    int major = 0;
+    int minor = 0;
+    if (!load(&nvrtc) || nvrtc.version(&major, &minor) != 0) {
+        return 1;
+    }
+    dprintf(STDOUT_FILENO, "NVRTC %d.%d", major, minor);
+    dprintf(STDERR_FILENO, "%s/../include", nvrtc.folder);
+    return 0;
+}
+
+bool mr_nvrtc_find(char *name, size_t name_size, char headers[PATH_MAX], struct mr_error *error)
+{
+    struct mr_process process;
+    bool ok = mr_process_call(&process, introduce, NULL, 60, error) &&
+              (process.status == 0 ||
+               MR_FAIL(error, "NVRTC was not found: install the CUDA Toolkit, 12 or later, or put "
+                              "libnvrtc.so on LD_LIBRARY_PATH"));
+    if (ok) {
+        snprintf(name, name_size, "%s", process.out);
+        if (!realpath(process.err, headers)) {
+            headers[0] = '\0';
+        }
+    }
+    mr_process_destroy(&process);
+    return ok;
+}
+
+/* With no folder, it goes to standard error. */
+static bool deliver(void *program, const struct product *product, const char *folder,
+                    const char *name)
+{
+    struct mr_error error;
+    size_t size = 0;
+    char *data = product->size(program, &size) == 0 ? mr_allocate(size + 1, 1, &error) : NULL;
+    bool ok = data && product->get(program, data) == 0 &&
+              (folder ? mr_scratch_write(folder, name, data, size, &error)
+                      : dprintf(STDERR_FILENO, "%s", data) >= 0);
+    free(data);
+    return ok;
+}
+
+static int compile(const void *argument)
+{
+    const struct mr_nvrtc_job *job = argument;
+    struct nvrtc nvrtc;
+    void *program = NULL;
+    if (!load(&nvrtc) || nvrtc.create(&program, job->text, job->name, 0, NULL, NULL) != 0) {
+        return 1;
+    }
+    bool ok = nvrtc.compile(program, (int)job->option_count, job->options) == 0;
+    ok &= deliver(program, &nvrtc.log, NULL, NULL);
+    return !(ok && deliver(program, &nvrtc.ptx, job->folder, "source.ptx") &&
+             deliver(program, &nvrtc.cubin, job->folder, "source.cubin"));
+}
+
+bool mr_nvrtc_compile(struct mr_process *process, const struct mr_nvrtc_job *job,
+                      struct mr_error *error)
+{
+    return mr_process_call(process, compile, job, job->limit_s, error);
+}
