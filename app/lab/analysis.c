@@ -9,6 +9,7 @@
 #include "app/lab/fates.h"
 #include "app/lab/findings.h"
 #include "app/lab/flow.h"
+#include "app/lab/own_kernel.h"
 #include "app/lab/reach.h"
 #include "app/lab/text.h"
 #include "render/formats/text_file.h"
@@ -49,6 +50,9 @@ static bool load_source(struct mr_sources *sources, const struct mr_compiled *co
     }
     *source = mr_sources_add(sources, file, text ? text : read, error);
     free(read);
+    for (size_t i = 0; *source && compiled->altered && i < (*source)->loop_count; i++) {
+        (*source)->loops[i].asked = MR_ASKED_UNREADABLE; /* the original's pragmas may be gone */
+    }
     return *source;
 }
 
@@ -185,15 +189,31 @@ const struct mr_machine_loop *mr_analysis_hot_loop(const struct mr_kernel_analys
         for (size_t k = i; eligible && k < kernel->loop_count; k++) {
             eligible = kernel->loops[k].parent != i || kernel->loops[k].role != MR_ROLE_MAIN;
         }
-        /* Of two with the same arithmetic, the shorter is the one that was tuned. */
+        /* Of two with the same work, the shorter is the one that was tuned. */
         double arithmetic = (double)(loop->mix[MR_UNIT_FP64] + loop->mix[MR_UNIT_FP32]);
-        double heat = arithmetic + 1 / (double)loop->count;
+        uint32_t updates = mr_own_updates(kernel->code, loop);
+        double heat = (updates ? updates : arithmetic) + 1 / (double)loop->count;
         if (eligible && heat > most) {
             hottest = loop;
             most = heat;
         }
     }
     return hottest;
+}
+
+size_t mr_analysis_users_place(const struct mr_analysis *analysis, size_t place)
+{
+    const struct mr_place *places = analysis->sass.places;
+    while (place != MR_NONE && !mr_sources_find(analysis->sources, places[place].file)) {
+        place = places[place].caller;
+    }
+    return place;
+}
+
+const char *mr_loop_role_name(enum mr_loop_role role)
+{
+    static const char *const names[] = {"main", "remainder", "library"};
+    return names[role];
 }
 
 const char *mr_loop_fate_name(enum mr_loop_fate fate)

@@ -83,6 +83,11 @@ const struct mr_source_loop *mr_analysis_loop_at(const struct mr_kernel_analysis
 /* The innermost main loop with the most arithmetic, or NULL if the kernel has no loop. */
 const struct mr_machine_loop *mr_analysis_hot_loop(const struct mr_kernel_analysis *kernel);
 
+/* The place, or the first of its callers, that is in a source that was read; or MR_NONE. */
+size_t mr_analysis_users_place(const struct mr_analysis *analysis, size_t place);
+
+const char *mr_loop_role_name(enum mr_loop_role role);
+
 /* "gone", "fully-unrolled", "rolled", "unrolled" or "unknown". */
 const char *mr_loop_fate_name(enum mr_loop_fate fate);
 

@@ -239,7 +239,7 @@ static bool collect(const struct job *job, const struct mr_process *process)
 bool mr_compile(struct mr_compiled *compiled, const struct mr_compiler *compiler,
                 const struct mr_compile_input *input, struct mr_error *error)
 {
-    *compiled = (struct mr_compiled){.folder = mr_scratch_create(error)};
+    *compiled = (struct mr_compiled){.folder = mr_scratch_create(error), .altered = input->replaced};
     struct job job = {.compiled = compiled, .compiler = compiler, .error = error};
     struct mr_process process = {0};
     bool ok = compiled->folder && prepare(&job, input) &&

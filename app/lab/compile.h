@@ -55,6 +55,7 @@ struct mr_compiled {
     char *folder; /* where it was compiled; removed by now */
     double elapsed_ms;
     bool rejected; /* the compiler ran and refused the source: `log` says why */
+    bool altered;  /* a file was replaced */
     bool is_own;   /* it was read from this program, so its sources are the embedded ones */
 };
 

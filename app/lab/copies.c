@@ -263,7 +263,10 @@ bool mr_count_copies(const struct mr_count_request *request, uint32_t *copies,
         evidence.even = even_divisor(&evidence, WORK_COUNT);
         found = evidence.even > 1 ? decide_by_counters(&evidence, request) : 0;
     }
-    *copies = (uint32_t)(found == MR_COPIES_UNKNOWN ? decide_by_work(&evidence) : found);
+    found = found == MR_COPIES_UNKNOWN ? decide_by_work(&evidence) : found;
+    /* A factor of 1 is the one that no compiler may overrule. */
+    bool forbidden = request->is_own_loop && request->site.written->asked == 1;
+    *copies = (uint32_t)(found == MR_COPIES_UNKNOWN && forbidden ? 1 : found);
     free(evidence.groups);
     return ok;
 }

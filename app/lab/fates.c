@@ -100,13 +100,10 @@ static void find_source(struct judge *judge, size_t index)
             judge->callers[index] = caller;
         }
     }
-    /* Failing that, it gets the innermost line that is the user's. */
-    const struct mr_place *places = judge->analysis->sass.places;
-    for (size_t at = kernel->code->instructions[last].place; best == 0 && at != MR_NONE;
-         at = places[at].caller) {
-        loop->file = places[at].file;
-        loop->line = places[at].line;
-        best = mr_sources_find(judge->analysis->sources, loop->file) != NULL;
+    size_t place = mr_analysis_users_place(judge->analysis, kernel->code->instructions[last].place);
+    if (best == 0 && place != MR_NONE) {
+        loop->file = judge->analysis->sass.places[place].file;
+        loop->line = judge->analysis->sass.places[place].line;
     }
 }
 

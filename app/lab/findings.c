@@ -92,15 +92,10 @@ static bool check_size(struct finder *finder, size_t index)
                         loop->line, loop->count * MR_INSTRUCTION_BYTES >> 10);
 }
 
-/* The innermost of the instruction's lines that is in a source that was read, or NULL. */
 static const struct mr_place *users_place(const struct finder *finder, size_t instruction)
 {
-    const struct mr_place *places = finder->analysis->sass.places;
-    size_t at = finder->kernel->code->instructions[instruction].place;
-    while (at != MR_NONE && !mr_sources_find(finder->analysis->sources, places[at].file)) {
-        at = places[at].caller;
-    }
-    return at == MR_NONE ? NULL : &places[at];
+    size_t at = mr_analysis_users_place(finder->analysis, finder->kernel->code->instructions[instruction].place);
+    return at == MR_NONE ? NULL : &finder->analysis->sass.places[at];
 }
 
 /* printf's arguments and the slow path of sinf go through local memory too, with no array. */

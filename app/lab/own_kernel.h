@@ -6,7 +6,7 @@
 #ifndef MR_APP_LAB_OWN_KERNEL_H
 #define MR_APP_LAB_OWN_KERNEL_H
 
-#include "app/lab/sass.h"
+#include "app/lab/analysis.h"
 #include "kernels/device/device.h"
 
 struct mr_own_facts {
@@ -22,6 +22,9 @@ struct mr_own_facts {
 /* Takes a few milliseconds and needs no nvdisasm. It fails in a build without CUDA. */
 bool mr_own_kernel_facts(struct mr_own_facts *facts, const char *name,
                          const struct mr_device *device, struct mr_error *error);
+
+/* True only if `device` is a card that runs the very same machine code for both. */
+bool mr_own_kernels_same(const char *a, const char *b, const struct mr_device *device);
 
 struct mr_code_line {
     char text[96];
@@ -45,5 +48,8 @@ struct mr_hot_code {
 bool mr_own_kernel_hot_code(struct mr_hot_code *code, const char *name,
                             const struct mr_device *device, struct mr_error *error);
 void mr_hot_code_destroy(struct mr_hot_code *code);
+
+/* The Mandelbrot updates in a trip of a loop; 0 unless the kernel is one of ours that makes them. */
+uint32_t mr_own_updates(const struct mr_sass_function *code, const struct mr_machine_loop *loop);
 
 #endif

@@ -178,6 +178,9 @@ bool mr_source_tokenize(struct mr_source *source, struct mr_error *error)
         } else if (mr_text_starts(at, "_Pragma(\"unroll")) {
             lexer.asked = read_factor(past(at, "unroll"));
             move_to(&lexer, past(at, "\")"));
+        } else if (mr_text_starts(at, "MR_ROLLED") && !is_name_part(at[strlen("MR_ROLLED")])) {
+            lexer.asked = 1; /* our own kernels' name for it */
+            move_to(&lexer, at + strlen("MR_ROLLED"));
         } else if (!read_token(&lexer, error)) {
             return false;
         }

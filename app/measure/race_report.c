@@ -1,5 +1,6 @@
 #include "app/measure/race_report.h"
 
+#include "app/lab/own_kernel.h"
 #include "app/measure/figures.h"
 #include "render/formats/view_json.h"
 
@@ -30,7 +31,18 @@ struct row {
     const struct mr_standing *standing;
     double per_second, floor_share;
     int registers;
+    const char *twin; /* an earlier kernel with the same machine code, or NULL */
 };
+
+static const char *find_twin(const struct mr_device *device, size_t index)
+{
+    for (size_t i = 0; i < index; i++) {
+        if (mr_own_kernels_same(mr_variants[i].name, mr_variants[index].name, device)) {
+            return mr_variants[i].name;
+        }
+    }
+    return NULL;
+}
 
 static void print_row(const struct row *row, unsigned long long wrong_pixels)
 {
@@ -51,10 +63,11 @@ static void print_row(const struct row *row, unsigned long long wrong_pixels)
     if (row->registers >= 0) {
         snprintf(registers, sizeof registers, "%d", row->registers);
     }
-    printf("  %-9s %9s %16s %8.2fx %8s %8s %5s  %s\n", row->variant->name,
+    printf("  %-9s %9s %16s %8.2fx %8s %8s %5s  %s%s%s\n", row->variant->name,
            mr_figure_number(time->median_ms).text, quartiles, row->standing->speedup,
            mr_figure_rate(row->per_second).text, share, registers,
-           row->variant == mr_variants ? "control" : mr_verdict_name(row->standing->verdict));
+           row->variant == mr_variants ? "control" : mr_verdict_name(row->standing->verdict),
+           row->twin ? "; same machine code as " : "", row->twin ? row->twin : "");
 }
 
 static json_t *row_json(const struct row *row, const char *name, uint32_t launches)
@@ -63,12 +76,12 @@ static json_t *row_json(const struct row *row, const char *name, uint32_t launch
     json_t *object = json_pack("{s:s, s:s}", "case", name, "kernel", row->variant->name);
     mr_report_add_standing(object, row->standing);
     json_object_update_new(
-        object, json_pack("{s:o, s:b, s:o, s:o?, s:I}", "iterations_per_second",
+        object, json_pack("{s:o, s:b, s:o, s:o?, s:I, s:s?}", "iterations_per_second",
                           mr_report_real_if(correct, row->per_second), "skips_iterations",
                           row->variant->skips, "floor_share",
                           mr_report_real_if(correct && !row->variant->skips, row->floor_share),
                           "registers", row->registers >= 0 ? json_integer(row->registers) : NULL,
-                          "launches", (json_int_t)launches));
+                          "launches", (json_int_t)launches, "same_machine_code_as", row->twin));
     return object;
 }
 
@@ -106,7 +119,8 @@ void mr_race_report_add(struct mr_race_report *report, const struct mr_location 
         double median_ms = standing->correct ? standing->time.median_ms : (double)NAN;
         struct row row = {&mr_variants[i], standing, race->iterations / median_ms * 1e3,
                           floor_ms / median_ms,
-                          mr_device_prepare(report->device, &mr_variants[i].kernel).registers};
+                          mr_device_prepare(report->device, &mr_variants[i].kernel).registers,
+ find_twin(report->device, i)};
         json_array_append_new(json_object_get(report->document, "results"),
                               row_json(&row, location->name, race->launches[i]));
         if (report->prints_table) {

@@ -1,0 +1,137 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/commands.h"
+#include "app/lab/card.h"
+#include "app/lab/experiments/experiment.h"
+#include "app/measure/report.h"
+#include "app/setup.h"
+
+static const struct mr_experiment *const experiments[] = {
+    &mr_unequal_work, &mr_nested_loops, &mr_trip_count, &mr_dead_code, &mr_unroll_limit};
+
+/* With no name, all are chosen. */
+static bool is_chosen(const struct mr_options *options, const struct mr_experiment *experiment)
+{
+    const char *name = options->operands.items[0];
+    return !name || strcmp(name, "all") == 0 || strcmp(name, experiment->name) == 0;
+}
+
+static bool check_usage(const struct mr_options *options, struct mr_error *error)
+{
+    struct mr_listing names = {""};
+    bool known = false;
+    for (size_t i = 0; i < MR_COUNT(experiments); i++) {
+        known |= is_chosen(options, experiments[i]);
+        mr_listing_add(&names, "%s", experiments[i]->name);
+    }
+    if (!known) {
+        return MR_FAIL(error, "there is no experiment '%.60s'; choose %s or all",
+                       options->operands.items[0], names.text);
+    }
+    if ((options->source || options->markdown) && options->operands.count == 0) {
+        return MR_FAIL(error, "name an experiment: %s or all", names.text);
+    }
+    return mr_compile_options_check(&options->compile, error);
+}
+
+/* Without running any: their questions, or with --source their sources. */
+static void list(const struct mr_options *options, bool prints, json_t *pages)
+{
+    for (size_t i = 0; i < MR_COUNT(experiments); i++) {
+        const struct mr_experiment *experiment = experiments[i];
+        if (!is_chosen(options, experiment)) {
+            continue;
+        }
+        const char *source = options->source ? mr_experiment_source(experiment) : NULL;
+        json_array_append_new(pages, json_pack("{s:s, s:s, s:s*}", "name", experiment->name,
+                                               "question", experiment->question, "source", source));
+        if (prints && source) {
+            printf(options->markdown ? "```cpp\n%s```\n" : "%s", source);
+        } else if (prints) {
+            printf("%-14s %s\n", experiment->name, experiment->question);
+        }
+    }
+    if (prints && !options->source) {
+        printf("\n`mandelroll lab NAME` runs one, and `mandelroll lab all` every one.\n");
+    }
+}
+
+static bool open_lab(struct mr_lab *lab, const struct mr_options *options, bool prints,
+                     json_t *document, struct mr_error *error)
+{
+    lab->device = mr_setup_device(&options->device, error);
+    if (!lab->device || !mr_compiler_open(&lab->compiler, &options->compile, lab->device, error) ||
+        !mr_sass_available(error)) {
+        return false;
+    }
+    int card = mr_card_arch(lab->device);
+    lab->card = card == strtol(lab->compiler.arch + strlen("sm_"), NULL, 10) ? lab->device : NULL;
+    char *compiler = mr_compiler_describe(&lab->compiler);
+    json_object_update_new(document,
+                           json_pack("{s:o?, s:s?, s:s}", "device",
+                                     lab->card ? mr_report_device(lab->card) : NULL, "compiler",
+                                     compiler, "arch", lab->compiler.arch));
+    if (prints && compiler) {
+        const struct mr_device_info *info = &lab->device->info;
+        printf("Compiled by %s. ", compiler);
+        if (lab->card) {
+            printf("Timed on %s (%s, %.0f MHz), driver for %s.\n", info->name, info->detail,
+                   info->clock_mhz, info->driver);
+        } else {
+            printf("No card %s, so there are no times.\n", card ? "here runs that" : "is in use");
+        }
+    }
+    free(compiler);
+    return true;
+}
+
+static bool run(const struct mr_options *options, bool prints, json_t *document, json_t *pages,
+                struct mr_error *error)
+{
+    struct mr_lab lab = {0};
+    bool ok = open_lab(&lab, options, prints, document, error);
+    mr_console_catch_interrupts();
+    for (size_t i = 0; ok && i < MR_COUNT(experiments); i++) {
+        if (!is_chosen(options, experiments[i])) {
+            continue;
+        }
+        struct mr_progress progress;
+        mr_progress_begin(&progress, experiments[i]->name);
+        lab.watch = &progress.watch;
+        lab.experiment = experiments[i];
+        lab.page = json_pack("{s:s, s:s, s:s, s:[], s:[]}", "name", experiments[i]->name, "question",
+                             experiments[i]->question, "setup", experiments[i]->setup, "rows",
+                             "conclusion");
+        ok = experiments[i]->run(&lab, error);
+        mr_progress_end(&progress);
+        if (ok && prints) {
+            mr_page_print(lab.page, options->markdown);
+        }
+        json_array_append_new(pages, lab.page);
+    }
+    mr_device_close(lab.device);
+    return ok;
+}
+
+enum mr_exit mr_command_lab(const struct mr_options *options)
+{
+    struct mr_error error;
+    if (!check_usage(options, &error)) {
+        return mr_complain(&error, MR_EXIT_USAGE);
+    }
+    struct mr_report report;
+    json_t *document = mr_report_document();
+    json_t *pages = json_array();
+    bool ok = mr_report_open(&report, options->json, &error);
+    if (ok && (options->source || options->operands.count == 0)) {
+        list(options, report.prints_table, pages);
+    } else if (ok) {
+        ok = run(options, report.prints_table, document, pages, &error);
+    }
+    json_object_set_new(document, "experiments", pages);
+    ok = ok && mr_report_write(&report, document, &error);
+    json_decref(document);
+    mr_report_close(&report);
+    return ok ? MR_EXIT_DONE : mr_complain(&error, MR_EXIT_FAILED);
+}

@@ -1,0 +1,116 @@
+#include "app/lab/experiments/experiment.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+#include "app/lab/embedded.h"
+#include "app/measure/report.h"
+#include "kernels/device/pool.h"
+
+const char *mr_experiment_source(const struct mr_experiment *experiment)
+{
+    char path[96];
+    snprintf(path, sizeof path, "assets/experiments/%s.cu", experiment->name);
+    return mr_embedded_find(path)->asset->data;
+}
+
+struct batch {
+    const struct mr_lab *lab;
+    const char *macro;
+    struct mr_build *builds;
+};
+
+/* From the end, where the slowest are, so that no core is left with one at the finish. */
+static void build_one(const void *argument, size_t index, size_t count)
+{
+    const struct batch *batch = argument;
+    struct mr_build *build = &batch->builds[count - 1 - index];
+    struct mr_compiler compiler = batch->lab->compiler;
+    char define[48];
+    char name[48];
+    snprintf(define, sizeof define, "%s=%d", batch->macro, build->value);
+    snprintf(name, sizeof name, "%s.cu", batch->lab->experiment->name);
+    struct mr_compile_input input = {.path = name,
+                                     .text = mr_experiment_source(batch->lab->experiment)};
+    build->ok = mr_names_add(&compiler.options.defines, define, &build->error) &&
+                mr_compile(&build->compiled, &compiler, &input, &build->error) &&
+                mr_analyse(&build->analysis, &build->compiled, NULL, &build->error);
+    if (build->compiled.rejected) {
+        mr_error_set(&build->error, "%s: %.300s", build->error.message, build->compiled.log);
+    }
+}
+
+bool mr_lab_build(const struct mr_lab *lab, const char *macro, struct mr_build *builds,
+                  size_t count, struct mr_error *error)
+{
+    struct mr_pool *pool = mr_watch_check(lab->watch, 0, error)
+                               ? mr_pool_create(MR_MIN(mr_pool_cores(), (unsigned)count), error)
+                               : NULL;
+    if (!pool) {
+        return false;
+    }
+    mr_pool_run(pool, build_one, &(struct batch){lab, macro, builds}, count);
+    mr_pool_destroy(pool);
+    for (size_t i = 0; i < count; i++) {
+        if (!builds[i].ok) {
+            *error = builds[i].error;
+            return false;
+        }
+    }
+    return true;
+}
+
+void mr_builds_destroy(struct mr_build *builds, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        mr_analysis_destroy(&builds[i].analysis);
+        mr_compiled_destroy(&builds[i].compiled);
+    }
+}
+
+const struct mr_kernel_analysis *mr_build_kernel(const struct mr_build *build, const char *symbol)
+{
+    const struct mr_kernel_analysis *kernel = build->analysis.kernels;
+    while (strcmp(kernel->kernel->symbol, symbol) != 0) {
+        kernel++;
+    }
+    return kernel;
+}
+
+bool mr_lab_time(const struct mr_lab *lab, struct mr_contest *contest, struct mr_error *error)
+{
+    return !lab->card || mr_contest_run(contest, lab->card, lab->watch, error);
+}
+
+void mr_lab_add_row(struct mr_lab *lab, json_t *row, const struct mr_standing *standing,
+                    bool judged)
+{
+    judged &= lab->card != NULL;
+    json_object_update_new(
+        row, json_pack("{s:o, s:o, s:s?}", "median_ms",
+                       mr_report_real_if(standing->time.samples > 0, standing->time.median_ms),
+                       "speedup", mr_report_real_if(judged && standing->correct, standing->speedup),
+                       "verdict", judged ? mr_verdict_name(standing->verdict) : NULL));
+    json_array_append_new(json_object_get(lab->page, "rows"), row);
+}
+
+void mr_lab_conclude(struct mr_lab *lab, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    json_array_append_new(json_object_get(lab->page, "conclusion"),
+                          json_vsprintf(format, arguments));
+    va_end(arguments);
+}
+
+void mr_listing_add(struct mr_listing *listing, const char *format, ...)
+{
+    char item[sizeof listing->text];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(item, sizeof item, format, arguments);
+    va_end(arguments);
+    size_t length = strlen(listing->text);
+    snprintf(listing->text + length, sizeof listing->text - length, "%s%.100s", length ? ", " : "",
+             item);
+}

@@ -1,0 +1,66 @@
+/* What the experiments of `lab` share. Each compiles its source, gathers rows, and concludes. */
+#ifndef MR_APP_LAB_EXPERIMENTS_EXPERIMENT_H
+#define MR_APP_LAB_EXPERIMENTS_EXPERIMENT_H
+
+#include <jansson.h>
+
+#include "app/lab/analysis.h"
+#include "app/lab/contest.h"
+
+struct mr_lab {
+    struct mr_compiler compiler;
+    struct mr_device *device;
+    struct mr_device *card; /* the device, if it can run what is compiled; else NULL */
+    const struct mr_watch *watch;
+    const struct mr_experiment *experiment;
+    json_t *page; /* its "rows" are objects with the same keys; "conclusion" holds sentences */
+};
+
+struct mr_experiment {
+    const char *name, *question;
+    const char *setup; /* what the rows show */
+    bool (*run)(struct mr_lab *lab, struct mr_error *error);
+};
+
+extern const struct mr_experiment mr_unequal_work, mr_nested_loops, mr_trip_count, mr_dead_code,
+    mr_unroll_limit;
+
+const char *mr_experiment_source(const struct mr_experiment *experiment);
+
+/* The experiment's source under one value of its macro. Starts zeroed, but for `value`. */
+struct mr_build {
+    int value;
+    struct mr_compiled compiled;
+    struct mr_analysis analysis;
+    bool ok;
+    struct mr_error error;
+};
+
+/* On all cores. Destroy the builds either way. */
+bool mr_lab_build(const struct mr_lab *lab, const char *macro, struct mr_build *builds,
+                  size_t count, struct mr_error *error);
+void mr_builds_destroy(struct mr_build *builds, size_t count);
+
+/* The source has that kernel, so this never fails. */
+const struct mr_kernel_analysis *mr_build_kernel(const struct mr_build *build, const char *symbol);
+
+/* With no card it does nothing, and leaves standings with no samples. */
+bool mr_lab_time(const struct mr_lab *lab, struct mr_contest *contest, struct mr_error *error);
+
+/* Takes the row over. It adds the time and, if `judged`, the verdict. */
+void mr_lab_add_row(struct mr_lab *lab, json_t *row, const struct mr_standing *standing,
+                    bool judged);
+
+void mr_lab_conclude(struct mr_lab *lab, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Adds an item to a list such as "3, 4, 6". */
+struct mr_listing {
+    char text[200];
+};
+void mr_listing_add(struct mr_listing *listing, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+void mr_page_print(const json_t *page, bool markdown);
+
+#endif

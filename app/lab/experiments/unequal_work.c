@@ -1,0 +1,136 @@
+#include "app/lab/experiments/experiment.h"
+
+#include "app/lab/unequal_pair.h"
+#include "app/measure/figures.h"
+
+#define PIXELS (1024U * 1024U)
+#define THREADS 256U
+
+enum { LONG, SHORT };
+enum { PRAGMA, HAND, ROLLED, FREE, FREE_HAND, HAND_SHORT, HAND_SHORT_TIMED, PRAGMA_SHORT, ROWS };
+
+static const struct {
+    const char *symbol;
+    size_t build;
+    uint32_t written; /* updates in the source loop's body */
+} forms[ROWS] = {
+    [PRAGMA] = {"pragma5", LONG, 1},
+    [HAND] = {"by_hand", LONG, 5},
+    [ROLLED] = {"rolled", LONG, 1},
+    [FREE] = {"no_pragma", LONG, 1},
+    [FREE_HAND] = {"by_hand_no_pragma", LONG, 5},
+    [HAND_SHORT] = {"by_hand", SHORT, 5},
+    [HAND_SHORT_TIMED] = {"by_hand", SHORT, 5},
+    [PRAGMA_SHORT] = {"pragma5", SHORT, 1},
+};
+
+/* 0 if the count is unknown, or there is no loop. */
+static uint32_t updates_of(const struct mr_build *builds, size_t row)
+{
+    const struct mr_machine_loop *loop =
+        mr_analysis_hot_loop(mr_build_kernel(&builds[forms[row].build], forms[row].symbol));
+    return loop ? loop->copies * forms[row].written : 0;
+}
+
+static void add_rows(struct mr_lab *lab, const struct mr_build *builds,
+                     const struct mr_contest *contest)
+{
+    for (size_t i = 0; i < ROWS; i++) {
+        if (i == HAND_SHORT_TIMED) {
+            continue;
+        }
+        const struct mr_build *build = &builds[forms[i].build];
+        struct mr_standing standing = contest->result.standings[i];
+        if (i == HAND_SHORT) {
+            standing.time = contest->result.standings[HAND_SHORT_TIMED].time;
+        }
+        uint32_t updates = updates_of(builds, i);
+        mr_lab_add_row(
+            lab,
+            json_pack("{s:s, s:i, s:o?, s:i, s:o?}", "kernel", forms[i].symbol, "limit",
+                      build->value, "updates_a_trip", updates ? json_integer(updates) : NULL,
+                      "registers", mr_build_kernel(build, forms[i].symbol)->kernel->registers,
+                      "pixels_changed",
+                      lab->card ? json_integer((json_int_t)contest->differing[i]) : NULL),
+            &standing, i != PRAGMA && i != PRAGMA_SHORT);
+    }
+}
+
+static void conclude_from_times(struct mr_lab *lab, const struct mr_contest *contest)
+{
+    const struct mr_standing *standings = contest->result.standings;
+    double hand_short_ms = standings[HAND_SHORT_TIMED].time.median_ms;
+    mr_lab_conclude(lab,
+                    "By hand to 200 looks %.2fx as fast as the pragma to 1000. The harness calls "
+                    "that pair `%s`: %s pixels change.",
+                    standings[PRAGMA].time.median_ms / hand_short_ms,
+                    mr_verdict_name(standings[HAND_SHORT].verdict),
+                    mr_figure_count(contest->differing[HAND_SHORT]).text);
+    mr_lab_conclude(lab,
+                    "With equal limits, by hand is %.2fx as fast as the pragma at 1000 (`%s`) and "
+                    "%.2fx at 200; the rolled loop is %.2fx (`%s`).",
+                    standings[HAND].speedup, mr_verdict_name(standings[HAND].verdict),
+                    standings[PRAGMA_SHORT].time.median_ms / hand_short_ms,
+                    standings[ROLLED].speedup, mr_verdict_name(standings[ROLLED].verdict));
+}
+
+static bool conclude(struct mr_lab *lab, const struct mr_build *builds,
+                     const struct mr_contest *contest, struct mr_error *error)
+{
+    struct mr_unequal_pair pair;
+    bool ok = mr_unequal_pair_run(&pair, lab->device, lab->watch, error);
+    if (ok && lab->card) {
+        conclude_from_times(lab, contest);
+    } else if (ok) {
+        mr_lab_conclude(lab,
+                        "With the program's own kernels on %s, the harness calls the pragma to 1000 "
+                        "against by hand to 200 `%s`: %s of %ux%u pixels change.",
+                        lab->device->info.name, mr_verdict_name(pair.verdict),
+                        mr_figure_count(pair.differing).text, pair.size.width, pair.size.height);
+    }
+    if (ok) {
+        mr_lab_conclude(lab, "On this view a limit of 1000 is %.2fx the iterations of 200.",
+                        pair.work_ratio);
+    }
+    mr_unequal_pair_destroy(&pair);
+    uint32_t free_updates = updates_of(builds, FREE);
+    uint32_t free_hand_updates = updates_of(builds, FREE_HAND);
+    if (free_updates > 0 && free_hand_updates > 0) {
+        mr_lab_conclude(lab,
+                        "With no pragma, the compiler makes %u updates a trip of the plain loop, "
+                        "and %u of the hand-written five%s.",
+                        free_updates, free_hand_updates,
+                        free_updates > 1 || free_hand_updates > 5
+                            ? ", so a fair control needs `#pragma unroll 1`"
+                            : "");
+    }
+    return ok;
+}
+
+static bool run(struct mr_lab *lab, struct mr_error *error)
+{
+    struct mr_build builds[] = {[LONG] = {.value = MR_PAIR_LONG}, [SHORT] = {.value = MR_PAIR_SHORT}};
+    struct mr_contest contest = {.count = ROWS,
+                                 .blocks = PIXELS / THREADS,
+                                 .threads = THREADS,
+                                 .in_bytes = sizeof(int),
+                                 .out_bytes = (size_t)PIXELS * sizeof(int)};
+    for (size_t i = 0; i < ROWS; i++) {
+        contest.entrants[i] = (struct mr_entrant){&builds[forms[i].build].compiled, forms[i].symbol,
+                                                  0, i == HAND_SHORT_TIMED || i == PRAGMA_SHORT};
+    }
+    bool ok = mr_lab_build(lab, "LIMIT", builds, MR_COUNT(builds), error) &&
+              mr_lab_time(lab, &contest, error);
+    if (ok) {
+        add_rows(lab, builds, &contest);
+        ok = conclude(lab, builds, &contest, error);
+    }
+    mr_builds_destroy(builds, MR_COUNT(builds));
+    return ok;
+}
+
+const struct mr_experiment mr_unequal_work = {
+    "unequal-work", "Why is `#pragma unroll 5` slower than my own unrolling?",
+    "The Mandelbrot loop on the `forum` view, 1024x1024, with a bailout of 2. The asker's pragma "
+    "loop ran to 1000, and the hand-written one was `i < 200; i += 5`. The first row is the control.",
+    run};

@@ -1,0 +1,18 @@
+/* The cubins that are built into this program, which are the very code that a card runs. */
+#ifndef MR_APP_LAB_OWN_IMAGE_H
+#define MR_APP_LAB_OWN_IMAGE_H
+
+#include "app/lab/compile.h"
+#include "app/lab/own_kernel.h"
+
+/* Whether the name has the form of one of our kernels', and so is no file's. */
+bool mr_own_is_name(const char *name);
+
+/*
+ * Gives the kernel's cubin as if it had just been compiled, with `symbol` set. `card` is an
+ * architecture such as 90, or 0 for no card. Destroy `compiled` either way.
+ */
+bool mr_own_load(struct mr_compiled *compiled, struct mr_own_facts *facts, const char *name,
+                 int card, struct mr_error *error);
+
+#endif

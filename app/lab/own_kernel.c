@@ -1,0 +1,93 @@
+#include "app/lab/own_kernel.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/lab/card.h"
+#include "app/lab/own_image.h"
+#include "app/lab/text.h"
+
+bool mr_own_kernel_facts(struct mr_own_facts *facts, const char *name,
+                         const struct mr_device *device, struct mr_error *error)
+{
+    struct mr_compiled compiled;
+    bool ok = mr_own_load(&compiled, facts, name, mr_card_arch(device), error);
+    mr_compiled_destroy(&compiled);
+    return ok;
+}
+
+bool mr_own_kernels_same(const char *a, const char *b, const struct mr_device *device)
+{
+    struct mr_error ignored;
+    struct mr_own_facts left;
+    struct mr_own_facts right;
+    return mr_card_arch(device) != 0 && mr_own_kernel_facts(&left, a, device, &ignored) &&
+           mr_own_kernel_facts(&right, b, device, &ignored) && left.runs && left.hash == right.hash;
+}
+
+/* Every form of the update has one fma(-y, y, cr), and nothing else squares with a minus sign. */
+static bool starts_an_update(const struct mr_instruction *instruction)
+{
+    char a[24];
+    char b[24];
+    if (!mr_instruction_is(instruction, "DFMA") ||
+        sscanf(instruction->operands, "%*[^,], %23[^,], %23[^,]", a, b) != 2) {
+        return false;
+    }
+    a[strcspn(a, ".")] = b[strcspn(b, ".")] = '\0';
+    return (*a == '-' && strcmp(a + 1, b) == 0) || (*b == '-' && strcmp(a, b + 1) == 0);
+}
+
+uint32_t mr_own_updates(const struct mr_sass_function *code, const struct mr_machine_loop *loop)
+{
+    uint32_t updates = 0;
+    for (size_t i = 0; mr_text_starts(code->symbol, "mr_mandelbrot_") && i < loop->count; i++) {
+        updates += starts_an_update(&code->instructions[loop->members[i]]);
+    }
+    return updates;
+}
+
+static bool excerpt(struct mr_hot_code *code, const struct mr_kernel_analysis *kernel,
+                    struct mr_error *error)
+{
+    const struct mr_machine_loop *loop = mr_analysis_hot_loop(kernel);
+    code->count = loop ? loop->count : kernel->code->count;
+    code->lines = mr_allocate(code->count + 1, sizeof *code->lines, error);
+    for (size_t i = 0; code->lines && i < code->count; i++) {
+        const struct mr_instruction *instruction =
+            &kernel->code->instructions[loop ? loop->members[i] : i];
+        snprintf(code->lines[i].text, sizeof code->lines[i].text, "%s", instruction->text);
+        code->lines[i].unit = instruction->unit;
+        code->mix[instruction->unit]++;
+    }
+    if (loop) {
+        uint32_t updates = mr_own_updates(kernel->code, loop);
+        code->is_loop = true;
+        code->copies = loop->copies;
+        code->iterations = updates ? updates : loop->copies;
+        code->per_iteration = code->iterations ? (double)loop->count / code->iterations : 0;
+    }
+    return code->lines;
+}
+
+bool mr_own_kernel_hot_code(struct mr_hot_code *code, const char *name,
+                            const struct mr_device *device, struct mr_error *error)
+{
+    *code = (struct mr_hot_code){0};
+    struct mr_compiled compiled;
+    struct mr_own_facts facts;
+    struct mr_analysis analysis = {0};
+    bool ok = mr_own_load(&compiled, &facts, name, mr_card_arch(device), error) &&
+              mr_analyse(&analysis, &compiled, name, error) &&
+              excerpt(code, analysis.kernels, error);
+    mr_analysis_destroy(&analysis);
+    mr_compiled_destroy(&compiled);
+    return ok;
+}
+
+void mr_hot_code_destroy(struct mr_hot_code *code)
+{
+    free(code->lines);
+    *code = (struct mr_hot_code){0};
+}

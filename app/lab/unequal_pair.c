@@ -1,0 +1,114 @@
+#include "app/lab/unequal_pair.h"
+
+#include <stdlib.h>
+
+#include "render/location.h"
+#include "render/pass.h"
+
+#define BUDGET_MS 1000.0
+
+/* The harness times no kernel that fails its check, so the short one also runs unchecked. */
+enum { PRAGMA, HAND_SHORT, HAND_SHORT_UNCHECKED, HAND_LONG, ENTRANTS };
+
+struct course {
+    struct mr_unequal_pair *pair;
+    struct mr_renderer renderer;
+    struct mr_scene scene;
+    struct mr_buffer field;
+    struct mr_sample *reference, *samples; /* on the host */
+    double iterations[ENTRANTS];
+    bool all_fit;
+};
+
+static bool check(struct course *course, size_t entrant, uint32_t limit, bool *correct,
+                  struct mr_error *error)
+{
+    size_t pixels = mr_size_pixels(course->scene.size);
+    struct mr_sample *samples = entrant == PRAGMA ? course->reference : course->samples;
+    if (!mr_device_copy(course->renderer.device, samples, course->field.memory,
+                        pixels * sizeof *samples, error)) {
+        return false;
+    }
+    size_t differing = 0;
+    for (size_t i = 0; i < pixels; i++) {
+        bool differs = samples[i].count != course->reference[i].count;
+        differing += differs;
+        course->pair->mask[i] |= entrant == HAND_SHORT && differs;
+        course->iterations[entrant] += samples[i].count ? samples[i].count : limit;
+    }
+    course->pair->differing += entrant == HAND_SHORT ? differing : 0;
+    *correct = differing == 0 || entrant == HAND_SHORT_UNCHECKED;
+    return true;
+}
+
+static bool run(void *context, size_t entrant, bool *correct, double *elapsed_ms,
+                const struct mr_watch *watch, struct mr_error *error)
+{
+    struct course *course = context;
+    struct mr_scene scene = course->scene;
+    scene.limit = entrant == PRAGMA || entrant == HAND_LONG ? MR_PAIR_LONG : MR_PAIR_SHORT;
+    struct mr_pass pass;
+    mr_pass_begin(&pass, &course->renderer,
+                  &mr_variants[entrant == PRAGMA ? MR_VARIANT_pragma5 : MR_VARIANT_manual5], &scene,
+                  course->field.memory);
+    pass.whole = !correct && course->all_fit;
+    bool ok =
+        (!correct || mr_renderer_poison(&course->renderer, &scene, course->field.memory, error)) &&
+        mr_pass_finish(&pass, watch, error) &&
+        (!correct || check(course, entrant, scene.limit, correct, error));
+    course->all_fit &= !correct || pass.kernel_ms <= MR_WHOLE_MS;
+    *elapsed_ms = pass.kernel_ms;
+    return ok;
+}
+
+static bool open_scene(struct course *course, const struct mr_device *device,
+                       struct mr_error *error)
+{
+    struct mr_location forum;
+    mr_location_init(&forum);
+    bool ok = mr_location_open(&forum, "forum", error);
+    if (ok) {
+        forum.view.bailout = 2;
+        course->pair->size = device->spec.kind == MR_DEVICE_CUDA ? forum.gpu_size : forum.cpu_size;
+        course->scene = mr_scene_of(&forum.view, course->pair->size);
+    }
+    mr_location_destroy(&forum);
+    return ok;
+}
+
+bool mr_unequal_pair_run(struct mr_unequal_pair *pair, struct mr_device *device,
+                         const struct mr_watch *watch, struct mr_error *error)
+{
+    *pair = (struct mr_unequal_pair){0};
+    struct course course = {.pair = pair, .all_fit = true};
+    if (!open_scene(&course, device, error) || !mr_renderer_init(&course.renderer, device, error)) {
+        return false;
+    }
+    size_t pixels = mr_size_pixels(pair->size);
+    pair->mask = mr_allocate(pixels, 1, error);
+    course.reference = mr_allocate(pixels, sizeof(struct mr_sample), error);
+    course.samples = mr_allocate(pixels, sizeof(struct mr_sample), error);
+    struct mr_trial trial = {ENTRANTS, BUDGET_MS, &course, run};
+    struct mr_trial_result result;
+    bool ok = pair->mask && course.reference && course.samples &&
+              mr_buffer_reserve(&course.field, device, pixels * sizeof(struct mr_sample), error) &&
+              mr_trial_run(&trial, watch, &result, error);
+    if (ok) {
+        pair->pragma_ms = result.standings[PRAGMA].time.median_ms;
+        pair->hand_ms = result.standings[HAND_SHORT_UNCHECKED].time.median_ms;
+        pair->verdict = result.standings[HAND_SHORT].verdict;
+        pair->mended = result.standings[HAND_LONG];
+        pair->work_ratio = course.iterations[PRAGMA] / course.iterations[HAND_SHORT];
+    }
+    free(course.samples);
+    free(course.reference);
+    mr_buffer_destroy(&course.field, device);
+    mr_renderer_destroy(&course.renderer);
+    return ok;
+}
+
+void mr_unequal_pair_destroy(struct mr_unequal_pair *pair)
+{
+    free(pair->mask);
+    *pair = (struct mr_unequal_pair){0};
+}

@@ -1,0 +1,29 @@
+/*
+ * The forum's race, with the program's own kernels, so it needs no compiler and runs on any device:
+ * `pragma5` to 1000 iterations against `manual5` to 200, on the `forum` view with a bailout of 2.
+ */
+#ifndef MR_APP_LAB_UNEQUAL_PAIR_H
+#define MR_APP_LAB_UNEQUAL_PAIR_H
+
+#include "app/measure/trial.h"
+#include "render/view.h"
+
+#define MR_PAIR_LONG 1000
+#define MR_PAIR_SHORT 200
+
+struct mr_unequal_pair {
+    struct mr_size size;        /* the benchmark's, for this device */
+    double pragma_ms, hand_ms;  /* the two times as the forum saw them */
+    enum mr_verdict verdict;    /* the harness's, on that pair */
+    struct mr_standing mended;  /* by hand with the same limit, against the pragma */
+    double work_ratio;          /* the pragma's iterations over the hand's */
+    size_t differing;           /* pixels */
+    unsigned char *mask;        /* 1 for each of those, else 0; in rows from the top */
+};
+
+/* It takes about a second, and prints nothing. Destroy the result either way. */
+bool mr_unequal_pair_run(struct mr_unequal_pair *pair, struct mr_device *device,
+                         const struct mr_watch *watch, struct mr_error *error);
+void mr_unequal_pair_destroy(struct mr_unequal_pair *pair);
+
+#endif
