@@ -35,7 +35,8 @@ struct group {
     size_t place;
     enum work work;
     char opcode[8];
-    uint64_t instructions, units; /* a wide load or store is several units */
+    uint64_t instructions, products;
+    uint64_t units; /* a load or store that may have been merged from several is that many */
     bool nested;                  /* it is repeated by a source loop inside this one */
 };
 
@@ -131,9 +132,12 @@ static bool add_instruction(struct evidence *evidence, const struct mr_count_req
         key.nested = is_nested(request, key.place);
         evidence->groups[i] = key;
     }
-    bool moves_data = work == LOAD || work == STORE;
+    /* Only a counter's small steps make the accesses of successive copies neighbours. */
+    bool may_be_merged = (work == LOAD || work == STORE) &&
+                      (request->site.written->step > 0 || !request->is_own_loop);
+    evidence->groups[i].products += mr_instruction_is(instruction, "DFMA DMUL FFMA FMUL");
     evidence->groups[i].instructions++;
-    evidence->groups[i].units += moves_data ? mr_instruction_words(instruction) : 1;
+    evidence->groups[i].units += may_be_merged ? mr_instruction_words(instruction) : 1;
     return true;
 }
 
@@ -178,6 +182,9 @@ static void bound_below(struct evidence *evidence, const struct mr_analysis *ana
         bool weak = group->work == LOAD || group->work == STORE || group->work == EXIT;
         uint64_t *least = weak ? &evidence->least_by_memory : &evidence->least;
         *least = MR_MAX(*least, MR_DIVIDE_UP(group->instructions, most[group->work]));
+    }
+    if (line.products > 0 && !line.opaque) {
+        evidence->least = MR_MAX(evidence->least, MR_DIVIDE_UP(group->products, line.products));
     }
 }
 

@@ -192,6 +192,7 @@ static void count_call(struct mr_line_operations *operations, const struct mr_so
     const char *text = source->tokens[name].text;
     if (mr_source_is(source, name, "fma fmaf __fmaf_rn __fma_rn __fadd_rn __fmul_rn")) {
         operations->arithmetic++;
+        operations->products++;
     } else if (mr_text_starts(text, "__sync") || mr_text_starts(text, "__shfl")) {
         operations->collectives++;
     } else if (!mr_source_is(source, name, "if for while return float double int fabs fabsf")) {
@@ -218,6 +219,7 @@ struct mr_line_operations mr_source_operations(const struct mr_source *source, u
             index_end = MR_MAX(index_end, source->tokens[at].partner);
         } else if (at > index_end) {
             operations.arithmetic += binary && mr_source_is(source, at, "+ - * += -= *=");
+            operations.products += binary && mr_source_is(source, at, "* *=");
             operations.comparisons += mr_source_is(source, at, "< > <= >= == !=");
             operations.opaque |= mr_source_is(source, at, "/ /=");
         }

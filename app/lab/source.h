@@ -46,7 +46,7 @@ struct mr_written_loop {
 
 /* What the text of one line could be compiled to, at most. */
 struct mr_line_operations {
-    unsigned arithmetic, comparisons, accesses, collectives;
+    unsigned arithmetic, products, comparisons, accesses, collectives;
     bool opaque; /* a call, a macro or a division could be any number of anything */
 };
 

@@ -6,6 +6,7 @@
 #define MR_APP_LAB_UNEQUAL_PAIR_H
 
 #include "app/measure/trial.h"
+#include "kernels/device/device.h"
 #include "render/view.h"
 
 #define MR_PAIR_LONG 1000
