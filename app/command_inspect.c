@@ -12,7 +12,8 @@ static bool check_usage(const struct mr_options *options, struct mr_error *error
     const struct mr_names *operands = &options->operands;
     const struct mr_compile_options *compile = &options->compile;
     if (options->diff && operands->count < 2) {
-        return MR_FAIL(error, "--diff takes two kernels or files, or a file and two of its kernels");
+        return MR_FAIL(error,
+                       "--diff takes two kernels or files, or a file and two of its kernels");
     }
     if (!options->diff && operands->count != 1) {
         return MR_FAIL(error, "inspect takes one kernel, such as pragma5, or one FILE.cu; --diff "
@@ -26,8 +27,9 @@ static bool check_usage(const struct mr_options *options, struct mr_error *error
     }
     if (!has_file && (compile->kernel || compile->compiler || compile->timeout ||
                       compile->defines.count + compile->includes.count + compile->extra.count)) {
-        return MR_FAIL(error, "'%.60s' is no FILE.cu, and our own kernels are compiled already: "
-                              "they take no compiler options",
+        return MR_FAIL(error,
+                       "'%.60s' is no FILE.cu, and our own kernels are compiled already: "
+                       "they take no compiler options",
                        operands->items[0]);
     }
     return mr_compile_options_check(compile, error);
@@ -67,8 +69,8 @@ static bool inspect_one(const struct mr_options *options, struct mr_subject *sub
     return true;
 }
 
-static bool inspect_two(const struct mr_options *options, struct mr_subject subjects[2], bool prints,
-                        json_t *document, struct mr_error *error)
+static bool inspect_two(const struct mr_options *options, struct mr_subject subjects[2],
+                        bool prints, json_t *document, struct mr_error *error)
 {
     const struct mr_names *operands = &options->operands;
     bool one_file = operands->count == 3;

@@ -68,10 +68,9 @@ static bool open_lab(struct mr_lab *lab, const struct mr_options *options, bool 
     int card = mr_card_arch(lab->device);
     lab->card = card == strtol(lab->compiler.arch + strlen("sm_"), NULL, 10) ? lab->device : NULL;
     char *compiler = mr_compiler_describe(&lab->compiler);
-    json_object_update_new(document,
-                           json_pack("{s:o?, s:s?, s:s}", "device",
-                                     lab->card ? mr_report_device(lab->card) : NULL, "compiler",
-                                     compiler, "arch", lab->compiler.arch));
+    json_object_update_new(document, json_pack("{s:o?, s:s?, s:s}", "device",
+                                               lab->card ? mr_report_device(lab->card) : NULL,
+                                               "compiler", compiler, "arch", lab->compiler.arch));
     if (prints && compiler) {
         const struct mr_device_info *info = &lab->device->info;
         printf("Compiled by %s. ", compiler);
@@ -100,9 +99,9 @@ static bool run(const struct mr_options *options, bool prints, json_t *document,
         mr_progress_begin(&progress, experiments[i]->name);
         lab.watch = &progress.watch;
         lab.experiment = experiments[i];
-        lab.page = json_pack("{s:s, s:s, s:s, s:[], s:[]}", "name", experiments[i]->name, "question",
-                             experiments[i]->question, "setup", experiments[i]->setup, "rows",
-                             "conclusion");
+        lab.page = json_pack("{s:s, s:s, s:s, s:[], s:[]}", "name", experiments[i]->name,
+                             "question", experiments[i]->question, "setup", experiments[i]->setup,
+                             "rows", "conclusion");
         ok = experiments[i]->run(&lab, error);
         mr_progress_end(&progress);
         if (ok && prints) {

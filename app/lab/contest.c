@@ -103,11 +103,11 @@ static bool load(struct arena *arena, struct mr_error *error)
               MR_FAIL(error, "cannot load the CUDA driver");
     for (size_t i = 0; ok && i < arena->contest->count; i++) {
         const struct mr_entrant *entrant = &arena->contest->entrants[i];
-        ok = succeeded(arena, driver->load(&arena->modules[i], entrant->compiled->cubin),
-                       "loading a cubin", error) &&
-             succeeded(arena,
-                       driver->find(&arena->functions[i], arena->modules[i], entrant->symbol),
-                       "finding a kernel", error);
+        ok =
+            succeeded(arena, driver->load(&arena->modules[i], entrant->compiled->cubin),
+                      "loading a cubin", error) &&
+            succeeded(arena, driver->find(&arena->functions[i], arena->modules[i], entrant->symbol),
+                      "finding a kernel", error);
     }
     void *prepare = NULL;
     return ok && (driver->find(&prepare, arena->modules[0], "prepare") != 0 ||

@@ -37,14 +37,14 @@ struct group {
     char opcode[8];
     uint64_t instructions, products;
     uint64_t units; /* a load or store that may have been merged from several is that many */
-    bool nested;                  /* it is repeated by a source loop inside this one */
+    bool nested;    /* it is repeated by a source loop inside this one */
 };
 
 struct evidence {
     struct group *groups;
     size_t count;
-    uint64_t even;  /* the largest number that divides the work; 0 if there is no work */
-    uint64_t least; /* copies that the arithmetic proves */
+    uint64_t even;            /* the largest number that divides the work; 0 if there is no work */
+    uint64_t least;           /* copies that the arithmetic proves */
     uint64_t least_by_memory; /* weaker, since one access to a struct can be several */
 };
 
@@ -134,7 +134,7 @@ static bool add_instruction(struct evidence *evidence, const struct mr_count_req
     }
     /* Only a counter's small steps make the accesses of successive copies neighbours. */
     bool may_be_merged = (work == LOAD || work == STORE) &&
-                      (request->site.written->step > 0 || !request->is_own_loop);
+                         (request->site.written->step > 0 || !request->is_own_loop);
     evidence->groups[i].products += mr_instruction_is(instruction, "DFMA DMUL FFMA FMUL");
     evidence->groups[i].instructions++;
     evidence->groups[i].units += may_be_merged ? mr_instruction_words(instruction) : 1;
@@ -175,9 +175,8 @@ static void bound_below(struct evidence *evidence, const struct mr_analysis *ana
     }
     struct mr_line_operations line = mr_source_operations(source, place->line);
     const unsigned most[WORK_COUNT] = {
-        [ARITHMETIC] = line.arithmetic, [COMPARISON] = line.comparisons,
-        [LOAD] = line.accesses,         [STORE] = line.accesses > 0,
-        [COLLECTIVE] = line.collectives, [EXIT] = line.comparisons};
+        [ARITHMETIC] = line.arithmetic, [COMPARISON] = line.comparisons, [LOAD] = line.accesses,
+        [STORE] = line.accesses > 0,    [COLLECTIVE] = line.collectives, [EXIT] = line.comparisons};
     if (most[group->work] > 0 && (!line.opaque || group->work == STORE)) {
         bool weak = group->work == LOAD || group->work == STORE || group->work == EXIT;
         uint64_t *least = weak ? &evidence->least_by_memory : &evidence->least;

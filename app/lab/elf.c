@@ -41,8 +41,8 @@ struct mr_bytes mr_elf_section(struct mr_bytes image, const char *prefix, const 
         return (struct mr_bytes){0};
     }
     struct mr_bytes names = mr_bytes_part(image, section.sh_offset, section.sh_size);
-    for (size_t i = 0; i < header.e_shnum &&
-                       copy_out(image, header.e_shoff + i * sizeof section, &section, sizeof section);
+    for (size_t i = 0; i < header.e_shnum && copy_out(image, header.e_shoff + i * sizeof section,
+                                                      &section, sizeof section);
          i++) {
         const char *found = mr_bytes_string(names, section.sh_name);
         if (mr_text_starts(found, prefix) && strcmp(found + strlen(prefix), name) == 0) {

@@ -16,9 +16,9 @@ struct finder {
     struct mr_error *error;
 };
 
-__attribute__((format(printf, 5, 6))) static bool
-add(struct finder *finder, const char *kind, const char *file, uint32_t line, const char *format,
-    ...)
+__attribute__((format(printf, 5, 6))) static bool add(struct finder *finder, const char *kind,
+                                                      const char *file, uint32_t line,
+                                                      const char *format, ...)
 {
     struct mr_kernel_analysis *kernel = finder->kernel;
     struct mr_finding *finding = MR_APPEND(kernel->findings, kernel->finding_count, finder->error);
@@ -94,7 +94,8 @@ static bool check_size(struct finder *finder, size_t index)
 
 static const struct mr_place *users_place(const struct finder *finder, size_t instruction)
 {
-    size_t at = mr_analysis_users_place(finder->analysis, finder->kernel->code->instructions[instruction].place);
+    size_t at = mr_analysis_users_place(finder->analysis,
+                                        finder->kernel->code->instructions[instruction].place);
     return at == MR_NONE ? NULL : &finder->analysis->sass.places[at];
 }
 

@@ -100,7 +100,8 @@ static void enter(struct search *search, size_t at, size_t from)
     search->stack[search->height++] = at;
 }
 
-/* Tarjan's search, with no recursion: a kernel can have a hundred thousand instructions in a row. */
+/* Tarjan's search, with no recursion: a kernel can have a hundred thousand instructions in a row.
+ */
 static bool search_from(struct search *search, size_t at)
 {
     enter(search, at, MR_NONE);

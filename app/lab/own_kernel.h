@@ -49,7 +49,8 @@ bool mr_own_kernel_hot_code(struct mr_hot_code *code, const char *name,
                             const struct mr_device *device, struct mr_error *error);
 void mr_hot_code_destroy(struct mr_hot_code *code);
 
-/* The Mandelbrot updates in a trip of a loop; 0 unless the kernel is one of ours that makes them. */
+/* The Mandelbrot updates in a trip of a loop; 0 unless the kernel is one of ours that makes them.
+ */
 uint32_t mr_own_updates(const struct mr_sass_function *code, const struct mr_machine_loop *loop);
 
 #endif

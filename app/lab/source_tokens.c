@@ -54,8 +54,8 @@ static long read_factor(const char *text)
     char *end = NULL;
     long factor = strtol(text, &end, 10);
     end += strspn(end, " \t)");
-    bool plain = !*end || strchr("\r\n\"", *end) || mr_text_starts(end, "//") ||
-                 mr_text_starts(end, "/*");
+    bool plain =
+        !*end || strchr("\r\n\"", *end) || mr_text_starts(end, "//") || mr_text_starts(end, "/*");
     return factor > 0 && plain ? factor : MR_ASKED_UNREADABLE;
 }
 
@@ -95,9 +95,9 @@ static void read_directive(struct lexer *lexer)
     if (mr_text_among(word, length, "if ifdef ifndef else elif") &&
         lexer->branch_count < MAX_NESTING) {
         size_t count = lexer->source->token_count;
-        lexer->branches[lexer->branch_count++] = (struct branch){
-            count, lexer->bracket_count, lexer->line,
-            count == 0 && mr_text_among(word, length, "ifndef")};
+        lexer->branches[lexer->branch_count++] =
+            (struct branch){count, lexer->bracket_count, lexer->line,
+                            count == 0 && mr_text_among(word, length, "ifndef")};
     }
     move_to(lexer, end);
 }

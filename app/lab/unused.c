@@ -44,10 +44,11 @@ static bool is_private(const struct trail *trail, size_t name)
     }
     size_t start = statement_start(source, at);
     start += mr_source_is(source, start, "for") ? 2 : 0;
-    bool declared = start < at && source->tokens[start].kind == MR_TOKEN_NAME &&
-                    source->tokens[start + 1].kind == MR_TOKEN_NAME &&
-                    !mr_source_is(source, start, "return else do") &&
-                    (source->tokens[at - 1].kind == MR_TOKEN_NAME || mr_source_is(source, at - 1, ","));
+    bool declared =
+        start < at && source->tokens[start].kind == MR_TOKEN_NAME &&
+        source->tokens[start + 1].kind == MR_TOKEN_NAME &&
+        !mr_source_is(source, start, "return else do") &&
+        (source->tokens[at - 1].kind == MR_TOKEN_NAME || mr_source_is(source, at - 1, ","));
     for (size_t i = start; declared && i < at; i++) {
         declared = !mr_source_is(source, i, "__shared__ static extern volatile __restrict__");
     }
@@ -58,8 +59,8 @@ static bool is_private(const struct trail *trail, size_t name)
 static bool add_written(struct trail *trail, size_t sign)
 {
     const struct mr_source *source = trail->source;
-    bool prefix = mr_source_is(source, sign, "++ --") &&
-                  source->tokens[sign + 1].kind == MR_TOKEN_NAME;
+    bool prefix =
+        mr_source_is(source, sign, "++ --") && source->tokens[sign + 1].kind == MR_TOKEN_NAME;
     size_t name = prefix ? sign + 1 : sign - 1;
     while (name > 2 && (mr_source_is(source, name, "]") || mr_source_is(source, name - 1, "."))) {
         name = mr_source_is(source, name, "]") ? source->tokens[name].partner - 1 : name - 2;

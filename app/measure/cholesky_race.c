@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "app/lab/own_kernel.h"
 #include "app/measure/cholesky_workload.h"
 
 #define GPU_BYTES ((size_t)256 << 20)
@@ -54,6 +55,18 @@ static bool run(void *context, size_t entrant, bool *correct, double *elapsed_ms
     return ok;
 }
 
+static const char *find_twin(const struct mr_device *device, enum mr_cholesky_variant variant,
+                             struct mr_cholesky_case shape)
+{
+    for (enum mr_cholesky_variant i = 0; i < variant && variant < MR_CHOLESKY_tuned; i++) {
+        if (mr_own_kernels_same(mr_cholesky_kernel_name(i, shape).text,
+                                mr_cholesky_kernel_name(variant, shape).text, device)) {
+            return mr_cholesky_name(i);
+        }
+    }
+    return NULL;
+}
+
 /* The control is the first that can run of `rolled`, `cusolver` and `copy`. */
 static void choose_entrants(struct heat *heat, struct mr_device *device)
 {
@@ -65,6 +78,7 @@ static void choose_entrants(struct heat *heat, struct mr_device *device)
         if (row->ran) {
             struct mr_kernel kernel = mr_cholesky_kernel(i, race->shape);
             row->resources = mr_device_prepare(device, &kernel);
+            row->twin = find_twin(device, i, race->shape);
         }
     }
     race->control = race->rows[MR_CHOLESKY_rolled].ran     ? MR_CHOLESKY_rolled

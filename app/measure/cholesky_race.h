@@ -12,6 +12,7 @@ struct mr_cholesky_row {
     double residual; /* the worst of the batch; none for `copy` */
     struct mr_kernel_resources resources;
     uint32_t launches;
+    const char *twin; /* an earlier kernel with the same machine code, or NULL */
 };
 
 struct mr_cholesky_race {

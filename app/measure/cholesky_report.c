@@ -23,13 +23,13 @@ void mr_cholesky_report_rows(json_t *rows, const struct mr_cholesky_race *race)
         mr_report_add_standing(object, &row->standing);
         json_object_update_new(
             object,
-            json_pack("{s:o, s:o, s:o, s:o, s:o, s:I}", "matrices_per_second",
+            json_pack("{s:o, s:o, s:o, s:o, s:o, s:I, s:s?}", "matrices_per_second",
                       mr_report_real_if(timed, mr_cholesky_per_second(race, row)), "copy_share",
                       mr_report_real_if(timed, mr_cholesky_copy_share(race, row)), "registers",
                       integer_if_known(row->resources.registers), "local_bytes",
                       integer_if_known(row->resources.local_bytes), "residual",
                       mr_report_real_if(i != MR_CHOLESKY_copy, row->residual), "launches",
-                      (json_int_t)row->launches));
+                      (json_int_t)row->launches, "same_machine_code_as", row->twin));
         json_array_append_new(rows, object);
     }
 }
@@ -114,6 +114,9 @@ void mr_cholesky_report_print(const struct mr_cholesky_race *race)
         struct mr_cholesky_cells cells = mr_cholesky_cells(race, i);
         for (size_t column = 0; column < MR_COLUMN_COUNT; column++) {
             printf(" %*s", widths[column], cells.text[column]);
+        }
+        if (race->rows[i].twin) {
+            printf("; same machine code as %s", race->rows[i].twin);
         }
     }
     printf("\n");

@@ -34,7 +34,7 @@ struct row {
     const char *twin; /* an earlier kernel with the same machine code, or NULL */
 };
 
-static const char *find_twin(const struct mr_device *device, size_t index)
+const char *mr_race_twin(const struct mr_device *device, size_t index)
 {
     for (size_t i = 0; i < index; i++) {
         if (mr_own_kernels_same(mr_variants[i].name, mr_variants[index].name, device)) {
@@ -117,10 +117,12 @@ void mr_race_report_add(struct mr_race_report *report, const struct mr_location 
     for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
         const struct mr_standing *standing = &race->trial.standings[i];
         double median_ms = standing->correct ? standing->time.median_ms : (double)NAN;
-        struct row row = {&mr_variants[i], standing, race->iterations / median_ms * 1e3,
+        struct row row = {&mr_variants[i],
+                          standing,
+                          race->iterations / median_ms * 1e3,
                           floor_ms / median_ms,
                           mr_device_prepare(report->device, &mr_variants[i].kernel).registers,
- find_twin(report->device, i)};
+                          mr_race_twin(report->device, i)};
         json_array_append_new(json_object_get(report->document, "results"),
                               row_json(&row, location->name, race->launches[i]));
         if (report->prints_table) {

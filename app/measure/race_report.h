@@ -6,6 +6,9 @@
 #include "app/measure/report.h"
 #include "render/location.h"
 
+/* The name of an earlier variant that is the same machine code on this card, or NULL. */
+const char *mr_race_twin(const struct mr_device *device, size_t index);
+
 struct mr_race_report {
     struct mr_device *device;
     bool prints_table;

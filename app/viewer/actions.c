@@ -73,7 +73,46 @@ static void show_board(struct mr_state *state, int value)
     (void)value;
     state->board.shown = !state->board.shown;
     state->board.failure.message[0] = '\0';
+    state->help_shown = state->pair_shown = false;
+    state->code_scroll = 0;
+}
+
+static void show_code(struct mr_state *state, int value)
+{
+    (void)value;
+    state->code_shown = !state->code_shown;
     state->help_shown = false;
+}
+
+void mr_actions_scroll(struct mr_state *state, int lines)
+{
+    const struct mr_listing *listing =
+        mr_listings_find(&state->listings, mr_state_code_choice(state, false).name.text);
+    double hidden = (double)(listing ? listing->code.count : 0) - (double)state->code_rows;
+    state->code_scroll =
+        (size_t)fmax(fmin(fmin((double)state->code_scroll, hidden) + lines, hidden), 0);
+}
+
+static void scroll_page(struct mr_state *state, int sign)
+{
+    mr_actions_scroll(state, sign * (int)state->code_rows);
+}
+
+static void show_pair(struct mr_state *state, int value)
+{
+    (void)value;
+    mr_state_forget_pair(state);
+    state->pair_shown = !state->pair_shown;
+    state->help_shown = state->code_shown = state->board.shown = false;
+    struct mr_error error;
+    struct mr_location forum;
+    mr_location_init(&forum);
+    if (state->pair_shown && mr_location_open(&forum, "forum", &error)) {
+        forum.view.bailout = 2;
+        mr_view_copy(&state->pair_view, &forum.view);
+        mr_camera_jump(&state->camera, &forum.view);
+    }
+    mr_location_destroy(&forum);
 }
 
 static void step_n(struct mr_state *state, int step)
@@ -102,8 +141,10 @@ static void escape(struct mr_state *state, int value)
         state->help_shown = false;
     } else if (state->activity != MR_ACTIVITY_NONE || state->wants_race) {
         state->wants_cancel = true;
-    } else if (state->board.shown) {
-        state->board.shown = false;
+    } else if (state->code_shown) {
+        state->code_shown = false;
+    } else if (state->board.shown || state->pair_shown) {
+        state->board.shown = state->pair_shown = false;
     } else {
         state->fullscreen = false;
     }
@@ -118,8 +159,9 @@ static void screenshot(struct mr_state *state, int value)
 static void hide_panels(struct mr_state *state, int value)
 {
     (void)value;
-    state->panels_shown = !state->panels_shown && !state->board.shown;
-    state->help_shown = state->board.shown = false;
+    state->panels_shown =
+        !state->panels_shown && !state->board.shown && !state->code_shown && !state->pair_shown;
+    state->help_shown = state->board.shown = state->code_shown = state->pair_shown = false;
 }
 
 /* The value of these two is the offset of a flag. */
@@ -168,6 +210,8 @@ const struct mr_action mr_actions[] = {
      false,
      MR_KEYS_ALWAYS},
     {"C", "time small-matrix Cholesky", show_board, {SDLK_c}, 0, false, MR_KEYS_ALWAYS},
+    {"I", "show the kernel's machine code", show_code, {SDLK_i}, 0, false, MR_KEYS_ALWAYS},
+    {"U", "replay the forum's unequal race", show_pair, {SDLK_u}, 0, false, MR_KEYS_ALWAYS},
     {"Space",
      "pause, resume the live timing",
      toggle,
@@ -188,6 +232,11 @@ const struct mr_action mr_actions[] = {
     {NULL, NULL, step_row, {SDLK_DOWN}, 1, true, MR_KEYS_CHOLESKY},
     {"D", "double or float", switch_precision, {SDLK_d, SDLK_f}, 0, false, MR_KEYS_CHOLESKY},
     {"C", "close", show_board, {SDLK_c}, 0, false, MR_KEYS_CHOLESKY},
+    {"Wheel PgUp PgDn", "scroll", scroll_page, {SDLK_PAGEUP}, -1, true, MR_KEYS_CODE},
+    {NULL, NULL, scroll_page, {SDLK_PAGEDOWN}, 1, true, MR_KEYS_CODE},
+    {NULL, NULL, mr_actions_scroll, {SDLK_UP}, -1, true, MR_KEYS_CODE},
+    {NULL, NULL, mr_actions_scroll, {SDLK_DOWN}, 1, true, MR_KEYS_CODE},
+    {"I", "close", show_code, {SDLK_i}, 0, false, MR_KEYS_CODE},
     MR_VARIANTS(KERNEL)};
 
 const size_t mr_action_count = MR_COUNT(mr_actions);
@@ -207,6 +256,7 @@ static const struct mr_action *find_among(enum mr_keys where, SDL_Keycode key)
 static const struct mr_action *find(const struct mr_state *state, SDL_Keycode key)
 {
     const struct mr_action *action = state->board.shown ? find_among(MR_KEYS_CHOLESKY, key) : NULL;
+    action = !action && state->code_shown ? find_among(MR_KEYS_CODE, key) : action;
     return action ? action : find_among(MR_KEYS_ALWAYS, key);
 }
 

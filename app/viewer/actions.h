@@ -7,7 +7,7 @@
 #include "app/viewer/state.h"
 
 /* Where a key works. An open panel's keys go before the others. */
-enum mr_keys { MR_KEYS_ALWAYS, MR_KEYS_CHOLESKY };
+enum mr_keys { MR_KEYS_ALWAYS, MR_KEYS_CHOLESKY, MR_KEYS_CODE };
 
 struct mr_action {
     const char *label, *help;                       /* NULL in a row that the one above covers */
@@ -26,5 +26,8 @@ extern const size_t mr_action_count;
  * one in its place on a US keyboard.
  */
 bool mr_actions_press(struct mr_state *state, SDL_Keycode key, SDL_Scancode place, bool repeat);
+
+/* Scrolls the machine-code panel down. */
+void mr_actions_scroll(struct mr_state *state, int lines);
 
 #endif

@@ -1,5 +1,6 @@
 #include "app/viewer/engine.h"
 
+#include "app/measure/race_report.h"
 #include "app/setup.h"
 #include "app/viewer/window.h"
 #include "render/gl/interop.h"
@@ -30,6 +31,7 @@ static bool start(struct mr_engine *engine, struct mr_device *device, enum mr_pa
     state->path = mr_path_name(path);
     for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
         state->registers[i] = mr_device_prepare(device, &mr_variants[i].kernel).registers;
+        state->twins[i] = mr_race_twin(device, i);
     }
     return mr_presenter_set_palette(&engine->presenter, &engine->palette, error);
 }
@@ -113,6 +115,7 @@ bool mr_engine_recover(struct mr_engine *engine, struct mr_state *state, struct 
     stop(engine);
     state->timings = (struct mr_timings){0}; /* no GPU time may stand under the CPU's name */
     mr_board_clear(&state->board);
+    mr_state_forget_pair(state);
     struct mr_device_spec spec = {.kind = MR_DEVICE_CPU, .threads = options->device.spec.threads};
     struct mr_device *device = mr_device_open(&spec, error);
     return device && start(engine, device, MR_PATH_CPU, state, error);

@@ -1,9 +1,10 @@
 #include "app/viewer/input.h"
 
-#include "app/viewer/actions.h"
+#include "app/viewer/panels.h"
 #include "kernels/clock.h"
 
 #define DOUBLINGS_PER_NOTCH 0.5
+#define LINES_PER_NOTCH 3
 #define HELD_DOUBLINGS_PER_SECOND 2.0
 
 /* The pointer stands for the middle of the pixel that it is on. */
@@ -49,6 +50,22 @@ static bool handle_text(struct mr_input *input, struct mr_state *state, const ch
     bool wanted = input->key_was_unbound && text[0] > ' ' && text[1] == '\0';
     input->key_was_unbound = false;
     return wanted && mr_actions_press(state, text[0], SDL_SCANCODE_UNKNOWN, false);
+}
+
+static bool handle_wheel(const struct mr_input *input, struct mr_state *state, double notches)
+{
+    if (notches == 0) {
+        return false;
+    }
+    double scale = mr_panels_scale(state, input->scale_y);
+    struct mr_box code = mr_panels_code_room(state, scale);
+    if (input->x / scale >= code.x && input->x / scale < code.x + code.width) {
+        mr_actions_scroll(state, -(int)copysign(ceil(fabs(notches) * LINES_PER_NOTCH), notches));
+    } else {
+        mr_camera_zoom(&state->camera, input->x, input->y, DOUBLINGS_PER_NOTCH * notches,
+                       mr_now_ms());
+    }
+    return true;
 }
 
 static bool handle_window(struct mr_input *input, struct mr_state *state, Uint8 what)
@@ -97,11 +114,7 @@ static bool dispatch(struct mr_input *input, struct mr_state *state, const SDL_E
         }
         return true;
     case SDL_MOUSEWHEEL:
-        if (event->wheel.preciseY != 0) {
-            mr_camera_zoom(&state->camera, input->x, input->y,
-                           DOUBLINGS_PER_NOTCH * (double)event->wheel.preciseY, mr_now_ms());
-        }
-        return event->wheel.preciseY != 0;
+        return handle_wheel(input, state, (double)event->wheel.preciseY);
     default:
         return false;
     }

@@ -229,6 +229,14 @@ static void run_race(struct mr_jobs *jobs, const struct mr_job *job)
             jobs->track.device->spec.kind == MR_DEVICE_CUDA ? CHOLESKY_GPU_MS : CHOLESKY_CPU_MS;
         ok = mr_cholesky_race_run(&outcome.cholesky, &jobs->track, job->order.shape, budget_ms,
                                   &watch, &error);
+    } else if (job->order.kind == MR_JOB_PAIR) {
+        struct mr_unequal_pair pair;
+        ok = mr_unequal_pair_run(&pair, jobs->renderer.device, &watch, &error);
+        if (ok) {
+            mr_mailbox_attach_pair(jobs->mailbox, &pair);
+        } else {
+            mr_unequal_pair_destroy(&pair);
+        }
     } else {
         struct mr_scene scene = mr_scene_of(&job->view, job->order.size);
         struct mr_race race;
@@ -246,7 +254,8 @@ static void run_race(struct mr_jobs *jobs, const struct mr_job *job)
 
 bool mr_jobs_run(struct mr_jobs *jobs, const struct mr_job *job, struct mr_error *error)
 {
-    if (job->order.kind == MR_JOB_RACE || job->order.kind == MR_JOB_CHOLESKY) {
+    if (job->order.kind == MR_JOB_RACE || job->order.kind == MR_JOB_CHOLESKY ||
+        job->order.kind == MR_JOB_PAIR) {
         run_race(jobs, job);
     }
     if (job->order.kind != MR_JOB_FRAME && job->order.kind != MR_JOB_SURVEY) {

@@ -20,6 +20,7 @@ void mr_mailbox_destroy(struct mr_mailbox *mailbox)
     pthread_cond_destroy(&mailbox->news_posted);
     pthread_cond_destroy(&mailbox->job_posted);
     pthread_mutex_destroy(&mailbox->mutex);
+    mr_unequal_pair_destroy(&mailbox->news.pair);
     mr_view_destroy(&mailbox->job.view);
 }
 
@@ -111,6 +112,14 @@ void mr_mailbox_post_outcome(struct mr_mailbox *mailbox, const struct mr_outcome
     mailbox->news.finished = true;
     mailbox->news.outcome = *outcome;
     unlock_with_news(mailbox);
+}
+
+void mr_mailbox_attach_pair(struct mr_mailbox *mailbox, const struct mr_unequal_pair *pair)
+{
+    pthread_mutex_lock(&mailbox->mutex);
+    mr_unequal_pair_destroy(&mailbox->news.pair);
+    mailbox->news.pair = *pair;
+    pthread_mutex_unlock(&mailbox->mutex);
 }
 
 void mr_mailbox_post_failure(struct mr_mailbox *mailbox, const struct mr_error *failure)

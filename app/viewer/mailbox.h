@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 
+#include "app/lab/unequal_pair.h"
 #include "app/measure/cholesky_race.h"
 #include "app/measure/race.h"
 #include "app/viewer/shot.h"
@@ -14,6 +15,7 @@ enum mr_job_kind {
     MR_JOB_SURVEY, /* a time for one kernel, if it is quick to get */
     MR_JOB_RACE,
     MR_JOB_CHOLESKY,
+    MR_JOB_PAIR, /* the unequal one */
     MR_JOB_QUIT,
 };
 
@@ -48,7 +50,8 @@ struct mr_news {
     uint32_t rows[MR_LAYER_COUNT];
     bool finished, failed;
     struct mr_outcome outcome;
-    struct mr_error failure; /* of the device: the worker does nothing more */
+    struct mr_unequal_pair pair; /* if it has a mask, that is for whoever takes the news */
+    struct mr_error failure;     /* of the device: the worker does nothing more */
 };
 
 struct mr_mailbox {
@@ -79,6 +82,9 @@ void mr_mailbox_post_layer(struct mr_mailbox *mailbox, enum mr_layer layer, stru
 /* `whole` is the field of a frame, and otherwise NULL. */
 void mr_mailbox_post_outcome(struct mr_mailbox *mailbox, const struct mr_outcome *outcome,
                              struct mr_shot *whole);
+/* Takes over the pair. It goes with the outcome that follows. */
+void mr_mailbox_attach_pair(struct mr_mailbox *mailbox, const struct mr_unequal_pair *pair);
+
 void mr_mailbox_post_failure(struct mr_mailbox *mailbox, const struct mr_error *failure);
 
 #endif

@@ -50,6 +50,6 @@ void mr_panel_timing(struct mr_draw_list *list, const struct mr_state *state)
     mr_card_rule(&card);
     card.y += MR_LINE - 2;
     mr_draw_text(list, card.left, card.y, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),
-                 "1-%d kernel · B race · C Cholesky · S screenshot · H help", MR_VARIANT_COUNT);
+                 "1-%d kernel · B race · I code · C Cholesky · H all keys", MR_VARIANT_COUNT);
     mr_card_end(&card);
 }

@@ -3,12 +3,15 @@
 /* The room that panels need, in points. */
 #define NARROW_ROOM 500.0
 #define WIDE_ROOM (MR_WIDE_PANEL_WIDTH + 2 * MR_MARGIN)
-#define LEAST_HEIGHT 620.0
+#define LEAST_HEIGHT 640.0
+#define LEAST_CODE_WIDTH 480.0
 
 /* Of the panel on the right, or 0. Help goes over any other. */
 static double side_room(const struct mr_state *state)
 {
-    return state->help_shown ? NARROW_ROOM : state->board.shown ? WIDE_ROOM : 0;
+    return state->help_shown                         ? NARROW_ROOM
+           : state->board.shown || state->code_shown ? WIDE_ROOM
+                                                     : 0;
 }
 
 double mr_panels_scale(const struct mr_state *state, double density)
@@ -21,17 +24,47 @@ double mr_panels_scale(const struct mr_state *state, double density)
     return fmin(fmax(floor(fmin(wanted, fitting) * 8) / 8, 0.625), 6);
 }
 
+/* On the right; with the Cholesky panel open, to its left if there is room, and else in its place.
+ */
+static struct mr_box code_room(const struct mr_state *state, struct mr_box screen)
+{
+    double beside = fmin(screen.width - WIDE_ROOM - MR_MARGIN, MR_WIDE_PANEL_WIDTH);
+    double height = screen.height - 2 * MR_MARGIN;
+    if (!state->code_shown || state->help_shown) {
+        return (struct mr_box){0, 0, 0, height};
+    }
+    if (state->board.shown && beside >= LEAST_CODE_WIDTH) {
+        return (struct mr_box){MR_MARGIN, MR_MARGIN, beside, height};
+    }
+    return (struct mr_box){fmax(screen.width - MR_MARGIN - MR_WIDE_PANEL_WIDTH, 0), MR_MARGIN,
+                           MR_WIDE_PANEL_WIDTH, height};
+}
+
+struct mr_box mr_panels_code_room(const struct mr_state *state, double scale)
+{
+    return code_room(state, (struct mr_box){0, 0, state->camera.size.width / scale,
+                                            state->camera.size.height / scale});
+}
+
 void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box screen)
 {
     double side = side_room(state);
-    if (state->panels_shown &&
-        (side == 0 || screen.width >= side + MR_TIMING_PANEL_WIDTH + MR_MARGIN)) {
+    struct mr_box code = code_room(state, screen);
+    bool code_at_left = code.width > 0 && code.x + code.width <= screen.width - WIDE_ROOM + 1;
+    bool left_is_free =
+        !code_at_left && (side == 0 || screen.width >= side + MR_TIMING_PANEL_WIDTH + MR_MARGIN);
+    if (left_is_free && state->pair_shown) {
+        mr_panel_pair(list, state);
+    } else if (left_is_free && state->panels_shown) {
         mr_panel_timing(list, state);
     }
     if (state->help_shown) {
         mr_panel_help(list, screen);
-    } else if (state->board.shown) {
+    } else if (state->board.shown && (code.width == 0 || code_at_left)) {
         mr_panel_cholesky(list, state, screen);
+    }
+    if (code.width > 0) {
+        mr_panel_code(list, state, code);
     }
 }
 

@@ -12,6 +12,9 @@
  */
 double mr_panels_scale(const struct mr_state *state, double density);
 
+/* Where the machine-code panel goes at this scale; it has no width while it is not to be seen. */
+struct mr_box mr_panels_code_room(const struct mr_state *state, double scale);
+
 /* All that the state shows, but for its notice. */
 void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box screen);
 
@@ -19,6 +22,9 @@ void mr_panel_timing(struct mr_draw_list *list, const struct mr_state *state);
 void mr_panel_help(struct mr_draw_list *list, struct mr_box screen);
 void mr_panel_cholesky(struct mr_draw_list *list, const struct mr_state *state,
                        struct mr_box screen);
+void mr_panel_pair(struct mr_draw_list *list, const struct mr_state *state);
+void mr_panel_code(struct mr_draw_list *list, const struct mr_state *state, struct mr_box room);
+size_t mr_panel_code_rows(struct mr_box room);
 void mr_panel_notice(struct mr_draw_list *list, const char *notice, struct mr_box screen);
 
 /* The panels' sections. */

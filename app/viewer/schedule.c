@@ -77,6 +77,10 @@ static void cancel(struct mr_schedule *schedule, struct mr_state *state, struct 
 static double fill_time(struct mr_schedule *schedule, const struct mr_state *state,
                         struct mr_mailbox *mailbox, double now_ms)
 {
+    if (state->pair_shown && !state->pair.mask) {
+        post(schedule, mailbox, MR_JOB_PAIR, NULL, now_ms);
+        return (double)INFINITY;
+    }
     if (state->board.shown) {
         if (mr_board_next(&state->board, state->paused, &schedule->order.shape)) {
             post(schedule, mailbox, MR_JOB_CHOLESKY, NULL, now_ms);
@@ -104,6 +108,9 @@ static bool is_unwanted(const struct mr_schedule *schedule, const struct mr_stat
 {
     const struct mr_order *order = &schedule->order;
     const struct mr_board *board = &state->board;
+    if (order->kind == MR_JOB_PAIR) {
+        return state->hidden || !state->pair_shown;
+    }
     if (order->kind == MR_JOB_CHOLESKY) {
         bool chosen =
             order->shape.n == board->shape.n && order->shape.precision == board->shape.precision;
@@ -163,7 +170,12 @@ void mr_schedule_file(struct mr_schedule *schedule, struct mr_state *state,
     } else if (order->kind == MR_JOB_CHOLESKY) {
         mr_board_file(&state->board, &outcome->cholesky);
     }
-    if (order->kind == MR_JOB_CHOLESKY || order->scene_id != schedule->scene_id) {
+    if (order->kind == MR_JOB_PAIR && outcome->refusal.message[0]) {
+        state->pair_shown = false;
+        mr_state_notify(state, "The pair could not be raced: %s", outcome->refusal.message);
+    }
+    if (order->kind == MR_JOB_CHOLESKY || order->kind == MR_JOB_PAIR ||
+        order->scene_id != schedule->scene_id) {
         return;
     }
     if (outcome->refusal.message[0]) {

@@ -1,6 +1,7 @@
 #include "app/viewer/screen.h"
 
 #include "app/console.h"
+#include "app/viewer/marks.h"
 #include "app/viewer/panels.h"
 #include "app/viewer/snapshot.h"
 #include "kernels/clock.h"
@@ -18,6 +19,7 @@ bool mr_screen_init(struct mr_screen *screen, const struct mr_window *window,
 
 void mr_screen_destroy(struct mr_screen *screen)
 {
+    mr_picture_destroy(&screen->marks);
     mr_overlay_destroy(&screen->overlay);
 }
 
@@ -27,6 +29,9 @@ static bool draw(struct mr_screen *screen, bool with_notice, struct mr_error *er
     struct mr_size size = state->camera.size;
     glViewport(0, 0, (GLsizei)size.width, (GLsizei)size.height);
     mr_layers_draw(&screen->engine->layers, &state->camera.view, size);
+    if (!mr_marks_draw(&screen->marks, &screen->engine->layers.painter, state, error)) {
+        return false;
+    }
 
     double scale = mr_panels_scale(state, screen->window->scale_y);
     struct mr_box points = {0, 0, size.width / scale, size.height / scale};

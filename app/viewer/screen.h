@@ -13,6 +13,7 @@ struct mr_screen {
     const struct mr_engine *engine;
     struct mr_state *state;
     struct mr_overlay overlay;
+    struct mr_picture marks;
     struct mr_draw_list list;
     struct mr_screenshot screenshot;
 };

@@ -90,4 +90,7 @@ void mr_section_kernels(struct mr_card *card, const struct mr_state *state)
     }
     mr_card_paragraph(card, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),
                       "* counts the iterations that it proves it can skip");
+    for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+        mr_card_twin(card, mr_variants[i].name, state->twins[i]);
+    }
 }

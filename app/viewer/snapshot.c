@@ -54,6 +54,17 @@ static void add_cholesky(json_t *document, const struct mr_board *board)
                                      "cholesky_chart", chart));
 }
 
+static json_t *listing_json(const struct mr_listing *listing)
+{
+    const struct mr_hot_code *code = &listing->code;
+    bool read = code->count > 0;
+    return json_pack("{s:s, s:s?, s:o?, s:o?, s:b}", "kernel", listing->name.text, "arch",
+                     listing->has_facts ? listing->facts.arch : NULL, "copies",
+                     read && code->iterations ? json_integer(code->iterations) : NULL,
+                     "instructions", read ? json_integer((json_int_t)code->count) : NULL, "runs",
+                     listing->facts.runs);
+}
+
 json_t *mr_snapshot(const struct mr_state *state, const struct mr_device *device,
                     const char *palette)
 {
@@ -69,6 +80,18 @@ json_t *mr_snapshot(const struct mr_state *state, const struct mr_device *device
                   state->settled && !mr_camera_is_moving(camera), "paused", state->paused, "raced",
                   state->timings.raced, "timings", timing_rows(state), "frame",
                   latest_frame(&state->timings)));
+    const struct mr_listing *listing =
+        mr_listings_find(&state->listings, mr_state_code_choice(state, false).name.text);
+    if (state->code_shown && listing) {
+        json_object_set_new(document, "machine_code", listing_json(listing));
+    }
+    if (state->pair_shown && state->pair.mask) {
+        json_object_set_new(document, "unequal_work",
+                            json_pack("{s:f, s:f, s:s, s:I}", "pragma_ms", state->pair.pragma_ms,
+                                      "hand_ms", state->pair.hand_ms, "verdict",
+                                      mr_verdict_name(state->pair.verdict), "differing_pixels",
+                                      (json_int_t)state->pair.differing));
+    }
     if (state->board.shown) {
         add_cholesky(document, &state->board);
     }

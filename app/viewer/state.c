@@ -9,12 +9,43 @@ void mr_state_init(struct mr_state *state, const struct mr_view *view, struct mr
 {
     *state = (struct mr_state){.panels_shown = true, .path = ""};
     mr_board_init(&state->board);
+    mr_view_init(&state->pair_view);
     mr_camera_init(&state->camera, view, size);
 }
 
 void mr_state_destroy(struct mr_state *state)
 {
+    mr_listings_destroy(&state->listings);
+    mr_unequal_pair_destroy(&state->pair);
+    mr_view_destroy(&state->pair_view);
     mr_camera_destroy(&state->camera);
+}
+
+void mr_state_forget_pair(struct mr_state *state)
+{
+    mr_unequal_pair_destroy(&state->pair);
+    state->pair = (struct mr_unequal_pair){0};
+}
+
+struct mr_code_choice mr_state_code_choice(const struct mr_state *state, bool control)
+{
+    const struct mr_board *board = &state->board;
+    if (!board->shown) {
+        const struct mr_variant *variant =
+            control ? mr_variants : mr_variant_resolve(state->variant);
+        struct mr_code_choice choice = {.label = variant->name, .index = mr_variant_index(variant)};
+        snprintf(choice.name.text, sizeof choice.name.text, "%s", variant->name);
+        return choice;
+    }
+    enum mr_cholesky_variant variant = control ? MR_CHOLESKY_rolled : board->selected;
+    struct mr_code_choice choice = {.label = mr_cholesky_name(variant), .index = variant};
+    choice.absence = variant > MR_CHOLESKY_tuned ? "This is NVIDIA's code, not ours."
+                     : !mr_cholesky_has_size(variant, board->shape.n)
+                         ? "It is not built for this n."
+                         : NULL;
+    snprintf(choice.name.text, sizeof choice.name.text, "%s",
+             mr_cholesky_kernel_name(variant, board->shape).text);
+    return choice;
 }
 
 void mr_state_notify(struct mr_state *state, const char *format, ...)

@@ -2,8 +2,10 @@
 #ifndef MR_APP_VIEWER_STATE_H
 #define MR_APP_VIEWER_STATE_H
 
+#include "app/lab/unequal_pair.h"
 #include "app/viewer/board.h"
 #include "app/viewer/camera.h"
+#include "app/viewer/listings.h"
 #include "app/viewer/timings.h"
 
 enum mr_activity {
@@ -17,7 +19,7 @@ struct mr_state {
     const struct mr_variant *variant; /* NULL is auto */
     size_t palette_index, location_index;
     bool paused, hidden, fullscreen;
-    bool panels_shown, help_shown;
+    bool panels_shown, help_shown, code_shown, pair_shown;
 
     /* Set by actions, and cleared by whoever carries them out. */
     bool wants_quit, wants_race, wants_cancel;
@@ -28,11 +30,16 @@ struct mr_state {
     double progress;
     struct mr_timings timings;
     struct mr_board board;
+    struct mr_listings listings;
+    size_t code_scroll, code_rows; /* lines above the panel, and in it */
+    struct mr_unequal_pair pair;   /* it has no mask until it has been run */
+    struct mr_view pair_view;
 
     struct mr_device_info device;
     const char *path;         /* to the screen */
     struct mr_error fallback; /* why it is not the best path; may be empty */
     int registers[MR_VARIANT_COUNT];
+    const char *twins[MR_VARIANT_COUNT]; /* an earlier kernel with the same machine code, or NULL */
 
     char notice[640];
     double notice_until_ms;
@@ -40,6 +47,20 @@ struct mr_state {
 
 void mr_state_init(struct mr_state *state, const struct mr_view *view, struct mr_size size);
 void mr_state_destroy(struct mr_state *state);
+
+void mr_state_forget_pair(struct mr_state *state);
+
+/* A column of the machine-code panel. */
+struct mr_code_choice {
+    struct mr_kernel_name name;
+    const char *label;
+    size_t index;        /* in its family */
+    const char *absence; /* why it has no code of ours, or NULL */
+};
+
+/* The current kernel, or the selected one while the Cholesky panel is open; or its family's
+ * `rolled`. */
+struct mr_code_choice mr_state_code_choice(const struct mr_state *state, bool control);
 
 /* Shows a message for long enough to read it. */
 void mr_state_notify(struct mr_state *state, const char *format, ...)

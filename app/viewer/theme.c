@@ -98,6 +98,15 @@ void mr_card_speedup(struct mr_card *card, double right, double baseline, double
     }
 }
 
+void mr_card_twin(struct mr_card *card, const char *name, const char *twin)
+{
+    if (twin) {
+        card->y += MR_LINE - 2;
+        mr_draw_text(card->list, card->left, card->y, MR_STYLE(SMALL, MR_INK_WARNING, LEFT),
+                     "%s is the same machine code as %s", name, twin);
+    }
+}
+
 void mr_card_bar(struct mr_card *card, double left, double top, double share, uint32_t colour)
 {
     double width = card->right - left;

@@ -11,6 +11,7 @@
 #define MR_INK_GOOD 0x6FE3A1FFU
 #define MR_INK_WARNING 0xFFC85EFFU
 #define MR_INK_BAD 0xFF8585FFU
+#define MR_INK_MARK 0x39FF88FFU
 #define MR_TRACK 0xFFFFFF14U
 
 #define MR_MARGIN 14.0  /* around a panel */
@@ -51,6 +52,9 @@ void mr_card_highlight(struct mr_card *card, double height, uint32_t colour);
 /* Right-aligned; dimmed and rough if it rests on under three samples; nothing for 0. */
 void mr_card_speedup(struct mr_card *card, double right, double baseline, double speedup,
                      size_t samples);
+
+/* A line that says two kernels are the same machine code; nothing if `twin` is NULL. */
+void mr_card_twin(struct mr_card *card, const char *name, const char *twin);
 
 /* A thin bar, filled from the left by `share`. */
 void mr_card_bar(struct mr_card *card, double left, double top, double share, uint32_t colour);

@@ -1,5 +1,6 @@
 #include "app/viewer/viewer.h"
 
+#include "app/viewer/panels.h"
 #include "kernels/clock.h"
 
 /* After input, a frame that is expected within this is drawn in place of the old one moved. */
@@ -68,10 +69,15 @@ static bool take_news(struct mr_viewer *viewer, struct mr_error *error)
     mr_layers_accept(&engine->layers, &news);
     if (news.failed) {
         *error = news.failure;
+        mr_unequal_pair_destroy(&news.pair);
         viewer->has_frame = false;
         return mr_engine_recover(engine, &viewer->state, error);
     }
     viewer->state.settled = mr_layers_show(&engine->layers, viewer->schedule.scene_id);
+    if (news.pair.mask) {
+        mr_state_forget_pair(&viewer->state);
+        viewer->state.pair = news.pair;
+    }
     if (news.finished) {
         mr_schedule_file(&viewer->schedule, &viewer->state, &news.outcome);
     }
@@ -92,6 +98,8 @@ static void tick(struct mr_viewer *viewer, double now_ms)
     viewer->input.scale_x = window->scale_x;
     viewer->input.scale_y = window->scale_y;
     state->camera.size = window->size;
+    state->code_rows =
+        mr_panel_code_rows(mr_panels_code_room(state, mr_panels_scale(state, window->scale_y)));
     mr_camera_advance(&state->camera, now_ms);
     mr_schedule_follow(&viewer->schedule, state, viewer->engine.restarted, now_ms);
     viewer->dirty = true;
@@ -165,6 +173,18 @@ static bool wants_tick(const struct mr_viewer *viewer)
             (viewer->dirty || viewer->has_input || mr_camera_is_moving(&viewer->state.camera)));
 }
 
+static void read_code(struct mr_viewer *viewer)
+{
+    struct mr_state *state = &viewer->state;
+    viewer->dirty |= mr_listings_collect(&state->listings);
+    for (int control = 0; state->code_shown && control < 2; control++) {
+        struct mr_code_choice choice = mr_state_code_choice(state, control);
+        if (!choice.absence) {
+            mr_listings_want(&state->listings, choice.name, viewer->engine.device, mr_window_wake);
+        }
+    }
+}
+
 /* One turn of the loop, which sets the time of the next. */
 static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *error)
 {
@@ -173,6 +193,7 @@ static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *err
     if (!take_news(viewer, error)) {
         return false;
     }
+    read_code(viewer);
     /* A finished frame goes up at once. If input has moved on, its times are already old. */
     if (viewer->has_frame && viewer->has_input) {
         tick(viewer, mr_now_ms());

@@ -77,6 +77,15 @@ struct mr_case_name mr_cholesky_case_name(struct mr_cholesky_case shape)
     return name;
 }
 
+struct mr_case_name mr_cholesky_kernel_name(enum mr_cholesky_variant variant,
+                                            struct mr_cholesky_case shape)
+{
+    struct mr_case_name name;
+    snprintf(name.text, sizeof name.text, "cholesky/%s/%.8s", mr_cholesky_name(variant),
+             mr_cholesky_case_name(shape).text);
+    return name;
+}
+
 bool mr_cholesky_case_find(const char *name, struct mr_cholesky_case *shape, struct mr_error *error)
 {
     for (int i = 0; i < MR_PRECISION_COUNT * MR_CHOLESKY_MAX_N; i++) {

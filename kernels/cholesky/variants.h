@@ -37,10 +37,15 @@ bool mr_cholesky_run(const struct mr_kernel *kernel, struct mr_device *device,
 
 /* As in "f64-n8". */
 struct mr_case_name {
-    char text[16];
+    char text[40];
 };
 
 struct mr_case_name mr_cholesky_case_name(struct mr_cholesky_case shape);
+
+/* As `inspect` takes it: "cholesky/guarded/f64-n8". */
+struct mr_case_name mr_cholesky_kernel_name(enum mr_cholesky_variant variant,
+                                            struct mr_cholesky_case shape);
+
 bool mr_cholesky_case_find(const char *name, struct mr_cholesky_case *shape,
                            struct mr_error *error);
 

@@ -22,6 +22,19 @@ bool mr_picture_reset(struct mr_picture *picture, struct mr_size size, struct mr
     return ok;
 }
 
+bool mr_picture_load(struct mr_picture *picture, struct mr_size size, const uint32_t *pixels,
+                     struct mr_error *error)
+{
+    if (!mr_picture_reset(picture, size, error)) {
+        return false;
+    }
+    glBindTexture(GL_TEXTURE_2D, picture->texture);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, (GLsizei)size.width, (GLsizei)size.height, GL_RGBA,
+                    GL_UNSIGNED_BYTE, pixels);
+    picture->rows = size.height;
+    return true;
+}
+
 void mr_picture_destroy(struct mr_picture *picture)
 {
     glDeleteTextures(1, &picture->texture);
@@ -80,17 +93,12 @@ static void blit(const struct mr_picture_painter *painter, const struct mr_pictu
     glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)reading);
 }
 
-void mr_picture_draw(const struct mr_picture_painter *painter, const struct mr_picture *picture,
-                     const struct mr_placement *placement, struct mr_size window)
+static void shade(const struct mr_picture_painter *painter, const struct mr_picture *picture,
+                  const struct mr_placement *placement, struct mr_size window)
 {
     const struct mr_placement *p = placement;
     double width = picture->size.width;
     double height = picture->size.height;
-    if (is_aligned(p) && fabs(p->x0) < width + window.width &&
-        fabs(p->y0) < height + window.height) {
-        blit(painter, picture, placement, window);
-        return;
-    }
     const GLfloat matrix[6] = {(GLfloat)(p->xx / width), (GLfloat)(p->yx / height),
                                (GLfloat)(p->xy / width), (GLfloat)(p->yy / height),
                                (GLfloat)(p->x0 / width), (GLfloat)(p->y0 / height)};
@@ -104,4 +112,21 @@ void mr_picture_draw(const struct mr_picture_painter *painter, const struct mr_p
                 (GLfloat)((picture->rows - 0.5) / height));
     glBindVertexArray(painter->vertex_array);
     glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void mr_picture_draw(const struct mr_picture_painter *painter, const struct mr_picture *picture,
+                     const struct mr_placement *placement, struct mr_size window)
+{
+    bool in_sight = fabs(placement->x0) < picture->size.width + window.width &&
+                    fabs(placement->y0) < picture->size.height + window.height;
+    (is_aligned(placement) && in_sight ? blit : shade)(painter, picture, placement, window);
+}
+
+void mr_picture_blend(const struct mr_picture_painter *painter, const struct mr_picture *picture,
+                      const struct mr_placement *placement, struct mr_size window)
+{
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    shade(painter, picture, placement, window);
+    glDisable(GL_BLEND);
 }

@@ -16,6 +16,10 @@ struct mr_picture {
 bool mr_picture_reset(struct mr_picture *picture, struct mr_size size, struct mr_error *error);
 void mr_picture_destroy(struct mr_picture *picture);
 
+/* From RGBA rows in host memory. */
+bool mr_picture_load(struct mr_picture *picture, struct mr_size size, const uint32_t *pixels,
+                     struct mr_error *error);
+
 struct mr_picture_painter {
     GLuint program, vertex_array, framebuffer;
 };
@@ -26,6 +30,10 @@ void mr_picture_painter_destroy(struct mr_picture_painter *painter);
 /* `placement` leads from the window's pixels to the picture's. */
 void mr_picture_draw(const struct mr_picture_painter *painter, const struct mr_picture *picture,
                      const struct mr_placement *placement, struct mr_size window);
+
+/* The same, letting what is there show through by the picture's alpha. */
+void mr_picture_blend(const struct mr_picture_painter *painter, const struct mr_picture *picture,
+                      const struct mr_placement *placement, struct mr_size window);
 
 /* True only if drawing it would leave no pixel of the window as it was. */
 bool mr_picture_covers(const struct mr_picture *picture, const struct mr_placement *placement,

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import time
 import sys
 from pathlib import Path
@@ -127,6 +128,35 @@ class Window(WindowCase):
         self.shot_when(lambda shot: time.sleep(0.5) or "f32-n2" in [row["case"] for row in shot["cholesky_chart"]])
         self.xdo("key", "Escape")
         self.assertNotIn("cholesky", self.shot_when())
+        self.quit()
+
+    def test_the_code_panel_follows_the_kernel_and_scrolls(self):
+        def showing(kernel):
+            return self.shot_when(lambda shot: time.sleep(0.2) or shot.get("machine_code", {}).get("kernel") == kernel)
+        self.open("--iterations", "20", size="760x640")
+        self.xdo("key", "space", "i", "2")
+        before = showing("pragma5")
+        if not self.report("info")["cuda_build"]:
+            self.assertEqual(before["machine_code"]["arch"], None)
+        elif shutil.which("nvdisasm"):
+            self.assertEqual((before["machine_code"]["copies"], before["machine_code"]["runs"]), (5, DEVICE == "cuda"))
+            self.point(200, 300)
+            self.xdo("click", 5)
+            after = showing("pragma5")
+            self.assertEqual(after["view"], before["view"])
+            self.assertTrue((pixels(after["png"])[200:400, 40:300] != pixels(before["png"])[200:400, 40:300]).any())
+        self.xdo("key", "c", "Up")
+        showing("cholesky/guarded/f64-n8")
+        self.quit()
+
+    def test_the_unequal_race_is_caught_and_marked(self):
+        self.open("--iterations", "20", size="1000x300")
+        self.xdo("key", "space", "u")
+        shot = self.shot_when(lambda shot: time.sleep(0.5) or "unequal_work" in shot)
+        self.assertEqual((shot["unequal_work"]["verdict"], shot["view"]["bailout"]), ("different-work", 2))
+        self.xdo("key", "Tab")
+        marked = (pixels(shot["png"]) != pixels(self.shot_when()["png"]))[5:-5, 355:645].any(axis=2)
+        self.assertTrue(0.005 < marked.mean() < 0.1, marked.mean())
         self.quit()
 
     def test_screenshots_never_overwrite(self):

@@ -62,8 +62,11 @@ static void print_row(const json_t *row, const struct column *columns, size_t co
     for (size_t i = 0; i < count; i++) {
         bool is_last = i + 1 == count && !markdown;
         int width = !columns[i].is_text ? columns[i].width : is_last ? 0 : -columns[i].width;
-        printf("%s%*s", !markdown ? "  " : i ? " | " : "| ", width,
-               cell_of(row, columns[i].key).text);
+        printf("%s%*s",
+               !markdown ? "  "
+               : i       ? " | "
+                         : "| ",
+               width, cell_of(row, columns[i].key).text);
     }
     printf("%s\n", markdown ? " |" : "");
 }

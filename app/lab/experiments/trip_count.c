@@ -75,8 +75,10 @@ static void conclude(struct mr_lab *lab, const struct mr_build *builds)
 
 static bool run(struct mr_lab *lab, struct mr_error *error)
 {
-    struct mr_build builds[PRAGMAS] = {
-        [ONE] = {.value = 1}, [NONE] = {.value = -1}, [BARE] = {.value = 0}, [EIGHT] = {.value = 8}};
+    struct mr_build builds[PRAGMAS] = {[ONE] = {.value = 1},
+                                       [NONE] = {.value = -1},
+                                       [BARE] = {.value = 0},
+                                       [EIGHT] = {.value = 8}};
     bool ok = mr_lab_build(lab, "FACTOR", builds, PRAGMAS, error);
     for (size_t i = 0; ok && i < MR_COUNT(kernels); i++) {
         ok = measure(lab, builds, i, error);
@@ -88,8 +90,8 @@ static bool run(struct mr_lab *lab, struct mr_error *error)
     return ok;
 }
 
-const struct mr_experiment mr_trip_count = {
-    "trip-count", "How strong is `#pragma unroll`?",
-    "One load and one multiply-add a trip, with four kinds of bound; n is 32, but only at run time. "
-    "For each bound, `unroll 1` is the control.",
-    run};
+const struct mr_experiment mr_trip_count = {"trip-count", "How strong is `#pragma unroll`?",
+                                            "One load and one multiply-add a trip, with four kinds "
+                                            "of bound; n is 32, but only at run time. "
+                                            "For each bound, `unroll 1` is the control.",
+                                            run};

@@ -87,8 +87,8 @@ static void conclude(struct mr_lab *lab, const struct mr_build *builds, size_t c
                         "For this body, full unrolling stops after LIMIT = %d: at %d a loop is "
                         "left.",
                         bracket.full, bracket.partial);
-        mr_lab_conclude(lab, "At %d the loop is %s, and the compiler gives %s warning.", last->value,
-                        mr_loop_describe(loop_of(last)).text,
+        mr_lab_conclude(lab, "At %d the loop is %s, and the compiler gives %s warning.",
+                        last->value, mr_loop_describe(loop_of(last)).text,
                         strstr(last->compiled.log, "warning") ? "a" : "no");
     }
     int least = INT_MAX;
@@ -126,11 +126,11 @@ static bool run(struct mr_lab *lab, struct mr_error *error)
         conclude(lab, builds, COUNT, bracket);
     }
     if (ok && lab->card) {
-        mr_lab_conclude(lab,
-                        "Against the rolled loop, it does best at LIMIT = %d, with %.2fx the speed; "
-                        "at %d it has %.2fx.",
-                        builds[best].value, speedups[best], builds[COUNT - 1].value,
-                        speedups[COUNT - 1]);
+        mr_lab_conclude(
+            lab,
+            "Against the rolled loop, it does best at LIMIT = %d, with %.2fx the speed; "
+            "at %d it has %.2fx.",
+            builds[best].value, speedups[best], builds[COUNT - 1].value, speedups[COUNT - 1]);
     }
     mr_builds_destroy(builds, COUNT);
     return ok;

@@ -16,15 +16,14 @@ static json_t *machine_loop_json(const struct mr_kernel_analysis *kernel,
     for (enum mr_unit unit = 0; unit < MR_UNIT_COUNT; unit++) {
         json_object_set_new(mix, mr_unit_name(unit), json_integer((json_int_t)loop->mix[unit]));
     }
-    json_t *object =
-        json_pack("{s:o?, s:o, s:s, s:o, s:I, s:I, s:I, s:o?, s:b, s:o}", "file",
-                  json_string(loop->file), "line", count_or_null(loop->line), "role",
-                  mr_loop_role_name(loop->role), "copies", count_or_null(loop->copies),
-                  "instructions", (json_int_t)loop->count, "bytes",
-                  (json_int_t)loop->count * MR_INSTRUCTION_BYTES, "address",
-                  (json_int_t)kernel->code->instructions[loop->head].address, "parent",
-                  loop->parent == MR_NONE ? NULL : json_integer((json_int_t)loop->parent), "hot",
-                  loop == mr_analysis_hot_loop(kernel), "mix", mix);
+    json_t *object = json_pack(
+        "{s:o?, s:o, s:s, s:o, s:I, s:I, s:I, s:o?, s:b, s:o}", "file", json_string(loop->file),
+        "line", count_or_null(loop->line), "role", mr_loop_role_name(loop->role), "copies",
+        count_or_null(loop->copies), "instructions", (json_int_t)loop->count, "bytes",
+        (json_int_t)loop->count * MR_INSTRUCTION_BYTES, "address",
+        (json_int_t)kernel->code->instructions[loop->head].address, "parent",
+        loop->parent == MR_NONE ? NULL : json_integer((json_int_t)loop->parent), "hot",
+        loop == mr_analysis_hot_loop(kernel), "mix", mix);
     uint32_t updates = mr_own_updates(kernel->code, loop);
     if (updates > 0) {
         json_object_set_new(object, "updates", json_integer(updates));
@@ -79,10 +78,9 @@ static json_t *kernel_json(const struct mr_subject *subject,
 
 void mr_subject_add_json(const struct mr_subject *subject, json_t *document)
 {
-    json_object_update_new(document,
-                           json_pack("{s:o?, s:s, s:s*}", "compiler", json_string(subject->compiler),
-                                     "arch", subject->arch, "note",
-                                     *subject->note ? subject->note : NULL));
+    json_object_update_new(
+        document, json_pack("{s:o?, s:s, s:s*}", "compiler", json_string(subject->compiler), "arch",
+                            subject->arch, "note", *subject->note ? subject->note : NULL));
     if (!json_object_get(document, "kernels")) {
         json_object_set_new(document, "kernels", json_array());
     }

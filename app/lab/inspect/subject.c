@@ -11,8 +11,8 @@
 static bool load_own(struct mr_subject *subject, const struct mr_compile_options *options,
                      struct mr_error *error)
 {
-    int card = options->arch ? (int)strtol(options->arch + strlen("sm_"), NULL, 10)
-                             : mr_first_card_arch();
+    int card =
+        options->arch ? (int)strtol(options->arch + strlen("sm_"), NULL, 10) : mr_first_card_arch();
     struct mr_own_facts facts;
     if (!mr_own_load(&subject->compiled, &facts, subject->name, card, error)) {
         return false;

@@ -1,0 +1,51 @@
+/* The machine code that the I panel shows: read off the main thread, and kept for a while. */
+#ifndef MR_APP_VIEWER_LISTINGS_H
+#define MR_APP_VIEWER_LISTINGS_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "app/lab/own_kernel.h"
+
+#define MR_KEPT_LISTINGS 12
+
+struct mr_kernel_name {
+    char text[48];
+};
+
+struct mr_listing {
+    struct mr_kernel_name name;
+    bool has_facts;
+    struct mr_own_facts facts;
+    struct mr_hot_code code; /* it has no lines if there is a problem */
+    struct mr_error problem;
+};
+
+/* Zeroed, it is empty. Main thread only. */
+struct mr_listings {
+    struct mr_listing kept[MR_KEPT_LISTINGS];
+    size_t count; /* of all that have been read */
+
+    bool busy;
+    atomic_bool done;
+    pthread_t thread;
+    struct mr_listing next; /* these are the thread's while it is busy */
+    struct mr_device device;
+    void (*wake)(void);
+};
+
+/* Waits for a reading that is under way. */
+void mr_listings_destroy(struct mr_listings *listings);
+
+/* NULL until it has been read. */
+const struct mr_listing *mr_listings_find(const struct mr_listings *listings, const char *name);
+
+/* Begins to read this kernel, unless it is there or another is being read; `wake` says when it
+ * ends. */
+void mr_listings_want(struct mr_listings *listings, struct mr_kernel_name name,
+                      const struct mr_device *device, void (*wake)(void));
+
+/* Files a reading that has ended. True if there was one. */
+bool mr_listings_collect(struct mr_listings *listings);
+
+#endif

@@ -1,0 +1,39 @@
+#include "app/viewer/marks.h"
+
+#include <endian.h>
+#include <stdlib.h>
+
+#include "app/viewer/theme.h"
+
+/* A faint border shows where the compared picture ends. */
+static bool load(struct mr_picture *marks, const struct mr_unequal_pair *pair,
+                 struct mr_error *error)
+{
+    struct mr_size size = pair->size;
+    uint32_t *pixels = mr_allocate(mr_size_pixels(size), sizeof *pixels, error);
+    for (size_t i = 0; pixels && i < mr_size_pixels(size); i++) {
+        bool border = (i + 1) % size.width < 2 || (i / size.width + 1) % size.height < 2;
+        pixels[i] = htobe32(mr_theme_fade(MR_INK_MARK, pair->mask[i] ? 0xFF : border ? 0x70 : 0));
+    }
+    bool ok = pixels && mr_picture_load(marks, size, pixels, error);
+    free(pixels);
+    return ok;
+}
+
+bool mr_marks_draw(struct mr_picture *marks, const struct mr_picture_painter *painter,
+                   const struct mr_state *state, struct mr_error *error)
+{
+    if (!state->pair_shown || !state->pair.mask) {
+        marks->rows = 0;
+        return true;
+    }
+    if (marks->rows == 0 && !load(marks, &state->pair, error)) {
+        return false;
+    }
+    struct mr_placement placement;
+    if (mr_view_placement(&state->camera.view, state->camera.size, &state->pair_view, marks->size,
+                          &placement)) {
+        mr_picture_blend(painter, marks, &placement, state->camera.size);
+    }
+    return true;
+}

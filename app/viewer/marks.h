@@ -1,0 +1,12 @@
+/* The pixels in which the unequal pair differ, drawn over the picture. Main thread only. */
+#ifndef MR_APP_VIEWER_MARKS_H
+#define MR_APP_VIEWER_MARKS_H
+
+#include "app/viewer/state.h"
+#include "render/gl/picture.h"
+
+/* `marks` starts zeroed, and keeps the texture from one call to the next. */
+bool mr_marks_draw(struct mr_picture *marks, const struct mr_picture_painter *painter,
+                   const struct mr_state *state, struct mr_error *error);
+
+#endif

@@ -1,0 +1,134 @@
+/* The hot loop of the chosen kernel, beside the control's. */
+#include "app/viewer/panels.h"
+
+#define CODE_LINE 15.0
+#define GUTTER 16.0
+#define ABOVE_AND_BELOW 190.0 /* all of the panel but the code */
+#define INK_FP64 0x6CC4FFFFU
+#define INK_BRANCH 0xFFB454FFU
+
+static void draw_summary(struct mr_card *card, const struct mr_listing *listing)
+{
+    const struct mr_hot_code *code = &listing->code;
+    char line[160] = "no loop left: the whole kernel";
+    if (code->is_loop && code->iterations > 0) {
+        snprintf(line, sizeof line, "%u cop%s, %.1f instr. an iteration", code->iterations,
+                 code->iterations == 1 ? "y" : "ies", code->per_iteration);
+    } else if (code->is_loop) {
+        snprintf(line, sizeof line, "copies unknown");
+    }
+    card->y += MR_LINE - 2;
+    mr_draw_text(card->list, card->left, card->y, MR_STYLE(SMALL, MR_INK, LEFT), "%.*s",
+                 (int)((card->right - card->left) / 7), line);
+    card->y += MR_LINE - 2;
+    double x = card->left;
+    x += mr_draw_text(card->list, x, card->y, MR_STYLE(SMALL, MR_INK_SOFT, LEFT),
+                      "%zu: ", code->count);
+    x += mr_draw_text(card->list, x, card->y, MR_STYLE(SMALL, INK_FP64, LEFT), "%zu FP64 ",
+                      code->mix[MR_UNIT_FP64]);
+    mr_draw_text(card->list, x, card->y, MR_STYLE(SMALL, INK_BRANCH, LEFT), "%zu branch",
+                 code->mix[MR_UNIT_BRANCH]);
+}
+
+static void draw_lines(struct mr_card *card, const struct mr_hot_code *code, size_t scroll,
+                       size_t rows)
+{
+    size_t first = MR_MIN(scroll, code->count - MR_MIN(rows, code->count));
+    size_t shown = MR_MIN(rows, code->count);
+    int columns = (int)((card->right - card->left - 6) / mr_font_advance(MR_FONT_SMALL));
+    card->y += 6;
+    if (shown < code->count) {
+        double pitch = (double)rows * CODE_LINE / (double)code->count;
+        mr_draw_box(card->list,
+                    (struct mr_box){card->right - 3, card->y + 3 + (double)first * pitch, 3,
+                                    fmax((double)shown * pitch, 4)},
+                    1.5, MR_INK_FAINT);
+    }
+    for (size_t i = first; i < first + shown; i++) {
+        const struct mr_code_line *line = &code->lines[i];
+        uint32_t colour = line->unit == MR_UNIT_FP64     ? INK_FP64
+                          : line->unit == MR_UNIT_BRANCH ? INK_BRANCH
+                                                         : MR_INK_FAINT;
+        bool fits = strlen(line->text) <= (size_t)columns;
+        card->y += CODE_LINE;
+        mr_draw_text(card->list, card->left, card->y, MR_STYLE(SMALL, colour, LEFT), "%.*s%s",
+                     columns - !fits, line->text, fits ? "" : "…");
+    }
+}
+
+/* Returns where the column ends. */
+static double draw_column(struct mr_card card, const struct mr_state *state, bool control,
+                          size_t rows)
+{
+    struct mr_code_choice choice = mr_state_code_choice(state, control);
+    const struct mr_listing *listing = mr_listings_find(&state->listings, choice.name.text);
+    card.y += MR_LINE;
+    mr_draw_text(card.list, card.left, card.y, MR_STYLE(BOLD, mr_theme_series(choice.index), LEFT),
+                 "%s", choice.label);
+    if (listing && listing->has_facts) {
+        mr_draw_text(card.list, card.right, card.y, MR_STYLE(SMALL, MR_INK_SOFT, RIGHT),
+                     "%d registers", listing->facts.registers);
+    }
+    if (choice.absence || !listing) {
+        mr_card_paragraph(&card, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),
+                          choice.absence ? choice.absence : "reading…");
+    } else if (listing->code.count == 0) {
+        char sizes[80];
+        snprintf(sizes, sizeof sizes, "%zu bytes of code, %u of stack", listing->facts.code_bytes,
+                 listing->facts.stack_bytes);
+        mr_card_paragraph(&card, MR_STYLE(SMALL, MR_INK, LEFT), listing->has_facts ? sizes : "");
+        mr_card_paragraph(&card, MR_STYLE(SMALL, MR_INK_WARNING, LEFT),
+                          control ? "" : listing->problem.message);
+    } else {
+        draw_summary(&card, listing);
+        draw_lines(&card, &listing->code, state->code_scroll, rows);
+    }
+    return card.y;
+}
+
+static void draw_heading(struct mr_card *card, const struct mr_state *state)
+{
+    const struct mr_listing *chosen =
+        mr_listings_find(&state->listings, mr_state_code_choice(state, false).name.text);
+    const struct mr_listing *control =
+        mr_listings_find(&state->listings, mr_state_code_choice(state, true).name.text);
+    card->y += 22;
+    mr_draw_text(card->list, card->left, card->y, MR_STYLE(TITLE, MR_INK, LEFT), "Machine code");
+    if (!chosen || !chosen->has_facts) {
+        return;
+    }
+    bool runs = chosen->facts.runs && state->device.driver[0];
+    mr_draw_text(card->list, card->right, card->y,
+                 MR_STYLE(SMALL, runs ? MR_INK_GOOD : MR_INK_WARNING, RIGHT), "%s, %s",
+                 chosen->facts.arch,
+                 runs                ? "as it runs"
+                 : chosen->facts.jit ? "not running: the card runs JIT code"
+                                     : "not running: this is the CPU");
+    if (control && control != chosen && control->has_facts &&
+        control->facts.hash == chosen->facts.hash) {
+        mr_card_paragraph(card, MR_STYLE(SMALL, MR_INK_WARNING, LEFT),
+                          "These two are the same machine code.");
+    }
+}
+
+size_t mr_panel_code_rows(struct mr_box room)
+{
+    return (size_t)fmax((room.height - ABOVE_AND_BELOW) / CODE_LINE, 1);
+}
+
+void mr_panel_code(struct mr_draw_list *list, const struct mr_state *state, struct mr_box room)
+{
+    struct mr_card card = mr_card_begin(list, room.x, room.y, room.width);
+    draw_heading(&card, state);
+    mr_card_rule(&card);
+    struct mr_card left = card;
+    struct mr_card right = card;
+    left.right = round((card.left + card.right - GUTTER) / 2);
+    right.left = left.right + GUTTER;
+    size_t rows = mr_panel_code_rows(room);
+    card.y = draw_column(left, state, false, rows);
+    card.y = fmax(card.y, draw_column(right, state, true, rows));
+    mr_card_rule(&card);
+    mr_section_keys(&card, MR_KEYS_CODE);
+    mr_card_end(&card);
+}
