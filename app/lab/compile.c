@@ -87,18 +87,20 @@ static bool add_users_options(struct job *job)
         ok = mr_text_starts(extra, "-I") && extra[2] ? add_include(job, extra + 2)
                                                      : add(job, strdup(extra));
     }
-    return ok && add(job, mr_text_format("-arch=%s", job->compiler->arch)) &&
+    const char *kind = job->compiler->ptx_only ? "compute" : "sm";
+    return ok && add(job, mr_text_format("-arch=%s%s", kind, strchr(job->compiler->arch, '_'))) &&
            add(job, strdup("-lineinfo")) && add(job, strdup("--ptxas-options=-v"));
 }
 
 static bool run_nvcc(struct job *job, struct mr_process *process)
 {
     const char *folder = job->compiled->folder;
+    const char *product = job->compiler->ptx_only ? "ptx" : "cubin";
     return mr_scratch_write(folder, "source.cu", job->source, strlen(job->source), job->error) &&
            add(job, strdup(job->compiler->program)) && add_users_options(job) &&
-           add(job, strdup("-cubin")) && add(job, strdup("--keep")) &&
+           add(job, mr_text_format("-%s", product)) && add(job, strdup("--keep")) &&
            add(job, mr_text_format("--keep-dir=%s", folder)) &&
-           add(job, mr_text_format("--output-file=%s/source.cubin", folder)) &&
+           add(job, mr_text_format("--output-file=%s/source.%s", folder, product)) &&
            add(job, mr_text_format("%s/source.cu", folder)) &&
            MR_APPEND(job->arguments, job->count, job->error) &&
            mr_process_run(process, (const char *const *)job->arguments, job->compiler->limit_s,
@@ -217,7 +219,7 @@ static bool collect(const struct job *job, const struct mr_process *process)
     compiled->ptx = mr_scratch_read(compiled->folder, "source.ptx", &size, error);
     compiled->cubin =
         mr_scratch_read(compiled->folder, "source.cubin", &compiled->cubin_size, error);
-    if (!compiled->ptx || !compiled->cubin) {
+    if (!compiled->ptx || (!compiled->cubin && !job->compiler->ptx_only)) {
         return MR_FAIL(error, "%s made no machine code: check the options after --",
                        job->compiler->name);
     }

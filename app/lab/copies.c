@@ -17,6 +17,9 @@
 /* The share of the work that must divide evenly: some is merged or hoisted across copies. */
 #define EVEN_SHARE 0.8
 
+/* The counters contradict the work, so neither may decide. */
+#define CONFLICT UINT64_MAX
+
 enum work { ARITHMETIC, COMPARISON, LOAD, STORE, COLLECTIVE, SPECIAL, EXIT, BITS, WORK_COUNT };
 
 static const char *const opcodes[WORK_COUNT] = {
@@ -36,6 +39,7 @@ struct group {
     enum work work;
     char opcode[8];
     uint64_t instructions, products;
+    uint64_t adopted; /* from other lines, so they prove nothing about this one */
     uint64_t units; /* a load or store that may have been merged from several is that many */
     bool nested;                  /* it is repeated by a source loop inside this one */
 };
@@ -75,7 +79,7 @@ static enum work work_of(const struct mr_count_request *request, size_t at)
 {
     const struct mr_instruction *instruction = &request->kernel->code->instructions[at];
     if (request->is_own_loop && mr_flow_steers(request->kernel->code, request->within, at)) {
-        return EXIT;
+        return instruction->predicated || instruction->operands[0] != '.' ? EXIT : WORK_COUNT;
     }
     enum work work = ARITHMETIC;
     while (work < WORK_COUNT && !mr_instruction_is(instruction, opcodes[work])) {
@@ -102,6 +106,22 @@ static bool is_nested(const struct mr_count_request *request, size_t place)
     return false;
 }
 
+/* An instruction whose line may be left over joins its like, if its own line has none. */
+static size_t find_group(const struct evidence *evidence, const struct group *key, bool inherits)
+{
+    size_t found = evidence->count;
+    for (size_t i = 0; i < evidence->count; i++) {
+        const struct group *group = &evidence->groups[i];
+        if (group->work == key->work && strcmp(group->opcode, key->opcode) == 0) {
+            if (group->place == key->place) {
+                return i;
+            }
+            found = inherits ? MR_MIN(found, i) : found;
+        }
+    }
+    return found;
+}
+
 static bool add_instruction(struct evidence *evidence, const struct mr_count_request *request,
                             size_t at, struct mr_error *error)
 {
@@ -119,12 +139,7 @@ static bool add_instruction(struct evidence *evidence, const struct mr_count_req
         memcpy(key.opcode, instruction->opcode,
                MR_MIN(strcspn(instruction->opcode, "."), sizeof key.opcode - 1));
     }
-    size_t i = 0;
-    while (i < evidence->count &&
-           (evidence->groups[i].place != key.place || evidence->groups[i].work != work ||
-            strcmp(evidence->groups[i].opcode, key.opcode) != 0)) {
-        i++;
-    }
+    size_t i = find_group(evidence, &key, instruction->inherits);
     if (i == evidence->count) {
         if (!MR_APPEND(evidence->groups, evidence->count, error)) {
             return false;
@@ -137,6 +152,7 @@ static bool add_instruction(struct evidence *evidence, const struct mr_count_req
                       (request->site.written->step > 0 || !request->is_own_loop);
     evidence->groups[i].products += mr_instruction_is(instruction, "DFMA DMUL FFMA FMUL");
     evidence->groups[i].instructions++;
+    evidence->groups[i].adopted += evidence->groups[i].place != key.place;
     evidence->groups[i].units += may_be_merged ? mr_instruction_words(instruction) : 1;
     return true;
 }
@@ -181,9 +197,9 @@ static void bound_below(struct evidence *evidence, const struct mr_analysis *ana
     if (most[group->work] > 0 && (!line.opaque || group->work == STORE)) {
         bool weak = group->work == LOAD || group->work == STORE || group->work == EXIT;
         uint64_t *least = weak ? &evidence->least_by_memory : &evidence->least;
-        *least = MR_MAX(*least, MR_DIVIDE_UP(group->instructions, most[group->work]));
+        *least = MR_MAX(*least, MR_DIVIDE_UP(group->instructions - group->adopted, most[group->work]));
     }
-    if (line.products > 0 && !line.opaque) {
+    if (line.products > 0 && !line.opaque && group->adopted == 0) {
         evidence->least = MR_MAX(evidence->least, MR_DIVIDE_UP(group->products, line.products));
     }
 }
@@ -240,12 +256,12 @@ static uint64_t decide_by_counters(const struct evidence *evidence,
     }
     if (step > 0) {
         /* With no counter but a pointer, the work must pin the number down by itself. */
-        bool plausible = agreed == counted || agreed == decide_by_work(evidence);
-        return plausible ? agreed : MR_COPIES_UNKNOWN;
+        bool is_pointer = counted >= 4 * agreed && agreed == decide_by_work(evidence);
+        return agreed == counted || is_pointer ? agreed : CONFLICT;
     }
     /* A stride may have been multiplied before the loop, and a step that is a macro is unknown. */
     if (agreed == 1) {
-        return evidence->least_by_memory <= 1 || evidence->even == 1 ? 1 : MR_COPIES_UNKNOWN;
+        return evidence->least_by_memory <= 1 || evidence->even == 1 ? 1 : CONFLICT;
     }
     bool proven = MR_MAX(evidence->least, evidence->least_by_memory) > next_divisor(agreed);
     return proven || strided == agreed ? agreed : MR_COPIES_UNKNOWN;
@@ -257,8 +273,12 @@ bool mr_count_copies(const struct mr_count_request *request, uint32_t *copies,
     struct evidence evidence = {0};
     const struct mr_machine_loop *within = request->within;
     bool ok = true;
-    for (size_t i = 0; ok && i < (within ? within->count : request->kernel->code->count); i++) {
-        ok = add_instruction(&evidence, request, within ? within->members[i] : i, error);
+    size_t count = within ? within->count : request->kernel->code->count;
+    for (size_t i = 0; ok && i < 2 * count; i++) { /* first those whose lines are certain */
+        size_t at = within ? within->members[i % count] : i % count;
+        if (request->kernel->code->instructions[at].inherits == (i >= count)) {
+            ok = add_instruction(&evidence, request, at, error);
+        }
     }
     for (size_t i = 0; i < evidence.count; i++) {
         bound_below(&evidence, request->analysis, &evidence.groups[i]);
@@ -271,6 +291,7 @@ bool mr_count_copies(const struct mr_count_request *request, uint32_t *copies,
         found = evidence.even > 1 ? decide_by_counters(&evidence, request) : 0;
     }
     found = found == MR_COPIES_UNKNOWN ? decide_by_work(&evidence) : found;
+    found = found == CONFLICT ? MR_COPIES_UNKNOWN : found;
     /* A factor of 1 is the one that no compiler may overrule. */
     bool forbidden = request->is_own_loop && request->site.written->asked == 1;
     *copies = (uint32_t)(found == MR_COPIES_UNKNOWN && forbidden ? 1 : found);

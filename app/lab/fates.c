@@ -1,6 +1,7 @@
 #include "app/lab/fates.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/lab/copies.h"
 #include "app/lab/flow.h"
@@ -46,15 +47,17 @@ static int rate(const struct judge *judge, const struct mr_machine_loop *loop,
         held++;
         first = first ? first : frame;
         spreads |= frame != first;
+        const struct mr_instruction *instruction = &code->instructions[at];
+        bool tests = frame == &judge->analysis->sass.places[instruction->place] &&
+                     is_on_test(frame, written);
+        bool closes = instruction->target == loop->head && !instruction->inherits;
+        int steering = tests && strstr(instruction->opcode, "SETP") ? 2 : 0;
         if (mr_flow_steers(code, loop, at)) {
-            bool direct = frame == &judge->analysis->sass.places[code->instructions[at].place];
-            int steering = !direct || !is_on_test(frame, written)       ? 1
-                           : code->instructions[at].target == loop->head ? 3
-                                                                         : 2;
-            if (steering >= rating) {
-                rating = steering;
-                *caller = frame->caller;
-            }
+            steering = !tests ? 1 : closes ? 3 : 2;
+        }
+        if (steering > 0 && steering >= rating) {
+            rating = steering;
+            *caller = frame->caller;
         }
     }
     return 2 * held < loop->count || (rating == 1 && !spreads) ? 0 : rating;

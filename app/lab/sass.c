@@ -57,7 +57,7 @@ struct parser {
     size_t frame_count, place;
     size_t first_place; /* of this function, which keeps the search for equal places short */
     const char *label;
-    bool starts_function;
+    bool starts_function, inherits;
     struct mr_error *error;
 };
 
@@ -78,6 +78,7 @@ static bool settle_place(struct parser *parser)
         }
         sass->places[i] = frame;
         parser->place = i;
+        parser->inherits = false;
     }
     return true;
 }
@@ -137,7 +138,8 @@ static bool read_instruction(struct parser *parser, char *line)
                                            .label = parser->label,
                                            .address = address,
                                            .predicated = opcode != text,
-                                           .starts_function = parser->starts_function,
+                                           .inherits = parser->inherits,
+.starts_function = parser->starts_function,
                                            .target = MR_NONE,
                                            .place = parser->place};
     snprintf(instruction->opcode, sizeof instruction->opcode, "%.*s", (int)length, opcode);
@@ -198,6 +200,7 @@ static bool read_label(struct parser *parser, const char *name)
     if (label) {
         *label = (struct label){name, parser->function->count};
         parser->label = name;
+        parser->inherits = true;
     }
     return label;
 }

@@ -223,9 +223,16 @@ struct mr_line_operations mr_source_operations(const struct mr_source *source, u
             operations.comparisons += mr_source_is(source, at, "< > <= >= == !=");
             operations.opaque |= mr_source_is(source, at, "/ /=");
         }
-        if (source->tokens[at].kind == MR_TOKEN_NAME && mr_source_is(source, at + 1, "(")) {
+        if (source->tokens[at].kind != MR_TOKEN_NAME) {
+            continue;
+        }
+        if (mr_source_is(source, at + 1, "(")) {
             count_call(&operations, source, at);
         }
+        /* A name that is a statement by itself is a macro. */
+        operations.opaque |= mr_source_is(source, at - 1, "; { }") &&
+                             mr_source_is(source, at + 1, "; } if for while") &&
+                             !mr_source_is(source, at, "break continue return else");
     }
     operations.opaque |= first == last;
     return operations;

@@ -26,9 +26,9 @@ static __device__ bool escapes(Orbit &z)
 template <int Limit, int Factor> __device__ int looped(Orbit z)
 {
 #pragma unroll Factor
-    for (int i = 0; i < Limit; i++) {
+    for (int i = 1; i <= Limit; i++) {
         if (escapes(z)) {
-            return i + 1;
+            return i;
         }
     }
     return 0;
@@ -36,9 +36,9 @@ template <int Limit, int Factor> __device__ int looped(Orbit z)
 
 template <int Limit> __device__ int looped_freely(Orbit z)
 {
-    for (int i = 0; i < Limit; i++) {
+    for (int i = 1; i <= Limit; i++) {
         if (escapes(z)) {
-            return i + 1;
+            return i;
         }
     }
     return 0;

@@ -33,7 +33,8 @@ class Loops(Case):
         self.assertEqual(kernels["prints"]["source_loops"], [])
         self.assertEqual([loop["copies"] for loop in loops("with_remainder", "main")], [8])
         self.assertEqual([loop["copies"] for loop in loops("inlined_twice", "main")], [2, 2])
-        self.assertEqual([loop["parent"] for loop in loops("nested", "main")], [None, 0])
+        inner, = [loop for loop in loops("nested", "main") if loop["copies"] == 4]
+        self.assertEqual(kernels["nested"]["loops"][inner["parent"]]["line"], inner["line"] - 3)
         self.assertEqual(len(loops("rolled_inside_whole", "main")), 3)
         self.assertEqual(len(loops("sine", "main")), 1)
         self.assertTrue(loops("sine", "library"))

@@ -97,8 +97,8 @@ static bool conclude(struct mr_lab *lab, const struct mr_build *builds,
     uint32_t free_hand_updates = updates_of(builds, FREE_HAND);
     if (free_updates > 0 && free_hand_updates > 0) {
         mr_lab_conclude(lab,
-                        "With no pragma, the compiler makes %u updates a trip of the plain loop, "
-                        "and %u of the hand-written five%s.",
+                        "With no pragma, the updates a trip are %u in the plain loop and %u in the "
+                        "hand-written one%s.",
                         free_updates, free_hand_updates,
                         free_updates > 1 || free_hand_updates > 5
                             ? ", so a fair control needs `#pragma unroll 1`"

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "app/lab/ptx.h"
 #include "kernels/device/pool.h"
 
 #define ROOM 8192U
@@ -18,11 +19,21 @@ static const struct mr_source_loop *loop_of(const struct mr_build *build)
     return mr_build_kernel(build, "unrolled")->source_loops;
 }
 
+static bool is_full(const struct mr_build *build)
+{
+    if (build->compiled.cubin_size > 0) {
+        return loop_of(build)->fate == MR_LOOP_FULLY_UNROLLED;
+    }
+    const char *ptx = build->compiled.ptx;
+    struct mr_bytes entry = mr_ptx_find_entry((struct mr_bytes){ptx, strlen(ptx)}, "unrolled");
+    return entry.data && !memmem(entry.data, entry.size, "bra", strlen("bra"));
+}
+
 /* The builds are in rising order. */
 static void narrow(struct bracket *bracket, const struct mr_build *builds, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (loop_of(&builds[i])->fate != MR_LOOP_FULLY_UNROLLED) {
+        if (!is_full(&builds[i])) {
             bracket->partial = builds[i].value;
             return;
         }
@@ -48,6 +59,30 @@ static bool search(const struct mr_lab *lab, struct bracket *bracket, struct mr_
         mr_builds_destroy(probes, (size_t)count);
     }
     return ok;
+}
+
+/*
+ * The PTX is three times quicker to make, so it proposes the point. The SASS then confirms it, or
+ * the search goes on there, since ptxas may unroll further.
+ */
+static bool find_limit(const struct mr_lab *lab, struct bracket *bracket, struct mr_error *error)
+{
+    struct mr_lab quick = *lab;
+    struct bracket proposed = *bracket;
+    quick.compiler.ptx_only = true;
+    if (bracket->full == 0 || bracket->partial == 0) {
+        return search(lab, bracket, error);
+    }
+    if (!search(&quick, &proposed, error)) {
+        return false;
+    }
+    struct mr_build ends[] = {{.value = proposed.full}, {.value = proposed.partial}};
+    bool ok = mr_lab_build(lab, "LIMIT", ends, MR_COUNT(ends), error);
+    if (ok) {
+        narrow(bracket, ends, MR_COUNT(ends));
+    }
+    mr_builds_destroy(ends, MR_COUNT(ends));
+    return ok && search(lab, bracket, error);
 }
 
 static bool measure(struct mr_lab *lab, const struct mr_build *build, double *speedup,
@@ -120,7 +155,7 @@ static bool run(struct mr_lab *lab, struct mr_error *error)
     }
     if (ok) {
         narrow(&bracket, builds, COUNT);
-        ok = search(lab, &bracket, error);
+        ok = find_limit(lab, &bracket, error);
     }
     if (ok) {
         conclude(lab, builds, COUNT, bracket);
