@@ -51,7 +51,9 @@ static bool is_private(const struct trail *trail, size_t name)
     for (size_t i = start; declared && i < at; i++) {
         declared = !mr_source_is(source, i, "__shared__ static extern volatile __restrict__");
     }
-    return declared;
+    /* Indexing writes to the variable only if it is an array: `auto` can hide a pointer. */
+    return declared &&
+           (!mr_source_is(source, name + 1, "[") || mr_source_is(source, at + 1, "["));
 }
 
 /* Adds what the assignment or increment at `sign` writes. False if that can be seen outside. */
@@ -77,7 +79,7 @@ static bool add_written(struct trail *trail, size_t sign)
 static bool add_all_written(struct trail *trail, size_t first, size_t last)
 {
     const struct mr_source *source = trail->source;
-    for (size_t at = first; at <= last; at++) {
+    for (size_t at = first; at <= last && at < source->token_count; at++) {
         bool calls = source->tokens[at].kind == MR_TOKEN_NAME &&
                      mr_source_is(source, at + 1, "(") && !mr_source_is(source, at, PURE);
         if (calls || mr_source_is(source, at, "return goto asm") ||
@@ -86,6 +88,18 @@ static bool add_all_written(struct trail *trail, size_t first, size_t last)
         }
     }
     return true;
+}
+
+/* Whether it is between the brackets of a `for`, whose semicolons end no statement. */
+static bool is_in_header(const struct trail *trail, size_t use)
+{
+    const struct mr_source *source = trail->source;
+    for (size_t at = trail->function->body; at < use; at++) {
+        if (mr_source_is(source, at, "for") && source->tokens[at + 1].partner > use) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* The statement that reads a result must itself only write private variables, or return it. */
@@ -98,6 +112,7 @@ static bool follow(struct trail *trail, size_t use)
         return true;
     }
     return !mr_source_is(source, use - 1, "&") && !mr_source_is(source, start, "if while") &&
+           !is_in_header(trail, use) &&
            !mr_source_is(source, mr_source_statement_end(source, start), "}") &&
            add_all_written(trail, start, mr_source_statement_end(source, start));
 }

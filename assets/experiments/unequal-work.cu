@@ -14,13 +14,14 @@ static __device__ Orbit start()
             -0.18187805 + pixel * (side / 2 - index / side - 0.5), 0, 0};
 }
 
-// The textbook's update and test, with a bailout of 2.
+// The textbook's update and test, with a bailout of 2. The multiply-adds are spelled out: left to
+// itself, the compiler fuses x * x + y * y differently in different copies, and counts then differ.
 static __device__ bool escapes(Orbit &z)
 {
-    double x = z.x * z.x - z.y * z.y + z.cr;
-    z.y = 2 * z.x * z.y + z.ci;
+    double x = fma(z.x, z.x, -(z.y * z.y)) + z.cr;
+    z.y = fma(z.x + z.x, z.y, z.ci);
     z.x = x;
-    return z.x * z.x + z.y * z.y > 4;
+    return fma(z.x, z.x, z.y * z.y) > 4;
 }
 
 template <int Limit, int Factor> __device__ int looped(Orbit z)

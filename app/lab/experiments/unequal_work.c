@@ -66,6 +66,10 @@ static void conclude_from_times(struct mr_lab *lab, const struct mr_contest *con
                     standings[PRAGMA].time.median_ms / hand_short_ms,
                     mr_verdict_name(standings[HAND_SHORT].verdict),
                     mr_figure_count(contest->differing[HAND_SHORT]).text);
+    if (!standings[HAND].correct || !standings[ROLLED].correct) {
+        mr_lab_conclude(lab, "Even with equal limits the counts differ, so no speed-up is given.");
+        return;
+    }
     mr_lab_conclude(lab,
                     "With equal limits, by hand is %.2fx as fast as the pragma at 1000 (`%s`) and "
                     "%.2fx at 200; the rolled loop is %.2fx (`%s`).",

@@ -1,6 +1,7 @@
 #include "app/lab/experiments/experiment.h"
 
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 
 #include "app/lab/ptx.h"
@@ -145,13 +146,15 @@ static bool run(struct mr_lab *lab, struct mr_error *error)
     struct mr_build builds[] = {{.value = 4},    {.value = 64},   {.value = 256},
                                 {.value = 1024}, {.value = 4096}, {.value = ROOM}};
     enum { COUNT = MR_COUNT(builds) };
-    double speedups[COUNT];
-    size_t best = 0;
+    double speedup = 0;
+    double least = INFINITY;
+    double most = 0;
     struct bracket bracket = {0, 0};
     bool ok = mr_lab_build(lab, "LIMIT", builds, COUNT, error);
     for (size_t i = 0; ok && i < COUNT; i++) {
-        ok = measure(lab, &builds[i], &speedups[i], error);
-        best = ok && speedups[i] > speedups[best] ? i : best;
+        ok = measure(lab, &builds[i], &speedup, error);
+        least = fmin(least, speedup);
+        most = fmax(most, speedup);
     }
     if (ok) {
         narrow(&bracket, builds, COUNT);
@@ -162,10 +165,7 @@ static bool run(struct mr_lab *lab, struct mr_error *error)
     }
     if (ok && lab->card) {
         mr_lab_conclude(lab,
-                        "Against the rolled loop, it does best at LIMIT = %d, with %.2fx the speed; "
-                        "at %d it has %.2fx.",
-                        builds[best].value, speedups[best], builds[COUNT - 1].value,
-                        speedups[COUNT - 1]);
+                        "It runs at %.2fx to %.2fx the speed of the rolled loop.", least, most);
     }
     mr_builds_destroy(builds, COUNT);
     return ok;

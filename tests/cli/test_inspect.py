@@ -1,0 +1,204 @@
+import os
+import shutil
+import sys
+import unittest
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from compiling import EMPTY, main_with_compiler
+from product import SANITIZED, Case
+
+PROGRAM_WITH_MAIN = """\
+#include <cstdio>
+#include "scale.cuh"
+namespace demo {
+template <class T, int N> __global__ void sum(T *out, const T *in, char tag)
+{
+    T total = tag;
+#pragma unroll
+    for (int i = 0; i < N; i++)
+        total += scaled(in + i * 32);
+    *out = total;
+}
+}
+int main() { demo::sum<float, 4><<<1, 1>>>(nullptr, nullptr, 0); std::printf("done"); }
+"""
+HEADER = """\
+#ifndef SCALE_CUH
+#define SCALE_CUH
+template <class T> __device__ T scaled(const T *in)
+{
+    T x = 1;
+#pragma unroll FACTOR
+    for (int k = 0; k < in[0]; k++)
+        x = x * in[k] + 1;
+    return x;
+}
+#endif
+"""
+TWINS = """\
+__global__ void first(float *x, int n)
+{
+#pragma unroll 4
+    for (int i = 0; i < n; i++)
+        x[i] *= 3;
+}
+__global__ void second(float *y, int m)
+{
+#pragma unroll 4
+    for (int k = 0; k < m; ++k)
+        y[k] = 3 * y[k];
+}
+__global__ void third(float *x, int n)
+{
+#pragma unroll 1
+    for (int i = 0; i < n; i++)
+        x[i] *= 3;
+}
+"""
+HEAVY = """\
+__global__ void spills(float *x)
+{
+    float kept[64];
+#pragma unroll
+    for (int i = 0; i < 64; i++)
+        kept[i] = x[i * 33];
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < 64; i++)
+        x[i * 7] = kept[i];
+}
+__global__ void huge(float *x, int n)
+{
+    float y = x[0];
+#pragma unroll 1
+    for (int i = 0; i < n; i++) {
+#pragma unroll
+        for (int k = 0; k < 90; k++) {
+#pragma unroll
+            for (int j = 0; j < 100; j++)
+                y = y * y + 1;
+        }
+    }
+    x[0] = y;
+}
+"""
+
+
+class Files(Case):
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(text.encode())
+
+    def test_a_whole_program_with_a_template_and_a_header(self):
+        self.write("my files/demo.cu", "\ufeff" + PROGRAM_WITH_MAIN.replace("\n", "\r\n"))
+        self.write("inc/scale.cuh", HEADER.replace("FACTOR", "2"))
+        arguments = "inspect", "my files/demo.cu", "-I", "inc", "-DLIST=1,2", '-DWORD="a b"'
+        document = self.report(*arguments, "--kernel", "sum<double, 1 + 2>", "--", "-DEXTRA")
+        self.assertRegex(document["compiler"], r"nvcc \d+\.\d+.* -DLIST=1,2.* -Iinc -DEXTRA")
+        kernel, = document["kernels"]
+        self.assertEqual((kernel["name"], kernel["parameter_bytes"], kernel["findings"]),
+                         ("demo::sum<double, 3>", [8, 8, 1], []))
+        self.assertEqual([(Path(loop["file"]).name, loop["line"], loop["fate"])
+                          for loop in kernel["source_loops"]],
+                         [("scale.cuh", 7, "unrolled"), ("demo.cu", 8, "fully-unrolled")])
+        text = self.call(*arguments, "--sass", "--ptx").stdout
+        self.assertIn("demo::sum<float, 4>(float*, float const*, char)", text)
+        self.assertRegex(text, r"// scale.cuh:8  x = x \* in\[k\] \+ 1;\n(.*\n)*? +fma\.rn\.f32")
+        self.assertRegex(text, r"// scale.cuh:8  x = x \* in\[k\] \+ 1;\n(.*\n)*? +\w{4}  \| FFMA")
+
+    def test_nvrtc_agrees_and_refuses_host_code(self):
+        self.write("twins.cu", "\ufeff" + TWINS)
+        document = self.report("inspect", "twins.cu", "--compiler", "nvrtc")
+        self.assertIn("NVRTC", document["compiler"])
+        self.assertEqual([k["source_loops"][0]["copies"] for k in document["kernels"]], [4, 4, 1])
+        self.write("demo.cu", PROGRAM_WITH_MAIN)
+        self.assertIn("needs --compiler nvcc",
+                      self.call("inspect", "demo.cu", "--compiler", "nvrtc", status=1).stderr)
+
+    def test_diff_knows_the_same_machine_code(self):
+        self.write("twins.cu", TWINS)
+        self.assertTrue(self.report("inspect", "twins.cu", "--diff", "first", "second")["same_machine_code"])
+        text = self.call("inspect", "twins.cu", "--diff", "first", "third").stdout
+        self.assertIn("are different machine code", text)
+        self.assertRegex(text, r"copies +4 +1\n(.*\n)*  FMUL +4 +1\n")
+        self.refused(["inspect", "--diff", "twins.cu", "twins.cu"], 1, "first, second, third")
+
+    def test_spills_are_no_array_and_a_huge_loop_is_named(self):
+        self.write("heavy.cu", HEAVY)
+        huge, spills = self.report("inspect", "heavy.cu", "--", "-maxrregcount=32")["kernels"]
+        self.assertEqual([finding["kind"] for finding in spills["findings"]], ["spill"])
+        self.assertTrue(0 < spills["spill_bytes"] <= spills["stack_bytes"])
+        self.assertEqual([(f["kind"], f["line"]) for f in huge["findings"]], [("huge-loop", 16)])
+
+    def test_many_kernels_get_a_line_each(self):
+        self.write("many.cu", "".join(EMPTY.replace("nothing", f"k{i}") for i in range(11)))
+        rows = [row for row in self.call("inspect", "many.cu").stdout.splitlines() if row[:1] == "k"]
+        self.assertEqual([row.split()[0] for row in rows], ["kernel"] + [f"k{i}" for i in range(11)])
+
+    def test_errors_name_their_cause(self):
+        self.write("bad.cu", "// one\n__global__ void k()\n{ missing = 1; }\n")
+        for compiler in "nvcc", "nvrtc":
+            result = self.call("inspect", "bad.cu", "--compiler", compiler, status=1)
+            self.assertRegex(result.stderr, r'bad\.cu\(3\): error: identifier "missing"')
+        self.write("none.cu", "template <int N> __global__ void k() {}\n")
+        self.write("empty.cu", EMPTY)
+        for arguments, status, words in [
+            (["none.cu"], 1, "has no kernel"),
+            (["absent.cu"], 1, "absent.cu: No such file"),
+            (["empty.cu", "--kernel", "other"], 1, "no kernel 'other'; the file has nothing"),
+            (["empty.cu", "--arch", "sm_19"], 1, "does not know the architecture sm_19"),
+            (["empty.cu", "--arch", "sm_19", "--compiler", "nvrtc"], 1, "does not know the arch"),
+            (["empty.cu", "--arch", "hopper"], 2, "no architecture"),
+            (["empty.cu", "--timeout", "0.02"], 1, "time limit of 0.02 s"),
+            (["empty.cu", "--timeout", "soon"], 2, "--timeout"),
+            (["empty.cu", "--compiler", "gcc"], 2, "not nvcc or nvrtc"),
+            (["empty.cu", "-I", "nowhere"], 1, "-I nowhere"),
+            (["empty.cu", "-DX=$(touch made)"], 1, "shell"),
+            (["pragma5", "-DX"], 2, "compiled already"),
+            (["--diff", "rolled"], 2, "--diff takes two"),
+            ([], 2, "one kernel"),
+        ]:
+            self.refused(["inspect", *arguments], status, words, env={"TMPDIR": str(self.folder)})
+
+    def test_a_missing_nvdisasm_says_how_to_get_it(self):
+        nvcc = shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc"
+        (self.folder / "bin").mkdir()
+        (self.folder / "bin/nvcc").symlink_to(nvcc)
+        self.write("empty.cu", EMPTY)
+        self.refused(["inspect", "empty.cu"], 1, "cuda-nvdisasm",
+                     env={"PATH": "", "CUDA_HOME": str(self.folder)})
+
+    @unittest.skipIf(SANITIZED, "sanitizers slow it")
+    def test_a_small_file_is_quick(self):
+        self.write("twins.cu", TWINS)
+        before = os.times()
+        self.call("inspect", "twins.cu", "--arch", "sm_90")
+        after = os.times()  # processor time, which other work on the machine does not change
+        self.assertLess(sum(after[2:4]) - sum(before[2:4]), 3)
+
+
+class OurKernels(Case):
+    def setUp(self):
+        super().setUp()
+        if "no CUDA kernels" in self.call("inspect", "nothing", status=1).stderr:
+            self.skipTest("this build has no CUDA kernels")
+
+    def test_the_first_three_do_1_5_and_5_updates_a_trip(self):
+        for name, copies, updates in ("rolled", 1, 1), ("pragma5", 5, 5), ("manual5", 1, 5):
+            kernel, = self.report("inspect", name)["kernels"]
+            hot, = [loop for loop in kernel["loops"] if loop["hot"]]
+            self.assertEqual((hot["copies"], hot["updates"], hot["mix"]["fp64"], kernel["findings"]),
+                             (copies, updates, 7 * updates, []), name)
+
+    def test_cholesky_is_found_by_form_and_case(self):
+        document = self.report("inspect", "--diff", "cholesky/guarded/f64-n8", "cholesky/rolled/f64-n8")
+        guarded, rolled = document["kernels"]
+        self.assertFalse(document["same_machine_code"])
+        self.assertEqual((guarded["loops"], guarded["findings"]), ([], []))
+        self.assertEqual([finding["kind"] for finding in rolled["findings"]], ["local-memory"])
+        self.refused(["inspect", "cholesky/guarded/f64-n5"], 1, "cholesky/guarded/f64-n8")
+
+
+main_with_compiler()
