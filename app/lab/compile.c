@@ -92,6 +92,15 @@ static bool add_users_options(struct job *job)
            add(job, strdup("-lineinfo")) && add(job, strdup("--ptxas-options=-v"));
 }
 
+static int be_nvcc(const void *argument)
+{
+    const struct job *job = argument;
+    setenv("TMPDIR", job->compiled->folder, 1); /* one that is stopped leaves its files behind */
+    execv(job->arguments[0], job->arguments);
+    perror(job->arguments[0]);
+    return 1;
+}
+
 static bool run_nvcc(struct job *job, struct mr_process *process)
 {
     const char *folder = job->compiled->folder;
@@ -103,22 +112,18 @@ static bool run_nvcc(struct job *job, struct mr_process *process)
            add(job, mr_text_format("--output-file=%s/source.%s", folder, product)) &&
            add(job, mr_text_format("%s/source.cu", folder)) &&
            MR_APPEND(job->arguments, job->count, job->error) &&
-           mr_process_run(process, (const char *const *)job->arguments, job->compiler->limit_s,
-                          job->error);
+           mr_process_call(process, be_nvcc, job, job->compiler->limit_s, job->error);
 }
 
 static bool run_nvrtc(struct job *job, struct mr_process *process)
 {
     const char *headers = job->compiler->program;
-    bool ok = add_users_options(job) &&
-              (!*headers || (add(job, mr_text_format("-I%s", headers)) &&
-                             add(job, mr_text_format("-I%s/cccl", headers))));
-    struct mr_nvrtc_job nvrtc = {job->source,
-                                 "source.cu",
-                                 (const char *const *)job->arguments,
-                                 job->count,
-                                 job->compiled->folder,
-                                 job->compiler->limit_s};
+    bool ok =
+        add_users_options(job) && (!*headers || (add(job, mr_text_format("-I%s", headers)) &&
+                                                 add(job, mr_text_format("-I%s/cccl", headers))));
+    struct mr_nvrtc_job nvrtc = {
+        job->source, "source.cu",           (const char *const *)job->arguments,
+        job->count,  job->compiled->folder, job->compiler->limit_s};
     return ok && mr_nvrtc_compile(process, &nvrtc, job->error);
 }
 
@@ -142,9 +147,9 @@ static bool write_source(struct job *job, const char *text)
     if (strpbrk(path, "\"\\\n")) {
         return MR_FAIL(job->error, "cannot compile a path with a quote or a backslash: %s", path);
     }
-    job->source = mr_text_format("#line 1 \"%s\"\n%s\n%s%s%s", path, text,
-                                 instantiates ? INSTANTIATE : "", instantiates ? kernel : "",
-                                 instantiates ? "; }\n" : "");
+    job->source =
+        mr_text_format("#line 1 \"%s\"\n%s\n%s%s%s", path, text, instantiates ? INSTANTIATE : "",
+                       instantiates ? kernel : "", instantiates ? "; }\n" : "");
     return job->source || MR_FAIL(job->error, "out of memory");
 }
 
@@ -241,7 +246,8 @@ static bool collect(const struct job *job, const struct mr_process *process)
 bool mr_compile(struct mr_compiled *compiled, const struct mr_compiler *compiler,
                 const struct mr_compile_input *input, struct mr_error *error)
 {
-    *compiled = (struct mr_compiled){.folder = mr_scratch_create(error), .altered = input->replaced};
+    *compiled =
+        (struct mr_compiled){.folder = mr_scratch_create(error), .altered = input->replaced};
     struct job job = {.compiled = compiled, .compiler = compiler, .error = error};
     struct mr_process process = {0};
     bool ok = compiled->folder && prepare(&job, input) &&

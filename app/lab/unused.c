@@ -44,24 +44,24 @@ static bool is_private(const struct trail *trail, size_t name)
     }
     size_t start = statement_start(source, at);
     start += mr_source_is(source, start, "for") ? 2 : 0;
-    bool declared = start < at && source->tokens[start].kind == MR_TOKEN_NAME &&
-                    source->tokens[start + 1].kind == MR_TOKEN_NAME &&
-                    !mr_source_is(source, start, "return else do") &&
-                    (source->tokens[at - 1].kind == MR_TOKEN_NAME || mr_source_is(source, at - 1, ","));
+    bool declared =
+        start < at && source->tokens[start].kind == MR_TOKEN_NAME &&
+        source->tokens[start + 1].kind == MR_TOKEN_NAME &&
+        !mr_source_is(source, start, "return else do") &&
+        (source->tokens[at - 1].kind == MR_TOKEN_NAME || mr_source_is(source, at - 1, ","));
     for (size_t i = start; declared && i < at; i++) {
         declared = !mr_source_is(source, i, "__shared__ static extern volatile __restrict__");
     }
     /* Indexing writes to the variable only if it is an array: `auto` can hide a pointer. */
-    return declared &&
-           (!mr_source_is(source, name + 1, "[") || mr_source_is(source, at + 1, "["));
+    return declared && (!mr_source_is(source, name + 1, "[") || mr_source_is(source, at + 1, "["));
 }
 
 /* Adds what the assignment or increment at `sign` writes. False if that can be seen outside. */
 static bool add_written(struct trail *trail, size_t sign)
 {
     const struct mr_source *source = trail->source;
-    bool prefix = mr_source_is(source, sign, "++ --") &&
-                  source->tokens[sign + 1].kind == MR_TOKEN_NAME;
+    bool prefix =
+        mr_source_is(source, sign, "++ --") && source->tokens[sign + 1].kind == MR_TOKEN_NAME;
     size_t name = prefix ? sign + 1 : sign - 1;
     while (name > 2 && (mr_source_is(source, name, "]") || mr_source_is(source, name - 1, "."))) {
         name = mr_source_is(source, name, "]") ? source->tokens[name].partner - 1 : name - 2;

@@ -1,5 +1,5 @@
+import json
 import os
-import shutil
 import sys
 import unittest
 from pathlib import Path
@@ -91,11 +91,14 @@ class Files(Case):
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(text.encode())
 
+    def with_options(self, arguments, *options):
+        return json.loads(self.call(*arguments, "--json", "-", "--", *options).stdout)
+
     def test_a_whole_program_with_a_template_and_a_header(self):
         self.write("my files/demo.cu", "\ufeff" + PROGRAM_WITH_MAIN.replace("\n", "\r\n"))
         self.write("inc/scale.cuh", HEADER.replace("FACTOR", "2"))
         arguments = "inspect", "my files/demo.cu", "-I", "inc", "-DLIST=1,2", '-DWORD="a b"'
-        document = self.report(*arguments, "--kernel", "sum<double, 1 + 2>", "--", "-DEXTRA")
+        document = self.with_options(arguments + ("--kernel", "demo::sum<double, 1 + 2>"), "-DEXTRA")
         self.assertRegex(document["compiler"], r"nvcc \d+\.\d+.* -DLIST=1,2.* -Iinc -DEXTRA")
         kernel, = document["kernels"]
         self.assertEqual((kernel["name"], kernel["parameter_bytes"], kernel["findings"]),
@@ -127,7 +130,7 @@ class Files(Case):
 
     def test_spills_are_no_array_and_a_huge_loop_is_named(self):
         self.write("heavy.cu", HEAVY)
-        huge, spills = self.report("inspect", "heavy.cu", "--", "-maxrregcount=32")["kernels"]
+        huge, spills = self.with_options(("inspect", "heavy.cu"), "-maxrregcount=32")["kernels"]
         self.assertEqual([finding["kind"] for finding in spills["findings"]], ["spill"])
         self.assertTrue(0 < spills["spill_bytes"] <= spills["stack_bytes"])
         self.assertEqual([(f["kind"], f["line"]) for f in huge["findings"]], [("huge-loop", 16)])
@@ -163,9 +166,6 @@ class Files(Case):
             self.refused(["inspect", *arguments], status, words, env={"TMPDIR": str(self.folder)})
 
     def test_a_missing_nvdisasm_says_how_to_get_it(self):
-        nvcc = shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc"
-        (self.folder / "bin").mkdir()
-        (self.folder / "bin/nvcc").symlink_to(nvcc)
         self.write("empty.cu", EMPTY)
         self.refused(["inspect", "empty.cu"], 1, "cuda-nvdisasm",
                      env={"PATH": "", "CUDA_HOME": str(self.folder)})

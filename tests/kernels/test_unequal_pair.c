@@ -1,9 +1,8 @@
 /* What the window shows of the lab: the forum's race, and the hot loops of our own kernels. */
-#include "tests/support/support.h"
-
 #include "app/lab/own_kernel.h"
 #include "app/lab/unequal_pair.h"
 #include "kernels/device/cuda.h"
+#include "tests/support/support.h"
 
 static struct mr_device *device;
 
@@ -37,8 +36,9 @@ TEST(a_hot_loop_is_read_from_the_program)
     assert_int_equal(mr_own_kernels_same("rolled", "rolled", device), facts.runs);
     assert_false(mr_own_kernels_same("rolled", "pragma5", device));
     if (facts.runs) {
-        assert_int_equal(facts.registers,
-                         mr_device_prepare(device, &mr_variants[MR_VARIANT_pragma5].kernel).registers);
+        assert_int_equal(
+            facts.registers,
+            mr_device_prepare(device, &mr_variants[MR_VARIANT_pragma5].kernel).registers);
     }
     if (!mr_sass_available(&error)) {
         skip();

@@ -1,5 +1,3 @@
-#include "tests/support/support.h"
-
 #include "app/lab/analysis.h"
 #include "app/lab/embedded.h"
 #include "app/lab/process.h"
@@ -7,6 +5,7 @@
 #include "app/lab/source.h"
 #include "app/lab/text.h"
 #include "app/lab/unused.h"
+#include "tests/support/support.h"
 
 TEST(a_process_gives_its_output_and_is_stopped_at_its_limit)
 {
@@ -143,7 +142,8 @@ TEST(a_header_can_be_replaced_in_a_copy)
     char *header = mr_text_format("%s/fill.h", folder);
     struct mr_compile_input input = {.path = path, .replaced = header, .replacement = HEADER("6")};
     assert_int_equal(copies_in_header(&compiler, &input, header), 6);
-    assert_int_equal(copies_in_header(&compiler, &(struct mr_compile_input){.path = path}, header), 1);
+    assert_int_equal(copies_in_header(&compiler, &(struct mr_compile_input){.path = path}, header),
+                     1);
     mr_scratch_remove(folder);
     free(header);
     free(path);

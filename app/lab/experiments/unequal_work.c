@@ -86,11 +86,12 @@ static bool conclude(struct mr_lab *lab, const struct mr_build *builds,
     if (ok && lab->card) {
         conclude_from_times(lab, contest);
     } else if (ok) {
-        mr_lab_conclude(lab,
-                        "With the program's own kernels on %s, the harness calls the pragma to 1000 "
-                        "against by hand to 200 `%s`: %s of %ux%u pixels change.",
-                        lab->device->info.name, mr_verdict_name(pair.verdict),
-                        mr_figure_count(pair.differing).text, pair.size.width, pair.size.height);
+        mr_lab_conclude(
+            lab,
+            "With the program's own kernels on %s, the harness calls the pragma to 1000 "
+            "against by hand to 200 `%s`: %s of %ux%u pixels change.",
+            lab->device->info.name, mr_verdict_name(pair.verdict),
+            mr_figure_count(pair.differing).text, pair.size.width, pair.size.height);
     }
     if (ok) {
         mr_lab_conclude(lab, "On this view a limit of 1000 is %.2fx the iterations of 200.",
@@ -113,7 +114,8 @@ static bool conclude(struct mr_lab *lab, const struct mr_build *builds,
 
 static bool run(struct mr_lab *lab, struct mr_error *error)
 {
-    struct mr_build builds[] = {[LONG] = {.value = MR_PAIR_LONG}, [SHORT] = {.value = MR_PAIR_SHORT}};
+    struct mr_build builds[] = {
+        [LONG] = {.value = MR_PAIR_LONG}, [SHORT] = {.value = MR_PAIR_SHORT}};
     struct mr_contest contest = {.count = ROWS,
                                  .blocks = PIXELS / THREADS,
                                  .threads = THREADS,
@@ -136,5 +138,6 @@ static bool run(struct mr_lab *lab, struct mr_error *error)
 const struct mr_experiment mr_unequal_work = {
     "unequal-work", "Why is `#pragma unroll 5` slower than my own unrolling?",
     "The Mandelbrot loop on the `forum` view, 1024x1024, with a bailout of 2. The asker's pragma "
-    "loop ran to 1000, and the hand-written one was `i < 200; i += 5`. The first row is the control.",
+    "loop ran to 1000, and the hand-written one was `i < 200; i += 5`. The first row is the "
+    "control.",
     run};

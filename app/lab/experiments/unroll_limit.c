@@ -123,8 +123,8 @@ static void conclude(struct mr_lab *lab, const struct mr_build *builds, size_t c
                         "For this body, full unrolling stops after LIMIT = %d: at %d a loop is "
                         "left.",
                         bracket.full, bracket.partial);
-        mr_lab_conclude(lab, "At %d the loop is %s, and the compiler gives %s warning.", last->value,
-                        mr_loop_describe(loop_of(last)).text,
+        mr_lab_conclude(lab, "At %d the loop is %s, and the compiler gives %s warning.",
+                        last->value, mr_loop_describe(loop_of(last)).text,
                         strstr(last->compiled.log, "warning") ? "a" : "no");
     }
     int least = INT_MAX;
@@ -164,8 +164,8 @@ static bool run(struct mr_lab *lab, struct mr_error *error)
         conclude(lab, builds, COUNT, bracket);
     }
     if (ok && lab->card) {
-        mr_lab_conclude(lab,
-                        "It runs at %.2fx to %.2fx the speed of the rolled loop.", least, most);
+        mr_lab_conclude(lab, "It runs at %.2fx to %.2fx the speed of the rolled loop.", least,
+                        most);
     }
     mr_builds_destroy(builds, COUNT);
     return ok;

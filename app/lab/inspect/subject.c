@@ -11,8 +11,8 @@
 static bool load_own(struct mr_subject *subject, const struct mr_compile_options *options,
                      struct mr_error *error)
 {
-    int card = options->arch ? (int)strtol(options->arch + strlen("sm_"), NULL, 10)
-                             : mr_first_card_arch();
+    int card =
+        options->arch ? (int)strtol(options->arch + strlen("sm_"), NULL, 10) : mr_first_card_arch();
     struct mr_own_facts facts;
     if (!mr_own_load(&subject->compiled, &facts, subject->name, card, error)) {
         return false;
@@ -37,7 +37,7 @@ static bool load_file(struct mr_subject *subject, const struct mr_compile_option
                       struct mr_error *error)
 {
     struct mr_compiler compiler;
-    if (!mr_compiler_open(&compiler, options, NULL, error) || !mr_sass_available(error)) {
+    if (!mr_sass_available(error) || !mr_compiler_open(&compiler, options, NULL, error)) {
         return false;
     }
     subject->compiler = mr_compiler_describe(&compiler);
