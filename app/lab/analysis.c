@@ -189,10 +189,11 @@ const struct mr_machine_loop *mr_analysis_hot_loop(const struct mr_kernel_analys
         for (size_t k = i; eligible && k < kernel->loop_count; k++) {
             eligible = kernel->loops[k].parent != i || kernel->loops[k].role != MR_ROLE_MAIN;
         }
-        /* Of two with the same work, the shorter is the one that was tuned. */
-        double arithmetic = (double)(loop->mix[MR_UNIT_FP64] + loop->mix[MR_UNIT_FP32]);
+        double size = (double)loop->count;
+        double arithmetic = (double)(2 * loop->mix[MR_UNIT_FP64] + loop->mix[MR_UNIT_FP32]);
+        /* Of our own blocks of equally many updates, the shorter is the one that usually runs. */
         uint32_t updates = mr_own_updates(kernel->code, loop);
-        double heat = (updates ? updates : arithmetic) + 1 / (double)loop->count;
+        double heat = updates > 1 ? 1e6 * updates - size : arithmetic + size / 1e6;
         if (eligible && heat > most) {
             hottest = loop;
             most = heat;

@@ -116,9 +116,10 @@ void mr_process_destroy(struct mr_process *process)
 static bool holds(const char *folder, size_t length, const char *below, const char *name,
                   char path[PATH_MAX])
 {
-    return length > 0 &&
-           snprintf(path, PATH_MAX, "%.*s%s/%s", (int)length, folder, below, name) < PATH_MAX &&
-           access(path, X_OK) == 0;
+    char found[PATH_MAX];
+    int size = snprintf(found, sizeof found, "%.*s%s/%s", (int)length, folder, below, name);
+    return length > 0 && size < PATH_MAX && access(found, X_OK) == 0 &&
+           memcpy(path, found, (size_t)size + 1);
 }
 
 bool mr_process_find_tool(const char *name, char path[PATH_MAX])
