@@ -92,6 +92,15 @@ static bool add_users_options(struct job *job)
            add(job, strdup("-lineinfo")) && add(job, strdup("--ptxas-options=-v"));
 }
 
+static int be_nvcc(const void *argument)
+{
+    const struct job *job = argument;
+    setenv("TMPDIR", job->compiled->folder, 1); /* one that is stopped leaves its files behind */
+    execv(job->arguments[0], job->arguments);
+    perror(job->arguments[0]);
+    return 1;
+}
+
 static bool run_nvcc(struct job *job, struct mr_process *process)
 {
     const char *folder = job->compiled->folder;
@@ -103,8 +112,7 @@ static bool run_nvcc(struct job *job, struct mr_process *process)
            add(job, mr_text_format("--output-file=%s/source.%s", folder, product)) &&
            add(job, mr_text_format("%s/source.cu", folder)) &&
            MR_APPEND(job->arguments, job->count, job->error) &&
-           mr_process_run(process, (const char *const *)job->arguments, job->compiler->limit_s,
-                          job->error);
+           mr_process_call(process, be_nvcc, job, job->compiler->limit_s, job->error);
 }
 
 static bool run_nvrtc(struct job *job, struct mr_process *process)
