@@ -135,6 +135,16 @@ static bool read_include(struct mr_options *options, const char *text, struct mr
     return mr_names_add(&options->compile.includes, text, error);
 }
 
+static bool read_argument(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    return mr_names_add(&options->sweep.arguments, text, error);
+}
+
+static bool read_symbol(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    return mr_names_add(&options->sweep.symbols, text, error);
+}
+
 #define COMPILERS (MR_FOR_INSPECT | MR_FOR_SWEEP)
 #define PICTURES (MR_FOR_VIEW | MR_FOR_RENDER)
 #define PLACES (PICTURES | MR_FOR_BENCH)
@@ -179,6 +189,27 @@ const struct mr_option mr_option_table[] = {
     {"--include", "-I", "DIR", COMPILERS, READ(read_include),
      "look for headers here; other compiler options go after --"},
     {"--timeout", NULL, "SECONDS", COMPILERS, KEEP(compile.timeout), "the time limit of a compile"},
+    {"--line", NULL, "[FILE:]N", MR_FOR_SWEEP, KEEP(sweep.line), "the loop, if there are several"},
+    {"--factors", NULL, "LIST", MR_FOR_SWEEP, KEEP(sweep.factors),
+     "what to try (default: 1,none,full,2,4,8,16,32)"},
+    {"--grid", NULL, "X[xY[xZ]]", MR_FOR_SWEEP, KEEP(sweep.grid),
+     "blocks in the launch, such as 64x64 or '1000000/{block}'"},
+    {"--block", NULL, "X[xY[xZ]],...", MR_FOR_SWEEP, KEEP(sweep.block),
+     "threads in a block; {block} in other options stands for X"},
+    {"--shared", NULL, "BYTES", MR_FOR_SWEEP, KEEP(sweep.shared), "dynamic shared memory"},
+    {"--arg", NULL, "SPEC", MR_FOR_SWEEP, READ(read_argument),
+     "the next argument: i32=5, 'f32[1000]=random' (or 0, ramp, FILE.npy)"},
+    {"--symbol", NULL, "NAME=SPEC", MR_FOR_SWEEP, READ(read_symbol),
+     "fill __constant__ or __device__ data"},
+    {"--seed", NULL, "N", MR_FOR_SWEEP, KEEP(sweep.seed), "other random numbers"},
+    {"--tolerance", NULL, "SHARE", MR_FOR_SWEEP, KEEP(sweep.tolerance),
+     "let floats differ by this share (default: bit for bit)"},
+    {"--time-limit", NULL, "SECONDS", MR_FOR_SWEEP, KEEP(sweep.time_limit),
+     "the time limit of a launch (default 10)"},
+    {"--cold", NULL, NULL, MR_FOR_SWEEP, KEEP(sweep.cold), "empty the L2 cache before each launch"},
+    {"--no-merge", NULL, NULL, MR_FOR_SWEEP, KEEP(sweep.no_merge),
+     "time variants apart even if their machine code is the same"},
+    {"--plot", NULL, "OUT.png", MR_FOR_SWEEP, KEEP(sweep.plot), "draw time against factor"},
     {"--sass", NULL, NULL, MR_FOR_INSPECT, KEEP(sass), "list the machine code beside its source"},
     {"--ptx", NULL, NULL, MR_FOR_INSPECT, KEEP(ptx), "list the PTX beside its source"},
     {"--diff", NULL, NULL, MR_FOR_INSPECT, KEEP(diff), "compare the two kernels that follow"},

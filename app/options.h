@@ -40,6 +40,13 @@ struct mr_compile_options {
     struct mr_names extra; /* what follows -- */
 };
 
+/* As typed, since most of them may hold {block}. app/sweep/plan.c reads them. */
+struct mr_sweep_options {
+    const char *line, *factors, *grid, *block, *shared, *tolerance, *seed, *time_limit, *plot;
+    struct mr_names arguments, symbols;
+    bool cold, no_merge;
+};
+
 /* Strings point into argv. Zero or NULL means "not given", unless a flag says so. */
 struct mr_options {
     struct mr_names operands;
@@ -62,6 +69,7 @@ struct mr_options {
 
     struct mr_compile_options compile;
     bool sass, ptx, diff, source, markdown;
+    struct mr_sweep_options sweep;
 };
 
 void mr_options_init(struct mr_options *options);

@@ -1,0 +1,39 @@
+/* Numbers on a sweep's command line, which may depend on the block size. */
+#ifndef MR_APP_SWEEP_AMOUNT_H
+#define MR_APP_SWEEP_AMOUNT_H
+
+#include <stdint.h>
+
+#include "kernels/error.h"
+
+struct mr_extent {
+    uint32_t x, y, z;
+};
+
+/*
+ * Reads a number and moves past it. Numbers may be joined by +, - and, binding tighter, by * and /.
+ * Between numbers written as plain digits / rounds up, as a grid's size needs.
+ */
+bool mr_amount_read(const char **text, long double *value, struct mr_error *error);
+
+/* The same, for a whole number within limits. */
+bool mr_amount_read_whole(const char **text, uint64_t least, uint64_t most, uint64_t *value,
+                          struct mr_error *error);
+
+/* One to three amounts with any of `separators` between them, such as 64x64. */
+bool mr_extent_read(const char **text, const char *separators, struct mr_extent *extent,
+                    struct mr_error *error);
+
+struct mr_extent_name {
+    char text[36];
+};
+
+/* "256", "16x16" */
+struct mr_extent_name mr_extent_name(struct mr_extent extent);
+
+bool mr_mentions_block(const char *text);
+
+/* A copy, for the caller to free, with {block}, {block.y} and {block.z} replaced by its sides. */
+char *mr_expand_block(const char *text, struct mr_extent block, struct mr_error *error);
+
+#endif

@@ -1,0 +1,99 @@
+#include "app/sweep/canvas.h"
+
+#include <SDL_ttf.h>
+#include <math.h>
+
+#include "kernels/portable.h"
+#include "render/assets.h"
+#include "render/formats/png_writer.h"
+
+#define SCALE 2
+#define EMS_PER_ADVANCE (5.0 / 3) /* of the built-in font, to the nearest pixel */
+
+static SDL_Color colour_of(uint32_t rgba)
+{
+    return (SDL_Color){(Uint8)(rgba >> 24), (Uint8)(rgba >> 16), (Uint8)(rgba >> 8), (Uint8)rgba};
+}
+
+static void blend(Uint8 *pixel, SDL_Color colour, double coverage)
+{
+    const Uint8 channels[] = {colour.r, colour.g, colour.b};
+    for (size_t i = 0; i < MR_COUNT(channels); i++) {
+        pixel[i] = (Uint8)lround(pixel[i] + (channels[i] - pixel[i]) * coverage * colour.a / 255);
+    }
+}
+
+static void paint_box(SDL_Surface *surface, const struct mr_draw_item *item)
+{
+    double radius = item->radius * SCALE;
+    double left = item->box.x * SCALE;
+    double top = item->box.y * SCALE;
+    double right = left + item->box.width * SCALE;
+    double bottom = top + item->box.height * SCALE;
+    for (int y = MR_MAX((int)top, 0); y < bottom && y < surface->h; y++) {
+        Uint8 *row = (Uint8 *)surface->pixels + (ptrdiff_t)y * surface->pitch;
+        for (int x = MR_MAX((int)left, 0); x < right && x < surface->w; x++) {
+            /* How far the pixel's centre is from the box that the corners' centres span. */
+            double across = fmax(fmax(left + radius - x - 0.5, x + 0.5 - right + radius), 0);
+            double down = fmax(fmax(top + radius - y - 0.5, y + 0.5 - bottom + radius), 0);
+            double coverage = fmax(radius, 0.5) + 0.5 - hypot(across, down);
+            blend(row + (ptrdiff_t)4 * x, colour_of(item->style.colour), fmin(fmax(coverage, 0), 1));
+        }
+    }
+}
+
+static bool paint_text(SDL_Surface *surface, const struct mr_draw_item *item)
+{
+    const struct mr_style *style = &item->style;
+    const struct mr_asset *file = style->font == MR_FONT_BODY || style->font == MR_FONT_SMALL
+                                      ? &mr_asset_font
+                                      : &mr_asset_font_bold;
+    TTF_Font *font = TTF_OpenFontRW(SDL_RWFromConstMem(file->data, (int)file->size), 1,
+                                    (int)(mr_font_advance(style->font) * SCALE * EMS_PER_ADVANCE));
+    if (!font) {
+        return false;
+    }
+    SDL_Surface *text = TTF_RenderUTF8_Blended(font, item->text, colour_of(style->colour));
+    bool ok = text != NULL;
+    if (ok) {
+        SDL_Rect place = {.x = (int)(item->box.x * SCALE) - text->w * (int)style->align / 2,
+                          .y = (int)(item->box.y * SCALE) - TTF_FontAscent(font)};
+        ok = SDL_BlitSurface(text, NULL, surface, &place) == 0;
+    }
+    SDL_FreeSurface(text);
+    TTF_CloseFont(font);
+    return ok;
+}
+
+static bool paint(SDL_Surface *surface, const struct mr_draw_list *list)
+{
+    if (TTF_Init() != 0) {
+        return false;
+    }
+    bool ok = SDL_FillRect(surface, NULL, SDL_MapRGB(surface->format, 0, 0, 0)) == 0;
+    for (size_t i = 0; ok && i < list->count; i++) {
+        if (list->items[i].text) {
+            ok = paint_text(surface, &list->items[i]);
+        } else {
+            paint_box(surface, &list->items[i]);
+        }
+    }
+    TTF_Quit();
+    return ok;
+}
+
+bool mr_canvas_write(const struct mr_draw_list *list, struct mr_size size, struct mr_output *output,
+                     struct mr_error *error)
+{
+    struct mr_size pixels = {size.width * SCALE, size.height * SCALE};
+    struct mr_png_writer writer = {0};
+    SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormat(0, (int)pixels.width, (int)pixels.height,
+                                                          32, SDL_PIXELFORMAT_RGBA32);
+    bool ok = ((surface && paint(surface, list)) ||
+               MR_FAIL(error, "cannot draw the plot: %s", SDL_GetError())) &&
+              mr_png_writer_init(&writer, output, pixels, error) &&
+              mr_png_writer_add(&writer, surface->pixels, pixels.height, error);
+    mr_png_writer_destroy(&writer);
+    SDL_FreeSurface(surface);
+    return ok;
+}

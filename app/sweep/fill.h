@@ -1,0 +1,32 @@
+/* What a buffer holds before the kernel runs. */
+#ifndef MR_APP_SWEEP_FILL_H
+#define MR_APP_SWEEP_FILL_H
+
+#include <limits.h>
+
+#include "app/sweep/element.h"
+
+enum mr_fill_kind { MR_FILL_VALUES, MR_FILL_RAMP, MR_FILL_RANDOM, MR_FILL_CYCLE, MR_FILL_FILE };
+
+/* `count` elements, described but not yet made. */
+struct mr_fill {
+    struct mr_element element;
+    size_t count;
+    enum mr_fill_kind kind;
+    size_t given;                      /* how many of `values` there are */
+    long double values[MR_MAX_FIELDS]; /* a list to repeat; start and step; or a range */
+    char path[PATH_MAX];
+};
+
+/* Reads what follows the =. `element` must be set; a `count` of 0 is taken from a file or a list. */
+bool mr_fill_read(struct mr_fill *fill, const char *text, struct mr_error *error);
+
+static inline size_t mr_fill_bytes(const struct mr_fill *fill)
+{
+    return fill->count * fill->element.size;
+}
+
+/* Into zeroed memory. The same seed gives the same numbers. */
+bool mr_fill_make(const struct mr_fill *fill, uint64_t seed, void *memory, struct mr_error *error);
+
+#endif

@@ -1,0 +1,14 @@
+/* Reads a NumPy array into a buffer. Nothing is converted but the byte order. */
+#ifndef MR_APP_SWEEP_NPY_READER_H
+#define MR_APP_SWEEP_NPY_READER_H
+
+#include "app/sweep/element.h"
+
+/* Checks that the file holds whole elements of this type, and counts them. */
+bool mr_npy_count(const char *path, const struct mr_element *element, size_t *count,
+                  struct mr_error *error);
+
+bool mr_npy_read(const char *path, const struct mr_element *element, size_t count, void *memory,
+                 struct mr_error *error);
+
+#endif

@@ -1,0 +1,49 @@
+/* What a sweep's options ask for, checked before any work starts. */
+#ifndef MR_APP_SWEEP_PLAN_H
+#define MR_APP_SWEEP_PLAN_H
+
+#include "app/measure/trial.h"
+#include "app/options.h"
+#include "app/sweep/amount.h"
+#include "app/sweep/arguments.h"
+
+#define MR_MAX_BLOCKS 16
+
+enum mr_factor_kind { MR_FACTOR_AS_WRITTEN, MR_FACTOR_NONE, MR_FACTOR_FULL, MR_FACTOR_NUMBER };
+
+struct mr_factor {
+    enum mr_factor_kind kind;
+    uint32_t number;
+    char name[12];
+    char pragma[20]; /* what follows #pragma; empty for as-written and none */
+};
+
+struct mr_shape {
+    struct mr_extent grid, block; /* zeros where not given */
+    size_t shared_bytes;
+};
+
+struct mr_plan {
+    const struct mr_options *options;
+    const char *path;
+    char loop_file[PATH_MAX]; /* empty unless --line names one */
+    uint32_t loop_line;       /* 0 unless given */
+
+    struct mr_factor factors[MR_MAX_ENTRANTS]; /* as-written comes first */
+    size_t factor_count;
+    struct mr_shape shapes[MR_MAX_BLOCKS]; /* at least one */
+    size_t shape_count;
+    bool launches;            /* there is a grid and a block */
+    bool compiles_each_block; /* {block} reaches the compiler */
+
+    double tolerance, time_limit_ms;
+    uint32_t seed;
+};
+
+bool mr_plan_read(struct mr_plan *plan, const struct mr_options *options, struct mr_error *error);
+
+/* The input for one block size, for the caller to free; NULL on failure. */
+struct mr_arguments *mr_plan_arguments(const struct mr_plan *plan, struct mr_extent block,
+                                       struct mr_error *error);
+
+#endif

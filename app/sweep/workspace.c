@@ -1,0 +1,133 @@
+#include "app/sweep/workspace.h"
+
+#include <math.h>
+#include <string.h>
+
+static void *upload(struct mr_device *device, const void *from, size_t bytes,
+                    struct mr_error *error)
+{
+    void *memory = mr_device_alloc(device, bytes, error);
+    return memory && mr_device_copy(device, memory, from, bytes, error) ? memory : NULL;
+}
+
+/* The device's memory comes first, so that a buffer too large for it never fills the host's. */
+static bool make_region(struct mr_workspace *workspace, size_t index, uint32_t seed,
+                        struct mr_error *error)
+{
+    const struct mr_input *input = &workspace->arguments->inputs[index];
+    struct mr_region *region = &workspace->regions[index];
+    size_t bytes = mr_fill_bytes(&input->fill);
+    void *memory = mr_device_alloc(workspace->device, bytes, error);
+    region->start = memory ? mr_allocate(bytes, 1, error) : NULL;
+    for (size_t i = 0; i < MR_MAX_ENTRANTS; i++) {
+        region->memory[i] = memory;
+    }
+    if (!input->is_symbol) {
+        memcpy(workspace->arguments->bytes + input->pointer_offset, &memory, sizeof memory);
+    }
+    bool ok = region->start &&
+              mr_fill_make(&input->fill, (uint64_t)seed << 32 | index, region->start, error) &&
+              mr_device_copy(workspace->device, memory, region->start, bytes, error);
+    region->spare = input->is_symbol ? memory : NULL;
+    return ok || MR_FAIL(error, "%s: %s", input->label, error->message);
+}
+
+bool mr_workspace_init(struct mr_workspace *workspace, struct mr_device *device,
+                       struct mr_arguments *arguments, uint32_t seed, struct mr_error *error)
+{
+    *workspace = (struct mr_workspace){.device = device, .arguments = arguments};
+    for (size_t i = 0; i < arguments->count; i++) {
+        workspace->addresses[i] = arguments->bytes + arguments->items[i].offset;
+    }
+    size_t largest = 1;
+    for (size_t i = 0; i < arguments->input_count; i++) {
+        if (!make_region(workspace, i, seed, error)) {
+            return false;
+        }
+        size_t bytes = mr_fill_bytes(&arguments->inputs[i].fill);
+        largest = MR_MAX(largest, bytes);
+        workspace->total_bytes += bytes;
+    }
+    workspace->scratch = mr_allocate(largest, 1, error);
+    return workspace->scratch != NULL;
+}
+
+bool mr_workspace_bind_symbols(struct mr_workspace *workspace, size_t entrant,
+                               const struct mr_loader *loader, const struct mr_loaded *loaded,
+                               struct mr_error *error)
+{
+    for (size_t i = 0; i < workspace->arguments->input_count; i++) {
+        const struct mr_input *input = &workspace->arguments->inputs[i];
+        if (!input->is_symbol) {
+            continue;
+        }
+        size_t room = 0;
+        size_t bytes = mr_fill_bytes(&input->fill);
+        void *memory = loader->find_symbol(loaded, input->label, &room, error);
+        if (!memory) {
+            return false;
+        }
+        if (bytes > room) {
+            return MR_FAIL(error, "--symbol gives %s %zu bytes, and it holds %zu", input->label,
+                           bytes, room);
+        }
+        workspace->regions[i].memory[entrant] = memory;
+    }
+    return true;
+}
+
+bool mr_workspace_restore(struct mr_workspace *workspace, size_t entrant, struct mr_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < workspace->arguments->input_count; i++) {
+        const struct mr_region *region = &workspace->regions[i];
+        ok = !region->spare ||
+             mr_device_copy(workspace->device, region->memory[entrant], region->spare,
+                            mr_fill_bytes(&workspace->arguments->inputs[i].fill), error);
+    }
+    return ok;
+}
+
+/* Keeps what will be needed later of the result that is in `scratch`. */
+static bool remember(struct mr_workspace *workspace, struct mr_region *region, size_t bytes,
+                     struct mr_error *error)
+{
+    bool changed = memcmp(workspace->scratch, region->start, bytes) != 0;
+    if (!region->expected) {
+        region->expected = changed ? mr_allocate(bytes, 1, error) : region->start;
+        if (!region->expected) {
+            return false;
+        }
+        memcpy(region->expected, workspace->scratch, bytes);
+    }
+    if (changed && !region->spare) {
+        region->spare = upload(workspace->device, region->start, bytes, error);
+    }
+    return !changed || region->spare;
+}
+
+bool mr_workspace_review(struct mr_workspace *workspace, size_t entrant, double tolerance,
+                         struct mr_review *review, struct mr_error *error)
+{
+    *review = (struct mr_review){0};
+    for (size_t i = 0; i < workspace->arguments->input_count; i++) {
+        const struct mr_fill *fill = &workspace->arguments->inputs[i].fill;
+        struct mr_region *region = &workspace->regions[i];
+        if (!mr_device_copy(workspace->device, workspace->scratch, region->memory[entrant],
+                            mr_fill_bytes(fill), error) ||
+            !remember(workspace, region, mr_fill_bytes(fill), error)) {
+            return false;
+        }
+        enum mr_written written = mr_written(fill, workspace->scratch, region->start);
+        struct mr_difference difference =
+            mr_compare(fill, workspace->scratch, region->expected, tolerance);
+        double worst = fmax(review->difference.worst, difference.worst);
+        if (review->difference.count == 0) {
+            review->input = i;
+            review->difference = difference;
+        }
+        review->difference.worst = worst;
+        review->written = MR_MAX(review->written, written);
+    }
+    return true;
+}

@@ -1,0 +1,44 @@
+/* The memory that the variants of one block size share, and its way back to the starting state. */
+#ifndef MR_APP_SWEEP_WORKSPACE_H
+#define MR_APP_SWEEP_WORKSPACE_H
+
+#include "app/sweep/compare.h"
+#include "app/sweep/loader.h"
+
+/* It lasts as long as the process. */
+struct mr_workspace {
+    struct mr_device *device;
+    struct mr_arguments *arguments;
+    void *addresses[MR_MAX_ARGUMENTS];
+    size_t total_bytes;
+    void *scratch; /* on the host, as large as any buffer */
+    struct mr_region {
+        void *start, *expected;        /* on the host */
+        void *memory[MR_MAX_ENTRANTS]; /* the same for all, but each module has its own symbols */
+        void *spare;                   /* `start` on the device, once a kernel has changed it */
+    } regions[MR_MAX_BUFFERS];
+};
+
+/* What a run left, against the start and against what is expected. */
+struct mr_review {
+    enum mr_written written;
+    size_t input;                    /* the first that differs */
+    struct mr_difference difference; /* in that one, but with the `worst` of them all */
+};
+
+/* Makes and uploads the buffers, and writes their addresses into the arguments. */
+bool mr_workspace_init(struct mr_workspace *workspace, struct mr_device *device,
+                       struct mr_arguments *arguments, uint32_t seed, struct mr_error *error);
+
+bool mr_workspace_bind_symbols(struct mr_workspace *workspace, size_t entrant,
+                               const struct mr_loader *loader, const struct mr_loaded *loaded,
+                               struct mr_error *error);
+
+/* Undoes what any reviewed run has changed. */
+bool mr_workspace_restore(struct mr_workspace *workspace, size_t entrant, struct mr_error *error);
+
+/* The first run to be reviewed sets what is expected. */
+bool mr_workspace_review(struct mr_workspace *workspace, size_t entrant, double tolerance,
+                         struct mr_review *review, struct mr_error *error);
+
+#endif
