@@ -10,8 +10,7 @@
 
 static const char *const placeholders[] = {"{block}", "{block.y}", "{block.z}"};
 
-/* `plain` is cleared unless the number is nothing but digits. */
-static bool read_number(const char **text, long double *value, bool *plain, struct mr_error *error)
+static bool read_number(const char **text, long double *value, struct mr_error *error)
 {
     const char *start = *text + strspn(*text, " ");
     char *end = NULL;
@@ -20,35 +19,33 @@ static bool read_number(const char **text, long double *value, bool *plain, stru
         return *start ? MR_FAIL(error, "a number should stand at '%.40s'", start)
                       : MR_FAIL(error, "a number is missing at the end");
     }
-    *plain &= start + strspn(start, "0123456789") == end;
     *text = end + strspn(end, " ");
     return true;
 }
 
-static bool read_product(const char **text, long double *value, struct mr_error *error)
+static bool read_product(const char **text, bool whole, long double *value, struct mr_error *error)
 {
-    bool plain = true;
-    bool ok = read_number(text, value, &plain, error);
+    bool ok = read_number(text, value, error);
     while (ok && (**text == '*' || **text == '/')) {
         bool divides = *(*text)++ == '/';
         long double operand = 1;
-        ok = read_number(text, &operand, &plain, error) &&
+        ok = read_number(text, &operand, error) &&
              (!divides || operand != 0 || MR_FAIL(error, "it divides by zero"));
         if (ok) {
             *value = divides ? *value / operand : *value * operand;
-            *value = plain ? ceill(*value) : *value;
+            *value = whole && divides ? ceill(*value) : *value;
         }
     }
     return ok;
 }
 
-bool mr_amount_read(const char **text, long double *value, struct mr_error *error)
+bool mr_amount_read(const char **text, bool whole, long double *value, struct mr_error *error)
 {
-    bool ok = read_product(text, value, error);
+    bool ok = read_product(text, whole, value, error);
     while (ok && (**text == '+' || **text == '-')) {
         int sign = *(*text)++ == '-' ? -1 : 1;
         long double term = 0;
-        ok = read_product(text, &term, error);
+        ok = read_product(text, whole, &term, error);
         *value += sign * term;
     }
     return ok;
@@ -58,7 +55,7 @@ bool mr_amount_read_whole(const char **text, uint64_t least, uint64_t most, uint
                           struct mr_error *error)
 {
     long double amount = 0;
-    if (!mr_amount_read(text, &amount, error)) {
+    if (!mr_amount_read(text, true, &amount, error)) {
         return false;
     }
     if (!(amount >= least && amount <= most && amount == floorl(amount))) {

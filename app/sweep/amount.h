@@ -12,9 +12,9 @@ struct mr_extent {
 
 /*
  * Reads a number and moves past it. Numbers may be joined by +, - and, binding tighter, by * and /.
- * Between numbers written as plain digits / rounds up, as a grid's size needs.
+ * If the amount is `whole`, / rounds up, as a grid's size needs.
  */
-bool mr_amount_read(const char **text, long double *value, struct mr_error *error);
+bool mr_amount_read(const char **text, bool whole, long double *value, struct mr_error *error);
 
 /* The same, for a whole number within limits. */
 bool mr_amount_read_whole(const char **text, uint64_t least, uint64_t most, uint64_t *value,

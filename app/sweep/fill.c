@@ -18,7 +18,9 @@ static bool read_list(struct mr_fill *fill, const char *text, const char *separa
         if (fill->given == MR_COUNT(fill->values)) {
             return MR_FAIL(error, "more than %zu values need a .npy file", fill->given);
         }
-        if (!mr_amount_read(&text, &fill->values[fill->given++], error)) {
+        size_t field = fill->kind == MR_FILL_VALUES ? fill->given % fill->element.count : 0;
+        bool whole = fill->element.fields[field].scalar->kind != MR_SCALAR_FLOAT;
+        if (!mr_amount_read(&text, whole, &fill->values[fill->given++], error)) {
             return false;
         }
     } while (*text && strchr(separators, *text) && *++text);

@@ -12,7 +12,6 @@ struct mr_program {
 
 /* It lasts as long as the process, which is a child with no other work. */
 struct mr_loaded {
-    struct mr_launch launch;
     double occupancy; /* the share of a multiprocessor's threads that it can keep resident */
     void *module;
 };
@@ -23,11 +22,14 @@ struct mr_loader {
     bool (*load)(struct mr_device *device, const struct mr_program *program,
                  const struct mr_shape *shape, void **arguments, struct mr_loaded *loaded,
                  struct mr_error *error);
+    bool (*run)(struct mr_device *device, const struct mr_loaded *loaded, double *elapsed_ms,
+                struct mr_error *error);
     void *(*find_symbol)(const struct mr_loaded *loaded, const char *name, size_t *bytes,
                          struct mr_error *error);
     size_t (*cache_bytes)(struct mr_device *device);
 };
 
+/* loader_cuda.c, or loader_absent.c in a build without CUDA. */
 extern const struct mr_loader mr_cuda_loader;
 
 #endif

@@ -47,7 +47,7 @@ static bool launch(struct runner *runner, size_t entrant, double *elapsed_ms,
     }
     board->running = entrant;
     board->deadline_ms = mr_now_ms() + runner->heat->time_limit_ms;
-    if (!mr_device_run(runner->device, &runner->loaded[entrant].launch, elapsed_ms, error)) {
+    if (!runner->heat->loader->run(runner->device, &runner->loaded[entrant], elapsed_ms, error)) {
         return false;
     }
     board->deadline_ms = HUGE_VAL;
@@ -228,7 +228,7 @@ static void compare_with_empty(struct runner *runner)
     bool ok =
         heat->loader->load(runner->device, &(struct mr_program){0}, &shape, NULL, &empty, &ignored);
     for (size_t i = 0; ok && i < EMPTY_RUNS; i++) {
-        ok = mr_device_run(runner->device, &empty.launch, &times_ms[i], &ignored);
+        ok = heat->loader->run(runner->device, &empty, &times_ms[i], &ignored);
     }
     double empty_ms = mr_summarize(times_ms, ok ? EMPTY_RUNS : 0).median_ms;
     if (runner->board->result.outcomes[runner->lanes[0]].standing.time.median_ms <=

@@ -1,0 +1,194 @@
+#include "app/sweep/build.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/sweep/rewrite.h"
+
+#define MOST_THREADS 16 /* nvcc can take a gigabyte for a file */
+
+/* A compiler with {block} replaced in its options. */
+struct tailored {
+    struct mr_compiler compiler;
+    char *texts[2 * MR_MAX_LISTED + 1];
+    size_t count;
+};
+
+struct queue {
+    struct mr_sweep *sweep;
+    const char *source; /* of the file that has the loop */
+    size_t count;
+    _Atomic size_t next, done;
+};
+
+static bool expand(struct tailored *tailored, const char **texts, size_t count,
+                   struct mr_extent block, struct mr_error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        texts[i] = tailored->texts[tailored->count++] = mr_expand_block(texts[i], block, error);
+        if (!texts[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Without nvdisasm there are no loops to count, but the kernel can still be timed. */
+static bool read_code(struct mr_sweep_code *code, const char *name)
+{
+    struct mr_analysis *analysis = &code->analysis;
+    struct mr_error absent;
+    if (!mr_sass_available(&absent)) {
+        bool ok = mr_cubin_read(&analysis->cubin, code->compiled.cubin, code->compiled.cubin_size,
+                                &code->error);
+        code->kernel = ok ? mr_cubin_find(&analysis->cubin,
+                                          code->compiled.symbol ? code->compiled.symbol : name,
+                                          &code->error)
+                          : NULL;
+        return code->kernel != NULL;
+    }
+    return mr_analyse(analysis, &code->compiled, name, &code->error);
+}
+
+static bool build(struct mr_sweep *sweep, size_t block, const char *replacement,
+                  struct mr_sweep_code *code)
+{
+    struct tailored tailored = {.compiler = sweep->compiler};
+    struct mr_compile_options *options = &tailored.compiler.options;
+    struct mr_extent size = sweep->plan.shapes[block].block;
+    struct mr_compile_input input = {sweep->plan.path, NULL, replacement ? sweep->loop_file : NULL,
+                                     replacement};
+    bool ok =
+        expand(&tailored, &options->kernel, options->kernel != NULL, size, &code->error) &&
+        expand(&tailored, options->defines.items, options->defines.count, size, &code->error) &&
+        expand(&tailored, options->extra.items, options->extra.count, size, &code->error) &&
+        mr_compile(&code->compiled, &tailored.compiler, &input, &code->error) &&
+        read_code(code, sweep->kernel_symbol ? sweep->kernel_symbol : options->kernel);
+    while (tailored.count > 0) {
+        free(tailored.texts[--tailored.count]);
+    }
+    return ok;
+}
+
+bool mr_build_original(struct mr_sweep *sweep, struct mr_error *error)
+{
+    struct mr_sweep_code *code = &sweep->codes[0][0];
+    return build(sweep, 0, NULL, code) || MR_FAIL(error, "%s", code->error.message);
+}
+
+static void find_loop(const struct mr_sweep *sweep, struct mr_sweep_code *code)
+{
+    if (!code->kernel) {
+        code->details = code->analysis.kernels;
+        code->kernel = code->details->kernel;
+    }
+    if (code->details) {
+        code->loop = mr_analysis_loop_at(code->details, sweep->loop_file, sweep->loop_line);
+    }
+}
+
+static void build_variant(struct queue *queue, size_t block, size_t index)
+{
+    struct mr_sweep *sweep = queue->sweep;
+    const struct mr_factor *factor = &sweep->plan.factors[index];
+    struct mr_sweep_code *code = &sweep->codes[block][index];
+    bool as_written = factor->kind == MR_FACTOR_AS_WRITTEN;
+    char *text =
+        as_written ? NULL : mr_rewrite(queue->source, sweep->loop_line, factor->pragma, &code->error);
+    if ((as_written || text) && build(sweep, block, text, code)) {
+        find_loop(sweep, code);
+    } else if (code->compiled.rejected) {
+        const char *cause = code->compiled.log ? strstr(code->compiled.log, "error") : NULL;
+        if (cause) {
+            mr_error_set(&code->error, "it does not compile: %.*s", (int)strcspn(cause, "\n"),
+                         cause);
+        }
+    }
+    free(text);
+}
+
+static bool take_job(struct queue *queue)
+{
+    size_t job = queue->next++;
+    size_t factors = queue->sweep->plan.factor_count;
+    if (job < queue->count) {
+        build_variant(queue, job / factors, job % factors);
+        queue->done++;
+    }
+    return job < queue->count;
+}
+
+static void *work(void *queue)
+{
+    while (take_job(queue)) {
+    }
+    return NULL;
+}
+
+/* This thread works too, so one that cannot start costs only time. */
+static bool run_queue(struct queue *queue, const struct mr_watch *watch, struct mr_error *error)
+{
+    cpu_set_t cores;
+    int wanted = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    pthread_t threads[MOST_THREADS];
+    int started = 0;
+    while (started + 1 < MR_MIN(wanted, MOST_THREADS) &&
+           pthread_create(&threads[started], NULL, work, queue) == 0) {
+        started++;
+    }
+    bool ok = true;
+    while (ok && take_job(queue)) {
+        ok = mr_watch_check(watch, (double)queue->done / (double)queue->count, error);
+    }
+    queue->next = queue->count;
+    while (started > 0) {
+        pthread_join(threads[--started], NULL);
+    }
+    return ok && mr_watch_check(watch, 1, error);
+}
+
+static void fill_table(struct mr_sweep *sweep, size_t block)
+{
+    const struct mr_sweep_code *codes = sweep->codes[sweep->plan.compiles_each_block ? block : 0];
+    struct mr_sweep_table *table = &sweep->tables[block];
+    table->shape = &sweep->plan.shapes[block];
+    table->count = sweep->plan.factor_count;
+    for (size_t i = 0; i < table->count; i++) {
+        size_t twin = codes[i].kernel ? 0 : i;
+        while (twin < i &&
+               !(codes[twin].kernel && mr_same_machine_code(codes[twin].kernel, codes[i].kernel))) {
+            twin++;
+        }
+        table->rows[i] = (struct mr_sweep_row){&sweep->plan.factors[i], &codes[i], .twin = twin};
+        if (!codes[i].kernel) {
+            table->rows[i].outcome = (struct mr_outcome){.failed = true, .note = codes[i].error};
+        }
+    }
+}
+
+bool mr_build_variants(struct mr_sweep *sweep, const struct mr_watch *watch, struct mr_error *error)
+{
+    const struct mr_plan *plan = &sweep->plan;
+    char *source = mr_rewrite_read(sweep->loop_file, error);
+    size_t count = plan->factor_count * (plan->compiles_each_block ? plan->shape_count : 1);
+    find_loop(sweep, &sweep->codes[0][0]);
+    bool ok = source && run_queue(&(struct queue){sweep, source, count, 1, 1}, watch, error);
+    free(source);
+    for (size_t block = 0; ok && block < plan->shape_count; block++) {
+        fill_table(sweep, block);
+    }
+    return ok;
+}
+
+void mr_build_destroy(struct mr_sweep *sweep)
+{
+    for (size_t block = 0; block < sweep->plan.shape_count; block++) {
+        for (size_t i = 0; i < sweep->plan.factor_count; i++) {
+            mr_analysis_destroy(&sweep->codes[block][i].analysis);
+            mr_compiled_destroy(&sweep->codes[block][i].compiled);
+        }
+    }
+}

@@ -1,0 +1,16 @@
+/* Compiles and reads a sweep's variants. */
+#ifndef MR_APP_SWEEP_BUILD_H
+#define MR_APP_SWEEP_BUILD_H
+
+#include "app/sweep/sweep.h"
+
+/* The file as written, into codes[0][0]. No kernel is picked yet: see target.h. */
+bool mr_build_original(struct mr_sweep *sweep, struct mr_error *error);
+
+/* All the rest, on every core, and the tables' rows. A variant that fails costs only its row. */
+bool mr_build_variants(struct mr_sweep *sweep, const struct mr_watch *watch,
+                       struct mr_error *error);
+
+void mr_build_destroy(struct mr_sweep *sweep);
+
+#endif

@@ -1,0 +1,194 @@
+/* The runtime loads cubins only from CUDA 12.8 on, so this asks the driver that it has opened. */
+#include "app/sweep/loader.h"
+
+#include <cuda.h>
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "kernels/device/cuda_call.h"
+
+#define DRIVER_CALLS(CALL)                                                                         \
+    CALL(cuGetErrorString)                                                                         \
+    CALL(cuModuleLoadData)                                                                         \
+    CALL(cuModuleGetFunction)                                                                      \
+    CALL(cuModuleGetGlobal_v2)                                                                     \
+    CALL(cuFuncGetAttribute)                                                                       \
+    CALL(cuFuncSetAttribute)                                                                       \
+    CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor)                                              \
+    CALL(cuLaunchKernel)
+#define MEMBER(name) __typeof__(name) *(name);
+#define LOOK_UP(name) &&look_up(library, #name, (void *)&module->name)
+
+#define WARP 32
+
+struct module {
+    DRIVER_CALLS(MEMBER)
+    CUmodule handle;
+    CUfunction function;
+    struct mr_shape shape;
+    void **arguments;
+    CUresult launched;
+};
+
+static const char empty_ptx[] =
+    ".version 6.3\n.target sm_50\n.address_size 64\n.visible .entry empty() { ret; }\n";
+
+static bool look_up(void *library, const char *name, void *member)
+{
+    void *address = dlsym(library, name);
+    memcpy(member, (void *)&address, sizeof address);
+    return address != NULL;
+}
+
+static bool open_driver(struct module *module, struct mr_error *error)
+{
+    void *library = dlopen("libcuda.so.1", RTLD_NOW);
+    return (library DRIVER_CALLS(LOOK_UP)) ||
+           MR_FAIL(error, "cannot use the NVIDIA driver: %s", dlerror());
+}
+
+static bool check(const struct module *module, CUresult code, const char *doing,
+                  struct mr_error *error)
+{
+    const char *text = NULL;
+    if (code == CUDA_SUCCESS) {
+        return true;
+    }
+    module->cuGetErrorString(code, &text);
+    return MR_FAIL(error, "CUDA error %d while %s: %s%s", (int)code, doing, text ? text : "unknown",
+                   code == CUDA_ERROR_NO_BINARY_FOR_GPU ? " (is --arch this card's?)" : "");
+}
+
+static int of_kernel(const struct module *module, CUfunction_attribute attribute)
+{
+    int value = 0;
+    module->cuFuncGetAttribute(&value, attribute, module->function);
+    return value;
+}
+
+static int of_card(const struct mr_device *device, enum cudaDeviceAttr attribute)
+{
+    int value = 0;
+    cudaDeviceGetAttribute(&value, attribute, device->spec.index);
+    return value;
+}
+
+/* A launch would fail too, but without saying by how much. */
+static bool fit(const struct mr_device *device, const struct module *module, double *occupancy,
+                struct mr_error *error)
+{
+    const struct mr_shape *shape = &module->shape;
+    int threads = (int)(shape->block.x * shape->block.y * shape->block.z);
+    int most_threads = of_kernel(module, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+    int shared_room = of_card(device, cudaDevAttrMaxSharedMemoryPerBlockOptin) -
+                      of_kernel(module, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+    if (threads > most_threads) {
+        return MR_FAIL(error,
+                       "a block of %d threads is too large: its %d registers a thread, or its "
+                       "__launch_bounds__, allow %d",
+                       threads, of_kernel(module, CU_FUNC_ATTRIBUTE_NUM_REGS), most_threads);
+    }
+    if ((int)shape->shared_bytes > shared_room) {
+        return MR_FAIL(error, "--shared asks for %zu bytes, and this card has %d left for a block",
+                       shape->shared_bytes, shared_room);
+    }
+    int shared = (int)shape->shared_bytes;
+    int blocks = 0;
+    CUfunction_attribute limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+    bool ok = (shared <= of_kernel(module, limit) ||
+               check(module, module->cuFuncSetAttribute(module->function, limit, shared),
+                     "asking for shared memory", error)) &&
+              check(module,
+                    module->cuOccupancyMaxActiveBlocksPerMultiprocessor(
+                        &blocks, module->function, threads, shape->shared_bytes),
+                    "finding the occupancy", error);
+    int warps = blocks * MR_DIVIDE_UP(threads, WARP);
+    *occupancy = (double)warps * WARP / of_card(device, cudaDevAttrMaxThreadsPerMultiProcessor);
+    return ok;
+}
+
+static bool load(struct mr_device *device, const struct mr_program *program,
+                 const struct mr_shape *shape, void **arguments, struct mr_loaded *loaded,
+                 struct mr_error *error)
+{
+    struct module *module = loaded->module = mr_allocate(1, sizeof *module, error);
+    if (!module) {
+        return false;
+    }
+    *module = (struct module){.shape = *shape, .arguments = arguments};
+    mr_cuda_enter(device);
+    return open_driver(module, error) &&
+           check(module,
+                 module->cuModuleLoadData(&module->handle,
+                                          program->image ? program->image : empty_ptx),
+                 "loading the kernel", error) &&
+           check(module,
+                 module->cuModuleGetFunction(&module->function, module->handle,
+                                             program->image ? program->entry : "empty"),
+                 "finding the kernel", error) &&
+           fit(device, module, &loaded->occupancy, error);
+}
+
+static void enqueue(const void *argument, void *stream)
+{
+    struct module *module = ((const struct mr_loaded *)argument)->module;
+    struct mr_extent grid = module->shape.grid;
+    struct mr_extent block = module->shape.block;
+    module->launched = module->cuLaunchKernel(module->function, grid.x, grid.y, grid.z, block.x,
+                                              block.y, block.z, (unsigned)module->shape.shared_bytes,
+                                              stream, module->arguments, NULL);
+}
+
+static bool run(struct mr_device *device, const struct mr_loaded *loaded, double *elapsed_ms,
+                struct mr_error *error)
+{
+    static const struct mr_cuda_kernel cuda = {.enqueue = enqueue};
+    static const struct mr_kernel kernel = {.cuda = &cuda};
+    const struct module *module = loaded->module;
+    bool ran = mr_device_run(device, &(struct mr_launch){&kernel, loaded, 0}, elapsed_ms, error);
+    if (!ran && cudaDeviceSynchronize() == cudaErrorIllegalAddress) {
+        mr_error_set(error, "%s; check the buffers' lengths against the grid and the arguments",
+                     error->message);
+    }
+    return ran && check(module, module->launched, "launching the kernel", error);
+}
+
+/* a::b is _ZN1a1bE to the driver. False for a plain name, or one too long. */
+static bool mangle(const char *name, char *mangled, size_t room)
+{
+    size_t used = (size_t)snprintf(mangled, room, "_ZN");
+    for (const char *part = name; *part && used < room;) {
+        size_t length = strcspn(part, ":");
+        const char *next = part + length + strspn(part + length, ":");
+        used += (size_t)snprintf(mangled + used, room - used, "%zu%.*s%s", length, (int)length, part,
+                                 *next ? "" : "E");
+        part = next;
+    }
+    return strchr(name, ':') && used < room;
+}
+
+static void *find_symbol(const struct mr_loaded *loaded, const char *name, size_t *bytes,
+                         struct mr_error *error)
+{
+    const struct module *module = loaded->module;
+    char mangled[256];
+    CUdeviceptr address = 0;
+    void *memory = NULL;
+    if (module->cuModuleGetGlobal_v2(&address, bytes, module->handle,
+                                     mangle(name, mangled, sizeof mangled) ? mangled : name) !=
+        CUDA_SUCCESS) {
+        mr_error_set(error, "--symbol: the file has no __constant__ or __device__ data named '%s'",
+                     name);
+        return NULL;
+    }
+    memcpy((void *)&memory, &address, sizeof memory);
+    return memory;
+}
+
+static size_t cache_bytes(struct mr_device *device)
+{
+    return (size_t)of_card(device, cudaDevAttrL2CacheSize);
+}
+
+const struct mr_loader mr_cuda_loader = {load, run, find_symbol, cache_bytes};

@@ -1,0 +1,29 @@
+/* Changes the pragma of one loop in a copy of its source. Every line keeps its number. */
+#ifndef MR_APP_SWEEP_REWRITE_H
+#define MR_APP_SWEEP_REWRITE_H
+
+#include <stdint.h>
+
+#include "kernels/error.h"
+
+struct mr_loop_site {
+    size_t offset; /* of the loop's first word */
+    bool is_macro; /* such as GRID_STRIDE(i, n), which is taken to begin with a loop */
+    size_t pragma_count;
+    struct mr_span {
+        size_t start, end;
+    } pragmas[8];    /* several, where #if chooses among them */
+    char pragma[80]; /* the last of them as it is written, or empty */
+};
+
+/* The text of a source file, for the caller to free; or NULL. */
+char *mr_rewrite_read(const char *path, struct mr_error *error);
+
+/* The first loop that starts on the line. */
+bool mr_rewrite_find(const char *source, uint32_t line, struct mr_loop_site *site,
+                     struct mr_error *error);
+
+/* `pragma` is such as "unroll 4", or empty for none. For the caller to free; or NULL. */
+char *mr_rewrite(const char *source, uint32_t line, const char *pragma, struct mr_error *error);
+
+#endif

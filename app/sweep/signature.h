@@ -1,0 +1,15 @@
+/* Whether the arguments fit the kernel. A launch cannot tell: it reads whatever bytes it is given. */
+#ifndef MR_APP_SWEEP_SIGNATURE_H
+#define MR_APP_SWEEP_SIGNATURE_H
+
+#include "app/lab/cubin.h"
+#include "app/sweep/arguments.h"
+
+/* Their number and sizes; and, where the signature names plain types, their kinds. */
+bool mr_signature_check(const struct mr_cubin_kernel *kernel, const struct mr_arguments *arguments,
+                        struct mr_error *error);
+
+/* Puts the signature and its parameters' sizes after the message. Always false. */
+bool mr_signature_explain(const struct mr_cubin_kernel *kernel, struct mr_error *error);
+
+#endif

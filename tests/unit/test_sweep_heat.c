@@ -1,0 +1,207 @@
+/* A sweep's checks, faults and advice, with C functions on the CPU in place of kernels. */
+#include <signal.h>
+#include <unistd.h>
+
+#include "app/sweep/sweep_report.h"
+#include "kernels/clock.h"
+#include "tests/support/support.h"
+
+#define LENGTH 8
+#define EMPTY_MS 0.01
+
+enum habit { SOUND, WRONG, SCRIBBLES, FAULTS, DIES, LINGERS, UNLOADABLE, DRIFTS, IDLE, ZEROS, NANS };
+
+/* Adds `in` times the symbol `scale` to `out`, so a run on a stale `out` gives another result. */
+struct model {
+    enum habit habit;
+    double time_ms;
+    float scale;
+    unsigned runs;
+    void **arguments;
+};
+
+static bool load(struct mr_device *device, const struct mr_program *program,
+                 const struct mr_shape *shape, void **arguments, struct mr_loaded *loaded,
+                 struct mr_error *failure)
+{
+    static struct model empty = {.habit = IDLE, .time_ms = EMPTY_MS};
+    struct model *model = loaded->module = program->image ? (void *)program->image : &empty;
+    (void)device, (void)shape;
+    model->arguments = arguments;
+    return model->habit != UNLOADABLE || MR_FAIL(failure, "too many registers");
+}
+
+static bool run(struct mr_device *device, const struct mr_loaded *loaded, double *elapsed_ms,
+                struct mr_error *failure)
+{
+    struct model *model = loaded->module;
+    enum habit habit = model->habit;
+    (void)device;
+    *elapsed_ms = model->time_ms;
+    model->runs++;
+    if (habit == IDLE) {
+        return true;
+    }
+    float *in = *(float **)model->arguments[0];
+    float *out = *(float **)model->arguments[1];
+    for (size_t i = 0; i < LENGTH; i++) {
+        out[i] = habit == ZEROS ? 0 : habit == NANS ? NAN : out[i] + model->scale * in[i];
+    }
+    out[5] += habit == WRONG ? 100 : habit == DRIFTS ? 1e-4F * (float)(model->runs % 2) : 0;
+    in[0] += habit == SCRIBBLES ? 1 : 0;
+    if (habit == DIES && model->runs == 3) {
+        raise(SIGKILL);
+    }
+    sleep(habit == LINGERS ? 5 : 0);
+    return habit != FAULTS || MR_FAIL(failure, "an illegal address");
+}
+
+static void *find_symbol(const struct mr_loaded *loaded, const char *name, size_t *bytes,
+                         struct mr_error *failure)
+{
+    (void)name, (void)failure;
+    *bytes = sizeof(float);
+    return &((struct model *)loaded->module)->scale;
+}
+
+static size_t cache_bytes(struct mr_device *device)
+{
+    (void)device;
+    return 1024;
+}
+
+static struct mr_heat_result result;
+
+static bool heat_of(struct model *models, size_t count, double tolerance, const char *symbol)
+{
+    static const struct mr_loader loader = {load, run, find_symbol, cache_bytes};
+    static struct mr_arguments arguments;
+    memset(&arguments, 0, sizeof arguments);
+    OK(mr_arguments_add(&arguments, "f32[8]=ramp", &error) &&
+       mr_arguments_add(&arguments, "f32[8]=1", &error) &&
+       mr_arguments_add_symbol(&arguments, symbol, &error));
+    struct mr_heat heat = {.device = {.kind = MR_DEVICE_CPU, .threads = 1},
+                           .loader = &loader,
+                           .count = count,
+                           .arguments = &arguments,
+                           .tolerance = tolerance,
+                           .time_limit_ms = 1000};
+    for (size_t i = 0; i < count; i++) {
+        heat.programs[i].image = &models[i];
+    }
+    return mr_heat_run(&heat, NULL, &result, &error);
+}
+
+#define MODEL(how, ms) ((struct model){.habit = (how), .time_ms = (ms)})
+#define HEAT(tolerance, ...)                                                                       \
+    OK(heat_of((struct model[]){__VA_ARGS__},                                                      \
+               sizeof((struct model[]){__VA_ARGS__}) / sizeof(struct model), tolerance,            \
+               "scale=f32=2"))
+#define SAYS(text, words) CHECK(strstr(text, words), "'%s' lacks '%s'", text, words)
+
+static enum mr_verdict verdict(size_t entrant)
+{
+    return result.outcomes[entrant].standing.verdict;
+}
+
+TEST(every_buffer_is_restored_and_compared)
+{
+    HEAT(0, MODEL(SOUND, 1), MODEL(WRONG, 0.1), MODEL(SCRIBBLES, 0.1), MODEL(SOUND, 0.5));
+    assert_int_equal(verdict(1), MR_VERDICT_DIFFERENT_WORK);
+    assert_int_equal(result.outcomes[1].standing.time.samples, 0);
+    SAYS(result.outcomes[1].note.message,
+         "argument 2 differs in 1 of 8 numbers, first at [5]: 111 against 11");
+    SAYS(result.outcomes[2].note.message, "argument 1 differs");
+    assert_int_equal(verdict(3), MR_VERDICT_FASTER);
+    assert_int_equal(result.summary.warning_count, 0);
+    assert_true(result.summary.in_cache);
+    REFUSED(heat_of(&MODEL(SOUND, 1), 1, 0, "scale=f64=2"), "8 bytes, and it holds 4");
+}
+
+TEST(a_fault_costs_one_row)
+{
+    double start_ms = mr_now_ms();
+    HEAT(0, MODEL(FAULTS, 1), MODEL(SOUND, 1), MODEL(DIES, 1), MODEL(LINGERS, 1),
+         MODEL(UNLOADABLE, 1), MODEL(SOUND, 2));
+    assert_true(mr_now_ms() - start_ms < 4500);
+    SAYS(result.outcomes[0].note.message, "illegal address");
+    SAYS(result.outcomes[2].note.message, "ended: Killed");
+    SAYS(result.outcomes[3].note.message, "past the limit of 1 s");
+    SAYS(result.outcomes[4].note.message, "registers");
+    assert_int_equal(result.summary.control, 1);
+    assert_int_equal(verdict(5), MR_VERDICT_SLOWER);
+    HEAT(0, MODEL(FAULTS, 1));
+    assert_true(result.outcomes[0].failed && !result.summary.timed);
+}
+
+TEST(an_unsteady_control_gets_a_tolerance_that_works)
+{
+    HEAT(0, MODEL(DRIFTS, 1), MODEL(DRIFTS, 0.5));
+    SAYS(result.summary.warnings[0].text.message, "try --tolerance 0.0001");
+    assert_false(result.outcomes[1].checked);
+    NEAR(result.outcomes[1].standing.speedup, 0, 0);
+    HEAT(1e-4, MODEL(DRIFTS, 1), MODEL(DRIFTS, 0.5), MODEL(WRONG, 1));
+    assert_int_equal(verdict(1), MR_VERDICT_FASTER);
+    assert_int_equal(verdict(2), MR_VERDICT_DIFFERENT_WORK);
+}
+
+TEST(hollow_kernels_are_warned_of)
+{
+    HEAT(0, MODEL(IDLE, EMPTY_MS));
+    assert_string_equal(result.summary.warnings[0].kind, "no-output");
+    assert_string_equal(result.summary.warnings[1].kind, "too-short");
+    HEAT(0, MODEL(ZEROS, 1));
+    assert_string_equal(result.summary.warnings[0].kind, "only-zeros");
+    HEAT(0, MODEL(NANS, 1));
+    assert_string_equal(result.summary.warnings[0].kind, "only-nan");
+}
+
+/* The last heat as a sweep of as-written and three factors. */
+static const struct mr_sweep *sweep_of(const char *factors)
+{
+    static struct mr_sweep sweep = {.loop_file = "/a/b.cu", .loop_line = 9};
+    static struct mr_options options = {.operands = {{"b.cu"}, 1}};
+    static char name[] = "k";
+    static const struct mr_cubin_kernel kernel = {.name = name};
+    options.sweep.factors = factors;
+    OK(mr_plan_read(&sweep.plan, &options, &error));
+    sweep.codes[0][0].kernel = &kernel;
+    sweep.tables[0] = (struct mr_sweep_table){sweep.plan.shapes, .count = 4, .summary = result.summary};
+    for (size_t i = 0; i < 4; i++) {
+        sweep.tables[0].rows[i] =
+            (struct mr_sweep_row){&sweep.plan.factors[i], sweep.codes[0], i, result.outcomes[i]};
+    }
+    return &sweep;
+}
+
+static void advises(const char *factors, const char *words)
+{
+    struct mr_advice advice = mr_advise(sweep_of(factors));
+    SAYS(advice.sentence, words);
+}
+
+TEST(the_advice_is_the_smallest_factor_among_the_fastest)
+{
+    HEAT(0, MODEL(SOUND, 2), MODEL(SOUND, 0.995), MODEL(SOUND, 1), MODEL(SOUND, 1.5));
+    advises("16,8,2", "Write `#pragma unroll 8` before the loop at b.cu:9: it takes 1.00 ms "
+                      "instead of 2.00 ms, 2.00× as fast.");
+    advises("none,full,2", "Remove the pragma");
+    HEAT(0, MODEL(SOUND, 1), MODEL(SOUND, 0.995), MODEL(WRONG, 0.1), MODEL(SOUND, 2));
+    advises("2,4,8", "Nothing that gives the same result beats what is written");
+    HEAT(0, MODEL(UNLOADABLE, 1), MODEL(SOUND, 2), MODEL(SOUND, 1), MODEL(FAULTS, 0.1));
+    advises("2,4,8", "unroll 4` before the loop at b.cu:9: it takes 1.00 ms, and what is written");
+    HEAT(0, MODEL(DRIFTS, 1), MODEL(SOUND, 0.1), MODEL(SOUND, 1), MODEL(SOUND, 1));
+    advises("2,4,8", "Nothing is recommended");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_buffer_is_restored_and_compared),
+        cmocka_unit_test(a_fault_costs_one_row),
+        cmocka_unit_test(an_unsteady_control_gets_a_tolerance_that_works),
+        cmocka_unit_test(hollow_kernels_are_warned_of),
+        cmocka_unit_test(the_advice_is_the_smallest_factor_among_the_fastest),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
