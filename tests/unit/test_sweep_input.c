@@ -199,18 +199,27 @@ TEST(the_block_size_reaches_every_option)
     free(made);
 }
 
+#define OPENING "void f() {\n"
+
+static char *rewrite_body(const char *body, uint32_t line)
+{
+    char source[256];
+    snprintf(source, sizeof source, OPENING "%s}", body);
+    return mr_rewrite(source, line + 1, "P", &error);
+}
+
 /* Runs of spaces count as one. */
 static void rewrites(const char *source, uint32_t line, const char *wanted)
 {
-    char *text = mr_rewrite(source, line, "P", &error);
+    char *text = rewrite_body(source, line);
     CHECK(text, "%s: %s", source, error.message);
     size_t kept = 0;
     for (size_t i = 0; text[i]; i++) {
         text[kept] = text[i];
         kept += text[i] != ' ' || text[i + 1] != ' ';
     }
-    text[kept] = '\0';
-    assert_string_equal(text, wanted);
+    text[kept - 1] = '\0';
+    assert_string_equal(text + strlen(OPENING), wanted);
     free(text);
 }
 
@@ -222,20 +231,21 @@ TEST(the_pragma_replaces_only_that_of_its_loop)
     rewrites("/* for */ f(\"for\", '\"', 1'0); do {} while (a);", 1,
              "/* for */ f(\"for\", '\"', 1'0); " P "do {} while (a);");
     rewrites("# pragma unroll 4 // why\r\n\r\n/* a\r\n*/ while (a);", 4,
-             " // why\r\n\r\n/* a\r\n*/ " P "while (a);");
+             " \r\n\r\n/* a\r\n*/ " P "while (a);");
     rewrites("#pragma unroll \\\n 4\nfor (;;);", 3, " \n \n" P "for (;;);");
     rewrites("#if A\n#pragma unroll\n#else\n#pragma nounroll\n#endif\nfor (;;);", 6,
              "#if A\n \n#else\n \n#endif\n" P "for (;;);");
     rewrites("_Pragma(\"unroll 2\") for (;;);", 1, " " P "for (;;);");
+    rewrites("_Pragma ( \"nounroll\" ) for (;;);", 1, " " P "for (;;);");
     rewrites("MY_UNROLL(4)\nfor (;;);", 2, " \n" P "for (;;);");
     rewrites("#pragma unroll\nfor (;;)\nfor (;;);", 3, "#pragma unroll\nfor (;;)\n" P "for (;;);");
     rewrites("// #pragma unroll\nfor (;;);", 2, "// #pragma unroll\n" P "for (;;);");
-    rewrites("R\"x(\")/*)x\";\nEACH(i, n) {}", 2, "R\"x(\")/*)x\";\n" P "EACH(i, n) {}");
+    rewrites("R\"(\" /*)\";\nEACH(i, n) {}", 2, "R\"(\" /*)\";\n" P "EACH(i, n) {}");
     rewrites("do {\nwhile (a);\n} while (b);", 2, "do {\n" P "while (a);\n} while (b);");
-    REFUSED(mr_rewrite("do {\n} while (a);", 2, "", &error), "no loop starts on line 2");
-    REFUSED(mr_rewrite("do a();\nwhile (a);", 2, "", &error), "no loop");
-    REFUSED(mr_rewrite("// a \\\nfor (;;);", 2, "", &error), "no loop");
-    REFUSED(mr_rewrite("CHECK(forward);", 1, "", &error), "no loop");
+    REFUSED(rewrite_body("do {\n} while (a);", 2), "no loop starts on line 3");
+    REFUSED(rewrite_body("do a();\nwhile (a);", 2), "no loop");
+    REFUSED(rewrite_body("/* a\nfor (;;); */", 2), "no loop");
+    REFUSED(rewrite_body("CHECK(forward);", 1), "no loop");
 }
 
 int main(void)

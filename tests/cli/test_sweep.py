@@ -1,0 +1,167 @@
+"""`sweep` with real compiles and no GPU."""
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from product import PROGRAM, SKIPPED, main
+from sweeping import EXAMPLES, SweepCase, by_factor, example_command
+
+HEAD = "__global__ void k(const float *a, float *out, int n)\n{\n    float s = 0; int i = 0;\n"
+STEP = "s = s * s + a[i * 33];"
+LOOP = f"for (; i < n; i++) {STEP}\n"
+TAIL = "    *out = s;\n}\n"
+PLAIN = HEAD + LOOP + TAIL
+QUICK = "--device cpu --arch sm_90 --compiler nvrtc "
+
+
+class Rewriting(SweepCase):
+    def copies(self, text, flags="", compiler="nvrtc"):
+        """Checks that 1 and 3 are what comes out, and gives the copies as written."""
+        document = self.sweep(text, f"{QUICK} --compiler {compiler} --factors 1,3 {flags}")
+        rows = by_factor(document)
+        self.assertEqual((rows["1"]["copies"], rows["3"]["copies"]), (1, 3), rows)
+        self.assertGreater(rows["3"]["code_bytes"], rows["1"]["code_bytes"])
+        self.assertEqual((self.folder / "k.cu").read_bytes(), text.encode())
+        return rows["as-written"]["copies"]
+
+    def test_while_and_do(self):
+        self.copies(HEAD + f"while (i < n) {{ {STEP} i++; }}\n" + TAIL)
+        self.copies(HEAD + f"do {{\n{STEP}\n}} while (++i < n);\n" + TAIL)
+
+    def test_an_unbraced_if_body(self):
+        for compiler in ("nvcc", "nvrtc"):
+            self.copies(HEAD + f"if (n > 7) {LOOP} else s = 5;\n" + TAIL, compiler=compiler)
+
+    def test_a_pragma_across_comments_with_crlf_and_a_byte_order_mark(self):
+        text = HEAD + "#pragma unroll 2 // two\n\n/* for (;;)\n */ // while\n" + LOOP + TAIL
+        for compiler in ("nvcc", "nvrtc"):
+            self.assertEqual(self.copies("\ufeff" + text.replace("\n", "\r\n"), "", compiler), 2)
+
+    def test_a_template_that_reaches_a_loop_in_a_header(self):
+        self.write("typedef float real;\n", "lib/real.h")
+        header = ('#pragma once\n#include "real.h"\n'
+                  "template <class T> __device__ T sum(const T *a, int n) {\n"
+                  "real s = 0; int i = 0;\n#pragma unroll 5\n" + LOOP + "return s; }\n")
+        self.write(header, "lib/sum.cuh")
+        text = ('#include "sum.cuh"\ntemplate <class T> __global__ void k(T *a, int n) {\n'
+                "for (int j = 0; j < n; j++) a[-1 - j] = 0;\n*a = sum(a, n); }\n")
+        for compiler in ("nvcc", "nvrtc"):
+            flags = "--kernel 'k<float>' -I lib --line sum.cuh:6"
+            self.assertEqual(self.copies(text, flags, compiler), 5)
+        self.assertEqual((self.folder / "lib/sum.cuh").read_text(), header)
+        listing = self.call("sweep", "k.cu", *QUICK.split(), "--kernel", "k<float>", "-I", "lib",
+                            status=2).stderr
+        self.assertRegex(listing, r"--line sum.cuh:6 +unrolled 5")
+        self.assertIn("--line 3 ", listing)
+
+    def test_line_numbers_hold_and_equal_code_is_named(self):
+        text = HEAD + "#pragma unroll 2\n" + LOOP + 'static_assert(__LINE__ == 6, "");\n' + TAIL
+        document = self.sweep(text, QUICK + "--factors 2,none,full")
+        self.assertEqual([row["same_code_as"] for row in document["variants"]],
+                         [None, "as-written", None, "none"])
+        self.assertEqual(document["loop"]["pragma"], "#pragma unroll 2")
+
+    def test_the_line_picks_the_kernel_and_the_block_reaches_the_compiler(self):
+        text = PLAIN.replace("i < n", "i < TRIPS") + PLAIN.replace(" k(", " other(")
+        document = self.sweep(text, QUICK + "--line 4 --factors full --block 6,9 -D TRIPS={block}")
+        self.assertEqual([(row["block"][0], row["copies"]) for row in document["variants"][1::2]],
+                         [(6, 6), (9, 9)])
+
+
+class Reports(SweepCase):
+    def test_without_a_gpu_it_says_what_is_missing(self):
+        document = self.sweep(PLAIN, QUICK)
+        self.assertEqual(list(by_factor(document)),
+                         ["as-written", "1", "none", "full", "2", "4", "8", "16", "32"])
+        for row in document["variants"]:
+            self.assertIsNone(row["median_ms"])
+            self.assertGreater(row["registers"], 0)
+        for words in ("GPU", "--grid and --block", "k(float const*, float*, int)"):
+            self.assertIn(words, document["conclusion"])
+
+    def test_text_and_markdown(self):
+        command = ["sweep", self.write(PLAIN), *QUICK.split(), "--factors", "2"]
+        result = self.call(*command, "--plot", "p.png")
+        self.assertRegex(result.stdout, r"\nfactor +copies +regs.*\nas-written .*\n2 +2 ")
+        self.assertIn("no times to plot", result.stderr)
+        self.assertEqual([path.name for path in self.folder.iterdir()], ["k.cu"])
+        self.assertIn("\n| 2 | 2 | ", self.call(*command, "--markdown").stdout)
+
+    def test_the_examples_fit_their_command_lines(self):
+        self.assertEqual(len(EXAMPLES), 5)
+        for path in EXAMPLES:
+            document = self.report(*example_command(path), *QUICK.split(), "--factors", "2")
+            self.assertEqual(by_factor(document)["2"]["copies"], 2, path)
+
+
+class Mistakes(SweepCase):
+    def refuses(self, flags, words, status=2):
+        self.refused(["sweep", "k.cu", *shlex.split(QUICK + flags)], status, words)
+
+    def test_options(self):
+        self.write(PLAIN)
+        for flags, words in [("--factors 0", "'0' is not none, full"),
+                             ("--line x", "not N or FILE:N"),
+                             ("--block 16,16", "16x16 is 2-D"),
+                             ("--block 64x64", "at most 1024 threads"),
+                             ("--grid 1x70000", "65535"),
+                             ("--grid 9/{block}", "--block, which is missing"),
+                             ("--shared 4k", "'k' is left over"),
+                             ("--tolerance -1", "--tolerance"),
+                             ("--arg f32[3]", "needs a value")]:
+            self.refuses(flags, words)
+        self.refused(["sweep"], 2, "needs a CUDA file")
+        self.refused(["sweep", "absent.cu", "--device", "cpu"], 1, "absent.cu")
+        self.refuses("--plot a --json a", "the same file", 1)
+
+    def test_arguments_that_do_not_fit_show_the_signature(self):
+        self.write(PLAIN)
+        buffers = "--grid 1 --block 1 --arg f32[9]=0 --arg f32[1]=0 "
+        self.refuses(buffers, "3 needed; the kernel is k(float const*, float*, int)")
+        self.refuses(buffers + "--arg i64=1", "argument 3 has 8 bytes, and needs 4")
+        self.refuses(buffers + "--arg f32=1", "int needs an integer")
+
+    def test_arrays_that_do_not_fit(self):
+        self.write(PLAIN)
+        numpy.save(self.folder / "wide.npy", numpy.zeros(4))
+        numpy.save(self.folder / "turned.npy", numpy.zeros((2, 3), "f4").T)
+        (self.folder / "cut.npy").write_bytes((self.folder / "wide.npy").read_bytes()[:-1])
+        self.write("1,2,3,4,5,6", "text.npy")
+        for spec, words in [("f32[]=wide.npy", "its dtype is <f8, and f32 needs <f4"),
+                            ("f64[5]=wide.npy", "holds 4 elements, not 5"),
+                            ("f64x3[]=wide.npy", "no whole elements"),
+                            ("f32[]=turned.npy", "Fortran order"),
+                            ("f64[]=cut.npy", "31 bytes of data"),
+                            ("f32[]=text.npy", "numpy.save")]:
+            self.refuses("--arg " + spec, words)
+
+    def test_sources(self):
+        for text, flags, status, words in [
+                (PLAIN, "--line 2", 2, "no loop starts on line 2"),
+                (HEAD + TAIL, "", 2, "reaches no loop"),
+                (PLAIN + PLAIN.replace(" k(", " j("), "", 2, "--kernel: 'j', 'k'"),
+                (PLAIN + PLAIN.replace(" k(", " j("), "--kernel j --line 4", 2, "does not reach"),
+                (HEAD + "oops;\n" + TAIL, "", 1, "k.cu(4)")]:
+            result = self.call("sweep", self.write(text), *(QUICK + flags).split(), status=status)
+            self.assertIn(words, result.stderr)
+
+
+def skip_without_tools():
+    with tempfile.NamedTemporaryFile("w", suffix=".cu") as file:
+        print(PLAIN, file=file, flush=True)
+        for compiler in ("nvcc", "nvrtc"):
+            said = subprocess.run([PROGRAM, "sweep", file.name, "--device", "cpu", "--compiler",
+                                   compiler, "--factors", "as-written"],
+                                  capture_output=True, text=True).stderr
+            if "not found" in said:
+                print(said)
+                sys.exit(SKIPPED)
+
+
+skip_without_tools()
+main()
