@@ -127,10 +127,10 @@ static bool report(const struct mr_sweep *sweep, struct outputs *outputs, struct
         mr_say("warning: there are no times to plot, so %s was not written", outputs->plot.path);
     }
     json_t *document = mr_sweep_json(sweep);
-    bool ok = mr_report_write(&outputs->report, document, error) &&
-              (!outputs->plot.file || !timed ||
-               (mr_sweep_plot(sweep, &outputs->plot, error) &&
-                mr_output_commit(&outputs->plot, error)));
+    bool ok =
+        mr_report_write(&outputs->report, document, error) &&
+        (!outputs->plot.file || !timed ||
+         (mr_sweep_plot(sweep, &outputs->plot, error) && mr_output_commit(&outputs->plot, error)));
     json_decref(document);
     return ok && (timed || sweep->untimed.message[0] || MR_FAIL(error, "no variant could be run"));
 }

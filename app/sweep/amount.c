@@ -109,7 +109,8 @@ char *mr_expand_block(const char *text, struct mr_extent block, struct mr_error 
     char *copy = mr_allocate(room, 1, error);
     for (size_t length = 0; copy && *text;) {
         size_t i = 0;
-        while (i < MR_COUNT(sides) && strncmp(text, placeholders[i], strlen(placeholders[i])) != 0) {
+        while (i < MR_COUNT(sides) &&
+               strncmp(text, placeholders[i], strlen(placeholders[i])) != 0) {
             i++;
         }
         if (i < MR_COUNT(sides)) {

@@ -66,8 +66,8 @@ static bool add_member(struct mr_arguments *arguments, const char *text, size_t 
     }
     *alignment = MR_MAX(*alignment, needed);
     argument->size = end - argument->offset;
-    argument->kind = is_buffer || is_null     ? MR_ARGUMENT_POINTER
-                     : fill.element.count > 1 ? MR_ARGUMENT_STRUCT
+    argument->kind = is_buffer || is_null                                     ? MR_ARGUMENT_POINTER
+                     : fill.element.count > 1                                 ? MR_ARGUMENT_STRUCT
                      : fill.element.fields[0].scalar->kind == MR_SCALAR_FLOAT ? MR_ARGUMENT_FLOAT
                                                                               : MR_ARGUMENT_INTEGER;
     if (!is_buffer) {
@@ -145,7 +145,8 @@ bool mr_arguments_add_symbol(struct mr_arguments *arguments, const char *text,
     if (!input) {
         return false;
     }
-    if (length == 0 || length >= sizeof input->label || !strchr(text + length + !!text[length], '=')) {
+    if (length == 0 || length >= sizeof input->label ||
+        !strchr(text + length + !!text[length], '=')) {
         return MR_FAIL(error, "--symbol '%.100s' is not NAME=SPEC, such as 'weights=f32[9]=random'",
                        text);
     }

@@ -44,10 +44,10 @@ static bool read_code(struct mr_sweep_code *code, const char *name)
     if (!mr_sass_available(&absent)) {
         bool ok = mr_cubin_read(&analysis->cubin, code->compiled.cubin, code->compiled.cubin_size,
                                 &code->error);
-        code->kernel = ok ? mr_cubin_find(&analysis->cubin,
-                                          code->compiled.symbol ? code->compiled.symbol : name,
-                                          &code->error)
-                          : NULL;
+        code->kernel =
+            ok ? mr_cubin_find(&analysis->cubin,
+                               code->compiled.symbol ? code->compiled.symbol : name, &code->error)
+               : NULL;
         return code->kernel != NULL;
     }
     return mr_analyse(analysis, &code->compiled, name, &code->error);
@@ -96,8 +96,9 @@ static void build_variant(struct queue *queue, size_t block, size_t index)
     const struct mr_factor *factor = &sweep->plan.factors[index];
     struct mr_sweep_code *code = &sweep->codes[block][index];
     bool as_written = factor->kind == MR_FACTOR_AS_WRITTEN;
-    char *text =
-        as_written ? NULL : mr_rewrite(queue->source, sweep->loop_line, factor->pragma, &code->error);
+    char *text = as_written
+                     ? NULL
+                     : mr_rewrite(queue->source, sweep->loop_line, factor->pragma, &code->error);
     if ((as_written || text) && build(sweep, block, text, code)) {
         find_loop(sweep, code);
     } else if (code->compiled.rejected) {

@@ -37,7 +37,8 @@ static void paint_box(SDL_Surface *surface, const struct mr_draw_item *item)
             double across = fmax(fmax(left + radius - x - 0.5, x + 0.5 - right + radius), 0);
             double down = fmax(fmax(top + radius - y - 0.5, y + 0.5 - bottom + radius), 0);
             double coverage = fmax(radius, 0.5) + 0.5 - hypot(across, down);
-            blend(row + (ptrdiff_t)4 * x, colour_of(item->style.colour), fmin(fmax(coverage, 0), 1));
+            blend(row + (ptrdiff_t)4 * x, colour_of(item->style.colour),
+                  fmin(fmax(coverage, 0), 1));
         }
     }
 }

@@ -55,8 +55,8 @@ static bool add_vector(struct mr_element *element, const struct mr_scalar *scala
     if (lanes > MR_MAX_FIELDS - element->count) {
         return MR_FAIL(error, "a type can have at most %d numbers in it", MR_MAX_FIELDS);
     }
-    size_t alignment = MR_MIN(scalar->size * (lanes == 2 || lanes == 4 ? lanes : 1),
-                              (size_t)WIDEST_VECTOR);
+    size_t alignment =
+        MR_MIN(scalar->size * (lanes == 2 || lanes == 4 ? lanes : 1), (size_t)WIDEST_VECTOR);
     element->alignment = MR_MAX(element->alignment, alignment);
     element->size = mr_align_up(element->size, alignment);
     for (size_t i = 0; i < lanes; i++) {

@@ -36,8 +36,9 @@ static bool read_file(struct mr_fill *fill, const char *path, struct mr_error *e
         return false;
     }
     fill->count = fill->count ? fill->count : count;
-    return count == fill->count || MR_FAIL(error, "%.150s holds %zu elements, not %zu; [] takes all",
-                                           fill->path, count, fill->count);
+    return count == fill->count ||
+           MR_FAIL(error, "%.150s holds %zu elements, not %zu; [] takes all", fill->path, count,
+                   fill->count);
 }
 
 static bool read_values(struct mr_fill *fill, const char *text, struct mr_error *error)
@@ -49,7 +50,8 @@ static bool read_values(struct mr_fill *fill, const char *text, struct mr_error 
     }
     if (!read_list(fill, text, ",", error)) {
         return isalpha((unsigned char)*text)
-                   ? MR_FAIL(error, "'%.40s' is not a number, ramp, random, cycle or FILE.npy", text)
+                   ? MR_FAIL(error, "'%.40s' is not a number, ramp, random, cycle or FILE.npy",
+                             text)
                    : false;
     }
     fill->count = fill->count ? fill->count : MR_DIVIDE_UP(fill->given, fields);

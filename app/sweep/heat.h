@@ -1,7 +1,8 @@
 /*
  * A heat runs the variants of one block size against each other. It runs in a child process, since
- * a kernel's fault ends CUDA for the process that launched it, and a kernel that runs on can only be
- * stopped by ending that process. The caller must not have started CUDA: a child could not use it.
+ * a kernel's fault ends CUDA for the process that launched it, and a kernel that runs on can only
+ * be stopped by ending that process. The caller must not have started CUDA: a child could not use
+ * it.
  */
 #ifndef MR_APP_SWEEP_HEAT_H
 #define MR_APP_SWEEP_HEAT_H

@@ -135,9 +135,9 @@ static void enqueue(const void *argument, void *stream)
     struct module *module = ((const struct mr_loaded *)argument)->module;
     struct mr_extent grid = module->shape.grid;
     struct mr_extent block = module->shape.block;
-    module->launched = module->cuLaunchKernel(module->function, grid.x, grid.y, grid.z, block.x,
-                                              block.y, block.z, (unsigned)module->shape.shared_bytes,
-                                              stream, module->arguments, NULL);
+    module->launched = module->cuLaunchKernel(
+        module->function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+        (unsigned)module->shape.shared_bytes, stream, module->arguments, NULL);
 }
 
 static bool run(struct mr_device *device, const struct mr_loaded *loaded, double *elapsed_ms,
@@ -161,8 +161,8 @@ static bool mangle(const char *name, char *mangled, size_t room)
     for (const char *part = name; *part && used < room;) {
         size_t length = strcspn(part, ":");
         const char *next = part + length + strspn(part + length, ":");
-        used += (size_t)snprintf(mangled + used, room - used, "%zu%.*s%s", length, (int)length, part,
-                                 *next ? "" : "E");
+        used += (size_t)snprintf(mangled + used, room - used, "%zu%.*s%s", length, (int)length,
+                                 part, *next ? "" : "E");
         part = next;
     }
     return strchr(name, ':') && used < room;

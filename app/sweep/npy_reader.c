@@ -97,8 +97,9 @@ static bool examine(struct array *array, const struct mr_element *element, struc
         return items == 0 ? MR_FAIL(error, "it is empty") : false;
     }
     struct stat status;
-    double held =
-        fstat(fileno(array->file), &status) == 0 ? (double)(status.st_size - ftell(array->file)) : 0;
+    double held = fstat(fileno(array->file), &status) == 0
+                      ? (double)(status.st_size - ftell(array->file))
+                      : 0;
     if (held != bytes) {
         return MR_FAIL(error, "it has %.0f bytes of data, and its shape needs %.0f", held, bytes);
     }

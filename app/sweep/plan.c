@@ -25,7 +25,8 @@ static bool at_end(const char *text, struct mr_error *error)
 static bool read_line(struct mr_plan *plan, const char *text, struct mr_error *error)
 {
     const char *colon = strrchr(text, ':');
-    snprintf(plan->loop_file, sizeof plan->loop_file, "%.*s", colon ? (int)(colon - text) : 0, text);
+    snprintf(plan->loop_file, sizeof plan->loop_file, "%.*s", colon ? (int)(colon - text) : 0,
+             text);
     return mr_number_read_whole(colon ? colon + 1 : text, 1, INT32_MAX, &plan->loop_line, error) ||
            MR_FAIL(error, "--line: '%.100s' is not N or FILE:N, such as 12 or loops.cuh:12", text);
 }
@@ -189,8 +190,8 @@ struct mr_arguments *mr_plan_arguments(const struct mr_plan *plan, struct mr_ext
     struct mr_arguments *arguments = mr_allocate(1, sizeof *arguments, error);
     for (size_t i = 0; arguments && i < specs->count + symbols->count; i++) {
         bool is_symbol = i >= specs->count;
-        char *text = mr_expand_block(
-            is_symbol ? symbols->items[i - specs->count] : specs->items[i], block, error);
+        char *text = mr_expand_block(is_symbol ? symbols->items[i - specs->count] : specs->items[i],
+                                     block, error);
         if (!text ||
             !(is_symbol ? mr_arguments_add_symbol : mr_arguments_add)(arguments, text, error)) {
             free(arguments);

@@ -31,7 +31,8 @@ static json_t *extent_of(struct mr_extent extent)
 static void add_code(json_t *object, const struct mr_sweep_row *row)
 {
     const struct mr_sweep_code *code = row->code;
-    const struct mr_cubin_kernel *kernel = code->kernel ? code->kernel : &(struct mr_cubin_kernel){0};
+    const struct mr_cubin_kernel *kernel =
+        code->kernel ? code->kernel : &(struct mr_cubin_kernel){0};
     json_object_update_new(
         object,
         json_pack("{s:o, s:s?, s:o, s:o, s:o, s:o, s:o}", "copies",
@@ -68,14 +69,13 @@ static json_t *row_of(const struct mr_sweep_table *table, size_t index)
 static json_t *launch_of(const struct mr_sweep_table *table)
 {
     const struct mr_heat_summary *summary = &table->summary;
-    return json_pack("{s:o, s:o, s:I, s:s?, s:o, s:b}", "grid", extent_of(table->shape->grid),
-                     "block", extent_of(table->shape->block), "shared_bytes",
-                     (json_int_t)table->shape->shared_bytes, "control",
-                     summary->timed ? table->rows[summary->control].factor->name : NULL,
-                     "noise_floor",
-                     mr_report_real_if(summary->timed && summary->noise_floor >= 0,
-                                       summary->noise_floor),
-                     "in_cache", summary->in_cache);
+    return json_pack(
+        "{s:o, s:o, s:I, s:s?, s:o, s:b}", "grid", extent_of(table->shape->grid), "block",
+        extent_of(table->shape->block), "shared_bytes", (json_int_t)table->shape->shared_bytes,
+        "control", summary->timed ? table->rows[summary->control].factor->name : NULL,
+        "noise_floor",
+        mr_report_real_if(summary->timed && summary->noise_floor >= 0, summary->noise_floor),
+        "in_cache", summary->in_cache);
 }
 
 static json_t *best_of(const struct mr_advice *advice)
@@ -84,10 +84,10 @@ static json_t *best_of(const struct mr_advice *advice)
         return json_null();
     }
     const struct mr_sweep_row *row = advice->row ? advice->row : advice->table->rows;
-    return json_pack("{s:s, s:o, s:o}", "factor", row->factor->name, "block",
-                     extent_of(advice->table->shape->block), "speedup",
-                     mr_report_real_if(advice->table->summary.control == 0,
-                                       row->outcome.standing.speedup));
+    return json_pack(
+        "{s:s, s:o, s:o}", "factor", row->factor->name, "block",
+        extent_of(advice->table->shape->block), "speedup",
+        mr_report_real_if(advice->table->summary.control == 0, row->outcome.standing.speedup));
 }
 
 json_t *mr_sweep_json(const struct mr_sweep *sweep)

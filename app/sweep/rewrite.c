@@ -12,7 +12,9 @@
 #include "app/lab/text.h"
 #include "kernels/portable.h"
 
-/* The bytes stay as they are, since another encoding would change the file's string literals. */
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+/* Nothing is converted, since another encoding would change the file's string literals. */
 char *mr_rewrite_read(const char *path, struct mr_error *error)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
@@ -23,6 +25,9 @@ char *mr_rewrite_read(const char *path, struct mr_error *error)
     }
     char *text = mr_read_descriptor(descriptor, &size, error);
     close(descriptor);
+    if (text && mr_text_starts(text, BYTE_ORDER_MARK)) {
+        memmove(text, text + strlen(BYTE_ORDER_MARK), size + 1 - strlen(BYTE_ORDER_MARK));
+    }
     return text;
 }
 
@@ -81,7 +86,8 @@ static void search_gap(struct mr_loop_site *site, const struct mr_source *source
         bool is_operator = mr_text_starts(start, "_Pragma");
         do {
             at = step(at);
-        } while (*at && (is_operator ? !mr_text_starts(at - 2, "\")") : *start == '#' && *at != '\n'));
+        } while (*at &&
+                 (is_operator ? !mr_text_starts(at - 2, "\")") : *start == '#' && *at != '\n'));
         if (is_operator || (*start == '#' && is_unroll_directive(start))) {
             add_pragma(site, source->text, start, at - (at[-1] == '\r'));
         }
@@ -95,7 +101,8 @@ static void search_macro(struct mr_loop_site *site, const struct mr_source *sour
     first -= first > 0 && mr_source_is(source, last, ")");
     const struct mr_token *name = &source->tokens[first];
     const char *end = end_of(&source->tokens[last]);
-    size_t length = mr_source_is(source, first, "_Pragma") ? (size_t)(end - name->text) : name->length;
+    size_t length =
+        mr_source_is(source, first, "_Pragma") ? (size_t)(end - name->text) : name->length;
     if (name->kind == MR_TOKEN_NAME &&
         (memmem(name->text, length, "ROLL", 4) || memmem(name->text, length, "nroll", 5))) {
         add_pragma(site, source->text, name->text, end);
@@ -138,8 +145,8 @@ bool mr_rewrite_find(const char *text, uint32_t line, struct mr_loop_site *site,
     struct mr_sources sources = {0};
     const struct mr_source *source = mr_sources_add(&sources, "", text, error);
     size_t token = 0;
-    bool ok = source &&
-              (find_start(source, line, &token) || MR_FAIL(error, "no loop starts on line %u", line));
+    bool ok = source && (find_start(source, line, &token) ||
+                         MR_FAIL(error, "no loop starts on line %u", line));
     if (ok) {
         *site = (struct mr_loop_site){.offset = (size_t)(source->tokens[token].text - source->text),
                                       .is_macro = !mr_source_is(source, token, "for while do")};
@@ -159,8 +166,9 @@ char *mr_rewrite(const char *source, uint32_t line, const char *pragma, struct m
     if (!mr_rewrite_find(source, line, &site, error)) {
         return NULL;
     }
-    char *text = mr_text_format("%.*s%s%s%s%s", (int)site.offset, source, *pragma ? "_Pragma(\"" : "",
-                                pragma, *pragma ? "\") " : "", source + site.offset);
+    char *text =
+        mr_text_format("%.*s%s%s%s%s", (int)site.offset, source, *pragma ? "_Pragma(\"" : "",
+                       pragma, *pragma ? "\") " : "", source + site.offset);
     if (!text) {
         mr_error_set(error, "there is no memory for a copy of the source");
         return NULL;

@@ -1,4 +1,5 @@
-/* Whether the arguments fit the kernel. A launch cannot tell: it reads whatever bytes it is given. */
+/* Whether the arguments fit the kernel. A launch cannot tell: it reads whatever bytes it is given.
+ */
 #ifndef MR_APP_SWEEP_SIGNATURE_H
 #define MR_APP_SWEEP_SIGNATURE_H
 

@@ -74,9 +74,9 @@ static bool examine_loop(struct mr_sweep *sweep, bool traced, struct mr_error *e
     const struct mr_sweep_code *code = &sweep->codes[0][0];
     struct mr_loop_site site;
     char *source = mr_rewrite_read(sweep->loop_file, error);
-    bool ok = source && (mr_rewrite_find(source, sweep->loop_line, &site, error) ||
-                         MR_FAIL(error, "%.200s: %s", mr_text_file_name(sweep->loop_file),
-                                 error->message));
+    bool ok = source &&
+              (mr_rewrite_find(source, sweep->loop_line, &site, error) ||
+               MR_FAIL(error, "%.200s: %s", mr_text_file_name(sweep->loop_file), error->message));
     free(source);
     if (ok) {
         snprintf(sweep->old_pragma, sizeof sweep->old_pragma, "%s", site.pragma);
@@ -97,7 +97,8 @@ bool mr_target_choose(struct mr_sweep *sweep, struct mr_error *error)
                                         : plan->loop_line ? named_loop(sweep, code->details)
                                                           : only_loop(code->details, error);
     if (!loop && !plan->loop_line) {
-        return code->details ? false : MR_FAIL(error, "without nvdisasm, --line must name the loop");
+        return code->details ? false
+                             : MR_FAIL(error, "without nvdisasm, --line must name the loop");
     }
     const char *file = loop ? loop->file : plan->loop_file[0] ? plan->loop_file : plan->path;
     if (!realpath(file, sweep->loop_file)) {

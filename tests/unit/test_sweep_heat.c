@@ -9,7 +9,19 @@
 #define LENGTH 8
 #define EMPTY_MS 0.01
 
-enum habit { SOUND, WRONG, SCRIBBLES, FAULTS, DIES, LINGERS, UNLOADABLE, DRIFTS, IDLE, ZEROS, NANS };
+enum habit {
+    SOUND,
+    WRONG,
+    SCRIBBLES,
+    FAULTS,
+    DIES,
+    LINGERS,
+    UNLOADABLE,
+    DRIFTS,
+    IDLE,
+    ZEROS,
+    NANS
+};
 
 /* Adds `in` times the symbol `scale` to `out`, so a run on a stale `out` gives another result. */
 struct model {
@@ -166,7 +178,8 @@ static const struct mr_sweep *sweep_of(const char *factors)
     options.sweep.factors = factors;
     OK(mr_plan_read(&sweep.plan, &options, &error));
     sweep.codes[0][0].kernel = &kernel;
-    sweep.tables[0] = (struct mr_sweep_table){sweep.plan.shapes, .count = 4, .summary = result.summary};
+    sweep.tables[0] =
+        (struct mr_sweep_table){sweep.plan.shapes, .count = 4, .summary = result.summary};
     for (size_t i = 0; i < 4; i++) {
         sweep.tables[0].rows[i] =
             (struct mr_sweep_row){&sweep.plan.factors[i], sweep.codes[0], i, result.outcomes[i]};

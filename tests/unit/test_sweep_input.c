@@ -157,7 +157,8 @@ static bool fits(const char *first, const char *second, const char *third)
 TEST(arguments_must_fit_the_signature)
 {
     OK(fits("f32[1]=0", "{null,i8=1}", "u32=1"));
-    REFUSED(fits("f32[1]=0", "{null,i8=1}", NULL), "2 --arg given, and 3 needed; the kernel is void");
+    REFUSED(fits("f32[1]=0", "{null,i8=1}", NULL),
+            "2 --arg given, and 3 needed; the kernel is void");
     REFUSED(fits("f64=0", "{null,i8=1}", "u32=1"), "float const* needs a buffer");
     REFUSED(fits("null", "{null,i8=1}", "f32=1"), "unsigned int needs an integer");
     REFUSED(fits("null", "i64=1", "u32=1"), "argument 2 has 8 bytes, and needs 16");
