@@ -105,7 +105,7 @@ static bool add_members(struct mr_arguments *arguments, const char *spec, struct
     if (!list) {
         return false;
     }
-    memcpy(list, spec + 1, length);
+    snprintf(list, length + 1, "%s", spec + 1);
     size_t alignment = 1;
     bool ok = true;
     for (char *member = list; ok && member <= list + length;) {

@@ -10,19 +10,19 @@
 #define WIDEST_VECTOR 16
 
 static const struct mr_scalar scalars[] = {
-    {"i8", "char", "i1", MR_SCALAR_SIGNED, 1, 0},
-    {"i16", "short", "i2", MR_SCALAR_SIGNED, 2, 0},
-    {"i32", "int", "i4", MR_SCALAR_SIGNED, 4, 0},
-    {"i64", "long", "i8", MR_SCALAR_SIGNED, 8, 0},
-    {"u8", "uchar", "u1", MR_SCALAR_UNSIGNED, 1, 0},
-    {"u16", "ushort", "u2", MR_SCALAR_UNSIGNED, 2, 0},
-    {"u32", "uint", "u4", MR_SCALAR_UNSIGNED, 4, 0},
-    {"u64", "ulong", "u8", MR_SCALAR_UNSIGNED, 8, 0},
-    {"bool", "bool", "b1", MR_SCALAR_UNSIGNED, 1, 0},
-    {"f16", "half", "f2", MR_SCALAR_FLOAT, 2, 10},
-    {"bf16", "bfloat16", "V2", MR_SCALAR_FLOAT, 2, 7},
-    {"f32", "float", "f4", MR_SCALAR_FLOAT, 4, 23},
-    {"f64", "double", "f8", MR_SCALAR_FLOAT, 8, 52},
+    {"i8", "char", "i1", 1, MR_SCALAR_SIGNED, 0},
+    {"i16", "short", "i2", 2, MR_SCALAR_SIGNED, 0},
+    {"i32", "int", "i4", 4, MR_SCALAR_SIGNED, 0},
+    {"i64", "long", "i8", 8, MR_SCALAR_SIGNED, 0},
+    {"u8", "uchar", "u1", 1, MR_SCALAR_UNSIGNED, 0},
+    {"u16", "ushort", "u2", 2, MR_SCALAR_UNSIGNED, 0},
+    {"u32", "uint", "u4", 4, MR_SCALAR_UNSIGNED, 0},
+    {"u64", "ulong", "u8", 8, MR_SCALAR_UNSIGNED, 0},
+    {"bool", "bool", "b1", 1, MR_SCALAR_UNSIGNED, 0},
+    {"f16", "half", "f2", 2, MR_SCALAR_FLOAT, 10},
+    {"bf16", "bfloat16", "V2", 2, MR_SCALAR_FLOAT, 7},
+    {"f32", "float", "f4", 4, MR_SCALAR_FLOAT, 23},
+    {"f64", "double", "f8", 8, MR_SCALAR_FLOAT, 52},
 };
 
 size_t mr_align_up(size_t size, size_t alignment)

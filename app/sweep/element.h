@@ -13,8 +13,8 @@ enum mr_scalar_kind { MR_SCALAR_SIGNED, MR_SCALAR_UNSIGNED, MR_SCALAR_FLOAT };
 struct mr_scalar {
     const char *name, *c_name;
     const char *numpy; /* its dtype, without the byte order */
-    enum mr_scalar_kind kind;
     size_t size;
+    enum mr_scalar_kind kind;
     int fraction_bits; /* floats only */
 };
 
