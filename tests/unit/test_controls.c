@@ -134,15 +134,19 @@ TEST(rows_fill_in_at_rest_and_then_a_paused_window_sleeps)
 {
     state.paused = true;
     assert_int_equal(next_job(0), MR_JOB_FRAME);
-    finish_job(100);
+    finish_job(700);
     assert_int_equal(next_job(10), MR_JOB_NONE);
     for (size_t i = 0; i < MR_VARIANT_COUNT - 1; i++) {
         assert_int_equal(next_job(1000), MR_JOB_SURVEY);
-        finish_job(i == 0 ? 300 : 150);
+        finish_job(i == 0 ? 1400 : 700);
     }
     assert_true(isinf(mr_schedule_dispatch(&schedule, &state, &mailbox, 2000)));
     assert_int_equal(schedule.order.kind, MR_JOB_NONE);
-    assert_true(shows("300 ms") && shows("2.00×") && shows("3.00×") && shows("10.0 G"));
+    assert_true(shows("1400 ms") && shows("~2.0×") && shows("1.43 G"));
+    for (size_t i = 0; i < 4; i++) {
+        mr_timings_add_time(&state.timings, i % 2, i % 2 ? 700 : 1400);
+    }
+    assert_true(shows("2.00×"));
 }
 
 TEST(times_of_another_view_are_never_shown)
@@ -161,7 +165,13 @@ TEST(times_of_another_view_are_never_shown)
 
 TEST(a_hidden_window_computes_nothing)
 {
+    state.paused = true;
     next_job(0);
+    state.hidden = true;
+    assert_int_equal(next_job(0), MR_JOB_NONE); /* not even a first frame, which it then owes */
+    state.hidden = false;
+    assert_int_equal(next_job(0), MR_JOB_FRAME);
+    state.paused = false;
     finish_job(1);
     assert_int_equal(next_job(1), MR_JOB_FRAME);
     send((SDL_Event){.window = {SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_MINIMIZED}});
@@ -177,7 +187,8 @@ TEST(escape_closes_help_and_then_cancels_a_race)
     press(SDLK_b, SDL_SCANCODE_B, 0);
     assert_int_equal(next_job(0), MR_JOB_RACE);
     for (size_t i = 0; i < mr_action_count; i++) {
-        assert_true(!mr_actions[i].help || shows(mr_actions[i].help));
+        assert_true(!mr_actions[i].help || mr_actions[i].where != MR_KEYS_ALWAYS ||
+                    shows(mr_actions[i].help));
     }
     press(SDLK_ESCAPE, SDL_SCANCODE_ESCAPE, 0);
     assert_true(next_job(1) == MR_JOB_RACE && !state.help_shown);
@@ -193,6 +204,37 @@ TEST(the_panel_warns_of_wrong_counts_and_lost_precision)
     assert_true(shows("different-work") && !shows("77.0 ms") && !shows("Double precision"));
     OK(mr_view_set_span(&state.camera.view, "1e-5000", &error));
     assert_true(shows("Double precision") && shows("2.50e+5000×"));
+}
+
+TEST(cholesky_takes_the_worker_and_the_arrows_until_it_is_closed)
+{
+    next_job(0);
+    finish_job(1);
+    press(SDLK_c, SDL_SCANCODE_C, 0);
+    uint64_t measured = 0;
+    for (int turn = 0; turn < 45; turn++) {
+        assert_int_equal(next_job(1000), MR_JOB_CHOLESKY);
+        struct mr_outcome outcome = {
+            .order = schedule.order,
+            .cholesky = {.shape = schedule.order.shape, .count = 1, .wanted_bytes = 512}};
+        outcome.cholesky.rows[MR_CHOLESKY_tuned] =
+            (struct mr_cholesky_row){.ran = true, .standing = {true, {5, 0.25, 0, 0}, 0, 0}};
+        outcome.cholesky.rows[MR_CHOLESKY_factor] =
+            (struct mr_cholesky_row){.ran = true, .standing.verdict = MR_VERDICT_DIFFERENT_WORK};
+        strcpy(outcome.cholesky.no_cusolver, "it is missing");
+        measured |= (uint64_t)1 << (schedule.order.shape.n - 1);
+        mr_schedule_file(&schedule, &state, &outcome);
+    }
+    assert_int_equal(measured, UINT32_MAX);
+    assert_true(shows("0.250 ms") && shows("different-work") && shows("not run: it is missing") &&
+                shows("double or float"));
+    press(SDLK_RIGHT, SDL_SCANCODE_RIGHT, 0);
+    press(SDLK_d, SDL_SCANCODE_D, 0);
+    assert_true(shows("9×9 float") && !shows("0.250 ms") && !mr_camera_is_moving(&state.camera));
+    assert_int_equal(next_job(1000), MR_JOB_CHOLESKY);
+    press(SDLK_ESCAPE, SDL_SCANCODE_ESCAPE, 0);
+    assert_int_equal(next_job(1000), MR_JOB_NONE);
+    assert_true(next_job(1000) != MR_JOB_NONE && !shows("9×9"));
 }
 
 TEST(palettes_have_no_steps)
@@ -222,6 +264,7 @@ int main(void)
         CASE(a_hidden_window_computes_nothing),
         CASE(escape_closes_help_and_then_cancels_a_race),
         CASE(the_panel_warns_of_wrong_counts_and_lost_precision),
+        CASE(cholesky_takes_the_worker_and_the_arrows_until_it_is_closed),
         CASE(palettes_have_no_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

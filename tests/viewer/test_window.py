@@ -1,11 +1,13 @@
 import json
+import re
 import time
 import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from PIL import ImageGrab
 from product import DEVICE, KERNELS, main, pixels
-from window import WindowCase, until, window_environment
+from window import WindowCase, display, until, window_environment
 
 
 def point_under(shot, x, y):
@@ -93,6 +95,15 @@ class Window(WindowCase):
             self.xdo("key", "Tab")
         self.quit()
 
+    def test_a_resize_between_quick_frames_is_not_lost(self):
+        self.open("--fps", "0", "--iterations", "20", size="200x150")
+        for width in range(300, 700, 80):
+            self.xdo("windowsize", self.window, width, 300)
+            left, top = map(int, re.search(r"X=(\d+)\sY=(\d+)", self.xdo("getwindowgeometry", "--shell", self.window)).groups())
+            until(lambda: ImageGrab.grab(xdisplay=display()).getpixel((left + width - 2, top + 2))[2] > 20,
+                  "the picture in the new corner, with no further input")
+        self.quit()
+
     def test_an_endless_frame_still_shows_follows_input_and_stops(self):
         self.open("--kernel", "rolled", "--iterations", "4e9")
         self.xdo("key", "Tab")
@@ -103,6 +114,19 @@ class Window(WindowCase):
         self.assertEqual((shot["settled"], shot["timings"]), (False, []))
         self.xdo("key", "Home")
         self.assert_equals_render(self.shot_when())
+        self.quit()
+
+    def test_the_cholesky_panel_measures_the_chosen_case(self):
+        self.open("--iterations", "20", size="800x640")
+        self.xdo("key", "c", "Left", "Left", "Left", "Left", "d")
+        shot = self.shot_when(lambda shot: time.sleep(0.5) or shot.get("cholesky"))
+        names = ["rolled", "triangular", "factor", "guarded", "tuned", *["cusolver"] * (DEVICE == "cuda"), "copy"]
+        self.assertEqual([(row["case"], row["kernel"], row["correct"]) for row in shot["cholesky"]],
+                         [("f32-n4", name, True) for name in names])
+        self.assertLess(pixels(shot["png"])[300, 780].max(), 30)
+        self.shot_when(lambda shot: time.sleep(0.5) or "f32-n2" in [row["case"] for row in shot["cholesky_chart"]])
+        self.xdo("key", "Escape")
+        self.assertNotIn("cholesky", self.shot_when())
         self.quit()
 
     def test_screenshots_never_overwrite(self):
