@@ -60,8 +60,8 @@ static bool read_values(struct mr_fill *fill, const char *text, struct mr_error 
                        fill->count * fields);
     }
     for (size_t i = 0; i < MR_MAX(fill->given, fields); i++) {
-        if (!mr_scalar_holds(fill->element.fields[i % fields].scalar, fill->values[fill->given > 1 ? i : 0],
-                             error)) {
+        if (!mr_scalar_holds(fill->element.fields[i % fields].scalar,
+                             fill->values[fill->given > 1 ? i : 0], error)) {
             return false;
         }
     }

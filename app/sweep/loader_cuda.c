@@ -3,9 +3,9 @@
 
 #include <cuda.h>
 #include <dlfcn.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "app/lab/process.h"
 #include "kernels/device/cuda_call.h"
 
 #define DRIVER_CALLS(CALL)                                                                         \
@@ -18,7 +18,7 @@
     CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor)                                              \
     CALL(cuLaunchKernel)
 #define MEMBER(name) __typeof__(name) *(name);
-#define LOOK_UP(name) &&look_up(library, #name, (void *)&module->name)
+#define LOOK_UP(name) &&mr_library_bind(library, #name, (void *)&module->name)
 
 #define WARP 32
 
@@ -33,13 +33,6 @@ struct module {
 
 static const char empty_ptx[] =
     ".version 6.3\n.target sm_50\n.address_size 64\n.visible .entry empty() { ret; }\n";
-
-static bool look_up(void *library, const char *name, void *member)
-{
-    void *address = dlsym(library, name);
-    memcpy(member, (void *)&address, sizeof address);
-    return address != NULL;
-}
 
 static bool open_driver(struct module *module, struct mr_error *error)
 {

@@ -23,7 +23,8 @@ struct plot {
     const struct mr_sweep *sweep;
     struct mr_draw_list *list;
     double width, slot;
-    double top_ms; /* the axis starts at zero, so that a small gap looks small */
+    double written_ms; /* the longest as-written time */
+    double top_ms;     /* the axis starts at zero, so that a small gap looks small */
 };
 
 static double y_of(const struct plot *plot, double time_ms)
@@ -43,6 +44,7 @@ static void draw_axis(struct plot *plot)
     double most_ms = 1e-6;
     for (size_t t = 0; t < plot->sweep->plan.shape_count; t++) {
         const struct mr_sweep_table *table = &plot->sweep->tables[t];
+        plot->written_ms = fmax(plot->written_ms, table->rows[0].outcome.standing.time.median_ms);
         for (size_t i = 0; i < table->count; i++) {
             most_ms = fmax(most_ms, table->rows[i].outcome.standing.time.q3_ms);
         }
@@ -87,7 +89,8 @@ static void draw_bar(const struct plot *plot, const struct mr_sweep_row *row, do
         mr_draw_box(plot->list, whisker[i], 0, MR_INK);
     }
     if (roomy && standing->speedup > 0) {
-        mr_draw_text(plot->list, x, high - 7,
+        double line = y_of(plot, plot->written_ms); /* the label keeps clear of it */
+        mr_draw_text(plot->list, x, (high - line < MR_LINE + 4 ? fmin(high, line) : high) - 7,
                      MR_STYLE(SMALL, mr_theme_verdict(standing->verdict), CENTRE), "%s",
                      mr_figure_ratio(standing->speedup).text);
     }

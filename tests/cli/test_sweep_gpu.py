@@ -10,8 +10,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 from product import main, pixels
 from sweeping import EXAMPLES, SweepCase, by_factor, example_command
 
-# Sweeping replaces the macro before the loop, and so only as-written ever counts. That lets a test
-# plant in every variant what no pragma could: PLANTED is true in them, and false in the control.
+# A sweep removes the macro before the loop as if it were a pragma. That lets a test plant in the
+# variants what no pragma could: PLANTED is true in them, and false in the control.
 PLANT = """
 #define UNROLL_MARK constexpr bool as_written = true; _Pragma("unroll 1")
 constexpr bool as_written = false;
