@@ -6,7 +6,6 @@
 
 struct mr_program {
     const void *image; /* a cubin; NULL stands for a kernel that does nothing */
-    size_t bytes;
     const char *entry; /* the kernel's mangled name */
 };
 

@@ -1,32 +1,18 @@
 #include "app/sweep/rewrite.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "app/lab/scratch.h"
 #include "app/lab/source.h"
 #include "app/lab/text.h"
 #include "kernels/portable.h"
+#include "render/formats/text_file.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
-/* Nothing is converted, since another encoding would change the file's string literals. */
 char *mr_rewrite_read(const char *path, struct mr_error *error)
 {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    size_t size = 0;
-    if (descriptor < 0) {
-        mr_error_set(error, "cannot read %.200s: %s", path, strerror(errno));
-        return NULL;
-    }
-    char *text = mr_read_descriptor(descriptor, &size, error);
-    close(descriptor);
-    if (text && mr_text_starts(text, BYTE_ORDER_MARK)) {
-        memmove(text, text + strlen(BYTE_ORDER_MARK), size + 1 - strlen(BYTE_ORDER_MARK));
+    char *text = mr_text_file_read(path, MR_MAX_SOURCE_BYTES, error);
+    if (!text) {
+        mr_error_set(error, "cannot read %.200s: %s", path, error->message);
     }
     return text;
 }

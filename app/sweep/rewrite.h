@@ -16,7 +16,7 @@ struct mr_loop_site {
     char pragma[80]; /* the last of them as it is written, or empty */
 };
 
-/* The text of a source file, for the caller to free; or NULL. */
+/* A source file as the compiler is given it, for the caller to free; or NULL. */
 char *mr_rewrite_read(const char *path, struct mr_error *error);
 
 /* The first loop that starts on the line. */

@@ -8,7 +8,7 @@
 
 #define CONTROL_RUNS 4 /* to see whether it agrees with itself */
 #define EMPTY_RUNS 15
-#define NEAR_EMPTY 1.25 /* the least that a real kernel adds to a launch is about a quarter */
+#define NEAR_EMPTY 1.25 /* a kernel that only stores a number takes a little longer than none */
 #define LEAST_BUDGET_MS 4000.0
 #define USUAL_BUDGET_MS 15000.0
 #define MOST_BUDGET_MS 60000.0

@@ -31,8 +31,8 @@ static bool enter(const struct mr_sweep *sweep, const struct mr_sweep_table *tab
             entrants[i] = entrants[row->twin];
         } else {
             entrants[i] = heat->count;
-            heat->programs[heat->count++] = (struct mr_program){
-                code->compiled.cubin, code->compiled.cubin_size, code->kernel->symbol};
+            heat->programs[heat->count++] =
+                (struct mr_program){code->compiled.cubin, code->kernel->symbol};
         }
     }
     return true;

@@ -1,14 +1,12 @@
 """`sweep` with real compiles and no GPU."""
 import shlex
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import numpy
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from product import PROGRAM, SKIPPED, main
+from compiling import main_with_compiler
 from sweeping import EXAMPLES, SweepCase, by_factor, example_command
 
 HEAD = "__global__ void k(const float *a, float *out, int n)\n{\n    float s = 0; int i = 0;\n"
@@ -151,17 +149,4 @@ class Mistakes(SweepCase):
             self.assertIn(words, result.stderr)
 
 
-def skip_without_tools():
-    with tempfile.NamedTemporaryFile("w", suffix=".cu") as file:
-        print(PLAIN, file=file, flush=True)
-        for compiler in ("nvcc", "nvrtc"):
-            said = subprocess.run([PROGRAM, "sweep", file.name, "--device", "cpu", "--compiler",
-                                   compiler, "--factors", "as-written"],
-                                  capture_output=True, text=True).stderr
-            if "not found" in said:
-                print(said)
-                sys.exit(SKIPPED)
-
-
-skip_without_tools()
-main()
+main_with_compiler()

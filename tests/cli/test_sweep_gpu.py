@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from product import main, pixels
+from compiling import main_with_compiler
+from product import pixels
 from sweeping import EXAMPLES, SweepCase, by_factor, example_command
 
 # A sweep removes the macro before the loop as if it were a pragma. That lets a test plant in the
@@ -138,4 +139,4 @@ class Sweeps(SweepCase):
             self.assertGreater(pixels(self.folder / (path.stem + ".png")).std(), 10)
 
 
-main()
+main_with_compiler()
