@@ -48,12 +48,11 @@ class Rewriting(SweepCase):
         self.write(header, "lib/sum.cuh")
         text = ('#include "sum.cuh"\ntemplate <class T> __global__ void k(T *a, int n) {\n'
                 "for (int j = 0; j < n; j++) a[-1 - j] = 0;\n*a = sum(a, n); }\n")
-        for compiler in ("nvcc", "nvrtc"):
-            flags = "--kernel 'k<float>' -I lib --line sum.cuh:6"
-            self.assertEqual(self.copies(text, flags, compiler), 5)
+        flags = "-I lib --line sum.cuh:6"
+        self.assertEqual(self.copies(text, flags + " --kernel 'k<float>'", "nvcc"), 5)
+        self.assertEqual(self.copies(text + "template __global__ void k(float *, int);", flags), 5)
         self.assertEqual((self.folder / "lib/sum.cuh").read_text(), header)
-        listing = self.call("sweep", "k.cu", *QUICK.split(), "--kernel", "k<float>", "-I", "lib",
-                            status=2).stderr
+        listing = self.call("sweep", "k.cu", *QUICK.split(), "-I", "lib", status=2).stderr
         self.assertRegex(listing, r"--line sum.cuh:6 +unrolled 5")
         self.assertIn("--line 3 ", listing)
 
@@ -93,7 +92,7 @@ class Reports(SweepCase):
     def test_the_examples_fit_their_command_lines(self):
         self.assertEqual(len(EXAMPLES), 5)
         for path in EXAMPLES:
-            document = self.report(*example_command(path), *QUICK.split(), "--factors", "2")
+            document = self.report(*example_command(path), "--device", "cpu", "--factors", "2")
             self.assertEqual(by_factor(document)["2"]["copies"], 2, path)
 
 
