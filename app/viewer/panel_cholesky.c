@@ -13,13 +13,16 @@ static void draw_heading(struct mr_card *card, const struct mr_state *state)
 {
     const struct mr_board *board = &state->board;
     const struct mr_cholesky_race *race = mr_board_current(board);
+    bool stopped = board->failure.message[0];
     card->y += 22;
     mr_draw_text(card->list, card->left, card->y, MR_STYLE(TITLE, MR_INK, LEFT),
                  "Cholesky  %d×%d %s", board->shape.n, board->shape.n,
                  board->shape.precision == MR_F64 ? "double" : "float");
     mr_draw_text(card->list, card->right, card->y,
-                 MR_STYLE(BODY, state->paused ? MR_INK_SOFT : MR_INK_GOOD, RIGHT), "%s",
-                 state->paused ? "paused" : "● live");
+                 MR_STYLE(BODY, state->paused || stopped ? MR_INK_SOFT : MR_INK_GOOD, RIGHT), "%s",
+                 stopped         ? "stopped"
+                 : state->paused ? "paused"
+                                 : "● live");
     char batch[96] = "measuring…";
     char line[256];
     if (race->count > 0) {
@@ -106,6 +109,9 @@ static void draw_table(struct mr_card *card, const struct mr_board *board)
     card->y += MR_LINE - 2;
     mr_draw_text(card->list, card->left, card->y, MR_STYLE(SMALL, MR_INK_SOFT, LEFT), "%s: %s",
                  mr_cholesky_name(board->selected), mr_cholesky_idea(board->selected));
+    for (enum mr_cholesky_variant i = 0; i < MR_CHOLESKY_COUNT; i++) {
+        mr_card_twin(card, mr_cholesky_name(i), mr_board_current(board)->rows[i].twin);
+    }
 }
 
 void mr_panel_cholesky(struct mr_draw_list *list, const struct mr_state *state,
