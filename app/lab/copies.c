@@ -40,8 +40,8 @@ struct group {
     char opcode[8];
     uint64_t instructions, products;
     uint64_t adopted; /* from other lines, so they prove nothing about this one */
-    uint64_t units; /* a load or store that may have been merged from several is that many */
-    bool nested;    /* it is repeated by a source loop inside this one */
+    uint64_t units;   /* a load or store that may have been merged from several is that many */
+    bool nested;      /* it is repeated by a source loop inside this one */
 };
 
 struct evidence {
@@ -181,25 +181,58 @@ static uint64_t even_divisor(const struct evidence *evidence, enum work kinds)
     return MR_MIN(most, 1U);
 }
 
-static void bound_below(struct evidence *evidence, const struct mr_analysis *analysis,
+/*
+ * How often a copy calls the function that the place is in. The line table gives successive calls
+ * of a one-line function a single place, so that place may stand for them all.
+ */
+static uint64_t calls_a_copy(const struct mr_count_request *request, size_t at)
+{
+    const struct mr_sources *sources = request->analysis->sources;
+    const struct mr_sass *sass = &request->analysis->sass;
+    const struct mr_written_loop *loop = request->site.written;
+    const struct mr_place *frame = mr_place_in_loop(sass, at, loop);
+    uint64_t calls = 1;
+    for (const struct mr_place *place = &sass->places[at]; place != frame;
+         place = &sass->places[place->caller]) {
+        const struct mr_place *call = &sass->places[place->caller];
+        const struct mr_source *inner = mr_sources_find(sources, place->file);
+        const struct mr_source *outer = mr_sources_find(sources, call->file);
+        const struct mr_written_function *callee = mr_source_function_at(inner, place->line);
+        const struct mr_written_function *caller = mr_source_function_at(outer, call->line);
+        if (callee && caller) {
+            size_t end = call == frame ? loop->end : outer->tokens[caller->body].partner;
+            uint64_t named = 0;
+            for (size_t i = call == frame ? loop->keyword : caller->body; i < end; i++) {
+                named += mr_tokens_equal(&outer->tokens[i], &inner->tokens[callee->name]);
+            }
+            calls *= MR_MAX(named, 1U);
+        }
+    }
+    return calls;
+}
+
+static void bound_below(struct evidence *evidence, const struct mr_count_request *request,
                         const struct group *group)
 {
-    const struct mr_place *place = &analysis->sass.places[group->place];
-    const struct mr_source *source = mr_sources_find(analysis->sources, place->file);
+    const struct mr_place *place = &request->analysis->sass.places[group->place];
+    const struct mr_source *source = mr_sources_find(request->analysis->sources, place->file);
     if (!source || group->nested) {
         return;
     }
     struct mr_line_operations line = mr_source_operations(source, place->line);
+    uint64_t calls = calls_a_copy(request, group->place);
     const unsigned most[WORK_COUNT] = {
         [ARITHMETIC] = line.arithmetic, [COMPARISON] = line.comparisons, [LOAD] = line.accesses,
         [STORE] = line.accesses > 0,    [COLLECTIVE] = line.collectives, [EXIT] = line.comparisons};
     if (most[group->work] > 0 && (!line.opaque || group->work == STORE)) {
         bool weak = group->work == LOAD || group->work == STORE || group->work == EXIT;
         uint64_t *least = weak ? &evidence->least_by_memory : &evidence->least;
-        *least = MR_MAX(*least, MR_DIVIDE_UP(group->instructions - group->adopted, most[group->work]));
+        *least = MR_MAX(
+            *least, MR_DIVIDE_UP(group->instructions - group->adopted, calls * most[group->work]));
     }
     if (line.products > 0 && !line.opaque && group->adopted == 0) {
-        evidence->least = MR_MAX(evidence->least, MR_DIVIDE_UP(group->products, line.products));
+        evidence->least =
+            MR_MAX(evidence->least, MR_DIVIDE_UP(group->products, calls * line.products));
     }
 }
 
@@ -231,7 +264,9 @@ static uint64_t decide_by_counters(const struct evidence *evidence,
     uint64_t step = request->site.written->step;
     uint64_t stepped = 0; /* counters, in steps of the source's */
     uint64_t strided = 0; /* those that move by a run-time stride */
+    uint64_t most = 0;    /* whatever they count, N divides their steps */
     for (size_t i = 0; i < count; i++) {
+        most = common_divisor(most, counters[i].step);
         if (counters[i].symbolic) {
             strided = common_divisor(strided, counters[i].step);
         } else {
@@ -239,6 +274,9 @@ static uint64_t decide_by_counters(const struct evidence *evidence,
             bool own = step > 0 && counters[i].step % step == 0;
             stepped = common_divisor(stepped, counters[i].step / (own ? step : 1));
         }
+    }
+    if (most > 1 && most == evidence->least) {
+        return most;
     }
     uint64_t counted = step > 0 || strided == 0 ? stepped : common_divisor(stepped, strided);
     uint64_t agreed = common_divisor(counted, evidence->even);
@@ -280,7 +318,7 @@ bool mr_count_copies(const struct mr_count_request *request, uint32_t *copies,
         }
     }
     for (size_t i = 0; i < evidence.count; i++) {
-        bound_below(&evidence, request->analysis, &evidence.groups[i]);
+        bound_below(&evidence, request, &evidence.groups[i]);
     }
     evidence.even = even_divisor(&evidence, EXIT);
     uint64_t found = request->is_own_loop ? decide_by_counters(&evidence, request) : 0;

@@ -51,13 +51,8 @@ static bool reach(struct walk *walk, struct reached found)
 static bool reach_place(struct walk *walk, const struct mr_place *place)
 {
     const struct mr_source *source = mr_sources_find(walk->analysis->sources, place->file);
-    for (size_t i = 0; source && i < source->function_count; i++) {
-        const struct mr_written_function *function = &source->functions[i];
-        if (place->line >= function->line && place->line <= function->last_line) {
-            return reach(walk, (struct reached){source, function});
-        }
-    }
-    return true;
+    const struct mr_written_function *function = mr_source_function_at(source, place->line);
+    return !function || reach(walk, (struct reached){source, function});
 }
 
 /* What lies under an #if counts only if that branch left some code. */

@@ -92,6 +92,17 @@ static bool find_functions(struct mr_source *source, struct mr_error *error)
     return true;
 }
 
+const struct mr_written_function *mr_source_function_at(const struct mr_source *source,
+                                                        uint32_t line)
+{
+    for (size_t i = 0; source && i < source->function_count; i++) {
+        if (line >= source->functions[i].line && line <= source->functions[i].last_line) {
+            return &source->functions[i];
+        }
+    }
+    return NULL;
+}
+
 static bool read_loop(struct mr_written_loop *loop)
 {
     const struct mr_source *source = loop->source;

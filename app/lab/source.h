@@ -76,6 +76,10 @@ bool mr_source_tokenize(struct mr_source *source, struct mr_error *error);
 bool mr_source_is(const struct mr_source *source, size_t token, const char *words);
 bool mr_tokens_equal(const struct mr_token *a, const struct mr_token *b);
 
+/* NULL if the line is in none, or if the source is NULL. */
+const struct mr_written_function *mr_source_function_at(const struct mr_source *source,
+                                                        uint32_t line);
+
 /* The last token of the statement that starts there. */
 size_t mr_source_statement_end(const struct mr_source *source, size_t first);
 

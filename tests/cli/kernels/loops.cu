@@ -139,8 +139,8 @@ static __device__ float square_plus(float x, float c)
 KERNEL written_out(float *out, float c, int n)
 {
     float x = threadIdx.x;
-#pragma unroll 1
-    for (int i = 0; i < n; i += 3) { // is rolled
+#pragma unroll 2
+    for (int i = 0; i < n; i += 3) { // is unrolled 2
         x = square_plus(x, c);
         x = square_plus(x, c);
         x = square_plus(x, c);
