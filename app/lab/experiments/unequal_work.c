@@ -66,6 +66,10 @@ static void conclude_from_times(struct mr_lab *lab, const struct mr_contest *con
                     standings[PRAGMA].time.median_ms / hand_short_ms,
                     mr_verdict_name(standings[HAND_SHORT].verdict),
                     mr_figure_count(contest->differing[HAND_SHORT]).text);
+    if (!standings[HAND].correct || !standings[ROLLED].correct) {
+        mr_lab_conclude(lab, "Even with equal limits the counts differ, so no speed-up is given.");
+        return;
+    }
     mr_lab_conclude(lab,
                     "With equal limits, by hand is %.2fx as fast as the pragma at 1000 (`%s`) and "
                     "%.2fx at 200; the rolled loop is %.2fx (`%s`).",
@@ -82,11 +86,12 @@ static bool conclude(struct mr_lab *lab, const struct mr_build *builds,
     if (ok && lab->card) {
         conclude_from_times(lab, contest);
     } else if (ok) {
-        mr_lab_conclude(lab,
-                        "With the program's own kernels on %s, the harness calls the pragma to 1000 "
-                        "against by hand to 200 `%s`: %s of %ux%u pixels change.",
-                        lab->device->info.name, mr_verdict_name(pair.verdict),
-                        mr_figure_count(pair.differing).text, pair.size.width, pair.size.height);
+        mr_lab_conclude(
+            lab,
+            "With the program's own kernels on %s, the harness calls the pragma to 1000 "
+            "against by hand to 200 `%s`: %s of %ux%u pixels change.",
+            lab->device->info.name, mr_verdict_name(pair.verdict),
+            mr_figure_count(pair.differing).text, pair.size.width, pair.size.height);
     }
     if (ok) {
         mr_lab_conclude(lab, "On this view a limit of 1000 is %.2fx the iterations of 200.",
@@ -109,7 +114,8 @@ static bool conclude(struct mr_lab *lab, const struct mr_build *builds,
 
 static bool run(struct mr_lab *lab, struct mr_error *error)
 {
-    struct mr_build builds[] = {[LONG] = {.value = MR_PAIR_LONG}, [SHORT] = {.value = MR_PAIR_SHORT}};
+    struct mr_build builds[] = {
+        [LONG] = {.value = MR_PAIR_LONG}, [SHORT] = {.value = MR_PAIR_SHORT}};
     struct mr_contest contest = {.count = ROWS,
                                  .blocks = PIXELS / THREADS,
                                  .threads = THREADS,
@@ -132,5 +138,6 @@ static bool run(struct mr_lab *lab, struct mr_error *error)
 const struct mr_experiment mr_unequal_work = {
     "unequal-work", "Why is `#pragma unroll 5` slower than my own unrolling?",
     "The Mandelbrot loop on the `forum` view, 1024x1024, with a bailout of 2. The asker's pragma "
-    "loop ran to 1000, and the hand-written one was `i < 200; i += 5`. The first row is the control.",
+    "loop ran to 1000, and the hand-written one was `i < 200; i += 5`. The first row is the "
+    "control.",
     run};
