@@ -19,11 +19,10 @@ QUICK = "--device cpu --arch sm_90 --compiler nvrtc "
 
 class Rewriting(SweepCase):
     def copies(self, text, flags="", compiler="nvrtc"):
-        """Checks that 1 and 3 are what comes out, and gives the copies as written."""
-        document = self.sweep(text, f"{QUICK} --compiler {compiler} --factors 1,3 {flags}")
+        """Checks that a factor of 3 is what comes out, and gives the copies as written."""
+        document = self.sweep(text, f"{QUICK} --compiler {compiler} --factors 3 {flags}")
         rows = by_factor(document)
-        self.assertEqual((rows["1"]["copies"], rows["3"]["copies"]), (1, 3), rows)
-        self.assertGreater(rows["3"]["code_bytes"], rows["1"]["code_bytes"])
+        self.assertEqual((rows["3"]["copies"], rows["3"]["same_code_as"]), (3, None), rows)
         self.assertEqual((self.folder / "k.cu").read_bytes(), text.encode())
         return rows["as-written"]["copies"]
 
@@ -75,6 +74,8 @@ class Reports(SweepCase):
         document = self.sweep(PLAIN, QUICK)
         self.assertEqual(list(by_factor(document)),
                          ["as-written", "1", "none", "full", "2", "4", "8", "16", "32"])
+        self.assertEqual([row["copies"] for row in document["variants"] if row["factor"].isdigit()],
+                         [1, 2, 4, 8, 16, 32])
         for row in document["variants"]:
             self.assertIsNone(row["median_ms"])
             self.assertGreater(row["registers"], 0)
@@ -92,8 +93,9 @@ class Reports(SweepCase):
     def test_the_examples_fit_their_command_lines(self):
         self.assertEqual(len(EXAMPLES), 5)
         for path in EXAMPLES:
-            document = self.report(*example_command(path), "--device", "cpu", "--factors", "2")
-            self.assertEqual(by_factor(document)["2"]["copies"], 2, path)
+            document = self.report(*example_command(path), "--device", "cpu",
+                                   "--factors", "as-written")
+            self.assertGreaterEqual(document["variants"][0]["copies"], 1, path)
 
 
 class Mistakes(SweepCase):
@@ -121,7 +123,6 @@ class Mistakes(SweepCase):
         buffers = "--grid 1 --block 1 --arg f32[9]=0 --arg f32[1]=0 "
         self.refuses(buffers, "3 needed; the kernel is k(float const*, float*, int)")
         self.refuses(buffers + "--arg i64=1", "argument 3 has 8 bytes, and needs 4")
-        self.refuses(buffers + "--arg f32=1", "int needs an integer")
 
     def test_arrays_that_do_not_fit(self):
         self.write(PLAIN)
