@@ -21,8 +21,9 @@ struct job {
     struct mr_compiled *compiled;
     const struct mr_compiler *compiler;
     char *source;
-    char *header; /* the real path of a header that is replaced, or NULL */
-    char *mirror; /* stands before the paths of includes if there is such a header; else empty */
+    char *header;          /* the real path of a header that is replaced, or NULL */
+    char mirror[PATH_MAX]; /* stands before the paths of includes if there is such a header; else
+                              empty */
     char **arguments;
     size_t count;
     struct mr_error *error;
@@ -172,11 +173,12 @@ static bool prepare(struct job *job, const struct mr_compile_input *input)
         free(job->header);
         job->header = NULL;
     }
-    job->mirror = job->header ? mr_text_format("%s" MR_MIRROR, compiled->folder) : strdup("");
+    if (job->header) {
+        snprintf(job->mirror, sizeof job->mirror, "%s" MR_MIRROR, compiled->folder);
+    }
     char *text = input->text ? strdup(input->text)
                              : mr_text_file_read(input->path, MR_MAX_SOURCE_BYTES, job->error);
-    bool ok = ((text && job->mirror) ||
-               MR_FAIL(job->error, "%s: %s", input->path, job->error->message)) &&
+    bool ok = (text || MR_FAIL(job->error, "%s: %s", input->path, job->error->message)) &&
               write_source(job, replaces_main ? input->replacement : text) &&
               (!job->header || swap_header(job, input->replacement));
     if (input->text) {
@@ -261,7 +263,6 @@ bool mr_compile(struct mr_compiled *compiled, const struct mr_compiler *compiler
     free(job.arguments);
     free(job.source);
     free(job.header);
-    free(job.mirror);
     return ok;
 }
 

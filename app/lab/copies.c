@@ -140,20 +140,23 @@ static bool add_instruction(struct evidence *evidence, const struct mr_count_req
                MR_MIN(strcspn(instruction->opcode, "."), sizeof key.opcode - 1));
     }
     size_t i = find_group(evidence, &key, instruction->inherits);
-    if (i == evidence->count) {
-        if (!MR_APPEND(evidence->groups, evidence->count, error)) {
-            return false;
-        }
+    bool is_new = i == evidence->count;
+    struct group *group =
+        is_new ? MR_APPEND(evidence->groups, evidence->count, error) : &evidence->groups[i];
+    if (!group) {
+        return false;
+    }
+    if (is_new) {
         key.nested = is_nested(request, key.place);
-        evidence->groups[i] = key;
+        *group = key;
     }
     /* Only a counter's small steps make the accesses of successive copies neighbours. */
     bool may_be_merged = (work == LOAD || work == STORE) &&
                          (request->site.written->step > 0 || !request->is_own_loop);
-    evidence->groups[i].products += mr_instruction_is(instruction, "DFMA DMUL FFMA FMUL");
-    evidence->groups[i].instructions++;
-    evidence->groups[i].adopted += evidence->groups[i].place != key.place;
-    evidence->groups[i].units += may_be_merged ? mr_instruction_words(instruction) : 1;
+    group->products += mr_instruction_is(instruction, "DFMA DMUL FFMA FMUL");
+    group->instructions++;
+    group->adopted += group->place != key.place;
+    group->units += may_be_merged ? mr_instruction_words(instruction) : 1;
     return true;
 }
 
@@ -224,11 +227,11 @@ static void bound_below(struct evidence *evidence, const struct mr_count_request
     const unsigned most[WORK_COUNT] = {
         [ARITHMETIC] = line.arithmetic, [COMPARISON] = line.comparisons, [LOAD] = line.accesses,
         [STORE] = line.accesses > 0,    [COLLECTIVE] = line.collectives, [EXIT] = line.comparisons};
-    if (most[group->work] > 0 && (!line.opaque || group->work == STORE)) {
+    uint64_t most_a_copy = calls * most[group->work];
+    if (most_a_copy > 0 && (!line.opaque || group->work == STORE)) {
         bool weak = group->work == LOAD || group->work == STORE || group->work == EXIT;
         uint64_t *least = weak ? &evidence->least_by_memory : &evidence->least;
-        *least = MR_MAX(
-            *least, MR_DIVIDE_UP(group->instructions - group->adopted, calls * most[group->work]));
+        *least = MR_MAX(*least, MR_DIVIDE_UP(group->instructions - group->adopted, most_a_copy));
     }
     if (line.products > 0 && !line.opaque && group->adopted == 0) {
         evidence->least =
@@ -312,7 +315,8 @@ bool mr_count_copies(const struct mr_count_request *request, uint32_t *copies,
     bool ok = true;
     size_t count = within ? within->count : request->kernel->code->count;
     for (size_t i = 0; ok && i < 2 * count; i++) { /* first those whose lines are certain */
-        size_t at = within ? within->members[i % count] : i % count;
+        size_t at = i < count ? i : i - count;
+        at = within ? within->members[at] : at;
         if (request->kernel->code->instructions[at].inherits == (i >= count)) {
             ok = add_instruction(&evidence, request, at, error);
         }

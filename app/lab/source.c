@@ -62,11 +62,10 @@ static bool find_functions(struct mr_source *source, struct mr_error *error)
     for (size_t at = 1; at < source->token_count; at++) {
         const struct mr_token *token = &source->tokens[at];
         if (mr_source_is(source, at, "(")) {
-            if (!parameters && !mr_source_is(source, at - 1, NOT_NAMES)) {
+            /* If a `void name(` follows the first list, that was a macro's. */
+            if (!mr_source_is(source, at - 1, NOT_NAMES) &&
+                (!parameters || mr_source_is(source, at - 2, "void"))) {
                 parameters = at;
-            } else if (mr_source_is(source, at - 2, "void") &&
-                       !mr_source_is(source, at - 1, NOT_NAMES)) {
-                parameters = at; /* the first was a macro's */
             }
             at = MR_MAX(token->partner, at);
         } else if (mr_source_is(source, at, "; { }")) {

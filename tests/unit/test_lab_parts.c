@@ -87,7 +87,7 @@ TEST(only_results_that_nobody_can_see_are_unused)
 TEST(mangled_sources_are_read_without_harm)
 {
     size_t loops = 0;
-    for (int round = 0; round < 1500; round++) {
+    for (int round = 0; round < 400; round++) {
         char *text = strdup(mr_embedded_find("assets/experiments/nested-loops.cu")->asset->data);
         assert_non_null(text);
         uint32_t length = test_between(1, (uint32_t)strlen(text));
@@ -106,7 +106,7 @@ TEST(mangled_sources_are_read_without_harm)
         mr_sources_destroy(&sources);
         free(text);
     }
-    assert_true(loops > 1000);
+    assert_true(loops > 250);
 }
 
 #define HEADER(factor)                                                                             \

@@ -9,7 +9,7 @@ static const char *const forms[FORMS] = {"as_asked", "unroll_1", "stored", "mend
 
 /* The longest stays well short of a display's watchdog. */
 static const int lengths[] = {1000, 10000, 100000, 1000000};
-#define LAST (MR_COUNT(lengths) - 1)
+enum { LAST = MR_COUNT(lengths) - 1 };
 
 /* Reads of the table, not of parameters, that are inside a loop. */
 static size_t reads_in_loop(const struct mr_kernel_analysis *kernel)

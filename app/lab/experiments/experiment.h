@@ -30,13 +30,14 @@ const char *mr_experiment_source(const struct mr_experiment *experiment);
 /* The experiment's source under one value of its macro. Starts zeroed, but for `value`. */
 struct mr_build {
     int value;
+    bool ok;
     struct mr_compiled compiled;
     struct mr_analysis analysis;
-    bool ok;
     struct mr_error error;
 };
 
-/* On all cores; there is no analysis if the compiler stops at PTX. Destroy the builds either way. */
+/* On all cores; there is no analysis if the compiler stops at PTX. Destroy the builds either way.
+ */
 bool mr_lab_build(const struct mr_lab *lab, const char *macro, struct mr_build *builds,
                   size_t count, struct mr_error *error);
 void mr_builds_destroy(struct mr_build *builds, size_t count);
