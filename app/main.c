@@ -21,7 +21,8 @@ static const struct command commands[] = {
     {"inspect", " KERNEL|FILE.cu", "show what the compiler made of its loops", 3, MR_FOR_INSPECT,
      mr_command_inspect},
     {"lab", " [NAME|all]", "run the built-in unrolling experiments", 1, MR_FOR_LAB, mr_command_lab},
-    {"sweep", " FILE.cu", "find the best unroll factor for a loop", 1, MR_FOR_SWEEP, mr_command_sweep},
+    {"sweep", " FILE.cu", "find the best unroll factor for a loop", 1, MR_FOR_SWEEP,
+     mr_command_sweep},
     {"info", "", "list the devices, and why any is unavailable", 0, MR_FOR_INFO, mr_command_info},
 };
 

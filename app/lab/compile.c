@@ -14,8 +14,7 @@
 
 /* Taking a template's address instantiates it, and the PTX then names the instance. */
 #define INSTANCE "mr_wanted_instance"
-#define INSTANTIATE                                                                                \
-    "\n#line 1 \"--kernel\"\nextern \"C\" { __device__ void *" INSTANCE " = (void *)"
+#define INSTANTIATE "\n#line 1 \"--kernel\"\nextern \"C\" { __device__ auto *" INSTANCE " = "
 
 struct job {
     struct mr_compiled *compiled;

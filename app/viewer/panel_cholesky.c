@@ -24,7 +24,7 @@ static void draw_heading(struct mr_card *card, const struct mr_state *state)
                  : state->paused ? "paused"
                                  : "● live");
     char batch[96] = "measuring…";
-    char line[256];
+    char line[320];
     if (race->count > 0) {
         mr_cholesky_describe_batch(race, batch, sizeof batch);
     }
