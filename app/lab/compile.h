@@ -15,7 +15,7 @@ struct mr_compiler {
     char name[48]; /* such as "nvcc 13.0.88" */
     char arch[16]; /* such as "sm_90" */
     double limit_s;
-    bool ptx_only; /* stop before ptxas, with no cubin */
+    bool ptx_only;      /* stop before ptxas, with no cubin */
     char program[4096]; /* nvcc itself, or the folder of headers that goes with NVRTC */
     struct mr_compile_options options; /* a copy, which a caller may change between compiles */
 };

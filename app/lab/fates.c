@@ -93,9 +93,9 @@ static void find_source(struct judge *judge, size_t index)
         const struct mr_source_loop *source = &kernel->source_loops[i];
         size_t caller = MR_NONE;
         int rating = is_taken(judge, index, i) ? 0 : rate(judge, loop, source->written, &caller);
-        if (rating > best ||
-            (rating == 1 && best == 1 &&
-             lies_inside(judge, last, source->written, kernel->source_loops[loop->source].written))) {
+        if (rating > best || (rating == 1 && best == 1 &&
+                              lies_inside(judge, last, source->written,
+                                          kernel->source_loops[loop->source].written))) {
             best = rating;
             loop->source = i;
             loop->file = source->file;
@@ -180,8 +180,8 @@ static bool judge_straight(struct judge *judge, struct mr_source_loop *source)
             continue;
         }
         const struct mr_machine_loop *around = main_loop_around(kernel, i);
-        bool encloses = around && lies_inside(judge, i, written,
-                                              kernel->source_loops[around->source].written);
+        bool encloses =
+            around && lies_inside(judge, i, written, kernel->source_loops[around->source].written);
         if (in_body++ == 0 || (encloses && !request.within)) {
             request.site.caller = frame->caller;
             request.within = encloses ? around : NULL;
@@ -217,8 +217,11 @@ bool mr_decide_fates(const struct mr_analysis *analysis, struct mr_kernel_analys
         find_source(&judge, i);
         if (loop->source != MR_NONE) {
             struct mr_count_request request = {
-                analysis, kernel, {kernel->source_loops[loop->source].written, judge.callers[i]},
-                loop, true};
+                analysis,
+                kernel,
+                {kernel->source_loops[loop->source].written, judge.callers[i]},
+                loop,
+                true};
             ok = mr_count_copies(&request, &loop->copies, error);
         }
     }

@@ -140,7 +140,7 @@ static bool read_instruction(struct parser *parser, char *line)
                                            .address = address,
                                            .predicated = opcode != text,
                                            .inherits = parser->inherits,
-.starts_function = parser->starts_function,
+                                           .starts_function = parser->starts_function,
                                            .target = MR_NONE,
                                            .place = parser->place};
     snprintf(instruction->opcode, sizeof instruction->opcode, "%.*s", (int)length, opcode);

@@ -33,7 +33,7 @@ struct mr_instruction {
     uint32_t address;
     enum mr_unit unit;
     bool predicated, spill;
-    bool inherits; /* no line was given since the last label, so `place` may be left over */
+    bool inherits;        /* no line was given since the last label, so `place` may be left over */
     bool starts_function; /* the kernel, or a subroutine that follows it */
     size_t target;        /* of a branch: an index in the function, or MR_NONE */
     size_t place;         /* or MR_NONE */
