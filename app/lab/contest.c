@@ -110,8 +110,10 @@ static bool load(struct arena *arena, struct mr_error *error)
                       "finding a kernel", error);
     }
     void *prepare = NULL;
-    return ok && (driver->find(&prepare, arena->modules[0], "prepare") != 0 ||
-                  launch(arena, prepare, 0, NULL, error));
+    const char *name = arena->contest->prepare;
+    return ok && (!name || (succeeded(arena, driver->find(&prepare, arena->modules[0], name),
+                                      "finding a kernel", error) &&
+                            launch(arena, prepare, 0, NULL, error)));
 }
 
 bool mr_contest_run(struct mr_contest *contest, struct mr_device *card,

@@ -15,13 +15,14 @@ struct mr_entrant {
 
 /*
  * The first entrant is the control. Both buffers start as zeros; then the control's module fills
- * `in` with its kernel `prepare`, if it has one.
+ * `in` with the kernel that `prepare` names, unless that is NULL.
  */
 struct mr_contest {
     struct mr_entrant entrants[MR_MAX_ENTRANTS];
     size_t count;
     unsigned blocks, threads;
     size_t in_bytes, out_bytes;
+    const char *prepare;
 
     struct mr_trial_result result;
     size_t differing[MR_MAX_ENTRANTS]; /* 32-bit words of its output, from the control's */

@@ -11,6 +11,9 @@
 #define UPPER 12345.0             /* in the upper triangle, which nothing may use or change */
 #define GUARD 64                  /* bytes on both sides of a batch, likewise */
 
+/* Weak, for the build without CUDA, in which nothing calls it. */
+int cudaDeviceSynchronize(void) __attribute__((weak));
+
 static struct mr_device *device;
 
 /* LAPACK's kinds of test matrix, and ours. */
@@ -116,9 +119,7 @@ static int call_library(const struct mr_cholesky_batch *batch)
     }
     int code = f64 ? mr_cholesky_f64_cuda(n, batch->count, batch->matrices, batch->info, NULL)
                    : mr_cholesky_f32_cuda(n, batch->count, batch->matrices, batch->info, NULL);
-    struct mr_error ignored; /* freeing waits for the whole card */
-    mr_device_free(device, mr_device_alloc(device, 1, &ignored));
-    return code;
+    return code ? code : cudaDeviceSynchronize();
 }
 
 /* The batch repeats `kinds` matrices. It starts `shift` elements past an aligned address. */

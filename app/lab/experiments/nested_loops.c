@@ -44,6 +44,7 @@ static bool measure(struct mr_lab *lab, const struct mr_build *build, struct tal
     struct mr_contest contest = {.count = FORMS,
                                  .blocks = (unsigned)blocks,
                                  .threads = THREADS,
+                                 .prepare = "prepare",
                                  .in_bytes = blocks * block_bytes,
                                  .out_bytes = blocks * block_bytes};
     for (size_t i = 0; i < FORMS; i++) {

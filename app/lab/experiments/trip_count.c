@@ -29,6 +29,7 @@ static bool measure(struct mr_lab *lab, const struct mr_build *builds, size_t ke
     struct mr_contest contest = {.count = PRAGMAS,
                                  .blocks = BLOCKS,
                                  .threads = THREADS,
+                                 .prepare = "prepare",
                                  .in_bytes = TRIPS * sizeof(float),
                                  .out_bytes = sizeof(float) * BLOCKS * THREADS};
     for (size_t i = 0; i < PRAGMAS; i++) {

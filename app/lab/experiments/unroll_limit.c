@@ -94,6 +94,7 @@ static bool measure(struct mr_lab *lab, const struct mr_build *build, double *sp
                                  .count = 2,
                                  .blocks = 1,
                                  .threads = 1,
+                                 .prepare = "prepare",
                                  .in_bytes = sizeof(float) * 2 * ROOM,
                                  .out_bytes = sizeof(float) * ROOM};
     if (!mr_lab_time(lab, &contest, error)) {
