@@ -8,12 +8,16 @@ static bool is_reachable(const void *memory, int device)
 {
     struct cudaPointerAttributes attributes;
     int reaches_host = 0;
-    return cudaPointerGetAttributes(&attributes, memory) == cudaSuccess &&
-           (attributes.type != cudaMemoryTypeUnregistered
-                ? attributes.devicePointer != NULL
-                : (cudaDeviceGetAttribute(&reaches_host, cudaDevAttrPageableMemoryAccess, device) ==
-                       cudaSuccess &&
-                   reaches_host));
+    if (cudaPointerGetAttributes(&attributes, memory) != cudaSuccess) {
+        return false;
+    }
+    if (attributes.type == cudaMemoryTypeUnregistered) {
+        cudaDeviceGetAttribute(&reaches_host, cudaDevAttrPageableMemoryAccess, device);
+        return reaches_host;
+    }
+    /* devicePointer alone won't do: it is NULL in a thread that has not used CUDA yet. */
+    return attributes.type != cudaMemoryTypeDevice || attributes.device == device ||
+           attributes.devicePointer;
 }
 
 /* The library has a CUDA runtime of its own, so the caller's last error is neither seen nor
