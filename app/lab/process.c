@@ -38,7 +38,6 @@ static _Noreturn void be_child(int (*function)(const void *), const void *argume
     dup2(files[0], STDOUT_FILENO);
     dup2(files[1], STDERR_FILENO);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    closefrom(STDERR_FILENO + 1);
     pid_t worker = fork();
     if (worker == 0) {
         _exit(function(argument));
