@@ -28,7 +28,7 @@ static bool begin(struct strips *strips, size_t count, struct mr_error *error)
     return !image->png ||
            (mr_buffer_reserve(&strips->pixels, device, count * sizeof(uint32_t), error) &&
             mr_palette_upload(image->palette, &strips->palette, device, error) &&
-            mr_png_writer_init(&strips->png, image->png, image->scene.size, error));
+            mr_png_writer_init(&strips->png, image->png, image->scene.size, NULL, 0, error));
 }
 
 static bool write_strip(struct strips *strips, struct mr_size size, struct mr_error *error)

@@ -92,7 +92,7 @@ bool mr_canvas_write(const struct mr_draw_list *list, struct mr_size size, struc
                                                           32, SDL_PIXELFORMAT_RGBA32);
     bool ok = ((surface && paint(surface, list)) ||
                MR_FAIL(error, "cannot draw the plot: %s", SDL_GetError())) &&
-              mr_png_writer_init(&writer, output, pixels, error) &&
+              mr_png_writer_init(&writer, output, pixels, NULL, 0, error) &&
               mr_png_writer_add(&writer, surface->pixels, pixels.height, error);
     mr_png_writer_destroy(&writer);
     SDL_FreeSurface(surface);

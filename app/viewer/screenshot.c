@@ -31,7 +31,7 @@ static bool write_png(const struct mr_screenshot *screenshot, struct mr_output *
 {
     struct mr_size size = screenshot->size;
     struct mr_png_writer writer;
-    bool ok = mr_png_writer_init(&writer, output, size, error);
+    bool ok = mr_png_writer_init(&writer, output, size, NULL, 0, error);
     for (size_t row = size.height; ok && row-- > 0;) {
         ok = mr_png_writer_add(&writer, screenshot->pixels + row * size.width, 1, error);
     }

@@ -1,5 +1,9 @@
 #include "render/formats/png_writer.h"
 
+#include <string.h>
+
+#define LONG_TEXT_BYTES 1024
+
 static void on_error(png_structp png, png_const_charp message)
 {
     struct mr_png_writer *writer = png_get_error_ptr(png);
@@ -18,7 +22,7 @@ static void on_warning(png_structp png, png_const_charp message)
 }
 
 bool mr_png_writer_init(struct mr_png_writer *writer, struct mr_output *output, struct mr_size size,
-                        struct mr_error *error)
+                        const struct mr_png_text *texts, size_t text_count, struct mr_error *error)
 {
     *writer = (struct mr_png_writer){.output = output, .size = size};
     writer->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, writer, on_error, on_warning);
@@ -34,6 +38,14 @@ bool mr_png_writer_init(struct mr_png_writer *writer, struct mr_output *output, 
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_filter(writer->png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
     png_set_compression_level(writer->png, 3);
+    for (size_t i = 0; i < text_count; i++) {
+        png_text chunk = {.compression = strlen(texts[i].text) > LONG_TEXT_BYTES
+                                             ? PNG_TEXT_COMPRESSION_zTXt
+                                             : PNG_TEXT_COMPRESSION_NONE,
+                          .key = (char *)texts[i].key,
+                          .text = (char *)texts[i].text};
+        png_set_text(writer->png, writer->info, &chunk, 1);
+    }
     png_write_info(writer->png, writer->info);
     png_set_filler(writer->png, 0, PNG_FILLER_AFTER);
     return true;
