@@ -33,19 +33,18 @@ static bool draw(const struct mr_options *options, const struct mr_image *image,
     return ok;
 }
 
-static enum mr_exit render(const struct mr_options *options, const struct mr_view *view)
+static enum mr_exit render(const struct mr_options *options, const struct mr_location *location)
 {
+    const struct mr_view *view = &location->view;
     struct mr_size size = options->size.width ? options->size : default_size;
-    struct mr_palette palette;
     struct mr_output png = {0};
     struct mr_output counts = {0};
     struct mr_image image = {mr_scene_of(view, size), mr_variant_resolve(options->variant),
-                             &palette, options->output ? &png : NULL,
+                             &location->palette, options->output ? &png : NULL,
                              options->counts ? &counts : NULL};
     struct mr_error error;
     mr_console_catch_interrupts();
-    bool ok = mr_setup_palette(options, &palette, &error) &&
-              (!image.png || mr_output_open(&png, options->output, &error)) &&
+    bool ok = (!image.png || mr_output_open(&png, options->output, &error)) &&
               (!image.counts || mr_output_open(&counts, options->counts, &error));
     if (ok && image.png && image.counts && mr_output_is_same(&png, &counts)) {
         ok = MR_FAIL(&error, "the picture and the counts cannot go to the same file");
@@ -69,7 +68,7 @@ enum mr_exit mr_command_render(const struct mr_options *options)
     mr_location_init(&location);
     enum mr_exit status = mr_setup_location(options, options->operands.items[0], &location);
     if (status == MR_EXIT_DONE) {
-        status = render(options, &location.view);
+        status = render(options, &location);
     }
     mr_location_destroy(&location);
     return status;

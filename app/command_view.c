@@ -8,7 +8,7 @@ static bool report_frames(struct mr_viewer *viewer, struct mr_report *report,
                           struct mr_error *error)
 {
     const struct mr_state *state = &viewer->state;
-    json_t *document = mr_snapshot(state, viewer->engine.device, viewer->engine.palette.name);
+    json_t *document = mr_snapshot(state, viewer->engine.device);
     if (viewer->log.count > 0) {
         if (report->prints_table) {
             mr_report_print_device(viewer->engine.device);

@@ -9,14 +9,10 @@ enum mr_exit mr_setup_location(const struct mr_options *options, const char *nam
                            name && mr_location_names_file(name) ? MR_EXIT_FAILED : MR_EXIT_USAGE);
     }
     mr_options_apply(options, &location->view);
+    if (options->palette && !mr_palette_open(&location->palette, options->palette, &error)) {
+        return mr_complain(&error, MR_EXIT_FAILED);
+    }
     return MR_EXIT_DONE;
-}
-
-bool mr_setup_palette(const struct mr_options *options, struct mr_palette *palette,
-                      struct mr_error *error)
-{
-    return options->palette ? mr_palette_open(palette, options->palette, error)
-                            : mr_palette_built_in(palette, 0, error);
 }
 
 struct mr_device *mr_setup_device(const struct mr_device_choice *choice, struct mr_error *error)

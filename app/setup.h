@@ -7,12 +7,12 @@
 #include "render/location.h"
 #include "render/palette.h"
 
-/* Opens `name`, or `home` for NULL, and applies the view's flags. Says why if it fails. */
+/*
+ * Opens `name`, or `home` for NULL, and applies the view's flags and --palette, so that the
+ * location's view and palette are the ones to draw. Says its warnings, and why if it fails.
+ */
 enum mr_exit mr_setup_location(const struct mr_options *options, const char *name,
                                struct mr_location *location);
-
-bool mr_setup_palette(const struct mr_options *options, struct mr_palette *palette,
-                      struct mr_error *error);
 
 /*
  * NULL on failure. If `auto` has fallen back to the CPU, it says so, and the error then holds the

@@ -12,6 +12,8 @@ void mr_location_init(struct mr_location *location)
 {
     *location = (struct mr_location){0};
     mr_view_init(&location->view);
+    struct mr_error never;
+    mr_palette_built_in(&location->palette, 0, &never);
 }
 
 void mr_location_destroy(struct mr_location *location)

@@ -2,6 +2,7 @@
 #ifndef MR_RENDER_LOCATION_H
 #define MR_RENDER_LOCATION_H
 
+#include "render/palette.h"
 #include "render/view.h"
 
 #define MR_MAX_LOCATION_BYTES (4 << 20)
@@ -10,6 +11,7 @@ struct mr_location {
     char name[64];
     size_t index; /* among the built-in ones; 0 for a file */
     struct mr_view view;
+    struct mr_palette palette;         /* the default, unless it brings its own */
     struct mr_size gpu_size, cpu_size; /* its benchmark's; zero unless it is a benchmark case */
 };
 

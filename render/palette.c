@@ -5,7 +5,7 @@
 
 #include "render/catalogue.h"
 
-#define MAX_STOPS 64
+#define TURNS_PER_ROOT 0.125
 
 struct triple {
     double v[3];
@@ -29,9 +29,8 @@ static struct triple transform(const double matrix[3][3], struct triple in)
 }
 
 /* Oklab is a linear map of these cube roots, so a spline through them is the same spline. */
-static struct triple read_colour(const char *hex)
+static struct triple unpack(uint32_t packed)
 {
-    unsigned long packed = strtoul(hex + 1, NULL, 16);
     struct triple colour;
     for (int i = 0; i < 3; i++) {
         double encoded = (double)(packed >> (16 - 8 * i) & 0xFF) / 255;
@@ -83,25 +82,14 @@ size_t mr_palette_count(void)
 bool mr_palette_built_in(struct mr_palette *palette, size_t index, struct mr_error *error)
 {
     json_t *entry = mr_catalogue_entry(&mr_asset_palettes, index);
-    const char *name = NULL;
-    const char *inside = NULL;
-    json_t *cycle = NULL;
-    json_unpack(entry, "{s:s, s:s, s:o}", "name", &name, "inside", &inside, "cycle", &cycle);
-    size_t count = json_array_size(cycle);
-    bool ok = (count > 0 && count <= MAX_STOPS) || MR_FAIL(error, "there is no palette %zu", index);
-    if (ok) {
-        struct triple stops[MAX_STOPS];
-        for (size_t i = 0; i < count; i++) {
-            stops[i] = read_colour(json_string_value(json_array_get(cycle, i)));
-        }
-        for (size_t i = 0; i < MR_CYCLE_LENGTH; i++) {
-            palette->colours[i] =
-                pack(interpolate(stops, count, (double)(i * count) / MR_CYCLE_LENGTH));
-        }
-        palette->colours[MR_CYCLE_LENGTH] = pack(read_colour(inside));
-        palette->index = index;
-        snprintf(palette->name, sizeof palette->name, "%s", name);
+    if (!entry) {
+        return MR_FAIL(error, "there is no palette %zu", index);
     }
+    mr_palette_begin(palette);
+    palette->index = index;
+    snprintf(palette->name, sizeof palette->name, "%s",
+             json_string_value(json_object_get(entry, "name")));
+    bool ok = mr_palette_from_json(palette, entry, error);
     json_decref(entry);
     return ok;
 }
@@ -113,9 +101,82 @@ bool mr_palette_open(struct mr_palette *palette, const char *name, struct mr_err
            mr_palette_built_in(palette, index, error);
 }
 
+void mr_palette_begin(struct mr_palette *palette)
+{
+    *palette = (struct mr_palette){.name = "custom", .index = MR_CUSTOM_PALETTE, .stretch = 1};
+}
+
+bool mr_palette_add_stop(struct mr_palette *palette, uint32_t colour, struct mr_error *error)
+{
+    if (palette->stop_count == MR_MAX_STOPS) {
+        return MR_FAIL(error, "a palette can have at most %d colours", MR_MAX_STOPS);
+    }
+    palette->stops[palette->stop_count++] = colour;
+    return true;
+}
+
+static bool read_colour(const json_t *string, uint32_t *colour, struct mr_error *error)
+{
+    const char *text = json_string_value(string);
+    if (!text || text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != 6 || text[7]) {
+        return MR_FAIL(error, "a colour must be like \"#ffd479\"");
+    }
+    *colour = (uint32_t)strtoul(text + 1, NULL, 16);
+    return true;
+}
+
+bool mr_palette_from_json(struct mr_palette *palette, const json_t *object, struct mr_error *error)
+{
+    const json_t *cycle = json_object_get(object, "cycle");
+    const json_t *inside = json_object_get(object, "inside");
+    for (size_t i = 0; i < json_array_size(cycle); i++) {
+        uint32_t colour = 0;
+        if (!read_colour(json_array_get(cycle, i), &colour, error) ||
+            !mr_palette_add_stop(palette, colour, error)) {
+            return false;
+        }
+    }
+    return (palette->stop_count > 0 || MR_FAIL(error, "\"cycle\" must be a list of colours")) &&
+           (!inside || read_colour(inside, &palette->inside, error));
+}
+
+void mr_palette_recolour(struct mr_palette *palette, const struct mr_palette *other)
+{
+    double shift = palette->shift;
+    double stretch = palette->stretch;
+    *palette = *other;
+    palette->shift = shift;
+    palette->stretch = stretch;
+}
+
+bool mr_palette_equal(const struct mr_palette *a, const struct mr_palette *b)
+{
+    return a->index == b->index && a->shift == b->shift && a->stretch == b->stretch &&
+           a->inside == b->inside && a->stop_count == b->stop_count &&
+           memcmp(a->stops, b->stops, a->stop_count * sizeof *a->stops) == 0;
+}
+
+void mr_palette_table(const struct mr_palette *palette, struct mr_colour_table *table)
+{
+    struct triple stops[MR_MAX_STOPS];
+    size_t count = palette->stop_count;
+    for (size_t i = 0; i < count; i++) {
+        stops[i] = unpack(palette->stops[i]);
+    }
+    *table = (struct mr_colour_table){.pace = TURNS_PER_ROOT * MR_CYCLE_LENGTH / palette->stretch};
+    size_t first = (size_t)lround(palette->shift * MR_CYCLE_LENGTH);
+    for (size_t i = 0; i < MR_CYCLE_LENGTH; i++) {
+        double position = (double)((first + i) % MR_CYCLE_LENGTH * count) / MR_CYCLE_LENGTH;
+        table->colours[i] = pack(interpolate(stops, count, position));
+    }
+    table->colours[MR_CYCLE_LENGTH] = pack(unpack(palette->inside));
+}
+
 bool mr_palette_upload(const struct mr_palette *palette, struct mr_buffer *buffer,
                        struct mr_device *device, struct mr_error *error)
 {
-    return mr_buffer_reserve(buffer, device, sizeof palette->colours, error) &&
-           mr_device_copy(device, buffer->memory, palette->colours, sizeof palette->colours, error);
+    struct mr_colour_table table;
+    mr_palette_table(palette, &table);
+    return mr_buffer_reserve(buffer, device, sizeof table, error) &&
+           mr_device_copy(device, buffer->memory, &table, sizeof table, error);
 }

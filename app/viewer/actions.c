@@ -65,7 +65,13 @@ static void go_back(struct mr_state *state, int value)
 static void next_palette(struct mr_state *state, int value)
 {
     (void)value;
-    state->palette_index = (state->palette_index + 1) % mr_palette_count();
+    size_t index = state->palette.index == MR_CUSTOM_PALETTE ? 0 : state->palette.index + 1;
+    struct mr_error error;
+    struct mr_palette next;
+    if (mr_palette_built_in(&next, index % mr_palette_count(), &error)) {
+        mr_palette_recolour(&state->palette, &next);
+        mr_state_notify(state, "Palette: %s", next.name);
+    }
 }
 
 static void show_board(struct mr_state *state, int value)

@@ -84,11 +84,10 @@ bool mr_engine_init(struct mr_engine *engine, const struct mr_options *options,
 {
     engine->options = options;
     engine->device = NULL;
-    if (!mr_setup_palette(options, &engine->palette, error) ||
-        !mr_layers_init(&engine->layers, error)) {
+    engine->palette = state->palette;
+    if (!mr_layers_init(&engine->layers, error)) {
         return false;
     }
-    state->palette_index = engine->palette.index;
     if (!start_best(engine, state, error)) {
         mr_engine_destroy(engine);
         return false;
@@ -125,13 +124,12 @@ bool mr_engine_colour(struct mr_engine *engine, struct mr_state *state, double *
                       struct mr_error *error)
 {
     struct mr_presenter *presenter = &engine->presenter;
-    if (state->palette_index != engine->palette.index) {
-        if (!mr_palette_built_in(&engine->palette, state->palette_index, error) ||
-            !mr_presenter_set_palette(presenter, &engine->palette, error)) {
+    if (!mr_palette_equal(&state->palette, &engine->palette)) {
+        engine->palette = state->palette;
+        if (!mr_presenter_set_palette(presenter, &engine->palette, error)) {
             return mr_engine_recover(engine, state, error);
         }
         mr_layers_recolour(&engine->layers);
-        mr_state_notify(state, "Palette: %s", engine->palette.name);
     }
     if (mr_layers_update(&engine->layers, presenter, colour_ms, error)) {
         return true;

@@ -73,8 +73,7 @@ static bool begin_screenshot(struct mr_screen *screen, struct mr_error *error)
         return false;
     }
     return mr_screenshot_begin(&screen->screenshot, pixels, capture.size,
-                               mr_snapshot(screen->state, engine->device, engine->palette.name),
-                               error);
+                               mr_snapshot(screen->state, engine->device), error);
 }
 
 static void report(struct mr_screen *screen, bool saved, const struct mr_error *error)

@@ -1,7 +1,7 @@
 #include "app/viewer/snapshot.h"
 
 #include "app/measure/cholesky_report.h"
-#include "render/formats/view_json.h"
+#include "render/formats/location_json.h"
 
 /* A row for each kernel that has been timed, or found wrong, on this view. */
 static json_t *timing_rows(const struct mr_state *state)
@@ -65,21 +65,19 @@ static json_t *listing_json(const struct mr_listing *listing)
                      listing->facts.runs);
 }
 
-json_t *mr_snapshot(const struct mr_state *state, const struct mr_device *device,
-                    const char *palette)
+json_t *mr_snapshot(const struct mr_state *state, const struct mr_device *device)
 {
     const struct mr_camera *camera = &state->camera;
     json_t *document = mr_report_document();
+    mr_location_json_add(document, &camera->view, &state->palette);
     json_object_update_new(
-        document,
-        json_pack("{s:o, s:[II], s:s, s:s, s:b, s:o, s:s, s:b, s:b, s:b, s:o, s:o}", "view",
-                  mr_view_to_json(&camera->view), "size", (json_int_t)camera->size.width,
-                  (json_int_t)camera->size.height, "palette", palette, "kernel",
-                  mr_variant_resolve(state->variant)->name, "auto", state->variant == NULL,
-                  "device", mr_report_device(device), "present", state->path, "settled",
-                  state->settled && !mr_camera_is_moving(camera), "paused", state->paused, "raced",
-                  state->timings.raced, "timings", timing_rows(state), "frame",
-                  latest_frame(&state->timings)));
+        document, json_pack("{s:[II], s:s, s:b, s:o, s:s, s:b, s:b, s:b, s:o, s:o}", "size",
+                            (json_int_t)camera->size.width, (json_int_t)camera->size.height,
+                            "kernel", mr_variant_resolve(state->variant)->name, "auto",
+                            state->variant == NULL, "device", mr_report_device(device), "present",
+                            state->path, "settled", state->settled && !mr_camera_is_moving(camera),
+                            "paused", state->paused, "raced", state->timings.raced, "timings",
+                            timing_rows(state), "frame", latest_frame(&state->timings)));
     const struct mr_listing *listing =
         mr_listings_find(&state->listings, mr_state_code_choice(state, false).name.text);
     if (state->code_shown && listing) {

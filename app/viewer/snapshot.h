@@ -6,7 +6,6 @@
 
 #include "app/viewer/state.h"
 
-json_t *mr_snapshot(const struct mr_state *state, const struct mr_device *device,
-                    const char *palette);
+json_t *mr_snapshot(const struct mr_state *state, const struct mr_device *device);
 
 #endif

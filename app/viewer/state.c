@@ -8,6 +8,8 @@
 void mr_state_init(struct mr_state *state, const struct mr_view *view, struct mr_size size)
 {
     *state = (struct mr_state){.panels_shown = true, .path = ""};
+    struct mr_error never;
+    mr_palette_built_in(&state->palette, 0, &never);
     mr_board_init(&state->board);
     mr_view_init(&state->pair_view);
     mr_camera_init(&state->camera, view, size);

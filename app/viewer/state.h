@@ -7,6 +7,7 @@
 #include "app/viewer/camera.h"
 #include "app/viewer/listings.h"
 #include "app/viewer/timings.h"
+#include "render/palette.h"
 
 enum mr_activity {
     MR_ACTIVITY_NONE, /* or work that is over too soon to be worth showing */
@@ -17,7 +18,8 @@ enum mr_activity {
 struct mr_state {
     struct mr_camera camera;
     const struct mr_variant *variant; /* NULL is auto */
-    size_t palette_index, location_index;
+    struct mr_palette palette;
+    size_t location_index;
     bool paused, hidden, fullscreen;
     bool panels_shown, help_shown, code_shown, pair_shown;
 

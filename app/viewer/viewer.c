@@ -22,6 +22,7 @@ bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_options *options,
     }
     mr_state_init(state, &location->view, viewer->window.size);
     state->variant = options->variant;
+    state->palette = location->palette;
     state->location_index = location->index;
     if (!mr_engine_init(&viewer->engine, options, state, error)) {
         goto no_engine;

@@ -12,12 +12,18 @@
 /* Entries in a palette's cycle. One more follows them: the colour of the inside. */
 #define MR_CYCLE_LENGTH 4096
 
-/* A colour's bytes in memory are R, G, B, A. All pointers are device memory. */
+/* A colour's bytes in memory are R, G, B, A. */
+struct mr_colour_table {
+    double pace; /* entries for each step of 1 in the root of the smooth count; at most 32768 */
+    uint32_t colours[MR_CYCLE_LENGTH + 1];
+};
+
+/* All pointers are device memory. */
 struct mr_colouring {
     const struct mr_sample *samples;
     uint32_t *pixels;
     size_t count;
-    const uint32_t *palette;
+    const struct mr_colour_table *palette;
 };
 
 /* Within 2e-5 of log2(x), for a positive normal x; unlike log2f, the same on every device. */
@@ -38,12 +44,11 @@ MR_INLINE float mr_log2(float x)
  * round with its square root, which keeps both wide and deep views colourful, and a point's colour
  * still as the view moves.
  */
-MR_INLINE uint32_t mr_palette_index(struct mr_sample sample)
+MR_INLINE uint32_t mr_palette_index(struct mr_sample sample, double pace)
 {
     float bits = mr_log2(MR_MAX(sample.magnitude, 1.00001F));
     double smooth = (double)sample.count + (double)(2 - mr_log2(bits));
-    double turns = 0.125 * sqrt(MR_MAX(smooth, 0.0));
-    int32_t index = (int32_t)(turns * MR_CYCLE_LENGTH) & (MR_CYCLE_LENGTH - 1);
+    int32_t index = (int32_t)(pace * sqrt(MR_MAX(smooth, 0.0))) & (MR_CYCLE_LENGTH - 1);
     return sample.count ? (uint32_t)index : MR_CYCLE_LENGTH;
 }
 

@@ -181,13 +181,14 @@ TEST(a_tally_counts_work_and_differences)
 TEST(colours_are_smooth_at_any_bailout)
 {
     enum { WIDTH = 4000 };
-    static struct mr_palette palette;
+    static struct mr_colour_table palette = {.pace = 0.125 * MR_CYCLE_LENGTH};
     static uint32_t indices[WIDTH];
     for (uint32_t i = 0; i <= MR_CYCLE_LENGTH; i++) {
         palette.colours[i] = i;
     }
     struct mr_buffer table = {0};
-    OK(mr_palette_upload(&palette, &table, device, &error));
+    OK(mr_buffer_reserve(&table, device, sizeof palette, &error) &&
+       mr_device_copy(device, table.memory, &palette, sizeof palette, &error));
     const double bailouts[] = {2, 10, 256, 1e6};
     for (size_t i = 0; i < MR_COUNT(bailouts) * MR_VARIANT_COUNT; i++) {
         struct oracle_view view = {1.3,   0,     5e-4, 0, bailouts[i / MR_VARIANT_COUNT],

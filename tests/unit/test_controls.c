@@ -106,7 +106,7 @@ TEST(a_touchpad_zooms_by_fractions_and_not_sideways)
 TEST(keys_work_on_other_layouts)
 {
     press(0x0437, SDL_SCANCODE_P, 0); /* Russian */
-    assert_int_equal(state.palette_index, 1);
+    assert_int_equal(state.palette.index, 1);
     press(SDLK_a, SDL_SCANCODE_Q, 0); /* French A, where Q is on a US keyboard */
     assert_false(state.wants_quit);
     press(SDLK_QUOTEDBL, SDL_SCANCODE_3, 0); /* French 3 */
@@ -240,10 +240,12 @@ TEST(cholesky_takes_the_worker_and_the_arrows_until_it_is_closed)
 TEST(palettes_have_no_steps)
 {
     static struct mr_palette palette;
+    static struct mr_colour_table table;
     assert_true(mr_palette_count() >= 5);
     for (size_t index = 0; index < mr_palette_count(); index++) {
         OK(mr_palette_built_in(&palette, index, &error));
-        const uint8_t *bytes = (const uint8_t *)palette.colours;
+        mr_palette_table(&palette, &table);
+        const uint8_t *bytes = (const uint8_t *)table.colours;
         for (int i = 0; i < 4 * MR_CYCLE_LENGTH; i++) {
             NEAR(bytes[i], bytes[(i + 4) % (4 * MR_CYCLE_LENGTH)], 2);
         }

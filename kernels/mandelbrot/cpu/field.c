@@ -7,16 +7,18 @@ MR_CPU_TASK(mr_cpu_colour)
 {
     enum { RUN = 256 };
     const struct mr_colouring work = *(const struct mr_colouring *)argument;
+    double pace = work.palette->pace;
     size_t end = mr_part_start(work.count, index + 1, count);
     for (size_t start = mr_part_start(work.count, index, count); start < end; start += RUN) {
         size_t length = MR_MIN(end - start, (size_t)RUN);
         uint32_t entries[RUN]; /* apart from the look-ups, the arithmetic vectorizes */
         for (size_t i = 0; i < length; i++) {
             const struct mr_sample *sample = &work.samples[start + i];
-            entries[i] = mr_palette_index((struct mr_sample){sample->count, sample->magnitude});
+            entries[i] =
+                mr_palette_index((struct mr_sample){sample->count, sample->magnitude}, pace);
         }
         for (size_t i = 0; i < length; i++) {
-            work.pixels[start + i] = work.palette[entries[i]];
+            work.pixels[start + i] = work.palette->colours[entries[i]];
         }
     }
 }

@@ -16,8 +16,10 @@ template <class Visit> static __device__ __forceinline__ void for_each(size_t co
 
 extern "C" __global__ void mr_mandelbrot_colour(const mr_colouring work)
 {
-    for_each(work.count,
-             [&](size_t i) { work.pixels[i] = work.palette[mr_palette_index(work.samples[i])]; });
+    for_each(work.count, [&](size_t i) {
+        work.pixels[i] =
+            work.palette->colours[mr_palette_index(work.samples[i], work.palette->pace)];
+    });
 }
 
 extern "C" __global__ void mr_mandelbrot_tally(const mr_tallying work)

@@ -1,0 +1,9 @@
+/* Kalles Fraktaler's .kfr locations and .kfp palettes: lines of `Key: value`. */
+#ifndef MR_RENDER_FORMATS_KFR_H
+#define MR_RENDER_FORMATS_KFR_H
+
+#include "render/location.h"
+
+bool mr_kfr_write(FILE *file, const struct mr_view *view, const struct mr_palette *palette);
+
+#endif

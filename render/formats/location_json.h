@@ -1,0 +1,16 @@
+/* Our own location format: any JSON document with a "view", and perhaps a palette. */
+#ifndef MR_RENDER_FORMATS_LOCATION_JSON_H
+#define MR_RENDER_FORMATS_LOCATION_JSON_H
+
+#include <jansson.h>
+
+#include "render/location.h"
+
+/* Adds "view", "palette" and "colouring". */
+void mr_location_json_add(json_t *document, const struct mr_view *view,
+                          const struct mr_palette *palette);
+
+bool mr_location_json_write(FILE *file, const struct mr_view *view,
+                            const struct mr_palette *palette);
+
+#endif

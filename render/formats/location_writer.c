@@ -1,0 +1,44 @@
+#include "render/formats/location_writer.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#include "render/formats/kfr.h"
+#include "render/formats/location_json.h"
+
+static const struct {
+    const char *ending;
+    bool (*write)(FILE *file, const struct mr_view *view, const struct mr_palette *palette);
+} writers[] = {
+    [MR_LOCATION_JSON] = {".json", mr_location_json_write},
+    [MR_LOCATION_KFR] = {".kfr", mr_kfr_write},
+};
+
+bool mr_location_format_of(const char *path, enum mr_location_format *format,
+                           struct mr_error *error)
+{
+    size_t length = strlen(path);
+    for (size_t i = 0; i < MR_COUNT(writers); i++) {
+        size_t ending = strlen(writers[i].ending);
+        if (length >= ending && strcasecmp(path + length - ending, writers[i].ending) == 0) {
+            *format = (enum mr_location_format)i;
+            return true;
+        }
+    }
+    return MR_FAIL(error, "'%.200s' must end in .json, .kfr or .f3.toml", path);
+}
+
+char *mr_location_text(enum mr_location_format format, const struct mr_view *view,
+                       const struct mr_palette *palette, struct mr_error *error)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *file = open_memstream(&text, &size);
+    bool written = file && writers[format].write(file, view, palette) && !ferror(file);
+    if ((file && fclose(file) != 0) || !written) {
+        free(text);
+        mr_error_set(error, "out of memory for the location's text");
+        return NULL;
+    }
+    return text;
+}

@@ -1,0 +1,18 @@
+/* A location as text, in each format that we write. */
+#ifndef MR_RENDER_FORMATS_LOCATION_WRITER_H
+#define MR_RENDER_FORMATS_LOCATION_WRITER_H
+
+#include "render/palette.h"
+#include "render/view.h"
+
+enum mr_location_format { MR_LOCATION_JSON, MR_LOCATION_KFR, MR_LOCATION_F3 };
+
+/* By the name's ending, in either case. */
+bool mr_location_format_of(const char *path, enum mr_location_format *format,
+                           struct mr_error *error);
+
+/* ASCII, for the caller to free; or NULL. */
+char *mr_location_text(enum mr_location_format format, const struct mr_view *view,
+                       const struct mr_palette *palette, struct mr_error *error);
+
+#endif

@@ -1,0 +1,21 @@
+/* The texts that let a PNG reopen as a location: our JSON, and .kfr for other programs. */
+#ifndef MR_RENDER_FORMATS_PNG_NOTES_H
+#define MR_RENDER_FORMATS_PNG_NOTES_H
+
+#include "render/formats/png_writer.h"
+#include "render/palette.h"
+
+#define MR_PNG_OWN_KEY "Mandelroll"
+#define MR_PNG_SHARED_KEY "Comment"
+
+/* Zeroed, or after a failure, it may be destroyed. */
+struct mr_png_notes {
+    struct mr_png_text texts[2];
+    size_t count;
+};
+
+bool mr_png_notes_init(struct mr_png_notes *notes, const struct mr_view *view,
+                       const struct mr_palette *palette, struct mr_error *error);
+void mr_png_notes_destroy(struct mr_png_notes *notes);
+
+#endif
