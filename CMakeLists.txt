@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(mandelroll VERSION 0.1.0 LANGUAGES C)
+project(mandelroll VERSION 0.1.0 LANGUAGES C CXX)
 
 set(MR_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO (if nvcc is found), ON or OFF")
 option(MR_STRICT "Treat warnings as errors" OFF)
@@ -11,6 +11,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
@@ -25,18 +26,22 @@ target_compile_definitions(mr_options INTERFACE
   $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE> MR_VERSION="${PROJECT_VERSION}")
 set(c_options -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wformat=2
               -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef)
+set(cxx_options -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
 # `inspect` reads the kernels from the program itself, with their source lines.
 set(cuda_options -lineinfo --no-compress -Xcompiler=-Wall,-Wextra)
 if(MR_STRICT)
   list(APPEND c_options -Werror)
+  list(APPEND cxx_options -Werror)
   list(APPEND cuda_options --Werror=all-warnings -Xcompiler=-Werror)
 endif()
 if(MR_SANITIZE)
   list(APPEND c_options -g -fsanitize=${MR_SANITIZE} -fno-sanitize-recover=all)
+  list(APPEND cxx_options -g -fsanitize=${MR_SANITIZE} -fno-sanitize-recover=all)
   target_link_options(mr_options INTERFACE -fsanitize=${MR_SANITIZE})
 endif()
 target_compile_options(mr_options INTERFACE
-  "$<$<COMPILE_LANGUAGE:C>:${c_options}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
+  "$<$<COMPILE_LANGUAGE:C>:${c_options}>" "$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
 
 add_subdirectory(kernels)
 add_subdirectory(assets)

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/location.h"
 #include "render/number.h"
-#include "render/palette.h"
 
 /* A copy of the text cut in two at its only separator, for the caller to free; or NULL. */
 static char *split(const char *text, const char *separators, char **second)
@@ -76,7 +76,7 @@ static bool read_palette(struct mr_options *options, const char *text, struct mr
 {
     struct mr_palette palette;
     options->palette = text;
-    return mr_palette_open(&palette, text, error);
+    return mr_palette_open(&palette, text, error) || mr_location_names_file(text);
 }
 
 static bool read_device(struct mr_options *options, const char *text, struct mr_error *error)
@@ -148,6 +148,7 @@ static bool read_symbol(struct mr_options *options, const char *text, struct mr_
 #define COMPILERS (MR_FOR_INSPECT | MR_FOR_SWEEP)
 #define PICTURES (MR_FOR_VIEW | MR_FOR_RENDER)
 #define PLACES (PICTURES | MR_FOR_BENCH)
+#define VIEWS (PLACES | MR_FOR_LOCATION)
 #define ALL (~0U)
 #define KEEP(member) NULL, offsetof(struct mr_options, member)
 #define READ(function) function, 0
@@ -159,16 +160,19 @@ const struct mr_option mr_option_table[] = {
      "write the escape counts as a NumPy array"},
     {"--case", NULL, "NAME", MR_FOR_BENCH, READ(read_case), "run this case only; may be repeated"},
     {"--all", NULL, NULL, MR_FOR_BENCH, KEEP(all_cases), "cholesky: every n from 1 to 32"},
-    {"--center", NULL, "RE,IM", PLACES, READ(read_center), "the point in the middle"},
-    {"--span", NULL, "S", PLACES, READ(read_span), "the picture's height in the plane"},
-    {"--angle", NULL, "DEGREES", PLACES, READ(read_angle), "turn the view"},
-    {"--mirror", NULL, NULL, PLACES, KEEP(overrides.mirror), "make Im point down"},
-    {"--iterations", NULL, "N", PLACES, READ(read_iterations), "the limit, up to 4000000000"},
-    {"--bailout", NULL, "R", PLACES, READ(read_bailout),
+    {"--output", "-o", "OUT", MR_FOR_LOCATION, KEEP(output), "convert to .json, .kfr or .f3.toml"},
+    {"--entry", NULL, "NAME", VIEWS, KEEP(entry), "which entry of a .par file"},
+    {"--center", NULL, "RE,IM", VIEWS, READ(read_center), "the point in the middle"},
+    {"--span", NULL, "S", VIEWS, READ(read_span), "the picture's height in the plane"},
+    {"--angle", NULL, "DEGREES", VIEWS, READ(read_angle), "turn the view"},
+    {"--mirror", NULL, NULL, VIEWS, KEEP(overrides.mirror), "make Im point down"},
+    {"--iterations", NULL, "N", VIEWS, READ(read_iterations), "the limit, up to 4000000000"},
+    {"--bailout", NULL, "R", VIEWS, READ(read_bailout),
      "the escape radius, from 2 to 1e6 (default 256)"},
     {"--size", NULL, "WxH", PLACES, READ(read_size), "the size in pixels"},
     {"--kernel", NULL, "NAME", PICTURES, READ(read_kernel), MR_VARIANTS(LIST) "or auto"},
-    {"--palette", NULL, "NAME", PICTURES, READ(read_palette), "the colours; `info` lists them"},
+    {"--palette", NULL, "NAME|FILE", PICTURES | MR_FOR_LOCATION, READ(read_palette),
+     "the colours: a name that `info` lists, a .map or a .kfp"},
     {"--device", NULL, "DEVICE", PLACES | MR_FOR_LAB | MR_FOR_SWEEP, READ(read_device),
      "auto, cpu, cuda or cuda:N; only auto falls back"},
     {"--threads", NULL, "N", PLACES, READ(read_threads), "CPU threads (default: every core)"},

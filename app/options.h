@@ -16,6 +16,7 @@ enum {
     MR_FOR_INSPECT = 16,
     MR_FOR_LAB = 32,
     MR_FOR_SWEEP = 64,
+    MR_FOR_LOCATION = 256,
 };
 
 enum mr_present { MR_PRESENT_AUTO, MR_PRESENT_INTEROP, MR_PRESENT_COPY };
@@ -57,7 +58,7 @@ struct mr_options {
 
     struct mr_size size;
     const struct mr_variant *variant; /* NULL is auto */
-    const char *palette;
+    const char *palette, *entry;
     struct mr_device_choice device;
 
     const char *output, *counts, *json, *screenshots;

@@ -1,16 +1,49 @@
 #include "app/setup.h"
 
+/* A file's colours come with its shift and stretch; a built-in palette keeps the location's. */
+static bool apply_palette(const char *name, struct mr_palette *palette, struct mr_error *error)
+{
+    struct mr_location source;
+    mr_location_init(&source);
+    bool ok = mr_palette_open(&source.palette, name, error);
+    if (ok) {
+        mr_palette_recolour(palette, &source.palette);
+    } else {
+        ok = mr_location_read_file(&source, name, (struct mr_wanted){.only_palette = true}, error);
+        *palette = source.palette;
+    }
+    if (ok && source.warning.message[0]) {
+        mr_say("warning: %s: %s", name, source.warning.message);
+    }
+    mr_location_destroy(&source);
+    return ok;
+}
+
+static enum mr_exit list_entries(const char *entries, const struct mr_error *error)
+{
+    mr_say("%s; choose one with --entry NAME:", error->message);
+    fputs(entries, stderr);
+    return MR_EXIT_USAGE;
+}
+
 enum mr_exit mr_setup_location(const struct mr_options *options, const char *name,
                                struct mr_location *location)
 {
     struct mr_error error;
-    if (!mr_location_open(location, name ? name : "home", &error)) {
-        return mr_complain(&error,
-                           name && mr_location_names_file(name) ? MR_EXIT_FAILED : MR_EXIT_USAGE);
+    name = name ? name : "home";
+    if (!mr_location_open_entry(location, name, options->entry, &error)) {
+        return location->entries
+                   ? list_entries(location->entries, &error)
+                   : mr_complain(&error,
+                                 mr_location_names_file(name) ? MR_EXIT_FAILED : MR_EXIT_USAGE);
+    }
+    if (location->warning.message[0]) {
+        mr_say("warning: %s: %s", name, location->warning.message);
     }
     mr_options_apply(options, &location->view);
-    if (options->palette && !mr_palette_open(&location->palette, options->palette, &error)) {
-        return mr_complain(&error, MR_EXIT_FAILED);
+    if (options->palette && !apply_palette(options->palette, &location->palette, &error)) {
+        mr_say("--palette: %s", error.message);
+        return MR_EXIT_FAILED;
     }
     return MR_EXIT_DONE;
 }

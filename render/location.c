@@ -1,11 +1,12 @@
 #include "render/location.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "render/catalogue.h"
-#include "render/formats/text_file.h"
+#include "render/formats/any_format.h"
 #include "render/formats/view_json.h"
 
 void mr_location_init(struct mr_location *location)
@@ -18,6 +19,7 @@ void mr_location_init(struct mr_location *location)
 
 void mr_location_destroy(struct mr_location *location)
 {
+    free(location->entries);
     mr_view_destroy(&location->view);
 }
 
@@ -41,6 +43,7 @@ bool mr_location_built_in(struct mr_location *location, size_t index, struct mr_
         snprintf(location->name, sizeof location->name, "%s",
                  json_string_value(json_object_get(entry, "name")));
         location->index = index;
+        location->has_view = true;
         location->gpu_size = size_under(entry, "gpu_size");
         location->cpu_size = size_under(entry, "cpu_size");
     }
@@ -48,30 +51,56 @@ bool mr_location_built_in(struct mr_location *location, size_t index, struct mr_
     return ok;
 }
 
-static bool read_file(struct mr_location *location, const char *path, struct mr_error *error)
-{
-    char *text = mr_text_file_read(path, MR_MAX_LOCATION_BYTES, error);
-    bool ok = text && mr_view_read_json(&location->view, text, error);
-    free(text);
-    if (!ok) {
-        return MR_FAIL(error, "%.200s: %s", path, error->message);
-    }
-    snprintf(location->name, sizeof location->name, "file");
-    location->index = 0;
-    location->gpu_size = location->cpu_size = (struct mr_size){0, 0};
-    return true;
-}
-
 bool mr_location_names_file(const char *name)
 {
     return strpbrk(name, "/.") || access(name, F_OK) == 0;
 }
 
-bool mr_location_open(struct mr_location *location, const char *name, struct mr_error *error)
+/* Closes the file, which is NULL if it has just failed to open. */
+static bool read_stream(struct mr_location *location, FILE *file, struct mr_wanted wanted,
+                        struct mr_error *error)
+{
+    if (!file) {
+        return MR_FAIL(error, "%s", strerror(errno));
+    }
+    mr_location_destroy(location);
+    mr_location_init(location);
+    snprintf(location->name, sizeof location->name, "file");
+    bool ok = mr_any_format_read(&(struct mr_reading){location, wanted, error}, file);
+    fclose(file);
+    location->has_view &= !wanted.only_palette;
+    return ok && (location->has_palette || !wanted.only_palette ||
+                  MR_FAIL(error, "it has no colours that can be read"));
+}
+
+bool mr_location_read_file(struct mr_location *location, const char *path, struct mr_wanted wanted,
+                           struct mr_error *error)
+{
+    return read_stream(location, fopen(path, "rb"), wanted, error) ||
+           MR_FAIL(error, "%.200s: %s", path, error->message);
+}
+
+bool mr_location_read_bytes(struct mr_location *location, const void *bytes, size_t size,
+                            struct mr_wanted wanted, struct mr_error *error)
+{
+    return read_stream(location, fmemopen((void *)bytes, size, "rb"), wanted, error);
+}
+
+bool mr_location_open_entry(struct mr_location *location, const char *name, const char *entry,
+                            struct mr_error *error)
 {
     size_t index = 0;
     if (mr_catalogue_find(&mr_asset_locations, "file or location", name, &index, error)) {
-        return mr_location_built_in(location, index, error);
+        return entry ? MR_FAIL(error, "%s is built in, and has no entries", name)
+                     : mr_location_built_in(location, index, error);
     }
-    return mr_location_names_file(name) && read_file(location, name, error);
+    return mr_location_names_file(name) &&
+           mr_location_read_file(location, name, (struct mr_wanted){.entry = entry}, error) &&
+           (location->has_view ||
+            MR_FAIL(error, "%.200s: this is a palette, and not a location", name));
+}
+
+bool mr_location_open(struct mr_location *location, const char *name, struct mr_error *error)
+{
+    return mr_location_open_entry(location, name, NULL, error);
 }

@@ -1,11 +1,9 @@
-/* Named places: the built-in ones, and those in files. */
+/* Places: the built-in ones, and those in files. */
 #ifndef MR_RENDER_LOCATION_H
 #define MR_RENDER_LOCATION_H
 
 #include "render/palette.h"
 #include "render/view.h"
-
-#define MR_MAX_LOCATION_BYTES (4 << 20)
 
 struct mr_location {
     char name[64];
@@ -13,6 +11,16 @@ struct mr_location {
     struct mr_view view;
     struct mr_palette palette;         /* the default, unless it brings its own */
     struct mr_size gpu_size, cpu_size; /* its benchmark's; zero unless it is a benchmark case */
+
+    bool has_view, has_palette; /* what it brought */
+    struct mr_error warning;    /* what it asks for and does not get; may be empty */
+    char *entries; /* if reading failed for want of a choice, the names, a line each; or NULL */
+};
+
+/* What to take from a file. Zeroed, it is the only location there, and its colours. */
+struct mr_wanted {
+    const char *entry; /* of a .par */
+    bool only_palette; /* whatever the view and formula are */
 };
 
 void mr_location_init(struct mr_location *location);
@@ -26,7 +34,18 @@ bool mr_location_built_in(struct mr_location *location, size_t index, struct mr_
 /* Whether this is meant as a file, and is no mistyped name. */
 bool mr_location_names_file(const char *name);
 
-/* A built-in name, or else a file. */
+/*
+ * These find the format from the content, and replace the whole location; after a failure it is
+ * fit only to be destroyed or read again. What they read may have a view, a palette or both.
+ */
+bool mr_location_read_file(struct mr_location *location, const char *path, struct mr_wanted wanted,
+                           struct mr_error *error);
+bool mr_location_read_bytes(struct mr_location *location, const void *bytes, size_t size,
+                            struct mr_wanted wanted, struct mr_error *error);
+
+/* A built-in name, or else a file that has a view. */
 bool mr_location_open(struct mr_location *location, const char *name, struct mr_error *error);
+bool mr_location_open_entry(struct mr_location *location, const char *name, const char *entry,
+                            struct mr_error *error);
 
 #endif

@@ -1,9 +1,13 @@
 #include "app/viewer/actions.h"
 
 #include "app/measure/figures.h"
+#include "app/viewer/exchange.h"
 #include "kernels/clock.h"
 #include "render/location.h"
 #include "render/palette.h"
+
+#define SHIFTS_PER_TURN 32.0
+#define STRETCHES_PER_DOUBLING 4
 
 /* The key's number: 0 is auto. */
 static void pick_kernel(struct mr_state *state, int number)
@@ -72,6 +76,34 @@ static void next_palette(struct mr_state *state, int value)
         mr_palette_recolour(&state->palette, &next);
         mr_state_notify(state, "Palette: %s", next.name);
     }
+}
+
+static void shift_palette(struct mr_state *state, int steps)
+{
+    double shift = state->palette.shift + steps / SHIFTS_PER_TURN;
+    state->palette.shift = shift - floor(shift);
+    mr_state_notify(state, "Palette shifted by %.0f%%", 100 * state->palette.shift);
+}
+
+/* On a ladder of powers, so that the way back ends at exactly 1. */
+static void stretch_palette(struct mr_state *state, int steps)
+{
+    double rung = round(log2(state->palette.stretch) * STRETCHES_PER_DOUBLING) + steps;
+    state->palette.stretch =
+        fmin(fmax(exp2(rung / STRETCHES_PER_DOUBLING), MR_MIN_STRETCH), MR_MAX_STRETCH);
+    mr_state_notify(state, "Palette stretched %.4g times", state->palette.stretch);
+}
+
+static void copy(struct mr_state *state, int value)
+{
+    (void)value;
+    mr_exchange_copy(state);
+}
+
+static void paste(struct mr_state *state, int value)
+{
+    (void)value;
+    mr_exchange_paste(state);
 }
 
 static void show_board(struct mr_state *state, int value)
@@ -228,6 +260,26 @@ const struct mr_action mr_actions[] = {
     {"Esc", "cancel work, close a panel", escape, {SDLK_ESCAPE}, 0, false, MR_KEYS_ALWAYS},
     {"S", "save a screenshot and its timings", screenshot, {SDLK_s}, 0, false, MR_KEYS_ALWAYS},
     {"P", "next palette", next_palette, {SDLK_p}, 0, false, MR_KEYS_ALWAYS},
+    {"J  K  Z  X",
+     "shift, squeeze, stretch the palette",
+     shift_palette,
+     {SDLK_j},
+     -1,
+     true,
+     MR_KEYS_ALWAYS},
+    {NULL, NULL, shift_palette, {SDLK_k}, 1, true, MR_KEYS_ALWAYS},
+    {NULL, NULL, stretch_palette, {SDLK_z}, -1, true, MR_KEYS_ALWAYS},
+    {NULL, NULL, stretch_palette, {SDLK_x}, 1, true, MR_KEYS_ALWAYS},
+    {"Ctrl+C V S",
+     "copy, paste, save a location; or drop one",
+     NULL,
+     {0},
+     0,
+     false,
+     MR_KEYS_ALWAYS},
+    {NULL, NULL, copy, {SDLK_c}, 0, false, MR_KEYS_CONTROL},
+    {NULL, NULL, paste, {SDLK_v}, 0, false, MR_KEYS_CONTROL},
+    {NULL, NULL, request, {SDLK_s}, FLAG(wants_save), false, MR_KEYS_CONTROL},
     {"Tab", "hide, show the panels", hide_panels, {SDLK_TAB}, 0, false, MR_KEYS_ALWAYS},
     {"F11", "full screen", toggle, {SDLK_F11}, FLAG(fullscreen), false, MR_KEYS_ALWAYS},
     {"H", "this help", toggle, {SDLK_h, SDLK_F1}, FLAG(help_shown), false, MR_KEYS_ALWAYS},
@@ -259,8 +311,11 @@ static const struct mr_action *find_among(enum mr_keys where, SDL_Keycode key)
     return NULL;
 }
 
-static const struct mr_action *find(const struct mr_state *state, SDL_Keycode key)
+static const struct mr_action *find(const struct mr_state *state, SDL_Keycode key, bool control)
 {
+    if (control) {
+        return find_among(MR_KEYS_CONTROL, key);
+    }
     const struct mr_action *action = state->board.shown ? find_among(MR_KEYS_CHOLESKY, key) : NULL;
     action = !action && state->code_shown ? find_among(MR_KEYS_CODE, key) : action;
     return action ? action : find_among(MR_KEYS_ALWAYS, key);
@@ -273,14 +328,15 @@ static SDL_Keycode us_key(SDL_Scancode place)
     return listed ? keys[place - SDL_SCANCODE_A] : SDLK_UNKNOWN;
 }
 
-bool mr_actions_press(struct mr_state *state, SDL_Keycode key, SDL_Scancode place, bool repeat)
+bool mr_actions_press(struct mr_state *state, SDL_Keycode key, SDL_Scancode place, bool control,
+                      bool repeat)
 {
-    const struct mr_action *action = find(state, key);
+    const struct mr_action *action = find(state, key, control);
     bool foreign = key == SDLK_UNKNOWN || key > SDLK_DELETE;
     bool digit_row =
         place >= SDL_SCANCODE_1 && place <= SDL_SCANCODE_0; /* French has signs there */
     if (!action && (foreign || digit_row)) {
-        action = find(state, us_key(place));
+        action = find(state, us_key(place), control);
     }
     if (action && (!repeat || action->repeats)) {
         action->run(state, action->value);

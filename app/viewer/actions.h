@@ -6,12 +6,12 @@
 
 #include "app/viewer/state.h"
 
-/* Where a key works. An open panel's keys go before the others. */
-enum mr_keys { MR_KEYS_ALWAYS, MR_KEYS_CHOLESKY, MR_KEYS_CODE };
+/* Where a key works. An open panel's keys go before the others; with Ctrl, only the last do. */
+enum mr_keys { MR_KEYS_ALWAYS, MR_KEYS_CHOLESKY, MR_KEYS_CODE, MR_KEYS_CONTROL };
 
 struct mr_action {
     const char *label, *help;                       /* NULL in a row that the one above covers */
-    void (*run)(struct mr_state *state, int value); /* NULL in the mouse's rows */
+    void (*run)(struct mr_state *state, int value); /* NULL in a row that is only help */
     SDL_Keycode keys[3];
     int value;
     bool repeats; /* while its key is held */
@@ -25,7 +25,8 @@ extern const size_t mr_action_count;
  * Runs the key's action; false if it has none. A key that types no Latin letter stands for the
  * one in its place on a US keyboard.
  */
-bool mr_actions_press(struct mr_state *state, SDL_Keycode key, SDL_Scancode place, bool repeat);
+bool mr_actions_press(struct mr_state *state, SDL_Keycode key, SDL_Scancode place, bool control,
+                      bool repeat);
 
 /* Scrolls the machine-code panel down. */
 void mr_actions_scroll(struct mr_state *state, int lines);

@@ -1,5 +1,6 @@
 #include "app/viewer/input.h"
 
+#include "app/viewer/exchange.h"
 #include "app/viewer/panels.h"
 #include "kernels/clock.h"
 
@@ -36,11 +37,13 @@ static bool handle_key(struct mr_input *input, struct mr_state *state, const SDL
     if (key->type == SDL_KEYUP) {
         return false;
     }
-    bool shortcut = key->keysym.mod & (KMOD_CTRL | KMOD_LALT | KMOD_GUI);
+    bool control = key->keysym.mod & KMOD_CTRL;
+    bool shortcut = key->keysym.mod & (KMOD_LALT | KMOD_GUI);
     bool alt_gr = key->keysym.mod & (KMOD_RALT | KMOD_MODE);
-    bool acted = !shortcut && !alt_gr &&
-                 mr_actions_press(state, key->keysym.sym, key->keysym.scancode, key->repeat);
-    input->key_was_unbound = !acted && !shortcut && !key->repeat;
+    bool acted =
+        !shortcut && !alt_gr &&
+        mr_actions_press(state, key->keysym.sym, key->keysym.scancode, control, key->repeat);
+    input->key_was_unbound = !acted && !control && !shortcut && !key->repeat;
     return acted;
 }
 
@@ -49,7 +52,7 @@ static bool handle_text(struct mr_input *input, struct mr_state *state, const ch
 {
     bool wanted = input->key_was_unbound && text[0] > ' ' && text[1] == '\0';
     input->key_was_unbound = false;
-    return wanted && mr_actions_press(state, text[0], SDL_SCANCODE_UNKNOWN, false);
+    return wanted && mr_actions_press(state, text[0], SDL_SCANCODE_UNKNOWN, false, false);
 }
 
 static bool handle_wheel(const struct mr_input *input, struct mr_state *state, double notches)
@@ -88,6 +91,18 @@ static bool handle_window(struct mr_input *input, struct mr_state *state, Uint8 
     }
 }
 
+/* SDL hands over dropped text a line at a time, with the lines' ends lost. */
+static bool handle_drop(struct mr_state *state, const SDL_DropEvent *drop)
+{
+    if (drop->type == SDL_DROPFILE) {
+        mr_exchange_open_file(state, drop->file);
+    } else {
+        mr_state_notify(state, "Only files can be dropped. Copy the text, and press Ctrl+V");
+    }
+    SDL_free(drop->file);
+    return true;
+}
+
 static bool dispatch(struct mr_input *input, struct mr_state *state, const SDL_Event *event)
 {
     switch (event->type) {
@@ -101,6 +116,9 @@ static bool dispatch(struct mr_input *input, struct mr_state *state, const SDL_E
         return handle_key(input, state, &event->key);
     case SDL_TEXTINPUT:
         return handle_text(input, state, event->text.text);
+    case SDL_DROPFILE:
+    case SDL_DROPTEXT:
+        return handle_drop(state, &event->drop);
     case SDL_MOUSEMOTION:
         move_pointer(input, state, event->motion.x, event->motion.y);
         return input->dragging;

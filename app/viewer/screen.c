@@ -1,10 +1,12 @@
 #include "app/viewer/screen.h"
 
 #include "app/console.h"
+#include "app/measure/report.h"
 #include "app/viewer/marks.h"
 #include "app/viewer/panels.h"
 #include "app/viewer/snapshot.h"
 #include "kernels/clock.h"
+#include "render/formats/location_json.h"
 #include "render/gl/capture.h"
 
 bool mr_screen_init(struct mr_screen *screen, const struct mr_window *window,
@@ -68,41 +70,56 @@ static bool begin_screenshot(struct mr_screen *screen, struct mr_error *error)
     mr_capture_begin(&capture, screen->state->camera.size);
     bool drawn = draw(screen, false, error);
     uint32_t *pixels = mr_capture_end(&capture, error);
-    if (!drawn || !pixels) {
+    struct mr_png_notes notes;
+    if (!drawn || !pixels ||
+        !mr_png_notes_init(&notes, &screen->state->camera.view, &engine->palette, error)) {
         free(pixels);
         return false;
     }
-    return mr_screenshot_begin(&screen->screenshot, pixels, capture.size,
+    return mr_screenshot_begin(&screen->screenshot, pixels, capture.size, notes,
                                mr_snapshot(screen->state, engine->device), error);
 }
 
-static void report(struct mr_screen *screen, bool saved, const struct mr_error *error)
+static bool begin_location(struct mr_screen *screen, struct mr_error *error)
 {
+    json_t *document = mr_report_document();
+    mr_location_json_add(document, &screen->state->camera.view, &screen->state->palette);
+    return mr_screenshot_begin(&screen->screenshot, NULL, (struct mr_size){0, 0},
+                               (struct mr_png_notes){0}, document, error);
+}
+
+static void report(struct mr_screen *screen, bool picture, bool saved, const struct mr_error *error)
+{
+    const char *endings = picture ? ".png and .json" : ".json";
+    const char *what = picture ? "screenshot" : "location saved";
     if (saved) {
-        mr_state_notify(screen->state, "Saved %.600s.png and .json", screen->screenshot.stem);
-        mr_say("saved %.900s.png and .json", screen->screenshot.stem);
+        mr_state_notify(screen->state, "Saved %.600s%s", screen->screenshot.stem, endings);
+        mr_say("saved %.900s%s", screen->screenshot.stem, endings);
     } else {
-        mr_state_notify(screen->state, "No screenshot: %s", error->message);
-        mr_say("no screenshot: %s", error->message);
+        mr_state_notify(screen->state, "No %s: %s", what, error->message);
+        mr_say("no %s: %s", what, error->message);
     }
 }
 
 bool mr_screen_save_screenshots(struct mr_screen *screen, bool all)
 {
+    struct mr_state *state = screen->state;
     struct mr_screenshot *screenshot = &screen->screenshot;
     struct mr_error error;
     bool reported = false;
     for (;;) {
         if (screenshot->busy && (all || screenshot->done)) {
-            report(screen, mr_screenshot_end(screenshot, &error), &error);
+            report(screen, screenshot->has_picture, mr_screenshot_end(screenshot, &error), &error);
             reported = true;
         }
-        if (screenshot->busy || screen->state->wants_screenshots == 0) {
+        bool picture = state->wants_screenshots > 0;
+        if (screenshot->busy || !(picture || state->wants_save)) {
             return reported;
         }
-        screen->state->wants_screenshots--;
-        if (!begin_screenshot(screen, &error)) {
-            report(screen, false, &error);
+        state->wants_screenshots -= picture;
+        state->wants_save &= picture;
+        if (picture ? !begin_screenshot(screen, &error) : !begin_location(screen, &error)) {
+            report(screen, picture, false, &error);
             reported = true;
         }
     }

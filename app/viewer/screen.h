@@ -26,8 +26,8 @@ void mr_screen_destroy(struct mr_screen *screen);
 bool mr_screen_present(struct mr_screen *screen, double *finished_ms, struct mr_error *error);
 
 /*
- * Reports a screenshot that is done, and begins one that is wanted. With `all` it waits until none
- * is left. True if there is a new notice.
+ * Reports a screenshot or location that is saved, and begins one that is wanted. With `all` it
+ * waits until none is left. True if there is a new notice.
  */
 bool mr_screen_save_screenshots(struct mr_screen *screen, bool all);
 

@@ -5,7 +5,6 @@
 
 #include "app/measure/report.h"
 #include "app/viewer/window.h"
-#include "render/formats/png_writer.h"
 
 bool mr_screenshot_prepare_folder(const char *folder, struct mr_error *error)
 {
@@ -31,7 +30,8 @@ static bool write_png(const struct mr_screenshot *screenshot, struct mr_output *
 {
     struct mr_size size = screenshot->size;
     struct mr_png_writer writer;
-    bool ok = mr_png_writer_init(&writer, output, size, NULL, 0, error);
+    bool ok = mr_png_writer_init(&writer, output, size, screenshot->notes.texts,
+                                 screenshot->notes.count, error);
     for (size_t row = size.height; ok && row-- > 0;) {
         ok = mr_png_writer_add(&writer, screenshot->pixels + row * size.width, 1, error);
     }
@@ -50,11 +50,14 @@ static bool write_pair(const struct mr_screenshot *screenshot, bool *taken, stru
     *taken = lstat(png_path, &status) == 0 || lstat(json_path, &status) == 0;
     struct mr_output png = {0};
     struct mr_output json = {0};
-    bool ok = !*taken && mr_output_open(&png, png_path, error) &&
-              mr_output_open(&json, json_path, error) && write_png(screenshot, &png, error) &&
-              mr_report_dump(&json, screenshot->document, error) && mr_output_flush(&png, error) &&
+    bool ok = !*taken &&
+              (!screenshot->has_picture ||
+               (mr_output_open(&png, png_path, error) && write_png(screenshot, &png, error) &&
+                mr_output_flush(&png, error))) &&
+              mr_output_open(&json, json_path, error) &&
+              mr_report_dump(&json, screenshot->document, error) &&
               mr_output_commit_new(&json, taken, error);
-    if (ok && !mr_output_commit_new(&png, taken, error)) {
+    if (ok && screenshot->has_picture && !mr_output_commit_new(&png, taken, error)) {
         ok = false;
         remove(json_path);
     }
@@ -86,14 +89,17 @@ static void *save(void *argument)
 static void release(struct mr_screenshot *screenshot)
 {
     free(screenshot->pixels);
+    mr_png_notes_destroy(&screenshot->notes);
     json_decref(screenshot->document);
 }
 
 bool mr_screenshot_begin(struct mr_screenshot *screenshot, uint32_t *pixels, struct mr_size size,
-                         json_t *document, struct mr_error *error)
+                         struct mr_png_notes notes, json_t *document, struct mr_error *error)
 {
     screenshot->pixels = pixels;
+    screenshot->has_picture = pixels != NULL;
     screenshot->size = size;
+    screenshot->notes = notes;
     screenshot->document = document;
     screenshot->done = false;
     int code = pthread_create(&screenshot->thread, NULL, save, screenshot);

@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "render/view.h"
+#include "render/formats/png_notes.h"
 
 /* Zeroed, with `folder` set, it is ready. It saves one at a time. */
 struct mr_screenshot {
@@ -16,8 +16,9 @@ struct mr_screenshot {
     pthread_t thread;
     uint32_t *pixels;
     struct mr_size size;
+    struct mr_png_notes notes;
     json_t *document;
-    bool saved;
+    bool has_picture, saved;
     char stem[4096]; /* the files' path, less the extension */
     struct mr_error failure;
 };
@@ -25,9 +26,12 @@ struct mr_screenshot {
 /* Makes the folder if it is missing, and checks that it takes files. */
 bool mr_screenshot_prepare_folder(const char *folder, struct mr_error *error);
 
-/* Takes over the pixels, which are rows from the bottom up, and the document. */
+/*
+ * Takes over the pixels, which are rows from the bottom up, the notes and the document. With no
+ * pixels, only the document is saved.
+ */
 bool mr_screenshot_begin(struct mr_screenshot *screenshot, uint32_t *pixels, struct mr_size size,
-                         json_t *document, struct mr_error *error);
+                         struct mr_png_notes notes, json_t *document, struct mr_error *error);
 
 /* Waits until the one under way is done; `stem` then says where it is. */
 bool mr_screenshot_end(struct mr_screenshot *screenshot, struct mr_error *error);

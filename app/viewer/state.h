@@ -24,7 +24,7 @@ struct mr_state {
     bool panels_shown, help_shown, code_shown, pair_shown;
 
     /* Set by actions, and cleared by whoever carries them out. */
-    bool wants_quit, wants_race, wants_cancel;
+    bool wants_quit, wants_race, wants_cancel, wants_save;
     unsigned wants_screenshots;
 
     bool settled; /* the picture on the screen is this view's, whole */

@@ -1,10 +1,177 @@
 #include "render/formats/kfr.h"
 
+#include <strings.h>
+
 #include "render/formats/zoom_factor.h"
+#include "render/number.h"
 
 #define SPAN_AT_ZOOM_1 4
 #define OFFSETS_PER_TURN 1024
 #define CUSTOM_RADIUS 3 /* a BailoutRadiusPreset */
+#define UNSTRETCHED_RATIO 360
+#define PLAIN_HYBRID "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0"
+
+/* The keys that we read. Any one of them marks a text as a .kfr. */
+#define KEYS(X)                                                                                    \
+    X(Re)                                                                                          \
+    X(Im)                                                                                          \
+    X(Zoom) X(Iterations) X(ImagPointsUp) X(RotateAngle) X(StretchAmount) X(Rotate) X(Ratio)       \
+        X(BailoutRadiusPreset) X(BailoutRadiusCustom) X(FractalType) X(Power) X(SeedR) X(SeedI)    \
+            X(UseHybridFormula) X(HybridFormula) X(Colors) X(InteriorColor) X(ColorOffset)
+#define AS_INDEX(key) KEY_##key,
+#define AS_TEXT(key) #key,
+
+enum key { KEYS(AS_INDEX) KEY_COUNT };
+
+static const char *const keys[KEY_COUNT] = {KEYS(AS_TEXT)};
+
+static enum key find_key(const char *line)
+{
+    size_t length = strcspn(line, ":" MR_SPACES);
+    bool is_setting = line[length + strspn(line + length, MR_BLANKS)] == ':';
+    for (enum key key = 0; is_setting && key < KEY_COUNT; key++) {
+        if (strlen(keys[key]) == length && strncasecmp(line, keys[key], length) == 0) {
+            return key;
+        }
+    }
+    return KEY_COUNT;
+}
+
+bool mr_kfr_recognizes(const char *line)
+{
+    return find_key(line) != KEY_COUNT;
+}
+
+/* A loose line after a setting may be the rest of its number, so it cannot be passed over. */
+static bool collect(struct mr_reading *reading, char *text, struct mr_setting *settings)
+{
+    bool begun = false;
+    for (unsigned number = 1; text; number++) {
+        char *line = mr_trim(strsep(&text, "\n"));
+        char *colon = strchr(line, ':');
+        enum key key = find_key(line);
+        if (begun && *line && !colon && !strchr(";#", *line)) {
+            return MR_FAIL(reading->error, "line %u: '%.40s' is not like Key: value", number, line);
+        }
+        if (!colon || key == KEY_COUNT) {
+            continue;
+        }
+        begun = true;
+        struct mr_setting *setting = &settings[key];
+        char *value = mr_trim(colon + 1);
+        if (setting->text && strcmp(setting->text, value) != 0) {
+            return MR_FAIL(reading->error, "line %u: %s has another value on line %u", number,
+                           keys[key], setting->line);
+        }
+        *setting = (struct mr_setting){keys[key], value, number};
+    }
+    return true;
+}
+
+static bool check_formula(struct mr_reading *reading, const struct mr_setting *settings)
+{
+    static const char *const types[] = {"the Burning Ship", "the Buffalo", "the Celtic",
+                                        "the Mandelbar"};
+    double type = 0;
+    double hybrid = 0;
+    if (!mr_reading_number(reading, settings[KEY_FractalType], &type) ||
+        !mr_reading_number(reading, settings[KEY_UseHybridFormula], &hybrid)) {
+        return false;
+    }
+    size_t named = type >= 1 && type < 1e3 ? (size_t)type - 1 : MR_COUNT(types);
+    const char *steps = settings[KEY_HybridFormula].text;
+    return mr_reading_require(reading, settings[KEY_FractalType], 0,
+                              named < MR_COUNT(types) ? types[named] : "another formula") &&
+           mr_reading_require(reading, settings[KEY_Power], 2, "another power") &&
+           mr_reading_require(reading, settings[KEY_SeedR], 0, "a perturbed set") &&
+           mr_reading_require(reading, settings[KEY_SeedI], 0, "a perturbed set") &&
+           (hybrid == 0 || !steps || strcmp(steps, PLAIN_HYBRID) == 0 ||
+            mr_reading_refuse(reading, settings[KEY_HybridFormula], "a hybrid formula"));
+}
+
+/* Kalles Fraktaler turns the picture first, and then flips Im. Before 2.15 it turned the other way.
+ */
+static bool read_orientation(struct mr_reading *reading, const struct mr_setting *settings)
+{
+    double up = 0;
+    if (!mr_reading_number(reading, settings[KEY_ImagPointsUp], &up)) {
+        return false;
+    }
+    double sign = up == 0 ? 1 : -1;
+    reading->location->view.mirror = up == 0;
+    return mr_reading_angle(reading, settings[KEY_Rotate], -sign * 180 / M_PI) &&
+           mr_reading_angle(reading, settings[KEY_RotateAngle], sign) &&
+           mr_reading_expect(reading, settings[KEY_StretchAmount], 0, 1e-4, "stretched") &&
+           mr_reading_expect(reading, settings[KEY_Ratio], UNSTRETCHED_RATIO, 0.5, "stretched");
+}
+
+static bool read_view(struct mr_reading *reading, const struct mr_setting *settings)
+{
+    struct mr_location *location = reading->location;
+    bool placed = settings[KEY_Re].text || settings[KEY_Im].text || settings[KEY_Zoom].text;
+    for (enum key key = KEY_Re; placed && key <= KEY_Zoom; key++) {
+        if (!settings[key].text) {
+            mr_reading_warn(reading, "it has no %s, so the default is used", keys[key]);
+        }
+    }
+    location->has_view = placed || !location->has_palette;
+    double preset = 0;
+    return check_formula(reading, settings) &&
+           mr_reading_center(reading, settings[KEY_Re], settings[KEY_Im]) &&
+           mr_reading_zoom(reading, settings[KEY_Zoom], SPAN_AT_ZOOM_1) &&
+           mr_reading_iterations(reading, settings[KEY_Iterations]) &&
+           read_orientation(reading, settings) &&
+           mr_reading_number(reading, settings[KEY_BailoutRadiusPreset], &preset) &&
+           (preset != CUSTOM_RADIUS ||
+            mr_reading_bailout(reading, settings[KEY_BailoutRadiusCustom]));
+}
+
+/* Triples of blue, green and red, each number with a comma after it. */
+static bool add_stops(struct mr_palette *palette, char *list, struct mr_error *error)
+{
+    uint32_t colour = 0;
+    unsigned parts = 0;
+    while (list && *list) {
+        uint32_t part = 0;
+        if (!mr_number_read_whole(mr_trim(strsep(&list, ",")), 0, 255, &part, error)) {
+            return false;
+        }
+        colour = colour >> 8 | part << 16;
+        if (++parts % 3 == 0 && !mr_palette_add_stop(palette, colour, error)) {
+            return false;
+        }
+    }
+    return parts % 3 == 0 || MR_FAIL(error, "its %u numbers do not make whole colours", parts);
+}
+
+static bool read_palette(struct mr_reading *reading, const struct mr_setting *settings)
+{
+    if (!settings[KEY_Colors].text || !*settings[KEY_Colors].text) {
+        return true;
+    }
+    struct mr_palette *palette = &reading->location->palette;
+    mr_palette_begin(palette);
+    if (!add_stops(palette, settings[KEY_InteriorColor].text, reading->error)) {
+        return mr_reading_blame(reading, settings[KEY_InteriorColor]);
+    }
+    palette->inside = palette->stops[0];
+    palette->stop_count = 0;
+    if (!add_stops(palette, settings[KEY_Colors].text, reading->error)) {
+        return mr_reading_blame(reading, settings[KEY_Colors]);
+    }
+    double offset = 0;
+    bool ok = mr_reading_number(reading, settings[KEY_ColorOffset], &offset);
+    palette->shift = offset / OFFSETS_PER_TURN - floor(offset / OFFSETS_PER_TURN);
+    reading->location->has_palette = true;
+    return ok;
+}
+
+bool mr_kfr_read(struct mr_reading *reading, char *text)
+{
+    struct mr_setting settings[KEY_COUNT] = {{0}};
+    return collect(reading, text, settings) && read_palette(reading, settings) &&
+           (reading->wanted.only_palette || read_view(reading, settings));
+}
 
 static void write_colours(FILE *file, const char *key, const uint32_t *colours, size_t count)
 {

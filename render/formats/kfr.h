@@ -2,8 +2,10 @@
 #ifndef MR_RENDER_FORMATS_KFR_H
 #define MR_RENDER_FORMATS_KFR_H
 
-#include "render/location.h"
+#include "render/formats/reading.h"
 
+bool mr_kfr_recognizes(const char *line);
+bool mr_kfr_read(struct mr_reading *reading, char *text);
 bool mr_kfr_write(FILE *file, const struct mr_view *view, const struct mr_palette *palette);
 
 #endif

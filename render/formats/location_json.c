@@ -1,6 +1,110 @@
 #include "render/formats/location_json.h"
 
 #include "render/formats/view_json.h"
+#include "render/number.h"
+
+/* The brace of a .par's entry may start a line too, with a comment or a setting after it. */
+bool mr_location_json_recognizes(const char *line)
+{
+    const char *mark = *line == '{' ? line + strcspn(line, ";=:\"}") : ";";
+    return *mark != ';' && *mark != '=';
+}
+
+static unsigned line_of(const char *text, const char *place)
+{
+    unsigned line = 1;
+    for (; text < place; text++) {
+        line += *text == '\n';
+    }
+    return line;
+}
+
+/* jansson keeps no positions, so a bad number in quotes is found again in the text. */
+static bool blame_number(struct mr_reading *reading, const json_t *view, const char *text)
+{
+    const json_t *center = json_object_get(view, "center");
+    const json_t *numbers[] = {json_array_get(center, 0), json_array_get(center, 1),
+                               json_object_get(view, "span")};
+    for (size_t i = 0; i < MR_COUNT(numbers); i++) {
+        const char *number = json_string_value(numbers[i]);
+        size_t digits = 0;
+        struct mr_error fault;
+        char quoted[64];
+        if (number && !mr_number_check(number, &digits, &fault)) {
+            snprintf(quoted, sizeof quoted, "\"%s\"", number);
+            const char *place = strstr(text, quoted);
+            return place && MR_FAIL(reading->error, "line %u: \"%s\": %s", line_of(text, place),
+                                    i < 2 ? "center" : "span", fault.message);
+        }
+    }
+    return false;
+}
+
+static bool read_colouring(struct mr_palette *palette, json_t *colouring, struct mr_error *error)
+{
+    json_error_t fault;
+    json_t *cycle = NULL;
+    json_t *inside = NULL;
+    double shift = 0;
+    double stretch = 1;
+    if (json_unpack_ex(colouring, &fault, JSON_STRICT, "{s?F, s?F, s?o, s?o}", "shift", &shift,
+                       "stretch", &stretch, "cycle", &cycle, "inside", &inside) != 0) {
+        return MR_FAIL(error, "%s", fault.text);
+    }
+    if (cycle || inside) {
+        mr_palette_begin(palette);
+        if (!mr_palette_from_json(palette, colouring, error)) {
+            return false;
+        }
+    }
+    palette->shift = shift - floor(shift);
+    palette->stretch = stretch;
+    return (stretch >= MR_MIN_STRETCH && stretch <= MR_MAX_STRETCH) ||
+           MR_FAIL(error, "\"stretch\" must be from %g to %g", MR_MIN_STRETCH, MR_MAX_STRETCH);
+}
+
+/* A palette that this version lacks is no reason to lose the place. */
+static bool read_palette(struct mr_reading *reading, const json_t *document)
+{
+    struct mr_location *location = reading->location;
+    const char *name = json_string_value(json_object_get(document, "palette"));
+    json_t *colouring = json_object_get(document, "colouring");
+    struct mr_error unknown;
+    if (name && !json_object_get(colouring, "cycle") &&
+        !mr_palette_open(&location->palette, name, &unknown)) {
+        mr_reading_warn(reading, "%s", unknown.message);
+    }
+    location->has_palette = name || colouring;
+    return !colouring || read_colouring(&location->palette, colouring, reading->error) ||
+           MR_FAIL(reading->error, "\"colouring\": %s", reading->error->message);
+}
+
+static bool read_document(struct mr_reading *reading, const json_t *document, const char *text)
+{
+    const json_t *schema = json_object_get(document, "schema");
+    const json_t *view = json_object_get(document, "view");
+    if (schema && json_number_value(schema) != MR_JSON_SCHEMA) {
+        return MR_FAIL(reading->error, "this version reads only \"schema\": %d", MR_JSON_SCHEMA);
+    }
+    reading->location->has_view = true;
+    return (reading->wanted.only_palette ||
+            mr_view_from_json(&reading->location->view, view, reading->error) ||
+            blame_number(reading, view, text)) &&
+           read_palette(reading, document);
+}
+
+bool mr_location_json_read(struct mr_reading *reading, char *text)
+{
+    if (!mr_reading_check_marks(reading, text)) {
+        return false;
+    }
+    json_error_t syntax;
+    json_t *document = json_loads(text, JSON_REJECT_DUPLICATES, &syntax);
+    bool ok = document ? read_document(reading, document, text)
+                       : MR_FAIL(reading->error, "not JSON: line %d: %s", syntax.line, syntax.text);
+    json_decref(document);
+    return ok;
+}
 
 static json_t *colour_json(uint32_t colour)
 {

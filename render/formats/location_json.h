@@ -2,15 +2,15 @@
 #ifndef MR_RENDER_FORMATS_LOCATION_JSON_H
 #define MR_RENDER_FORMATS_LOCATION_JSON_H
 
-#include <jansson.h>
+#include "render/formats/reading.h"
 
-#include "render/location.h"
+bool mr_location_json_recognizes(const char *line);
+bool mr_location_json_read(struct mr_reading *reading, char *text);
+bool mr_location_json_write(FILE *file, const struct mr_view *view,
+                            const struct mr_palette *palette);
 
 /* Adds "view", "palette" and "colouring". */
 void mr_location_json_add(json_t *document, const struct mr_view *view,
                           const struct mr_palette *palette);
-
-bool mr_location_json_write(FILE *file, const struct mr_view *view,
-                            const struct mr_palette *palette);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "render/formats/kfr.h"
 #include "render/formats/location_json.h"
+#include "render/formats/location_toml.h"
 
 static const struct {
     const char *ending;
@@ -12,6 +13,7 @@ static const struct {
 } writers[] = {
     [MR_LOCATION_JSON] = {".json", mr_location_json_write},
     [MR_LOCATION_KFR] = {".kfr", mr_kfr_write},
+    [MR_LOCATION_F3] = {".f3.toml", mr_location_toml_write},
 };
 
 bool mr_location_format_of(const char *path, enum mr_location_format *format,

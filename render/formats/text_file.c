@@ -3,11 +3,10 @@
 #include <errno.h>
 #include <iconv.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static char *decode(char *bytes, size_t size, const char *encoding)
+static char *decode(const char *bytes, size_t size, const char *encoding)
 {
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1) {
@@ -16,7 +15,7 @@ static char *decode(char *bytes, size_t size, const char *encoding)
     size_t room = 3 * size;
     char *text = calloc(room + 1, 1);
     char *end = text;
-    if (text && (iconv(converter, &bytes, &size, &end, &room) == (size_t)-1 ||
+    if (text && (iconv(converter, (char **)&bytes, &size, &end, &room) == (size_t)-1 ||
                  strlen(text) != (size_t)(end - text))) {
         free(text);
         text = NULL;
@@ -25,14 +24,46 @@ static char *decode(char *bytes, size_t size, const char *encoding)
     return text;
 }
 
-static char *decode_any(char *bytes, size_t size)
+static bool starts_with(const char *bytes, size_t size, const char *mark)
 {
-    if (strncmp(bytes, "\xFF\xFE", 2) == 0 || strncmp(bytes, "\xFE\xFF", 2) == 0) {
+    return size >= strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0;
+}
+
+static char *decode_any(const char *bytes, size_t size)
+{
+    if (starts_with(bytes, size, "\xFF\xFE") || starts_with(bytes, size, "\xFE\xFF")) {
         return decode(bytes, size, "UTF-16");
     }
-    size_t mark = strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    size_t mark = starts_with(bytes, size, "\xEF\xBB\xBF") ? 3 : 0;
     char *text = decode(bytes + mark, size - mark, "UTF-8");
     return text ? text : decode(bytes, size, "CP1252");
+}
+
+char *mr_text_decode(const char *bytes, size_t size, struct mr_error *error)
+{
+    char *text = decode_any(bytes, size);
+    if (!text) {
+        mr_error_set(error, "this is not a text file");
+    }
+    return text;
+}
+
+char *mr_text_read(FILE *file, size_t max_bytes, struct mr_error *error)
+{
+    char *text = NULL;
+    char *bytes = mr_allocate(max_bytes + 1, 1, error);
+    if (bytes) {
+        size_t size = fread(bytes, 1, max_bytes + 1, file);
+        if (ferror(file)) {
+            mr_error_set(error, "%s", strerror(errno));
+        } else if (size > max_bytes) {
+            mr_error_set(error, "the file is larger than the limit of %zu MiB", max_bytes >> 20);
+        } else {
+            text = mr_text_decode(bytes, size, error);
+        }
+    }
+    free(bytes);
+    return text;
 }
 
 char *mr_text_file_read(const char *path, size_t max_bytes, struct mr_error *error)
@@ -42,22 +73,7 @@ char *mr_text_file_read(const char *path, size_t max_bytes, struct mr_error *err
         mr_error_set(error, "%s", strerror(errno));
         return NULL;
     }
-    char *text = NULL;
-    char *bytes = mr_allocate(max_bytes + 2, 1, error);
-    if (bytes) {
-        size_t size = fread(bytes, 1, max_bytes + 1, file);
-        if (ferror(file)) {
-            mr_error_set(error, "%s", strerror(errno));
-        } else if (size > max_bytes) {
-            mr_error_set(error, "the file is larger than the limit of %zu MiB", max_bytes >> 20);
-        } else {
-            text = decode_any(bytes, size);
-            if (!text) {
-                mr_error_set(error, "this is not a text file");
-            }
-        }
-    }
-    free(bytes);
+    char *text = mr_text_read(file, max_bytes, error);
     fclose(file);
     return text;
 }

@@ -1,6 +1,8 @@
 #ifndef MR_RENDER_FORMATS_TEXT_FILE_H
 #define MR_RENDER_FORMATS_TEXT_FILE_H
 
+#include <stdio.h>
+
 #include "kernels/error.h"
 
 /*
@@ -8,5 +10,9 @@
  * order mark. The caller frees it. NULL on failure, with an error that leaves out the path.
  */
 char *mr_text_file_read(const char *path, size_t max_bytes, struct mr_error *error);
+
+/* The same for the rest of an open file, and for bytes in memory. */
+char *mr_text_read(FILE *file, size_t max_bytes, struct mr_error *error);
+char *mr_text_decode(const char *bytes, size_t size, struct mr_error *error);
 
 #endif

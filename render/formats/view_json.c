@@ -91,18 +91,3 @@ bool mr_view_from_json(struct mr_view *view, const json_t *object, struct mr_err
     mr_view_destroy(&read);
     return ok;
 }
-
-bool mr_view_read_json(struct mr_view *view, const char *text, struct mr_error *error)
-{
-    json_error_t syntax;
-    json_t *document = json_loads(text, JSON_REJECT_DUPLICATES, &syntax);
-    if (!document) {
-        return MR_FAIL(error, "not JSON: line %d: %s", syntax.line, syntax.text);
-    }
-    const json_t *schema = json_object_get(document, "schema");
-    bool ok = !schema || json_number_value(schema) == MR_JSON_SCHEMA ||
-              MR_FAIL(error, "this version reads only \"schema\": %d", MR_JSON_SCHEMA);
-    ok = ok && mr_view_from_json(view, json_object_get(document, "view"), error);
-    json_decref(document);
-    return ok;
-}

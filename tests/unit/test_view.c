@@ -32,11 +32,9 @@ TEST(a_refused_value_leaves_the_view_alone)
     REFUSED(mr_view_set_center(&view, "5", "1e-99999999999", &error), "too near 0");
     REFUSED(mr_view_set_span(&view, "9e-100001", &error), "between");
     REFUSED(mr_view_set_span(&view, "-1", &error), "between");
-    REFUSED(
-        mr_view_read_json(&view, "{\"view\": {\"center\": [\"7\", \"7\"], \"span\": 1}}", &error),
-        "in quotes");
-    REFUSED(mr_view_read_json(&view, "{\"schema\": 2}", &error), "schema");
-    REFUSED(mr_view_read_json(&view, "{\"view\": {\"formula\": 1}}", &error), "formula");
+    json_t *object = json_pack("{s:[ss], s:i}", "center", "7", "7", "span", 1);
+    REFUSED(mr_view_from_json(&view, object, &error), "in quotes");
+    json_decref(object);
     assert_true(mr_view_equal(&view, &before));
     mr_view_destroy(&view);
     mr_view_destroy(&before);

@@ -1,0 +1,71 @@
+#include <stdlib.h>
+
+#include "app/commands.h"
+#include "app/measure/report.h"
+#include "app/setup.h"
+#include "render/formats/location_json.h"
+#include "render/formats/location_writer.h"
+
+static void print_table(const struct mr_location *location)
+{
+    const struct mr_view *view = &location->view;
+    const struct mr_palette *palette = &location->palette;
+    struct mr_view_text text;
+    mr_view_text_init(&text, view);
+    printf("center      %s,%s\nspan        %s\nangle       %.15g\nmirror      %s\n"
+           "iterations  %u\nbailout     %.15g\npalette     %s, %zu colours, shift %.6g, "
+           "stretch %.6g\n",
+           text.re, text.im, text.span, view->angle_degrees, view->mirror ? "yes" : "no",
+           view->iterations, view->bailout, palette->name, palette->stop_count, palette->shift,
+           palette->stretch);
+    mr_view_text_destroy(&text);
+}
+
+static bool convert(const struct mr_location *location, const char *path,
+                    enum mr_location_format format, struct mr_error *error)
+{
+    struct mr_output output = {0};
+    char *text = mr_location_text(format, &location->view, &location->palette, error);
+    bool ok = text && mr_output_open(&output, path, error) &&
+              (fputs(text, output.file) != EOF || mr_output_fail(&output, error)) &&
+              mr_output_commit(&output, error);
+    mr_output_close(&output);
+    free(text);
+    return ok;
+}
+
+static bool tell(const struct mr_options *options, const struct mr_location *location,
+                 enum mr_location_format format, struct mr_error *error)
+{
+    struct mr_report report;
+    if (!mr_report_open(&report, options->json, error)) {
+        return false;
+    }
+    json_t *document = mr_report_document();
+    mr_location_json_add(document, &location->view, &location->palette);
+    bool ok = (!options->output || convert(location, options->output, format, error)) &&
+              mr_report_write(&report, document, error);
+    if (ok && report.prints_table && !options->output) {
+        print_table(location);
+    }
+    json_decref(document);
+    mr_report_close(&report);
+    return ok;
+}
+
+enum mr_exit mr_command_location(const struct mr_options *options)
+{
+    struct mr_error error;
+    enum mr_location_format format = MR_LOCATION_JSON;
+    if (options->output && !mr_location_format_of(options->output, &format, &error)) {
+        return mr_complain(&error, MR_EXIT_USAGE);
+    }
+    struct mr_location location;
+    mr_location_init(&location);
+    enum mr_exit status = mr_setup_location(options, options->operands.items[0], &location);
+    if (status == MR_EXIT_DONE && !tell(options, &location, format, &error)) {
+        status = mr_complain(&error, MR_EXIT_FAILED);
+    }
+    mr_location_destroy(&location);
+    return status;
+}

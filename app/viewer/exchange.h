@@ -1,0 +1,16 @@
+/* Places that come into the window, and leave by the clipboard. Each says what happened. */
+#ifndef MR_APP_VIEWER_EXCHANGE_H
+#define MR_APP_VIEWER_EXCHANGE_H
+
+#include "app/viewer/state.h"
+
+/* A location moves the view, and its colours replace the palette. A failure changes neither. */
+void mr_exchange_open_file(struct mr_state *state, const char *path);
+
+/* The same for a file's content, or for its path or URI, as file managers copy it. */
+void mr_exchange_open_text(struct mr_state *state, const char *text);
+
+void mr_exchange_paste(struct mr_state *state);
+void mr_exchange_copy(struct mr_state *state);
+
+#endif

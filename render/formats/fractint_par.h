@@ -1,0 +1,10 @@
+/* Fractint's .par files: entries like `Name { key=value ... }`. */
+#ifndef MR_RENDER_FORMATS_FRACTINT_PAR_H
+#define MR_RENDER_FORMATS_FRACTINT_PAR_H
+
+#include "render/formats/reading.h"
+
+bool mr_fractint_par_recognizes(const char *line);
+bool mr_fractint_par_read(struct mr_reading *reading, char *text);
+
+#endif

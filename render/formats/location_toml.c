@@ -1,0 +1,237 @@
+#include "render/formats/location_toml.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "render/formats/toml.h"
+#include "render/formats/zoom_factor.h"
+
+#define SPAN_AT_ZOOM_1 4
+#define F3_DEFAULT_LIMIT 1024
+
+enum key {
+    RF_RE,
+    RF_IM,
+    RF_ZOOM,
+    RF_LIMIT,
+    RF_ROTATE,
+    RF_TYPE,
+    RF_POWER,
+    PROGRAM,
+    F3_RE,
+    F3_IM,
+    F3_ZOOM,
+    F3_LIMIT,
+    F3_RADIUS,
+    F3_REFLECT,
+    F3_ROTATE,
+    F3_STRETCH,
+    F3_EXPONENTIAL,
+    F3_FLIP,
+    KEY_COUNT
+};
+
+static const char *const keys[KEY_COUNT] = {
+    [RF_RE] = "real",
+    [RF_IM] = "imag",
+    [RF_ZOOM] = "zoom",
+    [RF_LIMIT] = "iterations",
+    [RF_ROTATE] = "rotate",
+    [RF_TYPE] = "fractal_type",
+    [RF_POWER] = "fractal_power",
+    [PROGRAM] = "program",
+    [F3_RE] = "location.real",
+    [F3_IM] = "location.imag",
+    [F3_ZOOM] = "location.zoom",
+    [F3_LIMIT] = "bailout.iterations",
+    [F3_RADIUS] = "bailout.escape_radius",
+    [F3_REFLECT] = "transform.reflect",
+    [F3_ROTATE] = "transform.rotate",
+    [F3_STRETCH] = "transform.stretch_amount",
+    [F3_EXPONENTIAL] = "transform.exponential_map",
+    [F3_FLIP] = "transform.vertical_flip",
+};
+
+struct collection {
+    struct mr_reading *reading;
+    struct mr_setting settings[KEY_COUNT]; /* it owns their texts */
+    bool failed;
+};
+
+bool mr_location_toml_recognizes(const char *line)
+{
+    const char *name = line + strspn(line, "[" MR_BLANKS);
+    const char *end = name;
+    while (isalnum((unsigned char)*end) || (*end && strchr("_-.\"'" MR_BLANKS, *end))) {
+        end++;
+    }
+    return end > name && *end == (*line == '[' ? ']' : '=');
+}
+
+static bool are_words(const char *text, const char *first, const char *second)
+{
+    char words[3][8];
+    return sscanf(text, "%7s %7s %7s", words[0], words[1], words[2]) == 2 &&
+           strcmp(words[0], first) == 0 && strcmp(words[1], second) == 0;
+}
+
+/* One step of a hybrid that is not z^2 + c makes another set. */
+static bool check_formula_step(struct mr_reading *reading, struct mr_setting setting)
+{
+    if (strcmp(setting.key, "power") == 0) {
+        return mr_reading_require(reading, setting, 2, "another power");
+    }
+    bool plain = strcmp(setting.key, "opcodes") == 0
+                     ? !*setting.text || are_words(setting.text, "sqr", "add")
+                     : strcmp(setting.text, "false") == 0;
+    return plain || mr_reading_refuse(reading, setting, "another formula, or a hybrid");
+}
+
+static bool keep(struct collection *collection, const struct mr_toml_value *value)
+{
+    struct mr_reading *reading = collection->reading;
+    if (strcmp(value->table, "formula") == 0) {
+        return check_formula_step(
+            reading, (struct mr_setting){value->key, (char *)value->text, value->line});
+    }
+    char key[64];
+    snprintf(key, sizeof key, "%s%s%s", value->table, *value->table ? "." : "", value->key);
+    size_t i = 0;
+    while (i < KEY_COUNT && strcmp(key, keys[i]) != 0) {
+        i++;
+    }
+    if (i == KEY_COUNT) {
+        return true;
+    }
+    struct mr_setting *setting = &collection->settings[i];
+    free(setting->text);
+    *setting = (struct mr_setting){keys[i], strdup(value->text), value->line};
+    if (!setting->text) {
+        return MR_FAIL(reading->error, "out of memory for %s", keys[i]);
+    }
+    const char *trimmed = mr_trim(setting->text);
+    memmove(setting->text, trimmed, strlen(trimmed) + 1);
+    if (value->is_float && (i == RF_RE || i == RF_IM || i == F3_RE || i == F3_IM)) {
+        mr_error_set(reading->error, "put the number in quotes, or TOML drops its digits");
+        return mr_reading_blame(reading, *setting);
+    }
+    if (value->is_float && (i == RF_LIMIT || i == F3_LIMIT) && strtod(value->text, NULL) < 1000) {
+        mr_error_set(reading->error, "a point makes it ambiguous: write the limit in digits alone");
+        return mr_reading_blame(reading, *setting);
+    }
+    return true;
+}
+
+static void collect(void *context, const struct mr_toml_value *value)
+{
+    struct collection *collection = context;
+    collection->failed = collection->failed || !keep(collection, value);
+}
+
+static bool read_flag(struct mr_reading *reading, struct mr_setting setting, bool *flag)
+{
+    *flag = setting.text && strcmp(setting.text, "true") == 0;
+    if (!setting.text || *flag || strcmp(setting.text, "false") == 0) {
+        return true;
+    }
+    mr_error_set(reading->error, "'%.60s' is not true or false", setting.text);
+    return mr_reading_blame(reading, setting);
+}
+
+static bool expect_false(struct mr_reading *reading, struct mr_setting setting)
+{
+    bool flag = false;
+    bool ok = read_flag(reading, setting, &flag);
+    if (flag) {
+        mr_reading_warn(reading, "the picture is drawn without line %u's %s", setting.line,
+                        setting.key);
+    }
+    return ok;
+}
+
+static bool read_fraktaler(struct mr_reading *reading, const struct mr_setting *settings)
+{
+    struct mr_view *view = &reading->location->view;
+    view->iterations = F3_DEFAULT_LIMIT;
+    return mr_reading_center(reading, settings[F3_RE], settings[F3_IM]) &&
+           mr_reading_zoom(reading, settings[F3_ZOOM], SPAN_AT_ZOOM_1) &&
+           mr_reading_iterations(reading, settings[F3_LIMIT]) &&
+           mr_reading_bailout(reading, settings[F3_RADIUS]) &&
+           read_flag(reading, settings[F3_REFLECT], &view->mirror) &&
+           mr_reading_angle(reading, settings[F3_ROTATE], view->mirror ? -1 : 1) &&
+           mr_reading_expect(reading, settings[F3_STRETCH], 0, 0.01, "stretched") &&
+           expect_false(reading, settings[F3_EXPONENTIAL]) &&
+           expect_false(reading, settings[F3_FLIP]);
+}
+
+static bool read_rust_fractal(struct mr_reading *reading, const struct mr_setting *settings)
+{
+    const char *type = settings[RF_TYPE].text;
+    if (type && strcasecmp(type, "mandelbrot") != 0) {
+        return mr_reading_refuse(reading, settings[RF_TYPE], "another formula");
+    }
+    for (size_t i = RF_RE; i <= RF_ZOOM; i++) {
+        if (!settings[i].text) {
+            mr_reading_warn(reading, "it has no %s, so the default is used", keys[i]);
+        }
+    }
+    reading->location->view.mirror = true;
+    return mr_reading_require(reading, settings[RF_POWER], 2, "another power") &&
+           mr_reading_center(reading, settings[RF_RE], settings[RF_IM]) &&
+           mr_reading_zoom(reading, settings[RF_ZOOM], SPAN_AT_ZOOM_1) &&
+           mr_reading_iterations(reading, settings[RF_LIMIT]) &&
+           mr_reading_angle(reading, settings[RF_ROTATE], 1);
+}
+
+static bool read_either(struct mr_reading *reading, const struct mr_setting *settings)
+{
+    reading->location->has_view = true;
+    if (settings[RF_RE].text || settings[RF_IM].text) {
+        return read_rust_fractal(reading, settings);
+    }
+    bool fraktaler = settings[PROGRAM].text && strcmp(settings[PROGRAM].text, "fraktaler-3") == 0;
+    for (size_t i = F3_RE; i < KEY_COUNT; i++) {
+        fraktaler |= settings[i].text != NULL;
+    }
+    return fraktaler ? read_fraktaler(reading, settings)
+                     : MR_FAIL(reading->error, "this TOML has no location: neither Fraktaler 3's "
+                                               "location.real nor rust-fractal's real");
+}
+
+bool mr_location_toml_read(struct mr_reading *reading, char *text)
+{
+    struct collection collection = {.reading = reading};
+    bool ok = mr_reading_check_marks(reading, text) &&
+              mr_toml_visit(text, collect, &collection, reading->error) && !collection.failed &&
+              read_either(reading, collection.settings);
+    for (size_t i = 0; i < KEY_COUNT; i++) {
+        free(collection.settings[i].text);
+    }
+    return ok;
+}
+
+/* Fraktaler 3 passes over an integer where it wants a float, hence the point in every one. */
+bool mr_location_toml_write(FILE *file, const struct mr_view *view,
+                            const struct mr_palette *palette)
+{
+    (void)palette;
+    struct mr_view_text text;
+    mr_view_text_init(&text, view);
+    fprintf(file,
+            "program = \"fraktaler-3\"\nlocation.real = \"%s\"\nlocation.imag = \"%s\"\n"
+            "location.zoom = \"%s\"\n",
+            text.re, text.im, mr_zoom_factor_text(view, SPAN_AT_ZOOM_1).text);
+    mr_view_text_destroy(&text);
+    /* Its other limits default to 1024, which would cut a picture short. */
+    static const char *const limits[] = {"iterations", "maximum_reference_iterations",
+                                         "maximum_perturb_iterations", "maximum_bla_steps"};
+    for (size_t i = 0; i < MR_COUNT(limits); i++) {
+        fprintf(file, "bailout.%s = %u\n", limits[i], view->iterations);
+    }
+    return fprintf(file,
+                   "bailout.escape_radius = %#.17g\ntransform.reflect = %s\n"
+                   "transform.rotate = %#.17g\n",
+                   view->bailout, view->mirror ? "true" : "false",
+                   view->mirror ? 0 - view->angle_degrees : view->angle_degrees) > 0;
+}

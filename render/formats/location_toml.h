@@ -1,0 +1,14 @@
+/* Fraktaler 3's and rust-fractal's locations, which are both TOML. */
+#ifndef MR_RENDER_FORMATS_LOCATION_TOML_H
+#define MR_RENDER_FORMATS_LOCATION_TOML_H
+
+#include "render/formats/reading.h"
+
+bool mr_location_toml_recognizes(const char *line);
+bool mr_location_toml_read(struct mr_reading *reading, char *text);
+
+/* As Fraktaler 3 has it, which has no place for a palette. */
+bool mr_location_toml_write(FILE *file, const struct mr_view *view,
+                            const struct mr_palette *palette);
+
+#endif

@@ -1,0 +1,172 @@
+#include "render/formats/reading.h"
+
+#include <float.h>
+#include <stdarg.h>
+
+#include "render/formats/zoom_factor.h"
+#include "render/number.h"
+
+char *mr_trim(char *text)
+{
+    text += strspn(text, MR_SPACES);
+    size_t length = strlen(text);
+    while (length > 0 && strchr(MR_SPACES, text[length - 1])) {
+        length--;
+    }
+    text[length] = '\0';
+    return text;
+}
+
+size_t mr_setting_split(struct mr_setting setting, const char *separator, struct mr_setting *parts,
+                        size_t most)
+{
+    for (size_t i = 0; i < most; i++) {
+        parts[i] = (struct mr_setting){setting.key, NULL, setting.line};
+    }
+    size_t count = 0;
+    for (char *part; (part = strsep(&setting.text, separator)); count++) {
+        if (count < most) {
+            parts[count].text = mr_trim(part);
+        }
+    }
+    return count;
+}
+
+bool mr_reading_blame(struct mr_reading *reading, struct mr_setting setting)
+{
+    return MR_FAIL(reading->error, "line %u: %.60s: %s", setting.line, setting.key,
+                   reading->error->message);
+}
+
+bool mr_reading_refuse(struct mr_reading *reading, struct mr_setting setting, const char *what)
+{
+    return MR_FAIL(reading->error,
+                   "line %u: %.60s is %.80s: that is %s, and only the Mandelbrot set can be drawn",
+                   setting.line, setting.key, setting.text, what);
+}
+
+void mr_reading_warn(struct mr_reading *reading, const char *format, ...)
+{
+    struct mr_error *warning = &reading->location->warning;
+    char text[sizeof warning->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    mr_error_set(warning, "%s%s%s", warning->message, warning->message[0] ? "; " : "", text);
+}
+
+bool mr_reading_check_marks(struct mr_reading *reading, const char *text)
+{
+    size_t marks = 0;
+    while (marks <= MR_MAX_MARKS && (text = strpbrk(text, "[{,.="))) {
+        marks++;
+        text++;
+    }
+    return marks <= MR_MAX_MARKS ||
+           MR_FAIL(reading->error,
+                   "it has more than the limit of %d brackets, commas, points and equals signs",
+                   MR_MAX_MARKS);
+}
+
+static bool read_between(struct mr_reading *reading, struct mr_setting setting, double least,
+                         double most, double *value)
+{
+    return !setting.text || mr_number_read(setting.text, least, most, value, reading->error) ||
+           mr_reading_blame(reading, setting);
+}
+
+bool mr_reading_number(struct mr_reading *reading, struct mr_setting setting, double *value)
+{
+    return read_between(reading, setting, -DBL_MAX, DBL_MAX, value);
+}
+
+bool mr_reading_require(struct mr_reading *reading, struct mr_setting setting, double plain,
+                        const char *what)
+{
+    double value = plain;
+    return mr_reading_number(reading, setting, &value) &&
+           (value == plain || mr_reading_refuse(reading, setting, what));
+}
+
+bool mr_reading_expect(struct mr_reading *reading, struct mr_setting setting, double plain,
+                       double tolerance, const char *how)
+{
+    double value = plain;
+    if (!mr_reading_number(reading, setting, &value)) {
+        return false;
+    }
+    if (fabs(value - plain) > tolerance) {
+        mr_reading_warn(reading, "the picture is not %s as line %u asks (%s: %.40s)", how,
+                        setting.line, setting.key, setting.text);
+    }
+    return true;
+}
+
+bool mr_reading_center(struct mr_reading *reading, struct mr_setting re, struct mr_setting im)
+{
+    struct mr_view *view = &reading->location->view;
+    const char *re_text = re.text ? re.text : "0";
+    if (mr_view_set_center(view, re_text, im.text ? im.text : "0", reading->error)) {
+        return true;
+    }
+    return mr_reading_blame(reading,
+                            mr_view_set_center(view, re_text, "0", reading->error) ? im : re);
+}
+
+bool mr_reading_zoom(struct mr_reading *reading, struct mr_setting zoom, unsigned unit)
+{
+    return !zoom.text ||
+           mr_zoom_factor_read(&reading->location->view, unit, zoom.text, reading->error) ||
+           mr_reading_blame(reading, zoom);
+}
+
+bool mr_reading_angle(struct mr_reading *reading, struct mr_setting angle, double degrees_per_unit)
+{
+    double most = MR_MAX_EXTENT / fabs(degrees_per_unit);
+    double value = 0;
+    bool ok = read_between(reading, angle, -most, most, &value);
+    if (ok && angle.text) {
+        double degrees = fmax(fmin(value * degrees_per_unit, MR_MAX_EXTENT), -MR_MAX_EXTENT);
+        reading->location->view.angle_degrees = degrees == 0 ? 0 : degrees; /* never -0 */
+    }
+    return ok;
+}
+
+/* Whether this is like 5.000, which is five thousand in much of the world. */
+static bool may_group_thousands(const char *text)
+{
+    size_t whole = strspn(text, "0123456789");
+    return whole <= 3 && text[whole] == '.' && strspn(text + whole + 1, "0123456789") == 3 &&
+           !text[whole + 4];
+}
+
+bool mr_reading_iterations(struct mr_reading *reading, struct mr_setting iterations)
+{
+    const char *text = iterations.text;
+    uint32_t *limit = &reading->location->view.iterations;
+    double value = 0;
+    if (!text) {
+        return true;
+    }
+    if (may_group_thousands(text) || strchr(text, ',')) {
+        mr_error_set(reading->error, "'%.60s' is ambiguous: write the limit in digits alone", text);
+        return mr_reading_blame(reading, iterations);
+    }
+    if (mr_number_read(text, MR_MAX_ITERATIONS + 1.0, INFINITY, &value, reading->error)) {
+        *limit = MR_MAX_ITERATIONS;
+        mr_reading_warn(reading, "the limit of %.40s iterations is lowered to %u", text, *limit);
+        return true;
+    }
+    return mr_number_read_whole(text, 1, MR_MAX_ITERATIONS, limit, reading->error) ||
+           mr_reading_blame(reading, iterations);
+}
+
+/* The radius moves no edge of the set, so one out of our range needs no warning. */
+bool mr_reading_bailout(struct mr_reading *reading, struct mr_setting radius)
+{
+    double *bailout = &reading->location->view.bailout;
+    bool ok = mr_reading_number(reading, radius, bailout);
+    *bailout = fmin(fmax(*bailout, 2), MR_MAX_EXTENT);
+    return ok;
+}

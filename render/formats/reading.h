@@ -1,0 +1,63 @@
+/* What the readers of location formats share: values with their lines, and warnings. */
+#ifndef MR_RENDER_FORMATS_READING_H
+#define MR_RENDER_FORMATS_READING_H
+
+#include "render/location.h"
+
+/* Texts reach a reader as UTF-8, with '\n' between lines. A reader may change its text. */
+#define MR_BLANKS " \t\f\v\x1A" /* the last is DOS's end of file */
+#define MR_SPACES MR_BLANKS "\n"
+
+/* Brackets, commas, points and equals signs in JSON or TOML. Each may cost its parser a node. */
+#define MR_MAX_MARKS 20000
+
+/* The location starts as mr_location_init leaves it. */
+struct mr_reading {
+    struct mr_location *location;
+    struct mr_wanted wanted;
+    struct mr_error *error;
+};
+
+/* A value in a file. With no text it is absent, and the functions below then change nothing. */
+struct mr_setting {
+    const char *key;
+    char *text;
+    unsigned line;
+};
+
+/* Cuts the spaces from both ends, in place. */
+char *mr_trim(char *text);
+
+/* Cuts the text at each separator, in place, and counts the parts; stores the first `most`. */
+size_t mr_setting_split(struct mr_setting setting, const char *separator, struct mr_setting *parts,
+                        size_t most);
+
+/* Puts the setting's line and key before the error's message. Always false. */
+bool mr_reading_blame(struct mr_reading *reading, struct mr_setting setting);
+
+/* Refuses a file, for drawing `what` because of this setting. Always false. */
+bool mr_reading_refuse(struct mr_reading *reading, struct mr_setting setting, const char *what);
+
+void mr_reading_warn(struct mr_reading *reading, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+bool mr_reading_check_marks(struct mr_reading *reading, const char *text);
+
+bool mr_reading_number(struct mr_reading *reading, struct mr_setting setting, double *value);
+
+/* Refuses the file as `what` unless the setting is absent or this number. */
+bool mr_reading_require(struct mr_reading *reading, struct mr_setting setting, double plain,
+                        const char *what);
+
+/* Warns that the picture is not `how` unless the setting is absent or near this number. */
+bool mr_reading_expect(struct mr_reading *reading, struct mr_setting setting, double plain,
+                       double tolerance, const char *how);
+
+/* These set a part of the view. A part of the centre that is absent is 0. */
+bool mr_reading_center(struct mr_reading *reading, struct mr_setting re, struct mr_setting im);
+bool mr_reading_zoom(struct mr_reading *reading, struct mr_setting zoom, unsigned unit);
+bool mr_reading_angle(struct mr_reading *reading, struct mr_setting angle, double degrees_per_unit);
+bool mr_reading_iterations(struct mr_reading *reading, struct mr_setting iterations);
+bool mr_reading_bailout(struct mr_reading *reading, struct mr_setting radius);
+
+#endif

@@ -1,0 +1,28 @@
+/* toml++, for C. */
+#ifndef MR_RENDER_FORMATS_TOML_H
+#define MR_RENDER_FORMATS_TOML_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "kernels/error.h"
+
+struct mr_toml_value {
+    const char *table; /* "" at the top; the tables of an array share its name */
+    const char *key;
+    const char *text; /* a string's content, or else the value as TOML */
+    unsigned line;
+    bool is_float; /* and so rounded to a double */
+};
+
+typedef void mr_toml_visitor(void *context, const struct mr_toml_value *value);
+
+/* Visits the values at the top, and in the tables there. Strings last only as long as a visit. */
+bool mr_toml_visit(const char *text, mr_toml_visitor *visit, void *context, struct mr_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,118 @@
+#include "render/formats/xpf.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#define DEFAULT_LIMIT 170
+#define MOST_WORDS 4
+
+enum command { VIEW, ANGLE, MAXITER, FORMULA, USRFORM, JULIA, PLANE, PERTURBATION, COMMAND_COUNT };
+
+static const char *const names[COMMAND_COUNT] = {"view",    "angle", "maxiter", "formula",
+                                                 "usrform", "julia", "plane",   "perturbation"};
+
+bool mr_xpf_recognizes(const char *line)
+{
+    return *line == '(' && isalpha((unsigned char)line[1 + strspn(line + 1, MR_BLANKS)]);
+}
+
+/* Blanks out comments, and finds the next parenthesis outside a string, or the end. */
+static char *find_parenthesis(char *at, unsigned *line)
+{
+    for (bool quoted = false; *at && (quoted || !strchr("()", *at)); at++) {
+        if (*at == ';' && !quoted) {
+            memset(at, ' ', strcspn(at, "\n"));
+        }
+        if (quoted && *at == '\\' && at[1]) {
+            at++;
+        } else if (*at == '"') {
+            quoted = !quoted;
+        }
+        *line += *at == '\n';
+    }
+    return at;
+}
+
+/* As in XaoS, a later command replaces an earlier one. */
+static bool collect(struct mr_reading *reading, char *at, struct mr_setting *settings)
+{
+    for (unsigned line = 1; *(at = find_parenthesis(at, &line)); at++) {
+        unsigned first_line = line;
+        char *open = at;
+        at = find_parenthesis(open + 1, &line);
+        if (*open != '(' || *at != ')') {
+            return MR_FAIL(reading->error, "line %u: the parentheses do not make a command",
+                           first_line);
+        }
+        *at = '\0';
+        char *rest = mr_trim(open + 1);
+        const char *name = strsep(&rest, MR_SPACES);
+        for (size_t i = 0; i < COMMAND_COUNT; i++) {
+            if (strcasecmp(name, names[i]) == 0) {
+                settings[i] = (struct mr_setting){names[i], rest ? mr_trim(rest) : at, first_line};
+            }
+        }
+    }
+    return true;
+}
+
+static bool split_words(struct mr_reading *reading, struct mr_setting setting,
+                        struct mr_setting *words, size_t wanted)
+{
+    size_t count = 0;
+    char *rest = NULL;
+    for (char *word; (word = strtok_r(count ? NULL : setting.text, MR_SPACES, &rest)); count++) {
+        words[MR_MIN(count, wanted - 1)] = (struct mr_setting){setting.key, word, setting.line};
+    }
+    if (count != wanted) {
+        mr_error_set(reading->error, "it needs %zu numbers, and has %zu", wanted, count);
+        mr_reading_blame(reading, setting);
+    }
+    return count == wanted;
+}
+
+static bool check_formula(struct mr_reading *reading, const struct mr_setting *settings)
+{
+    const char *formula = settings[FORMULA].text;
+    if (formula && strcasecmp(formula + (*formula == '\''), "mandel") != 0) {
+        bool users = settings[USRFORM].text && strcasestr(formula, "user");
+        return mr_reading_refuse(reading, settings[users ? USRFORM : FORMULA], "another formula");
+    }
+    if (settings[JULIA].text && strcasecmp(settings[JULIA].text, "#f") != 0) {
+        return mr_reading_refuse(reading, settings[JULIA], "a Julia set");
+    }
+    struct mr_setting seed[2] = {{0}};
+    return mr_reading_require(reading, settings[PLANE], 0, "another plane") &&
+           (!settings[PERTURBATION].text ||
+            split_words(reading, settings[PERTURBATION], seed, 2)) &&
+           mr_reading_require(reading, seed[0], 0, "a perturbed set") &&
+           mr_reading_require(reading, seed[1], 0, "a perturbed set");
+}
+
+/* XaoS's pixels are square whatever the view's width is, so that is no stretch. */
+static bool read_view(struct mr_reading *reading, struct mr_setting setting)
+{
+    struct mr_setting words[MOST_WORDS];
+    double width = 0;
+    return split_words(reading, setting, words, MOST_WORDS) &&
+           mr_reading_center(reading, words[0], words[1]) &&
+           mr_reading_number(reading, words[2], &width) &&
+           (mr_view_set_span(&reading->location->view, words[3].text, reading->error) ||
+            mr_reading_blame(reading, setting));
+}
+
+bool mr_xpf_read(struct mr_reading *reading, char *text)
+{
+    struct mr_setting settings[COMMAND_COUNT] = {{0}};
+    if (!collect(reading, text, settings) || !check_formula(reading, settings)) {
+        return false;
+    }
+    if (!settings[VIEW].text) {
+        return MR_FAIL(reading->error, "there is no (view ...) in it");
+    }
+    reading->location->has_view = true;
+    reading->location->view.mirror = true;
+    reading->location->view.iterations = DEFAULT_LIMIT;
+    return read_view(reading, settings[VIEW]) && mr_reading_angle(reading, settings[ANGLE], -1) &&
+           mr_reading_iterations(reading, settings[MAXITER]);
+}

@@ -1,0 +1,10 @@
+/* XaoS's .xpf positions: commands in parentheses. */
+#ifndef MR_RENDER_FORMATS_XPF_H
+#define MR_RENDER_FORMATS_XPF_H
+
+#include "render/formats/reading.h"
+
+bool mr_xpf_recognizes(const char *line);
+bool mr_xpf_read(struct mr_reading *reading, char *text);
+
+#endif
