@@ -25,8 +25,8 @@ static bool draw(const struct mr_options *options, const struct mr_image *image,
     if (ok) {
         mr_say("wrote %s%s%s: %ux%u, %s on %s, %s in the kernel", image->png ? options->output : "",
                image->png && image->counts ? " and " : "", image->counts ? options->counts : "",
-               image->scene.size.width, image->scene.size.height, image->variant->name,
-               device->info.name, mr_figure_time(kernel_ms).text);
+               image->size.width, image->size.height, image->variant->name, device->info.name,
+               mr_figure_time(kernel_ms).text);
     }
     mr_renderer_destroy(&renderer);
     mr_device_close(device);
@@ -39,9 +39,13 @@ static enum mr_exit render(const struct mr_options *options, const struct mr_vie
     struct mr_palette palette;
     struct mr_output png = {0};
     struct mr_output counts = {0};
-    struct mr_image image = {mr_scene_of(view, size), mr_variant_resolve(options->variant),
-                             &palette, options->output ? &png : NULL,
-                             options->counts ? &counts : NULL};
+    struct mr_image image = {.view = view,
+                             .size = size,
+                             .variant = mr_variant_resolve(options->variant),
+                             .palette = &palette,
+                             .samples = MR_MAX(options->samples, 1U),
+                             .png = options->output ? &png : NULL,
+                             .counts = options->counts ? &counts : NULL};
     struct mr_error error;
     mr_console_catch_interrupts();
     bool ok = mr_setup_palette(options, &palette, &error) &&

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "kernels/mandelbrot/blend_step.h"
 #include "render/number.h"
 #include "render/palette.h"
 
@@ -125,6 +126,31 @@ static bool read_fps(struct mr_options *options, const char *text, struct mr_err
     return mr_number_read(text, 0, 10000, &options->fps, error);
 }
 
+static bool read_samples(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    return mr_number_read_whole(text, 1, MR_MAX_SAMPLES, &options->samples, error);
+}
+
+static bool read_film_fps(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    return mr_number_read(text, 1, 1000, &options->fps, error);
+}
+
+static bool read_seconds(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    return mr_number_read(text, 0.001, 1e6, &options->seconds, error);
+}
+
+static bool read_shard(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    char *shards = NULL;
+    char *shard = split(text, "/", &shards);
+    bool ok = shard && mr_number_read_whole(shards, 1, 1000000, &options->shards, error) &&
+              mr_number_read_whole(shard, 1, options->shards, &options->shard, error);
+    free(shard);
+    return ok || MR_FAIL(error, "'%.60s' is not I/N with I from 1 to N, such as 1/4", text);
+}
+
 static bool read_define(struct mr_options *options, const char *text, struct mr_error *error)
 {
     return mr_names_add(&options->compile.defines, text, error);
@@ -146,7 +172,7 @@ static bool read_symbol(struct mr_options *options, const char *text, struct mr_
 }
 
 #define COMPILERS (MR_FOR_INSPECT | MR_FOR_SWEEP)
-#define PICTURES (MR_FOR_VIEW | MR_FOR_RENDER)
+#define PICTURES (MR_FOR_VIEW | MR_FOR_RENDER | MR_FOR_ZOOM)
 #define PLACES (PICTURES | MR_FOR_BENCH)
 #define ALL (~0U)
 #define KEEP(member) NULL, offsetof(struct mr_options, member)
@@ -157,6 +183,17 @@ const struct mr_option mr_option_table[] = {
     {"--output", "-o", "OUT.png", MR_FOR_RENDER, KEEP(output), "write the picture"},
     {"--counts", NULL, "OUT.npy", MR_FOR_RENDER, KEEP(counts),
      "write the escape counts as a NumPy array"},
+    {"--output", "-o", "OUT", MR_FOR_ZOOM, KEEP(output),
+     "an .mp4, .mkv, .mov or .webm file; or DIR/, for numbered PNGs"},
+    {"--seconds", NULL, "S", MR_FOR_ZOOM, READ(read_seconds),
+     "the film's length (default: two doublings a second)"},
+    {"--fps", NULL, "F", MR_FOR_ZOOM, READ(read_film_fps), "frames a second (default 30)"},
+    {"--shard", NULL, "I/N", MR_FOR_ZOOM, READ(read_shard),
+     "render every Nth frame into DIR/, from the Ith; I is 1 to N"},
+    {"--samples", NULL, "N", MR_FOR_RENDER | MR_FOR_ZOOM, READ(read_samples),
+     "antialias with N samples a pixel, up to 1024 (default 1)"},
+    {"--samples", NULL, "N", MR_FOR_VIEW, READ(read_samples),
+     "samples a pixel when paused, and for E (default 16)"},
     {"--case", NULL, "NAME", MR_FOR_BENCH, READ(read_case), "run this case only; may be repeated"},
     {"--all", NULL, NULL, MR_FOR_BENCH, KEEP(all_cases), "cholesky: every n from 1 to 32"},
     {"--center", NULL, "RE,IM", PLACES, READ(read_center), "the point in the middle"},
@@ -217,7 +254,7 @@ const struct mr_option mr_option_table[] = {
     {"--source", NULL, NULL, MR_FOR_LAB, KEEP(source), "print the experiment's source"},
     {"--markdown", NULL, NULL, MR_FOR_LAB | MR_FOR_SWEEP, KEEP(markdown),
      "report in Markdown, ready to paste"},
-    {"--json", NULL, "FILE", ALL & ~(unsigned)MR_FOR_RENDER, KEEP(json),
+    {"--json", NULL, "FILE", ALL & ~(unsigned)(MR_FOR_RENDER | MR_FOR_ZOOM), KEEP(json),
      "also report as JSON; with -, in place of the table"},
     {"--help", "-h", NULL, ALL, KEEP(help), "show this"},
     {"--version", NULL, NULL, ALL, KEEP(version), "show the version"},

@@ -16,6 +16,7 @@ enum {
     MR_FOR_INSPECT = 16,
     MR_FOR_LAB = 32,
     MR_FOR_SWEEP = 64,
+    MR_FOR_ZOOM = 256,
 };
 
 enum mr_present { MR_PRESENT_AUTO, MR_PRESENT_INTEROP, MR_PRESENT_COPY };
@@ -58,6 +59,7 @@ struct mr_options {
     struct mr_size size;
     const struct mr_variant *variant; /* NULL is auto */
     const char *palette;
+    uint32_t samples;
     struct mr_device_choice device;
 
     const char *output, *counts, *json, *screenshots;
@@ -66,6 +68,8 @@ struct mr_options {
     enum mr_present present;
     uint32_t frames;
     double fps; /* negative: the display's */
+    double seconds;
+    uint32_t shard, shards; /* I and N, both from 1 */
 
     struct mr_compile_options compile;
     bool sass, ptx, diff, source, markdown;

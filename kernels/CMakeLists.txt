@@ -25,6 +25,7 @@ endfunction()
 
 mr_kernel_objects(mr_kernels_host
   error.c
+  mandelbrot/blend.c
   device/ceiling.c device/cpu.c device/device.c device/pool.c
   mandelbrot/field.c mandelbrot/variants.c)
 

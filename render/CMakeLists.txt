@@ -1,4 +1,4 @@
-pkg_check_modules(RENDER REQUIRED IMPORTED_TARGET GLOBAL mpfr libpng jansson>=2.13)
+pkg_check_modules(RENDER REQUIRED IMPORTED_TARGET GLOBAL mpfr libpng zlib jansson>=2.13)
 file(GLOB sources CONFIGURE_DEPENDS *.c formats/*.c)
 add_library(mr_render STATIC ${sources})
 target_link_libraries(mr_render PUBLIC mr_kernels mr_assets PkgConfig::RENDER)

@@ -1,20 +1,28 @@
-/* Renders a scene to files, in strips, so that memory does not grow with its height. */
+/* Renders a view to a PNG, to an array of counts, or to both. */
 #ifndef MR_RENDER_IMAGE_H
 #define MR_RENDER_IMAGE_H
 
-#include "render/output.h"
-#include "render/palette.h"
-#include "render/pass.h"
+#include "render/formats/png_writer.h"
+#include "render/press.h"
 
 struct mr_image {
-    struct mr_scene scene;
+    const struct mr_view *view;
+    struct mr_size size;
     const struct mr_variant *variant;
     const struct mr_palette *palette;
+    uint32_t samples;
     struct mr_output *png, *counts; /* open, or NULL; the caller commits them */
 };
 
-/* Adds the time of the iteration pass to `kernel_ms`. */
+/* Adds the time of the iteration passes to `kernel_ms`. */
 bool mr_image_render(const struct mr_image *image, struct mr_renderer *renderer,
                      const struct mr_watch *watch, double *kernel_ms, struct mr_error *error);
+
+/*
+ * Begins `image->png` with the text that reopens it. It will be compressed on at most `threads`;
+ * 0 means every core.
+ */
+bool mr_image_begin_png(const struct mr_image *image, struct mr_png_writer *writer,
+                        unsigned threads, struct mr_error *error);
 
 #endif

@@ -26,15 +26,26 @@ bool mr_screenshot_prepare_folder(const char *folder, struct mr_error *error)
     return ok;
 }
 
+static void turn_upright(uint32_t *pixels, struct mr_size size)
+{
+    for (size_t y = 0; y < size.height / 2; y++) {
+        uint32_t *upper = pixels + y * size.width;
+        uint32_t *lower = pixels + (size.height - 1 - y) * size.width;
+        for (size_t x = 0; x < size.width; x++) {
+            uint32_t pixel = upper[x];
+            upper[x] = lower[x];
+            lower[x] = pixel;
+        }
+    }
+}
+
 static bool write_png(const struct mr_screenshot *screenshot, struct mr_output *output,
                       struct mr_error *error)
 {
     struct mr_size size = screenshot->size;
     struct mr_png_writer writer;
     bool ok = mr_png_writer_init(&writer, output, size, NULL, 0, error);
-    for (size_t row = size.height; ok && row-- > 0;) {
-        ok = mr_png_writer_add(&writer, screenshot->pixels + row * size.width, 1, error);
-    }
+    ok = ok && mr_png_writer_add(&writer, screenshot->pixels, size.height, error);
     mr_png_writer_destroy(&writer);
     return ok;
 }
@@ -66,6 +77,7 @@ static bool write_pair(const struct mr_screenshot *screenshot, bool *taken, stru
 static void *save(void *argument)
 {
     struct mr_screenshot *screenshot = argument;
+    turn_upright(screenshot->pixels, screenshot->size);
     const char *folder = screenshot->folder ? screenshot->folder : "";
     const char *slash = *folder && folder[strlen(folder) - 1] != '/' ? "/" : "";
     char stamp[32];

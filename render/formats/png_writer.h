@@ -1,9 +1,14 @@
-/* Writes a PNG a few rows at a time. */
+/*
+ * Writes a PNG many rows at a time. libpng deflates on one core, so it only writes the chunks, and
+ * the rows are compressed in bands, side by side. The bytes do not depend on how many cores do it.
+ */
 #ifndef MR_RENDER_FORMATS_PNG_WRITER_H
 #define MR_RENDER_FORMATS_PNG_WRITER_H
 
 #include <png.h>
 
+#include "kernels/device/pool.h"
+#include "render/formats/png_band.h"
 #include "render/output.h"
 #include "render/view.h"
 
@@ -18,7 +23,13 @@ struct mr_png_writer {
     png_infop info;
     struct mr_output *output;
     struct mr_size size;
-    uint32_t rows_written;
+    unsigned threads; /* every core after `init`; it may be lowered before the first rows */
+    uint32_t rows_written, band_rows;
+    uint32_t adler;  /* of the filtered rows so far */
+    uint32_t *above; /* the latest row */
+    struct mr_pool *pool;
+    struct mr_png_band *bands; /* as many as are compressed in one go, */
+    uint8_t *bytes;            /* and their results */
     struct mr_error failure;
 };
 
@@ -26,7 +37,8 @@ struct mr_png_writer {
 bool mr_png_writer_init(struct mr_png_writer *writer, struct mr_output *output, struct mr_size size,
                         const struct mr_png_text *texts, size_t text_count, struct mr_error *error);
 
-/* Rows of RGBA from the top; alpha is dropped. The last row ends the file. */
+/* Rows of RGBA from the top; alpha is dropped. The last row ends the file. Each call ends a
+ * band, so the file is smaller and comes sooner if the rows are many. */
 bool mr_png_writer_add(struct mr_png_writer *writer, const uint32_t *pixels, uint32_t rows,
                        struct mr_error *error);
 

@@ -1,5 +1,6 @@
-/* Colouring and tallying on the CPU. */
+/* Colouring, blending and tallying on the CPU. */
 #include "kernels/device/cpu.h"
+#include "kernels/mandelbrot/blend_step.h"
 #include "kernels/mandelbrot/colour_step.h"
 #include "kernels/mandelbrot/tally_step.h"
 
@@ -18,6 +19,15 @@ MR_CPU_TASK(mr_cpu_colour)
         for (size_t i = 0; i < length; i++) {
             work.pixels[start + i] = work.palette[entries[i]];
         }
+    }
+}
+
+MR_CPU_TASK(mr_cpu_blend)
+{
+    const struct mr_blending work = *(const struct mr_blending *)argument;
+    size_t end = mr_part_start(work.count, index + 1, count);
+    for (size_t i = mr_part_start(work.count, index, count); i < end; i++) {
+        mr_blend_pixel(&work, i);
     }
 }
 

@@ -1,5 +1,6 @@
-/* Colouring and tallying in CUDA. Both are bound by reading the field. */
+/* Colouring, blending and tallying in CUDA. All are bound by memory. */
 #include "kernels/device/cuda_kernel.h"
+#include "kernels/mandelbrot/blend_step.h"
 #include "kernels/mandelbrot/colour_step.h"
 #include "kernels/mandelbrot/tally_step.h"
 
@@ -18,6 +19,11 @@ extern "C" __global__ void mr_mandelbrot_colour(const mr_colouring work)
 {
     for_each(work.count,
              [&](size_t i) { work.pixels[i] = work.palette[mr_palette_index(work.samples[i])]; });
+}
+
+extern "C" __global__ void mr_mandelbrot_blend(const mr_blending work)
+{
+    for_each(work.count, [&](size_t i) { mr_blend_pixel(&work, i); });
 }
 
 extern "C" __global__ void mr_mandelbrot_tally(const mr_tallying work)
@@ -44,5 +50,7 @@ static void enqueue(const void *argument, void *stream)
 
 MR_DEFINE_CUDA_KERNEL(mr_cuda_colour, (enqueue<mr_colouring, mr_mandelbrot_colour, 4>),
                       mr_mandelbrot_colour);
+MR_DEFINE_CUDA_KERNEL(mr_cuda_blend, (enqueue<mr_blending, mr_mandelbrot_blend, 4>),
+                      mr_mandelbrot_blend);
 MR_DEFINE_CUDA_KERNEL(mr_cuda_tally, (enqueue<mr_tallying, mr_mandelbrot_tally, 32>),
                       mr_mandelbrot_tally);

@@ -1,0 +1,37 @@
+#include "kernels/mandelbrot/blend.h"
+
+#include <math.h>
+
+#include "kernels/device/cpu.h"
+
+#define TASK_PIXELS 32768
+
+MR_DECLARE_CUDA_KERNEL(mr_cuda_blend);
+MR_DECLARE_CPU_TASK(mr_cpu_blend);
+static const struct mr_kernel blend_kernel = {&mr_cuda_blend, MR_CPU_TASKS(mr_cpu_blend)};
+
+bool mr_blend_upload_light(struct mr_buffer *light, struct mr_device *device,
+                           struct mr_error *error)
+{
+    if (light->memory) {
+        return true;
+    }
+    uint32_t table[MR_LIGHT_STEPS];
+    for (int i = 0; i < MR_LIGHT_STEPS; i++) {
+        double encoded = i / (MR_LIGHT_STEPS - 1.0);
+        double linear = encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
+        table[i] = (uint32_t)lround(linear * MR_FULL_LIGHT);
+    }
+    if (mr_buffer_reserve(light, device, sizeof table, error) &&
+        mr_device_copy(device, light->memory, table, sizeof table, error)) {
+        return true;
+    }
+    mr_buffer_destroy(light, device);
+    return false;
+}
+
+bool mr_blend(struct mr_device *device, const struct mr_blending *blending, struct mr_error *error)
+{
+    struct mr_launch launch = {&blend_kernel, blending, MR_DIVIDE_UP(blending->count, TASK_PIXELS)};
+    return mr_device_run(device, &launch, NULL, error);
+}

@@ -1,0 +1,28 @@
+/* One piece of work on a thread of its own, while its owner does something else. */
+#ifndef MR_RENDER_ERRAND_H
+#define MR_RENDER_ERRAND_H
+
+#include <pthread.h>
+
+#include "kernels/error.h"
+
+typedef bool mr_errand_work(void *context, struct mr_error *error);
+
+/* Zeroed, it is idle. It must stay where it is while it is busy. */
+struct mr_errand {
+    bool busy; /* from its start until it is awaited */
+    pthread_t thread;
+    mr_errand_work *work;
+    void *context;
+    bool succeeded;
+    struct mr_error failure;
+};
+
+/* The errand must be idle. */
+bool mr_errand_start(struct mr_errand *errand, mr_errand_work *work, void *context,
+                     struct mr_error *error);
+
+/* Gives the work's result and error. True at once if the errand is idle. */
+bool mr_errand_await(struct mr_errand *errand, struct mr_error *error);
+
+#endif

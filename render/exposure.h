@@ -1,0 +1,41 @@
+/*
+ * A scene's colours on the device, a sample at a time. The first sample is at each pixel's centre,
+ * and where a later one lies does not depend on how many follow, so the mean can be shown at any
+ * point.
+ */
+#ifndef MR_RENDER_EXPOSURE_H
+#define MR_RENDER_EXPOSURE_H
+
+#include "kernels/mandelbrot/blend.h"
+#include "render/palette.h"
+#include "render/pass.h"
+
+/* Zeroed, with `renderer` set, it is ready for a palette. It keeps its memory between scenes. */
+struct mr_exposure {
+    struct mr_renderer *renderer;
+    struct mr_buffer field;  /* of the latest sample */
+    struct mr_buffer pixels; /* the mean of those taken, as RGBA */
+    struct mr_buffer sums, palette, light;
+    struct mr_scene scene;
+    const struct mr_variant *variant;
+    uint32_t samples, taken;
+    double kernel_ms; /* in the iteration passes, over all scenes */
+};
+
+void mr_exposure_destroy(struct mr_exposure *exposure);
+
+bool mr_exposure_set_palette(struct mr_exposure *exposure, const struct mr_palette *palette,
+                             struct mr_error *error);
+
+/* `samples` is the most that will be taken. */
+bool mr_exposure_begin(struct mr_exposure *exposure, const struct mr_scene *scene,
+                       const struct mr_variant *variant, uint32_t samples, struct mr_error *error);
+
+/* Takes samples until there are `until`. The watch is told the share of all `samples`. */
+bool mr_exposure_advance(struct mr_exposure *exposure, uint32_t until, const struct mr_watch *watch,
+                         struct mr_error *error);
+
+/* Copies the mean to host memory. */
+bool mr_exposure_read(const struct mr_exposure *exposure, uint32_t *pixels, struct mr_error *error);
+
+#endif

@@ -1,0 +1,61 @@
+#include "render/formats/png_band.h"
+
+#include <stdlib.h>
+
+#include <png.h>
+#include <zlib.h>
+
+/* docs/pictures.md has the measurements that chose these, and the filter. */
+#define LEVEL 3
+#define STRATEGY Z_DEFAULT_STRATEGY
+
+#define MEMORY_LEVEL 8 /* zlib's default, which compressBound assumes */
+#define FLUSH_BYTES 16
+
+size_t mr_png_band_filtered_bytes(uint32_t width, uint32_t rows)
+{
+    return (1 + 3 * (size_t)width) * rows;
+}
+
+size_t mr_png_band_most_bytes(uint32_t width, uint32_t rows)
+{
+    return compressBound(mr_png_band_filtered_bytes(width, rows)) + FLUSH_BYTES;
+}
+
+static void filter(const struct mr_png_band *band, uint8_t *restrict to)
+{
+    const uint8_t *above = (const uint8_t *)band->above;
+    for (size_t y = 0; y < band->rows; y++) {
+        const uint8_t *row = (const uint8_t *)(band->pixels + y * band->width);
+        *to++ = PNG_FILTER_VALUE_UP;
+        for (size_t x = 0; x < band->width; x++) {
+            for (size_t channel = 0; channel < 3; channel++) {
+                *to++ = (uint8_t)(row[4 * x + channel] - above[4 * x + channel]);
+            }
+        }
+        above = row;
+    }
+}
+
+void mr_png_band_compress(struct mr_png_band *band)
+{
+    uInt count = (uInt)mr_png_band_filtered_bytes(band->width, band->rows);
+    uint8_t *filtered = malloc(count);
+    z_stream stream = {.next_in = filtered,
+                       .avail_in = count,
+                       .next_out = band->bytes,
+                       .avail_out = (uInt)mr_png_band_most_bytes(band->width, band->rows)};
+    band->length = 0;
+    if (filtered &&
+        deflateInit2(&stream, LEVEL, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL, STRATEGY) == Z_OK) {
+        filter(band, filtered);
+        band->adler = (uint32_t)adler32(1, filtered, count);
+        /* A flush ends on a byte boundary, where the next band can begin. */
+        int code = deflate(&stream, band->is_last ? Z_FINISH : Z_SYNC_FLUSH);
+        if (code == (band->is_last ? Z_STREAM_END : Z_OK) && stream.avail_out > 0) {
+            band->length = stream.total_out;
+        }
+        deflateEnd(&stream);
+    }
+    free(filtered);
+}
