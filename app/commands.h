@@ -7,6 +7,7 @@
 
 enum mr_exit mr_command_view(const struct mr_options *options);
 enum mr_exit mr_command_render(const struct mr_options *options);
+enum mr_exit mr_command_zoom(const struct mr_options *options);
 enum mr_exit mr_command_info(const struct mr_options *options);
 enum mr_exit mr_command_bench(const struct mr_options *options);
 enum mr_exit mr_command_inspect(const struct mr_options *options);

@@ -2,6 +2,7 @@
 
 #include <signal.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -10,7 +11,7 @@
 #define QUIET_MS 400.0
 #define REDRAW_MS 100.0
 
-static volatile sig_atomic_t interrupted;
+static atomic_bool interrupted;
 
 void mr_say(const char *format, ...)
 {
@@ -31,7 +32,7 @@ enum mr_exit mr_complain(const struct mr_error *error, enum mr_exit status)
 static void on_interrupt(int number)
 {
     (void)number;
-    interrupted = 1;
+    interrupted = true;
 }
 
 void mr_console_catch_interrupts(void)
@@ -41,6 +42,15 @@ void mr_console_catch_interrupts(void)
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
 }
+
+static bool is_uninterrupted(void *context, double done)
+{
+    (void)context;
+    (void)done;
+    return !interrupted;
+}
+
+const struct mr_watch mr_console_watch = {is_uninterrupted, NULL};
 
 static bool show(void *context, double done)
 {

@@ -15,6 +15,9 @@ enum mr_exit mr_complain(const struct mr_error *error, enum mr_exit status);
 /* From now on SIGINT and SIGTERM cancel work under a progress watch, so that it can clean up. */
 void mr_console_catch_interrupts(void);
 
+/* Cancels after such a signal, and shows nothing. Any thread may use it. */
+extern const struct mr_watch mr_console_watch;
+
 /* Shown on a terminal only, and only once the work has proved slow. */
 struct mr_progress {
     struct mr_watch watch;

@@ -16,6 +16,8 @@ static const struct command commands[] = {
      mr_command_view},
     {"render", " [LOCATION] -o OUT.png", "write a picture, with no display", 1, MR_FOR_RENDER,
      mr_command_render},
+    {"zoom", " LOCATION -o OUT.mp4|DIR/", "film a dive from `home` to a place", 1, MR_FOR_ZOOM,
+     mr_command_zoom},
     {"bench", " mandelbrot [LOCATION]|cholesky", "check, time and compare the kernels", 2,
      MR_FOR_BENCH, mr_command_bench},
     {"inspect", " KERNEL|FILE.cu", "show what the compiler made of its loops", 3, MR_FOR_INSPECT,

@@ -152,3 +152,22 @@ void mr_output_close(struct mr_output *output)
     free(output->path);
     *output = (struct mr_output){0};
 }
+
+bool mr_output_prepare_folder(const char *folder, struct mr_error *error)
+{
+    char path[4000];
+    if ((size_t)snprintf(path, sizeof path, "%s/mandelroll", folder) >= sizeof path) {
+        return MR_FAIL(error, "the name of the folder is too long");
+    }
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST) {
+            return MR_FAIL(error, "cannot make the folder %.300s: %s", path, strerror(errno));
+        }
+        *slash = '/';
+    }
+    struct mr_output trial;
+    bool ok = mr_output_open(&trial, path, error);
+    mr_output_close(&trial);
+    return ok;
+}

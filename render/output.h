@@ -33,4 +33,7 @@ bool mr_output_commit_new(struct mr_output *output, bool *taken, struct mr_error
 /* Removes what was not committed. */
 void mr_output_close(struct mr_output *output);
 
+/* Makes the folder if it is missing, and checks that it takes files. */
+bool mr_output_prepare_folder(const char *folder, struct mr_error *error);
+
 #endif

@@ -3,8 +3,12 @@
 #define MR_APP_LAB_PROCESS_H
 
 #include <limits.h>
+#include <sys/types.h>
 
-#include "kernels/error.h"
+#include "render/watch.h"
+
+/* The status of a program that could not be run. Its `err` says why. */
+#define MR_CANNOT_RUN 127
 
 struct mr_process {
     char *out, *err; /* all that it wrote, each with a zero byte after it */
@@ -27,6 +31,20 @@ bool mr_process_call(struct mr_process *process, int (*function)(const void *arg
                      const void *argument, double limit_s, struct mr_error *error);
 
 void mr_process_destroy(struct mr_process *process);
+
+/* A program that runs beside this one. Zeroed, there is none. */
+struct mr_child {
+    pid_t pid;
+    int files[2];
+};
+
+/* As mr_process_run, but it reads the descriptor `input`, and is not waited for. */
+bool mr_child_start(struct mr_child *child, const char *const *arguments, int input,
+                    struct mr_error *error);
+
+/* Waits for it. A watch that cancels ends it as the time limit does; it may be NULL. */
+bool mr_child_finish(struct mr_child *child, struct mr_process *process, double limit_s,
+                     const struct mr_watch *watch, struct mr_error *error);
 
 /* Finds a program of the CUDA Toolkit: on PATH, beside this program, or in the usual folders. */
 bool mr_process_find_tool(const char *name, char path[PATH_MAX]);

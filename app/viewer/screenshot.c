@@ -1,30 +1,10 @@
 #include "app/viewer/screenshot.h"
 
-#include <errno.h>
 #include <sys/stat.h>
 
 #include "app/measure/report.h"
 #include "app/viewer/window.h"
 #include "render/formats/png_writer.h"
-
-bool mr_screenshot_prepare_folder(const char *folder, struct mr_error *error)
-{
-    char path[4000];
-    if ((size_t)snprintf(path, sizeof path, "%s/screenshot", folder) >= sizeof path) {
-        return MR_FAIL(error, "the name of the screenshots' folder is too long");
-    }
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST) {
-            return MR_FAIL(error, "cannot make the folder %.300s: %s", path, strerror(errno));
-        }
-        *slash = '/';
-    }
-    struct mr_output trial;
-    bool ok = mr_output_open(&trial, path, error);
-    mr_output_close(&trial);
-    return ok;
-}
 
 static void turn_upright(uint32_t *pixels, struct mr_size size)
 {

@@ -22,9 +22,6 @@ struct mr_screenshot {
     struct mr_error failure;
 };
 
-/* Makes the folder if it is missing, and checks that it takes files. */
-bool mr_screenshot_prepare_folder(const char *folder, struct mr_error *error);
-
 /* Takes over the pixels, which are rows from the bottom up, and the document. */
 bool mr_screenshot_begin(struct mr_screenshot *screenshot, uint32_t *pixels, struct mr_size size,
                          json_t *document, struct mr_error *error);

@@ -1,13 +1,13 @@
 #include "render/formats/png_band.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include <png.h>
 #include <zlib.h>
 
-/* docs/pictures.md has the measurements that chose these, and the filter. */
+/* docs/pictures.md has the measurements that chose this, and the filter. */
 #define LEVEL 3
-#define STRATEGY Z_DEFAULT_STRATEGY
 
 #define MEMORY_LEVEL 8 /* zlib's default, which compressBound assumes */
 #define FLUSH_BYTES 16
@@ -22,18 +22,15 @@ size_t mr_png_band_most_bytes(uint32_t width, uint32_t rows)
     return compressBound(mr_png_band_filtered_bytes(width, rows)) + FLUSH_BYTES;
 }
 
+/* A palette's colours repeat exactly, which deflate finds and PNG's filters would hide. */
 static void filter(const struct mr_png_band *band, uint8_t *restrict to)
 {
-    const uint8_t *above = (const uint8_t *)band->above;
+    const uint32_t *pixel = band->pixels;
     for (size_t y = 0; y < band->rows; y++) {
-        const uint8_t *row = (const uint8_t *)(band->pixels + y * band->width);
-        *to++ = PNG_FILTER_VALUE_UP;
-        for (size_t x = 0; x < band->width; x++) {
-            for (size_t channel = 0; channel < 3; channel++) {
-                *to++ = (uint8_t)(row[4 * x + channel] - above[4 * x + channel]);
-            }
+        *to++ = PNG_FILTER_VALUE_NONE;
+        for (size_t x = 0; x < band->width; x++, to += 3) {
+            memcpy(to, pixel++, 3);
         }
-        above = row;
     }
 }
 
@@ -46,8 +43,8 @@ void mr_png_band_compress(struct mr_png_band *band)
                        .next_out = band->bytes,
                        .avail_out = (uInt)mr_png_band_most_bytes(band->width, band->rows)};
     band->length = 0;
-    if (filtered &&
-        deflateInit2(&stream, LEVEL, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL, STRATEGY) == Z_OK) {
+    if (filtered && deflateInit2(&stream, LEVEL, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL,
+                                 Z_DEFAULT_STRATEGY) == Z_OK) {
         filter(band, filtered);
         band->adler = (uint32_t)adler32(1, filtered, count);
         /* A flush ends on a byte boundary, where the next band can begin. */

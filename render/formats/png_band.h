@@ -10,7 +10,7 @@
 #include <stdint.h>
 
 struct mr_png_band {
-    const uint32_t *pixels, *above; /* RGBA; the row above the picture's first is zeros */
+    const uint32_t *pixels; /* RGBA */
     uint32_t width, rows;
     bool is_last;
 

@@ -41,13 +41,12 @@ bool mr_png_writer_init(struct mr_png_writer *writer, struct mr_output *output, 
                                      .band_rows =
                                          MR_MIN(MR_DIVIDE_UP(BAND_PIXELS, size.width), size.height),
                                      .adler = 1};
-    writer->above = mr_allocate(size.width, sizeof *writer->above, error);
     writer->bands = mr_allocate(BATCH_BANDS, sizeof *writer->bands, error);
     writer->bytes = mr_allocate(batch_bands(writer),
                                 mr_png_band_most_bytes(size.width, writer->band_rows), error);
     writer->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, writer, on_error, on_warning);
     writer->info = png_create_info_struct(writer->png);
-    if (!writer->info || !writer->above || !writer->bands || !writer->bytes) {
+    if (!writer->info || !writer->bands || !writer->bytes) {
         return MR_FAIL(error, "out of memory for the PNG encoder");
     }
     if (setjmp(png_jmpbuf(writer->png))) {
@@ -109,11 +108,9 @@ static bool write_batch(struct mr_png_writer *writer, const uint32_t *pixels, ui
     uint32_t width = writer->size.width;
     size_t count = 0;
     for (uint32_t row = 0; row < rows; row += writer->band_rows, count++) {
-        const uint32_t *first = pixels + (size_t)row * width;
         uint32_t band_rows = MR_MIN(writer->band_rows, rows - row);
         writer->bands[count] = (struct mr_png_band){
-            .pixels = first,
-            .above = row > 0 ? first - width : writer->above,
+            .pixels = pixels + (size_t)row * width,
             .width = width,
             .rows = band_rows,
             .is_last = writer->rows_written + row + band_rows == writer->size.height,
@@ -123,7 +120,6 @@ static bool write_batch(struct mr_png_writer *writer, const uint32_t *pixels, ui
     for (size_t i = 0; i < count; i++) {
         write_band(writer, &writer->bands[i]);
     }
-    memcpy(writer->above, pixels + (size_t)(rows - 1) * width, width * sizeof *pixels);
     return true;
 }
 
@@ -151,6 +147,5 @@ void mr_png_writer_destroy(struct mr_png_writer *writer)
     png_destroy_write_struct(&writer->png, &writer->info);
     free(writer->bytes);
     free(writer->bands);
-    free(writer->above);
     *writer = (struct mr_png_writer){0};
 }

@@ -25,8 +25,7 @@ struct mr_png_writer {
     struct mr_size size;
     unsigned threads; /* every core after `init`; it may be lowered before the first rows */
     uint32_t rows_written, band_rows;
-    uint32_t adler;  /* of the filtered rows so far */
-    uint32_t *above; /* the latest row */
+    uint32_t adler; /* of the filtered rows so far */
     struct mr_pool *pool;
     struct mr_png_band *bands; /* as many as are compressed in one go, */
     uint8_t *bytes;            /* and their results */

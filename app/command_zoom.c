@@ -1,0 +1,169 @@
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "app/commands.h"
+#include "app/measure/figures.h"
+#include "app/setup.h"
+#include "app/zoom/frame_folder.h"
+#include "app/zoom/shoot.h"
+#include "app/zoom/video.h"
+#include "kernels/clock.h"
+
+#define DEFAULT_FPS 30.0
+#define DOUBLINGS_A_SECOND 2.0
+#define LEAST_DEFAULT_SECONDS 4.0
+
+static const struct mr_size default_size = {1920, 1080};
+
+static bool names_folder(const char *path)
+{
+    struct stat status;
+    return path[strlen(path) - 1] == '/' || (stat(path, &status) == 0 && S_ISDIR(status.st_mode));
+}
+
+/* Fills in what the options decide. A failure is one of usage. */
+static bool plan(struct mr_film *film, const struct mr_options *options, struct mr_error *error)
+{
+    double usual_seconds = ceil(mr_dive_doublings(film->start, film->target) / DOUBLINGS_A_SECOND);
+    double seconds =
+        options->seconds > 0 ? options->seconds : fmax(usual_seconds, LEAST_DEFAULT_SECONDS);
+    film->fps = options->fps > 0 ? options->fps : DEFAULT_FPS;
+    double frames = round(seconds * film->fps);
+    if (frames < 1 || frames > MR_MAX_FRAMES) {
+        return MR_FAIL(error, "--seconds %g at --fps %g makes %.0f frames; a film has 1 to %u",
+                       seconds, film->fps, frames, MR_MAX_FRAMES);
+    }
+    film->frames = (uint32_t)frames;
+    film->size = options->size.width ? options->size : default_size;
+    film->samples = MR_MAX(options->samples, 1U);
+    film->variant = options->variant;
+    if (names_folder(options->output)) {
+        return true;
+    }
+    return options->shards
+               ? MR_FAIL(error, "--shard needs -o DIR/, since a video file cannot be shared out")
+               : mr_video_check(film, options->output, error);
+}
+
+/* This shard's frames, less those that the folder has. The folder may be NULL. */
+static size_t list_frames(uint32_t *frames, const struct mr_film *film,
+                          const struct mr_options *options, const struct mr_frame_folder *folder)
+{
+    size_t count = 0;
+    size_t kept = 0;
+    for (uint32_t frame = MR_MAX(options->shard, 1U); frame <= film->frames;
+         frame += MR_MAX(options->shards, 1U)) {
+        if (folder && mr_frame_folder_has(folder, frame)) {
+            kept++;
+        } else {
+            frames[count++] = frame;
+        }
+    }
+    if (kept > 0) {
+        mr_say("%s already has %zu of these %zu frames", options->output, kept, kept + count);
+    } else if (count == 0) {
+        mr_say("the film is too short for this shard to have a frame");
+    }
+    return count;
+}
+
+static void report(const struct mr_shoot *shoot, const char *path, const struct mr_device *device,
+                   double elapsed_ms)
+{
+    const struct mr_film *film = shoot->film;
+    double count = (double)shoot->frame_count;
+    mr_say("wrote %s in %s: %zu of %u frames, %ux%u, for %g s at %g a second", path,
+           mr_figure_time(elapsed_ms).text, shoot->frame_count, film->frames, film->size.width,
+           film->size.height, film->frames / film->fps, film->fps);
+    mr_say("produced %s frames a second on %s, encoding aside: %s a frame in the kernel, after %s "
+           "for the reference orbit",
+           mr_figure_number(count / shoot->producing_ms * 1e3).text, device->info.name,
+           mr_figure_time(shoot->kernel_ms / count).text, mr_figure_time(shoot->orbit_ms).text);
+}
+
+/* `video` is NULL if the frames go to a folder. */
+static bool shoot_frames(struct mr_shoot *shoot, const struct mr_options *options,
+                         struct mr_video *video, struct mr_error *error)
+{
+    struct mr_device *device = mr_setup_device(&options->device, error);
+    if (!device) {
+        return false;
+    }
+    char label[64];
+    snprintf(label, sizeof label, "rendering %zu frames", shoot->frame_count);
+    struct mr_progress progress;
+    mr_progress_begin(&progress, label);
+    bool ok = mr_shoot_run(shoot, device, &progress.watch, error) &&
+              (!video || mr_video_commit(video, error));
+    mr_progress_end(&progress);
+    if (ok) {
+        report(shoot, options->output, device, mr_now_ms() - progress.start_ms);
+    } else if (!video) {
+        mr_error_set(error, "%s; finished frames are kept, and the same command resumes",
+                     error->message);
+    }
+    mr_device_close(device);
+    return ok;
+}
+
+static bool make(const struct mr_film *film, const struct mr_options *options,
+                 struct mr_error *error)
+{
+    struct mr_frame_folder folder = {0};
+    struct mr_video video = {0};
+    bool to_folder = names_folder(options->output);
+    uint32_t *frames = mr_allocate(film->frames, sizeof *frames, error);
+    mr_console_catch_interrupts();
+    bool ok = frames &&
+              (to_folder ? mr_frame_folder_open(&folder, film, options->output,
+                                                options->device.spec.threads, error)
+                         : mr_video_open(&video, film, options->output, &mr_console_watch, error));
+    if (ok) {
+        struct mr_shoot shoot = {
+            .film = film,
+            .frames = frames,
+            .frame_count = list_frames(frames, film, options, to_folder ? &folder : NULL),
+            .sink = to_folder ? mr_frame_folder_sink(&folder) : mr_video_sink(&video)};
+        ok = shoot.frame_count == 0 ||
+             shoot_frames(&shoot, options, to_folder ? NULL : &video, error);
+    }
+    mr_video_close(&video);
+    mr_frame_folder_close(&folder);
+    free(frames);
+    return ok;
+}
+
+static enum mr_exit zoom(const struct mr_options *options, const struct mr_location *target)
+{
+    struct mr_location home;
+    mr_location_init(&home);
+    struct mr_palette palette;
+    struct mr_film film = {.start = &home.view, .target = &target->view, .palette = &palette};
+    struct mr_error error;
+    bool ready =
+        mr_location_built_in(&home, 0, &error) && mr_setup_palette(options, &palette, &error);
+    enum mr_exit status = MR_EXIT_DONE;
+    if (ready && !plan(&film, options, &error)) {
+        status = mr_complain(&error, MR_EXIT_USAGE);
+    } else if (!ready || !make(&film, options, &error)) {
+        status = mr_complain(&error, MR_EXIT_FAILED);
+    }
+    mr_location_destroy(&home);
+    return status;
+}
+
+enum mr_exit mr_command_zoom(const struct mr_options *options)
+{
+    if (!options->output || (options->operands.count == 0 && !mr_options_change_view(options))) {
+        mr_say("zoom needs a LOCATION to dive to, and -o OUT.mp4 or -o DIR/");
+        return MR_EXIT_USAGE;
+    }
+    struct mr_location target;
+    mr_location_init(&target);
+    enum mr_exit status = mr_setup_location(options, options->operands.items[0], &target);
+    if (status == MR_EXIT_DONE) {
+        status = zoom(options, &target);
+    }
+    mr_location_destroy(&target);
+    return status;
+}

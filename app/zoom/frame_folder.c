@@ -1,0 +1,158 @@
+#include "app/zoom/frame_folder.h"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <unistd.h>
+
+#include "app/measure/report.h"
+#include "render/formats/view_json.h"
+
+struct path {
+    char text[PATH_MAX];
+};
+
+/* mr_output_prepare_folder has checked that there is room. */
+static struct path file_path(const struct mr_frame_folder *folder, const char *name)
+{
+    struct path path;
+    bool has_slash = folder->path[strlen(folder->path) - 1] == '/';
+    snprintf(path.text, sizeof path.text, "%s%s%s", folder->path, has_slash ? "" : "/", name);
+    return path;
+}
+
+static struct path frame_path(const struct mr_frame_folder *folder, uint32_t frame)
+{
+    char name[32];
+    snprintf(name, sizeof name, "frame-%06u.png", frame);
+    return file_path(folder, name);
+}
+
+static bool has_any_frame(const char *path)
+{
+    DIR *listing = opendir(path);
+    bool found = false;
+    for (struct dirent *entry; listing && !found && (entry = readdir(listing));) {
+        found = fnmatch("frame-??????.png", entry->d_name, 0) == 0;
+    }
+    if (listing) {
+        closedir(listing);
+    }
+    return found;
+}
+
+static json_t *describe(const struct mr_film *film)
+{
+    return json_pack("{s:i, s:o, s:o, s:[i,i], s:i, s:i, s:s}", "schema", MR_JSON_SCHEMA, "view",
+                     mr_view_to_json(film->target), "palette", json_string(film->palette->name),
+                     "size", (int)film->size.width, (int)film->size.height, "frames",
+                     (int)film->frames, "samples", (int)film->samples, "kernel",
+                     film->variant ? film->variant->name : "auto");
+}
+
+/* Another process may get there first, which is as good. */
+static bool write_description(const char *path, const json_t *description, struct mr_error *error)
+{
+    struct mr_output output;
+    bool taken = false;
+    bool ok = mr_output_open(&output, path, error) && mr_report_dump(&output, description, error) &&
+              mr_output_commit_new(&output, &taken, error);
+    mr_output_close(&output);
+    return ok || taken;
+}
+
+static bool check_description(const char *path, json_t *wanted, struct mr_error *error)
+{
+    json_error_t fault;
+    json_t *found = json_load_file(path, 0, &fault);
+    bool ok = found || MR_FAIL(error, "cannot read %.200s: %s", path, fault.text);
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(wanted, key, value)
+    {
+        ok = ok && (json_equal(value, json_object_get(found, key)) ||
+                    MR_FAIL(error,
+                            "%.200s is of another film: it differs in \"%s\". Use another folder, "
+                            "or empty this one",
+                            path, key));
+    }
+    json_decref(found);
+    return ok;
+}
+
+bool mr_frame_folder_open(struct mr_frame_folder *folder, const struct mr_film *film,
+                          const char *path, unsigned threads, struct mr_error *error)
+{
+    *folder = (struct mr_frame_folder){.film = film, .path = path, .threads = threads};
+    if (!mr_output_prepare_folder(path, error)) {
+        return false;
+    }
+    /* In this order, since another shard writes film.json before its first frame. */
+    struct path json = file_path(folder, "film.json");
+    bool has_frames = has_any_frame(path);
+    bool is_described = access(json.text, F_OK) == 0;
+    if (has_frames && !is_described) {
+        return MR_FAIL(error,
+                       "%.200s holds frames but no film.json, so they may be of another film. Use "
+                       "another folder, or empty this one",
+                       path);
+    }
+    json_t *description = describe(film);
+    bool ok = (description || MR_FAIL(error, "out of memory")) &&
+              (is_described || write_description(json.text, description, error)) &&
+              check_description(json.text, description, error);
+    json_decref(description);
+    return ok;
+}
+
+/* A frame gets its name only when it is whole, but a power cut or a copy may still cut it short. */
+bool mr_frame_folder_has(const struct mr_frame_folder *folder, uint32_t frame)
+{
+    char last_chunk[8];
+    FILE *file = fopen(frame_path(folder, frame).text, "rbe");
+    bool whole = file && fseek(file, -(long)sizeof last_chunk, SEEK_END) == 0 &&
+                 fread(last_chunk, sizeof last_chunk, 1, file) == 1 &&
+                 memcmp(last_chunk, "IEND", 4) == 0;
+    if (file) {
+        fclose(file);
+    }
+    return whole;
+}
+
+static bool begin_frame(struct mr_frame_folder *folder, uint32_t frame, struct mr_error *error)
+{
+    const struct mr_film *film = folder->film;
+    struct mr_view view;
+    mr_view_init(&view);
+    mr_film_view(film, frame, &view);
+    struct mr_image image = {.view = &view,
+                             .size = film->size,
+                             .palette = film->palette,
+                             .samples = film->samples,
+                             .png = &folder->output};
+    mr_frame_folder_close(folder);
+    bool ok = mr_output_open(&folder->output, frame_path(folder, frame).text, error) &&
+              mr_image_begin_png(&image, &folder->writer, folder->threads, error);
+    mr_view_destroy(&view);
+    return ok;
+}
+
+static bool write_strip(void *context, const struct mr_strip *strip, struct mr_error *error)
+{
+    struct mr_frame_folder *folder = context;
+    bool is_last = strip->first_row + strip->rows == folder->film->size.height;
+    return (strip->first_row > 0 || begin_frame(folder, strip->picture, error)) &&
+           mr_png_writer_add(&folder->writer, strip->pixels, strip->rows, error) &&
+           (!is_last || mr_output_commit(&folder->output, error));
+}
+
+struct mr_sink mr_frame_folder_sink(struct mr_frame_folder *folder)
+{
+    return (struct mr_sink){write_strip, folder};
+}
+
+void mr_frame_folder_close(struct mr_frame_folder *folder)
+{
+    mr_png_writer_destroy(&folder->writer);
+    mr_output_close(&folder->output);
+}

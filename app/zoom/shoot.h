@@ -1,0 +1,23 @@
+/* Renders some or all of a film's frames into a sink. */
+#ifndef MR_APP_ZOOM_SHOOT_H
+#define MR_APP_ZOOM_SHOOT_H
+
+#include "app/zoom/film.h"
+#include "render/press.h"
+
+struct mr_shoot {
+    const struct mr_film *film;
+    const uint32_t *frames; /* their numbers */
+    size_t frame_count;
+    struct mr_sink sink;
+
+    double orbit_ms;     /* for the one reference orbit */
+    double producing_ms; /* from each frame's view to its colours in host memory */
+    double kernel_ms;    /* the part of that in the iteration passes */
+};
+
+/* A frame is the same whichever others are rendered with it. */
+bool mr_shoot_run(struct mr_shoot *shoot, struct mr_device *device, const struct mr_watch *watch,
+                  struct mr_error *error);
+
+#endif
