@@ -137,11 +137,10 @@ static enum mr_exit zoom(const struct mr_options *options, const struct mr_locat
 {
     struct mr_location home;
     mr_location_init(&home);
-    struct mr_palette palette;
-    struct mr_film film = {.start = &home.view, .target = &target->view, .palette = &palette};
+    struct mr_film film = {
+        .start = &home.view, .target = &target->view, .palette = &target->palette};
     struct mr_error error;
-    bool ready =
-        mr_location_built_in(&home, 0, &error) && mr_setup_palette(options, &palette, &error);
+    bool ready = mr_location_built_in(&home, 0, &error);
     enum mr_exit status = MR_EXIT_DONE;
     if (ready && !plan(&film, options, &error)) {
         status = mr_complain(&error, MR_EXIT_USAGE);

@@ -1,9 +1,14 @@
 #include "render/image.h"
 
+#include "render/formats/png_notes.h"
+
 bool mr_image_begin_png(const struct mr_image *image, struct mr_png_writer *writer,
                         unsigned threads, struct mr_error *error)
 {
-    bool ok = mr_png_writer_init(writer, image->png, image->size, NULL, 0, error);
+    struct mr_png_notes notes;
+    bool ok = mr_png_notes_init(&notes, image->view, image->palette, error) &&
+              mr_png_writer_init(writer, image->png, image->size, notes.texts, notes.count, error);
+    mr_png_notes_destroy(&notes);
     if (threads > 0) {
         writer->threads = MR_MIN(writer->threads, threads);
     }

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "app/measure/report.h"
-#include "render/formats/view_json.h"
+#include "render/formats/location_json.h"
 
 struct path {
     char text[PATH_MAX];
@@ -43,11 +43,14 @@ static bool has_any_frame(const char *path)
 
 static json_t *describe(const struct mr_film *film)
 {
-    return json_pack("{s:i, s:o, s:o, s:[i,i], s:i, s:i, s:s}", "schema", MR_JSON_SCHEMA, "view",
-                     mr_view_to_json(film->target), "palette", json_string(film->palette->name),
-                     "size", (int)film->size.width, (int)film->size.height, "frames",
-                     (int)film->frames, "samples", (int)film->samples, "kernel",
-                     film->variant ? film->variant->name : "auto");
+    json_t *document = mr_report_document();
+    mr_location_json_add(document, film->target, film->palette);
+    json_object_update_new(document,
+                           json_pack("{s:[i,i], s:i, s:i, s:s}", "size", (int)film->size.width,
+                                     (int)film->size.height, "frames", (int)film->frames, "samples",
+                                     (int)film->samples, "kernel",
+                                     film->variant ? film->variant->name : "auto"));
+    return document;
 }
 
 /* Another process may get there first, which is as good. */
