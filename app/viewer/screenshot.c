@@ -1,28 +1,21 @@
 #include "app/viewer/screenshot.h"
 
-#include <errno.h>
 #include <sys/stat.h>
 
 #include "app/measure/report.h"
 #include "app/viewer/window.h"
 
-bool mr_screenshot_prepare_folder(const char *folder, struct mr_error *error)
+static void turn_upright(uint32_t *pixels, struct mr_size size)
 {
-    char path[4000];
-    if ((size_t)snprintf(path, sizeof path, "%s/screenshot", folder) >= sizeof path) {
-        return MR_FAIL(error, "the name of the screenshots' folder is too long");
-    }
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST) {
-            return MR_FAIL(error, "cannot make the folder %.300s: %s", path, strerror(errno));
+    for (size_t y = 0; y < size.height / 2; y++) {
+        uint32_t *upper = pixels + y * size.width;
+        uint32_t *lower = pixels + (size.height - 1 - y) * size.width;
+        for (size_t x = 0; x < size.width; x++) {
+            uint32_t pixel = upper[x];
+            upper[x] = lower[x];
+            lower[x] = pixel;
         }
-        *slash = '/';
     }
-    struct mr_output trial;
-    bool ok = mr_output_open(&trial, path, error);
-    mr_output_close(&trial);
-    return ok;
 }
 
 static bool write_png(const struct mr_screenshot *screenshot, struct mr_output *output,
@@ -32,9 +25,7 @@ static bool write_png(const struct mr_screenshot *screenshot, struct mr_output *
     struct mr_png_writer writer;
     bool ok = mr_png_writer_init(&writer, output, size, screenshot->notes.texts,
                                  screenshot->notes.count, error);
-    for (size_t row = size.height; ok && row-- > 0;) {
-        ok = mr_png_writer_add(&writer, screenshot->pixels + row * size.width, 1, error);
-    }
+    ok = ok && mr_png_writer_add(&writer, screenshot->pixels, size.height, error);
     mr_png_writer_destroy(&writer);
     return ok;
 }
@@ -69,6 +60,7 @@ static bool write_pair(const struct mr_screenshot *screenshot, bool *taken, stru
 static void *save(void *argument)
 {
     struct mr_screenshot *screenshot = argument;
+    turn_upright(screenshot->pixels, screenshot->size);
     const char *folder = screenshot->folder ? screenshot->folder : "";
     const char *slash = *folder && folder[strlen(folder) - 1] != '/' ? "/" : "";
     char stamp[32];

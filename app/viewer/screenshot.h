@@ -23,9 +23,6 @@ struct mr_screenshot {
     struct mr_error failure;
 };
 
-/* Makes the folder if it is missing, and checks that it takes files. */
-bool mr_screenshot_prepare_folder(const char *folder, struct mr_error *error);
-
 /*
  * Takes over the pixels, which are rows from the bottom up, the notes and the document. With no
  * pixels, only the document is saved.
