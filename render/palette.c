@@ -140,6 +140,11 @@ bool mr_palette_from_json(struct mr_palette *palette, const json_t *object, stru
            (!inside || read_colour(inside, &palette->inside, error));
 }
 
+void mr_palette_set_shift(struct mr_palette *palette, double turns)
+{
+    palette->shift = fmod(turns - floor(turns), 1); /* the difference may round up to 1 */
+}
+
 void mr_palette_recolour(struct mr_palette *palette, const struct mr_palette *other)
 {
     double shift = palette->shift;

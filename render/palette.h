@@ -36,6 +36,9 @@ bool mr_palette_add_stop(struct mr_palette *palette, uint32_t colour, struct mr_
 /* Adds the stops under "cycle", and takes "inside" if it is there. */
 bool mr_palette_from_json(struct mr_palette *palette, const json_t *object, struct mr_error *error);
 
+/* Whole turns are dropped. */
+void mr_palette_set_shift(struct mr_palette *palette, double turns);
+
 /* Takes the other's name and colours, and keeps the shift and stretch. */
 void mr_palette_recolour(struct mr_palette *palette, const struct mr_palette *other);
 

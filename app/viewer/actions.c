@@ -80,8 +80,7 @@ static void next_palette(struct mr_state *state, int value)
 
 static void shift_palette(struct mr_state *state, int steps)
 {
-    double shift = state->palette.shift + steps / SHIFTS_PER_TURN;
-    state->palette.shift = shift - floor(shift);
+    mr_palette_set_shift(&state->palette, state->palette.shift + steps / SHIFTS_PER_TURN);
     mr_state_notify(state, "Palette shifted by %.0f%%", 100 * state->palette.shift);
 }
 

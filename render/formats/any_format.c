@@ -28,12 +28,14 @@ static const struct format formats[] = {
     {mr_fractint_map_recognizes, mr_fractint_map_read},
 };
 
-/* Lines end in CR, LF or both, and text from a web page has no-break spaces. */
-static void make_spaces_plain(char *text)
+/* Lines end in CR, LF or both. Text from a web page has no-break spaces, and Markdown's fences. */
+static void make_plain(char *text)
 {
     char *end = text;
     for (const char *c = text; *c; c++) {
-        if (c[0] == '\xC2' && c[1] == '\xA0') {
+        if ((end == text || end[-1] == '\n') && strncmp(c, "```", 3) == 0) {
+            c += strcspn(c, "\r\n") - 1;
+        } else if (c[0] == '\xC2' && c[1] == '\xA0') {
             *end++ = ' ';
             c++;
         } else if (c[0] != '\r') {
@@ -48,7 +50,7 @@ static void make_spaces_plain(char *text)
 /* Makes the text as readers take it. The first line that any format recognizes decides. */
 static const struct format *find_format(char *text)
 {
-    make_spaces_plain(text);
+    make_plain(text);
     for (const char *line = text; *(line += strspn(line, MR_SPACES)); line += strcspn(line, "\n")) {
         for (size_t i = 0; *line != ';' && *line != '#' && i < MR_COUNT(formats); i++) {
             if (formats[i].recognizes(line)) {

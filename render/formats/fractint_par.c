@@ -7,6 +7,7 @@
 
 #define DEFAULT_LIMIT 150
 #define SPAN_AT_MAG_1 2
+#define MAX_ENTRIES 10000
 #define NAME_COLUMN 24
 
 enum key { TYPE, FORMULANAME, PARAMS, INITORBIT, INVERT, CORNERS, CENTER_MAG, MAXITER, KEY_COUNT };
@@ -207,7 +208,7 @@ bool mr_fractint_par_read(struct mr_reading *reading, char *text)
     struct entry entry = {0};
     size_t count = 0;
     bool found = false;
-    for (struct entry next; !found && next_entry(&cursor, &next); count++) {
+    for (struct entry next; !found && count <= MAX_ENTRIES && next_entry(&cursor, &next); count++) {
         entry = next;
         found = wanted && strcasecmp(entry.name, wanted) == 0;
         list_entry(list, &entry);
@@ -217,9 +218,12 @@ bool mr_fractint_par_read(struct mr_reading *reading, char *text)
         free(names);
         return read_entry(reading, &entry);
     }
-    if (count == 0) {
+    if (count == 0 || count > MAX_ENTRIES) {
         free(names);
-        return MR_FAIL(reading->error, "there is no entry like Name { type=mandel ... } in it");
+        return count ? MR_FAIL(reading->error, "it has more than the limit of %d entries",
+                               MAX_ENTRIES)
+                     : MR_FAIL(reading->error,
+                               "there is no entry like Name { type=mandel ... } in it");
     }
     reading->location->entries = names;
     return wanted ? MR_FAIL(reading->error, "it has no entry '%.60s'", wanted)

@@ -15,7 +15,8 @@
 #define KEYS(X)                                                                                    \
     X(Re)                                                                                          \
     X(Im)                                                                                          \
-    X(Zoom) X(Iterations) X(ImagPointsUp) X(RotateAngle) X(StretchAmount) X(Rotate) X(Ratio)       \
+    X(Zoom)                                                                                        \
+    X(Iterations) X(ImagPointsUp) X(RotateAngle) X(StretchAmount) X(Rotate) X(Ratio)               \
         X(BailoutRadiusPreset) X(BailoutRadiusCustom) X(FractalType) X(Power) X(SeedR) X(SeedI)    \
             X(UseHybridFormula) X(HybridFormula) X(Colors) X(InteriorColor) X(ColorOffset)
 #define AS_INDEX(key) KEY_##key,
@@ -161,7 +162,7 @@ static bool read_palette(struct mr_reading *reading, const struct mr_setting *se
     }
     double offset = 0;
     bool ok = mr_reading_number(reading, settings[KEY_ColorOffset], &offset);
-    palette->shift = offset / OFFSETS_PER_TURN - floor(offset / OFFSETS_PER_TURN);
+    mr_palette_set_shift(palette, offset / OFFSETS_PER_TURN);
     reading->location->has_palette = true;
     return ok;
 }

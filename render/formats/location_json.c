@@ -57,7 +57,7 @@ static bool read_colouring(struct mr_palette *palette, json_t *colouring, struct
             return false;
         }
     }
-    palette->shift = shift - floor(shift);
+    mr_palette_set_shift(palette, shift);
     palette->stretch = stretch;
     return (stretch >= MR_MIN_STRETCH && stretch <= MR_MAX_STRETCH) ||
            MR_FAIL(error, "\"stretch\" must be from %g to %g", MR_MIN_STRETCH, MR_MAX_STRETCH);

@@ -10,6 +10,9 @@
 #define SPAN_AT_ZOOM_1 4
 #define F3_DEFAULT_LIMIT 1024
 
+/* toml++ limits the nesting of brackets, but recurses once for each point in a dotted key. */
+#define MAX_POINTS 4096
+
 enum key {
     RF_RE,
     RF_IM,
@@ -18,6 +21,7 @@ enum key {
     RF_ROTATE,
     RF_TYPE,
     RF_POWER,
+    FORMULA,
     PROGRAM,
     F3_RE,
     F3_IM,
@@ -40,6 +44,7 @@ static const char *const keys[KEY_COUNT] = {
     [RF_ROTATE] = "rotate",
     [RF_TYPE] = "fractal_type",
     [RF_POWER] = "fractal_power",
+    [FORMULA] = "formula",
     [PROGRAM] = "program",
     [F3_RE] = "location.real",
     [F3_IM] = "location.imag",
@@ -186,6 +191,10 @@ static bool read_rust_fractal(struct mr_reading *reading, const struct mr_settin
 
 static bool read_either(struct mr_reading *reading, const struct mr_setting *settings)
 {
+    const char *formula = settings[FORMULA].text;
+    if (formula && !strchr("[{", *formula) && strcasecmp(formula, "mandelbrot") != 0) {
+        return mr_reading_refuse(reading, settings[FORMULA], "another formula");
+    }
     reading->location->has_view = true;
     if (settings[RF_RE].text || settings[RF_IM].text) {
         return read_rust_fractal(reading, settings);
@@ -203,6 +212,8 @@ bool mr_location_toml_read(struct mr_reading *reading, char *text)
 {
     struct collection collection = {.reading = reading};
     bool ok = mr_reading_check_marks(reading, text) &&
+              (mr_count_marks(text, ".") <= MAX_POINTS ||
+               MR_FAIL(reading->error, "it has more than the limit of %d points", MAX_POINTS)) &&
               mr_toml_visit(text, collect, &collection, reading->error) && !collection.failed &&
               read_either(reading, collection.settings);
     for (size_t i = 0; i < KEY_COUNT; i++) {

@@ -56,16 +56,20 @@ void mr_reading_warn(struct mr_reading *reading, const char *format, ...)
     mr_error_set(warning, "%s%s%s", warning->message, warning->message[0] ? "; " : "", text);
 }
 
+size_t mr_count_marks(const char *text, const char *marks)
+{
+    size_t count = 0;
+    for (; (text = strpbrk(text, marks)); text++) {
+        count++;
+    }
+    return count;
+}
+
 bool mr_reading_check_marks(struct mr_reading *reading, const char *text)
 {
-    size_t marks = 0;
-    while (marks <= MR_MAX_MARKS && (text = strpbrk(text, "[{,.="))) {
-        marks++;
-        text++;
-    }
-    return marks <= MR_MAX_MARKS ||
+    return mr_count_marks(text, "[{,=") <= MR_MAX_MARKS ||
            MR_FAIL(reading->error,
-                   "it has more than the limit of %d brackets, commas, points and equals signs",
+                   "it has more than the limit of %d brackets, commas and equals signs",
                    MR_MAX_MARKS);
 }
 

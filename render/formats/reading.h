@@ -8,7 +8,7 @@
 #define MR_BLANKS " \t\f\v\x1A" /* the last is DOS's end of file */
 #define MR_SPACES MR_BLANKS "\n"
 
-/* Brackets, commas, points and equals signs in JSON or TOML. Each may cost its parser a node. */
+/* Brackets, commas and equals signs in JSON or TOML. Each may cost its parser a node. */
 #define MR_MAX_MARKS 20000
 
 /* The location starts as mr_location_init leaves it. */
@@ -27,6 +27,9 @@ struct mr_setting {
 
 /* Cuts the spaces from both ends, in place. */
 char *mr_trim(char *text);
+
+/* How many of the text's characters are among the marks. */
+size_t mr_count_marks(const char *text, const char *marks);
 
 /* Cuts the text at each separator, in place, and counts the parts; stores the first `most`. */
 size_t mr_setting_split(struct mr_setting setting, const char *separator, struct mr_setting *parts,

@@ -50,17 +50,23 @@ char *mr_text_decode(const char *bytes, size_t size, struct mr_error *error)
 
 char *mr_text_read(FILE *file, size_t max_bytes, struct mr_error *error)
 {
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *copy = open_memstream(&bytes, &size);
+    char block[4096];
+    size_t total = 0;
+    for (size_t got; copy && total <= max_bytes && (got = fread(block, 1, sizeof block, file));) {
+        total += got;
+        fwrite(block, 1, got, copy);
+    }
+    int cause = errno;
     char *text = NULL;
-    char *bytes = mr_allocate(max_bytes + 1, 1, error);
-    if (bytes) {
-        size_t size = fread(bytes, 1, max_bytes + 1, file);
-        if (ferror(file)) {
-            mr_error_set(error, "%s", strerror(errno));
-        } else if (size > max_bytes) {
-            mr_error_set(error, "the file is larger than the limit of %zu MiB", max_bytes >> 20);
-        } else {
-            text = mr_text_decode(bytes, size, error);
-        }
+    if (!copy || fclose(copy) != 0 || size != total || ferror(file)) {
+        mr_error_set(error, "%s", strerror(ferror(file) ? cause : ENOMEM));
+    } else if (size > max_bytes) {
+        mr_error_set(error, "the file is larger than the limit of %zu MiB", max_bytes >> 20);
+    } else {
+        text = mr_text_decode(bytes, size, error);
     }
     free(bytes);
     return text;

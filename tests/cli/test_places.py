@@ -1,0 +1,133 @@
+import json
+import resource
+import struct
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+import numpy
+from PIL import Image
+from product import PROGRAM, SANITIZED, Case, main, pixels
+
+TEXTS = {
+    "kfr": "Re: 0.25\nIm: -0.5\nZoom: 8\nIterations: 99\nRotateAngle: 30\nTextureFile: é\n",
+    "f3.toml": '# é\nlocation.real = """\n0.2\\\n5"""\nlocation.imag = "-0.5"\nlocation.zoom = "8"\n'
+               "bailout.iterations = 99\n[transform]\nreflect = true\nrotate = -30.0\n",
+    "toml": 'real = "0.25"\nimag = "-0.5"\nzoom = "8"\niterations = 99\nrotate = 30\n',
+    "xpf": "; é\n(initstate)\n(maxiter 99)\n(angle -30)\n(view 0.25 -0.5 0.5 0.5)\n",
+    "par": "Thé { ; é\nreset type=mandel center-mag=0.2\\\n5/-0.5/4/-1/150\nmaxiter=99\n}\n",
+}
+VIEW = {"center": ["0.25", "-0.5"], "span": "0.5", "angle": 30, "mirror": True, "iterations": 99, "bailout": 256}
+DEEP = ["--center", f"-1.{'7' * 5010}3,0.{'14' * 2500}", "--span", "1.2345678901234567e-5000", "--angle", "-12.3"]
+MIB = 1 << 20
+
+
+def chunk(kind, data):
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def png(before=b"", after=b""):
+    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", 90, 90, 8, 0, 0, 0, 0)) + before
+            + chunk(b"IDAT", zlib.compress(bytes(91 * 90), 0)) + after + chunk(b"IEND", b""))
+
+
+def ration():
+    resource.setrlimit(resource.RLIMIT_CPU, (1, 1))
+    resource.setrlimit(resource.RLIMIT_DATA, (100_000_000, 100_000_000))
+
+
+class Places(Case):
+    def write(self, name, content):
+        (self.folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    def picture(self, *arguments):
+        self.call("render", *arguments, "--device", "cpu", "--size", "40x30", "-o", "out.png")
+        return pixels(self.folder / "out.png")
+
+    def test_a_file_reads_the_same_however_it_was_saved_and_named(self):
+        for ending, text in TEXTS.items():
+            crlf = text.replace("\n", "\r\n")
+            for content in (text.rstrip().encode(), crlf.encode("utf-8-sig"), crlf.encode("utf-16"), crlf.encode("cp1252"),
+                            ("\n" + text.replace("\n", " \t\n\n ") if ending != "f3.toml" else "\n " + text).encode()):
+                self.assertEqual(self.report("location", self.write(f"mon lieu é.{ending.upper()}", content))["view"], VIEW)
+            self.assertEqual(self.report("location", self.write("wrong.json", text))["view"], VIEW)
+
+    def test_other_programs_pngs_open(self):
+        kfr, f3, xpf = (TEXTS[ending].encode() for ending in ("kfr", "f3.toml", "xpf"))
+        signed = chunk(b"tEXt", b"Comment\0Created with an editor")
+        for content in (png(chunk(b"tEXt", b"Comment\0" + kfr)),
+                        png(after=chunk(b"zTXt", b"Comment\0\0" + zlib.compress(f3))),
+                        png(signed, chunk(b"iTXt", b"Metadata\0\1\0en\0\0" + zlib.compress(xpf))),
+                        png(chunk(b"iTXt", b"Metadata\0\0\0\0\0" + xpf))[:200]):
+            self.assertEqual(self.report("location", self.write("a.jpg", content))["view"], VIEW)
+            piped = subprocess.run([PROGRAM, "location", "/dev/stdin", "--json", "-"], input=content, capture_output=True)
+            self.assertEqual(json.loads(piped.stdout)["view"], VIEW)
+        for content, words in [(png(signed), "no location inside"), (png()[:300], "cut short"),
+                               (png(chunk(b"tEXt", b"Comment\0" + kfr)).replace(b"0.25", b"0.26"), "damaged"),
+                               (png(chunk(b"tEXt", b"Comment\0Power: 3")), "Power is 3")]:
+            self.refused(["location", self.write("a.png", content)], 1, words)
+
+    def test_our_png_reopens_as_the_same_picture(self):
+        self.write("a.map", "255 0 0\n0 0 255\n255 255 255\n")
+        document = self.report("location", "elephant", "--angle", 20, "--iterations", 300, "--palette", "a.map")
+        plain = self.picture(self.write("plain.json", json.dumps(document)))
+        for change in {"shift": 0.25}, {"stretch": 3}:
+            document["colouring"].update(change)
+            changed = self.picture(self.write("a.json", json.dumps(document)))
+            self.assertGreater(abs(changed - plain).mean(), 10)
+            plain = changed
+        (self.folder / "out.png").rename(self.folder / "first.png")
+        numpy.testing.assert_array_equal(self.picture("first.png"), changed)
+        with Image.open(self.folder / "first.png") as image:
+            shared = self.report("location", self.write("shared.kfr", image.text["Comment"]))
+        self.assertEqual(shared["view"], document["view"])
+        self.assertEqual(shared["colouring"]["cycle"], ["#ff0000", "#0000ff", "#ffffff"])
+
+    def test_every_digit_survives_every_route(self):
+        wanted = self.report("location", *DEEP)["view"]
+        self.assertEqual(",".join(wanted["center"]), DEEP[1])
+        self.call("render", *DEEP, "--iterations", 1, "--device", "cpu", "--size", "2x2", "-o", "a.png")
+        for source, target in ("a.png", "a.KFR"), ("a.KFR", "a.f3.toml"), ("a.f3.toml", "a.json"):
+            self.assertEqual(self.call("location", source, "-o", target).stdout, "")
+        self.assertEqual(self.report("location", "a.json")["view"], {**wanted, "iterations": 1})
+        self.assertIn(DEEP[1], self.call("location", "a.json").stdout)
+
+    def test_a_kfr_brings_colours_that_a_palette_replaces(self):
+        self.write("a.kfr", "Re: 3\nIm: 0\nZoom: 9\nColors: 30,20,10,\n")
+        self.write("b.kfp", "Re: 0\nIm: 0\nZoom: 1\nPower: 3\nColors: 0,0,200,\n")
+        self.assertTrue((self.picture("a.kfr") == (10, 20, 30)).all())
+        self.assertTrue((self.picture("a.kfr", "--palette", "b.kfp") == (200, 0, 0)).all())
+        self.assertEqual(self.report("location", "a.kfr", "--palette", "ink")["palette"], "ink")
+
+    def test_entries_warnings_and_wrong_files(self):
+        self.write("a.par", "One { maxiter=11 center-mag=0/0/1/2 }\nTwo { type=julia }")
+        self.assertRegex(self.call("location", "a.par", status=2).stderr, r"--entry NAME:\nOne\nTwo +\(julia")
+        self.assertIn("warning: a.par: the picture is not stretched", self.call("location", "a.par", "--entry", "One").stderr)
+        self.write("a.map", "1 2 3")
+        self.write("a.xpf", TEXTS["xpf"])
+        for arguments, status, words in [
+            ("location -o a.txt", 2, ".f3.toml"), ("location -o none/a.kfr", 1, "No such file"),
+            ("location a.map", 1, "a palette"), ("location --palette a.xpf", 1, "no colours"),
+            ("location --palette gone.map", 1, "No such file"), ("location .", 1, "Is a directory"),
+            ("location home --entry One", 2, "no entries"), ("render a.par --entry Two -o a.png", 1, "julia"),
+        ]:
+            self.refused(arguments.split(), status, words)
+
+    def test_files_past_the_limits_are_refused_cheaply(self):
+        bomb = chunk(b"zTXt", b"Comment\0\0" + zlib.compress(bytes(20 * MIB)))
+        for content, words in [
+            (b" " * (4 * MIB + 1), "limit of 4 MiB"), (png(bomb * 50), "limit of 4 MiB"),
+            (png(chunk(b"abCd", b"") * 250000), "250000 chunks"), ("Re: 0." + "1" * 4000000, "limit is 200000"),
+            ('{"a": [' + "{}," * MIB, "limit of 20000"), ('{"a": ' + "[" * 19000, "depth"),
+            ("a = " + "[" * 19000, "depth"), ("a." * MIB + "a = 1", "limit of 4096"),
+            ("a." * 4096 + "a = 1", "no location"), ("[[a]]\n" * 9999, "no location"),
+            ("(a" * MIB, "parentheses"), ("0 0 0\n" * 500000, "at most 1024"), ("Colors: " + "0," * MIB, "at most 1024"),
+            ("a{}" * MIB, "limit of 10000 entries"), ("{\n" * MIB, "limit of 20000"),
+        ]:
+            self.refused(["location", self.write("big", content)], 1, words, preexec_fn=None if SANITIZED else ration)
+
+
+main()
