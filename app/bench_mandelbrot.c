@@ -29,13 +29,10 @@ static struct mr_location *add_case(struct cases *cases)
 static enum mr_exit choose_named(const struct mr_options *options, struct cases *cases)
 {
     for (size_t i = 0; i < options->cases.count; i++) {
-        struct mr_error error;
-        struct mr_location *location = add_case(cases);
-        if (!mr_location_open(location, options->cases.items[i], &error)) {
-            mr_say("--case: %s", error.message);
-            return MR_EXIT_USAGE;
+        enum mr_exit status = mr_setup_location(options, options->cases.items[i], add_case(cases));
+        if (status != MR_EXIT_DONE) {
+            return status;
         }
-        mr_options_apply(options, &location->view);
     }
     return MR_EXIT_DONE;
 }

@@ -107,6 +107,8 @@ TEST(keys_work_on_other_layouts)
 {
     press(0x0437, SDL_SCANCODE_P, 0); /* Russian */
     assert_int_equal(state.palette.index, 1);
+    press(0x044B, SDL_SCANCODE_S, KMOD_LCTRL);
+    assert_true(state.wants_save && state.wants_screenshots == 0);
     press(SDLK_a, SDL_SCANCODE_Q, 0); /* French A, where Q is on a US keyboard */
     assert_false(state.wants_quit);
     press(SDLK_QUOTEDBL, SDL_SCANCODE_3, 0); /* French 3 */
