@@ -18,6 +18,8 @@ static const struct command commands[] = {
      mr_command_render},
     {"zoom", " LOCATION -o OUT.mp4|DIR/", "film a dive from `home` to a place", 1, MR_FOR_ZOOM,
      mr_command_zoom},
+    {"location", " [LOCATION] [-o OUT]", "print or convert a location", 1, MR_FOR_LOCATION,
+     mr_command_location},
     {"bench", " mandelbrot [LOCATION]|cholesky", "check, time and compare the kernels", 2,
      MR_FOR_BENCH, mr_command_bench},
     {"inspect", " KERNEL|FILE.cu", "show what the compiler made of its loops", 3, MR_FOR_INSPECT,

@@ -17,6 +17,7 @@ enum {
     MR_FOR_LAB = 32,
     MR_FOR_SWEEP = 64,
     MR_FOR_ZOOM = 256,
+    MR_FOR_LOCATION = 512,
 };
 
 enum mr_present { MR_PRESENT_AUTO, MR_PRESENT_INTEROP, MR_PRESENT_COPY };
@@ -58,7 +59,7 @@ struct mr_options {
 
     struct mr_size size;
     const struct mr_variant *variant; /* NULL is auto */
-    const char *palette;
+    const char *palette, *entry;
     uint32_t samples;
     struct mr_device_choice device;
 
