@@ -12,7 +12,8 @@ struct cases {
 
 static bool choose(const struct mr_options *options, struct cases *cases, struct mr_error *error)
 {
-    if (options->operands.count > 1 || mr_options_change_view(options) || options->size.width) {
+    if (options->operands.count > 1 || mr_options_change_view(options) || options->size.width ||
+        options->deep) {
         return MR_FAIL(error,
                        "bench cholesky takes no location, view or size; pick with --case or --all");
     }

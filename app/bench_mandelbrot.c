@@ -13,6 +13,7 @@
 
 /* For a view that is no benchmark case. */
 static const struct mr_size gpu_size = {3840, 2160};
+static const struct mr_size deep_gpu_size = {1920, 1080};
 static const struct mr_size cpu_size = {320, 180};
 
 struct cases {
@@ -59,7 +60,8 @@ static enum mr_exit choose(const struct mr_options *options, struct cases *cases
         if (!mr_location_built_in(location, i, &error)) {
             return mr_complain(&error, MR_EXIT_FAILED);
         }
-        if (location->gpu_size.width == 0) {
+        if (location->gpu_size.width == 0 ||
+            mr_view_is_deep(&location->view, location->gpu_size) != options->deep) {
             mr_location_destroy(&cases->items[--cases->count]);
         }
     }
@@ -75,7 +77,9 @@ static struct mr_size size_of(const struct mr_options *options, const struct mr_
     if (location->gpu_size.width) {
         return on_gpu ? location->gpu_size : location->cpu_size;
     }
-    return on_gpu ? gpu_size : cpu_size;
+    return !on_gpu                                      ? cpu_size
+           : mr_view_is_deep(&location->view, gpu_size) ? deep_gpu_size
+                                                        : gpu_size;
 }
 
 static bool race_all(const struct mr_options *options, struct cases *cases,
@@ -92,14 +96,14 @@ static bool race_all(const struct mr_options *options, struct cases *cases,
         }
         struct mr_size size =
             size_of(options, location, renderer->device->spec.kind == MR_DEVICE_CUDA);
-        struct mr_scene scene = mr_scene_of(&location->view, size);
-        mr_setup_warn_of_precision(&location->view, size);
-        deadline_ms += CASE_BUDGET_MS;
+        bool deep = mr_view_is_deep(&location->view, size);
+        deadline_ms = (deep ? mr_now_ms() : deadline_ms) + CASE_BUDGET_MS * (deep ? 2 : 1);
+        renderer->reference.begun = false; /* each case pays for an orbit of its own */
         struct mr_race race;
         struct mr_progress progress;
         mr_progress_begin(&progress, location->name);
-        ok = mr_race_run(&race, renderer, &scene, fmax(deadline_ms - mr_now_ms(), 1),
-                         &progress.watch, error);
+        ok = mr_race_run(&race, renderer, &location->view, size, options->deep,
+                         fmax(deadline_ms - mr_now_ms(), 1), &progress.watch, error);
         mr_progress_end(&progress);
         if (ok) {
             mr_race_report_add(report, location, size, &race);

@@ -5,8 +5,8 @@
 
 static const struct mr_size default_size = {1920, 1080};
 
-static bool draw(const struct mr_options *options, const struct mr_image *image,
-                 struct mr_error *error)
+static bool draw(const struct mr_options *options, const struct mr_view *view,
+                 struct mr_image *image, struct mr_error *error)
 {
     struct mr_device *device = mr_setup_device(&options->device, error);
     struct mr_renderer renderer;
@@ -17,7 +17,9 @@ static bool draw(const struct mr_options *options, const struct mr_image *image,
     struct mr_progress progress;
     mr_progress_begin(&progress, "rendering");
     double kernel_ms = 0;
-    bool ok = mr_image_render(image, &renderer, &progress.watch, &kernel_ms, error);
+    bool ok = mr_renderer_stage(&renderer, view, image->scene.size, image->variant, &progress.watch,
+                                &image->scene, error) &&
+              mr_image_render(image, &renderer, &progress.watch, &kernel_ms, error);
     mr_progress_end(&progress);
     ok = ok && (!image->counts || mr_output_flush(image->counts, error)) &&
          (!image->png || mr_output_commit(image->png, error)) &&
@@ -39,7 +41,7 @@ static enum mr_exit render(const struct mr_options *options, const struct mr_vie
     struct mr_palette palette;
     struct mr_output png = {0};
     struct mr_output counts = {0};
-    struct mr_image image = {mr_scene_of(view, size), mr_variant_resolve(options->variant),
+    struct mr_image image = {mr_scene_of(view, size), mr_variant_for(options->variant, view, size),
                              &palette, options->output ? &png : NULL,
                              options->counts ? &counts : NULL};
     struct mr_error error;
@@ -51,8 +53,8 @@ static enum mr_exit render(const struct mr_options *options, const struct mr_vie
         ok = MR_FAIL(&error, "the picture and the counts cannot go to the same file");
     }
     if (ok) {
-        mr_setup_warn_of_precision(view, size);
-        ok = draw(options, &image, &error);
+        mr_setup_warn_of_precision(options->variant, view, size);
+        ok = draw(options, view, &image, &error);
     }
     mr_output_close(&counts);
     mr_output_close(&png);

@@ -14,11 +14,14 @@ static bool report_frames(struct mr_viewer *viewer, struct mr_report *report,
             mr_report_print_device(viewer->engine.device);
             printf("%zu frame%s at %ux%u, on the %s path, ending with %s:\n", viewer->log.count,
                    viewer->log.count == 1 ? "" : "s", state->camera.size.width,
-                   state->camera.size.height, state->path,
-                   mr_variant_resolve(state->variant)->name);
+                   state->camera.size.height, state->path, mr_state_variant(state)->name);
         }
         json_object_set_new(document, "frames",
                             mr_frame_log_report(&viewer->log, report->prints_table));
+    }
+    if (viewer->dive_log.capacity > 0) {
+        json_object_set_new(document, "dive",
+                            mr_dive_log_report(&viewer->dive_log, report->prints_table));
     }
     bool ok = mr_report_write(report, document, error);
     json_decref(document);

@@ -125,6 +125,11 @@ static bool read_fps(struct mr_options *options, const char *text, struct mr_err
     return mr_number_read(text, 0, 10000, &options->fps, error);
 }
 
+static bool read_dive(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    return mr_number_read(text, 0.01, 1000, &options->dive, error);
+}
+
 static bool read_define(struct mr_options *options, const char *text, struct mr_error *error)
 {
     return mr_names_add(&options->compile.defines, text, error);
@@ -159,6 +164,8 @@ const struct mr_option mr_option_table[] = {
      "write the escape counts as a NumPy array"},
     {"--case", NULL, "NAME", MR_FOR_BENCH, READ(read_case), "run this case only; may be repeated"},
     {"--all", NULL, NULL, MR_FOR_BENCH, KEEP(all_cases), "cholesky: every n from 1 to 32"},
+    {"--deep", NULL, NULL, MR_FOR_BENCH, KEEP(deep),
+     "mandelbrot: the deep cases; on a shallow view, also perturb and bla"},
     {"--center", NULL, "RE,IM", PLACES, READ(read_center), "the point in the middle"},
     {"--span", NULL, "S", PLACES, READ(read_span), "the picture's height in the plane"},
     {"--angle", NULL, "DEGREES", PLACES, READ(read_angle), "turn the view"},
@@ -178,6 +185,8 @@ const struct mr_option mr_option_table[] = {
      "frames a second (default: the display's; 0: no pace)"},
     {"--frames", NULL, "N", MR_FOR_VIEW, READ(read_frames),
      "quit after N frames and print their times"},
+    {"--dive", NULL, "RATE", MR_FOR_VIEW, READ(read_dive),
+     "dive there from the whole set, at so many doublings a second"},
     {"--screenshots", NULL, "DIR", MR_FOR_VIEW, KEEP(screenshots),
      "where S saves (default: the current folder)"},
     {"--kernel", NULL, "NAME", COMPILERS, KEEP(compile.kernel),

@@ -62,10 +62,11 @@ struct mr_options {
 
     const char *output, *counts, *json, *screenshots;
     struct mr_names cases;
-    bool all_cases;
+    bool all_cases, deep;
     enum mr_present present;
     uint32_t frames;
-    double fps; /* negative: the display's */
+    double fps;  /* negative: the display's */
+    double dive; /* doublings a second */
 
     struct mr_compile_options compile;
     bool sass, ptx, diff, source, markdown;

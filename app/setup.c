@@ -36,10 +36,11 @@ struct mr_device *mr_setup_device(const struct mr_device_choice *choice, struct 
     return mr_device_open(&cpu, error);
 }
 
-void mr_setup_warn_of_precision(const struct mr_view *view, struct mr_size size)
+void mr_setup_warn_of_precision(const struct mr_variant *variant, const struct mr_view *view,
+                                struct mr_size size)
 {
-    if (mr_view_exceeds_double(view, size)) {
+    if (variant && mr_variant_is_direct(variant) && mr_view_exceeds_double(view, size)) {
         mr_say("warning: double precision runs out at this span and size, so the picture will "
-               "show blocks");
+               "show blocks; --kernel auto has no such limit");
     }
 }

@@ -21,6 +21,7 @@ bool mr_setup_palette(const struct mr_options *options, struct mr_palette *palet
 struct mr_device *mr_setup_device(const struct mr_device_choice *choice, struct mr_error *error);
 
 /* Warns if double precision cannot draw this picture. */
-void mr_setup_warn_of_precision(const struct mr_view *view, struct mr_size size);
+void mr_setup_warn_of_precision(const struct mr_variant *variant, const struct mr_view *view,
+                                struct mr_size size);
 
 #endif

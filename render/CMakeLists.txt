@@ -1,5 +1,5 @@
 pkg_check_modules(RENDER REQUIRED IMPORTED_TARGET GLOBAL mpfr libpng jansson>=2.13)
-file(GLOB sources CONFIGURE_DEPENDS *.c formats/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c deep/*.c formats/*.c)
 add_library(mr_render STATIC ${sources})
 target_link_libraries(mr_render PUBLIC mr_kernels mr_assets PkgConfig::RENDER)
 

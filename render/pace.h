@@ -15,6 +15,9 @@
  */
 #define MR_WHOLE_MS 25.0
 
+/* When a launch that watches the clock stops taking up work. */
+#define MR_DEEP_SLICE_MS 12.0
+
 struct mr_pace {
     double iteration_ms; /* one iteration of one lane, with all lanes busy */
     bool is_current;

@@ -6,6 +6,9 @@
 #define TILE_COLUMNS 16U
 #define TILE_ROWS 8U
 
+/* A tile's slowest pixels end on an idle device, so tiles that keep their own time are large. */
+#define DEEP_TILE_LOADS 4U
+
 void mr_pass_begin(struct mr_pass *pass, struct mr_renderer *renderer,
                    const struct mr_variant *variant, const struct mr_scene *scene,
                    struct mr_sample *field)
@@ -25,14 +28,22 @@ void mr_pass_begin(struct mr_pass *pass, struct mr_renderer *renderer,
     };
 }
 
+static size_t tile_pixels(const struct mr_pass *pass)
+{
+    const struct mr_renderer *renderer = pass->renderer;
+    if (!mr_variant_is_direct(pass->variant)) {
+        return (size_t)DEEP_TILE_LOADS * renderer->device->info.min_work;
+    }
+    return pass->whole ? mr_size_pixels(pass->scene.size)
+                       : mr_pace_tile_pixels(&renderer->pace, renderer->device, pass->slice.limit);
+}
+
 /* Whole rows if enough of them fit, or else the next stretch of a band of rows. */
 static void plan_tile(struct mr_pass *pass)
 {
     struct mr_tile *tile = &pass->slice.tile;
     struct mr_size size = pass->scene.size;
-    size_t pixels = pass->whole ? mr_size_pixels(size)
-                                : mr_pace_tile_pixels(&pass->renderer->pace, pass->renderer->device,
-                                                      pass->slice.limit);
+    size_t pixels = tile_pixels(pass);
     if (tile->x == 0) {
         size_t rows = pixels / size.width;
         size_t rows_left = size.height - tile->y;
@@ -52,28 +63,26 @@ static void finish_tile(struct mr_pass *pass)
 {
     struct mr_tile *tile = &pass->slice.tile;
     pass->slice.first = 0;
+    pass->tile_share = 0;
     tile->x += tile->width;
     if (tile->x == pass->scene.size.width) {
         tile->x = 0;
         tile->y += tile->height;
         pass->rows_done = tile->y;
     }
-    if (mr_pass_is_done(pass) && pass->slice.limit == pass->scene.limit) {
+    if (mr_pass_is_done(pass) && pass->slice.limit == pass->scene.limit &&
+        mr_variant_is_direct(pass->variant)) {
         mr_renderer_remember(pass->renderer, &pass->scene, pass->variant, pass->kernel_ms);
     }
 }
 
-bool mr_pass_step(struct mr_pass *pass, struct mr_error *error)
+/* Both of these say whether the tile needs another launch. */
+static bool launch_direct(struct mr_pass *pass, double *elapsed_ms, bool *unfinished,
+                          struct mr_error *error)
 {
     struct mr_renderer *renderer = pass->renderer;
     struct mr_device *device = renderer->device;
     struct mr_slice *slice = &pass->slice;
-    if (!mr_pace_refresh(&renderer->pace, device, error)) {
-        return false;
-    }
-    if (slice->first == 0) {
-        plan_tile(pass);
-    }
     uint32_t allowed =
         pass->whole ? slice->limit : mr_pace_iterations(&renderer->pace, device, pass->busy_lanes);
     slice->last = slice->first + MR_MIN(allowed, slice->limit - slice->first);
@@ -87,23 +96,75 @@ bool mr_pass_step(struct mr_pass *pass, struct mr_error *error)
         }
         slice->state = renderer->state.memory;
     }
-    double elapsed_ms = 0;
     uint32_t pending = 0;
-    if (!mr_variant_run(pass->variant, device, slice, &elapsed_ms, error) ||
+    if (!mr_variant_run(pass->variant, device, slice, elapsed_ms, error) ||
         (continues && !mr_device_copy(device, &pending, slice->pending, sizeof pending, error))) {
         return false;
     }
     if (!pass->whole) {
-        mr_pace_observe(&renderer->pace, elapsed_ms);
+        mr_pace_observe(&renderer->pace, *elapsed_ms);
+    }
+    *unfinished = pending > 0;
+    pass->furthest = slice->first = slice->last;
+    pass->tile_share = (double)slice->last / slice->limit;
+    pass->busy_lanes = MR_MIN(pass->busy_lanes, (size_t)pending);
+    return true;
+}
+
+static bool launch_deep(struct mr_pass *pass, double *elapsed_ms, bool *unfinished,
+                        struct mr_error *error)
+{
+    struct mr_renderer *renderer = pass->renderer;
+    struct mr_device *device = renderer->device;
+    const struct mr_offsets *offsets = &pass->scene.offsets;
+    size_t pixels = (size_t)pass->slice.tile.width * pass->slice.tile.height;
+    if (!mr_buffer_reserve(&renderer->state, device, pixels * sizeof(struct mr_walk), error)) {
+        return false;
+    }
+    struct mr_deep_slice slice = {.base = pass->slice,
+                                  .track = renderer->reference.track,
+                                  .exponent = offsets->exponent,
+                                  .escape_top = mr_top(0.7 * pass->scene.plane.bailout, 0),
+                                  .pixel_rank = mr_rank(offsets->a, offsets->b, offsets->exponent),
+                                  .budget_ms = (float)MR_DEEP_SLICE_MS,
+                                  .walks = renderer->state.memory,
+                                  .leftover = renderer->pending.memory};
+    slice.base.plane.re = offsets->re;
+    slice.base.plane.im = offsets->im;
+    slice.base.plane.a = offsets->a;
+    slice.base.plane.b = offsets->b;
+    struct mr_leftover leftover;
+    if (!mr_device_fill(device, slice.leftover, 0, sizeof leftover, error) ||
+        !mr_variant_run_deep(pass->variant, device, &slice, elapsed_ms, error) ||
+        !mr_device_copy(device, &leftover, slice.leftover, sizeof leftover, error)) {
+        return false;
+    }
+    *unfinished = leftover.pixels > 0;
+    pass->slice.first = 1;
+    pass->furthest = leftover.furthest;
+    pass->tile_share = 1 - (double)leftover.pixels / (double)pixels;
+    return true;
+}
+
+bool mr_pass_step(struct mr_pass *pass, struct mr_error *error)
+{
+    bool direct = mr_variant_is_direct(pass->variant);
+    if (direct && !mr_pace_refresh(&pass->renderer->pace, pass->renderer->device, error)) {
+        return false;
+    }
+    if (pass->slice.first == 0) {
+        plan_tile(pass);
+    }
+    double elapsed_ms = 0;
+    bool unfinished = false;
+    if (!(direct ? launch_direct : launch_deep)(pass, &elapsed_ms, &unfinished, error)) {
+        return false;
     }
     pass->launches++;
     pass->kernel_ms += elapsed_ms;
     pass->tile_ms += elapsed_ms;
     pass->longest_ms = fmax(pass->longest_ms, elapsed_ms);
-    if (pending > 0) {
-        slice->first = slice->last;
-        pass->busy_lanes = MR_MIN(pass->busy_lanes, (size_t)pending);
-    } else {
+    if (!unfinished) {
         finish_tile(pass);
     }
     return true;
@@ -117,15 +178,15 @@ bool mr_pass_is_done(const struct mr_pass *pass)
 double mr_pass_progress(const struct mr_pass *pass)
 {
     const struct mr_slice *slice = &pass->slice;
-    double columns = slice->tile.x + (double)slice->tile.width * slice->first / slice->limit;
+    double columns = slice->tile.x + slice->tile.width * pass->tile_share;
     return (pass->rows_done + columns / pass->scene.size.width * slice->tile.height) /
            pass->scene.size.height;
 }
 
 void mr_pass_cut_short(struct mr_pass *pass)
 {
-    if (pass->slice.first > 0) {
-        pass->slice.limit = pass->slice.first + 1;
+    if (pass->slice.first > 0 && pass->furthest > 0) {
+        pass->slice.limit = MR_MIN(pass->furthest + 1, pass->slice.limit);
     }
 }
 

@@ -13,6 +13,8 @@ struct mr_pass {
     struct mr_slice slice; /* the next one */
     size_t busy_lanes;     /* in the next slice */
     bool whole;            /* known to fit in one launch */
+    uint32_t furthest;     /* the iterations of the tile under way */
+    double tile_share;     /* of it that is done */
     uint32_t rows_done;    /* from the top; the pass never touches these again */
     uint32_t launches;
     double kernel_ms, longest_ms;

@@ -2,9 +2,17 @@
 
 #include <string.h>
 
+const struct mr_variant *mr_variant_for(const struct mr_variant *variant,
+                                        const struct mr_view *view, struct mr_size size)
+{
+    return variant ? variant
+                   : &mr_variants[mr_view_is_deep(view, size) ? MR_VARIANT_bla : MR_VARIANT_tuned];
+}
+
 struct mr_scene mr_scene_of(const struct mr_view *view, struct mr_size size)
 {
-    return (struct mr_scene){mr_view_plane(view, size), size, view->iterations};
+    return (struct mr_scene){
+        .plane = mr_view_plane(view, size), .size = size, .limit = view->iterations};
 }
 
 struct mr_scene mr_scene_rows(const struct mr_scene *scene, uint32_t first_row, uint32_t rows)
@@ -29,11 +37,12 @@ bool mr_renderer_init(struct mr_renderer *renderer, struct mr_device *device,
                       struct mr_error *error)
 {
     *renderer = (struct mr_renderer){.device = device};
+    mr_reference_init(&renderer->reference);
     for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
         mr_device_prepare(device, &mr_variants[i].kernel);
     }
     if (mr_pace_refresh(&renderer->pace, device, error) &&
-        mr_buffer_reserve(&renderer->pending, device, sizeof(uint32_t), error) &&
+        mr_buffer_reserve(&renderer->pending, device, sizeof(struct mr_leftover), error) &&
         mr_buffer_reserve(&renderer->tally, device, sizeof(struct mr_tally), error)) {
         return true;
     }
@@ -43,9 +52,48 @@ bool mr_renderer_init(struct mr_renderer *renderer, struct mr_device *device,
 
 void mr_renderer_destroy(struct mr_renderer *renderer)
 {
+    if (!renderer->device) {
+        return;
+    }
+    mr_reference_destroy(&renderer->reference, renderer->device);
     mr_buffer_destroy(&renderer->state, renderer->device);
     mr_buffer_destroy(&renderer->pending, renderer->device);
     mr_buffer_destroy(&renderer->tally, renderer->device);
+    renderer->device = NULL;
+}
+
+struct mr_scene mr_renderer_scene(const struct mr_renderer *renderer, const struct mr_view *view,
+                                  struct mr_size size)
+{
+    struct mr_scene scene = mr_scene_of(view, size);
+    if (renderer->reference.begun) {
+        scene.offsets = mr_reference_offsets(&renderer->reference, view, size);
+    }
+    return scene;
+}
+
+bool mr_renderer_stage(struct mr_renderer *renderer, const struct mr_view *view,
+                       struct mr_size size, const struct mr_variant *variant,
+                       const struct mr_watch *watch, struct mr_scene *scene, struct mr_error *error)
+{
+    struct mr_reference *reference = &renderer->reference;
+    *scene = mr_scene_of(view, size);
+    if (mr_variant_is_direct(variant)) {
+        return true;
+    }
+    if (!mr_reference_serves(reference, view, size)) {
+        mr_reference_restart(reference, view, size);
+    }
+    *scene = mr_renderer_scene(renderer, view, size);
+    return mr_reference_complete(reference, renderer->device, view, watch, error);
+}
+
+bool mr_renderer_pin(struct mr_renderer *renderer, const struct mr_view *target,
+                     struct mr_size size, const struct mr_watch *watch, struct mr_error *error)
+{
+    mr_reference_restart(&renderer->reference, target, size);
+    renderer->reference.pinned = true;
+    return mr_reference_complete(&renderer->reference, renderer->device, target, watch, error);
 }
 
 bool mr_renderer_poison(struct mr_renderer *renderer, const struct mr_scene *scene,

@@ -4,6 +4,7 @@
 
 #include "kernels/mandelbrot/field.h"
 #include "kernels/mandelbrot/variants.h"
+#include "render/deep/reference.h"
 #include "render/pace.h"
 #include "render/view.h"
 
@@ -12,8 +13,14 @@ struct mr_scene {
     struct mr_plane plane;
     struct mr_size size;
     uint32_t limit;
+    struct mr_offsets offsets; /* for the kernels that are not direct */
 };
 
+/* The variant itself, or for NULL the one that `auto` stands for in this picture. */
+const struct mr_variant *mr_variant_for(const struct mr_variant *variant,
+                                        const struct mr_view *view, struct mr_size size);
+
+/* For the direct kernels only. */
 struct mr_scene mr_scene_of(const struct mr_view *view, struct mr_size size);
 struct mr_scene mr_scene_rows(const struct mr_scene *scene, uint32_t first_row, uint32_t rows);
 
@@ -26,13 +33,33 @@ struct mr_renderer {
     struct mr_device *device; /* borrowed */
     struct mr_pace pace;
     struct mr_buffer state, pending, tally;
+    struct mr_reference reference;
     struct mr_scene known_scene;       /* the last one to be finished, */
     double known_ms[MR_VARIANT_COUNT]; /* and what each kernel took on it, or 0 */
 };
 
 bool mr_renderer_init(struct mr_renderer *renderer, struct mr_device *device,
                       struct mr_error *error);
+
+/* Takes one that is zeroed, or whose init failed. */
 void mr_renderer_destroy(struct mr_renderer *renderer);
+
+/*
+ * The scene for this kernel and all before it. That may take a new or longer reference orbit, and
+ * the scenes that were staged before are then void.
+ */
+bool mr_renderer_stage(struct mr_renderer *renderer, const struct mr_view *view,
+                       struct mr_size size, const struct mr_variant *variant,
+                       const struct mr_watch *watch, struct mr_scene *scene,
+                       struct mr_error *error);
+
+/* The same for a coarser picture of the view that was staged last, which takes no more work. */
+struct mr_scene mr_renderer_scene(const struct mr_renderer *renderer, const struct mr_view *view,
+                                  struct mr_size size);
+
+/* Makes the orbit of `target` the reference of every later scene that is no finer. */
+bool mr_renderer_pin(struct mr_renderer *renderer, const struct mr_view *target,
+                     struct mr_size size, const struct mr_watch *watch, struct mr_error *error);
 
 /* Fills a field with a count that no kernel gives, so that a pixel left unwritten is caught. */
 bool mr_renderer_poison(struct mr_renderer *renderer, const struct mr_scene *scene,

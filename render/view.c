@@ -144,9 +144,11 @@ void mr_view_text_destroy(struct mr_view_text *text)
     mpfr_free_str(text->span);
 }
 
-struct mr_plane mr_view_plane(const struct mr_view *view, struct mr_size size)
+struct mr_plane mr_view_scaled_plane(const struct mr_view *view, struct mr_size size, long exponent)
 {
-    double pixel = mpfr_get_d(view->span, MPFR_RNDN) / size.height;
+    MPFR_DECL_INIT(span, DBL_MANT_DIG);
+    mpfr_mul_2si(span, view->span, -exponent, MPFR_RNDN);
+    double pixel = mpfr_get_d(span, MPFR_RNDN) / size.height;
     double radians = view->angle_degrees * (M_PI / 180);
     double up = view->mirror ? -1 : 1;
     return (struct mr_plane){.re = mpfr_get_d(view->re, MPFR_RNDN),
@@ -159,10 +161,26 @@ struct mr_plane mr_view_plane(const struct mr_view *view, struct mr_size size)
                              .bailout = view->bailout};
 }
 
-bool mr_view_exceeds_double(const struct mr_view *view, struct mr_size size)
+struct mr_plane mr_view_plane(const struct mr_view *view, struct mr_size size)
+{
+    return mr_view_scaled_plane(view, size, 0);
+}
+
+/* How many of a double's roundings make a pixel. */
+static double roundings_in_pixel(const struct mr_view *view, struct mr_size size)
 {
     struct mr_plane plane = mr_view_plane(view, size);
     /* The orbit is rounded at about the size of 1, even where c is smaller. */
     double magnitude = fmax(fmax(fabs(plane.re), fabs(plane.im)), 0.5);
-    return hypot(plane.a, plane.b) < 2 * DBL_EPSILON * magnitude;
+    return hypot(plane.a, plane.b) / (DBL_EPSILON * magnitude);
+}
+
+bool mr_view_exceeds_double(const struct mr_view *view, struct mr_size size)
+{
+    return roundings_in_pixel(view, size) < 2;
+}
+
+bool mr_view_is_deep(const struct mr_view *view, struct mr_size size)
+{
+    return roundings_in_pixel(view, size) < 512;
 }

@@ -54,6 +54,13 @@ void mr_view_text_destroy(struct mr_view_text *text);
 /* What the kernels need for a picture of this size. */
 struct mr_plane mr_view_plane(const struct mr_view *view, struct mr_size size);
 
+/* The same, with the pixel's size in units of 2^exponent. */
+struct mr_plane mr_view_scaled_plane(const struct mr_view *view, struct mr_size size,
+                                     long exponent);
+
+/* Whether to leave the direct kernels, which is done well before their rounding shows. */
+bool mr_view_is_deep(const struct mr_view *view, struct mr_size size);
+
 /* Whether neighbouring pixels are too close for doubles to tell apart well. */
 bool mr_view_exceeds_double(const struct mr_view *view, struct mr_size size);
 

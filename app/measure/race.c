@@ -1,90 +1,106 @@
 #include "app/measure/race.h"
 
-#include "kernels/mandelbrot/step.h"
+#include <string.h>
+
+#include "app/measure/spot_check.h"
 #include "render/pass.h"
 
-#define SPOT_PIXELS 64
-#define SPOT_ITERATIONS 100000U
-
-struct track {
+struct course {
     struct mr_race *race;
     struct mr_renderer *renderer;
-    const struct mr_scene *scene;
+    const struct mr_view *view;
+    struct mr_scene scene;
     struct mr_buffer reference, field;
     bool all_fit; /* in one launch. If any must be sliced all are, so that none gains by its plan */
 };
 
-/* The others are held to the control, and the control to a plain loop on the host, in spots. */
-static bool spot_check(const struct track *track, unsigned long long *wrong, struct mr_error *error)
+size_t mr_race_control(const struct mr_view *view, struct mr_size size)
 {
-    const struct mr_scene *scene = track->scene;
-    const struct mr_sample *field = track->reference.memory;
-    uint32_t last = MR_MIN(scene->limit, SPOT_ITERATIONS);
-    for (size_t spot = 0; spot < SPOT_PIXELS; spot++) {
-        size_t index = spot * 2654435761U % mr_size_pixels(scene->size);
-        struct mr_sample sample;
-        if (!mr_device_copy(track->renderer->device, &sample, field + index, sizeof sample,
-                            error)) {
-            return false;
-        }
-        struct mr_orbit orbit = mr_orbit_start(&scene->plane, (uint32_t)(index % scene->size.width),
-                                               (uint32_t)(index / scene->size.width));
-        bool escaped =
-            mr_finish(&orbit, last, scene->plane.bailout * scene->plane.bailout) == MR_ESCAPED;
-        *wrong += (escaped ? orbit.n : 0) != (sample.count <= last ? sample.count : 0);
-    }
-    return true;
+    return mr_view_is_deep(view, size) ? MR_VARIANT_perturb : MR_VARIANT_rolled;
 }
 
-static bool check(const struct track *track, size_t entrant, const struct mr_sample *field,
-                  struct mr_error *error)
+/* The first of each family is checked in spots, and the others are held to it. */
+static bool is_first_of_family(size_t variant)
 {
-    struct mr_tally tally = {0, 0};
-    if (!mr_renderer_tally(track->renderer, track->scene, field, track->reference.memory, &tally,
+    return variant == MR_VARIANT_rolled || variant == MR_VARIANT_perturb;
+}
+
+static bool check(const struct course *course, size_t variant, const struct mr_sample *field,
+                  bool *correct, const struct mr_watch *watch, struct mr_error *error)
+{
+    struct mr_race *race = course->race;
+    struct mr_device *device = course->renderer->device;
+    const struct mr_scene *scene = &course->scene;
+    struct mr_tally tally;
+    if (!mr_renderer_tally(course->renderer, scene, field, course->reference.memory, &tally,
                            error) ||
-        (entrant == 0 && !spot_check(track, &tally.wrong, error))) {
+        (variant == MR_VARIANT_rolled &&
+         !mr_spot_check_direct(device, scene, field, &tally.wrong, error)) ||
+        (variant == MR_VARIANT_perturb &&
+         !mr_spot_check_precise(device, course->view, scene->size, field, &tally.wrong, watch,
+                                error))) {
         return false;
     }
-    if (entrant == 0) {
-        track->race->iterations = (double)tally.iterations;
+    if (variant == race->control) {
+        race->iterations = (double)tally.iterations;
     }
-    track->race->wrong_pixels[entrant] = tally.wrong;
+    race->wrong_pixels[variant] = tally.wrong;
+    *correct = tally.wrong == 0;
+    if (variant == MR_VARIANT_bla) {
+        race->differing = (double)tally.wrong / (double)mr_size_pixels(scene->size);
+        *correct = race->differing <= MR_MOST_DIFFERING;
+    }
     return true;
 }
 
 static bool run(void *context, size_t entrant, bool *correct, double *elapsed_ms,
                 const struct mr_watch *watch, struct mr_error *error)
 {
-    struct track *track = context;
+    struct course *course = context;
+    size_t variant = course->race->control + entrant;
     struct mr_sample *field =
-        correct && entrant == 0 ? track->reference.memory : track->field.memory;
+        correct && is_first_of_family(variant) ? course->reference.memory : course->field.memory;
     struct mr_pass pass;
-    mr_pass_begin(&pass, track->renderer, &mr_variants[entrant], track->scene, field);
-    pass.whole = !correct && track->all_fit;
-    if ((correct && !mr_renderer_poison(track->renderer, track->scene, field, error)) ||
-        !mr_pass_finish(&pass, watch, error) || (correct && !check(track, entrant, field, error))) {
+    mr_pass_begin(&pass, course->renderer, &mr_variants[variant], &course->scene, field);
+    pass.whole = !correct && course->all_fit;
+    if ((correct && !mr_renderer_poison(course->renderer, &course->scene, field, error)) ||
+        !mr_pass_finish(&pass, watch, error) ||
+        (correct && !check(course, variant, field, correct, watch, error))) {
         return false;
     }
-    if (correct) {
-        *correct = track->race->wrong_pixels[entrant] == 0;
-        track->all_fit &= pass.kernel_ms <= MR_WHOLE_MS;
+    if (correct && variant < MR_DIRECT_COUNT) {
+        course->all_fit &= pass.kernel_ms <= MR_WHOLE_MS;
     }
-    track->race->launches[entrant] = pass.launches;
+    course->race->launches[variant] = pass.launches;
     *elapsed_ms = pass.kernel_ms;
     return true;
 }
 
-bool mr_race_run(struct mr_race *race, struct mr_renderer *renderer, const struct mr_scene *scene,
-                 double budget_ms, const struct mr_watch *watch, struct mr_error *error)
+bool mr_race_run(struct mr_race *race, struct mr_renderer *renderer, const struct mr_view *view,
+                 struct mr_size size, bool with_deep, double budget_ms,
+                 const struct mr_watch *watch, struct mr_error *error)
 {
-    *race = (struct mr_race){0};
-    struct track track = {.race = race, .renderer = renderer, .scene = scene, .all_fit = true};
-    struct mr_trial trial = {MR_VARIANT_COUNT, budget_ms, &track, run};
-    size_t bytes = mr_size_pixels(scene->size) * sizeof(struct mr_sample);
-    bool ok = mr_buffer_reserve(&track.reference, renderer->device, bytes, error) &&
-              mr_buffer_reserve(&track.field, renderer->device, bytes, error) &&
-              mr_trial_run(&trial, watch, &race->trial, error);
-    mr_buffer_destroy(&track.field, renderer->device);
-    mr_buffer_destroy(&track.reference, renderer->device);
+    size_t control = mr_race_control(view, size);
+    size_t end = with_deep || control >= MR_DIRECT_COUNT ? MR_VARIANT_COUNT : MR_DIRECT_COUNT;
+    *race = (struct mr_race){.control = control, .end = end, .differing = -1};
+    struct course course = {.race = race, .renderer = renderer, .view = view, .all_fit = true};
+    struct mr_trial trial = {end - control, budget_ms, &course, run};
+    struct mr_trial_result result;
+    size_t bytes = mr_size_pixels(size) * sizeof(struct mr_sample);
+    bool ok = mr_renderer_stage(renderer, view, size, &mr_variants[end - 1], watch, &course.scene,
+                                error) &&
+              mr_buffer_reserve(&course.reference, renderer->device, bytes, error) &&
+              mr_buffer_reserve(&course.field, renderer->device, bytes, error) &&
+              mr_trial_run(&trial, watch, &result, error);
+    if (ok) {
+        race->trial.noise_floor = result.noise_floor;
+        memcpy(race->trial.standings + control, result.standings,
+               trial.entrants * sizeof *result.standings);
+        race->orbit_points = renderer->reference.track.end;
+        race->orbit_ms = renderer->reference.orbit_ms;
+        race->table_ms = renderer->reference.table_ms;
+    }
+    mr_buffer_destroy(&course.field, renderer->device);
+    mr_buffer_destroy(&course.reference, renderer->device);
     return ok;
 }

@@ -1,18 +1,31 @@
-/* All the Mandelbrot kernels on one scene, through the harness. */
+/* The Mandelbrot kernels on one scene, through the harness. */
 #ifndef MR_APP_MEASURE_RACE_H
 #define MR_APP_MEASURE_RACE_H
 
 #include "app/measure/trial.h"
 #include "render/renderer.h"
 
+/* `bla` fails if more than this share of its counts differ from `perturb`'s. */
+#define MR_MOST_DIFFERING 0.2
+
+/* Everything is by a variant's index. Only those from `control` up to `end` have run. */
 struct mr_race {
-    struct mr_trial_result trial; /* a standing for each variant */
-    double iterations;            /* that the picture needs: no kernel's extra work is counted */
+    size_t control, end;
+    struct mr_trial_result trial;
+    double iterations; /* that the picture needs: no kernel's extra work is counted */
     uint32_t launches[MR_VARIANT_COUNT];
-    unsigned long long wrong_pixels[MR_VARIANT_COUNT];
+    unsigned long long wrong_pixels[MR_VARIANT_COUNT]; /* for `bla`, those that differ */
+    double differing;                                  /* their share; negative if it did not run */
+    uint32_t orbit_points;
+    double orbit_ms, table_ms;
 };
 
-bool mr_race_run(struct mr_race *race, struct mr_renderer *renderer, const struct mr_scene *scene,
-                 double budget_ms, const struct mr_watch *watch, struct mr_error *error);
+/* The first kernel that can draw this picture, and so the control. */
+size_t mr_race_control(const struct mr_view *view, struct mr_size size);
+
+/* `perturb` and `bla` run if `with_deep` is set, and on a deep view, where no others do. */
+bool mr_race_run(struct mr_race *race, struct mr_renderer *renderer, const struct mr_view *view,
+                 struct mr_size size, bool with_deep, double budget_ms,
+                 const struct mr_watch *watch, struct mr_error *error);
 
 #endif

@@ -32,6 +32,7 @@ struct row {
     double per_second, floor_share;
     int registers;
     const char *twin; /* an earlier kernel with the same machine code, or NULL */
+    bool is_control;
 };
 
 const char *mr_race_twin(const struct mr_device *device, size_t index)
@@ -66,7 +67,7 @@ static void print_row(const struct row *row, unsigned long long wrong_pixels)
     printf("  %-9s %9s %16s %8.2fx %8s %8s %5s  %s%s%s\n", row->variant->name,
            mr_figure_number(time->median_ms).text, quartiles, row->standing->speedup,
            mr_figure_rate(row->per_second).text, share, registers,
-           row->variant == mr_variants ? "control" : mr_verdict_name(row->standing->verdict),
+           row->is_control ? "control" : mr_verdict_name(row->standing->verdict),
            row->twin ? "; same machine code as " : "", row->twin ? row->twin : "");
 }
 
@@ -88,13 +89,19 @@ static json_t *row_json(const struct row *row, const char *name, uint32_t launch
 static void print_heading(const struct mr_location *location, struct mr_size size,
                           const struct mr_race *race, double floor_ms)
 {
-    size_t samples = race->trial.standings[0].time.samples;
+    size_t samples = race->trial.standings[race->control].time.samples;
     printf("\n%s: %ux%u, limit %s, %s iterations, floor %s, %zu sample%s", location->name,
            size.width, size.height, mr_figure_count(location->view.iterations).text,
            mr_figure_rate(race->iterations).text, mr_figure_time(floor_ms).text, samples,
            samples == 1 ? "" : "s");
     if (race->trial.noise_floor >= 0) {
         printf(", noise %.1f%%", 100 * race->trial.noise_floor);
+    }
+    if (race->differing >= 0) {
+        printf(
+            "\n  orbit %s for %s points, table %s; bla and perturb differ in %.2f%% of the pixels",
+            mr_figure_time(race->orbit_ms).text, mr_figure_count(race->orbit_points).text,
+            mr_figure_time(race->table_ms).text, 100 * race->differing);
     }
     printf("\n  %-9s %9s %16s %9s %8s %8s %5s  %s\n", "kernel", "median ms", "quartiles",
            "speed-up", "iter/s", "of floor", "regs", "verdict");
@@ -105,16 +112,24 @@ void mr_race_report_add(struct mr_race_report *report, const struct mr_location 
 {
     double floor_ms = race->iterations * FLOOR_INSTRUCTIONS / report->ceiling_per_second * 1e3;
     double noise_floor = race->trial.noise_floor;
-    json_array_append_new(
-        json_object_get(report->document, "cases"),
+    bool deep = race->differing >= 0;
+    json_t *description =
         json_pack("{s:s, s:o, s:[II], s:I, s:f, s:o}", "case", location->name, "view",
                   mr_view_to_json(&location->view), "size", (json_int_t)size.width,
                   (json_int_t)size.height, "iterations", (json_int_t)race->iterations, "floor_ms",
-                  floor_ms, "noise_floor", mr_report_real_if(noise_floor >= 0, noise_floor)));
+                  floor_ms, "noise_floor", mr_report_real_if(noise_floor >= 0, noise_floor));
+    json_object_update_new(description,
+                           json_pack("{s:s, s:o?, s:o, s:o, s:o}", "control",
+                                     mr_variants[race->control].name, "orbit_points",
+                                     deep ? json_integer(race->orbit_points) : NULL, "orbit_ms",
+                                     mr_report_real_if(deep, race->orbit_ms), "table_ms",
+                                     mr_report_real_if(deep, race->table_ms), "differing_share",
+                                     mr_report_real_if(deep, race->differing)));
+    json_array_append_new(json_object_get(report->document, "cases"), description);
     if (report->prints_table) {
         print_heading(location, size, race, floor_ms);
     }
-    for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+    for (size_t i = race->control; i < race->end; i++) {
         const struct mr_standing *standing = &race->trial.standings[i];
         double median_ms = standing->correct ? standing->time.median_ms : (double)NAN;
         struct row row = {&mr_variants[i],
@@ -122,7 +137,8 @@ void mr_race_report_add(struct mr_race_report *report, const struct mr_location 
                           race->iterations / median_ms * 1e3,
                           floor_ms / median_ms,
                           mr_device_prepare(report->device, &mr_variants[i].kernel).registers,
-                          mr_race_twin(report->device, i)};
+                          mr_race_twin(report->device, i),
+                          i == race->control};
         json_array_append_new(json_object_get(report->document, "results"),
                               row_json(&row, location->name, race->launches[i]));
         if (report->prints_table) {
@@ -130,19 +146,26 @@ void mr_race_report_add(struct mr_race_report *report, const struct mr_location 
         }
         report->log_speedups[i] += standing->speedup > 0 ? log(standing->speedup) : (double)NAN;
         report->all_correct &= standing->correct;
+        report->races[i]++;
     }
+    report->mixed |= report->cases > 0 && report->control != race->control;
+    report->control = race->control;
     report->cases++;
     fflush(stdout);
 }
 
 void mr_race_report_end(struct mr_race_report *report)
 {
-    bool prints = report->prints_table && report->cases > 1 && report->all_correct;
+    bool prints =
+        report->prints_table && report->cases > 1 && report->all_correct && !report->mixed;
     json_t *means = json_object();
     if (prints) {
         printf("\nGeometric mean of the speed-ups over %zu cases:\n", report->cases);
     }
-    for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+    for (size_t i = 0; i < MR_VARIANT_COUNT && !report->mixed; i++) {
+        if (report->races[i] == 0) {
+            continue;
+        }
         double mean = exp(report->log_speedups[i] / (double)report->cases);
         json_object_set_new(means, mr_variants[i].name, mr_report_real_if(true, mean));
         if (prints) {
@@ -151,7 +174,6 @@ void mr_race_report_end(struct mr_race_report *report)
     }
     json_object_set_new(report->document, "mean_speedups", means);
     if (report->prints_table) {
-        printf(
-            "\nskips: it stops early inside the set, so its iter/s counts iterations it saved.\n");
+        printf("\nskips: it leaves out iterations, and its iter/s counts those that it saved.\n");
     }
 }

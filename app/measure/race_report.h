@@ -16,6 +16,8 @@ struct mr_race_report {
     json_t *document;
     size_t cases;
     double log_speedups[MR_VARIANT_COUNT]; /* summed over the cases */
+    size_t races[MR_VARIANT_COUNT], control;
+    bool mixed; /* the cases have different controls, so there are no means */
     bool all_correct;
 };
 

@@ -9,7 +9,7 @@
 static void pick_kernel(struct mr_state *state, int number)
 {
     state->variant = number ? &mr_variants[number - 1] : NULL;
-    const struct mr_variant *variant = mr_variant_resolve(state->variant);
+    const struct mr_variant *variant = mr_state_variant(state);
     mr_state_notify(state, "%s: %s%s", number ? variant->name : "auto",
                     number ? variant->idea : "for this depth it picks ",
                     number ? "" : variant->name);
@@ -35,8 +35,23 @@ static void scale_limit(struct mr_state *state, int doublings)
 {
     uint32_t *limit = &state->camera.view.iterations;
     *limit = (uint32_t)fmin(fmax(ldexp(*limit, doublings), 1), MR_MAX_ITERATIONS);
+    state->camera.auto_limit = false;
     mr_state_notify(state, "Limit: %s%s", mr_figure_count(*limit).text,
                     *limit == MR_MAX_ITERATIONS ? ", the most there can be" : "");
+}
+
+static void free_limit(struct mr_state *state, int value)
+{
+    (void)value;
+    state->camera.auto_limit = state->wants_advice = true;
+    state->camera.limit_raised = false;
+    mr_state_notify(state, "Limit: automatic");
+}
+
+/* A positive sign turns the picture clockwise. */
+static void turn(struct mr_state *state, int sign)
+{
+    mr_camera_turn(&state->camera, 15 * (state->camera.view.mirror ? -sign : sign), mr_now_ms());
 }
 
 /* A step of 0 goes home. */
@@ -49,6 +64,7 @@ static void visit(struct mr_state *state, int step)
     bool ok = mr_location_built_in(&location, state->location_index, &error);
     if (ok) {
         mr_camera_jump(&state->camera, &location.view);
+        state->camera.auto_limit = step == 0;
     }
     mr_state_notify(state, "Location: %s", ok ? location.name : error.message);
     mr_location_destroy(&location);
@@ -139,6 +155,8 @@ static void escape(struct mr_state *state, int value)
     (void)value;
     if (state->help_shown) {
         state->help_shown = false;
+    } else if (mr_camera_is_diving(&state->camera)) {
+        mr_camera_pan(&state->camera, 0, 0, mr_now_ms());
     } else if (state->activity != MR_ACTIVITY_NONE || state->wants_race) {
         state->wants_cancel = true;
     } else if (state->code_shown) {
@@ -198,6 +216,16 @@ const struct mr_action mr_actions[] = {
     {NULL, NULL, zoom, {SDLK_MINUS, SDLK_KP_MINUS}, -1, true, MR_KEYS_ALWAYS},
     {"[  ]", "halve, double the limit", scale_limit, {SDLK_LEFTBRACKET}, -1, false, MR_KEYS_ALWAYS},
     {NULL, NULL, scale_limit, {SDLK_RIGHTBRACKET}, 1, false, MR_KEYS_ALWAYS},
+    {"A", "let the limit follow the detail", free_limit, {SDLK_a}, 0, false, MR_KEYS_ALWAYS},
+    {",  .", "turn left, right", turn, {SDLK_COMMA}, -1, true, MR_KEYS_ALWAYS},
+    {NULL, NULL, turn, {SDLK_PERIOD}, 1, true, MR_KEYS_ALWAYS},
+    {"N",
+     "dive to the minibrot at the pointer",
+     request,
+     {SDLK_n},
+     FLAG(wants_search),
+     false,
+     MR_KEYS_ALWAYS},
     {"L", "next built-in location", visit, {SDLK_l}, 1, false, MR_KEYS_ALWAYS},
     {"Home", "back to the whole set", visit, {SDLK_HOME}, 0, false, MR_KEYS_ALWAYS},
     {"Backspace", "back to the view before", go_back, {SDLK_BACKSPACE}, 0, true, MR_KEYS_ALWAYS},

@@ -3,16 +3,24 @@
 #include <math.h>
 
 #include "kernels/portable.h"
+#include "render/dive.h"
 #include "render/motion.h"
 
 #define GLIDE_MS 55.0     /* the time constant */
 #define NEW_MOVE_MS 500.0 /* the rest that parts two moves */
 #define LONGEST_STEP_MS 250.0
 
+/* The rounding of each move lets the anchor drift out of the picture in about so many doublings. */
+#define ANCHOR_DOUBLINGS 44
+
 void mr_camera_init(struct mr_camera *camera, const struct mr_view *view, struct mr_size size)
 {
     *camera = (struct mr_camera){.size = size, .touched_ms = -(double)INFINITY};
     mr_view_init(&camera->view);
+    mr_view_init(&camera->start);
+    mr_view_init(&camera->target);
+    camera->pointer_x = size.width / 2.0;
+    camera->pointer_y = size.height / 2.0;
     mr_view_copy(&camera->view, view);
     for (size_t i = 0; i < MR_HISTORY_LENGTH; i++) {
         mr_view_init(&camera->history[i]);
@@ -22,6 +30,8 @@ void mr_camera_init(struct mr_camera *camera, const struct mr_view *view, struct
 void mr_camera_destroy(struct mr_camera *camera)
 {
     mr_view_destroy(&camera->view);
+    mr_view_destroy(&camera->start);
+    mr_view_destroy(&camera->target);
     for (size_t i = 0; i < MR_HISTORY_LENGTH; i++) {
         mr_view_destroy(&camera->history[i]);
     }
@@ -43,11 +53,15 @@ static void touch(struct mr_camera *camera, double now_ms)
         }
     }
     camera->touched_ms = now_ms;
+    camera->dive_per_second = 0;
+    camera->limit_raised = false;
 }
 
 static void stop(struct mr_camera *camera)
 {
-    camera->doublings = camera->right = camera->down = 0;
+    camera->doublings = camera->right = camera->down = camera->degrees = 0;
+    camera->dive_per_second = 0;
+    camera->limit_raised = false;
     camera->touched_ms = -(double)INFINITY;
 }
 
@@ -64,6 +78,53 @@ void mr_camera_pan(struct mr_camera *camera, double right, double down, double n
     touch(camera, now_ms);
     camera->right += right;
     camera->down += down;
+}
+
+void mr_camera_turn(struct mr_camera *camera, double degrees, double now_ms)
+{
+    touch(camera, now_ms);
+    camera->degrees += degrees;
+}
+
+void mr_camera_dive(struct mr_camera *camera, const struct mr_view *target,
+                    double doublings_per_second, double now_ms)
+{
+    remember(camera);
+    stop(camera);
+    mr_view_copy(&camera->start, &camera->view);
+    mr_view_copy(&camera->target, target);
+    if (!camera->auto_limit) {
+        camera->target.iterations = camera->view.iterations;
+    }
+    camera->dived = 0;
+    camera->dive_per_second =
+        doublings_per_second / fmax(mr_dive_doublings(&camera->view, target), 1);
+    camera->advanced_ms = now_ms;
+}
+
+enum mr_aim mr_camera_aim(const struct mr_camera *camera, struct mr_view *aim)
+{
+    if (mr_camera_is_diving(camera)) {
+        mr_view_copy(aim, &camera->target);
+        return MR_AIM_TARGET;
+    }
+    if (camera->doublings <= 0 && camera->doublings_per_second <= 0) {
+        return MR_AIM_NONE;
+    }
+    mr_view_copy(aim, &camera->view);
+    mr_view_pan(aim, camera->size, camera->anchor_x - camera->size.width / 2.0,
+                camera->anchor_y - camera->size.height / 2.0);
+    mpfr_div_2ui(aim->span, aim->span, ANCHOR_DOUBLINGS, MPFR_RNDN);
+    return MR_AIM_ANCHOR;
+}
+
+void mr_camera_adapt_limit(struct mr_camera *camera, uint32_t from, uint32_t to)
+{
+    bool may_lower = !camera->limit_raised && !mr_camera_is_diving(camera);
+    if (camera->auto_limit && camera->view.iterations == from && (to > from || may_lower)) {
+        camera->view.iterations = to;
+        camera->limit_raised |= to > from;
+    }
 }
 
 void mr_camera_hold_zoom(struct mr_camera *camera, double doublings_per_second, double now_ms)
@@ -86,6 +147,7 @@ void mr_camera_jump(struct mr_camera *camera, const struct mr_view *view)
     remember(camera);
     stop(camera);
     mr_view_copy(&camera->view, view);
+    camera->auto_limit = false;
 }
 
 bool mr_camera_back(struct mr_camera *camera)
@@ -105,7 +167,7 @@ bool mr_camera_back(struct mr_camera *camera)
 bool mr_camera_is_moving(const struct mr_camera *camera)
 {
     return camera->doublings != 0 || camera->right != 0 || camera->down != 0 ||
-           camera->doublings_per_second != 0;
+           camera->doublings_per_second != 0 || camera->degrees != 0 || mr_camera_is_diving(camera);
 }
 
 /* Takes a share of what is left, or all of it once the rest would be under `least`. */
@@ -116,6 +178,19 @@ static double take(double *left, double share, double least)
     return taken;
 }
 
+static void advance_dive(struct mr_camera *camera, double step_ms)
+{
+    uint32_t limit = camera->view.iterations;
+    camera->dived += camera->dive_waits ? 0 : camera->dive_per_second * step_ms / 1e3;
+    mr_dive_view(&camera->view, &camera->start, &camera->target, fmin(camera->dived, 1));
+    camera->view.iterations = limit;
+    if (camera->dived >= 1) {
+        stop(camera);
+        camera->view.iterations =
+            camera->auto_limit ? MR_MAX(limit, camera->target.iterations) : limit;
+    }
+}
+
 void mr_camera_advance(struct mr_camera *camera, double now_ms)
 {
     if (!mr_camera_is_moving(camera)) {
@@ -124,6 +199,16 @@ void mr_camera_advance(struct mr_camera *camera, double now_ms)
     double step_ms = fmin(now_ms - camera->advanced_ms, LONGEST_STEP_MS);
     double share = 1 - exp(-step_ms / GLIDE_MS);
     camera->advanced_ms = now_ms;
+    if (mr_camera_is_diving(camera)) {
+        advance_dive(camera, step_ms);
+        return;
+    }
+    if (camera->degrees != 0) {
+        double angle = camera->view.angle_degrees + take(&camera->degrees, share, 0.02);
+        /* Whole turns end on a round figure. */
+        camera->view.angle_degrees =
+            remainder(camera->degrees == 0 ? round(angle * 1e9) / 1e9 : angle, 360) + 0.0;
+    }
     camera->doublings += camera->doublings_per_second * step_ms / 1e3;
     double doublings = take(&camera->doublings, share, 0.003);
     double right = take(&camera->right, share, 0.5);

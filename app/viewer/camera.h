@@ -6,6 +6,9 @@
 
 #define MR_HISTORY_LENGTH 100
 
+/* Where the camera is heading: nowhere deeper, to the point that it zooms about, or to a place. */
+enum mr_aim { MR_AIM_NONE, MR_AIM_ANCHOR, MR_AIM_TARGET };
+
 struct mr_camera {
     struct mr_view view;
     struct mr_size size;
@@ -15,6 +18,15 @@ struct mr_camera {
     double doublings_per_second;    /* while a button is held */
     bool grabbed;                   /* by a drag, which is one move however long it rests */
     double advanced_ms, touched_ms; /* when it last moved, and was last told to */
+    double pointer_x, pointer_y;
+    double degrees; /* of turning that is still to come */
+    bool auto_limit;
+    bool limit_raised; /* since the last move, which keeps it from being lowered again */
+
+    struct mr_view start, target;  /* of a dive, */
+    double dived, dive_per_second; /* with its share done; no dive while the pace is 0 */
+    bool dive_waits;               /* for the pictures to catch up */
+
     struct mr_view history[MR_HISTORY_LENGTH];
     size_t history_end, history_count;
 };
@@ -27,10 +39,27 @@ void mr_camera_destroy(struct mr_camera *camera);
 void mr_camera_zoom(struct mr_camera *camera, double x, double y, double doublings, double now_ms);
 void mr_camera_pan(struct mr_camera *camera, double right, double down, double now_ms);
 
+void mr_camera_turn(struct mr_camera *camera, double degrees, double now_ms);
+
+/* Any other move ends a dive. A limit that is not automatic stays as it is. */
+void mr_camera_dive(struct mr_camera *camera, const struct mr_view *target,
+                    double doublings_per_second, double now_ms);
+
+static inline bool mr_camera_is_diving(const struct mr_camera *camera)
+{
+    return camera->dive_per_second > 0;
+}
+
+/* Sets `aim`, unless it returns MR_AIM_NONE. */
+enum mr_aim mr_camera_aim(const struct mr_camera *camera, struct mr_view *aim);
+
+/* Changes an automatic limit, if it is still `from`. */
+void mr_camera_adapt_limit(struct mr_camera *camera, uint32_t from, uint32_t to);
+
 /* Zooms about the anchor until it is called with 0. */
 void mr_camera_hold_zoom(struct mr_camera *camera, double doublings_per_second, double now_ms);
 
-/* These take effect at once. A drag goes on until `grabbed` is cleared. */
+/* These take effect at once. A drag goes on until `grabbed` is cleared. A jump fixes the limit. */
 void mr_camera_drag(struct mr_camera *camera, double right, double down, double now_ms);
 void mr_camera_jump(struct mr_camera *camera, const struct mr_view *view);
 

@@ -17,6 +17,8 @@ static void move_pointer(struct mr_input *input, struct mr_state *state, int x, 
     }
     input->x = new_x;
     input->y = new_y;
+    state->camera.pointer_x = new_x;
+    state->camera.pointer_y = new_y;
 }
 
 static void follow_buttons(const struct mr_input *input, struct mr_camera *camera)

@@ -1,6 +1,8 @@
 #include "app/viewer/jobs.h"
 
+#include "app/viewer/staging.h"
 #include "kernels/clock.h"
+#include "render/deep/nucleus.h"
 #include "render/pass.h"
 
 #define QUICK_MS 30.0   /* a frame expected within this needs no preview, */
@@ -39,9 +41,15 @@ void mr_jobs_destroy(struct mr_jobs *jobs)
     mr_renderer_destroy(&jobs->renderer);
 }
 
-static bool has_reference(const struct run *run)
+static enum mr_family family_of(const struct run *run)
 {
-    return run->jobs->reference && run->jobs->reference->scene_id == run->job->order.scene_id;
+    return mr_family_of(mr_variant_index(run->job->order.variant));
+}
+
+static bool has_first(const struct run *run)
+{
+    const struct mr_shot *first = run->jobs->firsts[family_of(run)];
+    return first && first->scene_id == run->job->order.scene_id;
 }
 
 /* Without the grace, a stream of input would leave the window with nothing new at all. */
@@ -65,11 +73,12 @@ static bool begin_pass(struct run *run, uint32_t divisor, struct mr_error *error
         return false;
     }
     shot->scene_id = order->scene_id;
+    shot->asked_ms = order->posted_ms;
     mr_view_copy(&shot->view, &run->job->view);
     mpfr_mul_d(shot->view.span, shot->view.span, (double)size.height * divisor / order->size.height,
                MPFR_RNDN);
-    struct mr_scene scene = mr_scene_of(&shot->view, size);
-    bool to_check = has_reference(run) && !jobs->checked[mr_variant_index(order->variant)];
+    struct mr_scene scene = mr_renderer_scene(&jobs->renderer, &shot->view, size);
+    bool to_check = has_first(run) && !jobs->checked[mr_variant_index(order->variant)];
     mr_pass_begin(&run->pass, &jobs->renderer, order->variant, &scene, shot->field.memory);
     return !to_check || mr_renderer_poison(&jobs->renderer, &scene, shot->field.memory, error);
 }
@@ -123,6 +132,21 @@ static double expected_ms(const struct run *run, uint32_t divisor)
                         : (double)INFINITY;
 }
 
+static bool advise_from_preview(struct run *run, struct mr_error *error)
+{
+    struct mr_renderer *renderer = &run->jobs->renderer;
+    const struct mr_sample *field = run->shot->field.memory;
+    struct mr_tally tally;
+    if (!run->job->order.auto_limit || run->pass.slice.limit != run->pass.scene.limit) {
+        return true;
+    }
+    if (!mr_renderer_tally(renderer, &run->pass.scene, field, field, &tally, error)) {
+        return false;
+    }
+    mr_staging_advise(renderer, run->jobs->mailbox, run->job, &tally, run->shot->size);
+    return true;
+}
+
 /* The first picture of a scene: at once if it is quick, or else coarse, finer, and row by row. */
 static bool run_first_frame(struct run *run, bool *done, struct mr_error *error)
 {
@@ -148,6 +172,9 @@ static bool run_first_frame(struct run *run, bool *done, struct mr_error *error)
         }
         mr_mailbox_post_layer(run->jobs->mailbox, MR_LAYER_PREVIEW, run->shot, run->pass.rows_done);
         run->has_shown = true;
+        if (!advise_from_preview(run, error)) {
+            return false;
+        }
         if (divisor < 6 || expected_ms(run, 1) <= 3 * QUICK_MS) {
             break;
         }
@@ -158,39 +185,46 @@ static bool run_first_frame(struct run *run, bool *done, struct mr_error *error)
     return ok;
 }
 
-/* Counts the scene's iterations once, and compares each kernel's first field with the first of all.
- */
+/* Tallies a family's first field, and compares each other kernel's first with it. */
 static bool check(struct run *run, struct mr_outcome *outcome, struct mr_error *error)
 {
     struct mr_jobs *jobs = run->jobs;
-    if (!has_reference(run)) {
-        mr_shot_release(jobs->reference);
-        jobs->reference = mr_shot_hold(run->shot);
-        memset(jobs->checked, 0, sizeof jobs->checked);
+    enum mr_family family = family_of(run);
+    if (!has_first(run)) {
+        mr_shot_release(jobs->firsts[family]);
+        jobs->firsts[family] = mr_shot_hold(run->shot);
+        for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+            jobs->checked[i] &= mr_family_of(i) != family;
+        }
     }
     bool *checked = &jobs->checked[mr_variant_index(run->pass.variant)];
     if (!*checked) {
         struct mr_tally tally;
         if (!mr_renderer_tally(&jobs->renderer, &run->pass.scene, run->shot->field.memory,
-                               jobs->reference->field.memory, &tally, error)) {
+                               jobs->firsts[family]->field.memory, &tally, error)) {
             return false;
         }
-        outcome->wrong = tally.wrong > 0;
-        *checked = !outcome->wrong;
-        if (run->shot == jobs->reference) {
-            jobs->iterations = (double)tally.iterations;
+        double share = (double)tally.wrong / (double)mr_size_pixels(run->shot->size);
+        if (run->shot == jobs->firsts[family]) {
+            jobs->tallies[family] = tally;
+        } else if (family == MR_FAMILY_DEEP) {
+            outcome->differing = share;
         }
+        outcome->wrong = share > (family == MR_FAMILY_DEEP ? MR_MOST_DIFFERING : 0);
+        *checked = !outcome->wrong;
     }
-    outcome->iterations = jobs->iterations;
+    outcome->iterations = (double)jobs->tallies[family].iterations;
     outcome->kernel_ms = run->pass.kernel_ms;
     return true;
 }
 
 static bool run_field(struct run *run, struct mr_error *error)
 {
-    bool survey = run->job->order.kind == MR_JOB_SURVEY;
+    struct mr_jobs *jobs = run->jobs;
+    const struct mr_order *order = &run->job->order;
+    bool survey = order->kind == MR_JOB_SURVEY;
     bool done = false;
-    run->has_shown = survey || has_reference(run);
+    run->has_shown = survey || (has_first(run) && jobs->shown_id == order->scene_id);
     if (run->has_shown) {
         if (!run_pass(run, survey ? PASS_SURVEY : PASS_REPEAT, 1, error)) {
             return false;
@@ -199,12 +233,19 @@ static bool run_field(struct run *run, struct mr_error *error)
     } else if (!run_first_frame(run, &done, error)) {
         return false;
     }
-    struct mr_outcome outcome = {.order = run->job->order, .too_slow = !done};
+    struct mr_outcome outcome = {.order = *order, .too_slow = !done, .differing = -1};
     if (done && !check(run, &outcome, error)) {
         return false;
     }
+    if (done && !survey) {
+        jobs->shown_id = order->scene_id;
+        if (order->auto_limit) { /* first, so that a picture that will not stay is not settled */
+            mr_staging_advise(&jobs->renderer, jobs->mailbox, run->job,
+                              &jobs->tallies[family_of(run)], order->size);
+        }
+    }
     if (done || !is_outdated(run)) {
-        mr_mailbox_post_outcome(run->jobs->mailbox, &outcome, done && !survey ? run->shot : NULL);
+        mr_mailbox_post_outcome(jobs->mailbox, &outcome, done && !survey ? run->shot : NULL);
     }
     return true;
 }
@@ -216,8 +257,8 @@ static bool keep_racing(void *context, double progress)
     return !mailbox->has_job;
 }
 
-/* A race that fails may only lack memory. If the device is lost, the next frame finds out. */
-static void run_race(struct mr_jobs *jobs, const struct mr_job *job)
+/* One of these that fails may only lack memory. If the device is lost, the next frame finds out. */
+static void run_errand(struct mr_jobs *jobs, const struct mr_job *job)
 {
     struct mr_watch watch = {keep_racing, jobs->mailbox};
     struct mr_outcome outcome = {.order = job->order};
@@ -237,10 +278,18 @@ static void run_race(struct mr_jobs *jobs, const struct mr_job *job)
         } else {
             mr_unequal_pair_destroy(&pair);
         }
+    } else if (job->order.kind == MR_JOB_SEARCH) {
+        struct mr_view view;
+        mr_view_init(&view);
+        mr_view_copy(&view, &job->aim);
+        ok = mr_nucleus_find(&view, &outcome.period, &watch, &error);
+        mr_mailbox_attach_found(jobs->mailbox, &view);
+        mr_view_destroy(&view);
     } else {
-        struct mr_scene scene = mr_scene_of(&job->view, job->order.size);
         struct mr_race race;
-        ok = mr_race_run(&race, &jobs->renderer, &scene, RACE_MS, &watch, &error);
+        ok = mr_race_run(&race, &jobs->renderer, &job->view, job->order.size, true, RACE_MS, &watch,
+                         &error);
+        outcome.differing = race.differing;
         outcome.race = race.trial;
         outcome.iterations = race.iterations;
     }
@@ -255,10 +304,17 @@ static void run_race(struct mr_jobs *jobs, const struct mr_job *job)
 bool mr_jobs_run(struct mr_jobs *jobs, const struct mr_job *job, struct mr_error *error)
 {
     if (job->order.kind == MR_JOB_RACE || job->order.kind == MR_JOB_CHOLESKY ||
-        job->order.kind == MR_JOB_PAIR) {
-        run_race(jobs, job);
+        job->order.kind == MR_JOB_PAIR || job->order.kind == MR_JOB_SEARCH) {
+        run_errand(jobs, job);
     }
     if (job->order.kind != MR_JOB_FRAME && job->order.kind != MR_JOB_SURVEY) {
+        return true;
+    }
+    bool ready = false;
+    if (!mr_staging_prepare(&jobs->renderer, jobs->mailbox, job, &ready, error)) {
+        return false;
+    }
+    if (!ready) {
         return true;
     }
     struct run run = {.jobs = jobs, .job = job, .start_ms = mr_now_ms()};

@@ -11,9 +11,11 @@ struct mr_jobs {
     struct mr_cholesky_track track;
     double pixel_ms[MR_VARIANT_COUNT]; /* what a pixel has cost of late; 0 if unknown */
 
-    /* The first whole field of the latest scene, which each other kernel is checked against. */
-    struct mr_shot *reference;
-    double iterations;
+    /* The latest scene's first whole field from each family, which its others are checked against.
+     */
+    struct mr_shot *firsts[MR_FAMILY_COUNT];
+    struct mr_tally tallies[MR_FAMILY_COUNT];
+    uint64_t shown_id; /* the latest scene of which a whole field was posted */
     bool checked[MR_VARIANT_COUNT];
 };
 

@@ -89,7 +89,7 @@ struct placed {
     double sharpness; /* its pixels to one of the window's */
 };
 
-void mr_layers_draw(const struct mr_layers *layers, const struct mr_view *view, struct mr_size size)
+bool mr_layers_draw(const struct mr_layers *layers, const struct mr_view *view, struct mr_size size)
 {
     /* The sharpest goes on top; among equals, the newest. Past 1, more sharpness doesn't show. */
     struct placed order[MR_LAYER_COUNT];
@@ -116,4 +116,5 @@ void mr_layers_draw(const struct mr_layers *layers, const struct mr_view *view, 
     for (size_t i = 0; i < count; i++) {
         mr_picture_draw(&layers->painter, order[i].picture, &order[i].placement, size);
     }
+    return count > 0;
 }

@@ -36,7 +36,8 @@ bool mr_layers_update(struct mr_layers *layers, struct mr_presenter *presenter, 
 /* Whether the whole picture of this scene is there. */
 bool mr_layers_show(const struct mr_layers *layers, uint64_t scene_id);
 
-void mr_layers_draw(const struct mr_layers *layers, const struct mr_view *view,
+/* False if there was none to draw. */
+bool mr_layers_draw(const struct mr_layers *layers, const struct mr_view *view,
                     struct mr_size size);
 
 #endif

@@ -6,6 +6,8 @@ void mr_mailbox_init(struct mr_mailbox *mailbox, void (*wake)(void))
 {
     *mailbox = (struct mr_mailbox){.wake = wake};
     mr_view_init(&mailbox->job.view);
+    mr_view_init(&mailbox->job.aim);
+    mr_view_init(&mailbox->found);
     pthread_mutex_init(&mailbox->mutex, NULL);
     pthread_cond_init(&mailbox->job_posted, NULL);
     pthread_condattr_t monotonic;
@@ -22,18 +24,24 @@ void mr_mailbox_destroy(struct mr_mailbox *mailbox)
     pthread_mutex_destroy(&mailbox->mutex);
     mr_unequal_pair_destroy(&mailbox->news.pair);
     mr_view_destroy(&mailbox->job.view);
+    mr_view_destroy(&mailbox->job.aim);
+    mr_view_destroy(&mailbox->found);
 }
 
 void mr_mailbox_post_job(struct mr_mailbox *mailbox, const struct mr_order *order,
-                         const struct mr_view *view)
+                         const struct mr_view *view, const struct mr_view *aim)
 {
     pthread_mutex_lock(&mailbox->mutex);
     mailbox->job.order = *order;
     if (view) {
         mr_view_copy(&mailbox->job.view, view);
     }
+    if (aim) {
+        mr_view_copy(&mailbox->job.aim, aim);
+    }
+    mailbox->next_is_frame = order->kind == MR_JOB_FRAME;
     mailbox->has_job = true;
-    mailbox->progress = 0;
+    mailbox->progress = mailbox->on_orbit ? mailbox->progress : 0;
     pthread_mutex_unlock(&mailbox->mutex);
     pthread_cond_signal(&mailbox->job_posted);
 }
@@ -49,6 +57,13 @@ bool mr_mailbox_take_news(struct mr_mailbox *mailbox, struct mr_news *news)
     }
     pthread_mutex_unlock(&mailbox->mutex);
     return has_news;
+}
+
+void mr_mailbox_take_found(struct mr_mailbox *mailbox, struct mr_view *view)
+{
+    pthread_mutex_lock(&mailbox->mutex);
+    mr_view_copy(view, &mailbox->found);
+    pthread_mutex_unlock(&mailbox->mutex);
 }
 
 void mr_mailbox_await_news(struct mr_mailbox *mailbox, double at_most_ms)
@@ -70,6 +85,7 @@ void mr_mailbox_await_job(struct mr_mailbox *mailbox, struct mr_job *job)
     }
     job->order = mailbox->job.order;
     mr_view_copy(&job->view, &mailbox->job.view);
+    mr_view_copy(&job->aim, &mailbox->job.aim);
     mailbox->has_job = false;
     pthread_mutex_unlock(&mailbox->mutex);
 }
@@ -120,6 +136,20 @@ void mr_mailbox_attach_pair(struct mr_mailbox *mailbox, const struct mr_unequal_
     mr_unequal_pair_destroy(&mailbox->news.pair);
     mailbox->news.pair = *pair;
     pthread_mutex_unlock(&mailbox->mutex);
+}
+
+void mr_mailbox_attach_found(struct mr_mailbox *mailbox, const struct mr_view *view)
+{
+    pthread_mutex_lock(&mailbox->mutex);
+    mr_view_copy(&mailbox->found, view);
+    pthread_mutex_unlock(&mailbox->mutex);
+}
+
+void mr_mailbox_post_advice(struct mr_mailbox *mailbox, struct mr_advice advice)
+{
+    pthread_mutex_lock(&mailbox->mutex);
+    mailbox->news.advice = advice;
+    unlock_with_news(mailbox);
 }
 
 void mr_mailbox_post_failure(struct mr_mailbox *mailbox, const struct mr_error *failure)

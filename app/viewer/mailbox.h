@@ -7,6 +7,7 @@
 #include "app/lab/unequal_pair.h"
 #include "app/measure/cholesky_race.h"
 #include "app/measure/race.h"
+#include "app/viewer/camera.h"
 #include "app/viewer/shot.h"
 
 enum mr_job_kind {
@@ -15,7 +16,8 @@ enum mr_job_kind {
     MR_JOB_SURVEY, /* a time for one kernel, if it is quick to get */
     MR_JOB_RACE,
     MR_JOB_CHOLESKY,
-    MR_JOB_PAIR, /* the unequal one */
+    MR_JOB_PAIR,   /* the unequal one */
+    MR_JOB_SEARCH, /* for a minibrot, at the centre of the aim */
     MR_JOB_QUIT,
 };
 
@@ -26,11 +28,18 @@ struct mr_order {
     const struct mr_variant *variant;
     double posted_ms;
     struct mr_cholesky_case shape;
+    enum mr_aim aim;
+    bool auto_limit;
 };
 
 struct mr_job {
     struct mr_order order;
-    struct mr_view view;
+    struct mr_view view, aim;
+};
+
+/* A field with the limit `from` would be better with `to`. */
+struct mr_advice {
+    uint32_t from, to;
 };
 
 /* In the order in which the window takes them up: a whole field outdates the other two. */
@@ -40,15 +49,18 @@ struct mr_outcome {
     struct mr_order order;
     bool too_slow, wrong;
     double kernel_ms, iterations;
+    double differing; /* the share between bla and perturb; negative if that was not seen */
+    uint32_t period;  /* of the minibrot that was found */
     struct mr_trial_result race;
     struct mr_cholesky_race cholesky;
-    struct mr_error refusal; /* why a race could not be run; else empty */
+    struct mr_error refusal; /* why it could not be done; else empty */
 };
 
 struct mr_news {
     struct mr_shot *shots[MR_LAYER_COUNT]; /* held for whoever takes the news; or NULL */
     uint32_t rows[MR_LAYER_COUNT];
     bool finished, failed;
+    struct mr_advice advice;
     struct mr_outcome outcome;
     struct mr_unequal_pair pair; /* if it has a mask, that is for whoever takes the news */
     struct mr_error failure;     /* of the device: the worker does nothing more */
@@ -59,22 +71,25 @@ struct mr_mailbox {
     pthread_cond_t job_posted, news_posted;
     void (*wake)(void); /* called, on the worker's thread, when there is news */
     struct mr_job job;
-    atomic_bool has_job;
+    atomic_bool has_job, next_is_frame;
+    struct mr_view found; /* by the latest search */
     struct mr_news news;
     bool has_news;
     _Atomic double progress;
+    atomic_bool on_orbit; /* the progress is the reference orbit's */
 };
 
 void mr_mailbox_init(struct mr_mailbox *mailbox, void (*wake)(void));
 void mr_mailbox_destroy(struct mr_mailbox *mailbox);
 
-/* The window's side. `view` may be NULL for a job that needs none. */
+/* The window's side. The views may be NULL for a job that needs none. */
 void mr_mailbox_post_job(struct mr_mailbox *mailbox, const struct mr_order *order,
-                         const struct mr_view *view);
+                         const struct mr_view *view, const struct mr_view *aim);
+void mr_mailbox_take_found(struct mr_mailbox *mailbox, struct mr_view *view);
 bool mr_mailbox_take_news(struct mr_mailbox *mailbox, struct mr_news *news);
 void mr_mailbox_await_news(struct mr_mailbox *mailbox, double at_most_ms);
 
-/* The worker's side. `job` has an initialized view. */
+/* The worker's side. `job` has initialized views. */
 void mr_mailbox_await_job(struct mr_mailbox *mailbox, struct mr_job *job);
 void mr_mailbox_post_layer(struct mr_mailbox *mailbox, enum mr_layer layer, struct mr_shot *shot,
                            uint32_t rows);
@@ -85,6 +100,10 @@ void mr_mailbox_post_outcome(struct mr_mailbox *mailbox, const struct mr_outcome
 /* Takes over the pair. It goes with the outcome that follows. */
 void mr_mailbox_attach_pair(struct mr_mailbox *mailbox, const struct mr_unequal_pair *pair);
 
+/* This too goes with the outcome that follows. */
+void mr_mailbox_attach_found(struct mr_mailbox *mailbox, const struct mr_view *view);
+
+void mr_mailbox_post_advice(struct mr_mailbox *mailbox, struct mr_advice advice);
 void mr_mailbox_post_failure(struct mr_mailbox *mailbox, const struct mr_error *failure);
 
 #endif

@@ -13,9 +13,11 @@ static void draw_status(struct mr_card *card, const struct mr_state *state)
     }
     mr_draw_text(card->list, card->right, card->y, MR_STYLE(BODY, MR_INK_WARNING, RIGHT),
                  "%s %.0f%% · Esc stops",
-                 state->activity == MR_ACTIVITY_RACE ? "racing"
-                 : state->paused                     ? "paused · finishing"
-                                                     : "computing",
+                 state->activity == MR_ACTIVITY_RACE     ? "racing"
+                 : state->activity == MR_ACTIVITY_ORBIT  ? "orbit"
+                 : state->activity == MR_ACTIVITY_SEARCH ? "searching"
+                 : state->paused                         ? "paused · finishing"
+                                                         : "computing",
                  floor(100 * state->progress));
 }
 
@@ -46,7 +48,7 @@ void mr_panel_timing(struct mr_draw_list *list, const struct mr_state *state)
     mr_card_rule(&card);
     mr_section_frames(&card, state);
     mr_card_rule(&card);
-    mr_section_place(&card, &state->camera);
+    mr_section_place(&card, state);
     mr_card_rule(&card);
     card.y += MR_LINE - 2;
     mr_draw_text(list, card.left, card.y, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),

@@ -32,6 +32,6 @@ void mr_section_chart(struct mr_card *card, const struct mr_board *board);
 void mr_section_keys(struct mr_card *card, enum mr_keys where);
 void mr_section_kernels(struct mr_card *card, const struct mr_state *state);
 void mr_section_frames(struct mr_card *card, const struct mr_state *state);
-void mr_section_place(struct mr_card *card, const struct mr_camera *camera);
+void mr_section_place(struct mr_card *card, const struct mr_state *state);
 
 #endif

@@ -1,17 +1,29 @@
 #include "app/viewer/schedule.h"
 
+#include "app/measure/figures.h"
+#include "kernels/clock.h"
+#include "render/dive.h"
+#include "render/motion.h"
+
 #define AT_REST_MS 200.0
 #define SLOW_MS 300.0 /* a frame that takes longer shows its progress, and Esc stops it */
+
+/* A dive to a minibrot takes this long, within these paces. */
+#define DIVE_SECONDS 6.0
+#define LEAST_DOUBLINGS_PER_SECOND 4.0
+#define MOST_DOUBLINGS_PER_SECOND 120.0
 
 void mr_schedule_init(struct mr_schedule *schedule)
 {
     *schedule = (struct mr_schedule){0};
     mr_view_init(&schedule->view);
+    mr_view_init(&schedule->aim);
 }
 
 void mr_schedule_destroy(struct mr_schedule *schedule)
 {
     mr_view_destroy(&schedule->view);
+    mr_view_destroy(&schedule->aim);
 }
 
 void mr_schedule_follow(struct mr_schedule *schedule, struct mr_state *state, bool forced,
@@ -23,32 +35,50 @@ void mr_schedule_follow(struct mr_schedule *schedule, struct mr_state *state, bo
         camera->size.height == schedule->size.height) {
         return;
     }
-    if (schedule->order.kind == MR_JOB_RACE) {
-        mr_state_notify(state, "The race was called off: the view changed");
+    if (schedule->order.kind == MR_JOB_RACE || schedule->order.kind == MR_JOB_SEARCH) {
+        mr_state_notify(state, "The %s was called off: the view changed",
+                        schedule->order.kind == MR_JOB_RACE ? "race" : "search");
     }
     mr_view_copy(&schedule->view, &camera->view);
     schedule->size = camera->size;
     schedule->changed_ms = forced ? now_ms - AT_REST_MS : now_ms;
     schedule->owes_frame = true;
     state->settled = false;
-    mr_timings_set_scene(&state->timings, ++schedule->scene_id);
+    mr_timings_set_scene(&state->timings, ++schedule->scene_id,
+                         mr_race_control(&camera->view, camera->size));
 }
 
-static void post(struct mr_schedule *schedule, struct mr_mailbox *mailbox, enum mr_job_kind kind,
+static void post(struct mr_schedule *schedule, const struct mr_state *state,
+                 struct mr_mailbox *mailbox, enum mr_job_kind kind,
                  const struct mr_variant *variant, double now_ms)
 {
-    schedule->order = (struct mr_order){
-        kind,   schedule->order.id + 1, schedule->scene_id, schedule->size, variant,
-        now_ms, schedule->order.shape};
+    const struct mr_camera *camera = &state->camera;
+    enum mr_aim aim = kind == MR_JOB_FRAME ? mr_camera_aim(camera, &schedule->aim) : MR_AIM_NONE;
+    if (kind == MR_JOB_SEARCH) {
+        aim = MR_AIM_ANCHOR;
+        mr_view_copy(&schedule->aim, &camera->view);
+        mr_view_pan(&schedule->aim, camera->size, camera->pointer_x - camera->size.width / 2.0,
+                    camera->pointer_y - camera->size.height / 2.0);
+    }
+    schedule->order = (struct mr_order){.kind = kind,
+                                        .id = schedule->order.id + 1,
+                                        .scene_id = schedule->scene_id,
+                                        .size = schedule->size,
+                                        .variant = variant,
+                                        .posted_ms = now_ms,
+                                        .shape = schedule->order.shape,
+                                        .aim = aim,
+                                        .auto_limit = camera->auto_limit};
     schedule->order_is_optional = false;
-    mr_mailbox_post_job(mailbox, &schedule->order, &schedule->view);
+    mr_mailbox_post_job(mailbox, &schedule->order, &schedule->view,
+                        aim == MR_AIM_NONE ? NULL : &schedule->aim);
 }
 
 static void post_frame(struct mr_schedule *schedule, const struct mr_state *state,
                        struct mr_mailbox *mailbox, double now_ms)
 {
-    schedule->variant = mr_variant_resolve(state->variant);
-    post(schedule, mailbox, MR_JOB_FRAME, schedule->variant, now_ms);
+    schedule->variant = mr_state_variant(state);
+    post(schedule, state, mailbox, MR_JOB_FRAME, schedule->variant, now_ms);
     schedule->order_is_optional = !schedule->owes_frame && state->settled;
     schedule->owes_frame = false;
     schedule->may_survey = true;
@@ -62,15 +92,16 @@ static void post_frame(struct mr_schedule *schedule, const struct mr_state *stat
 static void cancel(struct mr_schedule *schedule, struct mr_state *state, struct mr_mailbox *mailbox,
                    double now_ms)
 {
-    if (schedule->order.kind == MR_JOB_RACE || state->wants_race) {
-        mr_state_notify(state, "The race was cancelled");
+    bool searching = schedule->order.kind == MR_JOB_SEARCH;
+    if (schedule->order.kind == MR_JOB_RACE || state->wants_race || searching) {
+        mr_state_notify(state, "The %s was cancelled", searching ? "search" : "race");
         schedule->owes_frame |= !state->settled;
     } else {
         mr_state_notify(state, "Stopped. Space resumes");
         state->paused = true;
     }
     state->wants_cancel = state->wants_race = false;
-    post(schedule, mailbox, MR_JOB_NONE, NULL, now_ms);
+    post(schedule, state, mailbox, MR_JOB_NONE, NULL, now_ms);
 }
 
 /* The jobs that nobody asked for. They wait for the worker to be free. */
@@ -78,12 +109,12 @@ static double fill_time(struct mr_schedule *schedule, const struct mr_state *sta
                         struct mr_mailbox *mailbox, double now_ms)
 {
     if (state->pair_shown && !state->pair.mask) {
-        post(schedule, mailbox, MR_JOB_PAIR, NULL, now_ms);
+        post(schedule, state, mailbox, MR_JOB_PAIR, NULL, now_ms);
         return (double)INFINITY;
     }
     if (state->board.shown) {
         if (mr_board_next(&state->board, state->paused, &schedule->order.shape)) {
-            post(schedule, mailbox, MR_JOB_CHOLESKY, NULL, now_ms);
+            post(schedule, state, mailbox, MR_JOB_CHOLESKY, NULL, now_ms);
         }
         return (double)INFINITY;
     }
@@ -93,7 +124,7 @@ static double fill_time(struct mr_schedule *schedule, const struct mr_state *sta
                            : (double)INFINITY;
     double frame_ms = state->paused ? (double)INFINITY : schedule->next_frame_ms;
     if (now_ms >= survey_ms) {
-        post(schedule, mailbox, MR_JOB_SURVEY, wanting, now_ms);
+        post(schedule, state, mailbox, MR_JOB_SURVEY, wanting, now_ms);
         schedule->may_survey = false;
     } else if (now_ms >= frame_ms) {
         post_frame(schedule, state, mailbox, now_ms);
@@ -127,38 +158,84 @@ double mr_schedule_dispatch(struct mr_schedule *schedule, struct mr_state *state
     if (state->wants_cancel) {
         cancel(schedule, state, mailbox, now_ms);
     }
-    schedule->owes_frame |= schedule->variant != mr_variant_resolve(state->variant);
-    bool racing = order->kind == MR_JOB_RACE && order->scene_id == schedule->scene_id;
+    schedule->owes_frame |= schedule->variant != mr_state_variant(state) || state->wants_advice;
+    state->wants_advice = false;
+    bool racing = (order->kind == MR_JOB_RACE || order->kind == MR_JOB_SEARCH) &&
+                  order->scene_id == schedule->scene_id;
     double next_ms = INFINITY;
     if (racing) {
-        state->wants_race = false;
-    } else if (state->wants_race && !mr_camera_is_moving(&state->camera)) {
-        state->wants_race = false;
+        state->wants_race = state->wants_search = false;
+    } else if ((state->wants_race || state->wants_search) && !mr_camera_is_moving(&state->camera)) {
         schedule->owes_frame |= !state->settled;
-        post(schedule, mailbox, MR_JOB_RACE, NULL, now_ms);
+        post(schedule, state, mailbox, state->wants_race ? MR_JOB_RACE : MR_JOB_SEARCH, NULL,
+             now_ms);
+        state->wants_race = state->wants_search = false;
     } else if (schedule->owes_frame && !state->hidden) {
         post_frame(schedule, state, mailbox, now_ms);
     } else if (order->kind == MR_JOB_NONE && !state->hidden) {
         next_ms = fill_time(schedule, state, mailbox, now_ms);
     } else if (is_unwanted(schedule, state)) {
         schedule->owes_frame |= order->kind == MR_JOB_FRAME && !schedule->order_is_optional;
-        post(schedule, mailbox, MR_JOB_NONE, NULL, now_ms);
+        post(schedule, state, mailbox, MR_JOB_NONE, NULL, now_ms);
         next_ms = now_ms;
     }
 
     bool slow = now_ms - order->posted_ms >= SLOW_MS;
+    bool lagging = slow || now_ms - schedule->pictured_ms >= SLOW_MS;
     state->progress = mailbox->progress;
-    state->activity = order->kind == MR_JOB_RACE            ? MR_ACTIVITY_RACE
+    state->activity = order->kind == MR_JOB_RACE     ? MR_ACTIVITY_RACE
+                      : order->kind == MR_JOB_SEARCH ? MR_ACTIVITY_SEARCH
+                      : order->kind == MR_JOB_FRAME && mailbox->on_orbit && lagging
+                          ? MR_ACTIVITY_ORBIT
                       : order->kind == MR_JOB_FRAME && slow ? MR_ACTIVITY_FRAME
                                                             : MR_ACTIVITY_NONE;
     return order->kind == MR_JOB_FRAME && !slow ? order->posted_ms + SLOW_MS : next_ms;
 }
 
+static void file_search(struct mr_schedule *schedule, struct mr_state *state,
+                        struct mr_mailbox *mailbox, const struct mr_outcome *outcome)
+{
+    if (outcome->refusal.message[0]) {
+        mr_state_notify(state, "No dive: %s", outcome->refusal.message);
+        return;
+    }
+    struct mr_camera *camera = &state->camera;
+    mr_mailbox_take_found(mailbox, &schedule->aim);
+    double pace = mr_dive_doublings(&camera->view, &schedule->aim) / DIVE_SECONDS;
+    mr_state_notify(state, "A minibrot of period %s%s", mr_figure_count(outcome->period).text,
+                    camera->auto_limit || camera->view.iterations >= schedule->aim.iterations / 4
+                        ? ""
+                        : ". It needs a higher limit: press A");
+    mr_camera_dive(camera, &schedule->aim,
+                   fmin(fmax(pace, LEAST_DOUBLINGS_PER_SECOND), MOST_DOUBLINGS_PER_SECOND),
+                   mr_now_ms());
+}
+
+static void file_times(struct mr_timings *timings, const struct mr_outcome *outcome)
+{
+    timings->differing = outcome->differing >= 0 ? outcome->differing : timings->differing;
+    if (outcome->order.kind == MR_JOB_RACE) {
+        timings->raced = true;
+        timings->race = outcome->race;
+        for (size_t i = mr_family_of(timings->control); i < MR_FAMILY_COUNT; i++) {
+            timings->iterations[i] = outcome->iterations;
+        }
+        return;
+    }
+    size_t variant = mr_variant_index(outcome->order.variant);
+    if (outcome->too_slow || outcome->refusal.message[0]) {
+        timings->rows[variant].too_slow = true;
+    } else {
+        timings->rows[variant].wrong |= outcome->wrong;
+        timings->iterations[mr_family_of(variant)] = outcome->iterations;
+        mr_timings_add_time(timings, variant, outcome->kernel_ms);
+    }
+}
+
 void mr_schedule_file(struct mr_schedule *schedule, struct mr_state *state,
-                      const struct mr_outcome *outcome)
+                      struct mr_mailbox *mailbox, const struct mr_outcome *outcome)
 {
     const struct mr_order *order = &outcome->order;
-    struct mr_timings *timings = &state->timings;
     if (order->id == schedule->order.id) {
         schedule->order.kind = MR_JOB_NONE;
         state->activity = MR_ACTIVITY_NONE;
@@ -178,17 +255,14 @@ void mr_schedule_file(struct mr_schedule *schedule, struct mr_state *state,
         order->scene_id != schedule->scene_id) {
         return;
     }
-    if (outcome->refusal.message[0]) {
+    if (order->kind == MR_JOB_SEARCH) {
+        file_search(schedule, state, mailbox, outcome);
+    } else if (order->kind == MR_JOB_RACE && outcome->refusal.message[0]) {
         mr_state_notify(state, "The race could not be run: %s", outcome->refusal.message);
-    } else if (order->kind == MR_JOB_RACE) {
-        timings->raced = true;
-        timings->race = outcome->race;
-        timings->iterations = outcome->iterations;
-    } else if (outcome->too_slow) {
-        timings->rows[mr_variant_index(order->variant)].too_slow = true;
+    } else if (order->kind == MR_JOB_FRAME && outcome->refusal.message[0]) {
+        mr_state_notify(state, "Paused: %s", outcome->refusal.message);
+        state->paused = true;
     } else {
-        timings->rows[mr_variant_index(order->variant)].wrong |= outcome->wrong;
-        timings->iterations = outcome->iterations;
-        mr_timings_add_time(timings, mr_variant_index(order->variant), outcome->kernel_ms);
+        file_times(&state->timings, outcome);
     }
 }

@@ -6,10 +6,12 @@
 #include "app/viewer/state.h"
 
 struct mr_schedule {
-    struct mr_view view; /* the scene */
+    struct mr_view view, aim; /* the scene, and where the camera is heading */
     struct mr_size size;
     uint64_t scene_id;
     double changed_ms;
+    double pictured_ms;         /* when the newest field of any size came, */
+    mpfr_exp_t pictured_octave; /* and the exponent of its span */
 
     struct mr_order order; /* the latest; its kind is MR_JOB_NONE once it is over */
     bool order_is_optional;
@@ -31,6 +33,6 @@ double mr_schedule_dispatch(struct mr_schedule *schedule, struct mr_state *state
                             struct mr_mailbox *mailbox, double now_ms);
 
 void mr_schedule_file(struct mr_schedule *schedule, struct mr_state *state,
-                      const struct mr_outcome *outcome);
+                      struct mr_mailbox *mailbox, const struct mr_outcome *outcome);
 
 #endif

@@ -28,7 +28,7 @@ static bool draw(struct mr_screen *screen, bool with_notice, struct mr_error *er
     const struct mr_state *state = screen->state;
     struct mr_size size = state->camera.size;
     glViewport(0, 0, (GLsizei)size.width, (GLsizei)size.height);
-    mr_layers_draw(&screen->engine->layers, &state->camera.view, size);
+    screen->blank = !mr_layers_draw(&screen->engine->layers, &state->camera.view, size);
     if (!mr_marks_draw(&screen->marks, &screen->engine->layers.painter, state, error)) {
         return false;
     }

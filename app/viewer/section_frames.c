@@ -56,7 +56,7 @@ void mr_section_frames(struct mr_card *card, const struct mr_state *state)
     draw_graph(card, timings);
     const struct mr_frame_time *frame = &timings->latest;
     bool current = frame->scene_id == timings->scene_id && !timings->rows[frame->variant].wrong &&
-                   &mr_variants[frame->variant] == mr_variant_resolve(state->variant);
+                   &mr_variants[frame->variant] == mr_state_variant(state);
     card->y += MR_LINE + 1;
     draw_stage(card, 0, "kernel", current ? frame->kernel_ms : 0);
     draw_stage(card, 134, "colour", current ? frame->colour_ms : 0);

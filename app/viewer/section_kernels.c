@@ -2,7 +2,7 @@
 #include "app/measure/figures.h"
 #include "app/viewer/panels.h"
 
-#define ROW_HEIGHT 29.0
+#define ROW_HEIGHT 26.0
 
 /* From the card's left. All but the name's are right edges. */
 enum { NAME = 18, TIME = 166, SPEED = 222, RATE = 290, REGISTERS = 330 };
@@ -13,19 +13,23 @@ static void draw_figures(struct mr_card *card, const struct mr_state *state, siz
     struct mr_draw_list *list = card->list;
     mr_draw_text(list, card->left + TIME, y, MR_STYLE(BOLD, MR_INK, RIGHT), "%s",
                  mr_figure_time(standing->time.median_ms).text);
-    size_t control_samples = mr_timings_standing(&state->timings, 0).time.samples;
+    size_t control_samples =
+        mr_timings_standing(&state->timings, state->timings.control).time.samples;
     mr_card_speedup(card, card->left + SPEED, y, standing->speedup,
                     MR_MIN(standing->time.samples, control_samples));
-    double per_second = state->timings.iterations / standing->time.median_ms * 1e3;
+    double per_second =
+        state->timings.iterations[mr_family_of(index)] / standing->time.median_ms * 1e3;
     mr_draw_text(list, card->left + RATE, y, MR_STYLE(BODY, MR_INK_SOFT, RIGHT), "%s",
                  mr_figure_rate(per_second).text);
     if (mr_variants[index].skips) {
         mr_draw_text(list, card->left + RATE, y, MR_STYLE(BODY, MR_INK_FAINT, LEFT), "*");
     }
-    if (state->timings.raced) {
-        mr_draw_text(list, card->right, y,
-                     MR_STYLE(BODY, mr_theme_verdict(standing->verdict), RIGHT), "%s",
-                     index == 0 ? "control" : mr_verdict_name(standing->verdict));
+    if (index < state->timings.control) {
+        mr_draw_text(list, card->right, y, MR_STYLE(SMALL, MR_INK_WARNING, RIGHT), "too deep");
+    } else if (state->timings.raced) {
+        mr_draw_text(
+            list, card->right, y, MR_STYLE(BODY, mr_theme_verdict(standing->verdict), RIGHT), "%s",
+            index == state->timings.control ? "control" : mr_verdict_name(standing->verdict));
     }
 }
 
@@ -35,7 +39,7 @@ static void draw_row(struct mr_card *card, const struct mr_state *state, size_t 
     struct mr_draw_list *list = card->list;
     struct mr_standing standing = mr_timings_standing(&state->timings, index);
     uint32_t colour = mr_theme_series(index);
-    bool current = mr_variant_resolve(state->variant) == &mr_variants[index];
+    bool current = mr_state_variant(state) == &mr_variants[index];
     double y = card->y + 16;
     if (current) {
         mr_card_highlight(card, ROW_HEIGHT, colour);
@@ -49,6 +53,9 @@ static void draw_row(struct mr_card *card, const struct mr_state *state, size_t 
                      mr_verdict_name(standing.verdict));
     } else if (standing.time.samples > 0) {
         draw_figures(card, state, index, &standing, y);
+    } else if (index < state->timings.control && !current) {
+        mr_draw_text(list, card->left + RATE, y, MR_STYLE(SMALL, MR_INK_FAINT, RIGHT),
+                     "too deep for doubles");
     } else if (state->timings.rows[index].too_slow && !current) {
         mr_draw_text(list, card->left + RATE, y, MR_STYLE(SMALL, MR_INK_FAINT, RIGHT),
                      "slow here: press %zu or B", index + 1);
@@ -89,7 +96,13 @@ void mr_section_kernels(struct mr_card *card, const struct mr_state *state)
         draw_row(card, state, i, slowest_ms);
     }
     mr_card_paragraph(card, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),
-                      "* counts the iterations that it proves it can skip");
+                      "* counts the iterations that it skips");
+    if (state->timings.differing >= 0) {
+        char line[64];
+        snprintf(line, sizeof line, "bla and perturb differ in %.2f%% of the pixels",
+                 100 * state->timings.differing);
+        mr_card_paragraph(card, MR_STYLE(SMALL, MR_INK_SOFT, LEFT), line);
+    }
     for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
         mr_card_twin(card, mr_variants[i].name, state->twins[i]);
     }

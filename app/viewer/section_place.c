@@ -26,8 +26,9 @@ static void draw_coordinate(struct mr_card *card, const char *label, const mpfr_
     draw_pair(card, 0, label, text);
 }
 
-void mr_section_place(struct mr_card *card, const struct mr_camera *camera)
+void mr_section_place(struct mr_card *card, const struct mr_state *state)
 {
+    const struct mr_camera *camera = &state->camera;
     const struct mr_view *view = &camera->view;
     draw_coordinate(card, "re", view->re, camera);
     draw_coordinate(card, "im", view->im, camera);
@@ -41,12 +42,18 @@ void mr_section_place(struct mr_card *card, const struct mr_camera *camera)
         mpfr_snprintf(text, sizeof text, "%.2Re×", zoom);
     }
     card->y += MR_LINE;
+    if (view->angle_degrees != 0) {
+        snprintf(text + strlen(text), sizeof text - strlen(text), " %.0f°", view->angle_degrees);
+    }
     draw_pair(card, 0, "zoom", text);
-    draw_pair(card, 200, "limit", mr_figure_count(view->iterations).text);
-    if (mr_view_exceeds_double(view, camera->size)) {
+    snprintf(text, sizeof text, "%s%s", mr_figure_count(view->iterations).text,
+             camera->auto_limit ? " auto" : "");
+    draw_pair(card, 210, "limit", text);
+    if (mr_variant_is_direct(mr_state_variant(state)) &&
+        mr_view_exceeds_double(view, camera->size)) {
         card->y += 2;
-        mr_card_paragraph(card, MR_STYLE(SMALL, MR_INK_WARNING, LEFT),
-                          "Double precision has run out, so blocks are not detail. Zoom out, or "
-                          "press Backspace or Home.");
+        mr_card_paragraph(
+            card, MR_STYLE(SMALL, MR_INK_WARNING, LEFT),
+            "Double precision has run out, so blocks are not detail. Press 0 to go on.");
     }
 }

@@ -12,14 +12,15 @@ struct mr_shot {
     struct mr_view view;
     struct mr_size size;
     uint64_t scene_id;
+    double asked_ms; /* when the window asked for it */
 };
 
 /* Any thread may call these; both take NULL. */
 struct mr_shot *mr_shot_hold(struct mr_shot *shot);
 void mr_shot_release(struct mr_shot *shot);
 
-/* Three layers on the screen and three in the mailbox; a reference; a field and its preview. */
-#define MR_MOST_SHOTS 9
+/* Three layers on the screen and three in the mailbox; two references; a field and its preview. */
+#define MR_MOST_SHOTS 10
 
 /* The worker's own. It must outlive all holders. */
 struct mr_shot_pool {

@@ -16,11 +16,11 @@ static json_t *timing_rows(const struct mr_state *state)
         json_t *row = json_pack(
             "{s:s, s:o, s:b, s:o?}", "kernel", mr_variants[i].name, "iterations_per_second",
             mr_report_real_if(standing.correct,
-                              timings->iterations / standing.time.median_ms * 1e3),
+                              timings->iterations[mr_family_of(i)] / standing.time.median_ms * 1e3),
             "skips_iterations", mr_variants[i].skips, "registers",
             state->registers[i] >= 0 ? json_integer(state->registers[i]) : NULL);
         mr_report_add_standing(row, &standing);
-        if (standing.correct && !timings->raced) {
+        if (standing.correct && (!timings->raced || i < timings->control)) {
             json_object_set_new(row, "verdict", json_null());
         }
         json_array_append_new(rows, row);
@@ -71,15 +71,19 @@ json_t *mr_snapshot(const struct mr_state *state, const struct mr_device *device
     const struct mr_camera *camera = &state->camera;
     json_t *document = mr_report_document();
     json_object_update_new(
+        document, json_pack("{s:o, s:[II], s:s, s:s, s:b, s:o, s:s, s:b, s:b, s:b, s:o, s:o}",
+                            "view", mr_view_to_json(&camera->view), "size",
+                            (json_int_t)camera->size.width, (json_int_t)camera->size.height,
+                            "palette", palette, "kernel", mr_state_variant(state)->name, "auto",
+                            state->variant == NULL, "device", mr_report_device(device), "present",
+                            state->path, "settled", state->settled && !mr_camera_is_moving(camera),
+                            "paused", state->paused, "raced", state->timings.raced, "timings",
+                            timing_rows(state), "frame", latest_frame(&state->timings)));
+    json_object_update_new(
         document,
-        json_pack("{s:o, s:[II], s:s, s:s, s:b, s:o, s:s, s:b, s:b, s:b, s:o, s:o}", "view",
-                  mr_view_to_json(&camera->view), "size", (json_int_t)camera->size.width,
-                  (json_int_t)camera->size.height, "palette", palette, "kernel",
-                  mr_variant_resolve(state->variant)->name, "auto", state->variant == NULL,
-                  "device", mr_report_device(device), "present", state->path, "settled",
-                  state->settled && !mr_camera_is_moving(camera), "paused", state->paused, "raced",
-                  state->timings.raced, "timings", timing_rows(state), "frame",
-                  latest_frame(&state->timings)));
+        json_pack("{s:b, s:s, s:o}", "auto_limit", camera->auto_limit, "control",
+                  mr_variants[state->timings.control].name, "differing_share",
+                  mr_report_real_if(state->timings.differing >= 0, state->timings.differing)));
     const struct mr_listing *listing =
         mr_listings_find(&state->listings, mr_state_code_choice(state, false).name.text);
     if (state->code_shown && listing) {

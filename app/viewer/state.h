@@ -11,6 +11,8 @@
 enum mr_activity {
     MR_ACTIVITY_NONE, /* or work that is over too soon to be worth showing */
     MR_ACTIVITY_FRAME,
+    MR_ACTIVITY_ORBIT,
+    MR_ACTIVITY_SEARCH,
     MR_ACTIVITY_RACE,
 };
 
@@ -22,7 +24,7 @@ struct mr_state {
     bool panels_shown, help_shown, code_shown, pair_shown;
 
     /* Set by actions, and cleared by whoever carries them out. */
-    bool wants_quit, wants_race, wants_cancel;
+    bool wants_quit, wants_race, wants_cancel, wants_search, wants_advice;
     unsigned wants_screenshots;
 
     bool settled; /* the picture on the screen is this view's, whole */
@@ -47,6 +49,12 @@ struct mr_state {
 
 void mr_state_init(struct mr_state *state, const struct mr_view *view, struct mr_size size);
 void mr_state_destroy(struct mr_state *state);
+
+/* The kernel that is picked, or that auto picks for the camera's view. */
+static inline const struct mr_variant *mr_state_variant(const struct mr_state *state)
+{
+    return mr_variant_for(state->variant, &state->camera.view, state->camera.size);
+}
 
 void mr_state_forget_pair(struct mr_state *state);
 

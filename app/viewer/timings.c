@@ -6,10 +6,12 @@
 #define SURVEY_TIMES 7
 #define SURVEY_ROW_MS 1200.0
 
-void mr_timings_set_scene(struct mr_timings *timings, uint64_t scene_id)
+void mr_timings_set_scene(struct mr_timings *timings, uint64_t scene_id, size_t control)
 {
     timings->scene_id = scene_id;
-    timings->iterations = 0;
+    timings->control = control;
+    timings->differing = -1;
+    memset(timings->iterations, 0, sizeof timings->iterations);
     timings->raced = false;
     memset(timings->rows, 0, sizeof timings->rows);
 }
@@ -33,16 +35,16 @@ static struct mr_summary summarize(struct mr_timing_row row)
 
 struct mr_standing mr_timings_standing(const struct mr_timings *timings, size_t variant)
 {
-    if (timings->raced) {
+    if (timings->raced && variant >= timings->control) {
         return timings->race.standings[variant];
     }
     const struct mr_timing_row *row = &timings->rows[variant];
-    struct mr_summary control = summarize(timings->rows[0]);
+    struct mr_summary control = summarize(timings->rows[timings->control]);
     struct mr_standing standing = {.correct = !row->wrong,
                                    .time = summarize(*row),
                                    .verdict =
                                        row->wrong ? MR_VERDICT_DIFFERENT_WORK : MR_VERDICT_UNCLEAR};
-    if (control.samples > 0 && standing.time.samples > 0) {
+    if (control.samples > 0 && standing.time.samples > 0 && variant >= timings->control) {
         standing.speedup = control.median_ms / standing.time.median_ms;
     }
     return standing;
@@ -52,7 +54,7 @@ const struct mr_variant *mr_timings_wanting(const struct mr_timings *timings)
 {
     const struct mr_variant *wanting = NULL;
     size_t fewest = SURVEY_TIMES;
-    for (size_t i = 0; i < MR_VARIANT_COUNT && !timings->raced; i++) {
+    for (size_t i = timings->control; i < MR_VARIANT_COUNT && !timings->raced; i++) {
         const struct mr_timing_row *row = &timings->rows[i];
         bool quick = summarize(*row).median_ms * (double)(row->count + 1) <= SURVEY_ROW_MS;
         if (row->count < fewest && quick && !row->wrong && !row->too_slow) {

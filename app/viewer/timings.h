@@ -23,7 +23,9 @@ struct mr_timing_row {
 
 struct mr_timings {
     uint64_t scene_id;
-    double iterations; /* that the scene needs, or 0 if that is not yet known */
+    size_t control;                     /* kernels before it cannot draw this scene */
+    double iterations[MR_FAMILY_COUNT]; /* that the scene needs, or 0 if that is not yet known */
+    double differing; /* the share between bla and perturb; negative until it is known */
     struct mr_timing_row rows[MR_VARIANT_COUNT];
     bool raced;
     struct mr_trial_result race;
@@ -36,7 +38,7 @@ struct mr_timings {
 };
 
 /* Forgets the rows. */
-void mr_timings_set_scene(struct mr_timings *timings, uint64_t scene_id);
+void mr_timings_set_scene(struct mr_timings *timings, uint64_t scene_id, size_t control);
 
 void mr_timings_add_time(struct mr_timings *timings, size_t variant, double kernel_ms);
 void mr_timings_add_frame(struct mr_timings *timings, const struct mr_frame_time *frame);

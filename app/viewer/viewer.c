@@ -2,6 +2,7 @@
 
 #include "app/viewer/panels.h"
 #include "kernels/clock.h"
+#include "render/dive.h"
 
 /* After input, a frame that is expected within this is drawn in place of the old one moved. */
 #define HOLD_MS 8.0
@@ -9,7 +10,33 @@
 /* Redrawing takes the device from the work that is being timed, so progress is shown sparingly. */
 #define PROGRESS_EVERY_MS 300.0
 
+/* A dive waits when the newest picture is this many doublings behind it. */
+#define MOST_LAG 5
+
 static const struct mr_size default_size = {1280, 720};
+
+/* For --dive: puts the camera back at the whole set, on its way to where it was. */
+static bool begin_dive(struct mr_viewer *viewer, double doublings_per_second,
+                       struct mr_error *error)
+{
+    struct mr_camera *camera = &viewer->state.camera;
+    struct mr_location home;
+    mr_location_init(&home);
+    bool ok = mr_location_built_in(&home, 0, error);
+    if (ok) {
+        struct mr_view *start = &camera->view;
+        struct mr_view *target = &viewer->schedule.aim;
+        mr_view_copy(target, start);
+        mr_view_copy_center(start, &home.view);
+        mpfr_set(start->span, home.view.span, MPFR_RNDN);
+        mr_camera_dive(camera, target, doublings_per_second, mr_now_ms());
+        viewer->schedule.pictured_octave = INT32_MAX;
+        ok = mr_dive_log_init(&viewer->dive_log,
+                              mr_dive_doublings(start, target) / doublings_per_second, error);
+    }
+    mr_location_destroy(&home);
+    return ok;
+}
 
 bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_options *options,
                     const struct mr_location *location, struct mr_error *error)
@@ -22,6 +49,7 @@ bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_options *options,
     }
     mr_state_init(state, &location->view, viewer->window.size);
     state->variant = options->variant;
+    state->camera.auto_limit = options->operands.count == 0 && !options->has_iterations;
     state->location_index = location->index;
     if (!mr_engine_init(&viewer->engine, options, state, error)) {
         goto no_engine;
@@ -35,8 +63,11 @@ bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_options *options,
                                       .x = viewer->window.size.width / 2.0,
                                       .y = viewer->window.size.height / 2.0};
     viewer->dirty = true;
-    return true;
-
+    if (options->dive == 0 || begin_dive(viewer, options->dive, error)) {
+        return true;
+    }
+    mr_schedule_destroy(&viewer->schedule);
+    mr_dive_log_destroy(&viewer->dive_log);
 no_screen:
     mr_screen_destroy(&viewer->screen);
     mr_engine_destroy(&viewer->engine);
@@ -50,6 +81,7 @@ no_window:
 
 void mr_viewer_destroy(struct mr_viewer *viewer)
 {
+    mr_dive_log_destroy(&viewer->dive_log);
     mr_schedule_destroy(&viewer->schedule);
     mr_screen_destroy(&viewer->screen);
     mr_engine_destroy(&viewer->engine);
@@ -66,6 +98,12 @@ static bool take_news(struct mr_viewer *viewer, struct mr_error *error)
         return true;
     }
     viewer->dirty = true;
+    for (size_t i = 0; i < MR_LAYER_PARTIAL; i++) {
+        if (news.shots[i]) {
+            viewer->schedule.pictured_ms = mr_now_ms();
+            viewer->schedule.pictured_octave = mpfr_get_exp(news.shots[i]->view.span);
+        }
+    }
     mr_layers_accept(&engine->layers, &news);
     if (news.failed) {
         *error = news.failure;
@@ -74,14 +112,18 @@ static bool take_news(struct mr_viewer *viewer, struct mr_error *error)
         return mr_engine_recover(engine, &viewer->state, error);
     }
     viewer->state.settled = mr_layers_show(&engine->layers, viewer->schedule.scene_id);
+    mr_camera_adapt_limit(&viewer->state.camera, news.advice.from, news.advice.to);
+    viewer->state.settled &=
+        viewer->state.camera.view.iterations == viewer->schedule.view.iterations;
     if (news.pair.mask) {
         mr_state_forget_pair(&viewer->state);
         viewer->state.pair = news.pair;
     }
     if (news.finished) {
-        mr_schedule_file(&viewer->schedule, &viewer->state, &news.outcome);
+        mr_schedule_file(&viewer->schedule, &viewer->state, &engine->worker.mailbox, &news.outcome);
     }
-    if (news.finished && news.outcome.order.kind == MR_JOB_FRAME) {
+    if (news.finished && news.outcome.order.kind == MR_JOB_FRAME &&
+        !news.outcome.refusal.message[0]) {
         viewer->has_frame = !viewer->state.hidden;
         viewer->frame = news.outcome;
         viewer->frame_wait_ms = mr_now_ms() - news.outcome.order.posted_ms;
@@ -100,6 +142,8 @@ static void tick(struct mr_viewer *viewer, double now_ms)
     state->camera.size = window->size;
     state->code_rows =
         mr_panel_code_rows(mr_panels_code_room(state, mr_panels_scale(state, window->scale_y)));
+    state->camera.dive_waits =
+        viewer->schedule.pictured_octave - mpfr_get_exp(state->camera.view.span) > MOST_LAG;
     mr_camera_advance(&state->camera, now_ms);
     mr_schedule_follow(&viewer->schedule, state, viewer->engine.restarted, now_ms);
     viewer->dirty = true;
@@ -140,11 +184,18 @@ static bool draw(struct mr_viewer *viewer, struct mr_error *error)
     viewer->has_frame = false;
     viewer->hold_until_ms = 0;
     viewer->drawn_ms = finished_ms;
+    bool diving = mr_camera_is_diving(&state->camera);
     if (has_frame) {
         latest->present_ms = finished_ms - start_ms - colour_ms;
         latest->total_ms = finished_ms - order->posted_ms;
         mr_timings_add_frame(&state->timings, latest);
-        state->wants_quit |= mr_frame_log_add(&viewer->log, latest);
+        bool on_the_way = viewer->dive_log.capacity > 0 && (diving || !state->settled);
+        state->wants_quit |= !on_the_way && mr_frame_log_add(&viewer->log, latest);
+    }
+    if (diving && state->camera.dived > 0) {
+        const struct mr_shot *whole = viewer->engine.layers.slots[MR_LAYER_WHOLE].shot;
+        mr_dive_log_add(&viewer->dive_log, finished_ms, whole ? whole->asked_ms : 0,
+                        viewer->screen.blank);
     }
     return true;
 }
@@ -198,19 +249,22 @@ static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *err
     if (viewer->has_frame && viewer->has_input) {
         tick(viewer, mr_now_ms());
     }
-    if (viewer->has_frame && !draw(viewer, error)) {
+    /* But a dive keeps an even beat, and draws on its ticks alone. */
+    bool diving = mr_camera_is_diving(&state->camera);
+    if (viewer->has_frame && !diving && !draw(viewer, error)) {
         return false;
     }
     double now_ms = mr_now_ms();
     bool holding = viewer->hold_until_ms > 0;
-    bool urgent = viewer->has_input && (state->wants_screenshots > 0 || state->wants_race);
+    bool urgent = viewer->has_input &&
+                  (state->wants_screenshots > 0 || state->wants_race || state->wants_search);
     bool ticks = urgent || (wants_tick(viewer) && !holding && now_ms >= viewer->next_tick_ms);
     if (ticks) {
         tick(viewer, now_ms);
     }
     *next_ms = mr_schedule_dispatch(schedule, state, &viewer->engine.worker.mailbox, now_ms);
     *next_ms = fmin(*next_ms, age(viewer, now_ms));
-    if (ticks && !urgent && schedule->order.kind == MR_JOB_FRAME &&
+    if (ticks && !urgent && !diving && schedule->order.kind == MR_JOB_FRAME &&
         viewer->frame_wait_ms < HOLD_MS && now_ms - schedule->order.posted_ms < HOLD_MS) {
         viewer->hold_until_ms = schedule->order.posted_ms + HOLD_MS;
     } else if ((ticks || (holding && now_ms >= viewer->hold_until_ms)) && !draw(viewer, error)) {

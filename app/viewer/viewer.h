@@ -2,6 +2,7 @@
 #ifndef MR_APP_VIEWER_VIEWER_H
 #define MR_APP_VIEWER_VIEWER_H
 
+#include "app/viewer/dive_log.h"
 #include "app/viewer/frame_log.h"
 #include "app/viewer/input.h"
 #include "app/viewer/schedule.h"
@@ -16,6 +17,7 @@ struct mr_viewer {
     struct mr_schedule schedule;
     struct mr_input input;
     struct mr_frame_log log;
+    struct mr_dive_log dive_log;
 
     bool dirty;              /* the window is behind the state */
     bool has_input;          /* that no tick has taken up yet */

@@ -17,6 +17,7 @@ static void *work(void *argument)
     struct mr_error error;
     struct mr_job job;
     mr_view_init(&job.view);
+    mr_view_init(&job.aim);
     worker->device = mr_device_open(&worker->spec, &error);
     bool ok = worker->device && mr_renderer_init(&worker->jobs.renderer, worker->device, &error);
     while (ok) {
@@ -30,6 +31,7 @@ static void *work(void *argument)
         mr_mailbox_post_failure(&worker->mailbox, &error);
     }
     mr_view_destroy(&job.view);
+    mr_view_destroy(&job.aim);
     mpfr_free_cache();
     return NULL;
 }
@@ -59,7 +61,7 @@ bool mr_worker_start(struct mr_worker *worker, const struct mr_device_spec *spec
 
 void mr_worker_stop(struct mr_worker *worker)
 {
-    mr_mailbox_post_job(&worker->mailbox, &(struct mr_order){.kind = MR_JOB_QUIT}, NULL);
+    mr_mailbox_post_job(&worker->mailbox, &(struct mr_order){.kind = MR_JOB_QUIT}, NULL, NULL);
     pthread_join(worker->thread, NULL);
     destroy(worker);
 }

@@ -3,6 +3,7 @@
 #define MR_KERNELS_DEVICE_SIMD_H
 
 #include <math.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "kernels/portable.h"
@@ -25,6 +26,30 @@ MR_INLINE mr_vector mr_vector_fma(mr_vector a, mr_vector b, mr_vector c)
     return _mm256_fmadd_pd(a, b, c);
 #else
     return (mr_vector){fma(a[0], b[0], c[0]), fma(a[1], b[1], c[1])};
+#endif
+}
+
+MR_INLINE mr_vector mr_vector_of(const double *values)
+{
+#ifdef __AVX2__
+    return (mr_vector){values[0], values[1], values[2], values[3]};
+#else
+    return (mr_vector){values[0], values[1]};
+#endif
+}
+
+/* Lane i of `first` and `second` gets the two doubles from sources[i] + at. */
+MR_INLINE void mr_vector_gather_pairs(const double *const *sources, size_t at, mr_vector *first,
+                                      mr_vector *second)
+{
+#ifdef __AVX2__
+    __m256d even = _mm256_loadu2_m128d(sources[2] + at, sources[0] + at);
+    __m256d odd = _mm256_loadu2_m128d(sources[3] + at, sources[1] + at);
+    *first = _mm256_unpacklo_pd(even, odd);
+    *second = _mm256_unpackhi_pd(even, odd);
+#else
+    *first = (mr_vector){sources[0][at], sources[1][at]};
+    *second = (mr_vector){sources[0][at + 1], sources[1][at + 1]};
 #endif
 }
 

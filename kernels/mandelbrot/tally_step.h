@@ -10,7 +10,11 @@
 struct mr_tally {
     unsigned long long iterations; /* the counts, with the limit for a pixel that is inside */
     unsigned long long wrong;      /* counts that differ from the reference's, or pass the limit */
+    unsigned long long escaped, past_quarter, past_half; /* at all, and so far into the limit */
 };
+
+/* For adding up a tally member by member. */
+#define MR_TALLY_MEMBERS(DO) DO(iterations) DO(wrong) DO(escaped) DO(past_quarter) DO(past_half)
 
 /* All pointers are device memory. */
 struct mr_tallying {
@@ -25,6 +29,9 @@ MR_INLINE void mr_tally_add(struct mr_tally *tally, const struct mr_tallying *wo
     uint32_t count = work->samples[index].count;
     tally->iterations += count ? count : work->limit;
     tally->wrong += count != work->reference[index].count || count > work->limit;
+    tally->escaped += count != 0;
+    tally->past_quarter += count > work->limit / 4;
+    tally->past_half += count > work->limit / 2;
 }
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "kernels/clock.h"
 #include "kernels/mandelbrot/cpu/share.h"
 
 #define DECLARE(name, skips, idea)                                                                 \
@@ -27,16 +28,23 @@ bool mr_variant_find(const char *name, const struct mr_variant **variant, struct
                    name);
 }
 
-const struct mr_variant *mr_variant_resolve(const struct mr_variant *variant)
-{
-    return variant ? variant : &mr_variants[MR_VARIANT_tuned];
-}
-
 bool mr_variant_run(const struct mr_variant *variant, struct mr_device *device,
                     const struct mr_slice *slice, double *elapsed_ms, struct mr_error *error)
 {
     /* A CUDA kernel reads only the first member. */
     struct mr_cpu_slice work = {*slice, MR_MAX(device->spec.threads, 1)};
-    struct mr_launch launch = {&variant->kernel, &work, mr_share_task_count(&work)};
+    struct mr_launch launch = {&variant->kernel, &work,
+                               mr_share_task_count(slice->tile, work.team)};
+    return mr_device_run(device, &launch, elapsed_ms, error);
+}
+
+bool mr_variant_run_deep(const struct mr_variant *variant, struct mr_device *device,
+                         const struct mr_deep_slice *slice, double *elapsed_ms,
+                         struct mr_error *error)
+{
+    struct mr_cpu_deep_slice work = {*slice, MR_MAX(device->spec.threads, 1),
+                                     mr_now_ms() + (double)slice->budget_ms};
+    struct mr_launch launch = {&variant->kernel, &work,
+                               mr_share_task_count(slice->base.tile, work.team)};
     return mr_device_run(device, &launch, elapsed_ms, error);
 }

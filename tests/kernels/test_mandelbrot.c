@@ -42,7 +42,7 @@ static void check_all_kernels(struct oracle_view view)
 {
     uint32_t *counts = oracle_counts(&view);
     struct mr_scene scene = oracle_scene(&view);
-    for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+    for (size_t i = 0; i < MR_DIRECT_COUNT; i++) {
         run_in_slices(&mr_variants[i], &scene, 0);
         oracle_compare(device, field, counts, &view, mr_variants[i].name);
         run_in_slices(&mr_variants[i], &scene, view.limit / 2 + 1);
@@ -161,7 +161,7 @@ TEST(counts_agree_with_high_precision)
             oracle_exact_count(-0.75 + (i % 32 - 15.5) * 2.5 / 16, (7.5 - row) * 2.5 / 16, 256, 60);
     }
     struct mr_scene scene = oracle_scene(&view);
-    run_in_slices(mr_variant_resolve(NULL), &scene, 0);
+    run_in_slices(&mr_variants[MR_VARIANT_tuned], &scene, 0);
     oracle_compare(device, field, counts, &view, "auto");
 }
 
@@ -189,11 +189,11 @@ TEST(colours_are_smooth_at_any_bailout)
     struct mr_buffer table = {0};
     OK(mr_palette_upload(&palette, &table, device, &error));
     const double bailouts[] = {2, 10, 256, 1e6};
-    for (size_t i = 0; i < MR_COUNT(bailouts) * MR_VARIANT_COUNT; i++) {
-        struct oracle_view view = {1.3,   0,     5e-4, 0, bailouts[i / MR_VARIANT_COUNT],
+    for (size_t i = 0; i < MR_COUNT(bailouts) * MR_DIRECT_COUNT; i++) {
+        struct oracle_view view = {1.3,   0,     5e-4, 0, bailouts[i / MR_DIRECT_COUNT],
                                    false, WIDTH, 1,    99};
         struct mr_scene scene = oracle_scene(&view);
-        run_in_slices(&mr_variants[i % MR_VARIANT_COUNT], &scene, 0);
+        run_in_slices(&mr_variants[i % MR_DIRECT_COUNT], &scene, 0);
         struct mr_colouring work = {field, (uint32_t *)state, WIDTH, table.memory};
         OK(mr_field_colour(device, &work, NULL, &error) &&
            mr_device_copy(device, indices, state, sizeof indices, &error));

@@ -34,7 +34,7 @@ static bool run_slowly(struct mr_device *self, const struct mr_launch *launch, d
                        struct mr_error *failure)
 {
     struct mr_slice *slice = NULL;
-    for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+    for (size_t i = 0; i < MR_DIRECT_COUNT; i++) {
         slice = launch->kernel == &mr_variants[i].kernel ? (void *)launch->argument : slice;
     }
     if (slice && saboteur && launch->kernel == &saboteur->kernel) {
@@ -93,11 +93,11 @@ TEST(no_launch_is_long_at_any_view_or_limit)
     };
     struct mr_renderer renderer;
     begin(&renderer, 100);
-    for (size_t i = 0; i < MR_COUNT(views) * MR_VARIANT_COUNT; i++) {
-        const struct mr_variant *variant = &mr_variants[i % MR_VARIANT_COUNT];
-        run_view(&renderer, variant, &views[i / MR_VARIANT_COUNT], 60, NULL);
+    for (size_t i = 0; i < MR_COUNT(views) * MR_DIRECT_COUNT; i++) {
+        const struct mr_variant *variant = &mr_variants[i % MR_DIRECT_COUNT];
+        run_view(&renderer, variant, &views[i / MR_DIRECT_COUNT], 60, NULL);
         CHECK(longest_ms <= LONGEST_MS, "%s took %g ms in view %zu", variant->name, longest_ms,
-              i / MR_VARIANT_COUNT);
+              i / MR_DIRECT_COUNT);
     }
     print_message("longest launch: %.1f ms\n", longest_ms);
     assert_true(longest_ms > 5); /* nor are they needlessly short */
@@ -119,7 +119,7 @@ TEST(a_sliced_picture_is_the_same_picture)
     uint32_t *counts = oracle_counts(&view);
     struct mr_renderer renderer;
     begin(&renderer, 100);
-    for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+    for (size_t i = 0; i < MR_DIRECT_COUNT; i++) {
         assert_true(run_view(&renderer, &mr_variants[i], &view, UINT32_MAX, counts).launches > 4);
     }
     assert_true(longest_ms <= LONGEST_MS);
@@ -158,23 +158,23 @@ TEST(a_device_that_slows_down_is_measured_again)
 /* The mistake that the product grew from: 200 iterations timed against 1000. */
 TEST(a_race_catches_a_kernel_that_does_less)
 {
-    const struct oracle_view view = {0.39514148, -0.18187805, 0.16, 0, 256, false, 40, 40, 1000};
-    struct mr_scene scene = oracle_scene(&view);
+    struct mr_view view;
+    test_view(&view, "0.39514148", "-0.18187805", "0.16");
     struct mr_renderer renderer;
     struct mr_race race;
     begin(&renderer, 1);
     saboteur = &mr_variants[MR_VARIANT_manual5];
-    OK(mr_race_run(&race, &renderer, &scene, 50, NULL, &error));
-    for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+    OK(mr_race_run(&race, &renderer, &view, (struct mr_size){40, 40}, false, 50, NULL, &error));
+    for (size_t i = 0; i < MR_DIRECT_COUNT; i++) {
         const struct mr_standing *standing = &race.trial.standings[i];
         assert_int_equal(standing->verdict == MR_VERDICT_DIFFERENT_WORK, i == MR_VARIANT_manual5);
         assert_int_equal(standing->speedup > 0, i != MR_VARIANT_manual5);
     }
     assert_int_equal(race.launches[MR_VARIANT_tuned] == 1, race.launches[0] == 1);
     saboteur = &mr_variants[MR_VARIANT_rolled];
-    scene.size = (struct mr_size){20, 20};
-    scene.limit = 100;
-    OK(mr_race_run(&race, &renderer, &scene, 50, NULL, &error));
+    view.iterations = 100;
+    OK(mr_race_run(&race, &renderer, &view, (struct mr_size){20, 20}, false, 50, NULL, &error));
+    mr_view_destroy(&view);
     assert_false(race.trial.standings[0].correct);
     mr_renderer_destroy(&renderer);
 }

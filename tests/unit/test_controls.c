@@ -158,7 +158,7 @@ TEST(times_of_another_view_are_never_shown)
     struct mr_outcome late = {.order = schedule.order, .kernel_ms = 123};
     state.camera.size.width++;
     next_job(2);
-    mr_schedule_file(&schedule, &state, &late);
+    mr_schedule_file(&schedule, &state, &mailbox, &late);
     assert_false(shows("123 ms"));
     assert_int_equal(schedule.order.kind, MR_JOB_FRAME);
 }
@@ -223,7 +223,7 @@ TEST(cholesky_takes_the_worker_and_the_arrows_until_it_is_closed)
             (struct mr_cholesky_row){.ran = true, .standing.verdict = MR_VERDICT_DIFFERENT_WORK};
         strcpy(outcome.cholesky.no_cusolver, "it is missing");
         measured |= (uint64_t)1 << (schedule.order.shape.n - 1);
-        mr_schedule_file(&schedule, &state, &outcome);
+        mr_schedule_file(&schedule, &state, &mailbox, &outcome);
     }
     assert_int_equal(measured, UINT32_MAX);
     assert_true(shows("0.250 ms") && shows("different-work") && shows("not run: it is missing") &&

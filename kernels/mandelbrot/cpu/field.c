@@ -24,11 +24,11 @@ MR_CPU_TASK(mr_cpu_colour)
 MR_CPU_TASK(mr_cpu_tally)
 {
     const struct mr_tallying *work = argument;
-    struct mr_tally tally = {0, 0};
+    struct mr_tally tally = {0};
     size_t end = mr_part_start(work->count, index + 1, count);
     for (size_t i = mr_part_start(work->count, index, count); i < end; i++) {
         mr_tally_add(&tally, work, i);
     }
-    __atomic_fetch_add(&work->total->iterations, tally.iterations, __ATOMIC_RELAXED);
-    __atomic_fetch_add(&work->total->wrong, tally.wrong, __ATOMIC_RELAXED);
+#define ADD(member) __atomic_fetch_add(&work->total->member, tally.member, __ATOMIC_RELAXED);
+    MR_TALLY_MEMBERS(ADD)
 }

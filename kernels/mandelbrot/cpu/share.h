@@ -3,6 +3,7 @@
 #define MR_KERNELS_MANDELBROT_CPU_SHARE_H
 
 #include "kernels/device/cpu.h"
+#include "kernels/mandelbrot/deep/track.h"
 #include "kernels/mandelbrot/step.h"
 
 /*
@@ -17,10 +18,15 @@ struct mr_cpu_slice {
     uint32_t team;
 };
 
-static inline size_t mr_share_task_count(const struct mr_cpu_slice *work)
+struct mr_cpu_deep_slice {
+    struct mr_deep_slice slice;
+    uint32_t team;
+    double deadline_ms;
+};
+
+static inline size_t mr_share_task_count(struct mr_tile tile, uint32_t team)
 {
-    size_t pixels = (size_t)work->slice.tile.width * work->slice.tile.height;
-    return MR_DIVIDE_UP(pixels, (size_t)work->team * MR_TASK_PIXELS) * work->team;
+    return MR_DIVIDE_UP((size_t)tile.width * tile.height, (size_t)team * MR_TASK_PIXELS) * team;
 }
 
 /* A pixel's index in the tile, and in the field. */
@@ -42,34 +48,53 @@ MR_INLINE void mr_share_seek(struct mr_share *share, uint32_t next)
     share->row = next / share->slice->tile.width;
 }
 
+MR_INLINE struct mr_share mr_share_of(const struct mr_slice *slice, uint32_t team, size_t index,
+                                      size_t count)
+{
+    size_t pixels = (size_t)slice->tile.width * slice->tile.height;
+    size_t runs = MR_DIVIDE_UP(pixels, MR_RUN_PIXELS);
+    size_t first_run = mr_part_start(runs, index / team, count / team);
+    size_t end_run = mr_part_start(runs, index / team + 1, count / team);
+    struct mr_share share = {.slice = slice,
+                             .end = (uint32_t)MR_MIN(end_run * MR_RUN_PIXELS, pixels),
+                             .skip = (team - 1) * MR_RUN_PIXELS};
+    mr_share_seek(&share, (uint32_t)(first_run + index % team) * MR_RUN_PIXELS);
+    return share;
+}
+
 MR_INLINE struct mr_share mr_share_begin(const void *argument, size_t index, size_t count)
 {
     const struct mr_cpu_slice *work = argument;
-    size_t pixels = (size_t)work->slice.tile.width * work->slice.tile.height;
-    size_t runs = MR_DIVIDE_UP(pixels, MR_RUN_PIXELS);
-    size_t first_run = mr_part_start(runs, index / work->team, count / work->team);
-    size_t end_run = mr_part_start(runs, index / work->team + 1, count / work->team);
-    struct mr_share share = {.slice = &work->slice,
-                             .end = (uint32_t)MR_MIN(end_run * MR_RUN_PIXELS, pixels),
-                             .skip = (work->team - 1) * MR_RUN_PIXELS};
-    mr_share_seek(&share, (uint32_t)(first_run + index % work->team) * MR_RUN_PIXELS);
-    return share;
+    return mr_share_of(&work->slice, work->team, index, count);
+}
+
+/* The next pixel, with its column and row in the field; false when there is none. */
+MR_INLINE bool mr_share_next_place(struct mr_share *share, struct mr_place *place, uint32_t *column,
+                                   uint32_t *row)
+{
+    const struct mr_slice *slice = share->slice;
+    if (share->next >= share->end) {
+        return false;
+    }
+    *column = slice->tile.x + share->column;
+    *row = slice->tile.y + share->row;
+    *place = (struct mr_place){share->next, *row * slice->pitch + *column};
+    if (++share->next % MR_RUN_PIXELS == 0) {
+        mr_share_seek(share, share->next + share->skip);
+    } else if (++share->column == slice->tile.width) {
+        share->column = 0;
+        share->row++;
+    }
+    return true;
 }
 
 /* The next pixel that has work to do; false when there is none. */
 MR_INLINE bool mr_share_next(struct mr_share *share, struct mr_orbit *orbit, struct mr_place *place)
 {
     const struct mr_slice *slice = share->slice;
-    while (share->next < share->end) {
-        uint32_t column = slice->tile.x + share->column;
-        uint32_t row = slice->tile.y + share->row;
-        *place = (struct mr_place){share->next, row * slice->pitch + column};
-        if (++share->next % MR_RUN_PIXELS == 0) {
-            mr_share_seek(share, share->next + share->skip);
-        } else if (++share->column == slice->tile.width) {
-            share->column = 0;
-            share->row++;
-        }
+    uint32_t column = 0;
+    uint32_t row = 0;
+    while (mr_share_next_place(share, place, &column, &row)) {
         if (slice->first > 0 && slice->field[place->in_field].magnitude != MR_PENDING) {
             continue;
         }

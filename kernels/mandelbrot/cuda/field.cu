@@ -20,18 +20,22 @@ extern "C" __global__ void mr_mandelbrot_colour(const mr_colouring work)
              [&](size_t i) { work.pixels[i] = work.palette[mr_palette_index(work.samples[i])]; });
 }
 
-extern "C" __global__ void mr_mandelbrot_tally(const mr_tallying work)
+static __device__ void add_over_warp(unsigned long long *total, unsigned long long value)
 {
-    mr_tally tally = {0, 0};
-    for_each(work.count, [&](size_t i) { mr_tally_add(&tally, &work, i); });
     for (int distance = 16; distance > 0; distance /= 2) {
-        tally.iterations += __shfl_down_sync(~0U, tally.iterations, distance);
-        tally.wrong += __shfl_down_sync(~0U, tally.wrong, distance);
+        value += __shfl_down_sync(~0U, value, distance);
     }
     if (threadIdx.x % 32 == 0) {
-        atomicAdd(&work.total->iterations, tally.iterations);
-        atomicAdd(&work.total->wrong, tally.wrong);
+        atomicAdd(total, value);
     }
+}
+
+extern "C" __global__ void mr_mandelbrot_tally(const mr_tallying work)
+{
+    mr_tally tally = {};
+    for_each(work.count, [&](size_t i) { mr_tally_add(&tally, &work, i); });
+#define ADD(member) add_over_warp(&work.total->member, tally.member);
+    MR_TALLY_MEMBERS(ADD)
 }
 
 template <class Work, void Kernel(Work), unsigned PerThread>

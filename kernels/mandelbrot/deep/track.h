@@ -1,0 +1,85 @@
+/* What the perturbation kernels take: a reference orbit, and the table made from it. */
+#ifndef MR_KERNELS_MANDELBROT_DEEP_TRACK_H
+#define MR_KERNELS_MANDELBROT_DEEP_TRACK_H
+
+#include "kernels/mandelbrot/deep/wide.h"
+
+/* The orbit is cut into legs of this many steps; leg j starts at the point 1 + j * MR_LEG. */
+#ifndef MR_LEG
+#define MR_LEG 8U
+#endif
+
+/* No gate lets through an offset of 2^this or more. */
+#define MR_GATE_EXPONENT (-4)
+
+/* Lets through a pixel whose offsets, z from the orbit and c from its centre, rank under these. */
+struct __attribute__((aligned(8))) mr_gate {
+    int32_t z, c;
+};
+
+/* z -> az + bc */
+struct mr_map {
+    struct mr_point a, b;
+};
+
+struct mr_wide_map {
+    struct mr_wide a, b;
+};
+
+/*
+ * A leap covers 1, 2, 4... legs, from a leg whose number is a multiple of that. They lie in the
+ * order of a walk through their tree, which leaves a single leg's beside it.
+ */
+MR_INLINE uint32_t mr_leap_index(uint32_t leg, uint32_t legs)
+{
+    return 2 * leg + legs - 1;
+}
+
+/* All pointers are device memory. Those named wide are there if the orbit is deep enough. */
+struct mr_track {
+    const struct mr_point *twice; /* 2Z, from Z = 0 to the point `end` */
+    const struct mr_wide *wide_twice;
+    const struct mr_gate *quiet;  /* for each leg: no rebase or escape can happen within it */
+    const struct mr_gate *linear; /* for each leap: its map is within the tolerance */
+    const struct mr_map *maps;
+    const struct mr_wide_map *wide_maps;
+    uint32_t end;
+    int32_t trap; /* a pixel whose c ranks under this is proven to be inside */
+};
+
+/* A pixel on its way. In a plain slice the exponents stay 0. */
+struct __attribute__((aligned(16))) mr_walk {
+    double x, y;           /* z, the offset from the orbit's point m, */
+    double mark_x, mark_y; /* and what it was at an earlier rebase */
+    int32_t exponent, mark_exponent;
+    uint32_t m, n;
+};
+
+/* The magnitude of a pending pixel that has no saved walk. */
+#define MR_UNSTARTED (-2.0F)
+
+/* Zeroed before each launch. */
+struct mr_leftover {
+    uint32_t pixels;   /* that are still pending, */
+    uint32_t furthest; /* and the most iterations that any of them has done */
+    unsigned long long start_ns;
+};
+
+/*
+ * One launch. What a pixel costs varies too much to plan, so the launch watches the clock, and
+ * leaves what is unfinished after `budget_ms` pending. No count depends on where that falls.
+ * `base.plane` gives c's offset, in units of 2^exponent; `base.first` is 0 in a tile's first
+ * launch, and `base.last`, `base.state` and `base.pending` are not used.
+ */
+struct mr_deep_slice {
+    struct mr_slice base;
+    struct mr_track track;
+    int32_t exponent;   /* 0, unless a pixel is under 2^MR_LEAST_EXPONENT: then the slice is wide */
+    int32_t escape_top; /* under this top word, |Z + z| is within the bailout */
+    int32_t pixel_rank;
+    float budget_ms;
+    struct mr_walk *walks; /* one for each pixel of the tile */
+    struct mr_leftover *leftover;
+};
+
+#endif

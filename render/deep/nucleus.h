@@ -1,0 +1,15 @@
+/* Finds a minibrot near a point: its period, and then its nucleus by Newton's method. */
+#ifndef MR_RENDER_DEEP_NUCLEUS_H
+#define MR_RENDER_DEEP_NUCLEUS_H
+
+#include "render/view.h"
+#include "render/watch.h"
+
+/*
+ * Looks around the view's centre, out to half its span and for periods up to its limit. On success
+ * the view frames the minibrot that was found, with a limit to suit; otherwise it is as it was.
+ */
+bool mr_nucleus_find(struct mr_view *view, uint32_t *period, const struct mr_watch *watch,
+                     struct mr_error *error);
+
+#endif

@@ -1,0 +1,104 @@
+#include "render/deep/orbit.h"
+
+#include <stdlib.h>
+
+#include "render/memory.h"
+
+/* Outside the set the derivative stays above about 1/n^2, and n is under 2^32. */
+#define ATTRACTED_EXPONENT (-72)
+
+/* Of 2Z. From |Z| = 4 on an orbit runs away, and a pixel's last steps need no precision. */
+#define ESCAPED_EXPONENT 3
+
+/* The table, and the device's copy of both, come to less than this many times the points. */
+#define TOTAL_TO_POINTS 4
+
+void mr_reference_orbit_init(struct mr_reference_orbit *orbit)
+{
+    *orbit = (struct mr_reference_orbit){.most_bytes = mr_memory_bytes() / 2};
+    mr_precise_init(&orbit->point);
+}
+
+static void forget(struct mr_reference_orbit *orbit)
+{
+    free(orbit->twice);
+    free(orbit->wide_twice);
+    orbit->twice = NULL;
+    orbit->wide_twice = NULL;
+    orbit->capacity = 0;
+    orbit->end = 0;
+}
+
+void mr_reference_orbit_destroy(struct mr_reference_orbit *orbit)
+{
+    forget(orbit);
+    mr_precise_destroy(&orbit->point);
+}
+
+void mr_reference_orbit_restart(struct mr_reference_orbit *orbit, const mpfr_t re, const mpfr_t im,
+                                mpfr_prec_t bits)
+{
+    forget(orbit);
+    mr_precise_restart(&orbit->point, re, im, bits);
+    orbit->derivative = mr_wide_of(1, 0, 0);
+    orbit->ending = MR_ORBIT_OPEN;
+}
+
+static bool grow(struct mr_reference_orbit *orbit, uint32_t limit, struct mr_error *error)
+{
+    bool wide = mpfr_get_prec(orbit->point.x) > -MR_LEAST_EXPONENT;
+    size_t point_bytes = sizeof *orbit->twice + (wide ? sizeof *orbit->wide_twice : 0);
+    size_t capacity = MR_MIN(orbit->capacity * 2 + 4096, (size_t)limit + 1);
+    capacity = MR_MIN(capacity, orbit->most_bytes / TOTAL_TO_POINTS / point_bytes);
+    void *twice =
+        capacity > orbit->capacity ? realloc(orbit->twice, capacity * sizeof *orbit->twice) : NULL;
+    if (twice) {
+        orbit->twice = twice;
+        orbit->twice[0] = (struct mr_point){0, 0};
+    }
+    void *wide_twice =
+        twice && wide ? realloc(orbit->wide_twice, capacity * sizeof *orbit->wide_twice) : NULL;
+    if (wide_twice) {
+        orbit->wide_twice = wide_twice;
+        orbit->wide_twice[0] = mr_wide_of(0, 0, MR_ZERO_EXPONENT);
+    }
+    if (!twice || (wide && !wide_twice)) {
+        return MR_FAIL(error,
+                       "the reference orbit does not fit in memory: it has neither escaped nor "
+                       "settled after %u iterations, so lower the limit to that",
+                       orbit->end);
+    }
+    orbit->capacity = capacity;
+    return true;
+}
+
+static void add_point(struct mr_reference_orbit *orbit)
+{
+    mr_precise_update(&orbit->point);
+    struct mr_wide twice = mr_wide_from_mpfr(orbit->point.x, orbit->point.y);
+    twice.exponent++;
+    orbit->twice[++orbit->end] = mr_wide_fold(twice);
+    if (orbit->wide_twice) {
+        orbit->wide_twice[orbit->end] = twice;
+    }
+    orbit->derivative = mr_wide_normalize(mr_wide_multiply(orbit->derivative, twice));
+    int32_t growth = orbit->derivative.exponent;
+    orbit->ending = twice.exponent >= ESCAPED_EXPONENT       ? MR_ORBIT_ESCAPED
+                    : growth < ATTRACTED_EXPONENT            ? MR_ORBIT_ATTRACTED
+                    : growth > mpfr_get_prec(orbit->point.x) ? MR_ORBIT_LEFT
+                                                             : MR_ORBIT_OPEN;
+}
+
+bool mr_reference_orbit_extend(struct mr_reference_orbit *orbit, uint32_t limit,
+                               const struct mr_watch *watch, struct mr_error *error)
+{
+    uint32_t stride = mr_precise_stride(&orbit->point);
+    for (uint32_t done = 1; orbit->ending == MR_ORBIT_OPEN && orbit->end < limit; done++) {
+        if ((orbit->end + (size_t)1 >= orbit->capacity && !grow(orbit, limit, error)) ||
+            (done % stride == 0 && !mr_watch_check(watch, (double)orbit->end / limit, error))) {
+            return false;
+        }
+        add_point(orbit);
+    }
+    return true;
+}

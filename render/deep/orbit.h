@@ -1,0 +1,47 @@
+/* The reference orbit: one point iterated in MPFR, and kept as doubles. */
+#ifndef MR_RENDER_DEEP_ORBIT_H
+#define MR_RENDER_DEEP_ORBIT_H
+
+#include "kernels/mandelbrot/deep/wide.h"
+#include "render/deep/precise.h"
+#include "render/watch.h"
+
+/* Why an orbit needs no more points, whatever the limit. Pixels that outlast it are rebased. */
+enum mr_orbit_end {
+    MR_ORBIT_OPEN,
+    MR_ORBIT_ESCAPED,
+    MR_ORBIT_ATTRACTED, /* to a cycle; on a nucleus, after one period */
+    MR_ORBIT_LEFT,      /* by every pixel: it has magnified its own last bit to more than 1 */
+};
+
+struct mr_reference_orbit {
+    struct mr_precise point;
+    struct mr_wide derivative; /* of Z by the first point, c */
+    enum mr_orbit_end ending;
+    uint32_t end;               /* the index of the last point */
+    struct mr_point *twice;     /* 2Z, from Z = 0 */
+    struct mr_wide *wide_twice; /* the same; NULL unless the precision can serve a wide slice */
+    size_t capacity;
+    size_t most_bytes; /* that it may take, with its table */
+};
+
+void mr_reference_orbit_init(struct mr_reference_orbit *orbit);
+void mr_reference_orbit_destroy(struct mr_reference_orbit *orbit);
+
+void mr_reference_orbit_restart(struct mr_reference_orbit *orbit, const mpfr_t re, const mpfr_t im,
+                                mpfr_prec_t bits);
+
+/* Until it ends, or reaches the limit. If it fails or is cancelled it can be taken up again. */
+bool mr_reference_orbit_extend(struct mr_reference_orbit *orbit, uint32_t limit,
+                               const struct mr_watch *watch, struct mr_error *error);
+
+/* The point 2Z at any size. */
+static inline struct mr_wide mr_reference_orbit_at(const struct mr_reference_orbit *orbit,
+                                                   size_t index)
+{
+    return orbit->wide_twice
+               ? orbit->wide_twice[index]
+               : mr_wide_normalize(mr_wide_of(orbit->twice[index].x, orbit->twice[index].y, 0));
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* z <- z^2 + c in MPFR, and the way from there to wide doubles. */
+#ifndef MR_RENDER_DEEP_PRECISE_H
+#define MR_RENDER_DEEP_PRECISE_H
+
+#include "kernels/mandelbrot/deep/wide.h"
+#include "render/view.h"
+
+struct mr_precise {
+    mpfr_t re, im; /* c */
+    mpfr_t x, y;
+    mpfr_t sum, difference; /* scratch */
+};
+
+void mr_precise_init(struct mr_precise *point);
+void mr_precise_destroy(struct mr_precise *point);
+
+/* Sets z to 0, and rounds c to this precision. `re` and `im` may be the point's own. */
+void mr_precise_restart(struct mr_precise *point, const mpfr_t re, const mpfr_t im,
+                        mpfr_prec_t bits);
+void mr_precise_update(struct mr_precise *point);
+
+/* How many updates take about a millisecond, or less. */
+uint32_t mr_precise_stride(const struct mr_precise *point);
+
+/* Normalized. */
+struct mr_wide mr_wide_from_mpfr(const mpfr_t x, const mpfr_t y);
+
+/* log2 |z| of a normalized number; very low for 0. */
+double mr_wide_log2(struct mr_wide z);
+
+#endif

@@ -1,0 +1,44 @@
+/* A renderer's reference orbit and table, on its device, kept for as long as views can use them. */
+#ifndef MR_RENDER_DEEP_REFERENCE_H
+#define MR_RENDER_DEEP_REFERENCE_H
+
+#include "kernels/device/device.h"
+#include "kernels/mandelbrot/deep/track.h"
+#include "render/deep/orbit.h"
+
+struct mr_reference {
+    struct mr_reference_orbit orbit;
+    bool begun;
+    bool pinned;           /* serves every view, however far */
+    double bailout;        /* that the track was made for */
+    struct mr_track track; /* its `end` is 0 unless it is whole */
+    struct mr_buffer memory;
+    double orbit_ms, table_ms; /* spent on this orbit; the table's includes sending both */
+};
+
+void mr_reference_init(struct mr_reference *reference);
+void mr_reference_destroy(struct mr_reference *reference, struct mr_device *device);
+
+/* Whether the orbit is near enough to this picture, and precise enough for it. */
+bool mr_reference_serves(const struct mr_reference *reference, const struct mr_view *view,
+                         struct mr_size size);
+
+/* Begins a new orbit at the view's centre, for pictures this fine or coarser. */
+void mr_reference_restart(struct mr_reference *reference, const struct mr_view *view,
+                          struct mr_size size);
+
+/* Makes the track whole for the view's limit and bailout. Cancelled work on the orbit is kept. */
+bool mr_reference_complete(struct mr_reference *reference, struct mr_device *device,
+                           const struct mr_view *view, const struct mr_watch *watch,
+                           struct mr_error *error);
+
+/* What takes the place of a plane's centre and pixel, from the orbit's centre, in 2^exponent. */
+struct mr_offsets {
+    double re, im, a, b;
+    int32_t exponent;
+};
+
+struct mr_offsets mr_reference_offsets(const struct mr_reference *reference,
+                                       const struct mr_view *view, struct mr_size size);
+
+#endif

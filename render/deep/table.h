@@ -1,0 +1,25 @@
+/* The gates and maps of an orbit's legs and leaps. They hold for any view of that orbit. */
+#ifndef MR_RENDER_DEEP_TABLE_H
+#define MR_RENDER_DEEP_TABLE_H
+
+#include "kernels/mandelbrot/deep/track.h"
+#include "render/deep/orbit.h"
+
+/* A leap leaves out z^2 only where that is under 2^-this of the term that it keeps. */
+#ifndef MR_TOLERANCE_BITS
+#define MR_TOLERANCE_BITS 38
+#endif
+
+/* Host memory, as struct mr_track describes it. Zeroed, it may be destroyed. */
+struct mr_table {
+    size_t legs, leaps;
+    struct mr_gate *quiet, *linear;
+    struct mr_map *maps;
+    struct mr_wide_map *wide_maps;
+};
+
+bool mr_table_init(struct mr_table *table, const struct mr_reference_orbit *orbit, double bailout,
+                   const struct mr_watch *watch, struct mr_error *error);
+void mr_table_destroy(struct mr_table *table);
+
+#endif

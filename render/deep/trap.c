@@ -1,0 +1,85 @@
+/*
+ * For all c within a radius of the centre, the offsets from the orbit lie in a disc, whose radius
+ * goes r <- r(2|Z| + r) + radius. If a disc about an earlier point lands inside itself at the last
+ * point, none of them ever leaves it.
+ */
+#include "render/deep/trap.h"
+
+/* Covers the rounding of a step below, and of the orbit's points. */
+#define UPWARDS (1 + 0x1p-44)
+
+/* The gap between the two points may be this much less than the disc, and the cycle so weak. */
+#define GAP_BITS 16
+
+static struct mr_wide size_of(struct mr_wide z)
+{
+    return mr_wide_normalize(mr_wide_of(sqrt(z.x * z.x + z.y * z.y) * UPWARDS, 0, z.exponent));
+}
+
+static struct mr_wide times_power(struct mr_wide z, int32_t exponent)
+{
+    return mr_wide_of(z.x, z.y, z.exponent + exponent);
+}
+
+/* Stops early once the disc is past all use. */
+static struct mr_wide carry(const struct mr_reference_orbit *orbit, struct mr_wide disc,
+                            struct mr_wide radius, size_t from, size_t to)
+{
+    for (size_t i = from; i < to && disc.exponent < 2; i++) {
+        disc =
+            mr_wide_fma(mr_wide_add(size_of(mr_reference_orbit_at(orbit, i)), disc), disc, radius);
+    }
+    return disc;
+}
+
+static struct mr_wide gap_to_end(const struct mr_reference_orbit *orbit, size_t index)
+{
+    struct mr_wide point = mr_reference_orbit_at(orbit, index);
+    struct mr_wide last = mr_reference_orbit_at(orbit, orbit->end);
+    struct mr_wide gap = mr_wide_add(last, mr_wide_of(-point.x, -point.y, point.exponent));
+    return mr_wide_normalize(mr_wide_add(size_of(gap), times_power(size_of(last), -48)));
+}
+
+static bool traps(const struct mr_reference_orbit *orbit, size_t start, int32_t exponent)
+{
+    struct mr_wide radius = mr_wide_of(1, 0, exponent);
+    struct mr_wide gap = gap_to_end(orbit, start);
+    struct mr_wide at_start = carry(orbit, mr_wide_of(0, 0, MR_ZERO_EXPONENT), radius, 0, start);
+    struct mr_wide at_end = carry(orbit, at_start, radius, start, orbit->end);
+    struct mr_wide disc = mr_wide_normalize(
+        mr_wide_add(times_power(mr_wide_add(at_start, at_end), 1), times_power(gap, GAP_BITS)));
+    struct mr_wide landed = mr_wide_add(carry(orbit, disc, radius, start, orbit->end), gap);
+    return disc.exponent < 1 &&
+           mr_wide_add(disc, mr_wide_of(-landed.x * UPWARDS, 0, landed.exponent)).x > 0;
+}
+
+bool mr_trap_find(const struct mr_reference_orbit *orbit, int32_t *rank,
+                  const struct mr_watch *watch, struct mr_error *error)
+{
+    *rank = MR_NO_RANK;
+    if (orbit->ending != MR_ORBIT_ATTRACTED) {
+        return true;
+    }
+    size_t start = 0;
+    int32_t least_gap = INT32_MAX;
+    for (size_t i = 0; i < orbit->end; i++) {
+        int32_t gap = mr_wide_rank(gap_to_end(orbit, i));
+        start = gap < least_gap ? i : start;
+        least_gap = MR_MIN(gap, least_gap);
+    }
+    /* Far above the orbit's own rounding, which acts as a change of c. */
+    int32_t holds = 16 - (int32_t)mpfr_get_prec(orbit->point.x);
+    for (int32_t fails = 0; fails - holds > 1;) {
+        int32_t exponent = (holds + fails) / 2;
+        if (!mr_watch_check(watch, 1, error)) {
+            return false;
+        }
+        if (traps(orbit, start, exponent)) {
+            holds = exponent;
+            *rank = mr_rank(0.7, 0, exponent);
+        } else {
+            fails = exponent;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,18 @@
+/* The way from one view down to another, as a film takes it. */
+#ifndef MR_RENDER_DIVE_H
+#define MR_RENDER_DIVE_H
+
+#include "render/view.h"
+
+/* How many times the magnification doubles on the way, or halves. */
+double mr_dive_doublings(const struct mr_view *start, const struct mr_view *target);
+
+/*
+ * The view at `share` of the way, from 0 to 1, which is the target itself. Span and angle change at
+ * an even pace, and the target drifts to the middle early on. The limit, bailout and mirror are the
+ * target's throughout, so a point never changes its colour. `view` has been initialized.
+ */
+void mr_dive_view(struct mr_view *view, const struct mr_view *start, const struct mr_view *target,
+                  double share);
+
+#endif

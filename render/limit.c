@@ -1,0 +1,33 @@
+#include "render/limit.h"
+
+/* The pixels that escape late stand for those that a higher limit would win from the inside. */
+#define MANY_OF_ALL 0.003
+#define MANY_OF_INSIDE 0.02
+#define FEW_OF_ALL 0.0002
+#define FEW 8
+
+/* A limit is halved only when it is this far from being doubled again. */
+#define MARGIN 3
+
+static bool are_many(double late, const struct mr_tally *tally, size_t pixels)
+{
+    double inside = (double)(pixels - tally->escaped);
+    return late >= FEW && late > FEW_OF_ALL * (double)pixels &&
+           (late > MANY_OF_ALL * (double)pixels || late > MANY_OF_INSIDE * inside);
+}
+
+bool mr_limit_is_blind(const struct mr_tally *tally, size_t pixels)
+{
+    return (double)tally->escaped <= MANY_OF_ALL * (double)pixels;
+}
+
+uint32_t mr_limit_suggest(uint32_t limit, const struct mr_tally *tally, size_t pixels,
+                          bool undecided)
+{
+    bool blind = mr_limit_is_blind(tally, pixels);
+    if ((blind && undecided) || are_many((double)tally->past_half, tally, pixels)) {
+        return limit < MR_MOST_AUTO_LIMIT ? MR_MIN(2 * limit, MR_MOST_AUTO_LIMIT) : limit;
+    }
+    bool ample = !blind && !are_many(MARGIN * (double)tally->past_quarter, tally, pixels);
+    return ample && limit > MR_LEAST_AUTO_LIMIT ? MR_MAX(limit / 2, MR_LEAST_AUTO_LIMIT) : limit;
+}

@@ -1,0 +1,24 @@
+#include "render/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "kernels/portable.h"
+
+size_t mr_memory_bytes(void)
+{
+    static const char *const limits[] = {"/sys/fs/cgroup/memory.max",
+                                         "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
+    size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    for (size_t i = 0; i < MR_COUNT(limits); i++) {
+        FILE *file = fopen(limits[i], "re");
+        char text[32];
+        size_t limit = file && fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
+        bytes = limit > 0 ? MR_MIN(bytes, limit) : bytes; /* "max" reads as 0 */
+        if (file) {
+            fclose(file);
+        }
+    }
+    return bytes;
+}
