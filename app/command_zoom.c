@@ -75,10 +75,12 @@ static void report(const struct mr_shoot *shoot, const char *path, const struct 
     mr_say("wrote %s in %s: %zu of %u frames, %ux%u, for %g s at %g a second", path,
            mr_figure_time(elapsed_ms).text, shoot->frame_count, film->frames, film->size.width,
            film->size.height, film->frames / film->fps, film->fps);
-    mr_say("produced %s frames a second on %s, encoding aside: %s a frame in the kernel, after %s "
-           "for the reference orbit",
+    mr_say("produced %s frames a second on %s, encoding aside, with %s a frame in the kernel",
            mr_figure_number(count / shoot->producing_ms * 1e3).text, device->info.name,
-           mr_figure_time(shoot->kernel_ms / count).text, mr_figure_time(shoot->orbit_ms).text);
+           mr_figure_time(shoot->kernel_ms / count).text);
+    if (shoot->orbit_ms > 0) {
+        mr_say("the reference orbit took %s before that", mr_figure_time(shoot->orbit_ms).text);
+    }
 }
 
 /* `video` is NULL if the frames go to a folder. */
@@ -89,6 +91,7 @@ static bool shoot_frames(struct mr_shoot *shoot, const struct mr_options *option
     if (!device) {
         return false;
     }
+    mr_setup_warn_of_precision(options->variant, shoot->film->target, shoot->film->size);
     char label[64];
     snprintf(label, sizeof label, "rendering %zu frames", shoot->frame_count);
     struct mr_progress progress;

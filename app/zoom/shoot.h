@@ -11,7 +11,7 @@ struct mr_shoot {
     size_t frame_count;
     struct mr_sink sink;
 
-    double orbit_ms;     /* for the one reference orbit */
+    double orbit_ms;     /* for the one reference orbit; 0 if no frame needs it */
     double producing_ms; /* from each frame's view to its colours in host memory */
     double kernel_ms;    /* the part of that in the iteration passes */
 };
