@@ -50,13 +50,18 @@ static __device__ __forceinline__ void run_pixel(const mr_slice &slice)
     *sample = result;
 }
 
+template <class Slice>
+static void launch_over_tile(void (*kernel)(Slice), const Slice &slice, mr_tile tile, void *stream)
+{
+    dim3 grid(MR_DIVIDE_UP(tile.width, block_width), MR_DIVIDE_UP(tile.height, block_height));
+    dim3 block(8, block_height, block_width / 8);
+    kernel<<<grid, block, 0, static_cast<cudaStream_t>(stream)>>>(slice);
+}
+
 template <void Kernel(mr_slice)> static void enqueue_pixels(const void *argument, void *stream)
 {
     const mr_slice &slice = *static_cast<const mr_slice *>(argument);
-    dim3 grid(MR_DIVIDE_UP(slice.tile.width, block_width),
-              MR_DIVIDE_UP(slice.tile.height, block_height));
-    dim3 block(8, block_height, block_width / 8);
-    Kernel<<<grid, block, 0, static_cast<cudaStream_t>(stream)>>>(slice);
+    launch_over_tile(Kernel, slice, slice.tile, stream);
 }
 
 /* Makes the kernel mr_mandelbrot_NAME, and the mr_cuda_NAME that the table of variants names. */

@@ -5,8 +5,12 @@
 #include "kernels/mandelbrot/cuda/pixel.cuh"
 #include "kernels/mandelbrot/deep/walk.h"
 
-constexpr uint32_t steps_in_move = 16;
-constexpr uint32_t moves_between_clocks = 16;
+#ifndef MR_X_BLOCKS
+#define MR_X_BLOCKS 8
+#endif
+
+constexpr uint32_t whole_warp = ~0U;
+constexpr uint32_t rounds_between_clocks = 16;
 
 static __device__ __forceinline__ unsigned long long now_ns()
 {
@@ -15,13 +19,143 @@ static __device__ __forceinline__ unsigned long long now_ns()
     return time;
 }
 
+static __device__ __forceinline__ uint32_t least_in_warp(uint32_t value)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_min_sync(whole_warp, value);
+#else
+    for (int distance = 16; distance > 0; distance /= 2) {
+        value = min(value, __shfl_xor_sync(whole_warp, value, distance));
+    }
+    return value;
+#endif
+}
+
+/* The first warp to get here starts the launch's clock. It alone is never late. */
+static __device__ __forceinline__ bool starts_in_time(const mr_deep_slice &slice, bool leads,
+                                                      uint32_t budget_ns, uint32_t &start_ns)
+{
+    unsigned long long now = now_ns();
+    unsigned long long start = 0;
+    if (leads) {
+        start = *static_cast<volatile unsigned long long *>(&slice.leftover->start_ns);
+        start = start ? start : atomicCAS(&slice.leftover->start_ns, 0, now);
+        start = start ? start : now;
+    }
+    start_ns = __shfl_sync(whole_warp, static_cast<uint32_t>(start), 0);
+    return __any_sync(whole_warp, leads && now <= start + budget_ns);
+}
+
+/*
+ * The warp makes the kinds of move that its hindmost pixels need, and the others join in where
+ * they can. That keeps neighbours at one point of the orbit, so they share its loads.
+ */
+template <bool Wide, bool Skips>
+static __device__ __forceinline__ void make_round(mr_pixel &pixel, const mr_deep_slice &slice,
+                                                  bool goes_on)
+{
+    bool leaps = Skips && goes_on && mr_pixel_may_leap(&pixel, &slice, Wide);
+    bool crosses = goes_on && !leaps && mr_pixel_may_cross(&pixel, &slice, Wide);
+    bool steps = goes_on && !leaps && !crosses;
+#ifndef MR_X_FREE
+    if (Skips) {
+        uint32_t least = least_in_warp(goes_on ? pixel.walk.n : UINT32_MAX);
+        bool hindmost = pixel.walk.n - least < MR_LEG;
+        leaps &= __any_sync(whole_warp, leaps & hindmost) != 0;
+        crosses &= __any_sync(whole_warp, crosses & hindmost) != 0;
+        steps &= __any_sync(whole_warp, steps & hindmost) != 0;
+    }
+#endif
+    if (leaps) {
+        mr_pixel_leap(&pixel, &slice, Wide);
+    } else if (crosses) {
+        mr_pixel_cross(&pixel, &slice, Wide, Skips);
+    } else if (steps) {
+        mr_pixel_step(&pixel, &slice, MR_LEG, Wide, Skips);
+    }
+}
+
 template <bool Wide, bool Skips>
 static __device__ __forceinline__ void run_walk(const mr_deep_slice &slice)
 {
+    const mr_tile &tile = slice.base.tile;
+    uint32_t column = blockIdx.x * block_width + threadIdx.z * 8 + threadIdx.x;
+    uint32_t row = blockIdx.y * block_height + threadIdx.y;
+    bool leads = (threadIdx.y * 8 + threadIdx.x) % 32 == 0;
+    uint32_t in_tile = row * tile.width + column;
+    uint32_t in_field = (tile.y + row) * slice.base.pitch + tile.x + column;
+    float state = 0;
+    if (column < tile.width && row < tile.height) {
+        state = slice.base.first == 0 ? MR_UNSTARTED : slice.base.field[in_field].magnitude;
+    }
+    bool mine = state < 0;
+    if (!__any_sync(whole_warp, mine)) {
+        return;
+    }
+    auto budget_ns = static_cast<uint32_t>(slice.budget_ms * 1e6F);
+    uint32_t start_ns = 0;
+    if (!starts_in_time(slice, leads, budget_ns, start_ns)) {
+        if (state == MR_UNSTARTED) {
+            slice.base.field[in_field] = {0, MR_UNSTARTED};
+        }
+        uint32_t left = __popc(__ballot_sync(whole_warp, mine));
+        if (leads) {
+            atomicAdd(&slice.leftover->pixels, left);
+        }
+        return;
+    }
+
+    mr_pixel pixel = mr_pixel_begin(&slice, tile.x + column, tile.y + row,
+                                    state == MR_PENDING ? slice.walks + in_tile : nullptr, Skips);
+    pixel.fate = mine ? pixel.fate : MR_INSIDE;
+    bool goes_on = mr_pixel_goes_on(&pixel, &slice);
+#pragma unroll 1
+    for (uint32_t round = 1; __any_sync(whole_warp, goes_on); round++) {
+        make_round<Wide, Skips>(pixel, slice, goes_on);
+        goes_on = mr_pixel_goes_on(&pixel, &slice);
+        if (round % rounds_between_clocks == 0 &&
+            __any_sync(whole_warp, static_cast<uint32_t>(now_ns()) - start_ns > budget_ns)) {
+            break;
+        }
+    }
+
+    if (goes_on) {
+        slice.base.field[in_field] = {0, MR_PENDING};
+        slice.walks[in_tile] = pixel.walk;
+    } else if (mine) {
+        slice.base.field[in_field] = mr_pixel_sample(&pixel, &slice);
+    }
+    uint32_t left = __popc(__ballot_sync(whole_warp, goes_on));
+    if (left > 0) {
+        uint32_t furthest = ~least_in_warp(goes_on ? ~pixel.walk.n : UINT32_MAX);
+        if (leads) {
+            atomicAdd(&slice.leftover->pixels, left);
+            atomicMax(&slice.leftover->furthest, furthest);
+        }
+    }
 }
 
+template <void Plain(mr_deep_slice), void Wide(mr_deep_slice)>
+static void enqueue_walks(const void *argument, void *stream)
+{
+    const mr_deep_slice &slice = *static_cast<const mr_deep_slice *>(argument);
+    launch_over_tile(slice.exponent ? Wide : Plain, slice, slice.base.tile, stream);
+}
+
+/* Makes the kernels mr_mandelbrot_NAME and mr_mandelbrot_NAME_wide, and their mr_cuda_NAME. */
 #define MR_WALK_KERNEL(name, skips)                                                                \
-    extern "C" __global__ void mr_mandelbrot_##name(const mr_deep_slice slice)                     \
+    extern "C" __global__ void __launch_bounds__(block_threads, MR_X_BLOCKS)                       \
+        mr_mandelbrot_##name(const mr_deep_slice slice)                                            \
     {                                                                                              \
-    }
+        run_walk<false, skips>(slice);                                                             \
+    }                                                                                              \
+    extern "C" __global__ void __launch_bounds__(block_threads, MR_X_BLOCKS)                       \
+        mr_mandelbrot_##name##_wide(const mr_deep_slice slice)                                     \
+    {                                                                                              \
+        run_walk<true, skips>(slice);                                                              \
+    }                                                                                              \
+    MR_DEFINE_CUDA_KERNEL(mr_cuda_##name,                                                          \
+                          (enqueue_walks<mr_mandelbrot_##name, mr_mandelbrot_##name##_wide>),      \
+                          mr_mandelbrot_##name)
+
 #endif

@@ -6,7 +6,7 @@
 
 /* The orbit is cut into legs of this many steps; leg j starts at the point 1 + j * MR_LEG. */
 #ifndef MR_LEG
-#define MR_LEG 8U
+#define MR_LEG 16U
 #endif
 
 /* No gate lets through an offset of 2^this or more. */
