@@ -41,7 +41,7 @@ static enum mr_exit render(const struct mr_options *options, const struct mr_loc
     struct mr_output counts = {0};
     struct mr_image image = {.view = view,
                              .size = size,
-                             .variant = mr_variant_resolve(options->variant),
+                             .variant = mr_variant_for(options->variant, view, size),
                              .palette = &location->palette,
                              .samples = MR_MAX(options->samples, 1U),
                              .png = options->output ? &png : NULL,
@@ -54,7 +54,7 @@ static enum mr_exit render(const struct mr_options *options, const struct mr_loc
         ok = MR_FAIL(&error, "the picture and the counts cannot go to the same file");
     }
     if (ok) {
-        mr_setup_warn_of_precision(view, size);
+        mr_setup_warn_of_precision(options->variant, view, size);
         ok = draw(options, &image, &error);
     }
     mr_output_close(&counts);

@@ -151,6 +151,11 @@ static bool read_shard(struct mr_options *options, const char *text, struct mr_e
     return ok || MR_FAIL(error, "'%.60s' is not I/N with I from 1 to N, such as 1/4", text);
 }
 
+static bool read_dive(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    return mr_number_read(text, 0.01, 1000, &options->dive, error);
+}
+
 static bool read_define(struct mr_options *options, const char *text, struct mr_error *error)
 {
     return mr_names_add(&options->compile.defines, text, error);
@@ -197,6 +202,8 @@ const struct mr_option mr_option_table[] = {
      "samples a pixel when paused, and for E (default 16)"},
     {"--case", NULL, "NAME", MR_FOR_BENCH, READ(read_case), "run this case only; may be repeated"},
     {"--all", NULL, NULL, MR_FOR_BENCH, KEEP(all_cases), "cholesky: every n from 1 to 32"},
+    {"--deep", NULL, NULL, MR_FOR_BENCH, KEEP(deep),
+     "mandelbrot: the deep cases; on a shallow view, also perturb and bla"},
     {"--output", "-o", "OUT", MR_FOR_LOCATION, KEEP(output), "convert to .json, .kfr or .f3.toml"},
     {"--entry", NULL, "NAME", VIEWS, KEEP(entry), "which entry of a .par file"},
     {"--center", NULL, "RE,IM", VIEWS, READ(read_center), "the point in the middle"},
@@ -219,6 +226,8 @@ const struct mr_option mr_option_table[] = {
      "frames a second (default: the display's; 0: no pace)"},
     {"--frames", NULL, "N", MR_FOR_VIEW, READ(read_frames),
      "quit after N frames and print their times"},
+    {"--dive", NULL, "RATE", MR_FOR_VIEW, READ(read_dive),
+     "dive there from the whole set, at so many doublings a second"},
     {"--screenshots", NULL, "DIR", MR_FOR_VIEW, KEEP(screenshots),
      "where S saves (default: the current folder)"},
     {"--kernel", NULL, "NAME", COMPILERS, KEEP(compile.kernel),

@@ -28,10 +28,12 @@ bool mr_image_render(const struct mr_image *image, struct mr_renderer *renderer,
                              .counts = image->counts,
                              .samples = image->samples,
                              .exposure.renderer = renderer};
-    struct mr_scene scene = mr_scene_of(image->view, image->size);
+    struct mr_scene scene;
     bool ok = (!image->png ||
                mr_image_begin_png(image, &writer, renderer->device->spec.threads, error)) &&
               mr_exposure_set_palette(&press.exposure, image->palette, error) &&
+              mr_renderer_stage(renderer, image->view, image->size, image->variant, watch, &scene,
+                                error) &&
               mr_press_render(&press, &scene, image->variant, 0, watch, error) &&
               mr_press_finish(&press, error);
     *kernel_ms += press.exposure.kernel_ms;

@@ -106,8 +106,9 @@ static void stage(const char *re, const char *im, const char *span)
     view.angle_degrees = 33;
     view.mirror = true;
     view.iterations = 700;
-    variant = mr_variant_resolve(NULL);
-    scene = mr_scene_of(&view, (struct mr_size){WIDTH, HEIGHT});
+    struct mr_size size = {WIDTH, HEIGHT};
+    variant = mr_variant_for(NULL, &view, size);
+    OK(mr_renderer_stage(&renderer, &view, size, variant, NULL, &scene, &error));
     mr_view_destroy(&view);
 }
 
@@ -130,7 +131,7 @@ static void make_print(struct print *print, uint32_t samples, size_t strip_pixel
 
 TEST(strips_change_nothing_and_samples_change_no_count)
 {
-    static const char *const places[][3] = {{"-0.7436", "0.1318", "3e-3"}};
+    static const char *const places[][3] = {{"-0.7436", "0.1318", "3e-3"}, {"0", "1", "1e-90"}};
     for (size_t i = 0; i < MR_COUNT(places); i++) {
         stage(places[i][0], places[i][1], places[i][2]);
         struct print plain;
