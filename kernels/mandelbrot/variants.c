@@ -42,8 +42,7 @@ bool mr_variant_run_deep(const struct mr_variant *variant, struct mr_device *dev
                          const struct mr_deep_slice *slice, double *elapsed_ms,
                          struct mr_error *error)
 {
-    struct mr_cpu_deep_slice work = {*slice, MR_MAX(device->spec.threads, 1),
-                                     mr_now_ms() + (double)slice->budget_ms};
+    struct mr_cpu_deep_slice work = {*slice, MR_MAX(device->spec.threads, 1), mr_now_ms()};
     struct mr_launch launch = {&variant->kernel, &work,
                                mr_share_task_count(slice->base.tile, work.team)};
     return mr_device_run(device, &launch, elapsed_ms, error);

@@ -80,7 +80,7 @@ static size_t find_periods(struct search *search, uint32_t *periods)
         mr_precise_update(&search->point);
         z = current(search);
         double distance = mr_wide_log2(z) - mr_wide_log2(slope);
-        if (distance < nearest - 0.1 && z.exponent < 0) {
+        if (distance < nearest - 0.1) {
             nearest = distance;
             if (distance < search->span_log2 - NEAR_BITS) {
                 periods[count++] = n + 1;

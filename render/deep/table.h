@@ -6,9 +6,7 @@
 #include "render/deep/orbit.h"
 
 /* A leap leaves out z^2 only where that is under 2^-this of the term that it keeps. */
-#ifndef MR_TOLERANCE_BITS
-#define MR_TOLERANCE_BITS 38
-#endif
+#define MR_TOLERANCE_BITS 42
 
 /* Host memory, as struct mr_track describes it. Zeroed, it may be destroyed. */
 struct mr_table {

@@ -35,24 +35,51 @@ uint32_t *oracle_counts(const struct oracle_view *view)
     return counts;
 }
 
-uint32_t oracle_exact_count(double cr, double ci, double bailout, uint32_t limit)
+static uint32_t iterate(const mpfr_t cr, const mpfr_t ci, double bailout, uint32_t limit)
 {
-    MPFR_DECL_INIT(x, 256);
-    MPFR_DECL_INIT(y, 256);
-    MPFR_DECL_INIT(t, 256);
+    mpfr_t x;
+    mpfr_t y;
+    mpfr_t t;
+    mpfr_inits2(mpfr_get_prec(cr), x, y, t, (mpfr_ptr)NULL);
     mpfr_set_zero(x, 1);
     mpfr_set_zero(y, 1);
-    for (uint32_t n = 1; n <= limit; n++) {
+    uint32_t count = 0;
+    for (uint32_t n = 0; n < limit && count == 0; n++) {
         mpfr_fmms(t, x, x, y, y, MPFR_RNDN);
         mpfr_fmma(y, x, y, y, x, MPFR_RNDN);
-        mpfr_add_d(y, y, ci, MPFR_RNDN);
-        mpfr_add_d(x, t, cr, MPFR_RNDN);
-        mpfr_hypot(t, x, y, MPFR_RNDN);
-        if (mpfr_cmp_d(t, bailout) > 0) {
-            return n;
-        }
+        mpfr_add(y, y, ci, MPFR_RNDN);
+        mpfr_add(x, t, cr, MPFR_RNDN);
+        mpfr_fmma(t, x, x, y, y, MPFR_RNDN);
+        count = mpfr_cmp_d(t, bailout * bailout) > 0 ? n + 1 : 0;
     }
-    return 0;
+    mpfr_clears(x, y, t, (mpfr_ptr)NULL);
+    return count;
+}
+
+uint32_t oracle_exact_count(double cr, double ci, double bailout, uint32_t limit)
+{
+    MPFR_DECL_INIT(re, 256);
+    MPFR_DECL_INIT(im, 256);
+    mpfr_set_d(re, cr, MPFR_RNDN);
+    mpfr_set_d(im, ci, MPFR_RNDN);
+    return iterate(re, im, bailout, limit);
+}
+
+uint32_t oracle_precise_count(const struct mr_view *view, struct mr_size size, double x, double y)
+{
+    double u = (x + 0.5 - size.width / 2.0) / size.height;
+    double v = (view->mirror ? -1 : 1) * (size.height / 2.0 - y - 0.5) / size.height;
+    double radians = view->angle_degrees * M_PI / 180;
+    mpfr_t re;
+    mpfr_t im;
+    mpfr_inits2(200 - mpfr_get_exp(view->span), re, im, (mpfr_ptr)NULL);
+    mpfr_mul_d(re, view->span, u * cos(radians) - v * sin(radians), MPFR_RNDN);
+    mpfr_mul_d(im, view->span, u * sin(radians) + v * cos(radians), MPFR_RNDN);
+    mpfr_add(re, re, view->re, MPFR_RNDN);
+    mpfr_add(im, im, view->im, MPFR_RNDN);
+    uint32_t count = iterate(re, im, view->bailout, view->iterations);
+    mpfr_clears(re, im, (mpfr_ptr)NULL);
+    return count;
 }
 
 struct mr_scene oracle_scene(const struct oracle_view *view)

@@ -17,6 +17,10 @@ uint32_t *oracle_counts(const struct oracle_view *view);
 /* The count of one c, in 256-bit arithmetic. */
 uint32_t oracle_exact_count(double cr, double ci, double bailout, uint32_t limit);
 
+/* The count of the pixel (x, y), or of a point between pixels, with ample precision for its depth.
+ */
+uint32_t oracle_precise_count(const struct mr_view *view, struct mr_size size, double x, double y);
+
 /* The product's scene for the same view. */
 struct mr_scene oracle_scene(const struct oracle_view *view);
 

@@ -79,8 +79,9 @@ static void finish_job(double kernel_ms)
 {
     state.settled = true;
     mr_schedule_file(
-        &schedule, &state,
-        &(struct mr_outcome){.order = schedule.order, .kernel_ms = kernel_ms, .iterations = 1e9});
+        &schedule, &state, &mailbox,
+        &(struct mr_outcome){
+            .order = schedule.order, .kernel_ms = kernel_ms, .iterations = 1e9, .differing = -1});
 }
 
 TEST(a_drag_on_a_dense_screen_moves_by_drawable_pixels)
@@ -199,11 +200,15 @@ TEST(escape_closes_help_and_then_cancels_a_race)
 TEST(the_panel_warns_of_wrong_counts_and_lost_precision)
 {
     next_job(0);
-    mr_schedule_file(&schedule, &state,
+    mr_schedule_file(&schedule, &state, &mailbox,
                      &(struct mr_outcome){.order = schedule.order, .kernel_ms = 77, .wrong = true});
     assert_true(shows("different-work") && !shows("77.0 ms") && !shows("Double precision"));
     OK(mr_view_set_span(&state.camera.view, "1e-5000", &error));
-    assert_true(shows("Double precision") && shows("2.50e+5000×"));
+    next_job(1);
+    assert_true(!shows("Double precision") && shows("2.50e+5000×") && shows("too deep for"));
+    assert_ptr_equal(schedule.order.variant, &mr_variants[MR_VARIANT_bla]);
+    press(SDLK_1, SDL_SCANCODE_1, 0);
+    assert_true(shows("Double precision"));
 }
 
 TEST(cholesky_takes_the_worker_and_the_arrows_until_it_is_closed)

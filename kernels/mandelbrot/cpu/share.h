@@ -21,7 +21,7 @@ struct mr_cpu_slice {
 struct mr_cpu_deep_slice {
     struct mr_deep_slice slice;
     uint32_t team;
-    double deadline_ms;
+    double start_ms;
 };
 
 static inline size_t mr_share_task_count(struct mr_tile tile, uint32_t team)

@@ -166,7 +166,7 @@ MR_INLINE void mr_walks_run(const struct mr_cpu_deep_slice *work, size_t index, 
         work->slice; /* which no store can then be feared to change */
     struct mr_walks walks = {.slice = &slice,
                              .share = mr_share_of(&work->slice.base, work->team, index, count),
-                             .deadline_ms = work->deadline_ms};
+                             .deadline_ms = work->start_ms + (double)slice.budget_ms};
     do {
         for (size_t slot = 0; slot < MR_WALK_SLOTS;) {
             if (slot == walks.live && !mr_walks_load(&walks, skips)) {

@@ -5,9 +5,7 @@
 #include "kernels/mandelbrot/deep/wide.h"
 
 /* The orbit is cut into legs of this many steps; leg j starts at the point 1 + j * MR_LEG. */
-#ifndef MR_LEG
 #define MR_LEG 16U
-#endif
 
 /* No gate lets through an offset of 2^this or more. */
 #define MR_GATE_EXPONENT (-4)
