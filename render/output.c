@@ -140,6 +140,17 @@ bool mr_output_commit_new(struct mr_output *output, bool *taken, struct mr_error
     return true;
 }
 
+bool mr_output_rename(struct mr_output *output, const char *path, struct mr_error *error)
+{
+    char *copy = strdup(path);
+    if (!copy) {
+        return mr_output_fail(output, error);
+    }
+    free(output->path);
+    output->path = copy;
+    return true;
+}
+
 void mr_output_close(struct mr_output *output)
 {
     if (output->file) {

@@ -30,6 +30,9 @@ bool mr_output_commit(struct mr_output *output, struct mr_error *error);
 /* The same, but never replacing a file. `taken` tells if that is why it failed. */
 bool mr_output_commit_new(struct mr_output *output, bool *taken, struct mr_error *error);
 
+/* Changes the name that the file will get, to another in the same folder. */
+bool mr_output_rename(struct mr_output *output, const char *path, struct mr_error *error);
+
 /* Removes what was not committed. */
 void mr_output_close(struct mr_output *output);
 

@@ -287,6 +287,7 @@ const struct mr_action mr_actions[] = {
      MR_KEYS_ALWAYS},
     {"Esc", "cancel work, close a panel", escape, {SDLK_ESCAPE}, 0, false, MR_KEYS_ALWAYS},
     {"S", "save a screenshot and its timings", screenshot, {SDLK_s}, 0, false, MR_KEYS_ALWAYS},
+    {"E", "export the view at 4K", request, {SDLK_e}, FLAG(wants_export), false, MR_KEYS_ALWAYS},
     {"P", "next palette", next_palette, {SDLK_p}, 0, false, MR_KEYS_ALWAYS},
     {"J  K  Z  X",
      "shift, squeeze, stretch the palette",

@@ -76,6 +76,9 @@ static bool handle_wheel(const struct mr_input *input, struct mr_state *state, d
 static bool handle_window(struct mr_input *input, struct mr_state *state, Uint8 what)
 {
     switch (what) {
+    case SDL_WINDOWEVENT_CLOSE:
+        state->wants_quit = true;
+        return false;
     case SDL_WINDOWEVENT_HIDDEN:
     case SDL_WINDOWEVENT_MINIMIZED:
         state->hidden = true;
@@ -108,7 +111,8 @@ static bool handle_drop(struct mr_state *state, const SDL_DropEvent *drop)
 static bool dispatch(struct mr_input *input, struct mr_state *state, const SDL_Event *event)
 {
     switch (event->type) {
-    case SDL_QUIT:
+    case SDL_QUIT: /* closing the window has already asked, so otherwise it is a signal */
+        state->interrupted = !state->wants_quit;
         state->wants_quit = true;
         return false;
     case SDL_WINDOWEVENT:

@@ -1,5 +1,6 @@
 #include "app/viewer/jobs.h"
 
+#include "app/viewer/refinement.h"
 #include "app/viewer/staging.h"
 #include "kernels/clock.h"
 #include "render/deep/nucleus.h"
@@ -30,7 +31,7 @@ enum pass_kind { PASS_PREVIEW, PASS_HOPEFUL, PASS_PROGRESSIVE, PASS_REPEAT, PASS
 
 void mr_jobs_init(struct mr_jobs *jobs, struct mr_mailbox *mailbox)
 {
-    *jobs = (struct mr_jobs){.mailbox = mailbox};
+    *jobs = (struct mr_jobs){.mailbox = mailbox, .exposure.renderer = &jobs->renderer};
     mr_shot_pool_init(&jobs->pool);
 }
 
@@ -38,6 +39,7 @@ void mr_jobs_destroy(struct mr_jobs *jobs)
 {
     mr_cholesky_track_destroy(&jobs->track);
     mr_shot_pool_destroy(&jobs->pool, jobs->renderer.device);
+    mr_exposure_destroy(&jobs->exposure);
     mr_renderer_destroy(&jobs->renderer);
 }
 
@@ -303,6 +305,10 @@ static void run_errand(struct mr_jobs *jobs, const struct mr_job *job)
 
 bool mr_jobs_run(struct mr_jobs *jobs, const struct mr_job *job, struct mr_error *error)
 {
+    jobs->renderer.pace.is_current &= !atomic_exchange(&jobs->mailbox->was_shared, false);
+    if (job->order.kind == MR_JOB_REFINE) {
+        mr_refinement_run(&jobs->exposure, job, jobs->mailbox);
+    }
     if (job->order.kind == MR_JOB_RACE || job->order.kind == MR_JOB_CHOLESKY ||
         job->order.kind == MR_JOB_PAIR || job->order.kind == MR_JOB_SEARCH) {
         run_errand(jobs, job);

@@ -3,11 +3,13 @@
 #define MR_APP_VIEWER_JOBS_H
 
 #include "app/viewer/mailbox.h"
+#include "render/exposure.h"
 
 struct mr_jobs {
     struct mr_mailbox *mailbox;
     struct mr_renderer renderer; /* initialized by the owner, before the first job */
     struct mr_shot_pool pool;
+    struct mr_exposure exposure;
     struct mr_cholesky_track track;
     double pixel_ms[MR_VARIANT_COUNT]; /* what a pixel has cost of late; 0 if unknown */
 

@@ -2,7 +2,7 @@
 
 bool mr_layers_init(struct mr_layers *layers, struct mr_error *error)
 {
-    *layers = (struct mr_layers){0};
+    *layers = (struct mr_layers){.samples = 1};
     if (!mr_picture_painter_init(&layers->painter, error)) {
         return false;
     }
@@ -65,6 +65,7 @@ bool mr_layers_update(struct mr_layers *layers, struct mr_presenter *presenter, 
             }
             mr_view_copy(&slot->view, &slot->shot->view);
             slot->stale = false;
+            layers->samples = i == MR_LAYER_WHOLE ? 1 : layers->samples;
         }
         double elapsed_ms = 0;
         if (slot->shot && slot->picture.rows < slot->rows &&
@@ -75,6 +76,18 @@ bool mr_layers_update(struct mr_layers *layers, struct mr_presenter *presenter, 
         *colour_ms += elapsed_ms;
     }
     return true;
+}
+
+bool mr_layers_refine(struct mr_layers *layers, const struct mr_refined *refined,
+                      struct mr_error *error)
+{
+    struct mr_layer_slot *slot = &layers->slots[MR_LAYER_WHOLE];
+    if (!mr_layers_show(layers, refined->order.scene_id) || slot->stale ||
+        refined->samples <= layers->samples) {
+        return true;
+    }
+    layers->samples = refined->samples;
+    return mr_picture_load(&slot->picture, refined->order.size, refined->pixels, error);
 }
 
 bool mr_layers_show(const struct mr_layers *layers, uint64_t scene_id)

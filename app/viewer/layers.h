@@ -16,6 +16,7 @@ struct mr_layer_slot {
 struct mr_layers {
     struct mr_picture_painter painter;
     struct mr_layer_slot slots[MR_LAYER_COUNT];
+    uint32_t samples; /* for each pixel of the whole picture's texture */
 };
 
 bool mr_layers_init(struct mr_layers *layers, struct mr_error *error);
@@ -31,6 +32,11 @@ void mr_layers_recolour(struct mr_layers *layers);
 
 /* Colours whatever is new, and adds the time of that to `colour_ms`. */
 bool mr_layers_update(struct mr_layers *layers, struct mr_presenter *presenter, double *colour_ms,
+                      struct mr_error *error);
+
+/* Puts it in place of the whole picture's texture, if that is of its scene and has fewer samples.
+ */
+bool mr_layers_refine(struct mr_layers *layers, const struct mr_refined *refined,
                       struct mr_error *error);
 
 /* Whether the whole picture of this scene is there. */

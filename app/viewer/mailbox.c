@@ -1,5 +1,7 @@
 #include "app/viewer/mailbox.h"
 
+#include <stdlib.h>
+
 #include "kernels/clock.h"
 
 void mr_mailbox_init(struct mr_mailbox *mailbox, void (*wake)(void))
@@ -23,6 +25,7 @@ void mr_mailbox_destroy(struct mr_mailbox *mailbox)
     pthread_cond_destroy(&mailbox->job_posted);
     pthread_mutex_destroy(&mailbox->mutex);
     mr_unequal_pair_destroy(&mailbox->news.pair);
+    free(mailbox->news.refined.pixels);
     mr_view_destroy(&mailbox->job.view);
     mr_view_destroy(&mailbox->job.aim);
     mr_view_destroy(&mailbox->found);
@@ -44,6 +47,13 @@ void mr_mailbox_post_job(struct mr_mailbox *mailbox, const struct mr_order *orde
     mailbox->progress = mailbox->on_orbit ? mailbox->progress : 0;
     pthread_mutex_unlock(&mailbox->mutex);
     pthread_cond_signal(&mailbox->job_posted);
+}
+
+void mr_mailbox_attach_palette(struct mr_mailbox *mailbox, const struct mr_palette *palette)
+{
+    pthread_mutex_lock(&mailbox->mutex);
+    mailbox->job.palette = *palette;
+    pthread_mutex_unlock(&mailbox->mutex);
 }
 
 bool mr_mailbox_take_news(struct mr_mailbox *mailbox, struct mr_news *news)
@@ -84,6 +94,7 @@ void mr_mailbox_await_job(struct mr_mailbox *mailbox, struct mr_job *job)
         pthread_cond_wait(&mailbox->job_posted, &mailbox->mutex);
     }
     job->order = mailbox->job.order;
+    job->palette = mailbox->job.palette;
     mr_view_copy(&job->view, &mailbox->job.view);
     mr_view_copy(&job->aim, &mailbox->job.aim);
     mailbox->has_job = false;
@@ -143,6 +154,14 @@ void mr_mailbox_attach_found(struct mr_mailbox *mailbox, const struct mr_view *v
     pthread_mutex_lock(&mailbox->mutex);
     mr_view_copy(&mailbox->found, view);
     pthread_mutex_unlock(&mailbox->mutex);
+}
+
+void mr_mailbox_post_refined(struct mr_mailbox *mailbox, const struct mr_refined *refined)
+{
+    pthread_mutex_lock(&mailbox->mutex);
+    free(mailbox->news.refined.pixels);
+    mailbox->news.refined = *refined;
+    unlock_with_news(mailbox);
 }
 
 void mr_mailbox_post_advice(struct mr_mailbox *mailbox, struct mr_advice advice)

@@ -9,6 +9,7 @@
 #include "app/measure/race.h"
 #include "app/viewer/camera.h"
 #include "app/viewer/shot.h"
+#include "render/palette.h"
 
 enum mr_job_kind {
     MR_JOB_NONE,   /* only cancels the one before */
@@ -18,6 +19,7 @@ enum mr_job_kind {
     MR_JOB_CHOLESKY,
     MR_JOB_PAIR,   /* the unequal one */
     MR_JOB_SEARCH, /* for a minibrot, at the centre of the aim */
+    MR_JOB_REFINE, /* the paused picture, with more samples */
     MR_JOB_QUIT,
 };
 
@@ -30,11 +32,19 @@ struct mr_order {
     struct mr_cholesky_case shape;
     enum mr_aim aim;
     bool auto_limit;
+    uint32_t samples;
 };
 
 struct mr_job {
     struct mr_order order;
     struct mr_view view, aim;
+    struct mr_palette palette; /* of a refinement */
+};
+
+struct mr_refined {
+    struct mr_order order;
+    uint32_t samples;
+    uint32_t *pixels; /* RGBA in host memory, for whoever takes the news to free; or NULL */
 };
 
 /* A field with the limit `from` would be better with `to`. */
@@ -61,6 +71,7 @@ struct mr_news {
     uint32_t rows[MR_LAYER_COUNT];
     bool finished, failed;
     struct mr_advice advice;
+    struct mr_refined refined;
     struct mr_outcome outcome;
     struct mr_unequal_pair pair; /* if it has a mask, that is for whoever takes the news */
     struct mr_error failure;     /* of the device: the worker does nothing more */
@@ -76,7 +87,8 @@ struct mr_mailbox {
     struct mr_news news;
     bool has_news;
     _Atomic double progress;
-    atomic_bool on_orbit; /* the progress is the reference orbit's */
+    atomic_bool on_orbit;   /* the progress is the reference orbit's */
+    atomic_bool was_shared; /* an export has ended, so a pace measured of late is too slow */
 };
 
 void mr_mailbox_init(struct mr_mailbox *mailbox, void (*wake)(void));
@@ -85,6 +97,7 @@ void mr_mailbox_destroy(struct mr_mailbox *mailbox);
 /* The window's side. The views may be NULL for a job that needs none. */
 void mr_mailbox_post_job(struct mr_mailbox *mailbox, const struct mr_order *order,
                          const struct mr_view *view, const struct mr_view *aim);
+void mr_mailbox_attach_palette(struct mr_mailbox *mailbox, const struct mr_palette *palette);
 void mr_mailbox_take_found(struct mr_mailbox *mailbox, struct mr_view *view);
 bool mr_mailbox_take_news(struct mr_mailbox *mailbox, struct mr_news *news);
 void mr_mailbox_await_news(struct mr_mailbox *mailbox, double at_most_ms);
@@ -103,6 +116,7 @@ void mr_mailbox_attach_pair(struct mr_mailbox *mailbox, const struct mr_unequal_
 /* This too goes with the outcome that follows. */
 void mr_mailbox_attach_found(struct mr_mailbox *mailbox, const struct mr_view *view);
 
+void mr_mailbox_post_refined(struct mr_mailbox *mailbox, const struct mr_refined *refined);
 void mr_mailbox_post_advice(struct mr_mailbox *mailbox, struct mr_advice advice);
 void mr_mailbox_post_failure(struct mr_mailbox *mailbox, const struct mr_error *failure);
 

@@ -13,11 +13,13 @@ static void draw_status(struct mr_card *card, const struct mr_state *state)
     }
     mr_draw_text(card->list, card->right, card->y, MR_STYLE(BODY, MR_INK_WARNING, RIGHT),
                  "%s %.0f%% · Esc stops",
-                 state->activity == MR_ACTIVITY_RACE     ? "racing"
-                 : state->activity == MR_ACTIVITY_ORBIT  ? "orbit"
-                 : state->activity == MR_ACTIVITY_SEARCH ? "searching"
-                 : state->paused                         ? "paused · finishing"
-                                                         : "computing",
+                 state->activity == MR_ACTIVITY_RACE         ? "racing"
+                 : state->activity == MR_ACTIVITY_ORBIT      ? "orbit"
+                 : state->activity == MR_ACTIVITY_SEARCH     ? "searching"
+                 : state->activity == MR_ACTIVITY_REFINEMENT ? "refining"
+                 : state->activity == MR_ACTIVITY_EXPORT     ? "exporting"
+                 : state->paused                             ? "paused · finishing"
+                                                             : "computing",
                  floor(100 * state->progress));
 }
 

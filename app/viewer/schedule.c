@@ -68,7 +68,8 @@ static void post(struct mr_schedule *schedule, const struct mr_state *state,
                                         .posted_ms = now_ms,
                                         .shape = schedule->order.shape,
                                         .aim = aim,
-                                        .auto_limit = camera->auto_limit};
+                                        .auto_limit = camera->auto_limit,
+                                        .samples = state->samples};
     schedule->order_is_optional = false;
     mr_mailbox_post_job(mailbox, &schedule->order, &schedule->view,
                         aim == MR_AIM_NONE ? NULL : &schedule->aim);
@@ -82,6 +83,7 @@ static void post_frame(struct mr_schedule *schedule, const struct mr_state *stat
     schedule->order_is_optional = !schedule->owes_frame && state->settled;
     schedule->owes_frame = false;
     schedule->may_survey = true;
+    schedule->refinement_stopped = false;
     /* On the beat if that is still near, so that late wake-ups don't add up to a slower pace. */
     bool on_beat = now_ms >= schedule->next_frame_ms &&
                    now_ms - schedule->next_frame_ms < schedule->frame_period_ms;
@@ -98,16 +100,37 @@ static void cancel(struct mr_schedule *schedule, struct mr_state *state, struct 
         schedule->owes_frame |= !state->settled;
     } else {
         mr_state_notify(state, "Stopped. Space resumes");
-        state->paused = true;
+        state->paused = schedule->refinement_stopped = true;
     }
     state->wants_cancel = state->wants_race = false;
     post(schedule, state, mailbox, MR_JOB_NONE, NULL, now_ms);
+}
+
+static bool may_refine(const struct mr_schedule *schedule, const struct mr_state *state)
+{
+    return state->paused && state->settled && !state->hidden && !state->board.shown &&
+           !state->pair_shown && !schedule->refinement_stopped;
+}
+
+static double refine(struct mr_schedule *schedule, const struct mr_state *state,
+                     struct mr_mailbox *mailbox, double now_ms)
+{
+    if (now_ms < schedule->changed_ms + AT_REST_MS) {
+        return schedule->changed_ms + AT_REST_MS;
+    }
+    schedule->palette = state->palette;
+    mr_mailbox_attach_palette(mailbox, &schedule->palette);
+    post(schedule, state, mailbox, MR_JOB_REFINE, schedule->variant, now_ms);
+    return (double)INFINITY;
 }
 
 /* The jobs that nobody asked for. They wait for the worker to be free. */
 static double fill_time(struct mr_schedule *schedule, const struct mr_state *state,
                         struct mr_mailbox *mailbox, double now_ms)
 {
+    if (state->exporting) {
+        return (double)INFINITY;
+    }
     if (state->pair_shown && !state->pair.mask) {
         post(schedule, state, mailbox, MR_JOB_PAIR, NULL, now_ms);
         return (double)INFINITY;
@@ -119,6 +142,10 @@ static double fill_time(struct mr_schedule *schedule, const struct mr_state *sta
         return (double)INFINITY;
     }
     const struct mr_variant *wanting = state->settled ? mr_timings_wanting(&state->timings) : NULL;
+    if (may_refine(schedule, state) && state->samples_shown < state->samples &&
+        !(wanting && state->panels_shown)) {
+        return refine(schedule, state, mailbox, now_ms);
+    }
     double survey_ms = wanting && (state->paused || schedule->may_survey)
                            ? schedule->changed_ms + AT_REST_MS
                            : (double)INFINITY;
@@ -139,6 +166,10 @@ static bool is_unwanted(const struct mr_schedule *schedule, const struct mr_stat
 {
     const struct mr_order *order = &schedule->order;
     const struct mr_board *board = &state->board;
+    if (order->kind == MR_JOB_REFINE) {
+        return !may_refine(schedule, state) ||
+               !mr_palette_equal(&schedule->palette, &state->palette);
+    }
     if (order->kind == MR_JOB_PAIR) {
         return state->hidden || !state->pair_shown;
     }
@@ -151,6 +182,18 @@ static bool is_unwanted(const struct mr_schedule *schedule, const struct mr_stat
            (state->hidden || (schedule->order_is_optional && (state->paused || board->shown)));
 }
 
+/* Calls off a job that is there for its times, or that can wait. It comes again afterwards. */
+static void make_way_for_export(struct mr_schedule *schedule, struct mr_state *state,
+                                struct mr_mailbox *mailbox, double now_ms)
+{
+    enum mr_job_kind kind = schedule->order.kind;
+    if (kind == MR_JOB_FRAME ? schedule->order_is_optional
+                             : kind != MR_JOB_NONE && kind != MR_JOB_SEARCH) {
+        state->wants_race |= kind == MR_JOB_RACE;
+        post(schedule, state, mailbox, MR_JOB_NONE, NULL, now_ms);
+    }
+}
+
 double mr_schedule_dispatch(struct mr_schedule *schedule, struct mr_state *state,
                             struct mr_mailbox *mailbox, double now_ms)
 {
@@ -158,17 +201,20 @@ double mr_schedule_dispatch(struct mr_schedule *schedule, struct mr_state *state
     if (state->wants_cancel) {
         cancel(schedule, state, mailbox, now_ms);
     }
+    if (state->exporting) {
+        make_way_for_export(schedule, state, mailbox, now_ms);
+    }
     schedule->owes_frame |= schedule->variant != mr_state_variant(state) || state->wants_advice;
     state->wants_advice = false;
     bool racing = (order->kind == MR_JOB_RACE || order->kind == MR_JOB_SEARCH) &&
                   order->scene_id == schedule->scene_id;
+    bool race_is_due = state->wants_race && !state->exporting;
     double next_ms = INFINITY;
     if (racing) {
         state->wants_race = state->wants_search = false;
-    } else if ((state->wants_race || state->wants_search) && !mr_camera_is_moving(&state->camera)) {
+    } else if ((race_is_due || state->wants_search) && !mr_camera_is_moving(&state->camera)) {
         schedule->owes_frame |= !state->settled;
-        post(schedule, state, mailbox, state->wants_race ? MR_JOB_RACE : MR_JOB_SEARCH, NULL,
-             now_ms);
+        post(schedule, state, mailbox, race_is_due ? MR_JOB_RACE : MR_JOB_SEARCH, NULL, now_ms);
         state->wants_race = state->wants_search = false;
     } else if (schedule->owes_frame && !state->hidden) {
         post_frame(schedule, state, mailbox, now_ms);
@@ -182,14 +228,18 @@ double mr_schedule_dispatch(struct mr_schedule *schedule, struct mr_state *state
 
     bool slow = now_ms - order->posted_ms >= SLOW_MS;
     bool lagging = slow || now_ms - schedule->pictured_ms >= SLOW_MS;
-    state->progress = mailbox->progress;
     state->activity = order->kind == MR_JOB_RACE     ? MR_ACTIVITY_RACE
                       : order->kind == MR_JOB_SEARCH ? MR_ACTIVITY_SEARCH
                       : order->kind == MR_JOB_FRAME && mailbox->on_orbit && lagging
                           ? MR_ACTIVITY_ORBIT
-                      : order->kind == MR_JOB_FRAME && slow ? MR_ACTIVITY_FRAME
-                                                            : MR_ACTIVITY_NONE;
-    return order->kind == MR_JOB_FRAME && !slow ? order->posted_ms + SLOW_MS : next_ms;
+                      : order->kind == MR_JOB_FRAME && slow  ? MR_ACTIVITY_FRAME
+                      : order->kind == MR_JOB_REFINE && slow ? MR_ACTIVITY_REFINEMENT
+                      : state->exporting                     ? MR_ACTIVITY_EXPORT
+                                                             : MR_ACTIVITY_NONE;
+    state->progress =
+        state->activity == MR_ACTIVITY_EXPORT ? state->export_progress : mailbox->progress;
+    bool may_prove_slow = order->kind == MR_JOB_FRAME || order->kind == MR_JOB_REFINE;
+    return may_prove_slow && !slow ? order->posted_ms + SLOW_MS : next_ms;
 }
 
 static void file_search(struct mr_schedule *schedule, struct mr_state *state,
@@ -236,6 +286,7 @@ void mr_schedule_file(struct mr_schedule *schedule, struct mr_state *state,
                       struct mr_mailbox *mailbox, const struct mr_outcome *outcome)
 {
     const struct mr_order *order = &outcome->order;
+    bool is_timed = !mr_state_was_shared(state, order->posted_ms);
     if (order->id == schedule->order.id) {
         schedule->order.kind = MR_JOB_NONE;
         state->activity = MR_ACTIVITY_NONE;
@@ -244,7 +295,7 @@ void mr_schedule_file(struct mr_schedule *schedule, struct mr_state *state,
         mr_error_set(&state->board.failure, "%s could not be timed: %s. Choose a case to go on.",
                      mr_cholesky_case_name(order->shape).text, outcome->refusal.message);
         schedule->owes_frame = true; /* which finds out whether the device is lost */
-    } else if (order->kind == MR_JOB_CHOLESKY) {
+    } else if (order->kind == MR_JOB_CHOLESKY && is_timed) {
         mr_board_file(&state->board, &outcome->cholesky);
     }
     if (order->kind == MR_JOB_PAIR && outcome->refusal.message[0]) {
@@ -262,7 +313,10 @@ void mr_schedule_file(struct mr_schedule *schedule, struct mr_state *state,
     } else if (order->kind == MR_JOB_FRAME && outcome->refusal.message[0]) {
         mr_state_notify(state, "Paused: %s", outcome->refusal.message);
         state->paused = true;
-    } else {
+    } else if (order->kind == MR_JOB_REFINE && outcome->refusal.message[0]) {
+        mr_state_notify(state, "The picture could not be refined: %s", outcome->refusal.message);
+        schedule->refinement_stopped = true;
+    } else if (order->kind != MR_JOB_REFINE && is_timed) {
         file_times(&state->timings, outcome);
     }
 }

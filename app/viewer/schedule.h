@@ -18,6 +18,8 @@ struct mr_schedule {
     const struct mr_variant *variant; /* of the latest frame */
     bool owes_frame;                  /* one that input has called for, paused or not */
     bool may_survey;                  /* surveys take turns with live frames */
+    bool refinement_stopped;          /* until the next frame */
+    struct mr_palette palette;        /* of the latest refinement */
     double frame_period_ms, next_frame_ms;
 };
 

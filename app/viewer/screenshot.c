@@ -5,6 +5,17 @@
 #include "app/measure/report.h"
 #include "app/viewer/window.h"
 
+void mr_screenshot_stem(char *stem, size_t size, const char *folder, unsigned number)
+{
+    const char *slash = folder && folder[strlen(folder) - 1] != '/' ? "/" : "";
+    char stamp[32];
+    struct tm local;
+    time_t now = time(NULL);
+    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime_r(&now, &local));
+    snprintf(stem, size, "%s%smandelroll-%s%s%.0u", folder ? folder : "", slash, stamp,
+             number > 1 ? "_" : "", number > 1 ? number : 0);
+}
+
 static void turn_upright(uint32_t *pixels, struct mr_size size)
 {
     for (size_t y = 0; y < size.height / 2; y++) {
@@ -61,16 +72,9 @@ static void *save(void *argument)
 {
     struct mr_screenshot *screenshot = argument;
     turn_upright(screenshot->pixels, screenshot->size);
-    const char *folder = screenshot->folder ? screenshot->folder : "";
-    const char *slash = *folder && folder[strlen(folder) - 1] != '/' ? "/" : "";
-    char stamp[32];
-    struct tm local;
-    time_t now = time(NULL);
-    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime_r(&now, &local));
     bool taken = true;
     for (unsigned number = 1; taken; number++) {
-        snprintf(screenshot->stem, sizeof screenshot->stem, "%s%smandelroll-%s%s%.0u", folder,
-                 slash, stamp, number > 1 ? "_" : "", number > 1 ? number : 0);
+        mr_screenshot_stem(screenshot->stem, sizeof screenshot->stem, screenshot->folder, number);
         screenshot->saved = write_pair(screenshot, &taken, &screenshot->failure);
     }
     screenshot->done = true;

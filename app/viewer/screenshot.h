@@ -23,6 +23,9 @@ struct mr_screenshot {
     struct mr_error failure;
 };
 
+/* The path, less its extension, of the `number`th try at a name for a file that is saved now. */
+void mr_screenshot_stem(char *stem, size_t size, const char *folder, unsigned number);
+
 /*
  * Takes over the pixels, which are rows from the bottom up, the notes and the document. With no
  * pixels, only the document is saved.

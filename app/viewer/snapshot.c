@@ -83,6 +83,8 @@ json_t *mr_snapshot(const struct mr_state *state, const struct mr_device *device
         json_pack("{s:b, s:s, s:o}", "auto_limit", camera->auto_limit, "control",
                   mr_variants[state->timings.control].name, "differing_share",
                   mr_report_real_if(state->timings.differing >= 0, state->timings.differing)));
+    json_object_set_new(document, "samples", json_integer(state->samples_shown));
+    json_object_set_new(document, "exporting", json_boolean(state->exporting));
     const struct mr_listing *listing =
         mr_listings_find(&state->listings, mr_state_code_choice(state, false).name.text);
     if (state->code_shown && listing) {

@@ -5,9 +5,12 @@
 
 #include "kernels/clock.h"
 
+#define DEFAULT_SAMPLES 16
+
 void mr_state_init(struct mr_state *state, const struct mr_view *view, struct mr_size size)
 {
-    *state = (struct mr_state){.panels_shown = true, .path = ""};
+    *state = (struct mr_state){
+        .panels_shown = true, .samples = DEFAULT_SAMPLES, .samples_shown = 1, .path = ""};
     struct mr_error never;
     mr_palette_built_in(&state->palette, 0, &never);
     mr_board_init(&state->board);

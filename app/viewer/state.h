@@ -15,6 +15,8 @@ enum mr_activity {
     MR_ACTIVITY_ORBIT,
     MR_ACTIVITY_SEARCH,
     MR_ACTIVITY_RACE,
+    MR_ACTIVITY_REFINEMENT,
+    MR_ACTIVITY_EXPORT,
 };
 
 struct mr_state {
@@ -27,7 +29,14 @@ struct mr_state {
 
     /* Set by actions, and cleared by whoever carries them out. */
     bool wants_quit, wants_race, wants_cancel, wants_search, wants_advice, wants_save;
+    bool wants_export;
     unsigned wants_screenshots;
+    bool interrupted; /* it is a signal that wants to quit */
+
+    uint32_t samples;       /* for each pixel of a paused picture, and of an export */
+    uint32_t samples_shown; /* in the picture on the screen */
+    bool exporting;
+    double export_progress, exported_ms; /* when the latest ended */
 
     bool settled; /* the picture on the screen is this view's, whole */
     enum mr_activity activity;
@@ -56,6 +65,12 @@ void mr_state_destroy(struct mr_state *state);
 static inline const struct mr_variant *mr_state_variant(const struct mr_state *state)
 {
     return mr_variant_for(state->variant, &state->camera.view, state->camera.size);
+}
+
+/* Whether an export has had the device too since then, so that no time from then can be trusted. */
+static inline bool mr_state_was_shared(const struct mr_state *state, double since_ms)
+{
+    return state->exporting || since_ms < state->exported_ms;
 }
 
 void mr_state_forget_pair(struct mr_state *state);

@@ -51,6 +51,8 @@ bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_options *options,
     state->variant = options->variant;
     state->palette = location->palette;
     state->camera.auto_limit = options->operands.count == 0 && !options->has_iterations;
+    state->samples = options->samples ? options->samples : state->samples;
+    viewer->export.folder = options->screenshots;
     state->location_index = location->index;
     if (!mr_engine_init(&viewer->engine, options, state, error)) {
         goto no_engine;
@@ -91,6 +93,19 @@ void mr_viewer_destroy(struct mr_viewer *viewer)
     mr_frame_log_destroy(&viewer->log);
 }
 
+/* Shows it, unless the palette has changed since it was asked for. */
+static bool take_refined(struct mr_viewer *viewer, const struct mr_refined *refined,
+                         struct mr_error *error)
+{
+    struct mr_engine *engine = &viewer->engine;
+    bool is_current = refined->pixels && refined->order.id == viewer->schedule.order.id &&
+                      mr_palette_equal(&viewer->schedule.palette, &engine->palette);
+    bool ok = !is_current || mr_layers_refine(&engine->layers, refined, error);
+    viewer->state.samples_shown = engine->layers.samples;
+    free(refined->pixels);
+    return ok;
+}
+
 static bool take_news(struct mr_viewer *viewer, struct mr_error *error)
 {
     struct mr_engine *engine = &viewer->engine;
@@ -106,7 +121,7 @@ static bool take_news(struct mr_viewer *viewer, struct mr_error *error)
         }
     }
     mr_layers_accept(&engine->layers, &news);
-    if (news.failed) {
+    if (!take_refined(viewer, &news.refined, &news.failure) || news.failed) {
         *error = news.failure;
         mr_unequal_pair_destroy(&news.pair);
         viewer->has_frame = false;
@@ -116,7 +131,10 @@ static bool take_news(struct mr_viewer *viewer, struct mr_error *error)
     mr_camera_adapt_limit(&viewer->state.camera, news.advice.from, news.advice.to);
     viewer->state.settled &=
         viewer->state.camera.view.iterations == viewer->schedule.view.iterations;
-    if (news.pair.mask) {
+    bool is_timed = !mr_state_was_shared(&viewer->state, news.outcome.order.posted_ms);
+    if (news.pair.mask && news.finished && !is_timed) {
+        mr_unequal_pair_destroy(&news.pair);
+    } else if (news.pair.mask) {
         mr_state_forget_pair(&viewer->state);
         viewer->state.pair = news.pair;
     }
@@ -125,7 +143,7 @@ static bool take_news(struct mr_viewer *viewer, struct mr_error *error)
     }
     if (news.finished && news.outcome.order.kind == MR_JOB_FRAME &&
         !news.outcome.refusal.message[0]) {
-        viewer->has_frame = !viewer->state.hidden;
+        viewer->has_frame = is_timed && !viewer->state.hidden;
         viewer->frame = news.outcome;
         viewer->frame_wait_ms = mr_now_ms() - news.outcome.order.posted_ms;
     }
@@ -237,6 +255,15 @@ static void read_code(struct mr_viewer *viewer)
     }
 }
 
+static void tend_export(struct mr_viewer *viewer)
+{
+    double exported_ms = viewer->state.exported_ms;
+    viewer->dirty |= mr_export_tend(&viewer->export, &viewer->state, &viewer->engine.device->spec);
+    if (viewer->state.exported_ms > exported_ms) {
+        viewer->engine.worker.mailbox.was_shared = true;
+    }
+}
+
 /* One turn of the loop, which sets the time of the next. */
 static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *error)
 {
@@ -246,6 +273,7 @@ static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *err
         return false;
     }
     read_code(viewer);
+    tend_export(viewer);
     /* A finished frame goes up at once. If input has moved on, its times are already old. */
     if (viewer->has_frame && viewer->has_input) {
         tick(viewer, mr_now_ms());
@@ -270,6 +298,10 @@ static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *err
         viewer->hold_until_ms = schedule->order.posted_ms + HOLD_MS;
     } else if ((ticks || (holding && now_ms >= viewer->hold_until_ms)) && !draw(viewer, error)) {
         return false;
+    }
+    if (state->samples_shown != viewer->engine.layers.samples) { /* drawing has recoloured it */
+        state->samples_shown = viewer->engine.layers.samples;
+        *next_ms = now_ms;
     }
     viewer->dirty |= mr_screen_save_screenshots(&viewer->screen, false);
     if (viewer->hold_until_ms > 0 || wants_tick(viewer)) {
@@ -313,5 +345,9 @@ bool mr_viewer_run(struct mr_viewer *viewer, struct mr_error *error)
         viewer->state.wants_screenshots = 0;
     }
     mr_screen_save_screenshots(&viewer->screen, true);
+    if (viewer->state.exporting) {
+        SDL_HideWindow(viewer->window.sdl);
+        mr_export_finish(&viewer->export, &viewer->state);
+    }
     return ok;
 }

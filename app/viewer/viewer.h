@@ -3,6 +3,7 @@
 #define MR_APP_VIEWER_VIEWER_H
 
 #include "app/viewer/dive_log.h"
+#include "app/viewer/export.h"
 #include "app/viewer/frame_log.h"
 #include "app/viewer/input.h"
 #include "app/viewer/schedule.h"
@@ -16,6 +17,7 @@ struct mr_viewer {
     struct mr_screen screen;
     struct mr_schedule schedule;
     struct mr_input input;
+    struct mr_export export;
     struct mr_frame_log log;
     struct mr_dive_log dive_log;
 

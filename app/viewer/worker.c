@@ -7,13 +7,18 @@
 /* On the CPU the window shares the cores with the iterating, and must get them first. */
 #define CPU_NICENESS 12
 
-static void *work(void *argument)
+void mr_worker_give_way(const struct mr_device_spec *spec)
 {
-    struct mr_worker *worker = argument;
-    if (worker->spec.kind == MR_DEVICE_CPU) {
+    if (spec->kind == MR_DEVICE_CPU) {
         id_t self = (id_t)gettid();
         setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + CPU_NICENESS);
     }
+}
+
+static void *work(void *argument)
+{
+    struct mr_worker *worker = argument;
+    mr_worker_give_way(&worker->spec);
     struct mr_error error;
     struct mr_job job;
     mr_view_init(&job.view);

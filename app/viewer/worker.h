@@ -19,4 +19,7 @@ bool mr_worker_start(struct mr_worker *worker, const struct mr_device_spec *spec
 /* Waits for the launch under way. No shot may be used afterwards. */
 void mr_worker_stop(struct mr_worker *worker);
 
+/* For a thread that will iterate on this device: it, and those it starts, yield to the window. */
+void mr_worker_give_way(const struct mr_device_spec *spec);
+
 #endif

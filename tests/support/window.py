@@ -83,5 +83,5 @@ class WindowCase(Case):
 
     def assert_equals_render(self, shot, device=DEVICE):
         self.call("render", shot["png"].with_suffix(".json"), "--size", "%dx%d" % tuple(shot["size"]),
-                  "--palette", shot["palette"], "--device", device, "-o", "fresh.png")
+                  "--palette", shot["palette"], "--samples", shot["samples"], "--device", device, "-o", "fresh.png")
         self.assertEqual(abs(pixels(shot["png"]) - pixels(self.folder / "fresh.png")).max(), 0)

@@ -150,7 +150,7 @@ class Window(WindowCase):
         self.quit()
 
     def test_the_unequal_race_is_caught_and_marked(self):
-        self.open("--iterations", "20", size="1000x300")
+        self.open("--iterations", "20", "--samples", "1", size="1000x300")
         self.xdo("key", "space", "u")
         shot = self.shot_when(lambda shot: time.sleep(0.5) or "unequal_work" in shot)
         self.assertEqual((shot["unequal_work"]["verdict"], shot["view"]["bailout"]), ("different-work", 2))
