@@ -16,8 +16,8 @@ const char *mr_cholesky_error_string(int code)
         [MR_CHOLESKY_BAD_POINTER] =
             "matrices or info is null, misaligned, or out of the device's reach",
         [MR_CHOLESKY_NO_GPU] =
-            "no GPU can be used: there is no card, the driver is missing or too old, "
-            "or the library was built without CUDA",
+            ("no GPU can be used: there is no card, the driver is missing or too old, "
+             "or the library was built without CUDA"),
         [MR_CHOLESKY_NO_KERNEL] = "the library has no kernel that this card and driver can run",
         [MR_CHOLESKY_CUDA_FAILED] =
             "CUDA refused the launch: the stream is not valid, or earlier work has failed",
