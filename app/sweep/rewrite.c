@@ -8,6 +8,9 @@
 #include "kernels/portable.h"
 #include "render/formats/text_file.h"
 
+/* Said of a pragma that the preprocessor may have left out. */
+#define UNDER_IF " (under an #if)"
+
 char *mr_rewrite_read(const char *path, struct mr_error *error)
 {
     char *text = mr_text_file_read(path, MR_MAX_SOURCE_BYTES, error);
@@ -76,6 +79,10 @@ static void search_gap(struct mr_loop_site *site, const struct mr_source *source
                  (is_operator ? !mr_text_starts(at - 2, "\")") : *start == '#' && *at != '\n'));
         if (is_operator || (*start == '#' && is_unroll_directive(start))) {
             add_pragma(site, source->text, start, at - (at[-1] == '\r'));
+        } else if (*start == '#' && mr_text_starts(next_word(start + 1), "endif") &&
+                   site->pragma[0] && !strstr(site->pragma, UNDER_IF)) {
+            size_t length = strlen(site->pragma);
+            snprintf(site->pragma + length, sizeof site->pragma - length, UNDER_IF);
         }
     }
 }

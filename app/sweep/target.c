@@ -24,6 +24,32 @@ static const struct mr_source_loop *named_loop(const struct mr_sweep *sweep,
     return loop ? loop : mr_analysis_loop_at(kernel, file, plan->loop_line);
 }
 
+/* Offers the kernels that reach --line, or all if none does. The list is cut between names. */
+static bool ask_for_kernel(const struct mr_sweep *sweep, size_t matches, struct mr_error *error)
+{
+    const struct mr_analysis *analysis = &sweep->codes[0][0].analysis;
+    size_t left = matches > 0 ? matches : analysis->kernel_count;
+    const char *separator = "";
+    mr_error_set(error, "choose a kernel with --kernel:");
+    if (matches == 0 && sweep->plan.loop_line) {
+        mr_error_set(error, "no kernel is seen to reach a loop on line %u; %s",
+                     sweep->plan.loop_line, error->message);
+    }
+    for (size_t i = 0; i < analysis->kernel_count; i++) {
+        const char *name = analysis->kernels[i].kernel->name;
+        if (matches > 0 && !named_loop(sweep, &analysis->kernels[i])) {
+            continue;
+        }
+        if (strlen(error->message) + strlen(name) + 60 > sizeof error->message) {
+            return MR_FAIL(error, "%s and %zu more, which `inspect` lists", error->message, left);
+        }
+        mr_error_set(error, "%s%s '%s'", error->message, separator, name);
+        separator = ",";
+        left--;
+    }
+    return false;
+}
+
 static bool choose_kernel(struct mr_sweep *sweep, struct mr_error *error)
 {
     struct mr_sweep_code *code = &sweep->codes[0][0];
@@ -38,12 +64,7 @@ static bool choose_kernel(struct mr_sweep *sweep, struct mr_error *error)
         }
     }
     if (matches != 1) {
-        mr_error_set(error, "choose a kernel with --kernel:");
-        for (size_t i = 0; i < analysis->kernel_count; i++) {
-            mr_error_set(error, "%s%s '%s'", error->message, i > 0 ? "," : "",
-                         analysis->kernels[i].kernel->name);
-        }
-        return false;
+        return ask_for_kernel(sweep, matches, error);
     }
     code->details = found;
     code->kernel = found->kernel;

@@ -62,6 +62,11 @@ class Rewriting(SweepCase):
                          [None, "as-written", None, "none"])
         self.assertEqual(document["loop"]["pragma"], "#pragma unroll 2")
 
+    def test_a_pragma_that_may_be_left_out_is_said_to_be(self):
+        document = self.sweep(HEAD + "#ifdef A\n#pragma unroll 2\n#endif\n" + LOOP + TAIL,
+                              QUICK + "--factors as-written")
+        self.assertEqual(document["loop"]["pragma"], "#pragma unroll 2 (under an #if)")
+
     def test_the_line_picks_the_kernel_and_the_block_reaches_the_compiler(self):
         text = PLAIN.replace("i < n", "i < TRIPS") + PLAIN.replace(" k(", " other(")
         document = self.sweep(text, QUICK + "--line 4 --factors full --block 6,9 -D TRIPS={block}")
@@ -144,6 +149,9 @@ class Mistakes(SweepCase):
                 (HEAD + TAIL, "", 2, "reaches no loop"),
                 (PLAIN + PLAIN.replace(" k(", " j("), "", 2, "--kernel: 'j', 'k'"),
                 (PLAIN + PLAIN.replace(" k(", " j("), "--kernel j --line 4", 2, "does not reach"),
+                (PLAIN + PLAIN.replace(" k(", " j("), "--line 2", 2, "reach a loop on line 2"),
+                ("".join(f"__global__ void kernel_{i}() {{}}\n" for i in range(60)), "", 2,
+                 "more, which `inspect` lists"),
                 (HEAD + "oops;\n" + TAIL, "", 1, "k.cu(4)")]:
             result = self.call("sweep", self.write(text), *(QUICK + flags).split(), status=status)
             self.assertIn(words, result.stderr)
