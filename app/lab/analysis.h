@@ -23,8 +23,9 @@ struct mr_source_loop {
     const char *file;         /* absolute, if it is on disk */
     uint32_t line, last_line; /* of its `for`, `while` or `do`, and of its end */
     enum mr_loop_fate fate;
-    uint32_t copies; /* of its body: in a trip of its main loop, or in all if fully unrolled */
-    size_t main;     /* among the kernel's machine loops, or MR_NONE */
+    uint32_t copies;  /* of its body: in a trip of its main loop, or in all if fully unrolled */
+    size_t main;      /* among the kernel's machine loops, or MR_NONE */
+    bool shares_line; /* with another loop, and either may be the one that is left */
     const struct mr_written_loop *written;
 };
 

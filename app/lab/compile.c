@@ -16,6 +16,9 @@
 #define INSTANCE "mr_wanted_instance"
 #define INSTANTIATE "\n#line 1 \"--kernel\"\nextern \"C\" { __device__ auto *" INSTANCE " = "
 
+/* This line of the compiler's names our copy of the file. */
+#define TALLY "detected in the compilation of"
+
 struct job {
     struct mr_compiled *compiled;
     const struct mr_compiler *compiler;
@@ -283,7 +286,8 @@ char *mr_compiled_messages(const struct mr_compiled *compiled)
         size_t length = strcspn(line, "\n");
         length += line[length] == '\n';
         if (*line != '\n' && !mr_text_starts(line, "ptxas info") &&
-            !memmem(line, length, "bytes stack frame", strlen("bytes stack frame"))) {
+            !memmem(line, length, "bytes stack frame", strlen("bytes stack frame")) &&
+            !memmem(line, length, TALLY, strlen(TALLY))) {
             to = mempcpy(to, line, length);
         }
         line += length;

@@ -39,6 +39,14 @@ bool mr_compile_options_check(const struct mr_compile_options *options, struct m
     if (options->arch && !is_arch(options->arch)) {
         return MR_FAIL(error, "--arch: '%.60s' is no architecture, such as sm_90", options->arch);
     }
+    for (size_t i = 0; i < options->extra.count; i++) {
+        const char *extra = options->extra.items[i];
+        if (mr_text_among(extra, strcspn(extra, "="),
+                          "-arch --gpu-architecture -gencode --generate-code -code --gpu-code")) {
+            return MR_FAIL(error, "%.60s: choose the architecture with --arch, before the --",
+                           extra);
+        }
+    }
     return read_limit(options->timeout, &limit_s, error);
 }
 

@@ -23,8 +23,8 @@
 enum work { ARITHMETIC, COMPARISON, LOAD, STORE, COLLECTIVE, SPECIAL, EXIT, BITS, WORK_COUNT };
 
 static const char *const opcodes[WORK_COUNT] = {
-    [ARITHMETIC] = "DFMA DADD DMUL FFMA FADD FMUL",
-    [COMPARISON] = "DSETP FSETP",
+    [ARITHMETIC] = "DFMA DADD DMUL FFMA FADD FMUL UFFMA UFADD UFMUL",
+    [COMPARISON] = "DSETP FSETP UFSETP",
     [LOAD] = "LD LDG LDS LDL LDC LDSM LDGSTS TEX TLD",
     [STORE] = "ST STG STS STL ATOM ATOMG ATOMS RED REDG",
     [COLLECTIVE] = "BAR SHFL",
@@ -50,6 +50,8 @@ struct evidence {
     uint64_t even;            /* the largest number that divides the work; 0 if there is no work */
     uint64_t least;           /* copies that the arithmetic proves */
     uint64_t least_by_memory; /* weaker, since one access to a struct can be several */
+    uint64_t counted;         /* the steps that the counters make in a trip; 0 if there is none */
+    uint64_t moved;           /* the same, if one of them counts trips and not the source's steps */
 };
 
 const struct mr_place *mr_place_in_loop(const struct mr_sass *sass, size_t place,
@@ -106,14 +108,24 @@ static bool is_nested(const struct mr_count_request *request, size_t place)
     return false;
 }
 
+/* The line table shares a toolkit function's code out unevenly among the lines that call it. */
+static bool is_same_work(const struct mr_analysis *analysis, size_t place, size_t other)
+{
+    const struct mr_place *a = &analysis->sass.places[place];
+    const struct mr_place *b = &analysis->sass.places[other];
+    return a == b || (a->line == b->line && strcmp(a->file, b->file) == 0 &&
+                      !mr_sources_find(analysis->sources, a->file));
+}
+
 /* An instruction whose line may be left over joins its like, if its own line has none. */
-static size_t find_group(const struct evidence *evidence, const struct group *key, bool inherits)
+static size_t find_group(const struct evidence *evidence, const struct group *key, bool inherits,
+                         const struct mr_analysis *analysis)
 {
     size_t found = evidence->count;
     for (size_t i = 0; i < evidence->count; i++) {
         const struct group *group = &evidence->groups[i];
         if (group->work == key->work && strcmp(group->opcode, key->opcode) == 0) {
-            if (group->place == key->place) {
+            if (is_same_work(analysis, group->place, key->place)) {
                 return i;
             }
             found = inherits ? MR_MIN(found, i) : found;
@@ -139,7 +151,7 @@ static bool add_instruction(struct evidence *evidence, const struct mr_count_req
         memcpy(key.opcode, instruction->opcode,
                MR_MIN(strcspn(instruction->opcode, "."), sizeof key.opcode - 1));
     }
-    size_t i = find_group(evidence, &key, instruction->inherits);
+    size_t i = find_group(evidence, &key, instruction->inherits, request->analysis);
     bool is_new = i == evidence->count;
     struct group *group =
         is_new ? MR_APPEND(evidence->groups, evidence->count, error) : &evidence->groups[i];
@@ -153,7 +165,7 @@ static bool add_instruction(struct evidence *evidence, const struct mr_count_req
     /* Only a counter's small steps make the accesses of successive copies neighbours. */
     bool may_be_merged = (work == LOAD || work == STORE) &&
                          (request->site.written->step > 0 || !request->is_own_loop);
-    group->products += mr_instruction_is(instruction, "DFMA DMUL FFMA FMUL");
+    group->products += mr_instruction_is(instruction, "DFMA DMUL FFMA FMUL UFFMA UFMUL");
     group->instructions++;
     group->adopted += group->place != key.place;
     group->units += may_be_merged ? mr_instruction_words(instruction) : 1;
@@ -259,7 +271,7 @@ static uint64_t decide_by_work(const struct evidence *evidence)
     return even == 1 || least > next_divisor(even) ? even : MR_COPIES_UNKNOWN;
 }
 
-static uint64_t decide_by_counters(const struct evidence *evidence,
+static uint64_t decide_by_counters(struct evidence *evidence,
                                    const struct mr_count_request *request)
 {
     struct mr_counter counters[MR_MAX_COUNTERS];
@@ -278,10 +290,12 @@ static uint64_t decide_by_counters(const struct evidence *evidence,
             stepped = common_divisor(stepped, counters[i].step / (own ? step : 1));
         }
     }
+    uint64_t counted = step > 0 || strided == 0 ? stepped : common_divisor(stepped, strided);
+    evidence->counted = counted;
+    evidence->moved = step > 1 ? most : counted;
     if (most > 1 && most == evidence->least) {
         return most;
     }
-    uint64_t counted = step > 0 || strided == 0 ? stepped : common_divisor(stepped, strided);
     uint64_t agreed = common_divisor(counted, evidence->even);
     if (counted == 0 || (step == 0 && evidence->even == 0 && counted > 1)) {
         return MR_COPIES_UNKNOWN;
@@ -305,6 +319,22 @@ static uint64_t decide_by_counters(const struct evidence *evidence,
     }
     bool proven = MR_MAX(evidence->least, evidence->least_by_memory) > next_divisor(agreed);
     return proven || strided == agreed ? agreed : MR_COPIES_UNKNOWN;
+}
+
+/* Whether a larger number would explain the evidence as well. */
+static bool is_doubtful(const struct evidence *evidence, uint64_t found)
+{
+    /* A few stray instructions can keep the work from dividing, above all integer work. */
+    if (found != evidence->counted) {
+        return evidence->least_by_memory > found ||
+               (evidence->counted > found && even_divisor(evidence, EXIT) == 0);
+    }
+    /* A counter that moves by 4 made one step of `i += 4`, or counted four trips. */
+    uint64_t even = even_divisor(evidence, EXIT);
+    bool pinned =
+        evidence->least == found || (even > 0 && evidence->least_by_memory == found && found > 1);
+    even = even > 0 ? even : even_divisor(evidence, WORK_COUNT);
+    return !pinned && evidence->moved > found && even > 0 && even % evidence->moved == 0;
 }
 
 bool mr_count_copies(const struct mr_count_request *request, uint32_t *copies,
@@ -332,7 +362,7 @@ bool mr_count_copies(const struct mr_count_request *request, uint32_t *copies,
         found = evidence.even > 1 ? decide_by_counters(&evidence, request) : 0;
     }
     found = found == MR_COPIES_UNKNOWN ? decide_by_work(&evidence) : found;
-    found = found == CONFLICT ? MR_COPIES_UNKNOWN : found;
+    found = found == CONFLICT || is_doubtful(&evidence, found) ? MR_COPIES_UNKNOWN : found;
     /* A factor of 1 is the one that no compiler may overrule. */
     bool forbidden = request->is_own_loop && request->site.written->asked == 1;
     *copies = (uint32_t)(found == MR_COPIES_UNKNOWN && forbidden ? 1 : found);

@@ -26,6 +26,63 @@ static bool is_on_test(const struct mr_place *frame, const struct mr_written_loo
     return frame->line >= written->test_line && frame->line <= written->test_last_line;
 }
 
+static bool is_all_on_test(const struct mr_written_loop *written)
+{
+    return written->line >= written->test_line && written->last_line <= written->test_last_line;
+}
+
+/* Such as `for (;;)` and `while (true)`. */
+static bool has_no_test(const struct mr_written_loop *written)
+{
+    const struct mr_source *source = written->source;
+    size_t at = written->condition + 1;
+    if (mr_source_is(source, written->keyword, "for")) {
+        while (at < written->body && !mr_source_is(source, at, ";")) {
+            at++;
+        }
+        return mr_source_is(source, at + 1, ";");
+    }
+    return mr_source_is(source, at, "true 1") && mr_source_is(source, at + 1, ")");
+}
+
+/*
+ * Where test and body share a line, a loop inside a call such as sinf() seems to be steered by the
+ * test. But it is a small part of that line's code, or does none of its arithmetic and stores.
+ */
+static bool is_part_of_a_call(const struct judge *judge, const struct mr_machine_loop *loop,
+                              const struct mr_written_loop *written)
+{
+    const struct mr_sass_function *code = judge->kernel->code;
+    if (!is_all_on_test(written) || !mr_source_operations(written->source, written->line).opaque) {
+        return false;
+    }
+    size_t straight = 0;
+    bool computes = false;
+    bool stores = false;
+    for (size_t i = 0; i < code->count; i++) {
+        if (frame_of(judge, i, written)) {
+            bool looped = false;
+            for (size_t k = 0; !looped && k < judge->kernel->loop_count; k++) {
+                looped = mr_machine_loop_holds(&judge->kernel->loops[k], i);
+            }
+            straight += !looped;
+            computes |= code->instructions[i].unit <= MR_UNIT_FP32;
+            stores |= mr_instruction_is(&code->instructions[i], "ST STG STS") &&
+                      mr_machine_loop_holds(loop, i);
+        }
+    }
+    bool may_be_whole = written->asked == MR_ASKED_FULL || written->trips > 0;
+    return (computes && !stores && loop->mix[MR_UNIT_FP64] + loop->mix[MR_UNIT_FP32] == 0) ||
+           (may_be_whole && straight > 4 * loop->count);
+}
+
+/* A line of the body can steer the loop by a `break`; without one, a macro there made a loop. */
+static bool may_steer(const struct mr_place *frame, const struct mr_written_loop *written)
+{
+    return is_on_test(frame, written) || written->leaves_early ||
+           !mr_source_operations(written->source, frame->line).opaque;
+}
+
 /*
  * How well a source loop explains a machine loop: 0 if it holds less than half of it, and best if
  * its own test steers it. A loop that is all on one line of the body belongs to a call there.
@@ -53,14 +110,16 @@ static int rate(const struct judge *judge, const struct mr_machine_loop *loop,
         bool closes = instruction->target == loop->head && !instruction->inherits;
         int steering = tests && strstr(instruction->opcode, "SETP") ? 2 : 0;
         if (mr_flow_steers(code, loop, at)) {
-            steering = !tests ? 1 : closes ? 3 : 2;
+            steering = !tests ? may_steer(frame, written) : closes ? 3 : 2;
         }
         if (steering > 0 && steering >= rating) {
             rating = steering;
             *caller = frame->caller;
         }
     }
-    return 2 * held < loop->count || (rating == 1 && !spreads) ? 0 : rating;
+    bool is_callees = rating == 1 ? !spreads && !has_no_test(written)
+                                  : rating > 1 && is_part_of_a_call(judge, loop, written);
+    return 2 * held < loop->count || is_callees ? 0 : rating;
 }
 
 static bool is_taken(const struct judge *judge, size_t loop, size_t source)
@@ -164,6 +223,21 @@ static const struct mr_machine_loop *main_loop_around(const struct mr_kernel_ana
     return NULL;
 }
 
+/* Whether its trips are counted by a parameter of a function that was not inlined. */
+static bool has_run_time_bound(const struct mr_loop_site *site)
+{
+    const struct mr_written_loop *written = site->written;
+    const struct mr_token *tokens = written->source->tokens;
+    size_t list = written->function->parameters;
+    for (size_t at = list; written->bound && at < tokens[list].partner; at++) {
+        if (mr_tokens_equal(&tokens[at], &tokens[written->bound]) &&
+            mr_source_is(written->source, at + 1, ", )")) {
+            return site->caller == MR_NONE;
+        }
+    }
+    return false;
+}
+
 /* For a source loop that became no machine loop. */
 static bool judge_straight(struct judge *judge, struct mr_source_loop *source)
 {
@@ -202,8 +276,27 @@ static bool judge_straight(struct judge *judge, struct mr_source_loop *source)
     bool ok = mr_count_copies(&request, &copies, judge->error);
     if (around != MR_COPIES_UNKNOWN && copies % around == 0 && copies > around) {
         source->copies = copies / around;
+    } else if ((copies == 1 || in_body < 8) && has_run_time_bound(&request.site)) {
+        source->fate = MR_LOOP_GONE; /* its body was hoisted */
     }
     return ok;
+}
+
+/* Line numbers cannot tell which of two loops that start on one line is left. */
+static void blur_neighbours(struct mr_kernel_analysis *kernel)
+{
+    for (size_t i = 0; i < kernel->loop_count; i++) {
+        struct mr_machine_loop *loop = &kernel->loops[i];
+        for (size_t k = 0; loop->source != MR_NONE && k < kernel->source_loop_count; k++) {
+            struct mr_source_loop *own = &kernel->source_loops[loop->source];
+            struct mr_source_loop *other = &kernel->source_loops[k];
+            if (other != own && other->file == own->file && other->line == own->line) {
+                loop->copies = own->copies = other->copies = MR_COPIES_UNKNOWN;
+                own->fate = other->fate = MR_LOOP_UNKNOWN;
+                own->shares_line = other->shares_line = true;
+            }
+        }
+    }
 }
 
 bool mr_decide_fates(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel,
@@ -232,6 +325,7 @@ bool mr_decide_fates(const struct mr_analysis *analysis, struct mr_kernel_analys
         struct mr_source_loop *source = &kernel->source_loops[i];
         ok = source->main != MR_NONE || judge_straight(&judge, source);
     }
+    blur_neighbours(kernel);
     free(judge.callers);
     return ok;
 }

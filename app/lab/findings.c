@@ -58,7 +58,7 @@ static bool check_dead_code(struct finder *finder, const struct mr_source_loop *
 
 static bool check_pragma(struct finder *finder, const struct mr_source_loop *loop)
 {
-    long asked = loop->written->asked;
+    long asked = loop->shares_line ? MR_ASKED_UNREADABLE : loop->written->asked;
     bool remains = loop->main != MR_NONE;
     if (asked == MR_ASKED_FULL && remains) {
         return add(finder, "not-as-asked", loop->file, loop->line,
@@ -99,17 +99,25 @@ static const struct mr_place *users_place(const struct finder *finder, size_t in
     return at == MR_NONE ? NULL : &finder->analysis->sass.places[at];
 }
 
-/* printf's arguments and the slow path of sinf go through local memory too, with no array. */
-static bool indexes_an_array(const struct finder *finder, const struct mr_place *place)
+static bool mentions(struct mr_bytes ptx, const char *words)
+{
+    return ptx.data && memmem(ptx.data, ptx.size, words, strlen(words));
+}
+
+/*
+ * printf's arguments and the slow path of sinf go through local memory too, with no array. In a
+ * kernel that has either, any call or macro may hide it.
+ */
+static bool indexes_an_array(const struct finder *finder, const struct mr_place *place,
+                             bool has_library)
 {
     const struct mr_source *source = mr_sources_find(finder->analysis->sources, place->file);
     bool indexes = false;
     for (size_t at = mr_source_line_start(source, place->line);
          at < source->token_count && source->tokens[at].line == place->line; at++) {
         indexes |= mr_source_is(source, at, "[");
-        if (mr_source_is(source, at,
-                         "printf assert sin sinf cos cosf tan tanf sincos sincosf j0 j0f j1 j1f "
-                         "y0f y1f jn jnf yn ynf")) {
+        if (has_library && source->tokens[at].kind == MR_TOKEN_NAME &&
+            mr_source_is(source, at + 1, "(") && !mr_source_is(source, at, "if for while")) {
             return false;
         }
     }
@@ -122,9 +130,11 @@ static bool check_local_memory(struct finder *finder)
     struct mr_bytes ptx = mr_ptx_of_kernel(&finder->analysis->cubin, kernel->kernel);
     const struct mr_place *found = NULL;
     bool found_indexed = false;
-    if (!ptx.data || !memmem(ptx.data, ptx.size, "__local_depot", strlen("__local_depot"))) {
+    if (!mentions(ptx, "__local_depot")) {
         return true;
     }
+    bool has_library =
+        mentions(ptx, "vprintf") || mentions(ptx, "__cudart_") || mentions(ptx, "__internal_");
     /* An access by a computed address is the likely cause; those by R1, the stack, follow it. */
     for (size_t i = 0; i < kernel->code->count && !found_indexed; i++) {
         const struct mr_instruction *instruction = &kernel->code->instructions[i];
@@ -132,7 +142,7 @@ static bool check_local_memory(struct finder *finder)
             mr_instruction_is(instruction, "LDL STL") && !instruction->spill
                 ? users_place(finder, i)
                 : NULL;
-        if (place && indexes_an_array(finder, place)) {
+        if (place && indexes_an_array(finder, place, has_library)) {
             found_indexed =
                 !strstr(instruction->operands, "[R1]") && !strstr(instruction->operands, "[R1+");
             found = found_indexed || !found ? place : found;

@@ -12,7 +12,7 @@
 struct node {
     size_t loop; /* the innermost found so far */
     size_t order, low, from;
-    unsigned edges_done;
+    size_t edges_done;
     bool on_stack, is_head;
 };
 
@@ -24,15 +24,18 @@ struct search {
     struct mr_error *error;
 };
 
-/* Edge 0 falls through, and edge 1 is the branch. */
-static size_t successor(const struct mr_sass_function *code, size_t at, unsigned edge)
+/* Edge 0 falls through, edge 1 is the branch, and the rest are the cases of a `switch`. */
+static size_t successor(const struct mr_sass_function *code, size_t at, size_t edge)
 {
     const struct mr_instruction *instruction = &code->instructions[at];
-    if (edge == 1) {
-        return instruction->target < code->count ? instruction->target : MR_NONE;
+    if (edge > 0) {
+        size_t to =
+            edge == 1 ? instruction->target : code->cases[instruction->first_case + edge - 2];
+        return to < code->count ? to : MR_NONE;
     }
     /* A branch with operands before its label is conditional too. */
-    bool jumps = instruction->target != MR_NONE && instruction->operands[0] == '.';
+    bool jumps = instruction->case_count > 0 ||
+                 (instruction->target != MR_NONE && instruction->operands[0] == '.');
     bool ends = !instruction->predicated && (jumps || mr_instruction_is(instruction, "EXIT RET"));
     if (ends || at + 1 == code->count || code->instructions[at + 1].starts_function) {
         return MR_NONE;
@@ -73,7 +76,8 @@ static bool take_part(struct search *search, size_t head)
         search->nodes[search->stack[--search->height]].on_stack = false;
     } while (search->stack[search->height] != head);
     size_t count = top - search->height;
-    if (count == 1) {
+    if (count == 1 &&
+        (kernel->code->instructions[head].target != head || search->nodes[head].is_head)) {
         return true;
     }
     struct mr_machine_loop *loop = MR_APPEND(kernel->loops, kernel->loop_count, search->error);
@@ -107,7 +111,7 @@ static bool search_from(struct search *search, size_t at)
     enter(search, at, MR_NONE);
     while (at != MR_NONE) {
         struct node *node = &search->nodes[at];
-        if (node->edges_done == 2) {
+        if (node->edges_done == 2 + search->kernel->code->instructions[at].case_count) {
             if (node->low == node->order && !take_part(search, at)) {
                 return false;
             }

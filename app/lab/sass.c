@@ -161,32 +161,76 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const struct label *)a)->name, ((const struct label *)b)->name);
 }
 
-static void end_function(struct parser *parser)
+/* The instruction after the label that the text starts with, or MR_NONE. */
+static size_t find_label(const struct parser *parser, const char *text)
+{
+    char name[40];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(text, ", \""), text);
+    struct label key = {name, 0};
+    const struct label *found =
+        bsearch(&key, parser->labels, parser->label_count, sizeof key, by_name);
+    return found && found->index < parser->function->count ? found->index : MR_NONE;
+}
+
+static bool link_branch(struct parser *parser, struct mr_instruction *instruction)
 {
     struct mr_sass_function *function = parser->function;
+    const char *label = strstr(instruction->operands, ".L_");
+    if (label && mr_instruction_is(instruction, "BRA JMP CALL")) {
+        instruction->target = find_label(parser, label);
+    }
+    instruction->first_case = function->case_count;
+    for (; label && mr_instruction_is(instruction, "BRX BRXU JMX");
+         label = strstr(label + 1, ".L_")) {
+        size_t *slot = MR_APPEND(function->cases, function->case_count, parser->error);
+        if (!slot) {
+            return false;
+        }
+        *slot = find_label(parser, label);
+        instruction->case_count++;
+    }
+    return true;
+}
+
+/* The padding is a branch to itself that nothing leads to, and NOPs. */
+static void drop_padding(struct mr_sass_function *function)
+{
+    const struct mr_instruction *instructions = function->instructions;
+    while (function->count > 1 && mr_instruction_is(&instructions[function->count - 1], "NOP")) {
+        function->count--;
+    }
+    size_t last = function->count - 1;
+    if (function->count < 2 || instructions[last].target != last) {
+        return;
+    }
+    const struct mr_instruction *before = &instructions[last - 1];
+    bool reached =
+        before->predicated || (before->unit != MR_UNIT_BRANCH && !mr_instruction_is(before, "BPT"));
+    for (size_t i = 0; i < last; i++) {
+        reached |= instructions[i].target == last;
+    }
+    function->count -= !reached;
+}
+
+static bool end_function(struct parser *parser)
+{
+    struct mr_sass_function *function = parser->function;
+    bool ok = true;
     if (function && parser->labels) {
         qsort(parser->labels, parser->label_count, sizeof *parser->labels, by_name);
-        for (size_t i = 0; i < function->count; i++) {
-            struct mr_instruction *instruction = &function->instructions[i];
-            struct label key = {strstr(instruction->operands, ".L_"), 0};
-            const struct label *found =
-                key.name && mr_instruction_is(instruction, "BRA JMP CALL")
-                    ? bsearch(&key, parser->labels, parser->label_count, sizeof key, by_name)
-                    : NULL;
-            instruction->target = found && found->index < function->count ? found->index : MR_NONE;
+        for (size_t i = 0; ok && i < function->count; i++) {
+            ok = link_branch(parser, &function->instructions[i]);
         }
     }
-    /* The padding is a branch to itself, and NOPs. */
-    while (function && function->count > 1 &&
-           (mr_instruction_is(&function->instructions[function->count - 1], "NOP") ||
-            function->instructions[function->count - 1].target == function->count - 1)) {
-        function->count--;
+    if (function) {
+        drop_padding(function);
     }
     free(parser->labels);
     *parser = (struct parser){.sass = parser->sass,
                               .place = MR_NONE,
                               .first_place = parser->sass->place_count,
                               .error = parser->error};
+    return ok;
 }
 
 static bool read_label(struct parser *parser, const char *name)
@@ -212,10 +256,10 @@ static bool read_line(struct parser *parser, char *line)
     line += strspn(line, " \t");
     size_t length = strlen(line);
     if (mr_text_starts(line, ".section\t") || mr_text_starts(line, ".section ")) {
-        end_function(parser);
+        bool ok = end_function(parser);
         char *name = strstr(line, ".text.");
-        if (!name) {
-            return true;
+        if (!ok || !name) {
+            return ok;
         }
         name[strcspn(name, ",")] = '\0';
         parser->function = MR_APPEND(sass->functions, sass->function_count, parser->error);
@@ -248,8 +292,7 @@ bool mr_sass_parse(struct mr_sass *sass, char *listing, struct mr_error *error)
     for (char *rest = listing; ok && rest;) {
         ok = read_line(&parser, strsep(&rest, "\n"));
     }
-    end_function(&parser);
-    return ok;
+    return end_function(&parser) && ok;
 }
 
 static bool find_nvdisasm(char path[PATH_MAX], struct mr_error *error)
@@ -316,6 +359,7 @@ void mr_sass_destroy(struct mr_sass *sass)
 {
     for (size_t i = 0; i < sass->function_count; i++) {
         free(sass->functions[i].instructions);
+        free(sass->functions[i].cases);
     }
     free(sass->functions);
     free(sass->places);

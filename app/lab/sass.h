@@ -36,13 +36,16 @@ struct mr_instruction {
     bool inherits;        /* no line was given since the last label, so `place` may be left over */
     bool starts_function; /* the kernel, or a subroutine that follows it */
     size_t target;        /* of a branch: an index in the function, or MR_NONE */
-    size_t place;         /* or MR_NONE */
+    size_t first_case, case_count; /* of a jump through a table, among the function's `cases` */
+    size_t place;                  /* or MR_NONE */
 };
 
 struct mr_sass_function {
     const char *symbol;
     struct mr_instruction *instructions; /* without the padding at the end */
     size_t count;
+    size_t *cases; /* indices of instructions */
+    size_t case_count;
 };
 
 struct mr_sass {

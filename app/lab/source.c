@@ -192,6 +192,7 @@ void mr_sources_destroy(struct mr_sources *sources)
         free(source->tokens);
         free(source->functions);
         free(source->loops);
+        free(source->macros);
         free(source);
     }
 }
@@ -208,6 +209,20 @@ static void count_call(struct mr_line_operations *operations, const struct mr_so
     } else if (!mr_source_is(source, name, "if for while return float double int fabs fabsf")) {
         operations->opaque = true;
     }
+}
+
+static bool is_macro(const struct mr_source *source, size_t name)
+{
+    for (size_t i = 0; i < source->macro_count; i++) {
+        if (mr_tokens_equal(&source->macros[i], &source->tokens[name])) {
+            return true;
+        }
+    }
+    /* One from another file shows only where it is a statement by itself. */
+    return mr_source_is(source, name - 1, "; { }") &&
+           (mr_source_is(source, name + 1, "; } if for while") ||
+            mr_tokens_equal(&source->tokens[name], &source->tokens[name + 1])) &&
+           !mr_source_is(source, name, "break continue return else");
 }
 
 struct mr_line_operations mr_source_operations(const struct mr_source *source, uint32_t line)
@@ -239,10 +254,7 @@ struct mr_line_operations mr_source_operations(const struct mr_source *source, u
         if (mr_source_is(source, at + 1, "(")) {
             count_call(&operations, source, at);
         }
-        /* A name that is a statement by itself is a macro. */
-        operations.opaque |= mr_source_is(source, at - 1, "; { }") &&
-                             mr_source_is(source, at + 1, "; } if for while") &&
-                             !mr_source_is(source, at, "break continue return else");
+        operations.opaque |= at > index_end && is_macro(source, at);
     }
     operations.opaque |= first == last;
     return operations;

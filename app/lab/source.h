@@ -41,6 +41,7 @@ struct mr_written_loop {
     long asked;
     uint64_t step;  /* of its counter, if that is a known constant; else 0 */
     uint64_t trips; /* likewise */
+    size_t bound;   /* the name that its test compares the counter with, if that is all; else 0 */
     bool leaves_early;
 };
 
@@ -55,7 +56,8 @@ struct mr_source {
     struct mr_token *tokens; /* an empty one follows the last */
     struct mr_written_function *functions;
     struct mr_written_loop *loops;
-    size_t token_count, function_count, loop_count;
+    struct mr_token *macros; /* the names of those that stand for more than a constant */
+    size_t token_count, function_count, loop_count, macro_count;
     struct mr_source *next;
 };
 
@@ -91,7 +93,7 @@ const char *mr_source_line(const struct mr_source *source, uint32_t line, int *l
 
 struct mr_line_operations mr_source_operations(const struct mr_source *source, uint32_t line);
 
-/* Fills in `step` and `trips`. */
+/* Fills in `step`, `trips` and `bound`. */
 void mr_source_read_bounds(struct mr_written_loop *loop);
 
 #endif

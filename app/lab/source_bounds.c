@@ -84,13 +84,18 @@ void mr_source_read_bounds(struct mr_written_loop *loop)
     long long first = 0;
     long long bound = 0;
     size_t test = ends[0] + 2;
-    if (ends[1] == test + 2 && mr_source_is(source, ends[0] - 2, "=") &&
-        mr_tokens_equal(&tokens[ends[0] - 3], &tokens[counter]) &&
-        mr_tokens_equal(&tokens[test - 1], &tokens[counter]) &&
-        mr_source_is(source, test, step > 0 ? "< <=" : "> >=") &&
-        read_constant(source, ends[0] - 1, &first) && read_constant(source, test + 1, &bound)) {
+    if (ends[1] != test + 2 || !mr_source_is(source, ends[0] - 2, "=") ||
+        !mr_tokens_equal(&tokens[ends[0] - 3], &tokens[counter]) ||
+        !mr_tokens_equal(&tokens[test - 1], &tokens[counter]) ||
+        !mr_source_is(source, test, step > 0 ? "< <=" : "> >=") ||
+        !read_constant(source, ends[0] - 1, &first)) {
+        return;
+    }
+    if (read_constant(source, test + 1, &bound)) {
         long long distance = step > 0 ? bound - first : first - bound;
         uint64_t span = (uint64_t)distance + mr_source_is(source, test, "<= >=");
         loop->trips = distance >= 0 ? (span + loop->step - 1) / loop->step : 0;
+    } else {
+        loop->bound = test + 1;
     }
 }

@@ -21,6 +21,8 @@ struct lexer {
     const char *at;
     uint32_t line;
     long asked;
+    size_t asked_depth; /* the branches that were open around that pragma */
+    bool asked_in_branch;
     size_t brackets[MAX_NESTING], bracket_count;
     struct branch branches[MAX_NESTING];
     size_t branch_count;
@@ -71,7 +73,28 @@ static void close_branch(struct lexer *lexer)
     }
 }
 
-static void read_directive(struct lexer *lexer)
+/* Notes the macro if a variable's name follows its own: constants are made of capitals. */
+static bool read_macro(struct mr_source *source, const char *name, const char *end,
+                       struct mr_error *error)
+{
+    const char *at = name;
+    while (is_name_part(*at)) {
+        at++;
+    }
+    struct mr_token macro = {.text = name, .length = (uint32_t)(at - name)};
+    for (; at < end && !mr_text_starts(at, "//") && !mr_text_starts(at, "/*"); at++) {
+        if (islower((unsigned char)*at) && !is_name_part(at[-1]) && at[-1] != '.') {
+            struct mr_token *slot = MR_APPEND(source->macros, source->macro_count, error);
+            if (slot) {
+                *slot = macro;
+            }
+            return slot;
+        }
+    }
+    return true;
+}
+
+static bool read_directive(struct lexer *lexer, struct mr_error *error)
 {
     const char *word = lexer->at + 1 + strspn(lexer->at + 1, " \t");
     size_t length = strspn(word, "abcdefghijklmnopqrstuvwxyz");
@@ -84,9 +107,13 @@ static void read_directive(struct lexer *lexer)
     }
     if (mr_text_among(word, length, "pragma") && mr_text_starts(rest, "unroll")) {
         lexer->asked = read_factor(rest + strlen("unroll"));
+        lexer->asked_depth = lexer->branch_count;
     }
     if (mr_text_among(word, length, "else elif endif") && lexer->branch_count > 0) {
         close_branch(lexer);
+        /* Whether a pragma counts is unknown if its branch ends before its loop. */
+        lexer->asked_in_branch |=
+            lexer->asked != MR_ASKED_NOTHING && lexer->asked_depth > lexer->branch_count;
         if (!mr_text_among(word, length, "endif")) { /* two branches may open the same block */
             lexer->bracket_count =
                 MR_MIN(lexer->bracket_count, lexer->branches[lexer->branch_count].bracket_count);
@@ -100,6 +127,7 @@ static void read_directive(struct lexer *lexer)
                             count == 0 && mr_text_among(word, length, "ifndef")};
     }
     move_to(lexer, end);
+    return !mr_text_among(word, length, "define") || read_macro(lexer->source, rest, end, error);
 }
 
 static const char *token_end(const char *at, enum mr_token_kind *kind)
@@ -147,11 +175,15 @@ static bool read_token(struct lexer *lexer, struct mr_error *error)
     if (!token) {
         return false;
     }
-    *token = (struct mr_token){
-        .text = lexer->at, .line = lexer->line, .partner = index, .asked = lexer->asked};
+    *token =
+        (struct mr_token){.text = lexer->at,
+                          .line = lexer->line,
+                          .partner = index,
+                          .asked = lexer->asked_in_branch ? MR_ASKED_UNREADABLE : lexer->asked};
     const char *end = *lexer->at ? token_end(lexer->at, &token->kind) : lexer->at;
     token->length = (uint32_t)(end - lexer->at);
     lexer->asked = MR_ASKED_NOTHING;
+    lexer->asked_in_branch = false;
     if (mr_source_is(source, index, "( [ {") && lexer->bracket_count < MAX_NESTING) {
         lexer->brackets[lexer->bracket_count++] = index;
     } else if (mr_source_is(source, index, ") ] }") && lexer->bracket_count > 0) {
@@ -174,12 +206,16 @@ bool mr_source_tokenize(struct mr_source *source, struct mr_error *error)
         } else if (mr_text_starts(at, "/*")) {
             move_to(&lexer, past(at + 2, "*/"));
         } else if (*at == '#') {
-            read_directive(&lexer);
+            if (!read_directive(&lexer, error)) {
+                return false;
+            }
         } else if (mr_text_starts(at, "_Pragma(\"unroll")) {
             lexer.asked = read_factor(past(at, "unroll"));
+            lexer.asked_depth = lexer.branch_count;
             move_to(&lexer, past(at, "\")"));
         } else if (mr_text_starts(at, "MR_ROLLED") && !is_name_part(at[strlen("MR_ROLLED")])) {
             lexer.asked = 1; /* our own kernels' name for it */
+            lexer.asked_depth = lexer.branch_count;
             move_to(&lexer, at + strlen("MR_ROLLED"));
         } else if (!read_token(&lexer, error)) {
             return false;

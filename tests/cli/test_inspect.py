@@ -83,6 +83,28 @@ __global__ void huge(float *x, int n)
     x[0] = y;
 }
 """
+BARRIERS = """\
+#include <cooperative_groups.h>
+__global__ void exchange(float *x)
+{
+    __shared__ float shared[129];
+    auto block = cooperative_groups::this_thread_block();
+    float y = x[threadIdx.x];
+#pragma unroll 16
+    for (int i = 2048; i > 0; --i) {
+        shared[threadIdx.x] = y;
+        cooperative_groups::sync(block);
+        float next = shared[threadIdx.x + 1];
+        cooperative_groups::sync(block);
+        if (i > threadIdx.x) {
+#pragma unroll
+            for (int k = 0; k < 16; k++)
+                y = y * y + next;
+        }
+    }
+    x[threadIdx.x] = y;
+}
+"""
 
 
 class Files(Case):
@@ -135,6 +157,11 @@ class Files(Case):
         self.assertTrue(0 < spills["spill_bytes"] <= spills["stack_bytes"])
         self.assertEqual([(f["kind"], f["line"]) for f in huge["findings"]], [("huge-loop", 16)])
 
+    def test_two_calls_of_one_toolkit_function_do_not_hide_the_copies(self):
+        self.write("barriers.cu", BARRIERS)
+        kernel, = self.report("inspect", "barriers.cu", "--arch", "sm_90")["kernels"]
+        self.assertEqual((kernel["loops"][0]["copies"], kernel["findings"]), (16, []))
+
     def test_many_kernels_get_a_line_each(self):
         self.write("many.cu", "".join(EMPTY.replace("nothing", f"k{i}") for i in range(11)))
         rows = [row for row in self.call("inspect", "many.cu").stdout.splitlines() if row[:1] == "k"]
@@ -145,6 +172,7 @@ class Files(Case):
         for compiler in "nvcc", "nvrtc":
             result = self.call("inspect", "bad.cu", "--compiler", compiler, status=1)
             self.assertRegex(result.stderr, r'bad\.cu\(3\): error: identifier "missing"')
+            self.assertNotIn("source.cu", result.stderr)
         self.write("none.cu", "template <int N> __global__ void k() {}\n")
         self.write("empty.cu", EMPTY)
         for arguments, status, words in [
@@ -154,6 +182,7 @@ class Files(Case):
             (["empty.cu", "--arch", "sm_19"], 1, "does not know the architecture sm_19"),
             (["empty.cu", "--arch", "sm_19", "--compiler", "nvrtc"], 1, "does not know the arch"),
             (["empty.cu", "--arch", "hopper"], 2, "no architecture"),
+            (["empty.cu", "--", "-arch=sm_80"], 2, "with --arch"),
             (["empty.cu", "--timeout", "0.02"], 1, "time limit of 0.02 s"),
             (["empty.cu", "--timeout", "soon"], 2, "--timeout"),
             (["empty.cu", "--compiler", "gcc"], 2, "not nvcc or nvrtc"),

@@ -18,7 +18,7 @@ class Loops(Case):
 
     def check(self, arch):
         kernels = {k["name"]: k for k in self.report("inspect", FILE, "--arch", arch)["kernels"]}
-        self.assertGreaterEqual(len(kernels), 30)
+        self.assertGreaterEqual(len(kernels), 40)
         fates = {loop["line"]: (loop["fate"], str(loop["copies"]) if "unrolled" in loop["fate"] else "")
                  for kernel in kernels.values() for loop in kernel["source_loops"]}
         self.assertEqual({line: fates.get(line) for line in FATES}, FATES)
@@ -28,7 +28,7 @@ class Loops(Case):
         def loops(name, role):
             return [loop for loop in kernels[name]["loops"] if loop["role"] == role]
 
-        for name in "whole", "divides_with_no_loop", "prints", "dead":
+        for name in "whole", "divides_with_no_loop", "prints", "dead", "traps":
             self.assertEqual(kernels[name]["loops"], [], name)
         self.assertEqual(kernels["prints"]["source_loops"], [])
         self.assertEqual([loop["copies"] for loop in loops("with_remainder", "main")], [8])
@@ -39,7 +39,9 @@ class Loops(Case):
         self.assertEqual(len(loops("sine", "main")), 1)
         self.assertTrue(loops("sine", "library"))
         self.assertEqual(loops("odd_factor", "main")[0]["mix"]["fp64"], 3)
-        remainders = [loop for name in kernels for loop in loops(name, "remainder")]
+        self.assertEqual(loops("calls_on_the_line_of_the_test", "remainder"), [])
+        remainders = [loop for name in kernels for loop in loops(name, "remainder")
+                      if fates[loop["line"]][0] != "unknown"]
         self.assertTrue(remainders)
         for loop in remainders:
             self.assertLess(loop["copies"] or 0, int(fates[loop["line"]][1]))

@@ -1,5 +1,6 @@
 #include "app/lab/analysis.h"
 #include "app/lab/embedded.h"
+#include "app/lab/flow.h"
 #include "app/lab/process.h"
 #include "app/lab/scratch.h"
 #include "app/lab/source.h"
@@ -45,6 +46,35 @@ TEST(loops_are_found_in_awkward_text)
     assert_true(loops[1].line == 8 && loops[1].test_line == 9 && !loops[1].asked);
     assert_true(loops[2].asked == MR_ASKED_FULL && loops[2].trips == 0);
     mr_sources_destroy(&sources);
+}
+
+/* The sizes of the loops of a listing's one function, as decimal digits, outer ones first. */
+static size_t loop_sizes(const char *code)
+{
+    struct mr_sass sass;
+    OK(mr_sass_parse(&sass, mr_text_format(".section .text.k\n%s", code), &error));
+    struct mr_kernel_analysis kernel = {.code = sass.functions};
+    OK(mr_flow_find_loops(&kernel, &error));
+    size_t sizes = 0;
+    for (size_t i = 0; i < kernel.loop_count; i++) {
+        sizes = 10 * sizes + kernel.loops[i].count;
+        free(kernel.loops[i].members);
+    }
+    free(kernel.loops);
+    mr_sass_destroy(&sass);
+    return sizes;
+}
+
+TEST(a_loop_holds_every_case_of_a_switch_and_padding_is_no_loop)
+{
+    assert_int_equal(loop_sizes(".L_0:\n/*00*/ BRX R2 -0x10 (*\"BRANCH_TARGETS .L_1,.L_2\"*);\n"
+                                ".L_1:\n/*10*/ BRA `(.L_3);\n"
+                                ".L_2:\n/*20*/ FADD R0, R0, 1;\n"
+                                ".L_3:\n/*30*/ @P0 BRA `(.L_0);\n/*40*/ EXIT;\n"
+                                ".L_4:\n/*50*/ BRA `(.L_4);\n/*60*/ NOP;\n"),
+                     4);
+    assert_int_equal(loop_sizes("/*00*/ MOV R0, RZ;\n.L_0:\n/*10*/ BRA `(.L_0);\n/*20*/ NOP;\n"),
+                     1);
 }
 
 TEST(only_results_that_nobody_can_see_are_unused)
@@ -155,6 +185,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_process_gives_its_output_and_is_stopped_at_its_limit),
         cmocka_unit_test(loops_are_found_in_awkward_text),
+        cmocka_unit_test(a_loop_holds_every_case_of_a_switch_and_padding_is_no_loop),
         cmocka_unit_test(only_results_that_nobody_can_see_are_unused),
         cmocka_unit_test(mangled_sources_are_read_without_harm),
         cmocka_unit_test(a_header_can_be_replaced_in_a_copy),

@@ -325,3 +325,120 @@ KERNEL indexed(float *out, const int *in)
     }
     out[threadIdx.x] = counts[0];
 }
+
+KERNEL hoisted(float *out, const float *in, int n)
+{
+    float last = 0;
+    for (int i = 0; i < n; i++) { // is gone
+        last = in[0] * 3;
+    }
+    out[0] = last;
+}
+
+KERNEL pragma_left_out(float *out, int n)
+{
+#ifndef ABSENT
+#pragma unroll 2
+#else
+#pragma unroll 8
+#endif
+    for (int i = 0; i < n; i++) { // is unrolled 2
+        out[i] *= 3;
+    }
+}
+
+#define QUARTIC (x * x * x * x + c)
+
+KERNEL macro_hides_work(float *out, float c, int n)
+{
+    float x = out[0];
+#pragma unroll 2
+    for (int i = threadIdx.x; i < n; i += 2 * 32) { // is unknown
+        x = QUARTIC - x;
+    }
+    out[0] = x;
+}
+
+#define EACH(k, n) for (int k = 0; k < n; k++)
+
+KERNEL macro_hides_loop(float *out, const float *in, int n)
+{
+#pragma unroll
+    for (int i = 0; i < 2; i++) { // is fully-unrolled 2
+        EACH(k, n)
+        {
+            out[i] += in[k];
+        }
+    }
+}
+
+#define LOG(value) printf("%f\n", value)
+#define WAVE(value) sinf(value)
+
+KERNEL macros_hide_the_stack(float *out)
+{
+    LOG(out[0]);
+    out[1] = WAVE(out[1]);
+}
+
+KERNEL hashes(unsigned *out, int n)
+{
+    unsigned x = threadIdx.x;
+#pragma unroll 2
+    for (int i = threadIdx.x; i < n; i += blockDim.x * gridDim.x) {
+        x = x * 1664525U + 1013904223U, x ^= x >> 13;
+    }
+    out[threadIdx.x] = x;
+}
+
+KERNEL step_equals_factor(float *out, const float *in, size_t n)
+{
+#pragma unroll 4
+    for (size_t i = 0; i != n; i += 4) {
+        out[i] = in[i];
+    }
+}
+
+KERNEL uniform(float *out, float c, int n)
+{
+    float x = c;
+    int i = 0;
+#pragma unroll 2
+    while (i < n) { // is unrolled 2
+        x = x * x + c;
+        i += 2;
+    }
+    out[threadIdx.x] = x;
+}
+
+KERNEL locks(int *lock)
+{
+#pragma unroll 1
+    for (;;) { // is rolled
+        if (atomicCAS(lock, 0, 1) == 0) {
+            break;
+        }
+    }
+}
+
+KERNEL traps(float *out)
+{
+    out[0] = 0;
+    __trap();
+}
+
+// clang-format off
+KERNEL calls_on_the_line_of_the_test(float *out, const float *in, int n)
+{
+#pragma unroll
+    for (int i = 0; i < 3; i++) out[i] = fmodf(in[i], n); // is fully-unrolled 3
+#pragma unroll 2
+    for (int i = 0; i < n; i++) out[i] += sinf(in[i]); // is unrolled 2
+}
+
+KERNEL two_on_a_line(float *out, const float *in, int n)
+{
+#pragma unroll
+    for (int i = 0; i < 2; i++) for (int k = 0; k < n; k++) out[i] += in[k]; // is unknown
+}
+// clang-format on
