@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source IN LISTS sources)
+  get_filename_component(program ${source} NAME_WE)
+  add_executable(${program} ${source})
+  target_link_libraries(${program} PRIVATE mr_app)
+  target_link_options(${program} PRIVATE -fsanitize=fuzzer)
+endforeach()

@@ -1,0 +1,55 @@
+/* The input is a source file, a line of "====", and nvdisasm's listing of it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/lab/fates.h"
+#include "app/lab/findings.h"
+#include "app/lab/flow.h"
+#include "app/lab/reach.h"
+#include "app/sweep/rewrite.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void analyse(struct mr_analysis *analysis, const struct mr_source *source)
+{
+    struct mr_error error;
+    struct mr_sass *sass = &analysis->sass;
+    for (size_t i = 0; i < sass->place_count; i++) {
+        if (strcmp(sass->places[i].file, source->path) == 0) {
+            sass->places[i].file = source->path;
+        }
+    }
+    analysis->kernels = mr_allocate(sass->function_count + 1, sizeof *analysis->kernels, &error);
+    for (size_t i = 0; analysis->kernels && i < sass->function_count; i++) {
+        struct mr_kernel_analysis *kernel = &analysis->kernels[analysis->kernel_count++];
+        kernel->kernel = &(struct mr_cubin_kernel){.symbol = "k"};
+        kernel->code = &sass->functions[i];
+        if (!mr_flow_find_loops(kernel, &error) || !mr_reach_loops(analysis, kernel, &error) ||
+            !mr_decide_fates(analysis, kernel, &error) ||
+            !mr_make_findings(analysis, kernel, &error)) {
+            abort(); /* they fail only for want of memory */
+        }
+        mr_analysis_hot_loop(kernel);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct mr_error error;
+    char *text = strndup((const char *)data, size);
+    char *divide = text ? strstr(text, "\n====\n") : NULL;
+    if (divide) {
+        struct mr_analysis analysis = {.sources = calloc(1, sizeof(struct mr_sources))};
+        *divide = '\0';
+        const struct mr_source *source = mr_sources_add(analysis.sources, "k.cu", text, &error);
+        if (source && mr_sass_parse(&analysis.sass, strdup(divide + 1), &error)) {
+            analyse(&analysis, source);
+        }
+        if (source && source->loop_count > 0) {
+            free(mr_rewrite(text, source->loops[0].line, "unroll 2", &error));
+        }
+        mr_analysis_destroy(&analysis);
+    }
+    free(text);
+    return 0;
+}
