@@ -9,6 +9,10 @@ target_compile_options(mr_test_support PUBLIC -ffp-contract=off)
 function(mr_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400)
+  # Only tests that mostly wait for a compiler share the machine: the others may measure time.
+  if(NOT name MATCHES "^test_(lab_parts|(inspect|lab|loops|project|sweep|usage)_cpu)$")
+    set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
+  endif()
 endfunction()
 
 function(mr_test_program source)
