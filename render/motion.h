@@ -13,6 +13,9 @@ void mr_view_pan(struct mr_view *view, struct mr_size size, double right, double
  */
 void mr_view_zoom(struct mr_view *view, struct mr_size size, double x, double y, double factor);
 
+/* (a - b) / span, at any depth. */
+double mr_spans_between(const mpfr_t a, const mpfr_t b, const mpfr_t span);
+
 /* (x, y) in one picture is (xx x + xy y + x0, yx x + yy y + y0) in another. */
 struct mr_placement {
     double xx, xy, x0, yx, yy, y0;

@@ -291,9 +291,13 @@ static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *err
     if (ticks) {
         tick(viewer, now_ms);
     }
+    if (ticks && diving && !draw(viewer, error)) { /* before the next field takes the device */
+        return false;
+    }
+    ticks &= !diving;
     *next_ms = mr_schedule_dispatch(schedule, state, &viewer->engine.worker.mailbox, now_ms);
     *next_ms = fmin(*next_ms, age(viewer, now_ms));
-    if (ticks && !urgent && !diving && schedule->order.kind == MR_JOB_FRAME &&
+    if (ticks && !urgent && schedule->order.kind == MR_JOB_FRAME &&
         viewer->frame_wait_ms < HOLD_MS && now_ms - schedule->order.posted_ms < HOLD_MS) {
         viewer->hold_until_ms = schedule->order.posted_ms + HOLD_MS;
     } else if ((ticks || (holding && now_ms >= viewer->hold_until_ms)) && !draw(viewer, error)) {
