@@ -63,8 +63,8 @@ MR_INLINE uint32_t mr_palette_index(struct mr_sample sample, double pace)
     float fraction = 2 - mr_log2(bits);
     double smooth = (double)sample.count + (double)fraction;
     float ripples =
-        mr_ripple(sample.count, fraction, 5, 0.6F) + mr_ripple(sample.count, fraction, 8, 1.2F) +
-        mr_ripple(sample.count, fraction, 11, 2.0F) + mr_ripple(sample.count, fraction, 14, 2.5F);
+        mr_ripple(sample.count, fraction, 4, 0.5F) + mr_ripple(sample.count, fraction, 7, 1.0F) +
+        mr_ripple(sample.count, fraction, 10, 1.6F) + mr_ripple(sample.count, fraction, 13, 2.2F);
     double position = sqrt(MR_MAX(smooth, 0.0)) + (double)ripples;
     int32_t index = (int32_t)(pace * position) & (MR_CYCLE_LENGTH - 1);
     return sample.count ? (uint32_t)index : MR_CYCLE_LENGTH;

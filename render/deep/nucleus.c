@@ -3,11 +3,13 @@
 #include <float.h>
 
 #include "render/deep/precise.h"
+#include "render/motion.h"
 
 /* In halvings of the span: what counts as under the pointer, and how far to look failing that. */
 #define NEAR_BITS 5
 #define FAR_BITS 1
 
+#define MOST_STARTS 24
 #define MOST_CANDIDATES 24
 #define MOST_NEWTON_STEPS 48
 #define GUARD_BITS 128
@@ -213,23 +215,41 @@ static bool frame(struct search *search, struct mr_view *view, uint32_t period,
     return ok;
 }
 
+static bool search_from_centre(struct search *search, uint32_t *period)
+{
+    const struct mr_view *view = search->view;
+    mr_precise_restart(&search->point, view->re, view->im, bits_for(search->span_log2));
+    uint32_t periods[MOST_CANDIDATES];
+    size_t count = find_periods(search, periods);
+    for (size_t i = 0; i < count && !search->cancelled; i++) {
+        *period = periods[i];
+        if (converge(search, *period)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool mr_nucleus_find(struct mr_view *view, uint32_t *period, const struct mr_watch *watch,
                      struct mr_error *error)
 {
+    struct mr_view start;
+    mr_view_init(&start);
     long exponent = 0;
     double mantissa = mpfr_get_d_2exp(&exponent, view->span, MPFR_RNDN);
     struct search search = {
-        .view = view, .watch = watch, .span_log2 = log2(mantissa) + (double)exponent};
+        .view = &start, .watch = watch, .span_log2 = log2(mantissa) + (double)exponent};
     mr_precise_init(&search.point);
     mpfr_inits2(64, search.slope_x, search.slope_y, search.scratch, (mpfr_ptr)NULL);
-    mr_precise_restart(&search.point, view->re, view->im, bits_for(search.span_log2));
 
-    uint32_t periods[MOST_CANDIDATES];
-    size_t count = find_periods(&search, periods);
+    /* Inside the set, or well away from it, the centre's orbit is no guide: spiral outwards. */
     bool found = false;
-    for (size_t i = 0; i < count && !found && !search.cancelled; i++) {
-        *period = periods[i];
-        found = converge(&search, *period);
+    for (int turn = 0; turn < MOST_STARTS && !found && !search.cancelled; turn++) {
+        double spans = 0.4 * turn / MOST_STARTS;
+        mr_view_copy(&start, view);
+        mr_view_pan(&start, (struct mr_size){1, 1}, spans * cos(2.4 * turn),
+                    spans * sin(2.4 * turn));
+        found = search_from_centre(&search, period);
     }
     bool ok = found ? frame(&search, view, *period, error)
                     : MR_FAIL(error, "%s",
@@ -238,5 +258,6 @@ bool mr_nucleus_find(struct mr_view *view, uint32_t *period, const struct mr_wat
                                                  "middle of a pattern, or at a filament");
     mpfr_clears(search.slope_x, search.slope_y, search.scratch, (mpfr_ptr)NULL);
     mr_precise_destroy(&search.point);
+    mr_view_destroy(&start);
     return ok;
 }
