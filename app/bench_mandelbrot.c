@@ -71,12 +71,11 @@ static struct mr_size size_of(const struct mr_options *options, const struct mr_
     if (options->size.width) {
         return options->size;
     }
-    if (location->gpu_size.width) {
+    bool deep = mr_view_is_deep(&location->view, gpu_size);
+    if (location->gpu_size.width && !(deep && options->has_span)) {
         return on_gpu ? location->gpu_size : location->cpu_size;
     }
-    return !on_gpu                                      ? cpu_size
-           : mr_view_is_deep(&location->view, gpu_size) ? deep_gpu_size
-                                                        : gpu_size;
+    return !on_gpu ? cpu_size : deep ? deep_gpu_size : gpu_size;
 }
 
 static bool race_all(const struct mr_options *options, struct cases *cases,

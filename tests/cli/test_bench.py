@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from product import DEVICE, KERNELS, Case, main
+from product import DEEP_KERNELS, DEVICE, KERNELS, Case, main
 
 
 class Bench(Case):
@@ -36,6 +36,16 @@ class Bench(Case):
             self.assertTrue(row["correct"] and (row["kernel"] == "copy" or 0 < row["residual"] < 30), row)
             self.assertAlmostEqual(row["copy_share"], copies[row["case"]] / row["median_ms"])
         self.assertEqual(report["cases"][0]["no_cusolver"], None if DEVICE == "cuda" else "it needs a GPU")
+
+    def test_a_deep_case_reports_orbit_table_and_pixels_apart(self):
+        report = self.report("bench", "mandelbrot", "--device", DEVICE, "island", "--size", "8x4")
+        case = report["cases"][0]
+        self.assertEqual([(row["kernel"], row["correct"]) for row in report["results"]],
+                         [(kernel, True) for kernel in DEEP_KERNELS])
+        self.assertEqual((case["control"], case["orbit_points"]), ("perturb", 1092))  # one period
+        self.assertTrue(case["orbit_ms"] > 0 and case["table_ms"] > 0 and case["differing_share"] < 0.1)
+        report = self.report("bench", "mandelbrot", "--device", DEVICE, "home", "--deep", "--size", "8x4")
+        self.assertEqual([row["kernel"] for row in report["results"]], KERNELS + DEEP_KERNELS)
 
     def test_a_changed_case_loses_its_name(self):
         report = self.report("bench", "mandelbrot", "--device", DEVICE, "--center", "0,0", "--span", "0.1",

@@ -1,7 +1,7 @@
 """A benchmark, not a test: how soon input shows while a frame that takes 10 s is being computed.
 
 Usage: latency.py [OPTION...], with the options for the program. It watches Xvfb's own memory, so
-the times include the X server's work.
+the times include the X server's work. With --dive the picture never rests, so it times Tab.
 """
 import mmap
 import statistics
@@ -25,7 +25,19 @@ with tempfile.TemporaryDirectory() as folder:
     program = subprocess.Popen([PROGRAM, *(sys.argv[1:] or SLOW_VIEW)], env=env)
     with open(f"{folder}/Xvfb_screen0", "rb") as file:
         memory = mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ)
-    screen = numpy.frombuffer(memory, "u1")[-WIDTH * HEIGHT * 4:].reshape(HEIGHT, WIDTH, 4)[::8, 450::8, :3]
+    whole = numpy.frombuffer(memory, "u1")[-WIDTH * HEIGHT * 4:].reshape(HEIGHT, WIDTH, 4)[:, :, :3]
+    screen, title = whole[::8, 450::8], whole[20:50, 24:150]
+
+    def tab_ms(shown_title):
+        """Until the panel's title has come or gone."""
+        def is_shown():
+            return abs(title - shown_title).mean() < 10
+        time.sleep(1.2)
+        before, start = is_shown(), time.monotonic()
+        print("key --delay 0 Tab", file=hand.stdin, flush=True)
+        while is_shown() == before and time.monotonic() < start + 5:
+            time.sleep(0.002)
+        return (time.monotonic() - start) * 1e3
 
     def time_ms(*command):
         """Until a fifth of the picture has changed, which no new strip of rows does."""
@@ -38,9 +50,15 @@ with tempfile.TemporaryDirectory() as folder:
 
     time.sleep(1.5)
     hand = subprocess.Popen(["xdotool", "-"], env=env, stdin=subprocess.PIPE, text=True)
-    print("mousemove 800 400 mousedown 1", file=hand.stdin, flush=True)
-    for name, times in (("drag", [time_ms("mousemove", 700 + i % 2 * 100, 400) for i in range(20)]),
-                        ("key", [time_ms("key", "--delay", 0, "p") for _ in range(20)])):
+    print("mousemove 800 400", file=hand.stdin, flush=True)
+    if "--dive" in sys.argv:
+        first_title = title.astype(int)
+        results = {"Tab": [tab_ms(first_title) for _ in range(44)]}
+    else:
+        print("mousedown 1", file=hand.stdin, flush=True)
+        results = {"drag": [time_ms("mousemove", 700 + i % 2 * 100, 400) for i in range(20)],
+                   "key": [time_ms("key", "--delay", 0, "p") for _ in range(20)]}
+    for name, times in results.items():
         print(f"{name}: median {statistics.median(times):.0f} ms, longest {max(times):.0f} ms")
     for process in hand, program, server:
         process.terminate()

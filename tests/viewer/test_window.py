@@ -7,7 +7,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 from PIL import ImageGrab
-from product import DEVICE, KERNELS, main, pixels
+from product import DEEP_KERNELS, DEVICE, KERNELS, main, pixels
 from window import WindowCase, display, until, window_environment
 
 
@@ -24,12 +24,13 @@ def span(shot):
 class Window(WindowCase):
     def test_the_first_screen_compares_the_kernels_and_a_race_judges_them(self):
         self.open("--iterations", "50", size="500x400")
-        shot = self.shot_when(lambda shot: len(shot["timings"]) == 5)
+        shot = self.shot_when(lambda shot: len(shot["timings"]) == 7)
         self.assertEqual((shot["kernel"], shot["auto"], shot["device"]["kind"]), ("tuned", True, DEVICE))
         self.assertEqual(shot["present"], "cpu" if DEVICE == "cpu" else "interop")
-        self.assertEqual([(row["kernel"], row["verdict"]) for row in shot["timings"]], [(k, None) for k in KERNELS])
+        self.assertEqual([(row["kernel"], row["verdict"]) for row in shot["timings"]],
+                         [(kernel, None) for kernel in KERNELS + DEEP_KERNELS])
         self.assertLess(pixels(shot["png"])[200, 18].max(), 30)  # the panel
-        for number, kernel in enumerate(KERNELS, 1):
+        for number, kernel in enumerate(KERNELS + DEEP_KERNELS, 1):
             self.xdo("key", number)
             self.shot_when(lambda shot: shot["kernel"] == shot["frame"]["kernel"] == kernel and not shot["auto"])
         self.xdo("key", "0", "b")
