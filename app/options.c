@@ -136,6 +136,7 @@ void mr_options_apply(const struct mr_options *options, struct mr_view *view)
         mr_view_copy_center(view, given);
     }
     mpfr_set(view->span, options->has_span ? given->span : view->span, MPFR_RNDN);
+    mr_view_fit_center(view);
     view->angle_degrees = options->has_angle ? given->angle_degrees : view->angle_degrees;
     view->mirror |= given->mirror;
     view->iterations = options->has_iterations ? given->iterations : view->iterations;

@@ -79,6 +79,7 @@ void mr_view_zoom(struct mr_view *view, struct mr_size size, double x, double y,
     mpfr_div(bound, view->span, span, MPFR_RNDN);
     double shift = mpfr_get_d(bound, MPFR_RNDN) - 1;
     mpfr_set(view->span, span, MPFR_RNDN);
+    mr_view_fit_center(view);
     mr_view_pan(view, size, (x - size.width / 2.0) * shift, (y - size.height / 2.0) * shift);
 }
 

@@ -22,8 +22,10 @@ bool mr_number_check(const char *text, size_t *digits, struct mr_error *error)
         end += 1 + fraction;
     }
     *digits = 0;
+    size_t seen = 0;
     for (const char *c = start + strspn(start, "0."); c < end; c++) {
-        *digits += *c != '.';
+        seen += *c != '.';
+        *digits = *c == '.' || *c == '0' ? *digits : seen;
     }
     if (*end == 'e' || *end == 'E') {
         size_t length = strspn(skip_sign(end + 1), DIGITS);

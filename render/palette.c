@@ -170,7 +170,7 @@ void mr_palette_table(const struct mr_palette *palette, struct mr_colour_table *
     }
     *table = (struct mr_colour_table){.pace = TURNS_PER_ROOT * MR_CYCLE_LENGTH / palette->stretch};
     size_t first = (size_t)lround(palette->shift * MR_CYCLE_LENGTH);
-    for (size_t i = 0; i < MR_CYCLE_LENGTH; i++) {
+    for (size_t i = 0; count > 0 && i < MR_CYCLE_LENGTH; i++) {
         double position = (double)((first + i) % MR_CYCLE_LENGTH * count) / MR_CYCLE_LENGTH;
         table->colours[i] = pack(interpolate(stops, count, position));
     }

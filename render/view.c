@@ -58,14 +58,19 @@ bool mr_view_equal(const struct mr_view *a, const struct mr_view *b)
            a->mirror == b->mirror && a->iterations == b->iterations && a->bailout == b->bailout;
 }
 
-/* The precision follows the digits, and so tells how many to print. */
-static bool read_coordinate(mpfr_t value, const char *text, struct mr_error *error)
+/*
+ * The precision follows the digits, and so tells how many to print. It follows the span too, since
+ * a short number such as -1.7 has no end in binary.
+ */
+static bool read_coordinate(mpfr_t value, const char *text, const mpfr_t span,
+                            struct mr_error *error)
 {
     size_t digits = 0;
     if (!mr_number_check(text, &digits, error)) {
         return false;
     }
     double bits = (double)MR_MAX(digits, (size_t)LEAST_DIGITS) * BITS_PER_DIGIT;
+    bits = fmax(bits, -(double)mpfr_get_exp(span));
     mpfr_set_prec(value, GUARD_BITS + (mpfr_prec_t)ceil(bits));
     mpfr_set_str(value, text, 10, MPFR_RNDN);
     if (!(fabs(mpfr_get_d(value, MPFR_RNDN)) <= MR_MAX_EXTENT)) {
@@ -82,13 +87,23 @@ bool mr_view_set_center(struct mr_view *view, const char *re, const char *im,
     mpfr_t new_im;
     mpfr_init(new_re);
     mpfr_init(new_im);
-    bool ok = read_coordinate(new_re, re, error) && read_coordinate(new_im, im, error);
+    bool ok = read_coordinate(new_re, re, view->span, error) &&
+              read_coordinate(new_im, im, view->span, error);
     if (ok) {
         mpfr_swap(view->re, new_re);
         mpfr_swap(view->im, new_im);
     }
     mpfr_clears(new_re, new_im, (mpfr_ptr)NULL);
     return ok;
+}
+
+void mr_view_fit_center(struct mr_view *view)
+{
+    struct mr_view_text text;
+    struct mr_error too_long; /* then it has precision to spare */
+    mr_view_text_init(&text, view);
+    mr_view_set_center(view, text.re, text.im, &too_long);
+    mr_view_text_destroy(&text);
 }
 
 bool mr_view_set_span(struct mr_view *view, const char *span, struct mr_error *error)
@@ -105,6 +120,7 @@ bool mr_view_set_span(struct mr_view *view, const char *span, struct mr_error *e
         return MR_FAIL(error, "%.60s is not between " MR_MIN_SPAN " and 1e6", span);
     }
     mpfr_set(view->span, value, MPFR_RNDN);
+    mr_view_fit_center(view);
     return true;
 }
 

@@ -43,6 +43,10 @@ bool mr_view_set_center(struct mr_view *view, const char *re, const char *im,
                         struct mr_error *error);
 bool mr_view_set_span(struct mr_view *view, const char *span, struct mr_error *error);
 
+/* Holds the same decimal centre to the precision that the span needs, after a direct change of it.
+ */
+void mr_view_fit_center(struct mr_view *view);
+
 /* Every digit of the centre's parts and the span. */
 struct mr_view_text {
     char *re, *im, *span;

@@ -1,6 +1,7 @@
 /* The readers and writers of locations and palettes, on texts of our own making. */
 #include "render/formats/location_writer.h"
 #include "render/location.h"
+#include "render/motion.h"
 #include "tests/support/support.h"
 
 static struct mr_location location;
@@ -259,6 +260,27 @@ TEST(random_locations_survive_every_format)
     }
 }
 
+/* Writing drops the zeros, and the place must not move by that. */
+TEST(a_short_centre_is_exact_at_any_depth)
+{
+    MPFR_DECL_INIT(miss, 1000);
+    static const char *const texts[] = {
+        "Re: -1.7\nIm: 0\nZoom: 1e200",
+        "Re: -1.70000000000000000000000000000000\nIm: 0\nZoom: 1e200"};
+    for (size_t i = 0; i < MR_COUNT(texts); i++) {
+        OK(read_text(texts[i]));
+        assert_string_equal(summary(), "-1.7 0 4e-200 0 down 1000");
+        mpfr_set_str(miss, "-1.7", 10, MPFR_RNDN);
+        mpfr_sub(miss, miss, location.view.re, MPFR_RNDN);
+        NEAR(mpfr_get_d(miss, MPFR_RNDN), 0, 1e-215);
+    }
+    struct mr_view zoomed;
+    test_view(&zoomed, "-1.7", "0", "1");
+    mr_view_zoom(&zoomed, (struct mr_size){2, 2}, 1, 1, 2.5e199);
+    assert_true(mpfr_equal_p(zoomed.re, location.view.re));
+    mr_view_destroy(&zoomed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -269,6 +291,7 @@ int main(void)
         cmocka_unit_test(an_entry_is_chosen_by_name_or_they_are_listed),
         cmocka_unit_test(palettes_come_with_their_channels_in_order),
         cmocka_unit_test(random_locations_survive_every_format),
+        cmocka_unit_test(a_short_centre_is_exact_at_any_depth),
     };
     mr_location_init(&location);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
