@@ -16,12 +16,6 @@ double mr_dive_doublings(const struct mr_view *start, const struct mr_view *targ
     return fabs(mpfr_get_d(ratio, MPFR_RNDN));
 }
 
-/* (a - b) / span */
-static double spans_between(const mpfr_t a, const mpfr_t b, const mpfr_t span)
-{
-    return (mpfr_get_d(a, MPFR_RNDN) - mpfr_get_d(b, MPFR_RNDN)) / mpfr_get_d(span, MPFR_RNDN);
-}
-
 /* MPFR rounds correctly and libm need not, so every machine that shares a film gets this view. */
 static void set_span(struct mr_view *view, const struct mr_view *start,
                      const struct mr_view *target, double share)
@@ -51,8 +45,8 @@ void mr_dive_view(struct mr_view *view, const struct mr_view *start, const struc
         view->angle_degrees = 0;
         view->mirror = false;
         mr_view_pan(view, (struct mr_size){1, 1},
-                    left * spans_between(start->re, target->re, start->span),
-                    -left * spans_between(start->im, target->im, start->span));
+                    left * mr_spans_between(start->re, target->re, start->span),
+                    -left * mr_spans_between(start->im, target->im, start->span));
         view->mirror = target->mirror;
     }
     view->angle_degrees =

@@ -218,7 +218,8 @@ double mr_schedule_dispatch(struct mr_schedule *schedule, struct mr_state *state
         state->wants_race = state->wants_search = false;
     } else if (schedule->owes_frame && !state->hidden) {
         post_frame(schedule, state, mailbox, now_ms);
-    } else if (order->kind == MR_JOB_NONE && !state->hidden) {
+    } else if (order->kind == MR_JOB_NONE && !state->hidden &&
+               !mr_camera_is_diving(&state->camera)) {
         next_ms = fill_time(schedule, state, mailbox, now_ms);
     } else if (is_unwanted(schedule, state)) {
         schedule->owes_frame |= order->kind == MR_JOB_FRAME && !schedule->order_is_optional;

@@ -40,15 +40,33 @@ MR_INLINE float mr_log2(float x)
 }
 
 /*
- * The smooth count depends on the point alone, whatever the bailout or view. The palette goes
- * round with its square root, which keeps both wide and deep views colourful, and a point's colour
- * still as the view moves.
+ * A wave in the smooth count, 2^bits iterations long and `height` high. It fades in once the count
+ * is several of its lengths, where the root has grown too flat to show so short a range.
+ */
+MR_INLINE float mr_ripple(uint32_t count, float fraction, int bits, float height)
+{
+    float length = (float)(1 << bits);
+    float phase = ((float)(int32_t)(count & ((1U << bits) - 1)) + fraction) * (2 / length) + 3;
+    phase -= (float)((int32_t)phase & ~1) + 1;
+    float grown = ((float)(int32_t)(count >> 1) + fraction / 2) * (1 / (6 * length));
+    return 4 * height * phase * (1 - fabsf(phase)) * MR_MIN(grown * grown, 1.0F);
+}
+
+/*
+ * The smooth count depends on the point alone, whatever the bailout or view, so a point keeps its
+ * colour as the view moves. The palette goes round with its square root. A deep view spans a tiny
+ * share of its counts, so ripples of several lengths give it colours too.
  */
 MR_INLINE uint32_t mr_palette_index(struct mr_sample sample, double pace)
 {
     float bits = mr_log2(MR_MAX(sample.magnitude, 1.00001F));
-    double smooth = (double)sample.count + (double)(2 - mr_log2(bits));
-    int32_t index = (int32_t)(pace * sqrt(MR_MAX(smooth, 0.0))) & (MR_CYCLE_LENGTH - 1);
+    float fraction = 2 - mr_log2(bits);
+    double smooth = (double)sample.count + (double)fraction;
+    float ripples =
+        mr_ripple(sample.count, fraction, 5, 0.6F) + mr_ripple(sample.count, fraction, 8, 1.2F) +
+        mr_ripple(sample.count, fraction, 11, 2.0F) + mr_ripple(sample.count, fraction, 14, 2.5F);
+    double position = sqrt(MR_MAX(smooth, 0.0)) + (double)ripples;
+    int32_t index = (int32_t)(pace * position) & (MR_CYCLE_LENGTH - 1);
     return sample.count ? (uint32_t)index : MR_CYCLE_LENGTH;
 }
 
