@@ -143,6 +143,9 @@ TEST(rows_fill_in_at_rest_and_then_a_paused_window_sleeps)
         assert_int_equal(next_job(1000), MR_JOB_SURVEY);
         finish_job(i == 0 ? 1400 : 700);
     }
+    assert_int_equal(next_job(1000), MR_JOB_REFINE);
+    state.samples_shown = state.samples;
+    finish_job(0);
     assert_true(isinf(mr_schedule_dispatch(&schedule, &state, &mailbox, 2000)));
     assert_int_equal(schedule.order.kind, MR_JOB_NONE);
     assert_true(shows("1400 ms") && shows("~2.0×") && shows("1.43 G"));
@@ -150,6 +153,41 @@ TEST(rows_fill_in_at_rest_and_then_a_paused_window_sleeps)
         mr_timings_add_time(&state.timings, i % 2, i % 2 ? 700 : 1400);
     }
     assert_true(shows("2.00×"));
+}
+
+TEST(refinement_follows_the_palette_and_stays_stopped_after_esc)
+{
+    state.paused = true;
+    state.panels_shown = false;
+    next_job(0);
+    finish_job(700);
+    assert_int_equal(next_job(1000), MR_JOB_REFINE);
+    press(SDLK_p, SDL_SCANCODE_P, 0);
+    assert_int_equal(next_job(1001), MR_JOB_NONE);
+    assert_int_equal(next_job(1002), MR_JOB_REFINE);
+    assert_true(mr_palette_equal(&mailbox.job.palette, &state.palette));
+    next_job(2000);
+    press(SDLK_ESCAPE, SDL_SCANCODE_ESCAPE, 0);
+    assert_int_not_equal(next_job(2001), MR_JOB_REFINE);
+    assert_int_not_equal(next_job(2002), MR_JOB_REFINE);
+}
+
+TEST(an_export_puts_off_a_race_and_voids_the_times_beside_it)
+{
+    next_job(0);
+    finish_job(123);
+    press(SDLK_b, SDL_SCANCODE_B, 0);
+    assert_int_equal(next_job(1), MR_JOB_RACE);
+    state.exporting = true;
+    assert_int_equal(next_job(2), MR_JOB_NONE);
+    assert_true(shows("exporting"));
+    state.camera.size.width++;
+    assert_int_equal(next_job(3), MR_JOB_FRAME);
+    state.exporting = false;
+    state.exported_ms = 4;
+    finish_job(456);
+    assert_false(shows("456 ms"));
+    assert_int_equal(next_job(5), MR_JOB_RACE);
 }
 
 TEST(times_of_another_view_are_never_shown)
@@ -269,6 +307,8 @@ int main(void)
         CASE(keys_work_on_other_layouts),
         CASE(the_limit_stays_in_range),
         CASE(rows_fill_in_at_rest_and_then_a_paused_window_sleeps),
+        CASE(refinement_follows_the_palette_and_stays_stopped_after_esc),
+        CASE(an_export_puts_off_a_race_and_voids_the_times_beside_it),
         CASE(times_of_another_view_are_never_shown),
         CASE(a_hidden_window_computes_nothing),
         CASE(escape_closes_help_and_then_cancels_a_race),
