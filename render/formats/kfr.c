@@ -8,17 +8,18 @@
 #define SPAN_AT_ZOOM_1 4
 #define OFFSETS_PER_TURN 1024
 #define CUSTOM_RADIUS 3 /* a BailoutRadiusPreset */
+#define CALM_STOPS 16.0
 #define UNSTRETCHED_RATIO 360
 #define PLAIN_HYBRID "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0"
 
 /* The keys that we read. Any one of them marks a text as a .kfr. */
-#define KEYS(X)                                                                                    \
-    X(Re)                                                                                          \
-    X(Im)                                                                                          \
-    X(Zoom)                                                                                        \
-    X(Iterations) X(ImagPointsUp) X(RotateAngle) X(StretchAmount) X(Rotate) X(Ratio)               \
-        X(BailoutRadiusPreset) X(BailoutRadiusCustom) X(FractalType) X(Power) X(SeedR) X(SeedI)    \
-            X(UseHybridFormula) X(HybridFormula) X(Colors) X(InteriorColor) X(ColorOffset)
+/* clang-format off */
+#define KEYS(X) \
+    X(Re) X(Im) X(Zoom) X(Iterations) X(BailoutRadiusPreset) X(BailoutRadiusCustom) \
+    X(ImagPointsUp) X(RotateAngle) X(StretchAmount) X(Rotate) X(Ratio) \
+    X(FractalType) X(Power) X(SeedR) X(SeedI) X(UseHybridFormula) X(HybridFormula) \
+    X(Colors) X(InteriorColor) X(ColorOffset) X(MandelrollStretch)
+/* clang-format on */
 #define AS_INDEX(key) KEY_##key,
 #define AS_TEXT(key) #key,
 
@@ -163,6 +164,10 @@ static bool read_palette(struct mr_reading *reading, const struct mr_setting *se
     double offset = 0;
     bool ok = mr_reading_number(reading, settings[KEY_ColorOffset], &offset);
     mr_palette_set_shift(palette, offset / OFFSETS_PER_TURN);
+    /* Its palettes often have hundreds of unrelated colours, which at our pace would be noise. */
+    palette->stretch = fmax((double)palette->stop_count / CALM_STOPS, 1);
+    ok = ok && mr_reading_between(reading, settings[KEY_MandelrollStretch], MR_MIN_STRETCH,
+                                  MR_MAX_STRETCH, &palette->stretch);
     reading->location->has_palette = true;
     return ok;
 }
@@ -196,6 +201,7 @@ bool mr_kfr_write(FILE *file, const struct mr_view *view, const struct mr_palett
             view->bailout);
     write_colours(file, "Colors", palette->stops, palette->stop_count);
     write_colours(file, "InteriorColor", &palette->inside, 1);
-    return fprintf(file, "ColorOffset: %ld\r\n",
-                   lround(palette->shift * OFFSETS_PER_TURN) % OFFSETS_PER_TURN) > 0;
+    return fprintf(file, "ColorOffset: %ld\r\nMandelrollStretch: %.17g\r\n",
+                   lround(palette->shift * OFFSETS_PER_TURN) % OFFSETS_PER_TURN,
+                   palette->stretch) > 0;
 }

@@ -73,8 +73,8 @@ bool mr_reading_check_marks(struct mr_reading *reading, const char *text)
                    MR_MAX_MARKS);
 }
 
-static bool read_between(struct mr_reading *reading, struct mr_setting setting, double least,
-                         double most, double *value)
+bool mr_reading_between(struct mr_reading *reading, struct mr_setting setting, double least,
+                        double most, double *value)
 {
     return !setting.text || mr_number_read(setting.text, least, most, value, reading->error) ||
            mr_reading_blame(reading, setting);
@@ -82,7 +82,7 @@ static bool read_between(struct mr_reading *reading, struct mr_setting setting, 
 
 bool mr_reading_number(struct mr_reading *reading, struct mr_setting setting, double *value)
 {
-    return read_between(reading, setting, -DBL_MAX, DBL_MAX, value);
+    return mr_reading_between(reading, setting, -DBL_MAX, DBL_MAX, value);
 }
 
 bool mr_reading_require(struct mr_reading *reading, struct mr_setting setting, double plain,
@@ -129,7 +129,7 @@ bool mr_reading_angle(struct mr_reading *reading, struct mr_setting angle, doubl
 {
     double most = MR_MAX_EXTENT / fabs(degrees_per_unit);
     double value = 0;
-    bool ok = read_between(reading, angle, -most, most, &value);
+    bool ok = mr_reading_between(reading, angle, -most, most, &value);
     if (ok && angle.text) {
         double degrees = fmax(fmin(value * degrees_per_unit, MR_MAX_EXTENT), -MR_MAX_EXTENT);
         reading->location->view.angle_degrees = degrees == 0 ? 0 : degrees; /* never -0 */

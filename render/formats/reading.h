@@ -47,6 +47,8 @@ void mr_reading_warn(struct mr_reading *reading, const char *format, ...)
 bool mr_reading_check_marks(struct mr_reading *reading, const char *text);
 
 bool mr_reading_number(struct mr_reading *reading, struct mr_setting setting, double *value);
+bool mr_reading_between(struct mr_reading *reading, struct mr_setting setting, double least,
+                        double most, double *value);
 
 /* Refuses the file as `what` unless the setting is absent or this number. */
 bool mr_reading_require(struct mr_reading *reading, struct mr_setting setting, double plain,

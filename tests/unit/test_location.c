@@ -249,9 +249,8 @@ TEST(random_locations_survive_every_format)
             OK(read_text(text));
             CHECK(mr_view_equal(&view, &location.view) && !location.warning.message[0], "%s", text);
             struct mr_palette *again = &location.palette;
-            if (format == MR_LOCATION_KFR) { /* it holds neither of these */
+            if (format == MR_LOCATION_KFR) { /* it holds colours, and no name for them */
                 again->index = palette.index;
-                again->stretch = palette.stretch;
             }
             assert_true(format == MR_LOCATION_F3 || mr_palette_equal(&palette, again));
             free(text);
