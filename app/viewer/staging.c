@@ -6,6 +6,9 @@
 /* An orbit carries on where it was cut off, but a table does not: this lets one be finished. */
 #define GRACE_MS 80.0
 
+/* The pixels around a minibrot begin to escape within this many of its periods. */
+#define PERIODS_TO_ESCAPE 32
+
 struct vigil {
     struct mr_mailbox *mailbox;
     double start_ms;
@@ -73,8 +76,18 @@ static bool is_undecided(struct mr_renderer *renderer, struct mr_mailbox *mailbo
         mr_renderer_stage(renderer, &job->view, job->order.size, &mr_variants[MR_VARIANT_bla],
                           &(struct mr_watch){proceed, &vigil}, &scene, &no_orbit);
     mailbox->on_orbit = false;
+    if (!staged) {
+        return false;
+    }
     const struct mr_reference_orbit *orbit = &renderer->reference.orbit;
-    return staged && (orbit->ending == MR_ORBIT_OPEN || orbit->end > job->view.iterations);
+    const struct mr_offsets *offsets = &scene.offsets;
+    double reach = hypot(offsets->re, offsets->im) +
+                   hypot(offsets->a, offsets->b) * hypot(scene.size.width, scene.size.height) / 2;
+    if (mr_rank(reach, 0, offsets->exponent) < renderer->reference.track.trap) {
+        return false;
+    }
+    double lengths = orbit->ending == MR_ORBIT_ATTRACTED ? PERIODS_TO_ESCAPE : 1;
+    return orbit->ending == MR_ORBIT_OPEN || lengths * orbit->end > job->view.iterations;
 }
 
 void mr_staging_advise(struct mr_renderer *renderer, struct mr_mailbox *mailbox,

@@ -48,7 +48,7 @@ MR_INLINE float mr_ripple(uint32_t count, float fraction, int bits, float height
     float length = (float)(1 << bits);
     float phase = ((float)(int32_t)(count & ((1U << bits) - 1)) + fraction) * (2 / length) + 3;
     phase -= (float)((int32_t)phase & ~1) + 1;
-    float grown = ((float)(int32_t)(count >> 1) + fraction / 2) * (1 / (6 * length));
+    float grown = ((float)(int32_t)MR_MIN(count, 1U << 30) + fraction) * (1 / (12 * length));
     return 4 * height * phase * (1 - fabsf(phase)) * MR_MIN(grown * grown, 1.0F);
 }
 

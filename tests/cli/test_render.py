@@ -61,9 +61,10 @@ class Render(Case):
             (self.folder / "my place é.JSON").write_bytes(text.replace("\n", "\r\n").encode(encoding))
             numpy.testing.assert_array_equal(self.counts("my place é.JSON", "--size", "20x9"), wanted)
 
-    def test_lost_precision_is_a_warning(self):
-        result = self.call("render", "--device", DEVICE, "--span", "1e-400", "--size", "4x4", "-o", "a.png")
-        self.assertIn("double precision runs out", result.stderr)
+    def test_lost_precision_is_a_warning_for_direct_kernels(self):
+        deep = "render", "--device", DEVICE, "--span", "1e-400", "--size", "4x4", "-o", "a.png"
+        self.assertIn("double precision runs out", self.call(*deep, "--kernel", "tuned").stderr)
+        self.assertNotIn("warning", self.call(*deep).stderr)
 
     def test_a_failed_write_keeps_the_old_file(self):
         def limit_file_size():

@@ -177,6 +177,37 @@ TEST(a_tally_counts_work_and_differences)
     assert_int_equal(tally.wrong, 2); /* one differs, and one is past the limit */
 }
 
+/* Arcs of parabolas, up and down in turn. */
+static double ripples(double smooth)
+{
+    const double heights[] = {0.5, 1, 1.6, 2.2};
+    double sum = 0;
+    for (int i = 0; i < 4; i++) {
+        double length = 16 << 3 * i;
+        double phase = fmod(2 * smooth / length + 1, 2) - 1;
+        sum += 4 * heights[i] * phase * (1 - fabs(phase)) * fmin(pow(smooth / (12 * length), 2), 1);
+    }
+    return sum;
+}
+
+/* Across the change of count, at every height, a pixel's colour is that of its smooth count. */
+TEST(colours_do_not_jump_and_a_short_range_of_high_counts_has_many)
+{
+    for (int round = 0; round < 2000; round++) {
+        uint32_t count = (uint32_t)exp(test_uniform(3, log(MR_MAX_ITERATIONS - 100.0)));
+        uint32_t below = mr_palette_index((struct mr_sample){count, 65536}, 512);
+        uint32_t above = mr_palette_index((struct mr_sample){count + 1, 65536.0F * 65536}, 512);
+        assert_true((above - below + 1) % MR_CYCLE_LENGTH <= 2);
+        double travelled = 0;
+        for (uint32_t n = count; n < count + 16; n++) {
+            uint32_t next = mr_palette_index((struct mr_sample){n + 1, 65536}, 512);
+            travelled += fabs(remainder((double)next - below, MR_CYCLE_LENGTH));
+            below = next;
+        }
+        assert_true(travelled > MR_CYCLE_LENGTH / 10.0 || count < 200);
+    }
+}
+
 /* With a palette of its own indices, the colours along a line must follow the potential. */
 TEST(colours_are_smooth_at_any_bailout)
 {
@@ -205,7 +236,8 @@ TEST(colours_are_smooth_at_any_bailout)
             for (; z < 1e30; n++) {
                 z = z * z + c;
             }
-            NEAR(indices[x], sqrt(n + 2 - log2(log2(z * z))) * MR_CYCLE_LENGTH / 8, 1.05);
+            double smooth = n + 2 - log2(log2(z * z));
+            NEAR(indices[x], (sqrt(smooth) + ripples(smooth)) * MR_CYCLE_LENGTH / 8, 1.05);
         }
     }
     mr_buffer_destroy(&table, device);
@@ -229,6 +261,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(counts_agree_with_high_precision),
         cmocka_unit_test(a_tally_counts_work_and_differences),
         cmocka_unit_test(colours_are_smooth_at_any_bailout),
+        cmocka_unit_test(colours_do_not_jump_and_a_short_range_of_high_counts_has_many),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     mr_renderer_destroy(&renderer);
