@@ -4,6 +4,7 @@
 #define NARROW_ROOM 500.0
 #define WIDE_ROOM (MR_WIDE_PANEL_WIDTH + 2 * MR_MARGIN)
 #define LEAST_HEIGHT 640.0
+#define HELP_HEIGHT 720.0
 #define LEAST_CODE_WIDTH 480.0
 
 /* Of the panel on the right, or 0. Help goes over any other. */
@@ -20,7 +21,7 @@ double mr_panels_scale(const struct mr_state *state, double density)
     /* X11 reports no density, so a tall window stands in for it. */
     double wanted = fmax(density, size.height / 960.0);
     double fitting =
-        fmin(size.width / fmax(side_room(state), NARROW_ROOM), size.height / LEAST_HEIGHT);
+        fmin(size.width / fmax(side_room(state), NARROW_ROOM), size.height / (state->help_shown ? HELP_HEIGHT : LEAST_HEIGHT));
     return fmin(fmax(floor(fmin(wanted, fitting) * 8) / 8, 0.625), 6);
 }
 
