@@ -85,3 +85,10 @@ class WindowCase(Case):
         self.call("render", shot["png"].with_suffix(".json"), "--size", "%dx%d" % tuple(shot["size"]),
                   "--palette", shot["palette"], "--samples", shot["samples"], "--device", device, "-o", "fresh.png")
         self.assertEqual(abs(pixels(shot["png"]) - pixels(self.folder / "fresh.png")).max(), 0)
+
+    def assert_is_much_like_render(self, shot):
+        """The window's reference orbit may be another than render's, which moves chaotic pixels."""
+        self.call("render", shot["png"].with_suffix(".json"), "--size", "%dx%d" % tuple(shot["size"]),
+                  "--samples", shot["samples"], "--device", DEVICE, "-o", "fresh.png")
+        differences = abs(pixels(shot["png"]) - pixels(self.folder / "fresh.png")).max(axis=2)
+        self.assertLess((differences > 2).mean(), 0.01)

@@ -1,6 +1,7 @@
 /*
  * Linked with --wrap into mandelroll_faulty. MR_FAULT="CALL CODE N" makes that call of the CUDA
- * runtime fail with that code from its Nth use on.
+ * runtime fail with that code from its Nth use on. After 700 or 702, which lose the
+ * context, all of them fail.
  */
 #include <cuda_runtime_api.h>
 #include <stdatomic.h>
@@ -10,13 +11,18 @@
 static cudaError_t fault(const char *call)
 {
     static atomic_long uses;
+    static atomic_long lasting;
     const char *plan = getenv("MR_FAULT");
     if (!plan || strncmp(plan, call, strlen(call)) != 0) {
-        return cudaSuccess;
+        return (cudaError_t)lasting;
     }
     char *rest = NULL;
     long code = strtol(plan + strlen(call), &rest, 10);
-    return ++uses >= strtol(rest, NULL, 10) ? (cudaError_t)code : cudaSuccess;
+    if (++uses < strtol(rest, NULL, 10)) {
+        return cudaSuccess;
+    }
+    lasting = code == cudaErrorIllegalAddress || code == cudaErrorLaunchTimeout ? code : 0;
+    return (cudaError_t)code;
 }
 
 /* NOLINTBEGIN(bugprone-*, cert-dcl*): the linker sets these names */
@@ -29,6 +35,7 @@ static cudaError_t fault(const char *call)
         return code ? code : __real_##call arguments;                                              \
     }
 
+WRAP(cudaGetDeviceCount, (int *count), (count))
 WRAP(cudaGLGetDevices, (unsigned *count, int *cards, unsigned most, unsigned which),
      (count, cards, most, which))
 WRAP(cudaGraphicsGLRegisterBuffer, (cudaGraphicsResource_t * out, unsigned buffer, unsigned flags),

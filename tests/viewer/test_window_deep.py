@@ -14,13 +14,6 @@ def span(shot):
 
 
 class DeepWindow(WindowCase):
-    def assert_is_much_like_render(self, shot):
-        """The window's reference orbit may be another than render's, which moves chaotic pixels."""
-        self.call("render", shot["png"].with_suffix(".json"), "--size", "%dx%d" % tuple(shot["size"]),
-                  "--samples", shot["samples"], "--device", DEVICE, "-o", "fresh.png")
-        differences = abs(pixels(shot["png"]) - pixels(self.folder / "fresh.png")).max(axis=2)
-        self.assertLess((differences > 2).mean(), 0.01)
-
     def test_the_two_deep_kernels_are_timed_compared_and_raced(self):
         self.open("--center", "0,1", "--span", "1e-300", "--iterations", "900", size="200x120")
         shot = self.shot_when(lambda shot: len(shot["timings"]) == 2)

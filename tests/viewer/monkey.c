@@ -1,0 +1,167 @@
+/*
+ * Linked with --wrap into mandelroll_monkey, whose window then gets random input beside the real.
+ * MR_MONKEY="SEED ACTIONS" says how much, and the files in the current folder are dropped on it.
+ * It prints the memory in use after each tenth, and "done" once it has closed every panel.
+ */
+#include <glob.h>
+#include <unistd.h>
+
+#include "app/viewer/actions.h"
+#include "kernels/clock.h"
+
+/* Absent without CUDA. */
+extern int cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) __attribute__((weak));
+
+static const SDL_Keycode closing_keys[] = {SDLK_ESCAPE, SDLK_ESCAPE, SDLK_ESCAPE, SDLK_ESCAPE,
+                                           SDLK_ESCAPE, SDLK_ESCAPE, SDLK_i,      SDLK_TAB, SDLK_0};
+static uint64_t seed;
+static long actions = -1;
+static long done;
+static double due_ms;
+
+static int below(int bound)
+{
+    seed = seed * 6364136223846793005U + 1442695040888963407U;
+    return (int)(seed >> 33) % bound;
+}
+
+static SDL_Event key(SDL_Keycode code, Uint16 modifiers)
+{
+    return (SDL_Event){.key = {SDL_KEYDOWN, .keysym = {.sym = code, .mod = modifiers}}};
+}
+
+static SDL_Event any_key(void)
+{
+    for (;;) {
+        const struct mr_action *action = &mr_actions[below((int)mr_action_count)];
+        SDL_Keycode code = action->keys[0];
+        /* An export holds up all else until Esc, so it is kept rare. */
+        if (code != SDLK_UNKNOWN && code != SDLK_q && (code != SDLK_e || below(8) == 0)) {
+            return key(code, action->where == MR_KEYS_CONTROL ? KMOD_LCTRL
+                             : below(8) == 0                  ? KMOD_LSHIFT
+                                                              : 0);
+        }
+    }
+}
+
+static SDL_Event button(Uint8 which, bool down)
+{
+    return (SDL_Event){.button = {down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP, .button = which,
+                                  .state = down, .x = below(400), .y = below(300)}};
+}
+
+static SDL_Event resize(int width, int height)
+{
+    SDL_SetWindowSize(SDL_GL_GetCurrentWindow(), width, height);
+    return (SDL_Event){.window = {SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_SIZE_CHANGED}};
+}
+
+static SDL_Event drop(void)
+{
+    glob_t files;
+    char *path = glob("*", 0, NULL, &files) == 0 ? files.gl_pathv[below((int)files.gl_pathc)] : "";
+    SDL_Event event = {.drop = {SDL_DROPFILE, .file = SDL_strdup(path)}};
+    globfree(&files);
+    return event;
+}
+
+static SDL_Event any_action(void)
+{
+    int pick = below(100);
+    if (pick < 50) {
+        return pick < 4 ? key(SDLK_ESCAPE, 0) : any_key();
+    }
+    if (pick < 65) {
+        return (SDL_Event){.wheel = {SDL_MOUSEWHEEL, .preciseY = (float)(below(400) - 150) / 20}};
+    }
+    if (pick < 78) {
+        return (SDL_Event){.motion = {SDL_MOUSEMOTION, .x = below(700) - 100, .y = below(500) - 100}};
+    }
+    if (pick < 90) {
+        return button(below(2) ? SDL_BUTTON_LEFT : SDL_BUTTON_RIGHT, below(3) == 0);
+    }
+    if (pick < 95) {
+        int width = below(3) ? 1 + below(400) : 1;
+        return resize(width, below(3) ? 1 + below(300) : 1);
+    }
+    if (pick < 97) {
+        return (SDL_Event){.window = {SDL_WINDOWEVENT, .event = below(4) ? SDL_WINDOWEVENT_SHOWN
+                                                                       : SDL_WINDOWEVENT_HIDDEN}};
+    }
+    return drop();
+}
+
+static SDL_Event closing_action(size_t step)
+{
+    if (step < 2) {
+        return button(step ? SDL_BUTTON_LEFT : SDL_BUTTON_RIGHT, false);
+    }
+    if (step == 2) {
+        return (SDL_Event){.window = {SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_SHOWN}};
+    }
+    return step - 3 < MR_COUNT(closing_keys) ? key(closing_keys[step - 3], 0) : resize(160, 90);
+}
+
+static void print_memory(void)
+{
+    char text[128] = "";
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (file) {
+        fgets(text, sizeof text, file);
+        fclose(file);
+    }
+    double resident = strtod(text + strcspn(text, " "), NULL) * (double)sysconf(_SC_PAGESIZE);
+    size_t free_bytes = 0;
+    size_t total_bytes = 0;
+    if (cudaMemGetInfo) {
+        cudaMemGetInfo(&free_bytes, &total_bytes);
+    }
+    printf("%ld actions: host %.0f MB, device %.0f MB\n", done, resident / 1e6,
+           (double)(total_bytes - free_bytes) / 1e6);
+}
+
+static bool is_running(void)
+{
+    return done < actions + (long)MR_COUNT(closing_keys) + 4;
+}
+
+static bool act(SDL_Event *event)
+{
+    if (actions < 0) {
+        char *rest = getenv("MR_MONKEY");
+        seed = rest ? strtoull(rest, &rest, 10) : 0;
+        actions = rest ? strtol(rest, NULL, 10) : 0;
+    }
+    if (!is_running() || mr_now_ms() < due_ms) {
+        return false;
+    }
+    *event = done < actions ? any_action() : closing_action((size_t)(done - actions));
+    if (++done <= actions && done % MR_MAX(actions / 10, 1) == 0) {
+        print_memory();
+    }
+    /* Bursts, with a rest now and then in which the work that waits for one can start. */
+    int pause_ms = below(150) == 0 ? 260 : below(3) * below(3);
+    due_ms = mr_now_ms() + (done < actions ? pause_ms : 100);
+    if (!is_running()) {
+        printf("done\n");
+    }
+    fflush(stdout);
+    return true;
+}
+
+/* NOLINTBEGIN(bugprone-*, cert-dcl*): the linker sets these names */
+int __real_SDL_PollEvent(SDL_Event *event);
+int __wrap_SDL_PollEvent(SDL_Event *event);
+int __real_SDL_WaitEventTimeout(SDL_Event *event, int wait_ms);
+int __wrap_SDL_WaitEventTimeout(SDL_Event *event, int wait_ms);
+
+int __wrap_SDL_PollEvent(SDL_Event *event)
+{
+    return __real_SDL_PollEvent(event) || act(event);
+}
+
+int __wrap_SDL_WaitEventTimeout(SDL_Event *event, int wait_ms)
+{
+    return act(event) || __real_SDL_WaitEventTimeout(event, is_running() ? 1 : wait_ms);
+}
+/* NOLINTEND(bugprone-*, cert-dcl*) */

@@ -1,0 +1,51 @@
+"""Random input, seeded. MR_MONKEY="SEED ACTIONS" makes a longer run than the tests' own."""
+import os
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from product import DEVICE, PROGRAM, environment, main
+from window import WindowCase, window_environment
+
+PLAN = os.environ.get("MR_MONKEY", "1 500")
+
+
+class LongRun(WindowCase):
+    def test_the_window_outlives_random_input_and_settles_on_the_right_picture(self):
+        for name, suffix in ("elephant", "kfr"), ("pinwheel", "f3.toml"), ("island", "json"):
+            self.call("location", name, "-o", f"{name}.{suffix}")
+        (self.folder / "colours.map").write_text("255 0 0\n0 255 0\n0 0 255\n")
+        (self.folder / "broken.kfr").write_text("Re: 0,5\n")
+        self.shots = self.folder / "shots"
+        messages = self.folder / ".messages"
+        with messages.open("w") as errors:
+            self.process = process = subprocess.Popen(
+                [PROGRAM + "_monkey", "--device", DEVICE, "--size", "320x200", "--screenshots", self.shots],
+                cwd=self.folder, env=environment(**window_environment(MR_MONKEY=PLAN)),
+                stdout=subprocess.PIPE, stderr=errors, text=True)
+        self.addCleanup(lambda: (process.kill(), process.wait(), process.stdout.close()))
+        memory = []
+        while (line := process.stdout.readline()) != "done\n":
+            self.assertTrue(line, messages.read_text()[-6000:])
+            print(line, end="")
+            memory.append([int(size) for size in re.findall(r"(\d+) MB", line)])
+        self.assertEqual(len(memory), 10)
+
+        time.sleep(0.5)
+        self.point(5, 5)
+        if self.shot()["paused"]:
+            self.xdo("key", "space")
+        shot = self.shot_when(lambda shot: shot["size"] == [160, 90] and shot["samples"] == 1)
+        self.assertEqual(shot["present"], "cpu" if DEVICE == "cpu" else "interop")
+        if shot["kernel"] == "bla":
+            self.assert_is_much_like_render(shot)
+        else:
+            self.assert_equals_render(shot)
+        self.xdo("key", "q")
+        self.assertEqual(process.wait(timeout=60), 0, messages.read_text()[-6000:])
+
+
+main()
