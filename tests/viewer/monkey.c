@@ -3,6 +3,7 @@
  * MR_MONKEY="SEED ACTIONS" says how much, and the files in the current folder are dropped on it.
  * It prints the memory in use after each tenth, and "done" once it has closed every panel.
  */
+#include <SDL.h>
 #include <glob.h>
 #include <unistd.h>
 
@@ -12,8 +13,9 @@
 /* Absent without CUDA. */
 extern int cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) __attribute__((weak));
 
-static const SDL_Keycode closing_keys[] = {SDLK_ESCAPE, SDLK_ESCAPE, SDLK_ESCAPE, SDLK_ESCAPE,
-                                           SDLK_ESCAPE, SDLK_ESCAPE, SDLK_i,      SDLK_TAB, SDLK_0};
+static const SDL_Keycode closing_keys[] = {SDLK_ESCAPE, SDLK_ESCAPE, SDLK_ESCAPE,
+                                           SDLK_ESCAPE, SDLK_ESCAPE, SDLK_ESCAPE,
+                                           SDLK_i,      SDLK_TAB,    SDLK_0};
 static uint64_t seed;
 static long actions = -1;
 static long done;
@@ -75,7 +77,8 @@ static SDL_Event any_action(void)
         return (SDL_Event){.wheel = {SDL_MOUSEWHEEL, .preciseY = (float)(below(400) - 150) / 20}};
     }
     if (pick < 78) {
-        return (SDL_Event){.motion = {SDL_MOUSEMOTION, .x = below(700) - 100, .y = below(500) - 100}};
+        return (SDL_Event){
+            .motion = {SDL_MOUSEMOTION, .x = below(700) - 100, .y = below(500) - 100}};
     }
     if (pick < 90) {
         return button(below(2) ? SDL_BUTTON_LEFT : SDL_BUTTON_RIGHT, below(3) == 0);
@@ -86,7 +89,7 @@ static SDL_Event any_action(void)
     }
     if (pick < 97) {
         return (SDL_Event){.window = {SDL_WINDOWEVENT, .event = below(4) ? SDL_WINDOWEVENT_SHOWN
-                                                                       : SDL_WINDOWEVENT_HIDDEN}};
+                                                                         : SDL_WINDOWEVENT_HIDDEN}};
     }
     return drop();
 }
@@ -107,7 +110,7 @@ static void print_memory(void)
     char text[128] = "";
     FILE *file = fopen("/proc/self/statm", "re");
     if (file) {
-        fgets(text, sizeof text, file);
+        text[fread(text, 1, sizeof text - 1, file)] = '\0';
         fclose(file);
     }
     double resident = strtod(text + strcspn(text, " "), NULL) * (double)sysconf(_SC_PAGESIZE);
