@@ -21,7 +21,9 @@ def display():
 
 def window_environment(**more):
     # Mesa and Xlib keep memory until the process ends, and are unloaded before it is reported.
-    return {"DISPLAY": display(), **({"ASAN_OPTIONS": "detect_leaks=0"} if SANITIZED else {}), **more}
+    # Nor can ThreadSanitizer see how Mesa's own threads wait for each other.
+    options = {"ASAN_OPTIONS": "detect_leaks=0", "TSAN_OPTIONS": "ignore_noninstrumented_modules=1"}
+    return {"DISPLAY": display(), **(options if SANITIZED else {}), **more}
 
 
 def until(condition, what):
