@@ -42,6 +42,7 @@ void mr_reference_orbit_restart(struct mr_reference_orbit *orbit, const mpfr_t r
     mr_precise_restart(&orbit->point, re, im, bits);
     orbit->derivative = mr_wide_of(1, 0, 0);
     orbit->ending = MR_ORBIT_OPEN;
+    orbit->least_rank = orbit->earlier_least_rank = INT32_MAX;
 }
 
 static bool grow(struct mr_reference_orbit *orbit, uint32_t limit, struct mr_error *error)
@@ -72,6 +73,21 @@ static bool grow(struct mr_reference_orbit *orbit, uint32_t limit, struct mr_err
     return true;
 }
 
+/*
+ * Whether the last point is about the nearest to 0 in the orbit's later half. A pixel that outlasts
+ * the orbit takes Z + z as a double, and anywhere else on a cycle that rounding would throw it out
+ * of a small minibrot.
+ */
+static bool passes_nearest(struct mr_reference_orbit *orbit, int32_t rank)
+{
+    if ((orbit->end & (orbit->end - 1)) == 0) {
+        orbit->earlier_least_rank = orbit->least_rank;
+        orbit->least_rank = rank;
+    }
+    orbit->least_rank = MR_MIN(orbit->least_rank, rank);
+    return rank - MR_OCTAVE <= MR_MIN(orbit->least_rank, orbit->earlier_least_rank);
+}
+
 static void add_point(struct mr_reference_orbit *orbit)
 {
     mr_precise_update(&orbit->point);
@@ -83,8 +99,9 @@ static void add_point(struct mr_reference_orbit *orbit)
     }
     orbit->derivative = mr_wide_normalize(mr_wide_multiply(orbit->derivative, twice));
     int32_t growth = orbit->derivative.exponent;
+    bool nearest = passes_nearest(orbit, mr_wide_rank(twice));
     orbit->ending = twice.exponent >= ESCAPED_EXPONENT       ? MR_ORBIT_ESCAPED
-                    : growth < ATTRACTED_EXPONENT            ? MR_ORBIT_ATTRACTED
+                    : growth < ATTRACTED_EXPONENT && nearest ? MR_ORBIT_ATTRACTED
                     : growth > mpfr_get_prec(orbit->point.x) ? MR_ORBIT_LEFT
                                                              : MR_ORBIT_OPEN;
 }

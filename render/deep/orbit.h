@@ -10,7 +10,7 @@
 enum mr_orbit_end {
     MR_ORBIT_OPEN,
     MR_ORBIT_ESCAPED,
-    MR_ORBIT_ATTRACTED, /* to a cycle; on a nucleus, after one period */
+    MR_ORBIT_ATTRACTED, /* to a cycle, and at its nearest to 0; on a nucleus, after one period */
     MR_ORBIT_LEFT,      /* by every pixel: it has magnified its own last bit to more than 1 */
 };
 
@@ -18,8 +18,9 @@ struct mr_reference_orbit {
     struct mr_precise point;
     struct mr_wide derivative; /* of Z by the first point, c */
     enum mr_orbit_end ending;
-    uint32_t end;               /* the index of the last point */
-    struct mr_point *twice;     /* 2Z, from Z = 0 */
+    int32_t least_rank, earlier_least_rank; /* since the last power of two, and the one before */
+    uint32_t end;                           /* the index of the last point */
+    struct mr_point *twice;                 /* 2Z, from Z = 0 */
     struct mr_wide *wide_twice; /* the same; NULL unless the precision can serve a wide slice */
     size_t capacity;
     size_t most_bytes; /* that it may take, with its table */

@@ -254,6 +254,19 @@ TEST(pixels_inside_a_deep_minibrot_stop_early_and_no_others)
     }
 }
 
+/* This orbit settles slowly, on a cycle of 448 whose derivative is also low far from 0. */
+TEST(a_reference_inside_a_deep_minibrot_keeps_its_neighbours_inside)
+{
+    struct mr_view view;
+    test_view(&view, "0.2605562869462404843333507351880505059",
+              "0.0018090556784734462960678718335901476", "1e-26");
+    view.iterations = 80000;
+    forget_orbit();
+    assert_int_equal(count_inside(&view, (struct mr_size){5, 3}), 15);
+    assert_int_equal(renderer.reference.orbit.ending, MR_ORBIT_ATTRACTED);
+    mr_view_destroy(&view);
+}
+
 /* The orbit of 1/4 + 1e-9 creeps for 99,000 iterations, and then escapes. */
 TEST(a_slow_escape_is_not_taken_for_a_cycle)
 {
@@ -392,6 +405,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(one_orbit_serves_a_dive_across_the_number_types),
         cmocka_unit_test(the_highest_limit_costs_nothing_where_it_is_not_needed),
         cmocka_unit_test(pixels_inside_a_deep_minibrot_stop_early_and_no_others),
+        cmocka_unit_test(a_reference_inside_a_deep_minibrot_keeps_its_neighbours_inside),
         cmocka_unit_test(a_slow_escape_is_not_taken_for_a_cycle),
         cmocka_unit_test(an_orbit_is_taken_up_after_a_cancel_and_refused_when_too_long),
         cmocka_unit_test(the_field_is_the_same_on_any_device_however_it_is_sliced),
