@@ -21,13 +21,6 @@ struct mr_action {
 extern const struct mr_action mr_actions[];
 extern const size_t mr_action_count;
 
-/*
- * Runs the key's action; false if it has none. A key that types no Latin letter stands for the
- * one in its place on a US keyboard.
- */
-bool mr_actions_press(struct mr_state *state, SDL_Keycode key, SDL_Scancode place, bool control,
-                      bool repeat);
-
 /* Scrolls the machine-code panel down. */
 void mr_actions_scroll(struct mr_state *state, int lines);
 

@@ -1,6 +1,7 @@
 #include "app/viewer/input.h"
 
 #include "app/viewer/exchange.h"
+#include "app/viewer/keyboard.h"
 #include "app/viewer/panels.h"
 #include "kernels/clock.h"
 
@@ -44,7 +45,7 @@ static bool handle_key(struct mr_input *input, struct mr_state *state, const SDL
     bool alt_gr = key->keysym.mod & (KMOD_RALT | KMOD_MODE);
     bool acted =
         !shortcut && !alt_gr &&
-        mr_actions_press(state, key->keysym.sym, key->keysym.scancode, control, key->repeat);
+        mr_keyboard_press(state, key->keysym.sym, key->keysym.scancode, control, key->repeat);
     input->key_was_unbound = !acted && !control && !shortcut && !key->repeat;
     return acted;
 }
@@ -54,7 +55,7 @@ static bool handle_text(struct mr_input *input, struct mr_state *state, const ch
 {
     bool wanted = input->key_was_unbound && text[0] > ' ' && text[1] == '\0';
     input->key_was_unbound = false;
-    return wanted && mr_actions_press(state, text[0], SDL_SCANCODE_UNKNOWN, false, false);
+    return wanted && mr_keyboard_press(state, text[0], SDL_SCANCODE_UNKNOWN, false, false);
 }
 
 static bool handle_wheel(const struct mr_input *input, struct mr_state *state, double notches)

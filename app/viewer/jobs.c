@@ -1,258 +1,27 @@
 #include "app/viewer/jobs.h"
 
 #include "app/viewer/refinement.h"
-#include "app/viewer/staging.h"
-#include "kernels/clock.h"
 #include "render/deep/nucleus.h"
-#include "render/pass.h"
 
-#define QUICK_MS 30.0   /* a frame expected within this needs no preview, */
-#define MISJUDGED_MS 60 /* and gets one after all when it has taken this */
-#define PREVIEW_MS 15.0 /* what the first preview aims at */
-#define COARSEST 32U
-#define GRACE_MS 100.0 /* a job's first picture may hold up a newer job for this long */
-#define STUCK_MS 300.0 /* on one tile of the first preview, which then lowers its limit */
-#define PARTIAL_EVERY_MS 120.0
-#define SURVEY_MS 1500.0
 #define RACE_MS 4000.0
 #define CHOLESKY_GPU_MS 300.0
 #define CHOLESKY_CPU_MS 900.0
 
-struct run {
-    struct mr_jobs *jobs;
-    const struct mr_job *job;
-    double start_ms;
-    bool has_shown; /* the window has some picture of this scene */
-    struct mr_shot *shot;
-    struct mr_pass pass;
-};
-
-enum pass_kind { PASS_PREVIEW, PASS_HOPEFUL, PASS_PROGRESSIVE, PASS_REPEAT, PASS_SURVEY };
-
 void mr_jobs_init(struct mr_jobs *jobs, struct mr_mailbox *mailbox)
 {
     *jobs = (struct mr_jobs){.mailbox = mailbox, .exposure.renderer = &jobs->renderer};
-    mr_shot_pool_init(&jobs->pool);
+    mr_fields_init(&jobs->fields, &jobs->renderer, mailbox);
 }
 
 void mr_jobs_destroy(struct mr_jobs *jobs)
 {
     mr_cholesky_track_destroy(&jobs->track);
-    mr_shot_pool_destroy(&jobs->pool, jobs->renderer.device);
+    mr_fields_destroy(&jobs->fields);
     mr_exposure_destroy(&jobs->exposure);
     mr_renderer_destroy(&jobs->renderer);
 }
 
-static enum mr_family family_of(const struct run *run)
-{
-    return mr_family_of(mr_variant_index(run->job->order.variant));
-}
-
-static bool has_first(const struct run *run)
-{
-    const struct mr_shot *first = run->jobs->firsts[family_of(run)];
-    return first && first->scene_id == run->job->order.scene_id;
-}
-
-/* Without the grace, a stream of input would leave the window with nothing new at all. */
-static bool is_outdated(const struct run *run)
-{
-    return run->jobs->mailbox->has_job &&
-           (run->has_shown || mr_now_ms() - run->start_ms > GRACE_MS);
-}
-
-/* A coarser picture is a view of its own, with the same centre, that covers the finer one. */
-static bool begin_pass(struct run *run, uint32_t divisor, struct mr_error *error)
-{
-    struct mr_jobs *jobs = run->jobs;
-    const struct mr_order *order = &run->job->order;
-    struct mr_size size = {MR_DIVIDE_UP(order->size.width, divisor),
-                           MR_DIVIDE_UP(order->size.height, divisor)};
-    mr_shot_release(run->shot);
-    struct mr_shot *shot = mr_shot_pool_take(&jobs->pool, jobs->renderer.device, size, error);
-    run->shot = shot;
-    if (!shot) {
-        return false;
-    }
-    shot->scene_id = order->scene_id;
-    shot->asked_ms = order->posted_ms;
-    mr_view_copy(&shot->view, &run->job->view);
-    mpfr_mul_d(shot->view.span, shot->view.span, (double)size.height * divisor / order->size.height,
-               MPFR_RNDN);
-    struct mr_scene scene = mr_renderer_scene(&jobs->renderer, &shot->view, size);
-    bool to_check = has_first(run) && !jobs->checked[mr_variant_index(order->variant)];
-    mr_pass_begin(&run->pass, &jobs->renderer, order->variant, &scene, shot->field.memory);
-    return !to_check || mr_renderer_poison(&jobs->renderer, &scene, shot->field.memory, error);
-}
-
-static bool should_give_up(const struct run *run, enum pass_kind kind)
-{
-    double spent_ms = run->pass.kernel_ms;
-    bool hopeless =
-        spent_ms > SURVEY_MS / 10 && spent_ms > 2 * SURVEY_MS * mr_pass_progress(&run->pass);
-    return is_outdated(run) || (kind == PASS_HOPEFUL && spent_ms > MISJUDGED_MS) ||
-           (kind == PASS_SURVEY && (spent_ms > SURVEY_MS || hopeless));
-}
-
-/* Runs until the pass is done, or is given up. */
-static bool run_pass(struct run *run, enum pass_kind kind, uint32_t divisor, struct mr_error *error)
-{
-    struct mr_mailbox *mailbox = run->jobs->mailbox;
-    struct mr_pass *pass = &run->pass;
-    if (!begin_pass(run, divisor, error)) {
-        return false;
-    }
-    double posted_ms = mr_now_ms();
-    uint32_t posted_rows = 0;
-    while (!mr_pass_is_done(pass) && !should_give_up(run, kind)) {
-        if (kind == PASS_PROGRESSIVE && pass->rows_done > posted_rows &&
-            mr_now_ms() - posted_ms > PARTIAL_EVERY_MS) {
-            posted_ms = mr_now_ms();
-            posted_rows = pass->rows_done;
-            mr_mailbox_post_layer(mailbox, MR_LAYER_PARTIAL, run->shot, posted_rows);
-        }
-        if (kind == PASS_PREVIEW && !run->has_shown && pass->tile_ms > STUCK_MS) {
-            mr_pass_cut_short(pass);
-        }
-        if (!mr_pass_step(pass, error)) {
-            return false;
-        }
-        mailbox->progress = divisor == 1 ? mr_pass_progress(pass) : 0;
-    }
-    double *pixel_ms = &run->jobs->pixel_ms[mr_variant_index(pass->variant)];
-    double at_least_ms = pass->kernel_ms / (double)mr_size_pixels(pass->scene.size);
-    *pixel_ms = mr_pass_is_done(pass) ? at_least_ms : fmax(*pixel_ms, at_least_ms);
-    return true;
-}
-
-/* Infinite while nothing is known. */
-static double expected_ms(const struct run *run, uint32_t divisor)
-{
-    const struct mr_order *order = &run->job->order;
-    double pixel_ms = run->jobs->pixel_ms[mr_variant_index(order->variant)];
-    return pixel_ms > 0 ? pixel_ms * (double)mr_size_pixels(order->size) / (divisor * divisor)
-                        : (double)INFINITY;
-}
-
-static bool advise_from_preview(struct run *run, struct mr_error *error)
-{
-    struct mr_renderer *renderer = &run->jobs->renderer;
-    const struct mr_sample *field = run->shot->field.memory;
-    struct mr_tally tally;
-    if (!run->job->order.auto_limit || run->pass.slice.limit != run->pass.scene.limit) {
-        return true;
-    }
-    if (!mr_renderer_tally(renderer, &run->pass.scene, field, field, &tally, error)) {
-        return false;
-    }
-    mr_staging_advise(renderer, run->jobs->mailbox, run->job, &tally, run->shot->size);
-    return true;
-}
-
-/* The first picture of a scene: at once if it is quick, or else coarse, finer, and row by row. */
-static bool run_first_frame(struct run *run, bool *done, struct mr_error *error)
-{
-    if (expected_ms(run, 1) <= QUICK_MS) {
-        if (!run_pass(run, PASS_HOPEFUL, 1, error)) {
-            return false;
-        }
-        *done = mr_pass_is_done(&run->pass);
-        if (*done || is_outdated(run)) {
-            return true;
-        }
-    }
-    uint32_t divisor = run->pass.launches > 0 ? COARSEST / 2 : 2;
-    while (divisor < COARSEST && expected_ms(run, divisor) > PREVIEW_MS) {
-        divisor++;
-    }
-    for (;;) {
-        if (!run_pass(run, PASS_PREVIEW, divisor, error)) {
-            return false;
-        }
-        if (!mr_pass_is_done(&run->pass)) {
-            return true;
-        }
-        mr_mailbox_post_layer(run->jobs->mailbox, MR_LAYER_PREVIEW, run->shot, run->pass.rows_done);
-        run->has_shown = true;
-        if (!advise_from_preview(run, error)) {
-            return false;
-        }
-        if (divisor < 6 || expected_ms(run, 1) <= 3 * QUICK_MS) {
-            break;
-        }
-        divisor = MR_MAX(divisor / 3, 3U);
-    }
-    bool ok = run_pass(run, PASS_PROGRESSIVE, 1, error);
-    *done = ok && mr_pass_is_done(&run->pass);
-    return ok;
-}
-
-/* Tallies a family's first field, and compares each other kernel's first with it. */
-static bool check(struct run *run, struct mr_outcome *outcome, struct mr_error *error)
-{
-    struct mr_jobs *jobs = run->jobs;
-    enum mr_family family = family_of(run);
-    if (!has_first(run)) {
-        mr_shot_release(jobs->firsts[family]);
-        jobs->firsts[family] = mr_shot_hold(run->shot);
-        for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
-            jobs->checked[i] &= mr_family_of(i) != family;
-        }
-    }
-    bool *checked = &jobs->checked[mr_variant_index(run->pass.variant)];
-    if (!*checked) {
-        struct mr_tally tally;
-        if (!mr_renderer_tally(&jobs->renderer, &run->pass.scene, run->shot->field.memory,
-                               jobs->firsts[family]->field.memory, &tally, error)) {
-            return false;
-        }
-        double share = (double)tally.wrong / (double)mr_size_pixels(run->shot->size);
-        if (run->shot == jobs->firsts[family]) {
-            jobs->tallies[family] = tally;
-        } else if (family == MR_FAMILY_DEEP) {
-            outcome->differing = share;
-        }
-        outcome->wrong = share > (family == MR_FAMILY_DEEP ? MR_MOST_DIFFERING : 0);
-        *checked = !outcome->wrong;
-    }
-    outcome->iterations = (double)jobs->tallies[family].iterations;
-    outcome->kernel_ms = run->pass.kernel_ms;
-    return true;
-}
-
-static bool run_field(struct run *run, struct mr_error *error)
-{
-    struct mr_jobs *jobs = run->jobs;
-    const struct mr_order *order = &run->job->order;
-    bool survey = order->kind == MR_JOB_SURVEY;
-    bool done = false;
-    run->has_shown = survey || (has_first(run) && jobs->shown_id == order->scene_id);
-    if (run->has_shown) {
-        if (!run_pass(run, survey ? PASS_SURVEY : PASS_REPEAT, 1, error)) {
-            return false;
-        }
-        done = mr_pass_is_done(&run->pass);
-    } else if (!run_first_frame(run, &done, error)) {
-        return false;
-    }
-    struct mr_outcome outcome = {.order = *order, .too_slow = !done, .differing = -1};
-    if (done && !check(run, &outcome, error)) {
-        return false;
-    }
-    if (done && !survey) {
-        jobs->shown_id = order->scene_id;
-        if (order->auto_limit) { /* first, so that a picture that will not stay is not settled */
-            mr_staging_advise(&jobs->renderer, jobs->mailbox, run->job,
-                              &jobs->tallies[family_of(run)], order->size);
-        }
-    }
-    if (done || !is_outdated(run)) {
-        mr_mailbox_post_outcome(jobs->mailbox, &outcome, done && !survey ? run->shot : NULL);
-    }
-    return true;
-}
-
-static bool keep_racing(void *context, double progress)
+static bool proceed(void *context, double progress)
 {
     struct mr_mailbox *mailbox = context;
     mailbox->progress = progress;
@@ -260,9 +29,9 @@ static bool keep_racing(void *context, double progress)
 }
 
 /* One of these that fails may only lack memory. If the device is lost, the next frame finds out. */
-static void run_errand(struct mr_jobs *jobs, const struct mr_job *job)
+static void run_side_job(struct mr_jobs *jobs, const struct mr_job *job)
 {
-    struct mr_watch watch = {keep_racing, jobs->mailbox};
+    struct mr_watch watch = {proceed, jobs->mailbox};
     struct mr_outcome outcome = {.order = job->order};
     struct mr_error error;
     bool ok = false;
@@ -287,6 +56,8 @@ static void run_errand(struct mr_jobs *jobs, const struct mr_job *job)
         ok = mr_nucleus_find(&view, &outcome.period, &watch, &error);
         mr_mailbox_attach_found(jobs->mailbox, &view);
         mr_view_destroy(&view);
+    } else if (job->order.kind == MR_JOB_REFINE) {
+        ok = mr_refinement_run(&jobs->exposure, job, jobs->mailbox, &watch, &error);
     } else {
         struct mr_race race;
         ok = mr_race_run(&race, &jobs->renderer, &job->view, job->order.size, true, RACE_MS, &watch,
@@ -306,25 +77,12 @@ static void run_errand(struct mr_jobs *jobs, const struct mr_job *job)
 bool mr_jobs_run(struct mr_jobs *jobs, const struct mr_job *job, struct mr_error *error)
 {
     jobs->renderer.pace.is_current &= !atomic_exchange(&jobs->mailbox->was_shared, false);
-    if (job->order.kind == MR_JOB_REFINE) {
-        mr_refinement_run(&jobs->exposure, job, jobs->mailbox);
+    enum mr_job_kind kind = job->order.kind;
+    if (kind == MR_JOB_FRAME || kind == MR_JOB_SURVEY) {
+        return mr_fields_run(&jobs->fields, job, error);
     }
-    if (job->order.kind == MR_JOB_RACE || job->order.kind == MR_JOB_CHOLESKY ||
-        job->order.kind == MR_JOB_PAIR || job->order.kind == MR_JOB_SEARCH) {
-        run_errand(jobs, job);
+    if (kind != MR_JOB_NONE && kind != MR_JOB_QUIT) {
+        run_side_job(jobs, job);
     }
-    if (job->order.kind != MR_JOB_FRAME && job->order.kind != MR_JOB_SURVEY) {
-        return true;
-    }
-    bool ready = false;
-    if (!mr_staging_prepare(&jobs->renderer, jobs->mailbox, job, &ready, error)) {
-        return false;
-    }
-    if (!ready) {
-        return true;
-    }
-    struct run run = {.jobs = jobs, .job = job, .start_ms = mr_now_ms()};
-    bool ok = run_field(&run, error);
-    mr_shot_release(run.shot);
-    return ok;
+    return true;
 }

@@ -2,13 +2,6 @@
 
 #include <stdlib.h>
 
-static bool proceed(void *context, double progress)
-{
-    struct mr_mailbox *mailbox = context;
-    mailbox->progress = progress;
-    return !mailbox->has_job;
-}
-
 static bool post(const struct mr_exposure *exposure, const struct mr_order *order,
                  struct mr_mailbox *mailbox, struct mr_error *error)
 {
@@ -22,26 +15,19 @@ static bool post(const struct mr_exposure *exposure, const struct mr_order *orde
     return true;
 }
 
-void mr_refinement_run(struct mr_exposure *exposure, const struct mr_job *job,
-                       struct mr_mailbox *mailbox)
+bool mr_refinement_run(struct mr_exposure *exposure, const struct mr_job *job,
+                       struct mr_mailbox *mailbox, const struct mr_watch *watch,
+                       struct mr_error *error)
 {
     const struct mr_order *order = &job->order;
-    struct mr_watch watch = {proceed, mailbox};
-    struct mr_error error;
     struct mr_scene scene;
-    bool ok = mr_renderer_stage(exposure->renderer, &job->view, order->size, order->variant, &watch,
-                                &scene, &error) &&
-              mr_exposure_set_palette(exposure, &job->palette, &error) &&
-              mr_exposure_begin(exposure, &scene, order->variant, order->samples, &error);
+    bool ok = mr_renderer_stage(exposure->renderer, &job->view, order->size, order->variant, watch,
+                                &scene, error) &&
+              mr_exposure_set_palette(exposure, &job->palette, error) &&
+              mr_exposure_begin(exposure, &scene, order->variant, order->samples, error);
     for (uint32_t until = 2; ok && exposure->taken < order->samples; until *= 2) {
-        ok = mr_exposure_advance(exposure, MR_MIN(until, order->samples), &watch, &error) &&
-             post(exposure, order, mailbox, &error);
+        ok = mr_exposure_advance(exposure, MR_MIN(until, order->samples), watch, error) &&
+             post(exposure, order, mailbox, error);
     }
-    struct mr_outcome outcome = {.order = *order};
-    if (!ok) {
-        outcome.refusal = error;
-    }
-    if (ok || !mailbox->has_job) {
-        mr_mailbox_post_outcome(mailbox, &outcome, NULL);
-    }
+    return ok;
 }

@@ -5,11 +5,9 @@
 #include "app/viewer/mailbox.h"
 #include "render/exposure.h"
 
-/*
- * Posts the picture each time its samples have doubled, and then an outcome, unless a newer job
- * cuts it off. A failure may only be a lack of memory, so it is the outcome's refusal.
- */
-void mr_refinement_run(struct mr_exposure *exposure, const struct mr_job *job,
-                       struct mr_mailbox *mailbox);
+/* Posts the picture each time its samples have doubled. */
+bool mr_refinement_run(struct mr_exposure *exposure, const struct mr_job *job,
+                       struct mr_mailbox *mailbox, const struct mr_watch *watch,
+                       struct mr_error *error);
 
 #endif

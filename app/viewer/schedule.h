@@ -1,4 +1,4 @@
-/* Decides what the worker does next, and files what comes back. Main thread only. */
+/* Decides what the worker does next. Main thread only. */
 #ifndef MR_APP_VIEWER_SCHEDULE_H
 #define MR_APP_VIEWER_SCHEDULE_H
 
@@ -33,8 +33,5 @@ void mr_schedule_follow(struct mr_schedule *schedule, struct mr_state *state, bo
 /* Posts the job that is due, if any. Returns when to call again, failing any event or news. */
 double mr_schedule_dispatch(struct mr_schedule *schedule, struct mr_state *state,
                             struct mr_mailbox *mailbox, double now_ms);
-
-void mr_schedule_file(struct mr_schedule *schedule, struct mr_state *state,
-                      struct mr_mailbox *mailbox, const struct mr_outcome *outcome);
 
 #endif

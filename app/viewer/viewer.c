@@ -1,5 +1,6 @@
 #include "app/viewer/viewer.h"
 
+#include "app/viewer/outcome.h"
 #include "app/viewer/panels.h"
 #include "kernels/clock.h"
 #include "render/dive.h"
@@ -139,7 +140,7 @@ static bool take_news(struct mr_viewer *viewer, struct mr_error *error)
         viewer->state.pair = news.pair;
     }
     if (news.finished) {
-        mr_schedule_file(&viewer->schedule, &viewer->state, &engine->worker.mailbox, &news.outcome);
+        mr_outcome_file(&viewer->schedule, &viewer->state, &engine->worker.mailbox, &news.outcome);
     }
     if (news.finished && news.outcome.order.kind == MR_JOB_FRAME &&
         !news.outcome.refusal.message[0]) {

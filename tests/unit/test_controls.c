@@ -1,8 +1,8 @@
 /* Input, scheduling and panels, with no window. */
 #include "app/viewer/actions.h"
 #include "app/viewer/input.h"
+#include "app/viewer/outcome.h"
 #include "app/viewer/panels.h"
-#include "app/viewer/schedule.h"
 #include "kernels/clock.h"
 #include "render/palette.h"
 #include "tests/support/support.h"
@@ -78,7 +78,7 @@ static enum mr_job_kind next_job(double now_ms)
 static void finish_job(double kernel_ms)
 {
     state.settled = true;
-    mr_schedule_file(
+    mr_outcome_file(
         &schedule, &state, &mailbox,
         &(struct mr_outcome){
             .order = schedule.order, .kernel_ms = kernel_ms, .iterations = 1e9, .differing = -1});
@@ -199,7 +199,7 @@ TEST(times_of_another_view_are_never_shown)
     struct mr_outcome late = {.order = schedule.order, .kernel_ms = 123};
     state.camera.size.width++;
     next_job(2);
-    mr_schedule_file(&schedule, &state, &mailbox, &late);
+    mr_outcome_file(&schedule, &state, &mailbox, &late);
     assert_false(shows("123 ms"));
     assert_int_equal(schedule.order.kind, MR_JOB_FRAME);
 }
@@ -240,8 +240,8 @@ TEST(escape_closes_help_and_then_cancels_a_race)
 TEST(the_panel_warns_of_wrong_counts_and_lost_precision)
 {
     next_job(0);
-    mr_schedule_file(&schedule, &state, &mailbox,
-                     &(struct mr_outcome){.order = schedule.order, .kernel_ms = 77, .wrong = true});
+    mr_outcome_file(&schedule, &state, &mailbox,
+                    &(struct mr_outcome){.order = schedule.order, .kernel_ms = 77, .wrong = true});
     assert_true(shows("different-work") && !shows("77.0 ms") && !shows("Double precision"));
     OK(mr_view_set_span(&state.camera.view, "1e-5000", &error));
     next_job(1);
@@ -268,7 +268,7 @@ TEST(cholesky_takes_the_worker_and_the_arrows_until_it_is_closed)
             (struct mr_cholesky_row){.ran = true, .standing.verdict = MR_VERDICT_DIFFERENT_WORK};
         strcpy(outcome.cholesky.no_cusolver, "it is missing");
         measured |= (uint64_t)1 << (schedule.order.shape.n - 1);
-        mr_schedule_file(&schedule, &state, &mailbox, &outcome);
+        mr_outcome_file(&schedule, &state, &mailbox, &outcome);
     }
     assert_int_equal(measured, UINT32_MAX);
     assert_true(shows("0.250 ms") && shows("different-work") && shows("not run: it is missing") &&

@@ -1,0 +1,16 @@
+/* Finds the action of a key, on any layout. */
+#ifndef MR_APP_VIEWER_KEYBOARD_H
+#define MR_APP_VIEWER_KEYBOARD_H
+
+#include <SDL_keycode.h>
+
+#include "app/viewer/state.h"
+
+/*
+ * Runs the key's action; false if it has none. A key that types no Latin letter stands for the
+ * one in its place on a US keyboard.
+ */
+bool mr_keyboard_press(struct mr_state *state, SDL_Keycode key, SDL_Scancode place, bool control,
+                       bool repeat);
+
+#endif
