@@ -3,6 +3,7 @@
 #include "app/measure/figures.h"
 #include "app/viewer/exchange.h"
 #include "kernels/clock.h"
+#include "render/limit.h"
 #include "render/location.h"
 #include "render/palette.h"
 
@@ -49,6 +50,8 @@ static void free_limit(struct mr_state *state, int value)
     (void)value;
     state->camera.auto_limit = state->wants_advice = true;
     state->camera.limit_raised = false;
+    /* Advice comes only with a picture, which a higher limit's orbit may never allow. */
+    state->camera.view.iterations = MR_MIN(state->camera.view.iterations, MR_MOST_AUTO_LIMIT);
     mr_state_notify(state, "Limit: automatic");
 }
 

@@ -4,6 +4,7 @@
 #include "app/viewer/outcome.h"
 #include "app/viewer/panels.h"
 #include "kernels/clock.h"
+#include "render/limit.h"
 #include "render/palette.h"
 #include "tests/support/support.h"
 
@@ -102,6 +103,14 @@ TEST(a_touchpad_zooms_by_fractions_and_not_sideways)
     send((SDL_Event){.wheel = {SDL_MOUSEWHEEL, .preciseY = 0.25F}});
     come_to_rest();
     NEAR(number(state.camera.view.span), 2 * exp2(-0.125), 1e-12);
+}
+
+TEST(a_brings_a_huge_limit_into_the_automatic_range)
+{
+    state.camera.view.iterations = MR_MAX_ITERATIONS;
+    press(SDLK_a, SDL_SCANCODE_A, 0);
+    assert_true(state.camera.auto_limit);
+    assert_int_equal(state.camera.view.iterations, MR_MOST_AUTO_LIMIT);
 }
 
 TEST(keys_work_on_other_layouts)
@@ -304,6 +313,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CASE(a_drag_on_a_dense_screen_moves_by_drawable_pixels),
         CASE(a_touchpad_zooms_by_fractions_and_not_sideways),
+        CASE(a_brings_a_huge_limit_into_the_automatic_range),
         CASE(keys_work_on_other_layouts),
         CASE(the_limit_stays_in_range),
         CASE(rows_fill_in_at_rest_and_then_a_paused_window_sleeps),
