@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "kernels/portable.h"
@@ -20,5 +21,6 @@ size_t mr_memory_bytes(void)
             fclose(file);
         }
     }
-    return bytes;
+    struct rlimit space;
+    return getrlimit(RLIMIT_AS, &space) == 0 ? MR_MIN(bytes, (size_t)space.rlim_cur) : bytes;
 }

@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-/* The machine's memory, or this process's control group's if that is less. */
+/* The machine's memory, or less if a control group or `ulimit -v` holds this process to that. */
 size_t mr_memory_bytes(void);
 
 #endif

@@ -119,6 +119,12 @@ bool mr_reference_complete(struct mr_reference *reference, struct mr_device *dev
     if (long_enough && reference->bailout == view->bailout) {
         return true;
     }
+    /* What was stopped or refused under a higher limit must not size this one's table. */
+    if (orbit->end > view->iterations) {
+        struct mr_precise *point = &orbit->point;
+        mr_reference_orbit_restart(orbit, point->re, point->im, mpfr_get_prec(point->x));
+        reference->track.end = 0;
+    }
     double start_ms = mr_now_ms();
     bool ok = mr_reference_orbit_extend(orbit, view->iterations, watch, error);
     double extended_ms = mr_now_ms();

@@ -311,6 +311,9 @@ TEST(an_orbit_is_taken_up_after_a_cancel_and_refused_when_too_long)
     renderer.reference.orbit.most_bytes = most_bytes;
     view.iterations = 300;
     assert_int_equal(count_inside(&view, odd_size), mr_size_pixels(odd_size));
+    view.iterations = 41000;
+    OK(mr_renderer_stage(&renderer, &view, odd_size, bla, NULL, &scene, &error));
+    assert_int_equal(renderer.reference.track.end, 41000); /* and not all that was refused */
     mr_view_destroy(&view);
 }
 
