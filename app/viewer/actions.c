@@ -3,6 +3,7 @@
 #include "app/measure/figures.h"
 #include "app/viewer/exchange.h"
 #include "kernels/clock.h"
+#include "render/limit.h"
 #include "render/location.h"
 #include "render/palette.h"
 
@@ -49,6 +50,8 @@ static void free_limit(struct mr_state *state, int value)
     (void)value;
     state->camera.auto_limit = state->wants_advice = true;
     state->camera.limit_raised = false;
+    /* Advice comes only with a picture, which a higher limit's orbit may never allow. */
+    state->camera.view.iterations = MR_MIN(state->camera.view.iterations, MR_MOST_AUTO_LIMIT);
     mr_state_notify(state, "Limit: automatic");
 }
 
@@ -326,48 +329,3 @@ const struct mr_action mr_actions[] = {
     MR_VARIANTS(KERNEL)};
 
 const size_t mr_action_count = MR_COUNT(mr_actions);
-
-static const struct mr_action *find_among(enum mr_keys where, SDL_Keycode key)
-{
-    for (size_t i = 0; key != SDLK_UNKNOWN && i < mr_action_count; i++) {
-        for (size_t k = 0; k < MR_COUNT(mr_actions[i].keys); k++) {
-            if (mr_actions[i].keys[k] == key && mr_actions[i].where == where) {
-                return &mr_actions[i];
-            }
-        }
-    }
-    return NULL;
-}
-
-static const struct mr_action *find(const struct mr_state *state, SDL_Keycode key, bool control)
-{
-    if (control) {
-        return find_among(MR_KEYS_CONTROL, key);
-    }
-    const struct mr_action *action = state->board.shown ? find_among(MR_KEYS_CHOLESKY, key) : NULL;
-    action = !action && state->code_shown ? find_among(MR_KEYS_CODE, key) : action;
-    return action ? action : find_among(MR_KEYS_ALWAYS, key);
-}
-
-static SDL_Keycode us_key(SDL_Scancode place)
-{
-    static const char keys[] = "abcdefghijklmnopqrstuvwxyz1234567890\r\033\b\t -=[]\\#;'`,./";
-    bool listed = place >= SDL_SCANCODE_A && place <= SDL_SCANCODE_SLASH;
-    return listed ? keys[place - SDL_SCANCODE_A] : SDLK_UNKNOWN;
-}
-
-bool mr_actions_press(struct mr_state *state, SDL_Keycode key, SDL_Scancode place, bool control,
-                      bool repeat)
-{
-    const struct mr_action *action = find(state, key, control);
-    bool foreign = key == SDLK_UNKNOWN || key > SDLK_DELETE;
-    bool digit_row =
-        place >= SDL_SCANCODE_1 && place <= SDL_SCANCODE_0; /* French has signs there */
-    if (!action && (foreign || digit_row)) {
-        action = find(state, us_key(place), control);
-    }
-    if (action && (!repeat || action->repeats)) {
-        action->run(state, action->value);
-    }
-    return action != NULL;
-}
