@@ -7,6 +7,7 @@
 #define DOUBLINGS_PER_NOTCH 0.5
 #define LINES_PER_NOTCH 3
 #define HELD_DOUBLINGS_PER_SECOND 2.0
+#define ALT_GR (KMOD_RALT | KMOD_MODE)
 
 /* The pointer stands for the middle of the pixel that it is on. */
 static void move_pointer(struct mr_input *input, struct mr_state *state, int x, int y)
@@ -33,28 +34,46 @@ static void follow_buttons(const struct mr_input *input, struct mr_camera *camer
     camera->grabbed &= input->dragging;
 }
 
+static bool is_sign_or_digit(SDL_Keycode key)
+{
+    return key > SDLK_SPACE && key < SDLK_DELETE && (key < SDLK_a || key > SDLK_z);
+}
+
+/*
+ * A keycode is what the key types alone, and layouts differ in what Shift and AltGr make of it:
+ * German has ] on AltGr+9, Swiss + on Shift+1, and Russian its comma on Shift with the point.
+ * Such a key waits for its text, which SDL sends next.
+ */
 static bool handle_key(struct mr_input *input, struct mr_state *state, const SDL_KeyboardEvent *key)
 {
-    input->shifted = key->keysym.mod & KMOD_SHIFT;
-    if (key->type == SDL_KEYUP) {
+    const SDL_Keysym *symbol = &key->keysym;
+    input->shifted = symbol->mod & KMOD_SHIFT;
+    input->awaits_text = false;
+    if (key->type == SDL_KEYUP || symbol->mod & (KMOD_LALT | KMOD_GUI)) {
         return false;
     }
-    bool control = key->keysym.mod & KMOD_CTRL;
-    bool shortcut = key->keysym.mod & (KMOD_LALT | KMOD_GUI);
-    bool alt_gr = key->keysym.mod & (KMOD_RALT | KMOD_MODE);
+    bool control = symbol->mod & KMOD_CTRL;
+    bool modified = symbol->mod & ALT_GR || (input->shifted && is_sign_or_digit(symbol->sym));
     bool acted =
-        !shortcut && !alt_gr &&
-        mr_actions_press(state, key->keysym.sym, key->keysym.scancode, control, key->repeat);
-    input->key_was_unbound = !acted && !control && !shortcut && !key->repeat;
+        !modified && mr_actions_press(state, symbol->sym, symbol->scancode, control, key->repeat);
+    input->awaits_text = !acted && !control;
+    input->key = *key;
     return acted;
 }
 
-/* Some layouts reach a sign only through another key, as German does ] through AltGr+9. */
+/* If the text means nothing, Shift is taken for a slip, and the key does what it does alone. */
 static bool handle_text(struct mr_input *input, struct mr_state *state, const char *text)
 {
-    bool wanted = input->key_was_unbound && text[0] > ' ' && text[1] == '\0';
-    input->key_was_unbound = false;
-    return wanted && mr_actions_press(state, text[0], SDL_SCANCODE_UNKNOWN, false, false);
+    if (!input->awaits_text) {
+        return false;
+    }
+    input->awaits_text = false;
+    const SDL_Keysym *symbol = &input->key.keysym;
+    bool repeat = input->key.repeat;
+    return (is_sign_or_digit(text[0]) && text[1] == '\0' &&
+            mr_actions_press(state, text[0], SDL_SCANCODE_UNKNOWN, false, repeat)) ||
+           (!(symbol->mod & ALT_GR) &&
+            mr_actions_press(state, symbol->sym, symbol->scancode, false, repeat));
 }
 
 static bool handle_wheel(const struct mr_input *input, struct mr_state *state, double notches)

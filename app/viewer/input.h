@@ -10,7 +10,8 @@ struct mr_input {
     double scale_x, scale_y; /* drawable pixels to a unit of the pointer's position */
     double x, y;             /* the pointer, in drawable pixels */
     bool dragging, zooming, shifted;
-    bool key_was_unbound; /* so the text that it types may still mean something */
+    SDL_KeyboardEvent key; /* the last to be pressed */
+    bool awaits_text;      /* that key has done nothing yet */
 };
 
 /* True if the window should be drawn again. */

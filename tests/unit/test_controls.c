@@ -121,6 +121,26 @@ TEST(keys_work_on_other_layouts)
     assert_int_equal(state.camera.view.iterations, 4000);
 }
 
+static void type(SDL_Keycode key, SDL_Scancode place, Uint16 modifiers, char sign)
+{
+    press(key, place, modifiers);
+    send((SDL_Event){.text = {SDL_TEXTINPUT, .text = {sign}}});
+}
+
+TEST(a_shifted_key_means_what_it_types)
+{
+    double span = mpfr_get_d(state.camera.view.span, MPFR_RNDN);
+    type(SDLK_0, SDL_SCANCODE_0, KMOD_LSHIFT, '='); /* German */
+    type(SDLK_1, SDL_SCANCODE_1, KMOD_RSHIFT, '+'); /* Swiss */
+    assert_null(state.variant);
+    type(SDLK_2, SDL_SCANCODE_2, KMOD_LSHIFT, '@'); /* US: it means nothing, so the key does */
+    assert_ptr_equal(state.variant, &mr_variants[1]);
+    type(SDLK_q, SDL_SCANCODE_Q, KMOD_RALT, '@'); /* German */
+    assert_false(state.wants_quit);
+    come_to_rest();
+    assert_true(fabs(mpfr_get_d(state.camera.view.span, MPFR_RNDN) - span / 4) < 1e-9);
+}
+
 TEST(the_limit_stays_in_range)
 {
     for (int i = 0; i < 40; i++) {
@@ -305,6 +325,7 @@ int main(void)
         CASE(a_drag_on_a_dense_screen_moves_by_drawable_pixels),
         CASE(a_touchpad_zooms_by_fractions_and_not_sideways),
         CASE(keys_work_on_other_layouts),
+        CASE(a_shifted_key_means_what_it_types),
         CASE(the_limit_stays_in_range),
         CASE(rows_fill_in_at_rest_and_then_a_paused_window_sleeps),
         CASE(refinement_follows_the_palette_and_stays_stopped_after_esc),
