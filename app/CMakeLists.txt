@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/main.c$")
+list(FILTER sources EXCLUDE REGEX "/(main|write_man_page).c$")
 if(MR_HAVE_CUDA)
   list(FILTER sources EXCLUDE REGEX "/loader_absent.c$")
 else()
@@ -12,3 +12,5 @@ set_source_files_properties(measure/spot_check.c PROPERTIES COMPILE_OPTIONS -ffp
 add_executable(mandelroll main.c)
 target_link_libraries(mandelroll PRIVATE mr_app)
 install(TARGETS mandelroll)
+
+add_subdirectory(package)

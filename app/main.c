@@ -1,48 +1,21 @@
 #include <errno.h>
 #include <string.h>
 
-#include "app/commands.h"
+#include "app/command_table.h"
 
-struct command {
-    const char *name, *operands, *summary;
-    size_t most_operands;
-    unsigned mask;
-    enum mr_exit (*run)(const struct mr_options *options);
-};
-
-/* The first is the default. */
-static const struct command commands[] = {
-    {"view", " [LOCATION]", "explore in a window, with live timings", 1, MR_FOR_VIEW,
-     mr_command_view},
-    {"render", " [LOCATION] -o OUT.png", "write a picture, with no display", 1, MR_FOR_RENDER,
-     mr_command_render},
-    {"zoom", " LOCATION -o OUT.mp4|DIR/", "film a dive from `home` to a place", 1, MR_FOR_ZOOM,
-     mr_command_zoom},
-    {"location", " [LOCATION] [-o OUT]", "print or convert a location", 1, MR_FOR_LOCATION,
-     mr_command_location},
-    {"bench", " mandelbrot [LOCATION]|cholesky", "check, time and compare the kernels", 2,
-     MR_FOR_BENCH, mr_command_bench},
-    {"inspect", " KERNEL|FILE.cu", "show what the compiler made of its loops", 3, MR_FOR_INSPECT,
-     mr_command_inspect},
-    {"lab", " [NAME|all]", "run the built-in unrolling experiments", 1, MR_FOR_LAB, mr_command_lab},
-    {"sweep", " FILE.cu", "find the best unroll factor for a loop", 1, MR_FOR_SWEEP,
-     mr_command_sweep},
-    {"info", "", "list the devices, and why any is unavailable", 0, MR_FOR_INFO, mr_command_info},
-};
-
-static const struct command *find_command(const char *name)
+static const struct mr_command *find_command(const char *name)
 {
-    for (size_t i = 0; name && i < MR_COUNT(commands); i++) {
-        if (strcmp(name, commands[i].name) == 0) {
-            return &commands[i];
+    for (size_t i = 0; name && i < mr_command_count; i++) {
+        if (strcmp(name, mr_command_table[i].name) == 0) {
+            return &mr_command_table[i];
         }
     }
     return NULL;
 }
 
-static void print_help(const struct command *named)
+static void print_help(const struct mr_command *named)
 {
-    const struct command *command = named ? named : &commands[0];
+    const struct mr_command *command = named ? named : &mr_command_table[0];
     if (named) {
         printf("Usage: mandelroll %s%s [OPTION...]\n  %s\n", named->name, named->operands,
                named->summary);
@@ -50,9 +23,10 @@ static void print_help(const struct command *named)
         printf("Mandelroll: a Mandelbrot explorer that shows what unrolling does to a GPU loop.\n\n"
                "Usage: mandelroll [COMMAND] [OPTION...]\n\n"
                "Commands, each with its own --help (the first is the default):\n");
-        for (size_t i = 0; i < MR_COUNT(commands); i++) {
-            printf("  %s%-*s %s\n", commands[i].name, 37 - (int)strlen(commands[i].name),
-                   commands[i].operands, commands[i].summary);
+        for (size_t i = 0; i < mr_command_count; i++) {
+            printf("  %s%-*s %s\n", mr_command_table[i].name,
+                   37 - (int)strlen(mr_command_table[i].name), mr_command_table[i].operands,
+                   mr_command_table[i].summary);
         }
     }
     if (strstr(command->operands, "LOCATION")) {
@@ -64,8 +38,8 @@ static void print_help(const struct command *named)
 
 static enum mr_exit run(struct mr_options *options, int argc, char **argv)
 {
-    const struct command *named = find_command(argc > 1 ? argv[1] : NULL);
-    const struct command *command = named ? named : &commands[0];
+    const struct mr_command *named = find_command(argc > 1 ? argv[1] : NULL);
+    const struct mr_command *command = named ? named : &mr_command_table[0];
     int first = named ? 2 : 1;
     struct mr_error error;
     if (!mr_options_parse(options, command->mask, argc - first, argv + first, &error)) {

@@ -22,6 +22,7 @@ endif()
 
 mr_embed(font "${MR_FONT}")
 mr_embed(font_bold "${MR_FONT_BOLD}")
+mr_embed(icon icon.png)
 mr_embed(locations locations.json)
 mr_embed(palettes palettes.json)
 foreach(shader picture.vert picture.frag overlay.vert overlay.frag)

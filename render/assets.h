@@ -12,7 +12,7 @@ struct mr_asset {
 
 /* Defined by mr_embed in assets/CMakeLists.txt. */
 extern const struct mr_asset mr_asset_locations, mr_asset_palettes;
-extern const struct mr_asset mr_asset_font, mr_asset_font_bold;
+extern const struct mr_asset mr_asset_font, mr_asset_font_bold, mr_asset_icon;
 extern const struct mr_asset mr_asset_picture_vert, mr_asset_picture_frag;
 extern const struct mr_asset mr_asset_overlay_vert, mr_asset_overlay_frag;
 

@@ -2,6 +2,7 @@
 
 #include <epoxy/gl.h>
 
+#include "app/viewer/icon.h"
 #include "kernels/portable.h"
 
 /* With no display SDL falls back on drivers that show nothing. Those must be asked for. */
@@ -70,6 +71,7 @@ bool mr_window_open(struct mr_window *window, struct mr_size size, bool vsync,
         mr_window_close(window);
         return false;
     }
+    mr_icon_set(window->sdl);
     window->vsync = SDL_GL_SetSwapInterval(vsync) == 0 && vsync;
     glDisable(GL_DITHER);
     mr_window_refresh(window, false);

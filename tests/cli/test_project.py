@@ -1,3 +1,4 @@
+import gzip
 import os
 import re
 import sys
@@ -37,6 +38,20 @@ class Project(Case):
         self.call("--install", Path(PROGRAM).parent, "--prefix", self.folder / "usr", program="cmake")
         self.call("render", "seahorse", "--size", "30x20", "-o", "a.png", program=self.folder / "usr/bin/mandelroll")
         self.assertEqual(pixels(self.folder / "a.png").shape, (20, 30, 3))
+
+    def test_the_man_page_has_every_option_and_the_desktop_entry_its_icon(self):
+        self.call("--install", Path(PROGRAM).parent, "--prefix", self.folder / "usr", program="cmake")
+        share = self.folder / "usr/share"
+        page = gzip.decompress((share / "man/man1/mandelroll.1.gz").read_bytes()).decode().replace("\\-", "-")
+        sections = dict(re.findall(r"(?s)\.SS (\w+)(.*?)(?=\n\.S[SH])", page))
+        self.assertEqual(list(sections), re.findall(r"(?m)^  ([a-z]+) ", self.call("--help").stdout))
+        for command, section in sections.items():
+            self.assertEqual(re.findall(r"\\fB(--[a-z-]+)", section),
+                             re.findall(r"(?m)^  (?:-\w, )?(--[a-z-]+)", self.call(command, "--help").stdout))
+        name = re.search(r"Icon=(.*)", (share / "applications/mandelroll.desktop").read_text())[1]
+        icon = share / f"icons/hicolor/256x256/apps/{name}.png"
+        self.call("render", icon, "--size", "256x256", "--samples", 16, "--device", "cpu", "-o", "icon.png")
+        self.assertLessEqual(abs(pixels(icon) - pixels(self.folder / "icon.png")).max(), 1)
 
     def test_a_program_builds_against_the_installed_library(self):
         self.call("--install", Path(PROGRAM).parent, "--prefix", self.folder / "usr", program="cmake")

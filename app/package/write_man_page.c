@@ -1,0 +1,111 @@
+/* Run by the build: prints mandelroll(1), from the tables of commands, options and actions. */
+#include <stdio.h>
+#include <string.h>
+
+#include "app/command_table.h"
+#include "app/option_table.h"
+#include "app/viewer/actions.h"
+
+/* Left alone, roff would make typographer's marks of these, which no shell takes. */
+static void print_escaped(const char *text)
+{
+    static const char signs[] = "-\\'`^~";
+    static const char *const escapes[] = {"\\-", "\\e", "\\(aq", "\\(ga", "\\(ha", "\\(ti"};
+    for (; *text; text++) {
+        const char *sign = strchr(signs, *text);
+        fputs(sign ? escapes[sign - signs] : (char[]){*text, '\0'}, stdout);
+    }
+}
+
+static void print_in_font(char font, const char *text)
+{
+    printf("\\f%c", font);
+    print_escaped(text);
+    printf("\\fR");
+}
+
+/* Ends a line, and adds one that roff cannot take for a request. */
+static void print_body(const char *text)
+{
+    printf("\n\\&");
+    print_escaped(text);
+    printf("\n");
+}
+
+static void print_option(const struct mr_option *option)
+{
+    printf(".TP\n");
+    if (option->short_name) {
+        print_in_font('B', option->short_name);
+        printf(", ");
+    }
+    print_in_font('B', option->name);
+    if (option->value) {
+        printf(" ");
+        print_in_font('I', option->value);
+    }
+    print_body(option->help);
+}
+
+static void print_synopsis(void)
+{
+    printf(".SH SYNOPSIS\n.nf\n");
+    for (size_t i = 0; i < mr_command_count; i++) {
+        printf(i == 0 ? "\\fBmandelroll\\fR [\\fB%s\\fR]" : "\\fBmandelroll %s\\fR",
+               mr_command_table[i].name);
+        print_escaped(mr_command_table[i].operands);
+        printf(" [OPTION...]\n");
+    }
+    printf(".fi\n");
+}
+
+static void print_commands(void)
+{
+    printf(".SH COMMANDS\n");
+    for (size_t i = 0; i < mr_command_count; i++) {
+        printf(".SS %s", mr_command_table[i].name);
+        print_body(mr_command_table[i].summary);
+        for (size_t k = 0; k < mr_option_count; k++) {
+            if (mr_option_table[k].commands & mr_command_table[i].mask) {
+                print_option(&mr_option_table[k]);
+            }
+        }
+    }
+}
+
+static void print_keys(void)
+{
+    printf(".SH KEYS\n");
+    for (size_t i = 0; i < mr_action_count; i++) {
+        if (mr_actions[i].label && mr_actions[i].where == MR_KEYS_ALWAYS) {
+            printf(".TP 14\n");
+            print_in_font('B', mr_actions[i].label);
+            print_body(mr_actions[i].help);
+        }
+    }
+    for (size_t i = 0; i < MR_VARIANT_COUNT; i++) {
+        printf(".TP 14\n\\fB%zu\\fR %s", i + 1, mr_variants[i].name);
+        print_body(mr_variants[i].idea);
+    }
+}
+
+int main(void)
+{
+    printf(".TH MANDELROLL 1 \"\" \"mandelroll " MR_VERSION "\"\n"
+           ".nh\n.ad l\n"
+           ".SH NAME\n"
+           "mandelroll \\- a Mandelbrot explorer that shows what unrolling does to a GPU loop\n");
+    print_synopsis();
+    printf(".SH DESCRIPTION\n"
+           "LOCATION is a file, or a name that \\fBinfo\\fR lists. Options override it.\n"
+           "Results go to standard output; progress and warnings go to standard error.\n"
+           "With no NVIDIA card, Mandelroll runs on the CPU.\n");
+    print_commands();
+    print_keys();
+    printf(".SH EXIT STATUS\n"
+           "%d when done, %d on failure and %d for wrong usage.\n"
+           ".SH SEE ALSO\n"
+           "The whole manual, with examples, is installed in \\fIshare/doc/mandelroll\\fR.\n",
+           MR_EXIT_DONE, MR_EXIT_FAILED, MR_EXIT_USAGE);
+    return fflush(stdout) != 0 || ferror(stdout);
+}
