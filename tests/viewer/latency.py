@@ -1,3 +1,4 @@
+#!/usr/bin/python3
 """A benchmark, not a test: how soon input shows while a frame that takes 10 s is being computed.
 
 Usage: latency.py [OPTION...], with the options for the program. It watches Xvfb's own memory, so
