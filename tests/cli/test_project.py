@@ -1,7 +1,9 @@
 import gzip
 import os
 import re
+import shutil
 import sys
+import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
@@ -52,6 +54,17 @@ class Project(Case):
         icon = share / f"icons/hicolor/256x256/apps/{name}.png"
         self.call("render", icon, "--size", "256x256", "--samples", 16, "--device", "cpu", "-o", "icon.png")
         self.assertLessEqual(abs(pixels(icon) - pixels(self.folder / "icon.png")).max(), 1)
+
+    @unittest.skipIf(SANITIZED or not shutil.which("dpkg-shlibdeps"), "packages are plain builds for Debian")
+    def test_the_deb_asks_for_gl_and_sdl_but_no_cuda(self):
+        self.call("--config", Path(PROGRAM).parent / "CPackConfig.cmake", "-B", self.folder,
+                  "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=none", program="cpack")
+        deb, = self.folder.glob("*.deb")
+        depends = self.call("--field", deb, "Depends", program="dpkg-deb").stdout
+        self.assertRegex(depends, "libgl1,.*libmpfr.*libsdl2-ttf")
+        self.assertNotRegex(depends, "cuda|nvidia")
+        self.call("--extract", deb, "root", program="dpkg-deb")
+        self.assertIn("seahorse", self.call("info", program=self.folder / "root/usr/bin/mandelroll").stdout)
 
     def test_a_program_builds_against_the_installed_library(self):
         self.call("--install", Path(PROGRAM).parent, "--prefix", self.folder / "usr", program="cmake")
