@@ -83,7 +83,7 @@ class WindowCase(Case):
 
     def assert_equals_render(self, shot, device=DEVICE):
         self.call("render", shot["png"].with_suffix(".json"), "--size", "%dx%d" % tuple(shot["size"]),
-                  "--palette", shot["palette"], "--samples", shot["samples"], "--device", device, "-o", "fresh.png")
+                  "--samples", shot["samples"], "--device", device, "-o", "fresh.png")
         self.assertEqual(abs(pixels(shot["png"]) - pixels(self.folder / "fresh.png")).max(), 0)
 
     def assert_is_much_like_render(self, shot):
