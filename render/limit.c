@@ -5,6 +5,7 @@
 #define MANY_OF_INSIDE 0.02
 #define FEW_OF_ALL 0.0002
 #define FEW 8
+#define LEAST_PIXELS 64 /* to tell anything from */
 
 /* A limit is halved only when it is this far from being doubled again. */
 #define MARGIN 3
@@ -24,6 +25,9 @@ bool mr_limit_is_blind(const struct mr_tally *tally, size_t pixels)
 uint32_t mr_limit_suggest(uint32_t limit, const struct mr_tally *tally, size_t pixels,
                           bool undecided)
 {
+    if (pixels < LEAST_PIXELS) {
+        return limit;
+    }
     bool blind = mr_limit_is_blind(tally, pixels);
     if ((blind && undecided) || are_many((double)tally->past_half, tally, pixels)) {
         return limit < MR_MOST_AUTO_LIMIT ? MR_MIN(2 * limit, MR_MOST_AUTO_LIMIT) : limit;

@@ -195,6 +195,8 @@ static void escape(struct mr_state *state, int value)
     (void)value;
     if (state->help_shown) {
         state->help_shown = false;
+    } else if (state->wants_export || state->wants_search) { /* not yet begun */
+        state->wants_export = state->wants_search = false;
     } else if (mr_camera_is_diving(&state->camera)) {
         mr_camera_pan(&state->camera, 0, 0, mr_now_ms());
     } else if (state->activity != MR_ACTIVITY_NONE || state->wants_race) {

@@ -1,10 +1,11 @@
 """For tests that compile CUDA and read its machine code, which needs no GPU."""
+import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from product import PROGRAM, SKIPPED, environment, main
+from product import PROGRAM, SANITIZED, SKIPPED, environment, main
 
 EMPTY = "__global__ void nothing() {}\n"
 
@@ -19,4 +20,8 @@ def main_with_compiler():
     if "was not found" in result.stderr:
         print("skipped:", result.stderr)
         sys.exit(SKIPPED)
+    if SANITIZED:
+        # ASan's allocator can be forked with its lock held. On one core, compiles take no threads.
+        cores = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(0, {cores[os.getpid() % len(cores)]})
     main()

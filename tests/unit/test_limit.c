@@ -40,6 +40,7 @@ TEST(a_blank_picture_raises_it_only_while_that_may_help)
     struct mr_tally blank = {0};
     assert_int_equal(mr_limit_suggest(4000, &blank, PIXELS, false), 4000);
     assert_int_equal(mr_limit_suggest(4000, &blank, PIXELS, true), 8000);
+    assert_int_equal(mr_limit_suggest(4000, &blank, 1, true), 4000);
     assert_int_equal(mr_limit_suggest(MR_MOST_AUTO_LIMIT, &blank, PIXELS, true),
                      MR_MOST_AUTO_LIMIT);
     assert_int_equal(mr_limit_suggest(MR_MAX_ITERATIONS, &blank, 1, true), MR_MAX_ITERATIONS);
