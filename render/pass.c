@@ -128,21 +128,22 @@ static bool launch_deep(struct mr_pass *pass, double *elapsed_ms, bool *unfinish
                                   .pixel_rank = mr_rank(offsets->a, offsets->b, offsets->exponent),
                                   .budget_ms = (float)MR_DEEP_SLICE_MS,
                                   .walks = renderer->state.memory,
-                                  .leftover = renderer->pending.memory};
+                                  .record = renderer->pending.memory};
     slice.base.plane.re = offsets->re;
     slice.base.plane.im = offsets->im;
     slice.base.plane.a = offsets->a;
     slice.base.plane.b = offsets->b;
-    struct mr_leftover leftover;
-    if (!mr_device_fill(device, slice.leftover, 0, sizeof leftover, error) ||
+    struct mr_launch_record record;
+    if (!mr_device_fill(device, slice.record, 0, sizeof record, error) ||
         !mr_variant_run_deep(pass->variant, device, &slice, elapsed_ms, error) ||
-        !mr_device_copy(device, &leftover, slice.leftover, sizeof leftover, error)) {
+        !mr_device_copy(device, &record, slice.record, sizeof record, error)) {
         return false;
     }
-    *unfinished = leftover.pixels > 0;
+    pass->busy_lanes -= record.finished;
+    *unfinished = pass->busy_lanes > 0;
     pass->slice.first = 1;
-    pass->furthest = leftover.furthest;
-    pass->tile_share = 1 - (double)leftover.pixels / (double)pixels;
+    pass->furthest = record.furthest;
+    pass->tile_share = 1 - (double)pass->busy_lanes / (double)pixels;
     return true;
 }
 

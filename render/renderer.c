@@ -42,7 +42,7 @@ bool mr_renderer_init(struct mr_renderer *renderer, struct mr_device *device,
         mr_device_prepare(device, &mr_variants[i].kernel);
     }
     if (mr_pace_refresh(&renderer->pace, device, error) &&
-        mr_buffer_reserve(&renderer->pending, device, sizeof(struct mr_leftover), error) &&
+        mr_buffer_reserve(&renderer->pending, device, sizeof(struct mr_launch_record), error) &&
         mr_buffer_reserve(&renderer->tally, device, sizeof(struct mr_tally), error)) {
         return true;
     }

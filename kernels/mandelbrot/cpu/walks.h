@@ -24,7 +24,7 @@ struct mr_walks {
     size_t live;
     struct mr_pixel pixels[MR_WALK_SLOTS];
     struct mr_place places[MR_WALK_SLOTS];
-    struct mr_leftover leftover;
+    struct mr_launch_record record;
 };
 
 /* Each task makes some moves however late it starts, so every launch gets somewhere. */
@@ -48,7 +48,6 @@ MR_INLINE bool mr_walks_load(struct mr_walks *walks, bool skips)
         float state = base->first == 0 ? MR_UNSTARTED : sample->magnitude;
         if (state < 0 && walks->late) {
             *sample = (struct mr_sample){0, state};
-            walks->leftover.pixels++;
         } else if (state < 0) {
             const struct mr_walk *saved =
                 state == MR_PENDING ? &walks->slice->walks[place.in_tile] : NULL;
@@ -69,10 +68,10 @@ MR_INLINE void mr_walks_store(struct mr_walks *walks, size_t slot)
     if (mr_pixel_goes_on(pixel, slice)) {
         slice->base.field[place.in_field] = (struct mr_sample){0, MR_PENDING};
         slice->walks[place.in_tile] = pixel->walk;
-        walks->leftover.pixels++;
-        walks->leftover.furthest = MR_MAX(walks->leftover.furthest, pixel->walk.n);
+        walks->record.furthest = MR_MAX(walks->record.furthest, pixel->walk.n);
     } else {
         slice->base.field[place.in_field] = mr_pixel_sample(pixel, slice);
+        walks->record.finished++;
     }
     walks->live--;
     walks->pixels[slot] = walks->pixels[walks->live];
@@ -183,11 +182,11 @@ MR_INLINE void mr_walks_run(const struct mr_cpu_deep_slice *work, size_t index, 
         }
     } while (walks.live > 0);
 
-    __atomic_fetch_add(&slice.leftover->pixels, walks.leftover.pixels, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&slice.record->finished, walks.record.finished, __ATOMIC_RELAXED);
     uint32_t seen = 0;
-    while (seen < walks.leftover.furthest &&
-           !__atomic_compare_exchange_n(&slice.leftover->furthest, &seen, walks.leftover.furthest,
-                                        true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    while (seen < walks.record.furthest &&
+           !__atomic_compare_exchange_n(&slice.record->furthest, &seen, walks.record.furthest, true,
+                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
     }
 }
 

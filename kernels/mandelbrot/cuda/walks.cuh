@@ -38,8 +38,8 @@ static __device__ __forceinline__ bool starts_in_time(const mr_deep_slice &slice
     unsigned long long now = now_ns();
     unsigned long long start = 0;
     if (leads) {
-        start = *static_cast<volatile unsigned long long *>(&slice.leftover->start_ns);
-        start = start ? start : atomicCAS(&slice.leftover->start_ns, 0, now);
+        start = *static_cast<volatile unsigned long long *>(&slice.record->start_ns);
+        start = start ? start : atomicCAS(&slice.record->start_ns, 0, now);
         start = start ? start : now;
     }
     start_ns = __shfl_sync(whole_warp, static_cast<uint32_t>(start), 0);
@@ -98,10 +98,6 @@ static __device__ __forceinline__ void run_walk(const mr_deep_slice &slice)
         if (state == MR_UNSTARTED) {
             slice.base.field[in_field] = {0, MR_UNSTARTED};
         }
-        uint32_t left = __popc(__ballot_sync(whole_warp, mine));
-        if (leads) {
-            atomicAdd(&slice.leftover->pixels, left);
-        }
         return;
     }
 
@@ -125,13 +121,13 @@ static __device__ __forceinline__ void run_walk(const mr_deep_slice &slice)
     } else if (mine) {
         slice.base.field[in_field] = mr_pixel_sample(&pixel, &slice);
     }
-    uint32_t left = __popc(__ballot_sync(whole_warp, goes_on));
-    if (left > 0) {
-        uint32_t furthest = ~least_in_warp(goes_on ? ~pixel.walk.n : UINT32_MAX);
-        if (leads) {
-            atomicAdd(&slice.leftover->pixels, left);
-            atomicMax(&slice.leftover->furthest, furthest);
-        }
+    uint32_t finished = __popc(__ballot_sync(whole_warp, mine && !goes_on));
+    uint32_t furthest = ~least_in_warp(goes_on ? ~pixel.walk.n : UINT32_MAX);
+    if (leads && finished > 0) {
+        atomicAdd(&slice.record->finished, finished);
+    }
+    if (leads && furthest > 0) {
+        atomicMax(&slice.record->furthest, furthest);
     }
 }
 

@@ -57,9 +57,9 @@ struct __attribute__((aligned(16))) mr_walk {
 #define MR_UNSTARTED (-2.0F)
 
 /* Zeroed before each launch. */
-struct mr_leftover {
-    uint32_t pixels;   /* that are still pending, */
-    uint32_t furthest; /* and the most iterations that any of them has done */
+struct mr_launch_record {
+    uint32_t finished; /* pixels, in this launch */
+    uint32_t furthest; /* the most iterations of any pixel that it has had to save */
     unsigned long long start_ns;
 };
 
@@ -77,7 +77,7 @@ struct mr_deep_slice {
     int32_t pixel_rank;
     float budget_ms;
     struct mr_walk *walks; /* one for each pixel of the tile */
-    struct mr_leftover *leftover;
+    struct mr_launch_record *record;
 };
 
 #endif
