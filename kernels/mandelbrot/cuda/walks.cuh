@@ -5,10 +5,7 @@
 #include "kernels/mandelbrot/cuda/pixel.cuh"
 #include "kernels/mandelbrot/deep/walk.h"
 
-#ifndef MR_X_BLOCKS
-#define MR_X_BLOCKS 8
-#endif
-
+constexpr int least_blocks = 8; /* on one SM, which leaves a thread 64 registers */
 constexpr uint32_t whole_warp = ~0U;
 constexpr uint32_t rounds_between_clocks = 16;
 
@@ -57,7 +54,6 @@ static __device__ __forceinline__ void make_round(mr_pixel &pixel, const mr_deep
     bool leaps = Skips && goes_on && mr_pixel_may_leap(&pixel, &slice, Wide);
     bool crosses = goes_on && !leaps && mr_pixel_may_cross(&pixel, &slice, Wide);
     bool steps = goes_on && !leaps && !crosses;
-#ifndef MR_X_FREE
     if (Skips) {
         uint32_t least = least_in_warp(goes_on ? pixel.walk.n : UINT32_MAX);
         bool hindmost = pixel.walk.n - least < MR_LEG;
@@ -65,7 +61,6 @@ static __device__ __forceinline__ void make_round(mr_pixel &pixel, const mr_deep
         crosses &= __any_sync(whole_warp, crosses & hindmost) != 0;
         steps &= __any_sync(whole_warp, steps & hindmost) != 0;
     }
-#endif
     if (leaps) {
         mr_pixel_leap(&pixel, &slice, Wide);
     } else if (crosses) {
@@ -140,12 +135,12 @@ static void enqueue_walks(const void *argument, void *stream)
 
 /* Makes the kernels mr_mandelbrot_NAME and mr_mandelbrot_NAME_wide, and their mr_cuda_NAME. */
 #define MR_WALK_KERNEL(name, skips)                                                                \
-    extern "C" __global__ void __launch_bounds__(block_threads, MR_X_BLOCKS)                       \
+    extern "C" __global__ void __launch_bounds__(block_threads, least_blocks)                      \
         mr_mandelbrot_##name(const mr_deep_slice slice)                                            \
     {                                                                                              \
         run_walk<false, skips>(slice);                                                             \
     }                                                                                              \
-    extern "C" __global__ void __launch_bounds__(block_threads, MR_X_BLOCKS)                       \
+    extern "C" __global__ void __launch_bounds__(block_threads, least_blocks)                      \
         mr_mandelbrot_##name##_wide(const mr_deep_slice slice)                                     \
     {                                                                                              \
         run_walk<true, skips>(slice);                                                              \
