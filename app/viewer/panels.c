@@ -20,8 +20,8 @@ double mr_panels_scale(const struct mr_state *state, double density)
     struct mr_size size = state->camera.size;
     /* X11 reports no density, so a tall window stands in for it. */
     double wanted = fmax(density, size.height / 960.0);
-    double fitting =
-        fmin(size.width / fmax(side_room(state), NARROW_ROOM), size.height / (state->help_shown ? HELP_HEIGHT : LEAST_HEIGHT));
+    double fitting = fmin(size.width / fmax(side_room(state), NARROW_ROOM),
+                          size.height / (state->help_shown ? HELP_HEIGHT : LEAST_HEIGHT));
     return fmin(fmax(floor(fmin(wanted, fitting) * 8) / 8, 0.625), 6);
 }
 
