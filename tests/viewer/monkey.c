@@ -62,7 +62,8 @@ static SDL_Event drop(void)
 {
     glob_t files;
     char *path = glob("*", 0, NULL, &files) == 0 ? files.gl_pathv[below((int)files.gl_pathc)] : "";
-    SDL_Event event = {.drop = {SDL_DROPFILE, .file = SDL_strdup(path)}};
+    SDL_Event event = {.type = SDL_DROPFILE};
+    event.drop.file = SDL_strdup(path); /* which the window frees */
     globfree(&files);
     return event;
 }
