@@ -9,8 +9,8 @@ target_compile_options(mr_test_support PUBLIC -ffp-contract=off)
 function(mr_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400)
-  # Only tests that wait for one compiler share the machine: the others use it all, or measure time.
-  if(NOT name MATCHES "^test_(lab_parts|(inspect|loops|project|sweep|usage)_cpu)$")
+  # Tests that measure time, drive a window or use a card have the machine to themselves.
+  if(name MATCHES "measure|heat|race|pair|bench|window|desktop|exchange|export|long_run|_cuda$")
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
   endif()
 endfunction()

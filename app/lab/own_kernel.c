@@ -7,6 +7,7 @@
 #include "app/lab/card.h"
 #include "app/lab/own_image.h"
 #include "app/lab/text.h"
+#include "kernels/mandelbrot/variants.h"
 
 bool mr_own_kernel_facts(struct mr_own_facts *facts, const char *name,
                          const struct mr_device *device, struct mr_error *error)
@@ -81,6 +82,13 @@ bool mr_own_kernel_hot_code(struct mr_hot_code *code, const char *name,
     bool ok = mr_own_load(&compiled, &facts, name, mr_card_arch(device), error) &&
               mr_analyse(&analysis, &compiled, name, error) &&
               excerpt(code, analysis.kernels, error);
+    for (size_t i = MR_DIRECT_COUNT; i < MR_VARIANT_COUNT; i++) {
+        code->varies |= strcmp(name, mr_variants[i].name) == 0;
+    }
+    if (code->varies) {
+        code->iterations = 0;
+        code->per_iteration = 0;
+    }
     mr_analysis_destroy(&analysis);
     mr_compiled_destroy(&compiled);
     return ok;

@@ -146,6 +146,8 @@ class Window(WindowCase):
             after = showing("pragma5")
             self.assertEqual(after["view"], before["view"])
             self.assertTrue((pixels(after["png"])[200:400, 40:300] != pixels(before["png"])[200:400, 40:300]).any())
+            self.xdo("key", "7")
+            self.assertIsNone(showing("bla")["machine_code"]["copies"])
         self.xdo("key", "c", "Up")
         showing("cholesky/guarded/f64-n8")
         self.quit()
