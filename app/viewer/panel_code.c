@@ -16,7 +16,7 @@ static void draw_summary(struct mr_card *card, const struct mr_listing *listing)
                  code->iterations == 1 ? "y" : "ies", code->per_iteration);
     } else if (code->is_loop) {
         snprintf(line, sizeof line, "%s",
-                 code->varies ? "moves vary: no cost an iteration" : "copies unknown");
+                 code->varies ? "one of several kinds of move" : "copies unknown");
     }
     card->y += MR_LINE - 2;
     mr_draw_text(card->list, card->left, card->y, MR_STYLE(SMALL, MR_INK, LEFT), "%.*s",
