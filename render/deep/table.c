@@ -8,9 +8,9 @@
 /* A wide z crosses a leg as a plain double, so the leg may not shrink it by more than this. */
 #define LEAST_GAIN 0x1p-300
 
-#define MOST_RANK MR_RANK(MR_GATE_EXPONENT)
-#define LEAST_RANK MR_RANK(MR_ZERO_EXPONENT)
 #define LEGS_BETWEEN_CHECKS 4096
+
+enum { LEAST_RANK = MR_RANK(MR_ZERO_EXPONENT), MOST_RANK = MR_RANK(MR_GATE_EXPONENT) };
 
 struct leap {
     struct mr_wide_map map;
@@ -58,7 +58,7 @@ static struct leap single_step(struct mr_wide twice, struct mr_point plain, doub
 /* The rank of what `factor` turns into something of this rank. */
 static int32_t divide_rank(int32_t rank, struct mr_wide factor)
 {
-    int64_t quotient = (int64_t)rank - mr_wide_rank(factor) + MR_RANK(0);
+    int64_t quotient = (int64_t)rank - mr_wide_rank(factor) + (int64_t)MR_RANK(0);
     return rank == MR_NO_RANK || quotient < LEAST_RANK ? MR_NO_RANK
                                                        : (int32_t)MR_MIN(quotient, MOST_RANK);
 }
