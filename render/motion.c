@@ -65,6 +65,11 @@ void mr_view_pan(struct mr_view *view, struct mr_size size, double right, double
     mr_view_text_destroy(&text);
 }
 
+void mr_view_center_on(struct mr_view *view, struct mr_size size, double x, double y)
+{
+    mr_view_pan(view, size, x - size.width / 2.0, y - size.height / 2.0);
+}
+
 void mr_view_zoom(struct mr_view *view, struct mr_size size, double x, double y, double factor)
 {
     MPFR_DECL_INIT(span, DBL_MANT_DIG);

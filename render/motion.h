@@ -7,6 +7,9 @@
 /* Moves the centre to the point that is now `right` and `down` of it. */
 void mr_view_pan(struct mr_view *view, struct mr_size size, double right, double down);
 
+/* Moves the centre to the point that is now at (x, y), from the top left. */
+void mr_view_center_on(struct mr_view *view, struct mr_size size, double x, double y);
+
 /*
  * Magnifies by `factor` about (x, y), from the top left, which keeps its point of the plane.
  * Zooming stops at the least span, and where the whole set has become small.

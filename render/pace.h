@@ -7,16 +7,13 @@
 
 #include "kernels/device/device.h"
 
-/* What a launch is planned to take at worst. */
+/* What a launch is planned to take at worst, and when one that watches the clock stops. */
 #define MR_SLICE_MS 12.0
 
 /* A picture that has just been seen to take no longer than this is one launch the next time. Every
  * slice ends with a few slow pixels on an idle device, so the one launch is quicker than their sum.
  */
 #define MR_WHOLE_MS 25.0
-
-/* When a launch that watches the clock stops taking up work. */
-#define MR_DEEP_SLICE_MS 12.0
 
 struct mr_pace {
     double iteration_ms; /* one iteration of one lane, with all lanes busy */

@@ -126,7 +126,7 @@ static bool launch_deep(struct mr_pass *pass, double *elapsed_ms, bool *unfinish
                                   .exponent = offsets->exponent,
                                   .escape_top = mr_top(0.7 * pass->scene.plane.bailout, 0),
                                   .pixel_rank = mr_rank(offsets->a, offsets->b, offsets->exponent),
-                                  .budget_ms = (float)MR_DEEP_SLICE_MS,
+                                  .budget_ms = (float)MR_SLICE_MS,
                                   .walks = renderer->state.memory,
                                   .record = renderer->pending.memory};
     slice.base.plane.re = offsets->re;

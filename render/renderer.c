@@ -77,8 +77,8 @@ bool mr_renderer_stage(struct mr_renderer *renderer, const struct mr_view *view,
                        const struct mr_watch *watch, struct mr_scene *scene, struct mr_error *error)
 {
     struct mr_reference *reference = &renderer->reference;
-    *scene = mr_scene_of(view, size);
     if (mr_variant_is_direct(variant)) {
+        *scene = mr_scene_of(view, size);
         return true;
     }
     if (!mr_reference_serves(reference, view, size)) {

@@ -77,8 +77,7 @@ bool mr_spot_check_precise(struct mr_device *device, const struct mr_view *view,
         uint32_t count = 0;
         ok = read_spot(device, field, size, matches + misses, &spot, error);
         mr_view_copy(&at, view);
-        mr_view_pan(&at, size, spot.column + 0.5 - size.width / 2.0,
-                    spot.row + 0.5 - size.height / 2.0);
+        mr_view_center_on(&at, size, spot.column + 0.5, spot.row + 0.5);
         uint32_t last = MR_MIN(spot.count ? spot.count : SPOT_ITERATIONS, view->iterations);
         ok = ok && count_precisely(&at, last, &count, watch, error);
         matches += count == spot.count;

@@ -112,8 +112,7 @@ enum mr_aim mr_camera_aim(const struct mr_camera *camera, struct mr_view *aim)
         return MR_AIM_NONE;
     }
     mr_view_copy(aim, &camera->view);
-    mr_view_pan(aim, camera->size, camera->anchor_x - camera->size.width / 2.0,
-                camera->anchor_y - camera->size.height / 2.0);
+    mr_view_center_on(aim, camera->size, camera->anchor_x, camera->anchor_y);
     mpfr_div_2ui(aim->span, aim->span, ANCHOR_DOUBLINGS, MPFR_RNDN);
     return MR_AIM_ANCHOR;
 }

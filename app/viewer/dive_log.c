@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "app/measure/figures.h"
-#include "app/measure/report.h"
+#include "app/viewer/frame_log.h"
 
 #define MOST_PER_SECOND 2000
 #define MOST_PICTURES 4e6
@@ -38,16 +38,13 @@ void mr_dive_log_add(struct mr_dive_log *log, double now_ms, double field_ms, bo
 
 static json_t *summarize(const char *label, double *times_ms, size_t count, bool prints_table)
 {
-    struct mr_summary summary = mr_summarize(times_ms, count);
-    double p99_ms = mr_quantile(times_ms, count, 0.99);
-    json_t *row = json_pack("{s:f, s:f}", "p99_ms", p99_ms, "longest_ms", times_ms[count - 1]);
-    mr_report_add_summary(row, &summary);
+    struct mr_spread spread = mr_spread_of(times_ms, count);
     if (prints_table) {
         printf("  %-34s median %s, 99%% within %s, longest %s\n", label,
-               mr_figure_time(summary.median_ms).text, mr_figure_time(p99_ms).text,
-               mr_figure_time(times_ms[count - 1]).text);
+               mr_figure_time(spread.summary.median_ms).text, mr_figure_time(spread.p99_ms).text,
+               mr_figure_time(spread.longest_ms).text);
     }
-    return row;
+    return spread.row;
 }
 
 json_t *mr_dive_log_report(struct mr_dive_log *log, bool prints_table)

@@ -38,6 +38,16 @@ bool mr_frame_log_add(struct mr_frame_log *log, const struct mr_frame_time *fram
     return ++log->count == log->capacity;
 }
 
+struct mr_spread mr_spread_of(double *times_ms, size_t count)
+{
+    struct mr_spread spread = {.summary = mr_summarize(times_ms, count)};
+    spread.p99_ms = mr_quantile(times_ms, count, 0.99);
+    spread.longest_ms = times_ms[count - 1];
+    spread.row = json_pack("{s:f, s:f}", "p99_ms", spread.p99_ms, "longest_ms", spread.longest_ms);
+    mr_report_add_summary(spread.row, &spread.summary);
+    return spread;
+}
+
 json_t *mr_frame_log_report(struct mr_frame_log *log, bool prints_table)
 {
     if (prints_table) {
@@ -48,18 +58,16 @@ json_t *mr_frame_log_report(struct mr_frame_log *log, bool prints_table)
     for (size_t stage = 0; stage < MR_STAGE_COUNT; stage++) {
         double *times_ms = log->times_ms[stage];
         double first_ms = times_ms[0];
-        struct mr_summary summary = mr_summarize(times_ms, log->count);
-        double p99_ms = mr_quantile(times_ms, log->count, 0.99);
-        double longest_ms = times_ms[log->count - 1];
-        json_t *row = json_pack("{s:f, s:f, s:f}", "p99_ms", p99_ms, "longest_ms", longest_ms,
-                                "first_ms", first_ms);
-        mr_report_add_summary(row, &summary);
-        json_object_set_new(stages, stage_names[stage], row);
+        struct mr_spread spread = mr_spread_of(times_ms, log->count);
+        json_object_set_new(spread.row, "first_ms", json_real(first_ms));
+        json_object_set_new(stages, stage_names[stage], spread.row);
         if (prints_table) {
             printf("  %-8s %9s %9s %9s %9s %9s %9s\n", stage_names[stage],
-                   mr_figure_number(summary.median_ms).text, mr_figure_number(summary.q1_ms).text,
-                   mr_figure_number(summary.q3_ms).text, mr_figure_number(p99_ms).text,
-                   mr_figure_number(longest_ms).text, mr_figure_number(first_ms).text);
+                   mr_figure_number(spread.summary.median_ms).text,
+                   mr_figure_number(spread.summary.q1_ms).text,
+                   mr_figure_number(spread.summary.q3_ms).text,
+                   mr_figure_number(spread.p99_ms).text, mr_figure_number(spread.longest_ms).text,
+                   mr_figure_number(first_ms).text);
         }
     }
     return stages;

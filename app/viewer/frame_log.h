@@ -23,4 +23,13 @@ bool mr_frame_log_add(struct mr_frame_log *log, const struct mr_frame_time *fram
 /* A summary of each stage, which it also prints if asked. There must be at least one frame. */
 json_t *mr_frame_log_report(struct mr_frame_log *log, bool prints_table);
 
+/* A row of those summaries, for any times, which it sorts. There must be at least one. */
+struct mr_spread {
+    struct mr_summary summary;
+    double p99_ms, longest_ms;
+    json_t *row; /* a new reference */
+};
+
+struct mr_spread mr_spread_of(double *times_ms, size_t count);
+
 #endif

@@ -49,8 +49,7 @@ static void post(struct mr_schedule *schedule, const struct mr_state *state,
     if (kind == MR_JOB_SEARCH) {
         aim = MR_AIM_ANCHOR;
         mr_view_copy(&schedule->aim, &camera->view);
-        mr_view_pan(&schedule->aim, camera->size, camera->pointer_x - camera->size.width / 2.0,
-                    camera->pointer_y - camera->size.height / 2.0);
+        mr_view_center_on(&schedule->aim, camera->size, camera->pointer_x, camera->pointer_y);
     }
     schedule->order = (struct mr_order){.kind = kind,
                                         .id = schedule->order.id + 1,

@@ -108,12 +108,12 @@ bool mr_screen_save_screenshots(struct mr_screen *screen, bool all)
     struct mr_error error;
     bool reported = false;
     for (;;) {
-        if (screenshot->busy && (all || screenshot->done)) {
+        if (screenshot->errand.busy && (all || screenshot->done)) {
             report(screen, screenshot->has_picture, mr_screenshot_end(screenshot, &error), &error);
             reported = true;
         }
         bool picture = state->wants_screenshots > 0;
-        if (screenshot->busy || !(picture || state->wants_save)) {
+        if (screenshot->errand.busy || !(picture || state->wants_save)) {
             return reported;
         }
         state->wants_screenshots -= picture;

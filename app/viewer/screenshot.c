@@ -68,18 +68,19 @@ static bool write_pair(const struct mr_screenshot *screenshot, bool *taken, stru
     return ok;
 }
 
-static void *save(void *argument)
+static bool save(void *argument, struct mr_error *error)
 {
     struct mr_screenshot *screenshot = argument;
     turn_upright(screenshot->pixels, screenshot->size);
+    bool saved = false;
     bool taken = true;
     for (unsigned number = 1; taken; number++) {
         mr_screenshot_stem(screenshot->stem, sizeof screenshot->stem, screenshot->folder, number);
-        screenshot->saved = write_pair(screenshot, &taken, &screenshot->failure);
+        saved = write_pair(screenshot, &taken, error);
     }
     screenshot->done = true;
     mr_window_wake();
-    return NULL;
+    return saved;
 }
 
 static void release(struct mr_screenshot *screenshot)
@@ -98,19 +99,16 @@ bool mr_screenshot_begin(struct mr_screenshot *screenshot, uint32_t *pixels, str
     screenshot->notes = notes;
     screenshot->document = document;
     screenshot->done = false;
-    int code = pthread_create(&screenshot->thread, NULL, save, screenshot);
-    screenshot->busy = code == 0;
-    if (code != 0) {
+    bool started = mr_errand_start(&screenshot->errand, save, screenshot, error);
+    if (!started) {
         release(screenshot);
     }
-    return code == 0 || MR_FAIL(error, "cannot start a thread: %s", strerror(code));
+    return started;
 }
 
 bool mr_screenshot_end(struct mr_screenshot *screenshot, struct mr_error *error)
 {
-    pthread_join(screenshot->thread, NULL);
+    bool saved = mr_errand_await(&screenshot->errand, error);
     release(screenshot);
-    screenshot->busy = false;
-    *error = screenshot->failure;
-    return screenshot->saved;
+    return saved;
 }

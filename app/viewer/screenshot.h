@@ -3,24 +3,22 @@
 #define MR_APP_VIEWER_SCREENSHOT_H
 
 #include <jansson.h>
-#include <pthread.h>
 #include <stdatomic.h>
 
+#include "render/errand.h"
 #include "render/formats/png_notes.h"
 
 /* Zeroed, with `folder` set, it is ready. It saves one at a time. */
 struct mr_screenshot {
     const char *folder; /* NULL for the current one */
-    bool busy;
+    struct mr_errand errand;
     atomic_bool done;
-    pthread_t thread;
     uint32_t *pixels;
     struct mr_size size;
     struct mr_png_notes notes;
     json_t *document;
-    bool has_picture, saved;
+    bool has_picture;
     char stem[4096]; /* the files' path, less the extension */
-    struct mr_error failure;
 };
 
 /* The path, less its extension, of the `number`th try at a name for a file that is saved now. */

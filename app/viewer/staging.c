@@ -3,7 +3,7 @@
 #include "kernels/clock.h"
 #include "render/limit.h"
 
-/* An orbit carries on where it was cut off, but a table does not: this lets one be finished. */
+/* An orbit may hold up a newer job for this long. */
 #define GRACE_MS 80.0
 
 /* The pixels around a minibrot begin to escape within this many of its periods. */
@@ -20,6 +20,7 @@ static bool proceed(void *context, double progress)
     struct vigil *vigil = context;
     vigil->mailbox->progress = progress;
     vigil->mailbox->on_orbit = true;
+    /* An orbit carries on where it was cut off, but a table does not, so a frame waits for it. */
     bool spared = progress == 1 && vigil->mailbox->next_is_frame;
     vigil->cancelled =
         vigil->mailbox->has_job && !spared && mr_now_ms() - vigil->start_ms > GRACE_MS;

@@ -333,7 +333,7 @@ static void handle_events(struct mr_viewer *viewer, double until_ms)
                                 : SDL_PollEvent(&event);
          got; got = SDL_PollEvent(&event)) {
         viewer->has_input |= mr_input_handle(&viewer->input, &viewer->state, &event);
-        if (viewer->state.wants_screenshots > 0 && !viewer->screen.screenshot.busy) {
+        if (viewer->state.wants_screenshots > 0 && !viewer->screen.screenshot.errand.busy) {
             break; /* it shows the window as it is now, and not as later keys leave it */
         }
     }

@@ -10,7 +10,6 @@
 
 static struct mr_device *device;
 static const struct mr_device_ops *real_ops;
-static struct mr_device_ops hurried_ops;
 static struct mr_renderer renderer;
 static const struct mr_variant *const perturb = &mr_variants[MR_VARIANT_perturb];
 static const struct mr_variant *const bla = &mr_variants[MR_VARIANT_bla];
@@ -393,10 +392,7 @@ TEST(a_race_compares_the_two_and_catches_either_going_wrong)
 int main(int argc, char **argv)
 {
     device = test_open_device(argc, argv);
-    real_ops = device->ops;
-    hurried_ops = *real_ops;
-    hurried_ops.run = run_hurried;
-    device->ops = &hurried_ops;
+    real_ops = test_intercept_runs(device, run_hurried);
     if (!mr_renderer_init(&renderer, device, &error)) {
         return 1;
     }

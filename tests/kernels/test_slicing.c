@@ -11,7 +11,6 @@
 
 static struct mr_device *device;
 static const struct mr_device_ops *real_ops;
-static struct mr_device_ops slow_ops;
 static double slowdown, longest_ms;
 static const struct mr_variant *saboteur; /* this kernel stops at a fifth of the limit */
 
@@ -182,10 +181,7 @@ TEST(a_race_catches_a_kernel_that_does_less)
 int main(int argc, char **argv)
 {
     device = test_open_device(argc, argv);
-    real_ops = device->ops;
-    slow_ops = *real_ops;
-    slow_ops.run = run_slowly;
-    device->ops = &slow_ops;
+    real_ops = test_intercept_runs(device, run_slowly);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_launch_is_long_at_any_view_or_limit),
         cmocka_unit_test(a_sliced_picture_is_the_same_picture),

@@ -49,6 +49,19 @@ struct mr_device *test_open_device(int argc, char **argv)
     return device;
 }
 
+const struct mr_device_ops *test_intercept_runs(struct mr_device *device,
+                                                bool (*run)(struct mr_device *,
+                                                            const struct mr_launch *, double *,
+                                                            struct mr_error *))
+{
+    static struct mr_device_ops ops;
+    const struct mr_device_ops *own = device->ops;
+    ops = *own;
+    ops.run = run;
+    device->ops = &ops;
+    return own;
+}
+
 void test_view(struct mr_view *view, const char *re, const char *im, const char *span)
 {
     mr_view_init(view);

@@ -43,6 +43,12 @@ uint32_t test_between(uint32_t least, uint32_t most);
  * failed. */
 struct mr_device *test_open_device(int argc, char **argv);
 
+/* From now on the device's launches go to `run`. Returns its own operations, for `run` to call. */
+const struct mr_device_ops *test_intercept_runs(struct mr_device *device,
+                                                bool (*run)(struct mr_device *,
+                                                            const struct mr_launch *, double *,
+                                                            struct mr_error *));
+
 /* Initializes the view. */
 void test_view(struct mr_view *view, const char *re, const char *im, const char *span);
 
