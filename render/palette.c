@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "kernels/mandelbrot/blend.h"
 #include "render/catalogue.h"
 
 #define TURNS_PER_ROOT 0.125
@@ -33,8 +34,7 @@ static struct triple unpack(uint32_t packed)
 {
     struct triple colour;
     for (int i = 0; i < 3; i++) {
-        double encoded = (double)(packed >> (16 - 8 * i) & 0xFF) / 255;
-        colour.v[i] = encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
+        colour.v[i] = mr_light_of_srgb((double)(packed >> (16 - 8 * i) & 0xFF) / 255);
     }
     colour = transform(rgb_to_lms, colour);
     return (struct triple){{cbrt(colour.v[0]), cbrt(colour.v[1]), cbrt(colour.v[2])}};

@@ -60,7 +60,7 @@ static void enqueue(const void *argument, void *stream)
 static bool launch(const struct arena *arena, void *function, int n, double *elapsed_ms,
                    struct mr_error *error)
 {
-    static const struct mr_cuda_kernel cuda = {enqueue, NULL};
+    static const struct mr_cuda_kernel cuda = {.enqueue = enqueue};
     static const struct mr_kernel kernel = {.cuda = &cuda};
     int code = 0;
     struct call call = {arena, function, n, &code};

@@ -31,26 +31,11 @@ static bool allocate(struct mr_cholesky_workload *workload, struct mr_error *err
            (problem->pointers || !problem->cusolver);
 }
 
-bool mr_cholesky_workload_init(struct mr_cholesky_workload *workload, struct mr_device *device,
-                               struct mr_cusolver *cusolver, struct mr_cholesky_case shape,
-                               size_t bytes, struct mr_error *error)
-{
-    size_t count = MR_MAX(bytes / mr_matrix_bytes(shape), (size_t)1);
-    *workload = (struct mr_cholesky_workload){
-        .device = device,
-        .problem = {.batch = {.shape = shape, .count = count}, .cusolver = cusolver}};
-    bool ok = allocate(workload, error) &&
-              mr_cholesky_run(&mr_cholesky_make_kernel, device, &workload->problem, NULL, error);
-    if (!ok) {
-        mr_cholesky_workload_destroy(workload);
-    }
-    return ok;
-}
-
 static struct mr_cholesky_problem part_of(struct mr_cholesky_problem problem, size_t start,
                                           size_t count)
 {
     size_t offset = start * mr_matrix_bytes(problem.batch.shape);
+    problem.first += start;
     problem.batch.count = count;
     problem.batch.matrices = (char *)problem.batch.matrices + offset;
     problem.batch.info += start;
@@ -86,6 +71,25 @@ static bool run_in_chunks(struct mr_cholesky_workload *workload, const struct mr
         workload->launches++;
     }
     return true;
+}
+
+bool mr_cholesky_workload_init(struct mr_cholesky_workload *workload, struct mr_device *device,
+                               struct mr_cusolver *cusolver, struct mr_cholesky_case shape,
+                               size_t bytes, struct mr_error *error)
+{
+    size_t count = MR_MAX(bytes / mr_matrix_bytes(shape), (size_t)1);
+    *workload = (struct mr_cholesky_workload){
+        .device = device,
+        .problem = {.batch = {.shape = shape, .count = count}, .cusolver = cusolver}};
+    size_t chunk = 0;
+    double ignored_ms = 0;
+    bool ok =
+        allocate(workload, error) && run_in_chunks(workload, &mr_cholesky_make_kernel,
+                                                   &workload->problem, &chunk, &ignored_ms, error);
+    if (!ok) {
+        mr_cholesky_workload_destroy(workload);
+    }
+    return ok;
 }
 
 bool mr_cholesky_workload_run(struct mr_cholesky_workload *workload,

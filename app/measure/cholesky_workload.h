@@ -15,7 +15,7 @@ struct mr_cholesky_workload {
     uint32_t launches; /* of the latest timed run */
 };
 
-/*  `cusolver` may be NULL. */
+/* `cusolver` may be NULL. */
 bool mr_cholesky_workload_init(struct mr_cholesky_workload *workload, struct mr_device *device,
                                struct mr_cusolver *cusolver, struct mr_cholesky_case shape,
                                size_t bytes, struct mr_error *error);

@@ -97,4 +97,4 @@ static void enqueue(const void *argument, void *stream)
     cusolver->refusal = status ? status : cusolver->refusal;
 }
 
-const struct mr_cuda_kernel mr_cuda_cholesky_cusolver = {enqueue, NULL};
+const struct mr_cuda_kernel mr_cuda_cholesky_cusolver = {.enqueue = enqueue};

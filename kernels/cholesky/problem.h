@@ -15,6 +15,7 @@
 struct mr_cholesky_problem {
     struct mr_cholesky_batch batch;
     void *originals;
+    size_t first;              /* the batch is part of a larger one, from this matrix on */
     unsigned long long *worst; /* the bits of the largest residual, which order as it does */
 
     /* For cuSOLVER, which takes a pointer to each matrix, and may do as it likes with the other
@@ -37,7 +38,8 @@ MR_INLINE void mr_make_element(const struct mr_cholesky_problem *problem, size_t
     uint32_t within = (uint32_t)index % (n * n); /* a benchmark has under 2^32 elements */
     uint32_t i = within / n;
     uint32_t j = within % n;
-    uint32_t hash = ((uint32_t)index - within + MR_MAX(i, j) * n + MR_MIN(i, j) + 1) * 0x9E3779B1U;
+    uint32_t corner = (uint32_t)(problem->first * n * n + index) - within;
+    uint32_t hash = (corner + MR_MAX(i, j) * n + MR_MIN(i, j) + 1) * 0x9E3779B1U;
     hash = (hash ^ hash >> 15) * 0x85EBCA6BU;
     double value = (hash ^ hash >> 13) * 0x1p-31 - 1 + (i == j ? n + 1 : 0);
     if (problem->batch.shape.precision == MR_F64) {

@@ -111,14 +111,18 @@ static bool cuda_run(struct mr_device *device, const struct mr_launch *launch, d
 static struct mr_kernel_resources cuda_prepare(struct mr_device *device,
                                                const struct mr_kernel *kernel)
 {
-    struct cudaFuncAttributes attributes;
+    struct mr_kernel_resources resources = {-1, -1};
     mr_cuda_enter(device);
-    if (!kernel->cuda->function ||
-        cudaFuncGetAttributes(&attributes, kernel->cuda->function) != cudaSuccess) {
-        cudaGetLastError(); /* a kernel that cannot load fails again when it is launched */
-        return (struct mr_kernel_resources){-1, -1};
+    for (size_t i = 0; i < MR_COUNT(kernel->cuda->functions); i++) {
+        const void *function = kernel->cuda->functions[i];
+        struct cudaFuncAttributes attributes;
+        if (function && cudaFuncGetAttributes(&attributes, function) == cudaSuccess && i == 0) {
+            resources =
+                (struct mr_kernel_resources){attributes.numRegs, (int)attributes.localSizeBytes};
+        }
     }
-    return (struct mr_kernel_resources){attributes.numRegs, (int)attributes.localSizeBytes};
+    cudaGetLastError(); /* a kernel that cannot load fails again when it is launched */
+    return resources;
 }
 
 static const struct mr_device_ops cuda_ops = {cuda_close, cuda_alloc, cuda_free,   cuda_copy,

@@ -7,7 +7,8 @@
 struct mr_cuda_kernel {
     /* Queues the work on a cudaStream_t. A launch error is left for cudaGetLastError. */
     void (*enqueue)(const void *argument, void *stream);
-    const void *function; /* the __global__ function, for its attributes */
+    /* The __global__ functions that it may launch, or NULL. The first stands for it in reports. */
+    const void *functions[2];
 };
 
 /*
@@ -16,7 +17,9 @@ struct mr_cuda_kernel {
  */
 #define MR_DECLARE_CUDA_KERNEL(name) extern const struct mr_cuda_kernel name __attribute__((weak))
 
+#define MR_CUDA_FUNCTION(function) reinterpret_cast<const void *>(function)
+
 #define MR_DEFINE_CUDA_KERNEL(name, enqueue, function)                                             \
-    extern "C" const mr_cuda_kernel name = {enqueue, reinterpret_cast<const void *>(function)}
+    extern "C" const mr_cuda_kernel name = {enqueue, {MR_CUDA_FUNCTION(function)}}
 
 #endif

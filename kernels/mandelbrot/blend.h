@@ -5,6 +5,9 @@
 #include "kernels/device/device.h"
 #include "kernels/mandelbrot/blend_step.h"
 
+/* Both run from 0 to 1. */
+double mr_light_of_srgb(double encoded);
+
 /* Puts the table that `mr_blending` needs on the device, unless the buffer has it already. */
 bool mr_blend_upload_light(struct mr_buffer *light, struct mr_device *device,
                            struct mr_error *error);

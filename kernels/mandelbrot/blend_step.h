@@ -21,7 +21,7 @@
 /* A colour's bytes in memory are R, G, B, A. All pointers are device memory. */
 struct mr_blending {
     uint32_t *pixels; /* the colours of one more sample */
-    uint32_t *sums;   /* three planes of `count`; not read for the first sample */
+    uint32_t *sums;   /* three for each pixel; not read for the first sample */
     size_t count;
     const uint32_t *light;
     uint32_t samples; /* with this one */

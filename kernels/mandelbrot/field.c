@@ -12,20 +12,44 @@ MR_DECLARE_CUDA_KERNEL(mr_cuda_tally);
 MR_DECLARE_CPU_TASK(mr_cpu_tally);
 static const struct mr_kernel tally_kernel = {&mr_cuda_tally, MR_CPU_TASKS(mr_cpu_tally)};
 
+void mr_field_prepare(struct mr_device *device)
+{
+    mr_device_prepare(device, &colour_kernel);
+}
+
 bool mr_field_colour(struct mr_device *device, const struct mr_colouring *colouring,
                      double *elapsed_ms, struct mr_error *error)
 {
-    struct mr_launch launch = {&colour_kernel, colouring,
-                               MR_DIVIDE_UP(colouring->count, TASK_SAMPLES)};
-    return mr_device_run(device, &launch, elapsed_ms, error);
+    double total_ms = 0;
+    for (size_t start = 0; start < colouring->count; start += MR_FIELD_PIECE) {
+        struct mr_colouring piece = *colouring;
+        piece.samples += start;
+        piece.pixels += start;
+        piece.count = MR_MIN(piece.count - start, MR_FIELD_PIECE);
+        struct mr_launch launch = {&colour_kernel, &piece, MR_DIVIDE_UP(piece.count, TASK_SAMPLES)};
+        double piece_ms = 0;
+        if (!mr_device_run(device, &launch, &piece_ms, error)) {
+            return false;
+        }
+        total_ms += piece_ms;
+    }
+    if (elapsed_ms) {
+        *elapsed_ms = total_ms;
+    }
+    return true;
 }
 
 bool mr_field_tally(struct mr_device *device, const struct mr_tallying *tallying,
                     struct mr_tally *tally, struct mr_error *error)
 {
-    struct mr_launch launch = {&tally_kernel, tallying,
-                               MR_DIVIDE_UP(tallying->count, TASK_SAMPLES)};
-    return mr_device_fill(device, tallying->total, 0, sizeof *tally, error) &&
-           mr_device_run(device, &launch, NULL, error) &&
-           mr_device_copy(device, tally, tallying->total, sizeof *tally, error);
+    bool ok = mr_device_fill(device, tallying->total, 0, sizeof *tally, error);
+    for (size_t start = 0; ok && start < tallying->count; start += MR_FIELD_PIECE) {
+        struct mr_tallying piece = *tallying;
+        piece.samples += start;
+        piece.reference += start;
+        piece.count = MR_MIN(piece.count - start, MR_FIELD_PIECE);
+        struct mr_launch launch = {&tally_kernel, &piece, MR_DIVIDE_UP(piece.count, TASK_SAMPLES)};
+        ok = mr_device_run(device, &launch, NULL, error);
+    }
+    return ok && mr_device_copy(device, tally, tallying->total, sizeof *tally, error);
 }

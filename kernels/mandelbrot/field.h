@@ -6,6 +6,12 @@
 #include "kernels/mandelbrot/colour_step.h"
 #include "kernels/mandelbrot/tally_step.h"
 
+/* The most pixels that such a pass takes in one launch: a 4K picture, and short on any card. */
+#define MR_FIELD_PIECE ((size_t)1 << 23)
+
+/* Loads the colouring kernel, so that its first timed launch does not. */
+void mr_field_prepare(struct mr_device *device);
+
 /* `elapsed_ms` may be NULL. */
 bool mr_field_colour(struct mr_device *device, const struct mr_colouring *colouring,
                      double *elapsed_ms, struct mr_error *error);

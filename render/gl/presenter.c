@@ -11,6 +11,7 @@ const char *mr_path_name(enum mr_path path)
 void mr_presenter_init(struct mr_presenter *presenter, struct mr_device *device, enum mr_path path)
 {
     *presenter = (struct mr_presenter){.device = device, .path = path};
+    mr_field_prepare(device);
     glGenBuffers(1, &presenter->buffer);
 }
 

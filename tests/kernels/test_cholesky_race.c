@@ -33,7 +33,7 @@ static bool run_badly(struct mr_device *device, const struct mr_launch *launch, 
         OK(mr_device_copy(device, &value, element, sizeof value, &error) &&
            mr_device_copy(device, element, &(double){value * spoiler}, sizeof value, &error));
     }
-    if (ms_a_matrix > 0 && launch->kernel != &mr_cholesky_make_kernel) {
+    if (ms_a_matrix > 0) {
         *elapsed_ms = ms_a_matrix * (double)batch->count;
         longest_ms = fmax(longest_ms, *elapsed_ms);
     }

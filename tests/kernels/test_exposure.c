@@ -170,6 +170,46 @@ TEST(an_exposure_under_way_shows_the_picture_of_that_many_samples)
     mr_exposure_destroy(&exposure);
 }
 
+/* Samples that repeat must give colours that repeat, across the cut between two launches. */
+TEST(a_field_too_large_for_one_launch_is_read_whole)
+{
+    enum { PERIOD = 4099, REPEATS = MR_FIELD_PIECE / PERIOD + 2 };
+    static struct mr_sample samples[PERIOD];
+    static uint32_t first[PERIOD];
+    static uint32_t later[PERIOD];
+    for (uint32_t i = 0; i < PERIOD; i++) {
+        samples[i] = (struct mr_sample){i + 1, 1e5F};
+    }
+    struct mr_exposure exposure = {.renderer = &renderer};
+    struct mr_scene large = {.size = {PERIOD, REPEATS}, .limit = PERIOD};
+    OK(mr_exposure_set_palette(&exposure, &palette, &error) &&
+       mr_exposure_begin(&exposure, &large, mr_variants, 2, &error));
+    struct mr_sample *field = exposure.field.memory;
+    uint32_t *pixels = exposure.pixels.memory;
+    for (size_t row = 0; row < REPEATS; row++) {
+        OK(mr_device_copy(device, field + row * PERIOD, samples, sizeof samples, &error));
+    }
+    struct mr_tally tally;
+    OK(mr_renderer_tally(&renderer, &large, field, field, &tally, &error));
+    assert_int_equal(tally.iterations, (uint64_t)REPEATS * PERIOD * (PERIOD + 1) / 2);
+    assert_int_equal(tally.wrong, 0);
+
+    size_t count = mr_size_pixels(large.size);
+    struct mr_colouring colouring = {field, pixels, count, exposure.palette.memory};
+    struct mr_blending one = {pixels, exposure.sums.memory, count, exposure.light.memory, 1, false};
+    struct mr_blending two = {pixels, one.sums, count, one.light, 2, true};
+    OK(mr_field_colour(device, &colouring, NULL, &error) && mr_blend(device, &one, &error) &&
+       mr_device_fill(device, pixels, 0, count * sizeof *pixels, &error) &&
+       mr_blend(device, &two, &error) &&
+       mr_device_copy(device, first, pixels, sizeof first, &error));
+    assert_int_not_equal(first[0], first[PERIOD / 2]);
+    for (size_t row = 1; row < REPEATS; row++) {
+        OK(mr_device_copy(device, later, pixels + row * PERIOD, sizeof later, &error));
+        CHECK(memcmp(first, later, sizeof first) == 0, "row %zu differs", row);
+    }
+    mr_exposure_destroy(&exposure);
+}
+
 int main(int argc, char **argv)
 {
     device = test_open_device(argc, argv);
@@ -177,6 +217,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_mean_is_taken_in_linear_light),
         cmocka_unit_test(a_flat_colour_survives_the_most_samples),
+        cmocka_unit_test(a_field_too_large_for_one_launch_is_read_whole),
         cmocka_unit_test(strips_change_nothing_and_samples_change_no_count),
         cmocka_unit_test(an_exposure_under_way_shows_the_picture_of_that_many_samples),
     };

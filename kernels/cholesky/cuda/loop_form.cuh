@@ -30,8 +30,7 @@ static void enqueue_form(const void *argument, void *stream)
 
 template <class T, void Kernel(T *, int *, size_t)> static const mr_cuda_kernel *kernel_of()
 {
-    static const mr_cuda_kernel kernel = {enqueue_form<T, Kernel>,
-                                          reinterpret_cast<const void *>(Kernel)};
+    static const mr_cuda_kernel kernel = {enqueue_form<T, Kernel>, {MR_CUDA_FUNCTION(Kernel)}};
     return &kernel;
 }
 

@@ -50,4 +50,4 @@ static void enqueue_copy(const void *argument, void *stream)
 
 MR_DEFINE_CUDA_KERNEL(mr_cuda_cholesky_make, enqueue_make, mr_cholesky_make);
 MR_DEFINE_CUDA_KERNEL(mr_cuda_cholesky_judge, enqueue_judge, mr_cholesky_judge);
-extern "C" const mr_cuda_kernel mr_cuda_cholesky_copy = {enqueue_copy, nullptr};
+extern "C" const mr_cuda_kernel mr_cuda_cholesky_copy = {enqueue_copy, {}};

@@ -187,8 +187,7 @@ template <class T, int... Index>
 static const mr_cuda_kernel *find_tuned(int n, std::integer_sequence<int, Index...>)
 {
     static const mr_cuda_kernel kernels[] = {
-        {enqueue_tuned<T, Index + 1>,
-         reinterpret_cast<const void *>(mr_cholesky_tuned<T, Index + 1>)}...};
+        {enqueue_tuned<T, Index + 1>, {MR_CUDA_FUNCTION((mr_cholesky_tuned<T, Index + 1>))}}...};
     return &kernels[n - 1];
 }
 

@@ -39,15 +39,13 @@ MR_INLINE bool mr_walks_in_time(struct mr_walks *walks)
 /* Fills the next slot; false when the share has no pixel left to start. */
 MR_INLINE bool mr_walks_load(struct mr_walks *walks, bool skips)
 {
-    const struct mr_slice *base = &walks->slice->base;
     struct mr_place place;
     uint32_t column = 0;
     uint32_t row = 0;
     while (mr_share_next_place(&walks->share, &place, &column, &row)) {
-        struct mr_sample *sample = &base->field[place.in_field];
-        float state = base->first == 0 ? MR_UNSTARTED : sample->magnitude;
+        float state = mr_pixel_state(walks->slice, place.in_field);
         if (state < 0 && walks->late) {
-            *sample = (struct mr_sample){0, state};
+            walks->slice->base.field[place.in_field] = (struct mr_sample){0, state};
         } else if (state < 0) {
             const struct mr_walk *saved =
                 state == MR_PENDING ? &walks->slice->walks[place.in_tile] : NULL;
@@ -65,12 +63,11 @@ MR_INLINE void mr_walks_store(struct mr_walks *walks, size_t slot)
     const struct mr_deep_slice *slice = walks->slice;
     const struct mr_pixel *pixel = &walks->pixels[slot];
     struct mr_place place = walks->places[slot];
-    if (mr_pixel_goes_on(pixel, slice)) {
-        slice->base.field[place.in_field] = (struct mr_sample){0, MR_PENDING};
-        slice->walks[place.in_tile] = pixel->walk;
+    bool goes_on = mr_pixel_goes_on(pixel, slice);
+    mr_pixel_store(pixel, slice, goes_on, place.in_field, place.in_tile);
+    if (goes_on) {
         walks->record.furthest = MR_MAX(walks->record.furthest, pixel->walk.n);
     } else {
-        slice->base.field[place.in_field] = mr_pixel_sample(pixel, slice);
         walks->record.finished++;
     }
     walks->live--;

@@ -79,10 +79,7 @@ static __device__ __forceinline__ void run_walk(const mr_deep_slice &slice)
     bool leads = (threadIdx.y * 8 + threadIdx.x) % 32 == 0;
     uint32_t in_tile = row * tile.width + column;
     uint32_t in_field = (tile.y + row) * slice.base.pitch + tile.x + column;
-    float state = 0;
-    if (column < tile.width && row < tile.height) {
-        state = slice.base.first == 0 ? MR_UNSTARTED : slice.base.field[in_field].magnitude;
-    }
+    float state = column < tile.width && row < tile.height ? mr_pixel_state(&slice, in_field) : 0;
     bool mine = state < 0;
     if (!__any_sync(whole_warp, mine)) {
         return;
@@ -110,11 +107,8 @@ static __device__ __forceinline__ void run_walk(const mr_deep_slice &slice)
         }
     }
 
-    if (goes_on) {
-        slice.base.field[in_field] = {0, MR_PENDING};
-        slice.walks[in_tile] = pixel.walk;
-    } else if (mine) {
-        slice.base.field[in_field] = mr_pixel_sample(&pixel, &slice);
+    if (mine) {
+        mr_pixel_store(&pixel, &slice, goes_on, in_field, in_tile);
     }
     uint32_t finished = __popc(__ballot_sync(whole_warp, mine && !goes_on));
     uint32_t furthest = ~least_in_warp(goes_on ? ~pixel.walk.n : UINT32_MAX);
@@ -145,8 +139,8 @@ static void enqueue_walks(const void *argument, void *stream)
     {                                                                                              \
         run_walk<true, skips>(slice);                                                              \
     }                                                                                              \
-    MR_DEFINE_CUDA_KERNEL(mr_cuda_##name,                                                          \
-                          (enqueue_walks<mr_mandelbrot_##name, mr_mandelbrot_##name##_wide>),      \
-                          mr_mandelbrot_##name)
+    extern "C" const mr_cuda_kernel mr_cuda_##name = {                                             \
+        enqueue_walks<mr_mandelbrot_##name, mr_mandelbrot_##name##_wide>,                          \
+        {MR_CUDA_FUNCTION(mr_mandelbrot_##name), MR_CUDA_FUNCTION(mr_mandelbrot_##name##_wide)}}
 
 #endif

@@ -95,6 +95,25 @@ MR_INLINE struct mr_sample mr_pixel_sample(const struct mr_pixel *pixel,
     return mr_escaped_sample(orbit);
 }
 
+/* MR_UNSTARTED, MR_PENDING, or no less than 0 for a pixel that is finished. */
+MR_INLINE float mr_pixel_state(const struct mr_deep_slice *slice, size_t in_field)
+{
+    return slice->base.first == 0 ? MR_UNSTARTED : slice->base.field[in_field].magnitude;
+}
+
+/* Saves the walk of a pixel that goes on, and the sample of one that does not. */
+MR_INLINE void mr_pixel_store(const struct mr_pixel *pixel, const struct mr_deep_slice *slice,
+                              bool goes_on, size_t in_field, size_t in_tile)
+{
+    if (goes_on) {
+        struct mr_sample pending = {0, MR_PENDING};
+        slice->base.field[in_field] = pending;
+        slice->walks[in_tile] = pixel->walk;
+    } else {
+        slice->base.field[in_field] = mr_pixel_sample(pixel, slice);
+    }
+}
+
 /*
  * Brent's search for a cycle, among the values of z just after a rebase. The next point is
  * z^2 + c, so 2z times the gap is the change of c that would close the cycle.
