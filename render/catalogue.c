@@ -28,7 +28,7 @@ json_t *mr_catalogue_entry(const struct mr_asset *catalogue, size_t index)
     return entry;
 }
 
-void mr_catalogue_names(const struct mr_asset *catalogue, char *names, size_t size)
+static void list_names(const struct mr_asset *catalogue, char *names, size_t size)
 {
     json_t *list = load(catalogue);
     names[0] = '\0';
@@ -53,7 +53,7 @@ bool mr_catalogue_find(const struct mr_asset *catalogue, const char *noun, const
     json_decref(list);
     if (!found) {
         char names[320];
-        mr_catalogue_names(catalogue, names, sizeof names);
+        list_names(catalogue, names, sizeof names);
         mr_error_set(error, "there is no %s '%.100s'; the built-in ones are %s", noun, name, names);
     }
     return found;

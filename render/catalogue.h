@@ -16,7 +16,4 @@ json_t *mr_catalogue_entry(const struct mr_asset *catalogue, size_t index);
 bool mr_catalogue_find(const struct mr_asset *catalogue, const char *noun, const char *name,
                        size_t *index, struct mr_error *error);
 
-/* The names, with commas between. */
-void mr_catalogue_names(const struct mr_asset *catalogue, char *names, size_t size);
-
 #endif

@@ -1,11 +1,5 @@
 #include "render/pass.h"
 
-#include <math.h>
-
-/* Tiles are cut at multiples of a CUDA block's pixels. */
-#define TILE_COLUMNS 16U
-#define TILE_ROWS 8U
-
 /* A tile's slowest pixels end on an idle device, so tiles that keep their own time are large. */
 #define DEEP_TILE_LOADS 4U
 
@@ -47,13 +41,13 @@ static void plan_tile(struct mr_pass *pass)
     if (tile->x == 0) {
         size_t rows = pixels / size.width;
         size_t rows_left = size.height - tile->y;
-        rows = rows >= rows_left ? rows_left : MR_MAX(rows / TILE_ROWS, 1U) * TILE_ROWS;
+        rows = rows >= rows_left ? rows_left : MR_MAX(rows / MR_BLOCK_ROWS, 1U) * MR_BLOCK_ROWS;
         tile->height = (uint32_t)MR_MIN(rows, rows_left);
     }
     size_t columns = pixels / tile->height;
     size_t columns_left = size.width - tile->x;
-    columns =
-        columns >= columns_left ? columns_left : MR_MAX(columns / TILE_COLUMNS, 1U) * TILE_COLUMNS;
+    columns = columns >= columns_left ? columns_left
+                                      : MR_MAX(columns / MR_BLOCK_COLUMNS, 1U) * MR_BLOCK_COLUMNS;
     tile->width = (uint32_t)MR_MIN(columns, columns_left);
     pass->busy_lanes = (size_t)tile->width * tile->height;
     pass->tile_ms = 0;
@@ -164,7 +158,6 @@ bool mr_pass_step(struct mr_pass *pass, struct mr_error *error)
     pass->launches++;
     pass->kernel_ms += elapsed_ms;
     pass->tile_ms += elapsed_ms;
-    pass->longest_ms = fmax(pass->longest_ms, elapsed_ms);
     if (!unfinished) {
         finish_tile(pass);
     }

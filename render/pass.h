@@ -17,7 +17,7 @@ struct mr_pass {
     double tile_share;     /* of it that is done */
     uint32_t rows_done;    /* from the top; the pass never touches these again */
     uint32_t launches;
-    double kernel_ms, longest_ms;
+    double kernel_ms;
     double tile_ms; /* spent on the tile under way */
 };
 

@@ -8,9 +8,6 @@
 /* Enough to fill the largest cards several times over; a 1920x1080 picture is one strip. */
 #define STRIP_PIXELS ((size_t)1 << 21)
 
-/* Strips are cut at multiples of a CUDA block's rows. */
-#define BLOCK_ROWS 8
-
 static void free_host_memory(struct mr_press *press)
 {
     free(press->pixels[0]);
@@ -70,7 +67,8 @@ bool mr_press_render(struct mr_press *press, const struct mr_scene *scene,
     struct mr_exposure *exposure = &press->exposure;
     struct mr_size size = scene->size;
     size_t fitting = (press->strip_pixels ? press->strip_pixels : STRIP_PIXELS) / size.width;
-    uint32_t rows = (uint32_t)MR_MIN(MR_MAX(fitting / BLOCK_ROWS, 1) * BLOCK_ROWS, size.height);
+    uint32_t rows =
+        (uint32_t)MR_MIN(MR_MAX(fitting / MR_BLOCK_ROWS, 1) * MR_BLOCK_ROWS, size.height);
     uint32_t samples = press->sink.take ? press->samples : 1;
     bool ok = reserve(press, (size_t)rows * size.width, error) &&
               (!press->counts || mr_npy_begin(press->counts, size, error));

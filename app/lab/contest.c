@@ -123,7 +123,7 @@ bool mr_contest_run(struct mr_contest *contest, struct mr_device *card,
                           .card = card,
                           .reference = mr_allocate(contest->out_bytes, 1, error),
                           .words = mr_allocate(contest->out_bytes, 1, error)};
-    struct mr_trial trial = {contest->count, BUDGET_MS, &arena, run};
+    struct mr_trial trial = {contest->count, BUDGET_MS, &arena, run, 0};
     /* Filling also makes the card's context current, which the driver's calls need. */
     bool ok = arena.reference && arena.words &&
               mr_buffer_reserve(&arena.in, card, contest->in_bytes, error) &&

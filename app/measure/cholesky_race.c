@@ -113,8 +113,8 @@ static bool run_heat(struct mr_cholesky_race *race, struct mr_cholesky_track *tr
     choose_entrants(&heat, track->device);
     struct mr_trial_result result;
     bool ok = judge_all(&heat, error) &&
-              mr_trial_run(&(struct mr_trial){heat.entrants, budget_ms, &heat, run}, watch, &result,
-                           error);
+              mr_trial_run(&(struct mr_trial){heat.entrants, budget_ms, &heat, run, 0}, watch,
+                           &result, error);
     for (size_t i = 0; ok && i < heat.entrants; i++) {
         race->rows[heat.variants[i]].standing = result.standings[i];
         race->noise_floor = result.noise_floor;

@@ -79,6 +79,13 @@ void mr_cholesky_describe_batch(const struct mr_cholesky_race *race, char *text,
         bytes < 0.75 * (double)race->wanted_bytes ? " (shrunk to fit; caches may flatter it)" : "");
 }
 
+const char *mr_cholesky_caveat(struct mr_cholesky_case shape)
+{
+    return shape.precision == MR_F32 && mr_cholesky_has_size(MR_CHOLESKY_rolled, shape.n)
+               ? "the first four sum in double, which costs them dearly where FP64 is slow"
+               : NULL;
+}
+
 void mr_cholesky_report_print(const struct mr_cholesky_race *race)
 {
     static const int widths[MR_COLUMN_COUNT] = {11, 8, 5, 8, 9, 8};
@@ -119,6 +126,7 @@ void mr_cholesky_report_print(const struct mr_cholesky_race *race)
             printf("; same machine code as %s", race->rows[i].twin);
         }
     }
-    printf("\n");
+    const char *caveat = mr_cholesky_caveat(race->shape);
+    printf("%s%s\n", caveat ? "\n  " : "", caveat ? caveat : "");
     fflush(stdout);
 }

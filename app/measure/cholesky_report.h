@@ -11,6 +11,9 @@ void mr_cholesky_report_rows(json_t *rows, const struct mr_cholesky_race *race);
 /* The batch, the control, the noise floor, and why cuSOLVER did not run. */
 json_t *mr_cholesky_report_case(const struct mr_cholesky_race *race);
 
+/* What else sets this case's rows apart, or NULL. */
+const char *mr_cholesky_caveat(struct mr_cholesky_case shape);
+
 void mr_cholesky_report_print(const struct mr_cholesky_race *race);
 
 /* A row's figures as text, with "-" for those it lacks. The table and the panel share them. */

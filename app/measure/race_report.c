@@ -90,12 +90,12 @@ static void print_heading(const struct mr_location *location, struct mr_size siz
                           const struct mr_race *race, double floor_ms)
 {
     size_t samples = race->trial.standings[race->control].time.samples;
-    printf("\n%s: %ux%u, limit %s, %s iterations, floor %s, %zu sample%s", location->name,
-           size.width, size.height, mr_figure_count(location->view.iterations).text,
-           mr_figure_rate(race->iterations).text, mr_figure_time(floor_ms).text, samples,
-           samples == 1 ? "" : "s");
-    if (race->trial.noise_floor >= 0) {
-        printf(", noise %.1f%%", 100 * race->trial.noise_floor);
+    printf("\n%s: %ux%u, limit %s, %s iterations, floor %s", location->name, size.width,
+           size.height, mr_figure_count(location->view.iterations).text,
+           mr_figure_rate(race->iterations).text, mr_figure_time(floor_ms).text);
+    mr_report_print_sampling(samples, race->trial.noise_floor);
+    if (samples > 0 && samples < MR_FEWEST_SAMPLES) {
+        printf("\n  too few samples to tell small differences; a smaller --size gives more");
     }
     if (race->differing >= 0) {
         printf(

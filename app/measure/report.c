@@ -7,7 +7,7 @@
 
 json_t *mr_report_document(void)
 {
-    return json_pack("{s:i, s:s}", "schema", MR_JSON_SCHEMA, "version", MR_VERSION);
+    return mr_json_document();
 }
 
 json_t *mr_report_device(const struct mr_device *device)

@@ -3,6 +3,9 @@
 
 #include <stddef.h>
 
+/* Fewer than these show no spread. */
+#define MR_FEWEST_SAMPLES 3
+
 struct mr_summary {
     size_t samples;
     double median_ms, q1_ms, q3_ms;

@@ -12,6 +12,10 @@
 #define MOST_ROUNDS 300
 #define SETTLED 0.003
 
+/* A card's timer moves in steps within these bounds. */
+#define FINEST_TICK_MS 1e-5
+#define COARSEST_TICK_MS 1.1e-3
+
 /* The control's twin is the lane after the last entrant's. */
 struct sampler {
     const struct mr_trial *trial;
@@ -30,12 +34,15 @@ static double spent_ms(const struct sampler *sampler)
     return mr_now_ms() - sampler->start_ms;
 }
 
-/* The trial ends when both its checks and its time have. */
+/* The trial ends when its checks, its time and any overtime have. */
 static bool report(void *context, double progress)
 {
     const struct sampler *sampler = context;
     double checks = sampler->checked + progress / (double)sampler->trial->entrants;
     double done = fmin(fmin(checks, spent_ms(sampler) / sampler->trial->budget_ms), 1);
+    if (sampler->trial->overtime_ms > 0) {
+        done = fmin(done, (fmin(checks, 1) + (double)sampler->rounds) / (1 + MR_FEWEST_SAMPLES));
+    }
     return !sampler->watch || sampler->watch->proceed(sampler->watch->context, done);
 }
 
@@ -99,12 +106,19 @@ static bool has_settled(struct sampler *sampler)
     return settled || sampler->rounds == MOST_ROUNDS;
 }
 
+static bool has_time(const struct sampler *sampler)
+{
+    double lacking = MR_FEWEST_SAMPLES - (double)sampler->rounds;
+    return spent_ms(sampler) + sampler->round_ms <= sampler->trial->budget_ms ||
+           (lacking > 0 &&
+            spent_ms(sampler) + lacking * sampler->round_ms <= sampler->trial->overtime_ms);
+}
+
 static bool sample(struct sampler *sampler, struct mr_error *error)
 {
-    double budget_ms = sampler->trial->budget_ms;
-    double warm_until_ms = fmin(WARM_UP_MS, budget_ms / 4);
+    double warm_until_ms = fmin(WARM_UP_MS, sampler->trial->budget_ms / 4);
     bool warm = false;
-    while (sampler->lanes > 0 && spent_ms(sampler) + sampler->round_ms <= budget_ms) {
+    while (sampler->lanes > 0 && has_time(sampler)) {
         if (!warm) { /* warming rounds are overwritten */
             warm = spent_ms(sampler) >= warm_until_ms;
             sampler->rounds = 0;
@@ -119,6 +133,23 @@ static bool sample(struct sampler *sampler, struct mr_error *error)
     return true;
 }
 
+/* The least step between any two times. Under a coarse timer, equal times hide what lies within. */
+static double tick_ms(const struct sampler *sampler)
+{
+    double all_ms[(MR_MAX_ENTRANTS + 1) * MOST_ROUNDS];
+    size_t count = sampler->lanes * sampler->rounds;
+    for (size_t i = 0; i < count; i++) {
+        all_ms[i] = sampler->times_ms[sampler->order[i % sampler->lanes]][i / sampler->lanes];
+    }
+    mr_summarize(all_ms, count);
+    double least_ms = COARSEST_TICK_MS;
+    for (size_t i = 1; i < count; i++) {
+        double step_ms = all_ms[i] - all_ms[i - 1];
+        least_ms = step_ms > FINEST_TICK_MS ? fmin(least_ms, step_ms) : least_ms;
+    }
+    return least_ms;
+}
+
 static void judge(struct sampler *sampler)
 {
     struct mr_trial_result *result = sampler->result;
@@ -131,7 +162,8 @@ static void judge(struct sampler *sampler)
     result->noise_floor = -1;
     if (control->correct && sampler->rounds > 0) {
         struct mr_summary twin = mr_summarize(sampler->times_ms[entrants], sampler->rounds);
-        result->noise_floor = fabs(log(twin.median_ms / control->time.median_ms));
+        result->noise_floor = fmax(fabs(log(twin.median_ms / control->time.median_ms)),
+                                   tick_ms(sampler) / control->time.median_ms);
     }
     for (size_t i = 0; i < entrants; i++) {
         struct mr_standing *standing = &result->standings[i];

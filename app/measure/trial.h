@@ -26,6 +26,9 @@ struct mr_trial {
     /* Runs an entrant once. If `correct` is not NULL, it also checks the result. */
     bool (*run)(void *context, size_t entrant, bool *correct, double *elapsed_ms,
                 const struct mr_watch *watch, struct mr_error *error);
+
+    /* Past its budget it may go on until this long, if that gives it the rounds for a verdict. */
+    double overtime_ms;
 };
 
 struct mr_trial_result {

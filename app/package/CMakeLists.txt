@@ -13,6 +13,13 @@ install(FILES ../../assets/icon.png RENAME mandelroll.png
   DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/256x256/apps)
 install(FILES ../../README.md TYPE DOC)
 install(DIRECTORY ../../docs TYPE DOC)
+# The program holds the font, whose licence asks that its notice go with it.
+find_file(MR_FONT_NOTICE NAMES copyright LICENSE NO_DEFAULT_PATH
+  PATHS /usr/share/doc/fonts-dejavu-core /usr/share/licenses/dejavu-sans-mono-fonts
+        /usr/share/licenses/ttf-dejavu)
+if(MR_FONT_NOTICE)
+  install(FILES "${MR_FONT_NOTICE}" TYPE DOC RENAME copyright.dejavu)
+endif()
 install(DIRECTORY ../../assets/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}/assets)
 
 set(CPACK_PACKAGE_CONTACT "The Mandelroll project" CACHE STRING "The .deb's Maintainer field")

@@ -199,7 +199,7 @@ static double budget_ms(double round_ms)
 static bool time_all(struct runner *runner, struct mr_error *error)
 {
     struct mr_heat_result *result = &runner->board->result;
-    struct mr_trial trial = {runner->lane_count, budget_ms(runner->round_ms), runner, run_lane};
+    struct mr_trial trial = {runner->lane_count, budget_ms(runner->round_ms), runner, run_lane, 0};
     struct mr_trial_result times;
     if (!mr_trial_run(&trial, &(struct mr_watch){post_progress, runner->board}, &times, error)) {
         return false;

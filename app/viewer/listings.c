@@ -4,6 +4,7 @@
 
 static void file_next(struct mr_listings *listings)
 {
+    mr_errand_await(&listings->errand, &listings->next.problem);
     struct mr_listing *oldest = &listings->kept[listings->count++ % MR_KEPT_LISTINGS];
     mr_hot_code_destroy(&oldest->code);
     *oldest = listings->next;
@@ -11,19 +12,16 @@ static void file_next(struct mr_listings *listings)
 
 bool mr_listings_collect(struct mr_listings *listings)
 {
-    if (!listings->busy || !listings->done) {
+    if (!listings->errand.busy || !listings->done) {
         return false;
     }
-    pthread_join(listings->thread, NULL);
-    listings->busy = false;
     file_next(listings);
     return true;
 }
 
 void mr_listings_destroy(struct mr_listings *listings)
 {
-    if (listings->busy) {
-        pthread_join(listings->thread, NULL);
+    if (listings->errand.busy) {
         file_next(listings);
     }
     for (size_t i = 0; i < MR_KEPT_LISTINGS; i++) {
@@ -41,25 +39,23 @@ const struct mr_listing *mr_listings_find(const struct mr_listings *listings, co
     return NULL;
 }
 
-static void *read_next(void *argument)
+static bool read_next(void *argument, struct mr_error *error)
 {
     struct mr_listings *listings = argument;
     struct mr_listing *next = &listings->next;
-    next->has_facts =
-        mr_own_kernel_facts(&next->facts, next->name.text, &listings->device, &next->problem);
-    if (next->has_facts &&
-        !mr_own_kernel_hot_code(&next->code, next->name.text, &listings->device, &next->problem)) {
-        next->code.count = 0;
-    }
+    next->has_facts = mr_own_kernel_facts(&next->facts, next->name.text, &listings->device, error);
+    bool ok = next->has_facts &&
+              mr_own_kernel_hot_code(&next->code, next->name.text, &listings->device, error);
+    next->code.count = ok ? next->code.count : 0;
     listings->done = true;
     listings->wake();
-    return NULL;
+    return ok;
 }
 
 void mr_listings_want(struct mr_listings *listings, struct mr_kernel_name name,
                       const struct mr_device *device, void (*wake)(void))
 {
-    if (listings->busy || mr_listings_find(listings, name.text)) {
+    if (listings->errand.busy || mr_listings_find(listings, name.text)) {
         return;
     }
     listings->next = (struct mr_listing){.name = name};
@@ -67,10 +63,7 @@ void mr_listings_want(struct mr_listings *listings, struct mr_kernel_name name,
         *device; /* only its description is read, and the handle may close meanwhile */
     listings->wake = wake;
     listings->done = false;
-    int code = pthread_create(&listings->thread, NULL, read_next, listings);
-    listings->busy = code == 0;
-    if (code != 0) {
-        mr_error_set(&listings->next.problem, "cannot start a thread: %s", strerror(code));
+    if (!mr_errand_start(&listings->errand, read_next, listings, &listings->next.problem)) {
         file_next(listings);
     }
 }

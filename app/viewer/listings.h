@@ -2,10 +2,10 @@
 #ifndef MR_APP_VIEWER_LISTINGS_H
 #define MR_APP_VIEWER_LISTINGS_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "app/lab/own_kernel.h"
+#include "render/errand.h"
 
 #define MR_KEPT_LISTINGS 12
 
@@ -26,9 +26,8 @@ struct mr_listings {
     struct mr_listing kept[MR_KEPT_LISTINGS];
     size_t count; /* of all that have been read */
 
-    bool busy;
+    struct mr_errand errand;
     atomic_bool done;
-    pthread_t thread;
     struct mr_listing next; /* these are the thread's while it is busy */
     struct mr_device device;
     void (*wake)(void);

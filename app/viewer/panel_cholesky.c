@@ -109,6 +109,12 @@ static void draw_table(struct mr_card *card, const struct mr_board *board)
     card->y += MR_LINE - 2;
     mr_draw_text(card->list, card->left, card->y, MR_STYLE(SMALL, MR_INK_SOFT, LEFT), "%s: %s",
                  mr_cholesky_name(board->selected), mr_cholesky_idea(board->selected));
+    const char *caveat = mr_cholesky_caveat(board->shape);
+    if (caveat) {
+        card->y += MR_LINE - 2;
+        mr_draw_text(card->list, card->left, card->y, MR_STYLE(SMALL, MR_INK_SOFT, LEFT), "%s",
+                     caveat);
+    }
     for (enum mr_cholesky_variant i = 0; i < MR_CHOLESKY_COUNT; i++) {
         mr_card_twin(card, mr_cholesky_name(i), mr_board_current(board)->rows[i].twin);
     }

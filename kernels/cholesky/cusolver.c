@@ -2,14 +2,15 @@
 
 #include <cusolverDn.h>
 #include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "kernels/cholesky/problem.h"
 #include "kernels/device/cuda_call.h"
 
-#define TEXT_(value) #value
-#define TEXT(value) TEXT_(value)
-#define LIBRARY "libcusolver.so." TEXT(CUSOLVER_VER_MAJOR)
+/* As in CUDA 13 and 12. Either serves, whichever built the program. */
+static const char *const libraries[] = {"libcusolver.so.12", "libcusolver.so.11"};
 
 struct mr_cusolver {
     __typeof__(cusolverDnCreate) *create;
@@ -25,17 +26,32 @@ static bool find(void *library, const char *name, void *function, struct mr_erro
 {
     void *address = dlsym(library, name);
     memcpy(function, (const void *)&address, sizeof address);
-    return address || MR_FAIL(error, LIBRARY " has no %s", name);
+    return address || MR_FAIL(error, "cuSOLVER has no %s", name);
+}
+
+static void *open_library(struct mr_error *error)
+{
+    mr_error_set(error, "cannot find cuSOLVER, which comes with the CUDA Toolkit");
+    for (size_t i = 0; i < 2 * MR_COUNT(libraries); i++) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s%s", i % 2 ? MR_CUDA_LIBRARY_FOLDER "/" : "",
+                 libraries[i / 2]);
+        void *library = dlopen(path, RTLD_LAZY);
+        if (library) {
+            return library;
+        }
+        const char *reason = dlerror();
+        if (!strstr(reason, libraries[i / 2])) { /* it is there, and one that it needs is not */
+            mr_error_set(error, "cannot load cuSOLVER: %s", reason);
+        }
+    }
+    return NULL;
 }
 
 static bool load(struct mr_cusolver *cusolver, struct mr_error *error)
 {
-    void *library = dlopen(LIBRARY, RTLD_LAZY);
-    library = library ? library : dlopen(MR_CUDA_LIBRARY_FOLDER "/" LIBRARY, RTLD_LAZY);
-    if (!library) {
-        return MR_FAIL(error, "cannot load " LIBRARY ", which comes with the CUDA Toolkit");
-    }
-    return find(library, "cusolverDnCreate", (void *)&cusolver->create, error) &&
+    void *library = open_library(error);
+    return library && find(library, "cusolverDnCreate", (void *)&cusolver->create, error) &&
            find(library, "cusolverDnDestroy", (void *)&cusolver->destroy, error) &&
            find(library, "cusolverDnSetStream", (void *)&cusolver->set_stream, error) &&
            find(library, "cusolverDnDpotrfBatched", (void *)&cusolver->potrf_f64, error) &&

@@ -31,6 +31,13 @@ struct mr_device *mr_cpu_open(const struct mr_device_spec *spec, struct mr_error
         [MR_ISA_PORTABLE] = name##_portable, [MR_ISA_AVX2] = name##_avx2                           \
     }
 
+/* Makes *most no less than the value, while other tasks do the same. */
+#define MR_ATOMIC_RAISE(most, value)                                                               \
+    for (__typeof__(*(most)) seen = 0;                                                             \
+         seen < (value) && !__atomic_compare_exchange_n(most, &seen, value, true,                  \
+                                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED);) {    \
+    }
+
 /* Where part `index` of `count` begins, among `total` items. */
 static inline size_t mr_part_start(size_t total, size_t index, size_t count)
 {

@@ -22,8 +22,9 @@ void mr_cuda_explain(cudaError_t code, int driver_version, struct mr_error *erro
     } else if (code == cudaErrorNoDevice) {
         mr_error_set(error, "the NVIDIA driver sees no card (is CUDA_VISIBLE_DEVICES set?)");
     } else if (code == cudaErrorNoKernelImageForDevice || code == cudaErrorInvalidDeviceFunction) {
-        mr_error_set(error, "this build has no kernels for this card: rebuild with "
-                            "-DCMAKE_CUDA_ARCHITECTURES=native");
+        mr_error_set(
+            error, "this build has no kernels for this card: rebuild with "
+                   "-DCMAKE_CUDA_ARCHITECTURES=native, and with CUDA 12 if it is older than sm_75");
     } else {
         mr_cuda_check(code, "starting", error);
     }

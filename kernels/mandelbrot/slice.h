@@ -25,6 +25,10 @@ struct mr_plane {
     double bailout;
 };
 
+/* The pixels of a CUDA block. Tiles are best cut at multiples of these. */
+#define MR_BLOCK_COLUMNS 16U
+#define MR_BLOCK_ROWS 8U
+
 struct mr_tile {
     uint32_t x, y, width, height;
 };

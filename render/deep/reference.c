@@ -15,6 +15,9 @@
 
 #define ALIGNMENT 256U
 
+/* Device memory is given back once this much of it is spare. */
+#define MOST_SPARE_BYTES ((size_t)64 << 20)
+
 void mr_reference_init(struct mr_reference *reference)
 {
     *reference = (struct mr_reference){0};
@@ -90,9 +93,13 @@ static bool send(struct mr_reference *reference, struct mr_device *device,
         parts[i].bytes = parts[i].host ? parts[i].bytes : 0;
         total += MR_DIVIDE_UP(parts[i].bytes, ALIGNMENT) * ALIGNMENT;
     }
+    if (reference->memory.bytes > total + MOST_SPARE_BYTES) {
+        mr_buffer_destroy(&reference->memory, device);
+    }
     if (!mr_buffer_reserve(&reference->memory, device, total, error)) {
-        return MR_FAIL(error, "the reference orbit of %u points does not fit: %s", orbit->end,
-                       error->message);
+        return MR_FAIL(error,
+                       "the reference orbit of %u points does not fit, so lower the limit: %s",
+                       orbit->end, error->message);
     }
     char *next = reference->memory.memory;
     for (size_t i = 0; i < MR_COUNT(parts); i++) {

@@ -3,6 +3,7 @@
 #include <float.h>
 #include <stdlib.h>
 
+#include "render/motion.h"
 #include "render/number.h"
 
 #define SCREEN_ASPECT (4.0 / 3)
@@ -33,22 +34,13 @@ static char *midpoint_text(const mpfr_t a, const mpfr_t b, int places)
     return text;
 }
 
-/* (a - b) / span */
-static double spans(const mpfr_t a, const mpfr_t b, const mpfr_t span)
-{
-    MPFR_DECL_INIT(side, DBL_MANT_DIG);
-    mpfr_sub(side, a, b, MPFR_RNDN);
-    mpfr_div(side, side, span, MPFR_RNDN);
-    return mpfr_get_d(side, MPFR_RNDN);
-}
-
 static void orient(struct mr_reading *reading, mpfr_t *parts, unsigned line)
 {
     struct mr_view *view = &reading->location->view;
-    double up_x = spans(parts[X0], parts[X3], view->span);
-    double up_y = spans(parts[Y1], parts[Y3], view->span);
-    double right_x = spans(parts[X1], parts[X3], view->span);
-    double right_y = spans(parts[Y0], parts[Y3], view->span);
+    double up_x = mr_spans_between(parts[X0], parts[X3], view->span);
+    double up_y = mr_spans_between(parts[Y1], parts[Y3], view->span);
+    double right_x = mr_spans_between(parts[X1], parts[X3], view->span);
+    double right_y = mr_spans_between(parts[Y0], parts[Y3], view->span);
     double across = right_x * up_y - right_y * up_x;
     double along = right_x * up_x + right_y * up_y;
     view->mirror = across < 0;

@@ -131,7 +131,7 @@ void mr_location_json_add(json_t *document, const struct mr_view *view,
 bool mr_location_json_write(FILE *file, const struct mr_view *view,
                             const struct mr_palette *palette)
 {
-    json_t *document = json_pack("{s:i, s:s}", "schema", MR_JSON_SCHEMA, "version", MR_VERSION);
+    json_t *document = mr_json_document();
     mr_location_json_add(document, view, palette);
     bool ok = json_dumpf(document, file, JSON_INDENT(2)) == 0 && fputc('\n', file) != EOF;
     json_decref(document);

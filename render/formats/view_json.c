@@ -2,6 +2,11 @@
 
 #include <math.h>
 
+json_t *mr_json_document(void)
+{
+    return json_pack("{s:i, s:s}", "schema", MR_JSON_SCHEMA, "version", MR_VERSION);
+}
+
 json_t *mr_view_to_json(const struct mr_view *view)
 {
     struct mr_view_text text;

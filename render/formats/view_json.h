@@ -8,6 +8,9 @@
 
 #define MR_JSON_SCHEMA 1
 
+/* A new document, with the keys that they all begin with. */
+json_t *mr_json_document(void);
+
 /* A new reference to the object that goes under "view". */
 json_t *mr_view_to_json(const struct mr_view *view);
 

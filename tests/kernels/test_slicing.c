@@ -154,7 +154,7 @@ TEST(a_device_that_slows_down_is_measured_again)
     mr_renderer_destroy(&renderer);
 }
 
-/* The mistake that the product grew from: 200 iterations timed against 1000. */
+/* 200 iterations timed against 1000. */
 TEST(a_race_catches_a_kernel_that_does_less)
 {
     struct mr_view view;

@@ -56,10 +56,20 @@ class Case(unittest.TestCase):
         self.assertEqual(sorted(self.folder.iterdir()), before)
 
 
+def skip_without(what):
+    """Ends the suite: as skipped, or as failed if it is for a GPU that is required."""
+    print("this needs", what)
+    sys.exit(1 if DEVICE == "cuda" and os.environ.get("MR_REQUIRE_GPU") else SKIPPED)
+
+
+def require_drawn_display():
+    if "MR_TEST_DISPLAY" not in os.environ:
+        skip_without("an X server that the card draws, in MR_TEST_DISPLAY")
+
+
 def main():
     info = subprocess.run([PROGRAM, "info", "--json", "-"], capture_output=True, check=True,
                           env=environment())
     if DEVICE not in [device["kind"] for device in json.loads(info.stdout)["devices"]]:
-        print("no GPU:", json.loads(info.stdout)["unavailable"][0]["reason"])
-        sys.exit(1 if os.environ.get("MR_REQUIRE_GPU") else SKIPPED)
+        skip_without("a GPU: " + json.loads(info.stdout)["unavailable"][0]["reason"])
     unittest.main(module="__main__")

@@ -4,7 +4,7 @@
 
 /* Kernels that only claim a time. */
 struct made_up {
-    double times_ms[4], noise;
+    double times_ms[4], noise, tick_ms;
     size_t wrong; /* this one fails its check; 9 for none */
     size_t runs[4], repeats, last;
 };
@@ -21,13 +21,16 @@ static bool run(void *context, size_t entrant, bool *correct, double *elapsed_ms
     }
     double outlier = test_uniform(0, 1) < 0.03 ? 3 : 1;
     *elapsed_ms = kernels->times_ms[entrant] * outlier * (1 + test_uniform(-1, 1) * kernels->noise);
+    if (kernels->tick_ms > 0) {
+        *elapsed_ms = round(*elapsed_ms / kernels->tick_ms) * kernels->tick_ms;
+    }
     return mr_watch_check(watch, 0.5, failure);
 }
 
 static struct mr_trial_result trial_of(struct made_up *kernels, double budget_ms)
 {
     struct mr_trial_result result;
-    OK(mr_trial_run(&(struct mr_trial){4, budget_ms, kernels, run}, NULL, &result, &error));
+    OK(mr_trial_run(&(struct mr_trial){4, budget_ms, kernels, run, 0}, NULL, &result, &error));
     return result;
 }
 
@@ -86,6 +89,27 @@ TEST(with_no_time_each_runs_once)
     assert_int_equal(mr_verdict_of(&(struct mr_summary){1, 5, 5, 5}, &once, -1), MR_VERDICT_FASTER);
 }
 
+TEST(overtime_is_spent_on_the_fewest_rounds_that_give_a_verdict)
+{
+    struct made_up kernels = {{10, 10.7, 10, 10}, .wrong = 9};
+    struct mr_trial_result result;
+    OK(mr_trial_run(&(struct mr_trial){4, 1e-9, &kernels, run, 60000}, NULL, &result, &error));
+    assert_int_equal(result.standings[1].time.samples, MR_FEWEST_SAMPLES);
+    assert_true(result.noise_floor >= 0);
+}
+
+TEST(a_coarse_timer_neither_hides_a_difference_nor_invents_one)
+{
+    for (int i = 0; i < 4; i++) {
+        double ms = test_uniform(0.009, 0.011);
+        struct made_up kernels = {{ms, 1.04 * ms, ms, 2 * ms}, 0.005, 1.024e-3, .wrong = 9};
+        struct mr_trial_result result = trial_of(&kernels, 60000);
+        assert_int_not_equal(result.standings[1].verdict, MR_VERDICT_SAME);
+        assert_int_equal(result.standings[2].verdict, MR_VERDICT_UNCLEAR);
+        assert_int_equal(result.standings[3].verdict, MR_VERDICT_SLOWER);
+    }
+}
+
 static bool refuse(void *context, double progress)
 {
     (void)progress;
@@ -96,7 +120,7 @@ TEST(a_trial_can_be_cancelled)
 {
     struct made_up kernels = {{1, 1, 1, 1}, .wrong = 9};
     struct mr_trial_result result;
-    REFUSED(mr_trial_run(&(struct mr_trial){4, 60000, &kernels, run},
+    REFUSED(mr_trial_run(&(struct mr_trial){4, 60000, &kernels, run, 0},
                          &(struct mr_watch){refuse, &kernels}, &result, &error),
             "cancelled");
 }
@@ -118,6 +142,8 @@ int main(void)
         cmocka_unit_test(noise_makes_a_small_difference_unclear),
         cmocka_unit_test(a_wrong_kernel_gets_no_time),
         cmocka_unit_test(with_no_time_each_runs_once),
+        cmocka_unit_test(overtime_is_spent_on_the_fewest_rounds_that_give_a_verdict),
+        cmocka_unit_test(a_coarse_timer_neither_hides_a_difference_nor_invents_one),
         cmocka_unit_test(a_trial_can_be_cancelled),
         cmocka_unit_test(figures_keep_three_digits),
     };

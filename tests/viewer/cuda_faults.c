@@ -1,12 +1,14 @@
 /*
  * Linked with --wrap into mandelroll_faulty. MR_FAULT="CALL CODE N" makes that call of the CUDA
  * runtime fail with that code from its Nth use on. After 700 or 702, which lose the
- * context, all of them fail.
+ * context, all of them fail. Like a real error, each stays the thread's last until it is fetched.
  */
 #include <cuda_runtime_api.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+
+static _Thread_local cudaError_t last_error;
 
 static cudaError_t fault(const char *call)
 {
@@ -32,6 +34,7 @@ static cudaError_t fault(const char *call)
     cudaError_t __wrap_##call parameters                                                           \
     {                                                                                              \
         cudaError_t code = fault(#call);                                                           \
+        last_error = code ? code : last_error;                                                     \
         return code ? code : __real_##call arguments;                                              \
     }
 
@@ -44,4 +47,14 @@ WRAP(cudaGraphicsMapResources, (int count, cudaGraphicsResource_t *resources, cu
      (count, resources, stream))
 WRAP(cudaEventElapsedTime, (float *time_ms, cudaEvent_t start, cudaEvent_t stop),
      (time_ms, start, stop))
+
+__typeof__(cudaGetLastError) __real_cudaGetLastError, __wrap_cudaGetLastError;
+
+cudaError_t __wrap_cudaGetLastError(void)
+{
+    cudaError_t real = __real_cudaGetLastError();
+    cudaError_t code = last_error ? last_error : real;
+    last_error = cudaSuccess;
+    return code;
+}
 /* NOLINTEND(bugprone-*, cert-dcl*) */

@@ -8,7 +8,7 @@ from itertools import product as pairs
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from product import DEVICE, PROGRAM, SKIPPED, Case, main
+from product import DEVICE, PROGRAM, Case, main, skip_without
 from window import window_environment
 
 FAULTY = PROGRAM + "_faulty"
@@ -58,6 +58,5 @@ class Faults(Case):
 
 
 if not os.path.exists(FAULTY):
-    print("this build has no CUDA")
-    sys.exit(1 if ON_CARD and os.environ.get("MR_REQUIRE_GPU") else SKIPPED)
+    skip_without("a build with CUDA")
 main()

@@ -1,6 +1,5 @@
 """Random input, seeded. MR_MONKEY="SEED ACTIONS" makes a longer run than the tests' own."""
 import os
-import re
 import subprocess
 import sys
 import time
@@ -27,12 +26,12 @@ class LongRun(WindowCase):
                 cwd=self.folder, env=environment(**window_environment(MR_MONKEY=PLAN)),
                 stdout=subprocess.PIPE, stderr=errors, text=True)
         self.addCleanup(lambda: (process.kill(), process.wait(), process.stdout.close()))
-        memory = []
+        reports = 0
         while (line := process.stdout.readline()) != "done\n":
             self.assertTrue(line, messages.read_text()[-6000:])
             print(line, end="")
-            memory.append([int(size) for size in re.findall(r"(\d+) MB", line)])
-        self.assertEqual(len(memory), 10)
+            reports += 1
+        self.assertEqual(reports, 10)
 
         time.sleep(0.5)
         self.point(5, 5)

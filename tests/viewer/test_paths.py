@@ -1,17 +1,15 @@
 """The ways from CUDA to the screen, and from each to the next when a call fails."""
 import os
-import unittest
 import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from product import PROGRAM, main
+from product import PROGRAM, main, require_drawn_display
 from window import WindowCase
 
 FAULTY = PROGRAM + "_faulty"
 
 
-@unittest.skipUnless("MR_TEST_DISPLAY" in os.environ, "needs an X server that the card draws")
 class Paths(WindowCase):
     def check(self, path, *arguments, **options):
         self.open("seahorse", *arguments, **options)
@@ -37,4 +35,5 @@ class Paths(WindowCase):
                      env={"MR_FAULT": fault, "DISPLAY": os.environ["MR_TEST_DISPLAY"]})
 
 
+require_drawn_display()
 main()

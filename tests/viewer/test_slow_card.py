@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from product import DEEP_KERNELS, KERNELS, PROGRAM, SKIPPED, main
+from product import DEEP_KERNELS, KERNELS, PROGRAM, main, require_drawn_display, skip_without
 from window import WindowCase
 
 SLOW = PROGRAM + "_slow"
@@ -76,6 +76,6 @@ class SlowCard(WindowCase):
 
 
 if not os.path.exists(SLOW):
-    print("this build has no CUDA, or one before 12.5")
-    sys.exit(1 if os.environ.get("MR_REQUIRE_GPU") else SKIPPED)
+    skip_without("a build with CUDA 12.5 or later")
+require_drawn_display()
 main()

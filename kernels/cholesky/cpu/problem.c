@@ -30,8 +30,5 @@ MR_CPU_TASK(mr_cpu_cholesky_judge)
         unsigned long long bits = mr_residual_bits(&problem, i);
         worst = MR_MAX(worst, bits);
     }
-    unsigned long long seen = __atomic_load_n(problem.worst, __ATOMIC_RELAXED);
-    while (seen < worst && !__atomic_compare_exchange_n(problem.worst, &seen, worst, true,
-                                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-    }
+    MR_ATOMIC_RAISE(problem.worst, worst);
 }

@@ -180,11 +180,7 @@ MR_INLINE void mr_walks_run(const struct mr_cpu_deep_slice *work, size_t index, 
     } while (walks.live > 0);
 
     __atomic_fetch_add(&slice.record->finished, walks.record.finished, __ATOMIC_RELAXED);
-    uint32_t seen = 0;
-    while (seen < walks.record.furthest &&
-           !__atomic_compare_exchange_n(&slice.record->furthest, &seen, walks.record.furthest, true,
-                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-    }
+    MR_ATOMIC_RAISE(&slice.record->furthest, walks.record.furthest);
 }
 
 #define MR_WALK_TASK(name, skips)                                                                  \

@@ -6,15 +6,20 @@
 #include "kernels/mandelbrot/step.h"
 
 /* A warp covers 8x4 pixels, whose counts are more alike than a row's; a block is 2x2 warps. */
-constexpr uint32_t block_width = 16;
-constexpr uint32_t block_height = 8;
-constexpr uint32_t block_threads = block_width * block_height;
+constexpr uint32_t warp_columns = 8;
+constexpr uint32_t block_threads = MR_BLOCK_COLUMNS * MR_BLOCK_ROWS;
+
+/* This thread's pixel, from the tile's corner. */
+static __device__ __forceinline__ uint2 own_pixel()
+{
+    return {blockIdx.x * MR_BLOCK_COLUMNS + threadIdx.z * warp_columns + threadIdx.x,
+            blockIdx.y * MR_BLOCK_ROWS + threadIdx.y};
+}
 
 template <mr_fate Loop(mr_orbit &, const mr_slice &)>
 static __device__ __forceinline__ void run_pixel(const mr_slice &slice)
 {
-    uint32_t column = blockIdx.x * block_width + threadIdx.z * 8 + threadIdx.x;
-    uint32_t row = blockIdx.y * block_height + threadIdx.y;
+    auto [column, row] = own_pixel();
     if (column >= slice.tile.width || row >= slice.tile.height) {
         return;
     }
@@ -53,8 +58,8 @@ static __device__ __forceinline__ void run_pixel(const mr_slice &slice)
 template <class Slice>
 static void launch_over_tile(void (*kernel)(Slice), const Slice &slice, mr_tile tile, void *stream)
 {
-    dim3 grid(MR_DIVIDE_UP(tile.width, block_width), MR_DIVIDE_UP(tile.height, block_height));
-    dim3 block(8, block_height, block_width / 8);
+    dim3 grid(MR_DIVIDE_UP(tile.width, MR_BLOCK_COLUMNS), MR_DIVIDE_UP(tile.height, MR_BLOCK_ROWS));
+    dim3 block(warp_columns, MR_BLOCK_ROWS, MR_BLOCK_COLUMNS / warp_columns);
     kernel<<<grid, block, 0, static_cast<cudaStream_t>(stream)>>>(slice);
 }
 

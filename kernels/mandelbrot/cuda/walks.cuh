@@ -74,9 +74,8 @@ template <bool Wide, bool Skips>
 static __device__ __forceinline__ void run_walk(const mr_deep_slice &slice)
 {
     const mr_tile &tile = slice.base.tile;
-    uint32_t column = blockIdx.x * block_width + threadIdx.z * 8 + threadIdx.x;
-    uint32_t row = blockIdx.y * block_height + threadIdx.y;
-    bool leads = (threadIdx.y * 8 + threadIdx.x) % 32 == 0;
+    auto [column, row] = own_pixel();
+    bool leads = (threadIdx.y * warp_columns + threadIdx.x) % 32 == 0;
     uint32_t in_tile = row * tile.width + column;
     uint32_t in_field = (tile.y + row) * slice.base.pitch + tile.x + column;
     float state = column < tile.width && row < tile.height ? mr_pixel_state(&slice, in_field) : 0;
