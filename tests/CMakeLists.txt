@@ -61,7 +61,6 @@ if(MR_HAVE_CUDA AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.5) # fo
   foreach(call cudaStreamCreateWithPriority mr_device_run mr_variant_run_deep)
     target_link_options(mandelroll_slow PRIVATE -Wl,--wrap=${call})
   endforeach()
-  target_link_options(mandelroll_slow PRIVATE -Wl,--wrap=cudaSetDevice)
 endif()
 
 add_executable(mandelroll_monkey ../app/main.c viewer/monkey.c)

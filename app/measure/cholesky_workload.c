@@ -128,18 +128,19 @@ bool mr_cholesky_workload_choose_triangle(struct mr_cholesky_workload *workload,
                                           struct mr_error *error)
 {
     /* On an eighth of the batch, and more than once: the first runs load its kernels. */
-    struct mr_cholesky_workload trial = *workload;
-    trial.problem.batch.count = MR_DIVIDE_UP(trial.problem.batch.count, 8);
+    struct mr_cholesky_workload trials[2] = {*workload, *workload}; /* each with its own chunks */
     double best_ms = INFINITY;
     for (int run = 0; run < 6; run++) {
         double elapsed_ms = 0;
-        trial.problem.transposed = run % 2;
-        if (!mr_cholesky_workload_run(&trial, MR_CHOLESKY_cusolver, &elapsed_ms, NULL, error)) {
+        struct mr_cholesky_workload *trial = &trials[run % 2];
+        trial->problem.batch.count = MR_DIVIDE_UP(workload->problem.batch.count, 8);
+        trial->problem.transposed = run % 2;
+        if (!mr_cholesky_workload_run(trial, MR_CHOLESKY_cusolver, &elapsed_ms, NULL, error)) {
             return false;
         }
         if (elapsed_ms < best_ms) {
             best_ms = elapsed_ms;
-            workload->problem.transposed = trial.problem.transposed;
+            workload->problem.transposed = trial->problem.transposed;
         }
     }
     return true;

@@ -34,7 +34,10 @@ static bool run_badly(struct mr_device *device, const struct mr_launch *launch, 
            mr_device_copy(device, element, &(double){value * spoiler}, sizeof value, &error));
     }
     if (ms_a_matrix > 0) {
-        *elapsed_ms = ms_a_matrix * (double)batch->count;
+        /* One of cuSOLVER's triangles can be several times slower than the other. */
+        const struct mr_cholesky_problem *problem = launch->argument;
+        bool slower = problem->transposed && !launch->kernel->cpu[0];
+        *elapsed_ms = ms_a_matrix * (double)batch->count * (slower ? 4 : 1);
         longest_ms = fmax(longest_ms, *elapsed_ms);
     }
     return ok;

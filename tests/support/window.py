@@ -66,9 +66,9 @@ class WindowCase(Case):
 
     def shot(self):
         """The JSON of a new screenshot, with the PNG's path under "png"."""
-        before = set(self.shots.glob("*.png"))
+        before = set(self.shots.glob("*[0-9].png"))  # and not E's -4k.png
         self.xdo("key", "s")
-        png = until(lambda: self.alive() and set(self.shots.glob("*.png")) - before, "a screenshot").pop()
+        png = until(lambda: self.alive() and set(self.shots.glob("*[0-9].png")) - before, "a screenshot").pop()
         return {**json.loads(png.with_suffix(".json").read_text()), "png": png}
 
     def shot_when(self, condition=lambda shot: True):

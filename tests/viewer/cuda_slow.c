@@ -109,22 +109,9 @@ __typeof__(cudaStreamCreateWithPriority) __wrap_cudaStreamCreateWithPriority;
 __typeof__(mr_device_run) __real_mr_device_run, __wrap_mr_device_run;
 __typeof__(mr_variant_run_deep) __real_mr_variant_run_deep, __wrap_mr_variant_run_deep;
 
-static pthread_once_t once = PTHREAD_ONCE_INIT;
-__typeof__(cudaSetDevice) __real_cudaSetDevice, __wrap_cudaSetDevice;
-cudaError_t __wrap_cudaSetDevice(int index)
-{
-    cudaError_t code = __real_cudaSetDevice(index);
-    if (getenv("MR_CURRENT")) {
-        pthread_once(&once, shrink_card);
-        CUcontext c;
-        DRIVER(cuCtxFromGreenCtx, &c, context);
-        DRIVER(cuCtxSetCurrent, c);
-    }
-    return code;
-}
-
 cudaError_t __wrap_cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, shrink_card);
     DRIVER(cuGreenCtxStreamCreate, stream, context, flags, priority);
     return cudaSuccess;

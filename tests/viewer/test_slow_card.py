@@ -24,7 +24,7 @@ class SlowCard(WindowCase):
             self.assertTrue(any(kernel in name for name in longest), f"no {kernel} in {messages}")
         worst = max(longest, key=longest.get)
         print(f"{self.id().split('.')[-1]}: {longest[worst]} ms, in {worst}")
-        self.assertLessEqual(longest[worst], 30, messages)
+        self.assertLessEqual(longest[worst], 30, longest)
 
     def run_slowly(self, *arguments):
         return self.call(*arguments, "--device", "cuda", program=SLOW).stderr

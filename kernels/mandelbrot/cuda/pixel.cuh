@@ -47,7 +47,7 @@ static __device__ __forceinline__ void run_pixel(const mr_slice &slice)
     } else if (fate == MR_BOUNDED && slice.last < slice.limit) {
         result.magnitude = MR_PENDING;
         slice.state[in_tile] = {orbit.x, orbit.y};
-        uint32_t lane = (threadIdx.y * 8 + threadIdx.x) % 32;
+        uint32_t lane = (threadIdx.y * warp_columns + threadIdx.x) % 32;
         if (lane == __ffs(__activemask()) - 1U) {
             atomicAdd(slice.pending, 32); /* one pixel keeps its whole warp busy */
         }
