@@ -14,8 +14,8 @@ struct mr_entrant {
 };
 
 /*
- * The first entrant is the control. Both buffers start as zeros; then the control's module fills
- * `in` with the kernel that `prepare` names, unless that is NULL.
+ * The first entrant is the control. Both buffers start as zeros; then `in` is filled by the kernel
+ * of the control's cubin that `prepare` names, unless that is NULL.
  */
 struct mr_contest {
     struct mr_entrant entrants[MR_MAX_ENTRANTS];

@@ -2,13 +2,8 @@
 #ifndef MR_APP_SWEEP_AMOUNT_H
 #define MR_APP_SWEEP_AMOUNT_H
 
-#include <stdint.h>
-
+#include "app/lab/shape.h"
 #include "kernels/error.h"
-
-struct mr_extent {
-    uint32_t x, y, z;
-};
 
 /*
  * Reads a number and moves past it. Numbers may be joined by +, - and, binding tighter, by * and /.

@@ -7,7 +7,9 @@
 #ifndef MR_APP_SWEEP_HEAT_H
 #define MR_APP_SWEEP_HEAT_H
 
-#include "app/sweep/loader.h"
+#include "app/lab/loader.h"
+#include "app/measure/trial.h"
+#include "app/sweep/arguments.h"
 
 struct mr_heat {
     struct mr_device_spec device;

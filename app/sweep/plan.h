@@ -18,11 +18,6 @@ struct mr_factor {
     char pragma[20]; /* what follows #pragma; empty for as-written and none */
 };
 
-struct mr_shape {
-    struct mr_extent grid, block; /* zeros where not given */
-    size_t shared_bytes;
-};
-
 struct mr_plan {
     const struct mr_options *options;
     const char *path;
@@ -31,7 +26,7 @@ struct mr_plan {
 
     struct mr_factor factors[MR_MAX_ENTRANTS]; /* as-written comes first */
     size_t factor_count;
-    struct mr_shape shapes[MR_MAX_BLOCKS]; /* at least one */
+    struct mr_shape shapes[MR_MAX_BLOCKS]; /* at least one; zeros where not given */
     size_t shape_count;
     bool launches;            /* there is a grid and a block */
     bool compiles_each_block; /* {block} reaches the compiler */

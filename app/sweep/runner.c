@@ -1,6 +1,7 @@
 #include "app/sweep/runner.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "app/measure/figures.h"
 #include "app/sweep/workspace.h"
@@ -252,7 +253,9 @@ bool mr_runner_run(const struct mr_heat *heat, struct mr_board *board, struct mr
     if (runner.lane_count == 0) {
         return true;
     }
-    runner.cache_bytes = heat->loader->cache_bytes(runner.device);
+    if (!heat->loader->cache_bytes(runner.device, &runner.cache_bytes, error)) {
+        return false;
+    }
     runner.evictor =
         heat->cold ? mr_device_alloc(runner.device, 2 * runner.cache_bytes, error) : NULL;
     if ((heat->cold && !runner.evictor) || !check_control(&runner, error) ||

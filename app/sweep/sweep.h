@@ -4,6 +4,7 @@
 
 #include "app/lab/analysis.h"
 #include "app/sweep/heat.h"
+#include "app/sweep/plan.h"
 
 /* One variant's machine code. */
 struct mr_sweep_code {

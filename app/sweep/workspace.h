@@ -2,8 +2,10 @@
 #ifndef MR_APP_SWEEP_WORKSPACE_H
 #define MR_APP_SWEEP_WORKSPACE_H
 
+#include "app/lab/loader.h"
+#include "app/measure/trial.h"
+#include "app/sweep/arguments.h"
 #include "app/sweep/compare.h"
-#include "app/sweep/loader.h"
 
 /* It lasts as long as the process. */
 struct mr_workspace {

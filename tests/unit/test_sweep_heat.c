@@ -76,17 +76,18 @@ static void *find_symbol(const struct mr_loaded *loaded, const char *name, size_
     return &((struct model *)loaded->module)->scale;
 }
 
-static size_t cache_bytes(struct mr_device *device)
+static bool cache_bytes(struct mr_device *device, size_t *bytes, struct mr_error *failure)
 {
-    (void)device;
-    return 1024;
+    (void)device, (void)failure;
+    *bytes = 1024;
+    return true;
 }
 
 static struct mr_heat_result result;
 
 static bool heat_of(struct model *models, size_t count, double tolerance, const char *symbol)
 {
-    static const struct mr_loader loader = {load, run, find_symbol, cache_bytes};
+    static const struct mr_loader loader = {load, NULL, run, find_symbol, cache_bytes};
     static struct mr_arguments arguments;
     memset(&arguments, 0, sizeof arguments);
     OK(mr_arguments_add(&arguments, "f32[8]=ramp", &error) &&

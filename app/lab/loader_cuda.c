@@ -1,16 +1,20 @@
 /* The runtime loads cubins only from CUDA 12.8 on, so this asks the driver that it has opened. */
-#include "app/sweep/loader.h"
+#include "app/lab/loader.h"
 
 #include <cuda.h>
 #include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/lab/process.h"
 #include "kernels/device/cuda_call.h"
+#include "kernels/portable.h"
 
 #define DRIVER_CALLS(CALL)                                                                         \
     CALL(cuGetErrorString)                                                                         \
     CALL(cuModuleLoadData)                                                                         \
+    CALL(cuModuleUnload)                                                                           \
     CALL(cuModuleGetFunction)                                                                      \
     CALL(cuModuleGetGlobal_v2)                                                                     \
     CALL(cuFuncGetAttribute)                                                                       \
@@ -53,51 +57,69 @@ static bool check(const struct module *module, CUresult code, const char *doing,
                    code == CUDA_ERROR_NO_BINARY_FOR_GPU ? " (is --arch this card's?)" : "");
 }
 
-static int of_kernel(const struct module *module, CUfunction_attribute attribute)
+static bool of_kernel(const struct module *module, CUfunction_attribute attribute, int *value,
+                      struct mr_error *error)
 {
-    int value = 0;
-    module->cuFuncGetAttribute(&value, attribute, module->function);
-    return value;
+    return check(module, module->cuFuncGetAttribute(value, attribute, module->function),
+                 "asking about the kernel", error);
 }
 
-static int of_card(const struct mr_device *device, enum cudaDeviceAttr attribute)
+static bool of_card(const struct mr_device *device, enum cudaDeviceAttr attribute, int *value,
+                    struct mr_error *error)
 {
-    int value = 0;
-    cudaDeviceGetAttribute(&value, attribute, device->spec.index);
-    return value;
+    return mr_cuda_check(cudaDeviceGetAttribute(value, attribute, device->spec.index),
+                         "asking about the card", error);
 }
 
 /* A launch would fail too, but without saying by how much. */
+static bool fit_threads(const struct module *module, int threads, struct mr_error *error)
+{
+    int most = 0;
+    int registers = 0;
+    return of_kernel(module, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &most, error) &&
+           of_kernel(module, CU_FUNC_ATTRIBUTE_NUM_REGS, &registers, error) &&
+           (threads <= most ||
+            MR_FAIL(error,
+                    "a block of %d threads is too large: its %d registers a thread, or its "
+                    "__launch_bounds__, allow %d",
+                    threads, registers, most));
+}
+
+/* Beyond 48 KiB, a kernel has to ask. */
+static bool fit_shared(const struct mr_device *device, const struct module *module,
+                       struct mr_error *error)
+{
+    CUfunction_attribute limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+    int wanted = (int)module->shape.shared_bytes;
+    int most = 0;
+    int fixed = 0;
+    int allowed = 0;
+    return of_card(device, cudaDevAttrMaxSharedMemoryPerBlockOptin, &most, error) &&
+           of_kernel(module, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, &fixed, error) &&
+           of_kernel(module, limit, &allowed, error) &&
+           (wanted <= most - fixed ||
+            MR_FAIL(error, "--shared asks for %d bytes, and this card has %d left for a block",
+                    wanted, most - fixed)) &&
+           (wanted <= allowed ||
+            check(module, module->cuFuncSetAttribute(module->function, limit, wanted),
+                  "asking for shared memory", error));
+}
+
 static bool fit(const struct mr_device *device, const struct module *module, double *occupancy,
                 struct mr_error *error)
 {
     const struct mr_shape *shape = &module->shape;
     int threads = (int)(shape->block.x * shape->block.y * shape->block.z);
-    int most_threads = of_kernel(module, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-    int shared_room = of_card(device, cudaDevAttrMaxSharedMemoryPerBlockOptin) -
-                      of_kernel(module, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
-    if (threads > most_threads) {
-        return MR_FAIL(error,
-                       "a block of %d threads is too large: its %d registers a thread, or its "
-                       "__launch_bounds__, allow %d",
-                       threads, of_kernel(module, CU_FUNC_ATTRIBUTE_NUM_REGS), most_threads);
-    }
-    if ((int)shape->shared_bytes > shared_room) {
-        return MR_FAIL(error, "--shared asks for %zu bytes, and this card has %d left for a block",
-                       shape->shared_bytes, shared_room);
-    }
-    int shared = (int)shape->shared_bytes;
     int blocks = 0;
-    CUfunction_attribute limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-    bool ok = (shared <= of_kernel(module, limit) ||
-               check(module, module->cuFuncSetAttribute(module->function, limit, shared),
-                     "asking for shared memory", error)) &&
+    int resident = 0;
+    bool ok = fit_threads(module, threads, error) && fit_shared(device, module, error) &&
+              of_card(device, cudaDevAttrMaxThreadsPerMultiProcessor, &resident, error) &&
               check(module,
                     module->cuOccupancyMaxActiveBlocksPerMultiprocessor(
                         &blocks, module->function, threads, shape->shared_bytes),
                     "finding the occupancy", error);
     int warps = blocks * MR_DIVIDE_UP(threads, WARP);
-    *occupancy = (double)warps * WARP / of_card(device, cudaDevAttrMaxThreadsPerMultiProcessor);
+    *occupancy = ok ? (double)warps * WARP / resident : 0;
     return ok;
 }
 
@@ -110,7 +132,7 @@ static bool load(struct mr_device *device, const struct mr_program *program,
         return false;
     }
     *module = (struct module){.shape = *shape, .arguments = arguments};
-    mr_cuda_enter(device);
+    mr_cuda_enter(device); /* the driver's calls use the context that this makes current */
     return open_driver(module, error) &&
            check(module,
                  module->cuModuleLoadData(&module->handle,
@@ -121,6 +143,17 @@ static bool load(struct mr_device *device, const struct mr_program *program,
                                              program->image ? program->entry : "empty"),
                  "finding the kernel", error) &&
            fit(device, module, &loaded->occupancy, error);
+}
+
+static void unload(struct mr_device *device, struct mr_loaded *loaded)
+{
+    struct module *module = loaded->module;
+    if (module && module->handle) {
+        mr_cuda_enter(device);
+        module->cuModuleUnload(module->handle); /* it fails only in a context that is lost */
+    }
+    free(module);
+    *loaded = (struct mr_loaded){0};
 }
 
 static void enqueue(const void *argument, void *stream)
@@ -179,9 +212,12 @@ static void *find_symbol(const struct mr_loaded *loaded, const char *name, size_
     return memory;
 }
 
-static size_t cache_bytes(struct mr_device *device)
+static bool cache_bytes(struct mr_device *device, size_t *bytes, struct mr_error *error)
 {
-    return (size_t)of_card(device, cudaDevAttrL2CacheSize);
+    int size = 0;
+    bool ok = of_card(device, cudaDevAttrL2CacheSize, &size, error);
+    *bytes = (size_t)size;
+    return ok;
 }
 
-const struct mr_loader mr_cuda_loader = {load, run, find_symbol, cache_bytes};
+const struct mr_loader mr_cuda_loader = {load, unload, run, find_symbol, cache_bytes};

@@ -1,31 +1,33 @@
 /* Turns compiled code into something that a device can launch. */
-#ifndef MR_APP_SWEEP_LOADER_H
-#define MR_APP_SWEEP_LOADER_H
+#ifndef MR_APP_LAB_LOADER_H
+#define MR_APP_LAB_LOADER_H
 
-#include "app/sweep/plan.h"
+#include "app/lab/shape.h"
+#include "kernels/device/device.h"
 
 struct mr_program {
     const void *image; /* a cubin; NULL stands for a kernel that does nothing */
     const char *entry; /* the kernel's mangled name */
 };
 
-/* It lasts as long as the process, which is a child with no other work. */
 struct mr_loaded {
     double occupancy; /* the share of a multiprocessor's threads that it can keep resident */
     void *module;
 };
 
-/* CUDA is behind this table so that the checks and their faults can be tested on the CPU. */
+/* CUDA is behind this table so that a sweep's checks and their faults can be tested on the CPU. */
 struct mr_loader {
     /* `arguments` holds the address of each argument's bytes, and must last. */
     bool (*load)(struct mr_device *device, const struct mr_program *program,
                  const struct mr_shape *shape, void **arguments, struct mr_loaded *loaded,
                  struct mr_error *error);
+    /* Takes one whose load failed, or a zeroed one. */
+    void (*unload)(struct mr_device *device, struct mr_loaded *loaded);
     bool (*run)(struct mr_device *device, const struct mr_loaded *loaded, double *elapsed_ms,
                 struct mr_error *error);
     void *(*find_symbol)(const struct mr_loaded *loaded, const char *name, size_t *bytes,
                          struct mr_error *error);
-    size_t (*cache_bytes)(struct mr_device *device);
+    bool (*cache_bytes)(struct mr_device *device, size_t *bytes, struct mr_error *error);
 };
 
 /* loader_cuda.c, or loader_absent.c in a build without CUDA. */

@@ -1,0 +1,17 @@
+/* The size of a launch. */
+#ifndef MR_APP_LAB_SHAPE_H
+#define MR_APP_LAB_SHAPE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct mr_extent {
+    uint32_t x, y, z;
+};
+
+struct mr_shape {
+    struct mr_extent grid, block;
+    size_t shared_bytes; /* dynamic */
+};
+
+#endif
