@@ -104,9 +104,7 @@ static bool run(const struct mr_options *options, bool prints, json_t *document,
                              "rows", "conclusion");
         ok = experiments[i]->run(&lab, error);
         mr_progress_end(&progress);
-        if (ok && prints) {
-            mr_page_print(lab.page, options->markdown);
-        }
+        ok = ok && (!prints || mr_page_print(lab.page, options->markdown, error));
         json_array_append_new(pages, lab.page);
     }
     mr_device_close(lab.device);

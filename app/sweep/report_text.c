@@ -1,12 +1,11 @@
 #include "app/sweep/sweep_report.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/lab/table.h"
 #include "app/lab/text.h"
 #include "app/measure/figures.h"
-#include "render/draw_list.h"
 
 enum column {
     FACTOR,
@@ -21,120 +20,74 @@ enum column {
     SPEED,
     VERDICT,
     SAME_CODE,
-    COLUMNS
 };
 
-struct line {
-    char cells[COLUMNS][72];
-};
-
-static const struct line heading = {{"factor", "copies", "regs", "spill B", "occupancy", "code B",
-                                     "compile s", "median ms", "quartiles", "speed", "verdict",
-                                     "same code as"}};
-
-__attribute__((format(printf, 3, 4))) static void put(struct line *line, enum column column,
-                                                      const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line->cells[column], sizeof line->cells[column], format, arguments);
-    va_end(arguments);
-}
-
-static void put_code(struct line *line, const struct mr_sweep_row *row)
+static void put_code(struct mr_table_row *line, const struct mr_sweep_row *row)
 {
     const struct mr_sweep_code *code = row->code;
     enum mr_loop_fate fate = code->loop ? code->loop->fate : MR_LOOP_UNKNOWN;
     if (mr_row_copies(row) != MR_COPIES_UNKNOWN) {
-        put(line, COPIES, "%s%u", fate == MR_LOOP_FULLY_UNROLLED ? "all " : "", mr_row_copies(row));
+        mr_table_put(line, COPIES, "%s%u", fate == MR_LOOP_FULLY_UNROLLED ? "all " : "",
+                     mr_row_copies(row));
     } else {
-        put(line, COPIES, "%s", fate == MR_LOOP_FULLY_UNROLLED ? "all" : mr_loop_fate_name(fate));
+        mr_table_put(line, COPIES, "%s",
+                     fate == MR_LOOP_FULLY_UNROLLED ? "all" : mr_loop_fate_name(fate));
     }
-    put(line, REGISTERS, "%d", code->kernel->registers);
+    mr_table_put(line, REGISTERS, "%d", code->kernel->registers);
     if (code->details) {
-        put(line, SPILLS, "%u", code->details->spill_bytes);
+        mr_table_put(line, SPILLS, "%u", code->details->spill_bytes);
     }
-    put(line, CODE, "%zu", code->kernel->code_bytes);
-    put(line, COMPILE, "%.2f", code->compiled.elapsed_ms / 1e3);
+    mr_table_put(line, CODE, "%zu", code->kernel->code_bytes);
+    mr_table_put(line, COMPILE, "%.2f", code->compiled.elapsed_ms / 1e3);
 }
 
-static struct line line_of(const struct mr_sweep_table *table, size_t index)
+static struct mr_table_row line_of(const struct mr_sweep_table *table, size_t index)
 {
     const struct mr_sweep_row *row = &table->rows[index];
     const struct mr_outcome *outcome = &row->outcome;
     const struct mr_summary *time = &outcome->standing.time;
-    struct line line = {0};
-    put(&line, FACTOR, "%s", row->factor->name);
+    struct mr_table_row line = {0};
+    mr_table_put(&line, FACTOR, "%s", row->factor->name);
     if (row->code->kernel) {
         put_code(&line, row);
     }
     if (outcome->occupancy > 0) {
-        put(&line, OCCUPANCY, "%.0f%%", 100 * outcome->occupancy);
+        mr_table_put(&line, OCCUPANCY, "%.0f%%", 100 * outcome->occupancy);
     }
     if (mr_row_is_timed(row)) {
-        put(&line, MEDIAN, "%s", mr_figure_number(time->median_ms).text);
-        put(&line, QUARTILES, "%s-%s", mr_figure_number(time->q1_ms).text,
-            mr_figure_number(time->q3_ms).text);
+        mr_table_put(&line, MEDIAN, "%s", mr_figure_number(time->median_ms).text);
+        mr_table_put(&line, QUARTILES, "%s-%s", mr_figure_number(time->q1_ms).text,
+                     mr_figure_number(time->q3_ms).text);
     }
     if (outcome->standing.speedup > 0) {
-        put(&line, SPEED, "%s", mr_figure_ratio(outcome->standing.speedup).text);
+        mr_table_put(&line, SPEED, "%s", mr_figure_ratio(outcome->standing.speedup).text);
     }
     if (outcome->failed || table->summary.timed) {
-        put(&line, VERDICT, "%s",
-            outcome->failed                   ? "failed"
-            : !outcome->checked               ? "unchecked"
-            : index == table->summary.control ? "control"
-                                              : mr_verdict_name(outcome->standing.verdict));
+        mr_table_put(&line, VERDICT, "%s",
+                     outcome->failed     ? "failed"
+                     : !outcome->checked ? "unchecked"
+                     : index == table->summary.control
+                         ? "control"
+                         : mr_verdict_name(outcome->standing.verdict));
     }
-    put(&line, SAME_CODE, "%s", row->twin == index ? "" : table->rows[row->twin].factor->name);
+    mr_table_put(&line, SAME_CODE, "%s",
+                 row->twin == index ? "" : table->rows[row->twin].factor->name);
     return line;
-}
-
-static bool is_words(int column)
-{
-    return column == FACTOR || column >= VERDICT;
-}
-
-/* A column of no width is left out. */
-static void print_line(const struct line *line, const int *widths, bool markdown)
-{
-    int owed = 0; /* spaces are printed only when something follows them */
-    for (int column = 0; column < COLUMNS; column++) {
-        const char *cell = line->cells[column];
-        int slack = widths[column] - (int)mr_utf8_length(cell);
-        if (widths[column] > 0 && markdown) {
-            printf("| %s ", cell);
-        } else if (*cell && widths[column] > 0) {
-            printf("%*s%s", owed + (is_words(column) ? 0 : slack), "", cell);
-            owed = 2 + (is_words(column) ? slack : 0);
-        } else if (widths[column] > 0) {
-            owed += 2 + slack;
-        }
-    }
-    puts(markdown ? "|" : "");
 }
 
 static void print_rows(const struct mr_sweep_table *table, bool markdown)
 {
-    struct line lines[MR_MAX_ENTRANTS];
-    struct line rule = {0};
-    int widths[COLUMNS] = {0};
+    struct mr_table_row lines[MR_MAX_ENTRANTS];
+    struct mr_table text = {
+        {{"factor", "copies", "regs", "spill B", "occupancy", "code B", "compile s", "median ms",
+          "quartiles", "speed", "verdict", "same code as"}},
+        {[FACTOR] = true, [VERDICT] = true, [SAME_CODE] = true},
+        lines,
+        table->count};
     for (size_t i = 0; i < table->count; i++) {
         lines[i] = line_of(table, i);
-        for (int column = 0; column < COLUMNS; column++) {
-            size_t width = mr_utf8_length(lines[i].cells[column]);
-            width = width > 0 ? MR_MAX(width, strlen(heading.cells[column])) : 0;
-            widths[column] = MR_MAX(widths[column], (int)width);
-            put(&rule, (enum column)column, "%s", is_words(column) ? "---" : "--:");
-        }
     }
-    print_line(&heading, widths, markdown);
-    if (markdown) {
-        print_line(&rule, widths, markdown);
-    }
-    for (size_t i = 0; i < table->count; i++) {
-        print_line(&lines[i], widths, markdown);
-    }
+    mr_table_print(&text, markdown);
 }
 
 /* Rows with the same note share a line. */

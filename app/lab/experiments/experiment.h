@@ -62,6 +62,6 @@ struct mr_listing {
 void mr_listing_add(struct mr_listing *listing, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-void mr_page_print(const json_t *page, bool markdown);
+bool mr_page_print(const json_t *page, bool markdown, struct mr_error *error);
 
 #endif

@@ -1,87 +1,48 @@
-/* An experiment's page as text or Markdown. A column with nothing in it is left out. */
+/* An experiment's page as text or Markdown. */
 #include "app/lab/experiments/experiment.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "app/lab/table.h"
 #include "app/measure/figures.h"
 
-#define MAX_COLUMNS 16
 #define WIDTH 100
 
-struct column {
-    const char *key;
-    int width;
-    bool is_text;
-};
-
-struct cell {
-    char text[64];
-};
-
-/* For a NULL row, the heading. */
-static struct cell cell_of(const json_t *row, const char *key)
+static void fill_column(struct mr_table *table, size_t column, const json_t *rows, const char *key)
 {
-    struct cell cell;
-    const json_t *value = json_object_get(row, key);
-    snprintf(cell.text, sizeof cell.text, "%s",
-             !row                     ? key
-             : json_is_string(value)  ? json_string_value(value)
-             : json_is_integer(value) ? mr_figure_count((uint64_t)json_integer_value(value)).text
-             : json_is_real(value)    ? mr_figure_number(json_real_value(value)).text
-                                      : "-");
-    for (char *at = cell.text; !row && (at = strchr(at, '_'));) {
+    mr_table_put(&table->heading, column, "%s", key);
+    for (char *at = table->heading.cells[column]; (at = strchr(at, '_'));) {
         *at = ' ';
     }
-    return cell;
+    for (size_t i = 0; i < table->count; i++) {
+        const json_t *value = json_object_get(json_array_get(rows, i), key);
+        table->is_words[column] |= json_is_string(value);
+        mr_table_put(&table->rows[i], column, "%s",
+                     json_is_string(value) ? json_string_value(value)
+                     : json_is_integer(value)
+                         ? mr_figure_count((uint64_t)json_integer_value(value)).text
+                     : json_is_real(value) ? mr_figure_number(json_real_value(value)).text
+                                           : "");
+    }
 }
 
-static size_t find_columns(const json_t *rows, struct column columns[MAX_COLUMNS])
+static bool print_table(const json_t *rows, bool markdown, struct mr_error *error)
 {
-    size_t count = 0;
+    struct mr_table table = {.count = json_array_size(rows)};
+    table.rows = mr_allocate(table.count, sizeof *table.rows, error);
+    if (!table.rows) {
+        return false;
+    }
     json_t *first = json_array_get(rows, 0);
-    for (void *member = json_object_iter(first); member && count < MAX_COLUMNS;
-         member = json_object_iter_next(first, member)) {
-        const char *key = json_object_iter_key(member);
-        struct column column = {key, MR_MAX((int)strlen(key), 3), false};
-        bool filled = false;
-        for (size_t i = 0; i < json_array_size(rows); i++) {
-            const json_t *row = json_array_get(rows, i);
-            const json_t *value = json_object_get(row, key);
-            column.width = MR_MAX(column.width, (int)strlen(cell_of(row, key).text));
-            column.is_text |= json_is_string(value);
-            filled |= !json_is_null(value);
-        }
-        columns[count] = column;
-        count += filled;
+    void *member = json_object_iter(first);
+    for (size_t column = 0; member && column < MR_MAX_COLUMNS; column++) {
+        fill_column(&table, column, rows, json_object_iter_key(member));
+        member = json_object_iter_next(first, member);
     }
-    return count;
-}
-
-static void print_row(const json_t *row, const struct column *columns, size_t count, bool markdown)
-{
-    for (size_t i = 0; i < count; i++) {
-        bool is_last = i + 1 == count && !markdown;
-        int width = !columns[i].is_text ? columns[i].width : is_last ? 0 : -columns[i].width;
-        printf("%s%*s",
-               !markdown ? "  "
-               : i       ? " | "
-                         : "| ",
-               width, cell_of(row, columns[i].key).text);
-    }
-    printf("%s\n", markdown ? " |" : "");
-}
-
-static void print_table(const json_t *rows, bool markdown)
-{
-    struct column columns[MAX_COLUMNS];
-    size_t count = find_columns(rows, columns);
-    print_row(NULL, columns, count, markdown);
-    for (size_t i = 0; markdown && i < count; i++) {
-        printf("| %s %s", columns[i].is_text ? "---" : "--:", i + 1 == count ? "|\n" : "");
-    }
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        print_row(json_array_get(rows, i), columns, count, markdown);
-    }
+    mr_table_print(&table, markdown);
+    free(table.rows);
+    return true;
 }
 
 /* Markdown is left unwrapped, since forums keep line breaks. */
@@ -97,18 +58,19 @@ static void print_paragraph(const char *bullet, const char *text, bool markdown)
     printf("%s\n", text);
 }
 
-void mr_page_print(const json_t *page, bool markdown)
+bool mr_page_print(const json_t *page, bool markdown, struct mr_error *error)
 {
     printf("\n%s%s: %s\n\n", markdown ? "## " : "",
            json_string_value(json_object_get(page, "name")),
            json_string_value(json_object_get(page, "question")));
     print_paragraph("", json_string_value(json_object_get(page, "setup")), markdown);
     printf("\n");
-    print_table(json_object_get(page, "rows"), markdown);
+    bool ok = print_table(json_object_get(page, "rows"), markdown, error);
     printf("\n");
     const json_t *conclusion = json_object_get(page, "conclusion");
     for (size_t i = 0; i < json_array_size(conclusion); i++) {
         print_paragraph("- ", json_string_value(json_array_get(conclusion, i)), markdown);
     }
     fflush(stdout);
+    return ok;
 }
