@@ -66,7 +66,7 @@ static bool open_lab(struct mr_lab *lab, const struct mr_options *options, bool 
         return false;
     }
     int card = mr_card_arch(lab->device);
-    lab->card = card == strtol(lab->compiler.arch + strlen("sm_"), NULL, 10) ? lab->device : NULL;
+    lab->card = card == mr_arch_number(lab->compiler.arch) ? lab->device : NULL;
     char *compiler = mr_compiler_describe(&lab->compiler);
     json_object_update_new(document, json_pack("{s:o?, s:s?, s:s}", "device",
                                                lab->card ? mr_report_device(lab->card) : NULL,

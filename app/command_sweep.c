@@ -68,10 +68,9 @@ static enum mr_exit prepare(struct mr_sweep *sweep)
         !mr_compiler_open(&sweep->compiler, &options->compile,
                           sweep->has_gpu ? &sweep->device : NULL, &error) ||
         !mr_build_original(sweep, &error)) {
-        char *messages =
-            original->compiled.rejected ? mr_compiled_messages(&original->compiled) : NULL;
-        fputs(messages ? messages : "", stderr);
-        free(messages);
+        if (original->compiled.rejected) {
+            mr_compiled_say(&original->compiled);
+        }
         return mr_complain(&error, MR_EXIT_FAILED);
     }
     if (!mr_sass_available(&error)) {

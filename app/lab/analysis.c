@@ -9,9 +9,10 @@
 #include "app/lab/fates.h"
 #include "app/lab/findings.h"
 #include "app/lab/flow.h"
-#include "app/lab/own_kernel.h"
 #include "app/lab/reach.h"
+#include "app/lab/source.h"
 #include "app/lab/text.h"
+#include "app/lab/updates.h"
 #include "render/formats/text_file.h"
 
 /* The toolkit's loops are not the user's to change. */

@@ -10,10 +10,15 @@
 
 enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 };
 
+int mr_arch_number(const char *name)
+{
+    return (int)strtol(name + strlen("sm_"), NULL, 10);
+}
+
 int mr_card_arch(const struct mr_device *device)
 {
     bool is_card = device && device->spec.kind == MR_DEVICE_CUDA;
-    return is_card ? (int)strtol(device->info.detail + strlen("sm_"), NULL, 10) : 0;
+    return is_card ? mr_arch_number(device->info.detail) : 0;
 }
 
 /* The driver answers this without the context that opening a device would make. */

@@ -24,8 +24,7 @@ struct job {
     const struct mr_compiler *compiler;
     char *source;
     char *header;          /* the real path of a header that is replaced, or NULL */
-    char mirror[PATH_MAX]; /* stands before the paths of includes if there is such a header; else
-                              empty */
+    char mirror[PATH_MAX]; /* empty, or with such a header what goes before includes' paths */
     char **arguments;
     size_t count;
     struct mr_error *error;
@@ -278,19 +277,15 @@ void mr_compiled_destroy(struct mr_compiled *compiled)
     *compiled = (struct mr_compiled){0};
 }
 
-char *mr_compiled_messages(const struct mr_compiled *compiled)
+void mr_compiled_say(const struct mr_compiled *compiled)
 {
-    const char *line = compiled->log ? compiled->log : "";
-    char *messages = calloc(strlen(line) + 1, 1);
-    for (char *to = messages; to && *line;) {
+    for (const char *line = compiled->log; line && *line;) {
         size_t length = strcspn(line, "\n");
-        length += line[length] == '\n';
-        if (*line != '\n' && !mr_text_starts(line, "ptxas info") &&
+        if (length > 0 && !mr_text_starts(line, "ptxas info") &&
             !memmem(line, length, "bytes stack frame", strlen("bytes stack frame")) &&
             !memmem(line, length, TALLY, strlen(TALLY))) {
-            to = mempcpy(to, line, length);
+            fprintf(stderr, "%.*s\n", (int)length, line);
         }
-        line += length;
+        line += length + (line[length] == '\n');
     }
-    return messages;
 }

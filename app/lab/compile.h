@@ -66,7 +66,7 @@ bool mr_compile(struct mr_compiled *compiled, const struct mr_compiler *compiler
 
 void mr_compiled_destroy(struct mr_compiled *compiled);
 
-/* The log without ptxas's resources, for the caller to free; NULL if memory is short. */
-char *mr_compiled_messages(const struct mr_compiled *compiled);
+/* Prints the log on standard error, without ptxas's resources. */
+void mr_compiled_say(const struct mr_compiled *compiled);
 
 #endif

@@ -5,7 +5,7 @@
 #include "app/lab/analysis.h"
 
 /* One inlined call of a source loop. */
-struct mr_loop_site {
+struct mr_inlined_loop {
     const struct mr_written_loop *written;
     size_t caller; /* the place that its function is inlined at, or MR_NONE */
 };
@@ -17,7 +17,7 @@ const struct mr_place *mr_place_in_loop(const struct mr_sass *sass, size_t place
 struct mr_count_request {
     const struct mr_analysis *analysis;
     const struct mr_kernel_analysis *kernel;
-    struct mr_loop_site site;
+    struct mr_inlined_loop site;
     const struct mr_machine_loop *within; /* NULL: all of the kernel */
     bool is_own_loop; /* `within` is what the source loop became, so its counters tell too */
 };

@@ -125,7 +125,6 @@ static bool read_kernel(struct mr_cubin_kernel *kernel, struct mr_bytes image, c
 {
     struct mr_bytes code = mr_elf_section(image, ".text.", symbol);
     kernel->code_bytes = code.size;
-    kernel->shared_bytes = (uint32_t)mr_elf_section(image, ".nv.shared.", symbol).size;
     /* Bank 2 holds the constants that did not fit in the instructions. */
     kernel->hash =
         mix_in(mix_in(0xcbf29ce484222325U, code), mr_elf_section(image, ".nv.constant2.", symbol));

@@ -12,7 +12,7 @@ struct mr_cubin_kernel {
     char *signature; /* with its parameters' types; for extern "C", only the name */
     uint32_t symbol_index;
     int registers;
-    uint32_t stack_bytes, shared_bytes;
+    uint32_t stack_bytes;
     size_t code_bytes;
     uint64_t hash; /* of the machine code: equal hashes are the same machine code */
     uint32_t *parameter_bytes;

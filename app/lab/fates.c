@@ -224,7 +224,7 @@ static const struct mr_machine_loop *main_loop_around(const struct mr_kernel_ana
 }
 
 /* Whether its trips are counted by a parameter of a function that was not inlined. */
-static bool has_run_time_bound(const struct mr_loop_site *site)
+static bool has_run_time_bound(const struct mr_inlined_loop *site)
 {
     const struct mr_written_loop *written = site->written;
     const struct mr_token *tokens = written->source->tokens;

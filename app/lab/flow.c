@@ -104,8 +104,7 @@ static void enter(struct search *search, size_t at, size_t from)
     search->stack[search->height++] = at;
 }
 
-/* Tarjan's search, with no recursion: a kernel can have a hundred thousand instructions in a row.
- */
+/* Tarjan's search, with no recursion: a kernel can have 100,000 instructions in a row. */
 static bool search_from(struct search *search, size_t at)
 {
     enter(search, at, MR_NONE);

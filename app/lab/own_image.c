@@ -9,8 +9,10 @@
 #include <unistd.h>
 
 #include "app/lab/card.h"
+#include "app/lab/cubin.h"
 #include "app/lab/elf.h"
 #include "app/lab/text.h"
+#include "kernels/mandelbrot/variants.h"
 
 /* The section is a row of fat binaries, and each of those a row of images behind headers. */
 #define FATBIN_MAGIC 0xba55ed50U

@@ -3,7 +3,16 @@
 #define MR_APP_LAB_OWN_IMAGE_H
 
 #include "app/lab/compile.h"
-#include "app/lab/own_kernel.h"
+
+struct mr_own_facts {
+    char arch[16]; /* of the code that was read */
+    bool runs;     /* false if there is no card, or if the card runs JIT code instead */
+    bool jit;
+    int registers;
+    uint32_t stack_bytes;
+    size_t code_bytes;
+    uint64_t hash; /* equal hashes are the same machine code */
+};
 
 /* Whether the name has the form of one of our kernels', and so is no file's. */
 bool mr_own_is_name(const char *name);

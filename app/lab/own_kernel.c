@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "app/lab/card.h"
-#include "app/lab/own_image.h"
-#include "app/lab/text.h"
+#include "app/lab/updates.h"
 #include "kernels/mandelbrot/variants.h"
 
 bool mr_own_kernel_facts(struct mr_own_facts *facts, const char *name,
@@ -25,28 +24,6 @@ bool mr_own_kernels_same(const char *a, const char *b, const struct mr_device *d
     struct mr_own_facts right;
     return mr_card_arch(device) != 0 && mr_own_kernel_facts(&left, a, device, &ignored) &&
            mr_own_kernel_facts(&right, b, device, &ignored) && left.runs && left.hash == right.hash;
-}
-
-/* Every form of the update has one fma(-y, y, cr), and nothing else squares with a minus sign. */
-static bool starts_an_update(const struct mr_instruction *instruction)
-{
-    char a[24];
-    char b[24];
-    if (!mr_instruction_is(instruction, "DFMA") ||
-        sscanf(instruction->operands, "%*[^,], %23[^,], %23[^,]", a, b) != 2) {
-        return false;
-    }
-    a[strcspn(a, ".")] = b[strcspn(b, ".")] = '\0';
-    return (*a == '-' && strcmp(a + 1, b) == 0) || (*b == '-' && strcmp(a, b + 1) == 0);
-}
-
-uint32_t mr_own_updates(const struct mr_sass_function *code, const struct mr_machine_loop *loop)
-{
-    uint32_t updates = 0;
-    for (size_t i = 0; mr_text_starts(code->symbol, "mr_mandelbrot_") && i < loop->count; i++) {
-        updates += starts_an_update(&code->instructions[loop->members[i]]);
-    }
-    return updates;
 }
 
 static bool excerpt(struct mr_hot_code *code, const struct mr_kernel_analysis *kernel,

@@ -7,17 +7,8 @@
 #define MR_APP_LAB_OWN_KERNEL_H
 
 #include "app/lab/analysis.h"
+#include "app/lab/own_image.h"
 #include "kernels/device/device.h"
-
-struct mr_own_facts {
-    char arch[16]; /* of the code that was read */
-    bool runs;     /* false if there is no card, or if the card runs JIT code instead */
-    bool jit;
-    int registers;
-    uint32_t stack_bytes;
-    size_t code_bytes;
-    uint64_t hash; /* equal hashes are the same machine code */
-};
 
 /* Takes a few milliseconds and needs no nvdisasm. It fails in a build without CUDA. */
 bool mr_own_kernel_facts(struct mr_own_facts *facts, const char *name,
@@ -49,9 +40,5 @@ struct mr_hot_code {
 bool mr_own_kernel_hot_code(struct mr_hot_code *code, const char *name,
                             const struct mr_device *device, struct mr_error *error);
 void mr_hot_code_destroy(struct mr_hot_code *code);
-
-/* The Mandelbrot updates in a trip of a loop; 0 unless the kernel is one of ours that makes them.
- */
-uint32_t mr_own_updates(const struct mr_sass_function *code, const struct mr_machine_loop *loop);
 
 #endif

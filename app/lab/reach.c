@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/lab/source.h"
 #include "app/lab/text.h"
 
 struct reached {
@@ -18,8 +19,9 @@ struct walk {
     struct mr_error *error;
 };
 
-bool mr_reach_has_code(const struct mr_analysis *analysis, const struct mr_kernel_analysis *kernel,
-                       const struct mr_source *source, uint32_t first_line, uint32_t last_line)
+/* Whether any instruction of the kernel came from those lines, or was inlined there. */
+static bool has_code(const struct mr_analysis *analysis, const struct mr_kernel_analysis *kernel,
+                     const struct mr_source *source, uint32_t first_line, uint32_t last_line)
 {
     const struct mr_place *places = analysis->sass.places;
     for (size_t i = 0; i < kernel->code->count; i++) {
@@ -59,8 +61,8 @@ static bool reach_place(struct walk *walk, const struct mr_place *place)
 static bool is_compiled(const struct walk *walk, const struct mr_source *source, size_t token)
 {
     const struct mr_token *at = &source->tokens[token];
-    return at->branch_first == 0 || mr_reach_has_code(walk->analysis, walk->kernel, source,
-                                                      at->branch_first, at->branch_last);
+    return at->branch_first == 0 ||
+           has_code(walk->analysis, walk->kernel, source, at->branch_first, at->branch_last);
 }
 
 static bool reach_callee(struct walk *walk, const struct mr_source *caller, size_t name)

@@ -1,14 +1,14 @@
 #include "app/sweep/build.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/sweep/rewrite.h"
+#include "kernels/device/pool.h"
 
-#define MOST_THREADS 16 /* nvcc can take a gigabyte for a file */
+#define MOST_THREADS 16U /* nvcc can take a gigabyte for a file */
 
 /* A compiler with {block} replaced in its options. */
 struct tailored {
@@ -20,8 +20,10 @@ struct tailored {
 struct queue {
     struct mr_sweep *sweep;
     const char *source; /* of the file that has the loop */
-    size_t count;
-    _Atomic size_t next, done;
+    const struct mr_watch *watch;
+    pthread_t caller; /* the one thread that may use the watch */
+    _Atomic size_t done;
+    _Atomic bool cancelled;
 };
 
 static bool expand(struct tailored *tailored, const char **texts, size_t count,
@@ -111,44 +113,31 @@ static void build_variant(struct queue *queue, size_t block, size_t index)
     free(text);
 }
 
-static bool take_job(struct queue *queue)
+/* The first job is the original, which is built already. */
+static void take_job(const void *argument, size_t job, size_t count)
 {
-    size_t job = queue->next++;
+    struct queue *queue = *(struct queue *const *)argument;
     size_t factors = queue->sweep->plan.factor_count;
-    if (job < queue->count) {
+    if (job > 0 && !queue->cancelled) {
         build_variant(queue, job / factors, job % factors);
-        queue->done++;
     }
-    return job < queue->count;
+    double progress = (double)++queue->done / (double)count;
+    struct mr_error ignored;
+    if (pthread_equal(pthread_self(), queue->caller) &&
+        !mr_watch_check(queue->watch, progress, &ignored)) {
+        queue->cancelled = true;
+    }
 }
 
-static void *work(void *queue)
+static bool run_queue(struct queue *queue, size_t count, struct mr_error *error)
 {
-    while (take_job(queue)) {
+    struct mr_pool *pool = mr_pool_create(MR_MIN(mr_pool_cores(), MOST_THREADS), error);
+    if (!pool) {
+        return false;
     }
-    return NULL;
-}
-
-/* This thread works too, so one that cannot start costs only time. */
-static bool run_queue(struct queue *queue, const struct mr_watch *watch, struct mr_error *error)
-{
-    cpu_set_t cores;
-    int wanted = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-    pthread_t threads[MOST_THREADS];
-    int started = 0;
-    while (started + 1 < MR_MIN(wanted, MOST_THREADS) &&
-           pthread_create(&threads[started], NULL, work, queue) == 0) {
-        started++;
-    }
-    bool ok = true;
-    while (ok && take_job(queue)) {
-        ok = mr_watch_check(watch, (double)queue->done / (double)queue->count, error);
-    }
-    queue->next = queue->count;
-    while (started > 0) {
-        pthread_join(threads[--started], NULL);
-    }
-    return ok && mr_watch_check(watch, 1, error);
+    mr_pool_run(pool, take_job, (const void *)&queue, count);
+    mr_pool_destroy(pool);
+    return queue->cancelled ? MR_FAIL(error, "cancelled") : mr_watch_check(queue->watch, 1, error);
 }
 
 static void fill_table(struct mr_sweep *sweep, size_t block)
@@ -176,7 +165,8 @@ bool mr_build_variants(struct mr_sweep *sweep, const struct mr_watch *watch, str
     char *source = mr_rewrite_read(sweep->loop_file, error);
     size_t count = plan->factor_count * (plan->compiles_each_block ? plan->shape_count : 1);
     find_loop(sweep, &sweep->codes[0][0]);
-    bool ok = source && run_queue(&(struct queue){sweep, source, count, 1, 1}, watch, error);
+    struct queue queue = {sweep, source, watch, .caller = pthread_self()};
+    bool ok = source && run_queue(&queue, count, error);
     free(source);
     for (size_t block = 0; ok && block < plan->shape_count; block++) {
         fill_table(sweep, block);

@@ -18,8 +18,7 @@ struct mr_fill {
     char path[PATH_MAX];
 };
 
-/* Reads what follows the =. `element` must be set; a `count` of 0 is taken from a file or a list.
- */
+/* Reads what follows the =. `element` must be set; a `count` of 0 comes from the file or list. */
 bool mr_fill_read(struct mr_fill *fill, const char *text, struct mr_error *error);
 
 static inline size_t mr_fill_bytes(const struct mr_fill *fill)

@@ -1,5 +1,4 @@
-/* Whether the arguments fit the kernel. A launch cannot tell: it reads whatever bytes it is given.
- */
+/* Whether the arguments fit the kernel. A launch cannot tell: it takes any bytes. */
 #ifndef MR_APP_SWEEP_SIGNATURE_H
 #define MR_APP_SWEEP_SIGNATURE_H
 

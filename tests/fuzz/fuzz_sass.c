@@ -6,6 +6,7 @@
 #include "app/lab/findings.h"
 #include "app/lab/flow.h"
 #include "app/lab/reach.h"
+#include "app/lab/source.h"
 #include "app/sweep/rewrite.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

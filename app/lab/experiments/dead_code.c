@@ -108,7 +108,7 @@ static bool run(struct mr_lab *lab, struct mr_error *error)
 
 const struct mr_experiment mr_dead_code = {
     "dead-code", "Why does my loop take the same time however long it is?",
-    "512 threads read a `__constant__` int, to find its latency. `unroll_1` adds `#pragma unroll "
-    "1`, "
-    "`stored` stores the value, and in `mended` one warp takes each address from the last read.",
+    "512 threads read a `__constant__` int, to find its latency. `unroll_1` adds "
+    "`#pragma unroll 1`, `stored` stores the value, and in `mended` one warp takes each address "
+    "from the last read.",
     run};

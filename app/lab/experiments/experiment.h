@@ -36,8 +36,7 @@ struct mr_build {
     struct mr_error error;
 };
 
-/* On all cores; there is no analysis if the compiler stops at PTX. Destroy the builds either way.
- */
+/* On all cores, with no analysis if the compiler stops at PTX. Destroy the builds either way. */
 bool mr_lab_build(const struct mr_lab *lab, const char *macro, struct mr_build *builds,
                   size_t count, struct mr_error *error);
 void mr_builds_destroy(struct mr_build *builds, size_t count);

@@ -112,7 +112,6 @@ static bool run(struct mr_lab *lab, struct mr_error *error)
 const struct mr_experiment mr_nested_loops = {
     "nested-loops", "Why won't nvcc unroll my small Cholesky?",
     "A thread factors one n x n matrix of doubles, of 64 MiB in all. `triangular` has `j <= i` "
-    "under "
-    "bare pragmas; `guarded`, the control, has `j < n` and an `if`; `factor` is triangular under "
-    "`#pragma unroll n`, and `rolled` under `#pragma unroll 1`.",
+    "under bare pragmas; `guarded`, the control, has `j < n` and an `if`; `factor` is triangular "
+    "under `#pragma unroll n`, and `rolled` under `#pragma unroll 1`.",
     run};

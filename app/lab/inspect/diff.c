@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "app/lab/own_kernel.h"
+#include "app/lab/updates.h"
 
 #define MAX_OPCODES 256
 #define COLUMN 14

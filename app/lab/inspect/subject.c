@@ -11,8 +11,7 @@
 static bool load_own(struct mr_subject *subject, const struct mr_compile_options *options,
                      struct mr_error *error)
 {
-    int card =
-        options->arch ? (int)strtol(options->arch + strlen("sm_"), NULL, 10) : mr_first_card_arch();
+    int card = options->arch ? mr_arch_number(options->arch) : mr_first_card_arch();
     struct mr_own_facts facts;
     if (!mr_own_load(&subject->compiled, &facts, subject->name, card, error)) {
         return false;
@@ -44,12 +43,9 @@ static bool load_file(struct mr_subject *subject, const struct mr_compile_option
     memcpy(subject->arch, compiler.arch, sizeof subject->arch);
     struct mr_compile_input input = {.path = subject->name};
     bool ok = mr_compile(&subject->compiled, &compiler, &input, error);
-    char *messages =
-        ok || subject->compiled.rejected ? mr_compiled_messages(&subject->compiled) : NULL;
-    if (messages) {
-        fputs(messages, stderr);
+    if (ok || subject->compiled.rejected) {
+        mr_compiled_say(&subject->compiled);
     }
-    free(messages);
     return ok;
 }
 

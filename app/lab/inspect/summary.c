@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "app/lab/own_kernel.h"
 #include "app/lab/source.h"
 #include "app/lab/text.h"
+#include "app/lab/updates.h"
 
 static void print_place(const char *file, uint32_t line, int indent)
 {
