@@ -58,7 +58,7 @@ static void note_missing_flags(struct mr_sweep *sweep)
     }
 }
 
-/* Everything that can be wrong with the request shows here, after a single compile. */
+/* What is wrong with the request shows after a single compile, unless {block} changes the code. */
 static enum mr_exit prepare(struct mr_sweep *sweep)
 {
     const struct mr_options *options = sweep->plan.options;
@@ -81,23 +81,24 @@ static enum mr_exit prepare(struct mr_sweep *sweep)
         mr_target_list_loops(sweep);
         return MR_EXIT_USAGE;
     }
-    if ((sweep->plan.launches || options->sweep.arguments.count > 0) &&
-        !mr_timing_check_arguments(sweep, 0, original->kernel, &error)) {
+    if (!mr_timing_check_arguments(sweep, &error)) {
         return mr_complain(&error, MR_EXIT_USAGE);
     }
     note_missing_flags(sweep);
     return MR_EXIT_DONE;
 }
 
-static bool measure(struct mr_sweep *sweep, struct mr_error *error)
+static enum mr_exit measure(struct mr_sweep *sweep)
 {
+    struct mr_error error;
     struct mr_progress progress;
     mr_progress_begin(&progress, "compiling");
-    bool ok = mr_build_variants(sweep, &progress.watch, error);
+    bool built = mr_build_variants(sweep, &progress.watch, &error);
+    bool fits = built && mr_timing_check_arguments(sweep, &error);
     progress.label = "timing";
-    ok = ok && (sweep->untimed.message[0] || mr_timing_run(sweep, &progress.watch, error));
+    bool ok = fits && (sweep->untimed.message[0] || mr_timing_run(sweep, &progress.watch, &error));
     mr_progress_end(&progress);
-    return ok;
+    return ok ? MR_EXIT_DONE : mr_complain(&error, built && !fits ? MR_EXIT_USAGE : MR_EXIT_FAILED);
 }
 
 /* Returns whether any row has a time. */
@@ -147,7 +148,8 @@ static enum mr_exit run(struct mr_sweep *sweep, struct outputs *outputs,
         return mr_complain(&error, MR_EXIT_FAILED);
     }
     enum mr_exit status = prepare(sweep);
-    if (status == MR_EXIT_DONE && !(measure(sweep, &error) && report(sweep, outputs, &error))) {
+    status = status == MR_EXIT_DONE ? measure(sweep) : status;
+    if (status == MR_EXIT_DONE && !report(sweep, outputs, &error)) {
         return mr_complain(&error, MR_EXIT_FAILED);
     }
     return status;

@@ -12,7 +12,8 @@
 #include "app/lab/text.h"
 #include "kernels/portable.h"
 
-#define IS_KERNEL 0x10 /* in a symbol's st_other */
+#define IS_KERNEL 0x10         /* in a symbol's st_other */
+#define CUDA_OBJECT STT_LOPROC /* a variable's type in relocatable code */
 #define MAX_PARAMETERS 32768
 
 /* A record of .nv.info is a format, an attribute, a size and, in one format, that many bytes. */
@@ -36,20 +37,34 @@ static void load_demangler(void)
     }
 }
 
-static bool name_kernel(struct mr_cubin_kernel *kernel, const char *symbol)
+/* As the source spells it, for the caller to free; NULL if memory is short. */
+static char *source_name(const char *symbol)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_demangler);
     int status = 0;
     bool mangled = demangle && mr_text_starts(symbol, "_Z");
     char *full = mangled ? demangle(symbol, NULL, NULL, &status) : NULL;
-    kernel->symbol = strdup(symbol);
-    kernel->signature = strdup(full ? full + (mr_text_starts(full, "void ") ? 5 : 0) : symbol);
+    const char *start = full ? full + (mr_text_starts(full, "void ") ? 5 : 0) : symbol;
+    /* The compiler wraps what is private to a file in a namespace of its own. */
+    if (mr_text_starts(start, "_INTERNAL_") && strstr(start, "::")) {
+        start = strstr(start, "::") + 2;
+    }
+    char *name = strdup(start);
     free(full);
+    if (name) {
+        mr_text_remove(name, "(anonymous namespace)::");
+    }
+    return name;
+}
+
+static bool name_kernel(struct mr_cubin_kernel *kernel, const char *symbol)
+{
+    kernel->symbol = strdup(symbol);
+    kernel->signature = source_name(symbol);
     if (!kernel->symbol || !kernel->signature) {
         return false;
     }
-    mr_text_remove(kernel->signature, "(anonymous namespace)::");
     size_t length = strlen(kernel->signature);
     int depth = 0;
     while (length > 0 && (depth > 0 || kernel->signature[length - 1] == ')')) {
@@ -133,6 +148,31 @@ static bool read_kernel(struct mr_cubin_kernel *kernel, struct mr_bytes image, c
            read_attributes(kernel, mr_elf_section(image, ".nv.info.", symbol), error);
 }
 
+static bool add_kernel(struct mr_cubin *cubin, const char *symbol, uint32_t index,
+                       struct mr_error *error)
+{
+    struct mr_cubin_kernel *kernel = MR_APPEND(cubin->kernels, cubin->kernel_count, error);
+    if (kernel) {
+        kernel->symbol_index = index;
+    }
+    return kernel &&
+           read_kernel(kernel, (struct mr_bytes){cubin->image, cubin->size}, symbol, error);
+}
+
+/* It leaves out the compiler's own: strings, and the math library's tables. */
+static bool add_variable(struct mr_cubin *cubin, const char *symbol, size_t bytes,
+                         struct mr_error *error)
+{
+    if (strchr("$.", *symbol) || mr_text_starts(symbol, "__cudart_")) {
+        return true;
+    }
+    struct mr_cubin_variable *variable = MR_APPEND(cubin->variables, cubin->variable_count, error);
+    if (variable) {
+        *variable = (struct mr_cubin_variable){symbol, source_name(symbol), bytes};
+    }
+    return variable && (variable->name || MR_FAIL(error, "out of memory"));
+}
+
 static int by_name(const void *a, const void *b)
 {
     return strverscmp(((const struct mr_cubin_kernel *)a)->signature,
@@ -152,16 +192,12 @@ bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struc
     for (uint32_t i = 0; i < symbols.size / sizeof(Elf64_Sym); i++) {
         Elf64_Sym symbol;
         memcpy(&symbol, symbols.data + i * sizeof symbol, sizeof symbol);
-        if (ELF64_ST_TYPE(symbol.st_info) != STT_FUNC || !(symbol.st_other & IS_KERNEL) ||
-            symbol.st_shndx == SHN_UNDEF) {
-            continue;
-        }
-        struct mr_cubin_kernel *kernel = MR_APPEND(cubin->kernels, cubin->kernel_count, error);
-        if (!kernel) {
-            return false;
-        }
-        kernel->symbol_index = i;
-        if (!read_kernel(kernel, bytes, mr_bytes_string(names, symbol.st_name), error)) {
+        const char *name = mr_bytes_string(names, symbol.st_name);
+        int type = symbol.st_shndx == SHN_UNDEF ? STT_NOTYPE : ELF64_ST_TYPE(symbol.st_info);
+        bool is_kernel = type == STT_FUNC && (symbol.st_other & IS_KERNEL);
+        bool is_variable = type == STT_OBJECT || type == CUDA_OBJECT;
+        if ((is_kernel && !add_kernel(cubin, name, i, error)) ||
+            (is_variable && !add_variable(cubin, name, symbol.st_size, error))) {
             return false;
         }
     }
@@ -181,7 +217,11 @@ void mr_cubin_destroy(struct mr_cubin *cubin)
         free(kernel->parameter_bytes);
         free(kernel->spills);
     }
+    for (size_t i = 0; i < cubin->variable_count; i++) {
+        free(cubin->variables[i].name);
+    }
     free(cubin->kernels);
+    free(cubin->variables);
     *cubin = (struct mr_cubin){0};
 }
 
@@ -205,6 +245,15 @@ bool mr_cubin_kernel_matches(const struct mr_cubin_kernel *kernel, const char *n
         matches = (part == kernel->name || part[-1] == ':') && spells(part, name);
     }
     return matches;
+}
+
+/* Adds to a list at the end of a message. False once that is full. */
+static bool offer(struct mr_error *error, size_t *listed, const char *name)
+{
+    bool full = strlen(error->message) > sizeof error->message - 160;
+    mr_error_set(error, "%s%s %.100s", error->message, (*listed)++ ? "," : "",
+                 full ? "and more" : name);
+    return !full;
 }
 
 const struct mr_cubin_kernel *mr_cubin_find(const struct mr_cubin *cubin, const char *name,
@@ -232,13 +281,29 @@ const struct mr_cubin_kernel *mr_cubin_find(const struct mr_cubin *cubin, const 
         mr_error_set(error, "choose one kernel with --kernel:");
     }
     for (size_t i = 0, listed = 0; i < cubin->kernel_count; i++) {
-        if (matches == 0 || !name || mr_cubin_kernel_matches(&cubin->kernels[i], name)) {
-            bool full = strlen(error->message) > sizeof error->message - 120;
-            mr_error_set(error, "%s%s %.100s", error->message, listed++ ? "," : "",
-                         full ? "and more" : cubin->kernels[i].name);
-            if (full) {
-                break;
-            }
+        const struct mr_cubin_kernel *kernel = &cubin->kernels[i];
+        if ((matches == 0 || !name || mr_cubin_kernel_matches(kernel, name)) &&
+            !offer(error, &listed, kernel->name)) {
+            break;
+        }
+    }
+    return NULL;
+}
+
+const struct mr_cubin_variable *mr_cubin_find_variable(const struct mr_cubin *cubin,
+                                                       const char *name, struct mr_error *error)
+{
+    for (size_t i = 0; i < cubin->variable_count; i++) {
+        const struct mr_cubin_variable *variable = &cubin->variables[i];
+        if (strcmp(variable->name, name) == 0 || strcmp(variable->symbol, name) == 0) {
+            return variable;
+        }
+    }
+    mr_error_set(error, "there is no __constant__ or __device__ data '%.80s'; the file has%s", name,
+                 cubin->variable_count > 0 ? "" : " none");
+    for (size_t i = 0, listed = 0; i < cubin->variable_count; i++) {
+        if (!offer(error, &listed, cubin->variables[i].name)) {
+            break;
         }
     }
     return NULL;

@@ -1,4 +1,4 @@
-/* The kernels of a cubin, read from its ELF tables: no nvdisasm is needed. */
+/* The kernels and data of a cubin, read from its ELF tables: no nvdisasm is needed. */
 #ifndef MR_APP_LAB_CUBIN_H
 #define MR_APP_LAB_CUBIN_H
 
@@ -21,12 +21,21 @@ struct mr_cubin_kernel {
     size_t spill_count;
 };
 
+/* A __constant__ or __device__ variable. */
+struct mr_cubin_variable {
+    const char *symbol; /* as the driver knows it, which can change from compile to compile */
+    char *name;         /* such as "tables::weights" */
+    size_t bytes;
+};
+
 /* It points into the image, which must outlive it. */
 struct mr_cubin {
     const char *image;
     size_t size;
     struct mr_cubin_kernel *kernels; /* sorted by name */
     size_t kernel_count;
+    struct mr_cubin_variable *variables;
+    size_t variable_count;
     const char *ptx; /* that -lineinfo keeps, with zero bytes for line ends; or NULL */
     size_t ptx_size;
 };
@@ -41,6 +50,10 @@ bool mr_cubin_kernel_matches(const struct mr_cubin_kernel *kernel, const char *n
 /* The one kernel that matches, or for NULL the only one. The error lists the candidates. */
 const struct mr_cubin_kernel *mr_cubin_find(const struct mr_cubin *cubin, const char *name,
                                             struct mr_error *error);
+
+/* By name or by symbol. The error lists those that there are. */
+const struct mr_cubin_variable *mr_cubin_find_variable(const struct mr_cubin *cubin,
+                                                       const char *name, struct mr_error *error);
 
 static inline bool mr_same_machine_code(const struct mr_cubin_kernel *a,
                                         const struct mr_cubin_kernel *b)

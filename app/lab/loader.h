@@ -25,7 +25,7 @@ struct mr_loader {
     void (*unload)(struct mr_device *device, struct mr_loaded *loaded);
     bool (*run)(struct mr_device *device, const struct mr_loaded *loaded, double *elapsed_ms,
                 struct mr_error *error);
-    void *(*find_symbol)(const struct mr_loaded *loaded, const char *name, size_t *bytes,
+    void *(*find_symbol)(const struct mr_loaded *loaded, const char *symbol,
                          struct mr_error *error);
     bool (*cache_bytes)(struct mr_device *device, size_t *bytes, struct mr_error *error);
 };

@@ -3,7 +3,6 @@
 
 #include <cuda.h>
 #include <dlfcn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -180,35 +179,16 @@ static bool run(struct mr_device *device, const struct mr_loaded *loaded, double
     return ran && check(module, module->launched, "launching the kernel", error);
 }
 
-/* a::b is _ZN1a1bE to the driver. False for a plain name, or one too long. */
-static bool mangle(const char *name, char *mangled, size_t room)
-{
-    size_t used = (size_t)snprintf(mangled, room, "_ZN");
-    for (const char *part = name; *part && used < room;) {
-        size_t length = strcspn(part, ":");
-        const char *next = part + length + strspn(part + length, ":");
-        used += (size_t)snprintf(mangled + used, room - used, "%zu%.*s%s", length, (int)length,
-                                 part, *next ? "" : "E");
-        part = next;
-    }
-    return strchr(name, ':') && used < room;
-}
-
-static void *find_symbol(const struct mr_loaded *loaded, const char *name, size_t *bytes,
-                         struct mr_error *error)
+static void *find_symbol(const struct mr_loaded *loaded, const char *symbol, struct mr_error *error)
 {
     const struct module *module = loaded->module;
-    char mangled[256];
     CUdeviceptr address = 0;
+    size_t bytes = 0;
     void *memory = NULL;
-    if (module->cuModuleGetGlobal_v2(&address, bytes, module->handle,
-                                     mangle(name, mangled, sizeof mangled) ? mangled : name) !=
-        CUDA_SUCCESS) {
-        mr_error_set(error, "--symbol: the file has no __constant__ or __device__ data named '%s'",
-                     name);
-        return NULL;
+    if (check(module, module->cuModuleGetGlobal_v2(&address, &bytes, module->handle, symbol),
+              "finding a variable", error)) {
+        memcpy((void *)&memory, &address, sizeof memory);
     }
-    memcpy((void *)&memory, &address, sizeof memory);
     return memory;
 }
 

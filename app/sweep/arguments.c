@@ -153,6 +153,11 @@ bool mr_arguments_add_symbol(struct mr_arguments *arguments, const char *text,
     bool is_buffer = false;
     input->is_symbol = true;
     memcpy(input->label, text, length);
+    for (const struct mr_input *other = arguments->inputs; other < input; other++) {
+        if (strcmp(other->label, input->label) == 0) {
+            return MR_FAIL(error, "--symbol names %s twice", input->label);
+        }
+    }
     return read_spec(&input->fill, &is_buffer, text + length + 1, error) ||
            MR_FAIL(error, "--symbol '%.100s': %s", text, error->message);
 }

@@ -142,7 +142,7 @@ static bool run_queue(struct queue *queue, size_t count, struct mr_error *error)
 
 static void fill_table(struct mr_sweep *sweep, size_t block)
 {
-    const struct mr_sweep_code *codes = sweep->codes[sweep->plan.compiles_each_block ? block : 0];
+    const struct mr_sweep_code *codes = mr_sweep_codes(sweep, block);
     struct mr_sweep_table *table = &sweep->tables[block];
     table->shape = &sweep->plan.shapes[block];
     table->count = sweep->plan.factor_count;

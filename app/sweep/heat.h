@@ -15,6 +15,7 @@ struct mr_heat {
     struct mr_device_spec device;
     const struct mr_loader *loader;
     struct mr_program programs[MR_MAX_ENTRANTS];
+    const char *symbols[MR_MAX_ENTRANTS][MR_MAX_BUFFERS]; /* each input's, in each program */
     size_t count;
     struct mr_shape shape;
     struct mr_arguments *arguments;

@@ -56,6 +56,23 @@ static bool launch(struct runner *runner, size_t entrant, double *elapsed_ms,
     return true;
 }
 
+static bool bind_symbols(struct runner *runner, size_t entrant, struct mr_error *error)
+{
+    const struct mr_heat *heat = runner->heat;
+    for (size_t i = 0; i < heat->arguments->input_count; i++) {
+        const struct mr_input *input = &heat->arguments->inputs[i];
+        void **memory = &runner->workspace.regions[i].memory[entrant];
+        if (input->is_symbol) {
+            *memory = heat->loader->find_symbol(&runner->loaded[entrant], heat->symbols[entrant][i],
+                                                error);
+        }
+        if (!*memory) {
+            return MR_FAIL(error, "--symbol %s: %s", input->label, error->message);
+        }
+    }
+    return true;
+}
+
 static bool load_all(struct runner *runner, struct mr_error *error)
 {
     const struct mr_heat *heat = runner->heat;
@@ -71,7 +88,7 @@ static bool load_all(struct runner *runner, struct mr_error *error)
         if (outcome->failed) {
             continue;
         }
-        if (!mr_workspace_bind_symbols(&runner->workspace, i, heat->loader, loaded, error)) {
+        if (!bind_symbols(runner, i, error)) {
             return false;
         }
         outcome->occupancy = loaded->occupancy;

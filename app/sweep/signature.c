@@ -82,3 +82,25 @@ bool mr_signature_check(const struct mr_cubin_kernel *kernel, const struct mr_ar
     }
     return ok || mr_signature_explain(kernel, error);
 }
+
+bool mr_signature_find_symbols(const struct mr_cubin *cubin, const struct mr_arguments *arguments,
+                               const char *symbols[MR_MAX_BUFFERS], struct mr_error *error)
+{
+    for (size_t i = 0; i < arguments->input_count; i++) {
+        const struct mr_input *input = &arguments->inputs[i];
+        if (!input->is_symbol) {
+            continue;
+        }
+        const struct mr_cubin_variable *variable =
+            mr_cubin_find_variable(cubin, input->label, error);
+        if (!variable) {
+            return MR_FAIL(error, "--symbol: %s", error->message);
+        }
+        if (mr_fill_bytes(&input->fill) > variable->bytes) {
+            return MR_FAIL(error, "--symbol gives %s %zu bytes, and it holds %zu", input->label,
+                           mr_fill_bytes(&input->fill), variable->bytes);
+        }
+        symbols[i] = variable->symbol;
+    }
+    return true;
+}

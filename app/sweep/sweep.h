@@ -47,6 +47,12 @@ struct mr_sweep {
     struct mr_sweep_table tables[MR_MAX_BLOCKS];
 };
 
+/* The variants that run at a block size, in the order of the plan's factors. */
+static inline const struct mr_sweep_code *mr_sweep_codes(const struct mr_sweep *sweep, size_t block)
+{
+    return sweep->codes[sweep->plan.compiles_each_block ? block : 0];
+}
+
 static inline bool mr_row_is_timed(const struct mr_sweep_row *row)
 {
     return row->outcome.standing.time.samples > 0;

@@ -4,14 +4,34 @@
 
 #include "app/sweep/signature.h"
 
-bool mr_timing_check_arguments(const struct mr_sweep *sweep, size_t block,
-                               const struct mr_cubin_kernel *kernel, struct mr_error *error)
+static bool check_block(const struct mr_sweep *sweep, size_t block, struct mr_error *error)
 {
-    struct mr_arguments *arguments =
-        mr_plan_arguments(&sweep->plan, sweep->plan.shapes[block].block, error);
-    bool ok = arguments && mr_signature_check(kernel, arguments, error);
+    const struct mr_plan *plan = &sweep->plan;
+    const struct mr_sweep_code *codes = mr_sweep_codes(sweep, block);
+    struct mr_arguments *arguments = mr_plan_arguments(plan, plan->shapes[block].block, error);
+    const char *symbols[MR_MAX_BUFFERS];
+    bool ok = arguments;
+    for (size_t i = 0; ok && i < plan->factor_count; i++) {
+        if (codes[i].kernel) {
+            bool wanted = plan->launches || arguments->count > 0;
+            ok = (!wanted || mr_signature_check(codes[i].kernel, arguments, error)) &&
+                 mr_signature_find_symbols(&codes[i].analysis.cubin, arguments, symbols, error);
+        }
+    }
     free(arguments);
     return ok;
+}
+
+bool mr_timing_check_arguments(const struct mr_sweep *sweep, struct mr_error *error)
+{
+    for (size_t block = 0; block < sweep->plan.shape_count; block++) {
+        if (!check_block(sweep, block, error)) {
+            return block > 0 &&
+                   MR_FAIL(error, "with blocks of %s, %s",
+                           mr_extent_name(sweep->plan.shapes[block].block).text, error->message);
+        }
+    }
+    return true;
 }
 
 /* Gives each row that compiled its entrant. */
@@ -24,15 +44,16 @@ static bool enter(const struct mr_sweep *sweep, const struct mr_sweep_table *tab
         if (!code->kernel) {
             continue;
         }
-        if (!mr_signature_check(code->kernel, heat->arguments, error)) {
-            return false;
-        }
         if (row->twin != i && !sweep->plan.options->sweep.no_merge) {
             entrants[i] = entrants[row->twin];
-        } else {
-            entrants[i] = heat->count;
-            heat->programs[heat->count++] =
-                (struct mr_program){code->compiled.cubin, code->kernel->symbol};
+            continue;
+        }
+        entrants[i] = heat->count++;
+        heat->programs[entrants[i]] =
+            (struct mr_program){code->compiled.cubin, code->kernel->symbol};
+        if (!mr_signature_find_symbols(&code->analysis.cubin, heat->arguments,
+                                       heat->symbols[entrants[i]], error)) {
+            return false;
         }
     }
     return true;

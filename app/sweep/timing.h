@@ -4,10 +4,10 @@
 
 #include "app/sweep/sweep.h"
 
-/* Whether --arg fits the kernel as it is compiled for that block size. */
-bool mr_timing_check_arguments(const struct mr_sweep *sweep, size_t block,
-                               const struct mr_cubin_kernel *kernel, struct mr_error *error);
+/* Whether --arg and --symbol fit, at every block size, the variants that are built so far. */
+bool mr_timing_check_arguments(const struct mr_sweep *sweep, struct mr_error *error);
 
+/* The arguments must have passed that check with every variant built. */
 bool mr_timing_run(struct mr_sweep *sweep, const struct mr_watch *watch, struct mr_error *error);
 
 #endif

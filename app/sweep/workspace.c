@@ -52,30 +52,6 @@ bool mr_workspace_init(struct mr_workspace *workspace, struct mr_device *device,
     return workspace->scratch != NULL;
 }
 
-bool mr_workspace_bind_symbols(struct mr_workspace *workspace, size_t entrant,
-                               const struct mr_loader *loader, const struct mr_loaded *loaded,
-                               struct mr_error *error)
-{
-    for (size_t i = 0; i < workspace->arguments->input_count; i++) {
-        const struct mr_input *input = &workspace->arguments->inputs[i];
-        if (!input->is_symbol) {
-            continue;
-        }
-        size_t room = 0;
-        size_t bytes = mr_fill_bytes(&input->fill);
-        void *memory = loader->find_symbol(loaded, input->label, &room, error);
-        if (!memory) {
-            return false;
-        }
-        if (bytes > room) {
-            return MR_FAIL(error, "--symbol gives %s %zu bytes, and it holds %zu", input->label,
-                           bytes, room);
-        }
-        workspace->regions[i].memory[entrant] = memory;
-    }
-    return true;
-}
-
 bool mr_workspace_restore(struct mr_workspace *workspace, size_t entrant, struct mr_error *error)
 {
     bool ok = true;

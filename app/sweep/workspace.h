@@ -2,10 +2,10 @@
 #ifndef MR_APP_SWEEP_WORKSPACE_H
 #define MR_APP_SWEEP_WORKSPACE_H
 
-#include "app/lab/loader.h"
 #include "app/measure/trial.h"
 #include "app/sweep/arguments.h"
 #include "app/sweep/compare.h"
+#include "kernels/device/device.h"
 
 /* It lasts as long as the process. */
 struct mr_workspace {
@@ -28,13 +28,12 @@ struct mr_review {
     struct mr_difference difference; /* in that one, but with the `worst` of them all */
 };
 
-/* Makes and uploads the buffers, and writes their addresses into the arguments. */
+/*
+ * Makes and uploads the buffers, and writes their addresses into the arguments. A symbol's
+ * `memory` is for the caller to set.
+ */
 bool mr_workspace_init(struct mr_workspace *workspace, struct mr_device *device,
                        struct mr_arguments *arguments, uint32_t seed, struct mr_error *error);
-
-bool mr_workspace_bind_symbols(struct mr_workspace *workspace, size_t entrant,
-                               const struct mr_loader *loader, const struct mr_loaded *loaded,
-                               struct mr_error *error);
 
 /* Undoes what any reviewed run has changed. */
 bool mr_workspace_restore(struct mr_workspace *workspace, size_t entrant, struct mr_error *error);

@@ -129,6 +129,23 @@ class Mistakes(SweepCase):
         self.refuses(buffers, "3 needed; the kernel is k(float const*, float*, int)")
         self.refuses(buffers + "--arg i64=1", "argument 3 has 8 bytes, and needs 4")
 
+    def test_every_block_size_is_checked(self):
+        self.write("template <int N> struct Pad { char c[N]; };\n" +
+                   PLAIN.replace("int n)", "int n, Pad<SIZE> pad)"))
+        flags = "--factors as-written --block 2,4 --arg null --arg null --arg i32=1 "
+        self.refuses(flags + "-D SIZE={block} --arg i16=0",
+                     "with blocks of 4, argument 4 has 2 bytes, and needs 4")
+        self.refuses(flags + "-D SIZE=2 --arg i8x{block}=0",
+                     "with blocks of 4, argument 4 has 4 bytes, and needs 2")
+
+    def test_symbols_are_looked_up_in_the_code(self):
+        text = ("namespace a { static __device__ int b[2]; }\nnamespace { __device__ int c; }\n" +
+                PLAIN.replace("*out = s", "*out = s + a::b[n]++ + c++"))
+        self.sweep(text, QUICK + "--factors 1 --compiler nvcc --symbol a::b=i32[2]=0 --symbol c=i32=0")
+        self.refuses("--symbol b=i32=0", "no __constant__ or __device__ data 'b'; the file has ")
+        self.refuses("--symbol a::b=i32[3]=0", "gives a::b 12 bytes, and it holds 8")
+        self.refuses("--symbol c=i32=0 --symbol c=i32=1", "names c twice")
+
     def test_arrays_that_do_not_fit(self):
         self.write(PLAIN)
         numpy.save(self.folder / "wide.npy", numpy.zeros(4))

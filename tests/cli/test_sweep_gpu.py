@@ -46,12 +46,14 @@ struct View { char tag; const double *data; int length; };
 struct Pair { short key; float2 value; };
 namespace tables { __constant__ int weights[3]; }
 static __device__ int calls;
+namespace { __device__ int hidden; }
 __global__ void k(View view, const Pair *pairs, float4 v, __half h, const __nv_bfloat16 *b, int *out)
 {
     extern __shared__ char room[];
     assert(view.tag == 7 && view.data[5] == 2.5 && pairs[1].key == 3 && pairs[1].value.y == 5);
     assert(v.w == 4 && float(h) == 0.5f && float(b[2]) == 12 && tables::weights[2] == 30);
     assert(gridDim.z == 4 && blockDim.y == 2 && blockDim.z == 3);
+    assert(atomicMax(&hidden, 1) == 6);
     room[60000 - 1] = 1;
     __syncthreads();
     int sum = 0;
@@ -116,7 +118,7 @@ class Sweeps(SweepCase):
         document = self.sweep(ARGUMENTS, """--factors 1 --grid 2x3x4 --block 8x2x3 --shared 60000
             --arg {i8=7,f64[]=halves.npy,i32=8} --arg {i16,f32x2}[2]=ramp --arg f32x4=1,2,3,4
             --arg f16=0.5 --arg bf16[3]=ramp:10 --arg i32[1]=0 --cold
-            --symbol tables::weights=i32[]=10,20,30 --symbol calls=i32=100""")
+            --symbol tables::weights=i32[]=10,20,30 --symbol calls=i32=100 --symbol hidden=i32=6""")
         self.assertEqual([row["correct"] for row in document["variants"]], [True, True])
 
     def test_atomics_get_a_tolerance_that_works(self):

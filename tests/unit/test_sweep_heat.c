@@ -68,11 +68,10 @@ static bool run(struct mr_device *device, const struct mr_loaded *loaded, double
     return habit != FAULTS || MR_FAIL(failure, "an illegal address");
 }
 
-static void *find_symbol(const struct mr_loaded *loaded, const char *name, size_t *bytes,
+static void *find_symbol(const struct mr_loaded *loaded, const char *symbol,
                          struct mr_error *failure)
 {
-    (void)name, (void)failure;
-    *bytes = sizeof(float);
+    (void)symbol, (void)failure;
     return &((struct model *)loaded->module)->scale;
 }
 
@@ -85,14 +84,14 @@ static bool cache_bytes(struct mr_device *device, size_t *bytes, struct mr_error
 
 static struct mr_heat_result result;
 
-static bool heat_of(struct model *models, size_t count, double tolerance, const char *symbol)
+static bool heat_of(struct model *models, size_t count, double tolerance)
 {
     static const struct mr_loader loader = {load, NULL, run, find_symbol, cache_bytes};
     static struct mr_arguments arguments;
     memset(&arguments, 0, sizeof arguments);
     OK(mr_arguments_add(&arguments, "f32[8]=ramp", &error) &&
        mr_arguments_add(&arguments, "f32[8]=1", &error) &&
-       mr_arguments_add_symbol(&arguments, symbol, &error));
+       mr_arguments_add_symbol(&arguments, "scale=f32=2", &error));
     struct mr_heat heat = {.device = {.kind = MR_DEVICE_CPU, .threads = 1},
                            .loader = &loader,
                            .count = count,
@@ -108,8 +107,7 @@ static bool heat_of(struct model *models, size_t count, double tolerance, const 
 #define MODEL(how, ms) ((struct model){.habit = (how), .time_ms = (ms)})
 #define HEAT(tolerance, ...)                                                                       \
     OK(heat_of((struct model[]){__VA_ARGS__},                                                      \
-               sizeof((struct model[]){__VA_ARGS__}) / sizeof(struct model), tolerance,            \
-               "scale=f32=2"))
+               sizeof((struct model[]){__VA_ARGS__}) / sizeof(struct model), tolerance))
 #define SAYS(text, words) CHECK(strstr(text, words), "'%s' lacks '%s'", text, words)
 
 static enum mr_verdict verdict(size_t entrant)
@@ -128,7 +126,6 @@ TEST(every_buffer_is_restored_and_compared)
     assert_int_equal(verdict(3), MR_VERDICT_FASTER);
     assert_int_equal(result.summary.warning_count, 0);
     assert_true(result.summary.in_cache);
-    REFUSED(heat_of(&MODEL(SOUND, 1), 1, 0, "scale=f64=2"), "8 bytes, and it holds 4");
 }
 
 TEST(a_fault_costs_one_row)
