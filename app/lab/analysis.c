@@ -131,7 +131,10 @@ bool mr_analyse(struct mr_analysis *analysis, const struct mr_compiled *compiled
         !mr_cubin_read(&analysis->cubin, compiled->cubin, compiled->cubin_size, error)) {
         return false;
     }
-    name = name && compiled->symbol ? compiled->symbol : name;
+    /* An instance that is no kernel is missed under the name that the user gave. */
+    if (name && compiled->symbol && mr_cubin_find(cubin, compiled->symbol, error)) {
+        name = compiled->symbol;
+    }
     const struct mr_cubin_kernel *only = mr_cubin_find(cubin, name, error);
     bool ok = false;
     for (size_t i = 0; i < cubin->kernel_count; i++) {

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "app/lab/nvrtc.h"
@@ -14,7 +15,9 @@
 
 /* Taking a template's address instantiates it, and the PTX then names the instance. */
 #define INSTANCE "mr_wanted_instance"
-#define INSTANTIATE "\n#line 1 \"--kernel\"\nextern \"C\" { __device__ auto *" INSTANCE " = "
+#define INSTANCE_FILE "--kernel"
+#define INSTANTIATE                                                                                \
+    "\n#line 1 \"" INSTANCE_FILE "\"\nextern \"C\" { __device__ auto *" INSTANCE " = "
 
 /* This line of the compiler's names our copy of the file. */
 #define TALLY "detected in the compilation of"
@@ -65,19 +68,27 @@ static bool add_include(struct job *job, const char *folder)
     if (!realpath(folder, real)) {
         return MR_FAIL(job->error, "-I %s: %s", folder, strerror(errno));
     }
+    struct stat status;
+    if (stat(real, &status) == 0 && !S_ISDIR(status.st_mode)) {
+        return MR_FAIL(job->error, "-I %s: it is a file, and -I takes its folder", folder);
+    }
     memcpy(real + strlen(real), "/", 2);
     bool ok = !job->header || mr_scratch_mirror(job->mirror, real, job->error);
     real[MR_MAX(strlen(real) - 1, (size_t)1)] = '\0';
     return ok && add_value(job, "-I", job->mirror, real);
 }
 
+/* Those after -- come last, so that one with no value cannot take an option of ours for it. */
 static bool add_users_options(struct job *job)
 {
     const struct mr_compile_options *options = &job->compiler->options;
     const char *path = job->compiled->path;
     char own_folder[PATH_MAX];
     snprintf(own_folder, sizeof own_folder, "%.*s", (int)(mr_text_file_name(path) - path), path);
-    bool ok = job->compiled->text || add_include(job, own_folder);
+    const char *kind = job->compiler->ptx_only ? "compute" : "sm";
+    bool ok = add(job, mr_text_format("-arch=%s%s", kind, strchr(job->compiler->arch, '_'))) &&
+              add(job, strdup("-lineinfo")) && add(job, strdup("--ptxas-options=-v")) &&
+              (job->compiled->text || add_include(job, own_folder));
     for (size_t i = 0; ok && i < options->includes.count; i++) {
         ok = add_include(job, options->includes.items[i]);
     }
@@ -86,12 +97,14 @@ static bool add_users_options(struct job *job)
     }
     for (size_t i = 0; ok && i < options->extra.count; i++) {
         const char *extra = options->extra.items[i];
-        ok = mr_text_starts(extra, "-I") && extra[2] ? add_include(job, extra + 2)
-                                                     : add(job, strdup(extra));
+        if (strcmp(extra, "-I") == 0 && i + 1 < options->extra.count) {
+            ok = add_include(job, options->extra.items[++i]);
+        } else {
+            ok = mr_text_starts(extra, "-I") && extra[2] ? add_include(job, extra + 2)
+                                                         : add(job, strdup(extra));
+        }
     }
-    const char *kind = job->compiler->ptx_only ? "compute" : "sm";
-    return ok && add(job, mr_text_format("-arch=%s%s", kind, strchr(job->compiler->arch, '_'))) &&
-           add(job, strdup("-lineinfo")) && add(job, strdup("--ptxas-options=-v"));
+    return ok;
 }
 
 static int be_nvcc(const void *argument)
@@ -108,11 +121,10 @@ static bool run_nvcc(struct job *job, struct mr_process *process)
     const char *folder = job->compiled->folder;
     const char *product = job->compiler->ptx_only ? "ptx" : "cubin";
     return mr_scratch_write(folder, "source.cu", job->source, strlen(job->source), job->error) &&
-           add(job, strdup(job->compiler->program)) && add_users_options(job) &&
-           add(job, mr_text_format("-%s", product)) && add(job, strdup("--keep")) &&
-           add(job, mr_text_format("--keep-dir=%s", folder)) &&
+           add(job, strdup(job->compiler->program)) && add(job, mr_text_format("-%s", product)) &&
+           add(job, strdup("--keep")) && add(job, mr_text_format("--keep-dir=%s", folder)) &&
            add(job, mr_text_format("--output-file=%s/source.%s", folder, product)) &&
-           add(job, mr_text_format("%s/source.cu", folder)) &&
+           add(job, mr_text_format("%s/source.cu", folder)) && add_users_options(job) &&
            MR_APPEND(job->arguments, job->count, job->error) &&
            mr_process_call(process, be_nvcc, job, job->compiler->limit_s, job->error);
 }
@@ -145,7 +157,7 @@ static bool write_source(struct job *job, const char *text)
 {
     const char *path = job->compiled->path;
     const char *kernel = job->compiler->options.kernel;
-    bool instantiates = kernel && strchr(kernel, '<');
+    bool instantiates = kernel && strchr(kernel, '<') && kernel[strlen(kernel) - 1] != ')';
     if (strpbrk(path, "\"\\\n")) {
         return MR_FAIL(job->error, "cannot compile a path with a quote or a backslash: %s", path);
     }
@@ -190,6 +202,28 @@ static bool prepare(struct job *job, const struct mr_compile_input *input)
     return ok;
 }
 
+/* The compiler speaks of a line that the user never wrote, and takes a stray < for "less than". */
+static bool explain_instance(const struct job *job, const char *cause)
+{
+    const char *kernel = job->compiler->options.kernel;
+    int stem = (int)strcspn(kernel, "<");
+    if (mr_text_starts(cause, "operand types") || mr_text_starts(cause, "type name is not") ||
+        mr_text_starts(cause, "expected an expression")) {
+        return MR_FAIL(job->error, "--kernel '%.150s': %.*s is no template, so leave out the <...>",
+                       kernel, stem, kernel);
+    }
+    if (mr_text_starts(cause, "cannot deduce")) {
+        return MR_FAIL(job->error,
+                       "--kernel '%.150s': the arguments do not fit the template %.*s, "
+                       "or fit several of that name",
+                       kernel, stem, kernel);
+    }
+    return MR_FAIL(job->error,
+                   "--kernel '%.150s': %.*s; write it as at the end of the file, with "
+                   "its namespace",
+                   kernel, (int)strcspn(cause, "\n"), cause);
+}
+
 static bool explain_refusal(const struct job *job)
 {
     const struct mr_compiler *compiler = job->compiler;
@@ -198,7 +232,16 @@ static bool explain_refusal(const struct job *job)
         return MR_FAIL(job->error, "%s does not know the architecture %s", compiler->name,
                        compiler->arch);
     }
+    const char *first = strstr(log, "): error");
+    const char *ours = strstr(log, INSTANCE_FILE "(1): error: ");
+    if (ours && first == ours + strlen(INSTANCE_FILE "(1")) {
+        return explain_instance(job, first + strlen("): error: "));
+    }
     job->compiled->rejected = true;
+    if (mr_text_starts(log, "nvcc fatal") || mr_text_starts(log, "nvrtc: error")) {
+        return MR_FAIL(job->error, "%s did not start on %s: check its options", compiler->name,
+                       mr_text_file_name(job->compiled->path));
+    }
     return MR_FAIL(job->error, "%s could not compile %s%s", compiler->name,
                    mr_text_file_name(job->compiled->path),
                    compiler->kind == MR_COMPILER_NVRTC
@@ -220,6 +263,10 @@ static bool collect(const struct job *job, const struct mr_process *process)
         return MR_FAIL(error, "the compile passed its time limit of %g s; --timeout sets another",
                        job->compiler->limit_s);
     }
+    if (process->status > 128 && !*compiled->log) {
+        return MR_FAIL(error, "%s was ended by a signal: %s", job->compiler->name,
+                       strsignal(process->status - 128));
+    }
     if (process->status != 0) {
         return explain_refusal(job);
     }
@@ -227,7 +274,8 @@ static bool collect(const struct job *job, const struct mr_process *process)
     compiled->ptx = mr_scratch_read(compiled->folder, "source.ptx", &size, error);
     compiled->cubin =
         mr_scratch_read(compiled->folder, "source.cubin", &compiled->cubin_size, error);
-    if (!compiled->ptx || (!compiled->cubin && !job->compiler->ptx_only)) {
+    if (!compiled->ptx ||
+        ((!compiled->cubin || compiled->cubin_size == 0) && !job->compiler->ptx_only)) {
         return MR_FAIL(error, "%s made no machine code: check the options after --",
                        job->compiler->name);
     }

@@ -46,6 +46,9 @@ bool mr_compile_options_check(const struct mr_compile_options *options, struct m
             return MR_FAIL(error, "%.60s: choose the architecture with --arch, before the --",
                            extra);
         }
+        if (mr_text_among(extra, strcspn(extra, "="), "-o --output-file")) {
+            return MR_FAIL(error, "%.60s: nothing that is compiled here is kept", extra);
+        }
     }
     return read_limit(options->timeout, &limit_s, error);
 }

@@ -239,12 +239,24 @@ static bool spells(const char *full, const char *name)
 
 bool mr_cubin_kernel_matches(const struct mr_cubin_kernel *kernel, const char *name)
 {
-    bool matches = strcmp(kernel->symbol, name) == 0;
+    bool matches =
+        strcmp(kernel->symbol, name) == 0 || (strchr(name, '(') && spells(kernel->signature, name));
     const char *end = kernel->name + strcspn(kernel->name, "<");
     for (const char *part = kernel->name; !matches && part < end; part++) {
         matches = (part == kernel->name || part[-1] == ':') && spells(part, name);
     }
     return matches;
+}
+
+const char *mr_cubin_kernel_label(const struct mr_cubin *cubin,
+                                  const struct mr_cubin_kernel *kernel)
+{
+    for (size_t i = 0; i < cubin->kernel_count; i++) {
+        if (&cubin->kernels[i] != kernel && strcmp(cubin->kernels[i].name, kernel->name) == 0) {
+            return kernel->signature;
+        }
+    }
+    return kernel->name;
 }
 
 /* Adds to a list at the end of a message. False once that is full. */
@@ -283,7 +295,7 @@ const struct mr_cubin_kernel *mr_cubin_find(const struct mr_cubin *cubin, const 
     for (size_t i = 0, listed = 0; i < cubin->kernel_count; i++) {
         const struct mr_cubin_kernel *kernel = &cubin->kernels[i];
         if ((matches == 0 || !name || mr_cubin_kernel_matches(kernel, name)) &&
-            !offer(error, &listed, kernel->name)) {
+            !offer(error, &listed, mr_cubin_kernel_label(cubin, kernel))) {
             break;
         }
     }

@@ -44,8 +44,12 @@ struct mr_cubin {
 bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struct mr_error *error);
 void mr_cubin_destroy(struct mr_cubin *cubin);
 
-/* By symbol, by name whatever its spaces, or by the name of its template or without namespaces. */
+/* By symbol, signature or name, whatever the spaces; a name may lack namespaces and <...>. */
 bool mr_cubin_kernel_matches(const struct mr_cubin_kernel *kernel, const char *name);
+
+/* What to offer for --kernel: its name, or its signature if it is overloaded. */
+const char *mr_cubin_kernel_label(const struct mr_cubin *cubin,
+                                  const struct mr_cubin_kernel *kernel);
 
 /* The one kernel that matches, or for NULL the only one. The error lists the candidates. */
 const struct mr_cubin_kernel *mr_cubin_find(const struct mr_cubin *cubin, const char *name,

@@ -36,7 +36,7 @@ static bool ask_for_kernel(const struct mr_sweep *sweep, size_t matches, struct 
                      sweep->plan.loop_line, error->message);
     }
     for (size_t i = 0; i < analysis->kernel_count; i++) {
-        const char *name = analysis->kernels[i].kernel->name;
+        const char *name = mr_cubin_kernel_label(&analysis->cubin, analysis->kernels[i].kernel);
         if (matches > 0 && !named_loop(sweep, &analysis->kernels[i])) {
             continue;
         }

@@ -183,6 +183,10 @@ class Files(Case):
             (["empty.cu", "--arch", "sm_19", "--compiler", "nvrtc"], 1, "does not know the arch"),
             (["empty.cu", "--arch", "hopper"], 2, "no architecture"),
             (["empty.cu", "--", "-arch=sm_80"], 2, "with --arch"),
+            (["empty.cu", "--", "-o", "out"], 2, "nothing that is compiled here is kept"),
+            (["empty.cu", "--compiler", "nvrtc", "--", "-dlto"], 1, "made no machine code"),
+            (["empty.cu", "-I", "none.cu"], 1, "-I takes its folder"),
+            (["empty.cu", "--", "-I", "nowhere"], 1, "-I nowhere"),
             (["empty.cu", "--timeout", "0.02"], 1, "time limit of 0.02 s"),
             (["empty.cu", "--timeout", "soon"], 2, "--timeout"),
             (["empty.cu", "--compiler", "gcc"], 2, "not nvcc or nvrtc"),
@@ -193,6 +197,20 @@ class Files(Case):
             ([], 2, "one kernel"),
         ]:
             self.refused(["inspect", *arguments], status, words, env={"TMPDIR": str(self.folder)})
+
+    def test_a_wrong_instance_is_explained(self):
+        self.write("k.cu", EMPTY + "template <int N> __global__ void k() {}\n"
+                                   "template <int N> __device__ void helper() {}\n")
+        for compiler, kernel, words in [("nvcc", "nothing<3>", "nothing is no template"),
+                                        ("nvrtc", "nothing<int>", "nothing is no template"),
+                                        ("nvrtc", "k<int>", "do not fit the template k"),
+                                        ("nvrtc", "other<3>", '"other" is undefined'),
+                                        ("nvrtc", "helper<3>", "no kernel 'helper<3>'")]:
+            self.refused(["inspect", "k.cu", "--compiler", compiler, "--kernel", kernel], 1, words)
+
+    def test_an_option_with_no_value_takes_none_of_ours(self):
+        self.write("empty.cu", EMPTY)
+        self.assertIn("check its options", self.call("inspect", "empty.cu", "--", "-D", status=1).stderr)
 
     def test_a_missing_nvdisasm_says_how_to_get_it(self):
         self.write("empty.cu", EMPTY)

@@ -160,6 +160,13 @@ class Mistakes(SweepCase):
                             ("f32[]=text.npy", "numpy.save")]:
             self.refuses("--arg " + spec, words)
 
+    def test_an_overloaded_kernel_goes_by_its_signature(self):
+        text = PLAIN + PLAIN.replace("int n", "long n")
+        self.write(text)
+        self.refuses("", "'k(float const*, float*, int)', 'k(float const*, float*, long)'")
+        document = self.sweep(text, QUICK + "--factors as-written --kernel 'k(float const*,float*,long)'")
+        self.assertEqual(document["loop"]["line"], 10)
+
     def test_sources(self):
         for text, flags, status, words in [
                 (PLAIN, "--line 2", 2, "no loop starts on line 2"),
