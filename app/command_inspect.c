@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "app/commands.h"
+#include "app/lab/inputs.h"
 #include "app/lab/inspect/subject.h"
 #include "app/lab/own_image.h"
 #include "app/measure/report.h"
@@ -16,8 +17,8 @@ static bool check_usage(const struct mr_options *options, struct mr_error *error
                        "--diff takes two kernels or files, or a file and two of its kernels");
     }
     if (!options->diff && operands->count != 1) {
-        return MR_FAIL(error, "inspect takes one kernel, such as pragma5, or one FILE.cu; --diff "
-                              "compares two");
+        return MR_FAIL(error, "inspect takes one kernel, such as pragma5, or one FILE.cu; --kernel "
+                              "picks one in a file, and --diff compares two");
     }
     bool has_file = !mr_own_is_name(operands->items[0]) ||
                     (operands->count == 2 && !mr_own_is_name(operands->items[1]));
@@ -104,9 +105,10 @@ static bool inspect_two(const struct mr_options *options, struct mr_subject subj
 enum mr_exit mr_command_inspect(const struct mr_options *options)
 {
     struct mr_error error;
-    if (!check_usage(options, &error)) {
+    if (!mr_inputs_check_spared(options, &error) || !check_usage(options, &error)) {
         return mr_complain(&error, MR_EXIT_USAGE);
     }
+    mr_console_catch_interrupts();
     struct mr_report report;
     struct mr_subject subjects[2] = {0};
     json_t *document = mr_report_document();

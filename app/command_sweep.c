@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "app/commands.h"
+#include "app/lab/inputs.h"
 #include "app/sweep/build.h"
 #include "app/sweep/signature.h"
 #include "app/sweep/sweep_report.h"
@@ -58,6 +59,15 @@ static void note_missing_flags(struct mr_sweep *sweep)
     }
 }
 
+static void warn_of_debugging(const struct mr_names *extra)
+{
+    for (size_t i = 0; i < extra->count; i++) {
+        if (strcmp(extra->items[i], "-G") == 0 || strcmp(extra->items[i], "--device-debug") == 0) {
+            mr_say("warning: %s turns the optimizer off, and unrolling with it", extra->items[i]);
+        }
+    }
+}
+
 /* What is wrong with the request shows after a single compile, unless {block} changes the code. */
 static enum mr_exit prepare(struct mr_sweep *sweep)
 {
@@ -84,6 +94,7 @@ static enum mr_exit prepare(struct mr_sweep *sweep)
     if (!mr_timing_check_arguments(sweep, &error)) {
         return mr_complain(&error, MR_EXIT_USAGE);
     }
+    warn_of_debugging(&options->compile.extra);
     note_missing_flags(sweep);
     return MR_EXIT_DONE;
 }
@@ -139,7 +150,7 @@ static enum mr_exit run(struct mr_sweep *sweep, struct outputs *outputs,
                         const struct mr_options *options)
 {
     struct mr_error error;
-    if (!mr_plan_read(&sweep->plan, options, &error) ||
+    if (!mr_inputs_check_spared(options, &error) || !mr_plan_read(&sweep->plan, options, &error) ||
         !mr_compile_options_check(&options->compile, &error)) {
         return mr_complain(&error, MR_EXIT_USAGE);
     }

@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "app/console.h"
 #include "app/lab/scratch.h"
 #include "kernels/clock.h"
 #include "kernels/portable.h"
@@ -124,7 +125,8 @@ bool mr_process_call(struct mr_process *process, int (*function)(const void *arg
     *process = (struct mr_process){0};
     struct mr_child child;
     return start(&child, function, argument, -1, error) &&
-           mr_child_finish(&child, process, limit_s, NULL, error);
+           mr_child_finish(&child, process, limit_s, &mr_console_watch, error) &&
+           mr_watch_check(&mr_console_watch, 1, error);
 }
 
 bool mr_process_run(struct mr_process *process, const char *const *arguments, double limit_s,

@@ -20,8 +20,8 @@ struct mr_process {
 
 /*
  * Runs a NULL-terminated argument vector, found on PATH, with no shell and no input. It is false
- * only if the program could not be run: see `status` and `timed_out`. At the limit, the program and
- * all that it started are killed. Destroy the result either way.
+ * only if the program could not be run, or after Ctrl+C: see `status` and `timed_out`. At the limit
+ * the program and all that it started are killed. Destroy the result either way.
  */
 bool mr_process_run(struct mr_process *process, const char *const *arguments, double limit_s,
                     struct mr_error *error);

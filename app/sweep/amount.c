@@ -8,7 +8,7 @@
 
 #include "kernels/portable.h"
 
-static const char *const placeholders[] = {"{block}", "{block.y}", "{block.z}"};
+static const char *const placeholders[] = {"{block}", "{block.y}", "{block.z}", "{block.x}"};
 
 static bool read_number(const char **text, long double *value, struct mr_error *error)
 {
@@ -16,8 +16,11 @@ static bool read_number(const char **text, long double *value, struct mr_error *
     char *end = NULL;
     *value = strtold(start, &end);
     if (end == start) {
-        return *start ? MR_FAIL(error, "a number should stand at '%.40s'", start)
-                      : MR_FAIL(error, "a number is missing at the end");
+        return *start
+                   ? MR_FAIL(error,
+                             "a number should stand at '%.40s'; only + - * / and {block} are known",
+                             start)
+                   : MR_FAIL(error, "a number is missing at the end");
     }
     *text = end + strspn(end, " ");
     return true;
@@ -104,7 +107,7 @@ bool mr_mentions_block(const char *text)
 
 char *mr_expand_block(const char *text, struct mr_extent block, struct mr_error *error)
 {
-    const uint32_t sides[] = {block.x, block.y, block.z};
+    const uint32_t sides[] = {block.x, block.y, block.z, block.x};
     size_t room = 2 * strlen(text) + 1; /* no side is twice as long as its placeholder */
     char *copy = mr_allocate(room, 1, error);
     for (size_t length = 0; copy && *text;) {

@@ -1,12 +1,15 @@
 import json
 import os
+import signal
+import subprocess
 import sys
+import time
 import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 from compiling import EMPTY, main_with_compiler
-from product import SANITIZED, Case
+from product import PROGRAM, SANITIZED, Case, environment
 
 PROGRAM_WITH_MAIN = """\
 #include <cstdio>
@@ -175,6 +178,8 @@ class Files(Case):
             self.assertNotIn("source.cu", result.stderr)
         self.write("none.cu", "template <int N> __global__ void k() {}\n")
         self.write("empty.cu", EMPTY)
+        self.write("k.txt", EMPTY)
+        self.write("plain", EMPTY)
         for arguments, status, words in [
             (["none.cu"], 1, "has no kernel"),
             (["absent.cu"], 1, "absent.cu: No such file"),
@@ -192,6 +197,8 @@ class Files(Case):
             (["empty.cu", "--compiler", "gcc"], 2, "not nvcc or nvrtc"),
             (["empty.cu", "-I", "nowhere"], 1, "-I nowhere"),
             (["empty.cu", "-DX=$(touch made)"], 1, "shell"),
+            (["k.txt", "--json", "./k.txt"], 2, "would replace ./k.txt"),
+            (["plain"], 1, "write ./plain"),
             (["pragma5", "-DX"], 2, "compiled already"),
             (["--diff", "rolled"], 2, "--diff takes two"),
             ([], 2, "one kernel"),
@@ -211,6 +218,18 @@ class Files(Case):
     def test_an_option_with_no_value_takes_none_of_ours(self):
         self.write("empty.cu", EMPTY)
         self.assertIn("check its options", self.call("inspect", "empty.cu", "--", "-D", status=1).stderr)
+
+    def test_ctrl_c_stops_a_compile_and_leaves_nothing(self):
+        self.write("k.cu", '#include "never.h"\n')
+        os.mkfifo(self.folder / "never.h")
+        with subprocess.Popen([PROGRAM, "inspect", "k.cu", "--json", "k.json", "--timeout", "20"],
+                              cwd=self.folder, stderr=subprocess.PIPE, text=True,
+                              env={**environment(), "TMPDIR": str(self.folder)}) as process:
+            while process.poll() is None and not any(self.folder.glob("mandelroll-*/source.cu")):
+                time.sleep(0.01)
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.communicate(timeout=10)[1], "mandelroll: cancelled\n")
+        self.assertEqual(sorted(path.name for path in self.folder.iterdir()), ["k.cu", "never.h"])
 
     def test_a_missing_nvdisasm_says_how_to_get_it(self):
         self.write("empty.cu", EMPTY)

@@ -69,7 +69,7 @@ class Rewriting(SweepCase):
 
     def test_the_line_picks_the_kernel_and_the_block_reaches_the_compiler(self):
         text = PLAIN.replace("i < n", "i < TRIPS") + PLAIN.replace(" k(", " other(")
-        document = self.sweep(text, QUICK + "--line 4 --factors full --block 6,9 -D TRIPS={block}")
+        document = self.sweep(text, QUICK + "--line 4 --factors full --block 6,9 -D TRIPS={block.x}")
         self.assertEqual([(row["block"][0], row["copies"]) for row in document["variants"][1::2]],
                          [(6, 6), (9, 9)])
 
@@ -94,6 +94,7 @@ class Reports(SweepCase):
         self.assertIn("no times to plot", result.stderr)
         self.assertEqual([path.name for path in self.folder.iterdir()], ["k.cu"])
         self.assertIn("\n| 2 | 2 | ", self.call(*command, "--markdown").stdout)
+        self.assertIn("-G turns the optimizer off", self.call(*command[:-1], "as-written", "--", "-G").stderr)
 
     def test_the_examples_fit_their_command_lines(self):
         self.assertEqual(len(EXAMPLES), 5)
@@ -122,6 +123,8 @@ class Mistakes(SweepCase):
         self.refused(["sweep"], 2, "needs a CUDA file")
         self.refused(["sweep", "absent.cu", "--device", "cpu"], 1, "absent.cu")
         self.refuses("--plot a --json a", "the same file", 1)
+        self.refuses("--json ./k.cu", "would replace ./k.cu")
+        self.refuses("--plot " + self.write("", "k.cuh"), "would replace k.cuh")
 
     def test_arguments_that_do_not_fit_show_the_signature(self):
         self.write(PLAIN)

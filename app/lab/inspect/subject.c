@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "app/lab/card.h"
 #include "app/lab/own_image.h"
@@ -14,7 +15,8 @@ static bool load_own(struct mr_subject *subject, const struct mr_compile_options
     int card = options->arch ? mr_arch_number(options->arch) : mr_first_card_arch();
     struct mr_own_facts facts;
     if (!mr_own_load(&subject->compiled, &facts, subject->name, card, error)) {
-        return false;
+        return access(subject->name, F_OK) == 0 &&
+               MR_FAIL(error, "%s; for the file here, write ./%s", error->message, subject->name);
     }
     if (options->arch && !facts.runs) {
         return MR_FAIL(error, "this build has no machine code for %s: it was made by %s",
