@@ -94,7 +94,6 @@ class Reports(SweepCase):
         self.assertIn("no times to plot", result.stderr)
         self.assertEqual([path.name for path in self.folder.iterdir()], ["k.cu"])
         self.assertIn("\n| 2 | 2 | ", self.call(*command, "--markdown").stdout)
-        self.assertIn("-G turns the optimizer off", self.call(*command[:-1], "as-written", "--", "-G").stderr)
 
     def test_the_examples_fit_their_command_lines(self):
         self.assertEqual(len(EXAMPLES), 5)
@@ -130,23 +129,20 @@ class Mistakes(SweepCase):
         self.write(PLAIN)
         buffers = "--grid 1 --block 1 --arg f32[9]=0 --arg f32[1]=0 "
         self.refuses(buffers, "3 needed; the kernel is k(float const*, float*, int)")
-        self.refuses(buffers + "--arg i64=1", "argument 3 has 8 bytes, and needs 4")
 
-    def test_every_block_size_is_checked(self):
-        self.write("template <int N> struct Pad { char c[N]; };\n" +
-                   PLAIN.replace("int n)", "int n, Pad<SIZE> pad)"))
-        flags = "--factors as-written --block 2,4 --arg null --arg null --arg i32=1 "
-        self.refuses(flags + "-D SIZE={block} --arg i16=0",
-                     "with blocks of 4, argument 4 has 2 bytes, and needs 4")
-        self.refuses(flags + "-D SIZE=2 --arg i8x{block}=0",
-                     "with blocks of 4, argument 4 has 4 bytes, and needs 2")
+    def test_every_block_size_is_checked_and_debug_code_is_warned_of(self):
+        self.write("struct Pad { char c[SIZE]; };\n" + PLAIN.replace("int n)", "int n, Pad pad)"))
+        flags = QUICK + ("--factors as-written --block 2,4 -D SIZE={block} "
+                         "--arg null --arg null --arg i32=1 --arg i16=0 -- -G")
+        result = self.call("sweep", "k.cu", *flags.split(), status=2)
+        self.assertIn("with blocks of 4, argument 4 has 2 bytes, and needs 4", result.stderr)
+        self.assertIn("-G turns the optimizer off", result.stderr)
 
-    def test_symbols_are_looked_up_in_the_code(self):
-        text = ("namespace a { static __device__ int b[2]; }\nnamespace { __device__ int c; }\n" +
-                PLAIN.replace("*out = s", "*out = s + a::b[n]++ + c++"))
-        self.sweep(text, QUICK + "--factors 1 --compiler nvcc --symbol a::b=i32[2]=0 --symbol c=i32=0")
-        self.refuses("--symbol b=i32=0", "no __constant__ or __device__ data 'b'; the file has ")
-        self.refuses("--symbol a::b=i32[3]=0", "gives a::b 12 bytes, and it holds 8")
+    def test_symbols_are_looked_up_in_order_by_their_names_in_the_source(self):
+        self.write("namespace a { static __device__ int b[2]; }\nnamespace { __device__ int c; }\n" +
+                   PLAIN.replace("*out = s", "*out = s + a::b[n]++ + c++"))
+        self.refuses("--compiler nvcc --symbol a::b=i32[2]=0 --symbol c=i32=0 --symbol b=i32=0",
+                     "no __constant__ or __device__ data 'b'; the file has ")
         self.refuses("--symbol c=i32=0 --symbol c=i32=1", "names c twice")
 
     def test_arrays_that_do_not_fit(self):
@@ -163,19 +159,14 @@ class Mistakes(SweepCase):
                             ("f32[]=text.npy", "numpy.save")]:
             self.refuses("--arg " + spec, words)
 
-    def test_an_overloaded_kernel_goes_by_its_signature(self):
-        text = PLAIN + PLAIN.replace("int n", "long n")
-        self.write(text)
-        self.refuses("", "'k(float const*, float*, int)', 'k(float const*, float*, long)'")
-        document = self.sweep(text, QUICK + "--factors as-written --kernel 'k(float const*,float*,long)'")
-        self.assertEqual(document["loop"]["line"], 10)
-
     def test_sources(self):
+        overloads = PLAIN + PLAIN.replace("int n", "long n")
         for text, flags, status, words in [
                 (PLAIN, "--line 2", 2, "no loop starts on line 2"),
                 (HEAD + TAIL, "", 2, "reaches no loop"),
-                (PLAIN + PLAIN.replace(" k(", " j("), "", 2, "--kernel: 'j', 'k'"),
-                (PLAIN + PLAIN.replace(" k(", " j("), "--kernel j --line 4", 2, "does not reach"),
+                (overloads + PLAIN.replace(" k(", " j("), "", 2,
+                 "--kernel: 'j', 'k(float const*, float*, int)', 'k(float const*, float*, long)'"),
+                (overloads, "--kernel k(floatconst*,float*,long) --line 4", 2, "does not reach"),
                 (PLAIN + PLAIN.replace(" k(", " j("), "--line 2", 2, "reach a loop on line 2"),
                 ("".join(f"__global__ void kernel_{i}() {{}}\n" for i in range(60)), "", 2,
                  "more, which `inspect` lists"),

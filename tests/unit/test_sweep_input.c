@@ -249,6 +249,21 @@ TEST(the_pragma_replaces_only_that_of_its_loop)
     REFUSED(rewrite_body("CHECK(forward);", 1), "no loop");
 }
 
+TEST(a_symbol_gets_the_drivers_name_if_it_fits)
+{
+    static struct mr_arguments given;
+    char name[] = "a::b";
+    struct mr_cubin_variable variable = {"_ZN1a1bE", name, 8};
+    struct mr_cubin cubin = {.variables = &variable, .variable_count = 1};
+    const char *symbols[MR_MAX_BUFFERS] = {0};
+    OK(mr_arguments_add(&given, "f32[1]=0", &error) &&
+       mr_arguments_add_symbol(&given, "a::b=i32[2]=0", &error) &&
+       mr_signature_find_symbols(&cubin, &given, symbols, &error));
+    assert_string_equal(symbols[1], "_ZN1a1bE");
+    variable.bytes = 7;
+    REFUSED(mr_signature_find_symbols(&cubin, &given, symbols, &error), "8 bytes, and it holds 7");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -261,6 +276,7 @@ int main(void)
         cmocka_unit_test(comparisons_let_neither_nan_nor_integers_slip),
         cmocka_unit_test(the_block_size_reaches_every_option),
         cmocka_unit_test(the_pragma_replaces_only_that_of_its_loop),
+        cmocka_unit_test(a_symbol_gets_the_drivers_name_if_it_fits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
