@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "app/commands.h"
+#include "app/lab/inputs.h"
 #include "app/sweep/build.h"
 #include "app/sweep/signature.h"
 #include "app/sweep/sweep_report.h"
@@ -58,7 +59,16 @@ static void note_missing_flags(struct mr_sweep *sweep)
     }
 }
 
-/* Everything that can be wrong with the request shows here, after a single compile. */
+static void warn_of_debugging(const struct mr_names *extra)
+{
+    for (size_t i = 0; i < extra->count; i++) {
+        if (strcmp(extra->items[i], "-G") == 0 || strcmp(extra->items[i], "--device-debug") == 0) {
+            mr_say("warning: %s turns the optimizer off, and unrolling with it", extra->items[i]);
+        }
+    }
+}
+
+/* What is wrong with the request shows after a single compile, unless {block} changes the code. */
 static enum mr_exit prepare(struct mr_sweep *sweep)
 {
     const struct mr_options *options = sweep->plan.options;
@@ -68,10 +78,9 @@ static enum mr_exit prepare(struct mr_sweep *sweep)
         !mr_compiler_open(&sweep->compiler, &options->compile,
                           sweep->has_gpu ? &sweep->device : NULL, &error) ||
         !mr_build_original(sweep, &error)) {
-        char *messages =
-            original->compiled.rejected ? mr_compiled_messages(&original->compiled) : NULL;
-        fputs(messages ? messages : "", stderr);
-        free(messages);
+        if (original->compiled.rejected) {
+            mr_compiled_say(&original->compiled);
+        }
         return mr_complain(&error, MR_EXIT_FAILED);
     }
     if (!mr_sass_available(&error)) {
@@ -82,23 +91,25 @@ static enum mr_exit prepare(struct mr_sweep *sweep)
         mr_target_list_loops(sweep);
         return MR_EXIT_USAGE;
     }
-    if ((sweep->plan.launches || options->sweep.arguments.count > 0) &&
-        !mr_timing_check_arguments(sweep, 0, original->kernel, &error)) {
+    if (!mr_timing_check_arguments(sweep, &error)) {
         return mr_complain(&error, MR_EXIT_USAGE);
     }
+    warn_of_debugging(&options->compile.extra);
     note_missing_flags(sweep);
     return MR_EXIT_DONE;
 }
 
-static bool measure(struct mr_sweep *sweep, struct mr_error *error)
+static enum mr_exit measure(struct mr_sweep *sweep)
 {
+    struct mr_error error;
     struct mr_progress progress;
     mr_progress_begin(&progress, "compiling");
-    bool ok = mr_build_variants(sweep, &progress.watch, error);
+    bool built = mr_build_variants(sweep, &progress.watch, &error);
+    bool fits = built && mr_timing_check_arguments(sweep, &error);
     progress.label = "timing";
-    ok = ok && (sweep->untimed.message[0] || mr_timing_run(sweep, &progress.watch, error));
+    bool ok = fits && (sweep->untimed.message[0] || mr_timing_run(sweep, &progress.watch, &error));
     mr_progress_end(&progress);
-    return ok;
+    return ok ? MR_EXIT_DONE : mr_complain(&error, built && !fits ? MR_EXIT_USAGE : MR_EXIT_FAILED);
 }
 
 /* Returns whether any row has a time. */
@@ -139,7 +150,7 @@ static enum mr_exit run(struct mr_sweep *sweep, struct outputs *outputs,
                         const struct mr_options *options)
 {
     struct mr_error error;
-    if (!mr_plan_read(&sweep->plan, options, &error) ||
+    if (!mr_inputs_check_spared(options, &error) || !mr_plan_read(&sweep->plan, options, &error) ||
         !mr_compile_options_check(&options->compile, &error)) {
         return mr_complain(&error, MR_EXIT_USAGE);
     }
@@ -148,7 +159,8 @@ static enum mr_exit run(struct mr_sweep *sweep, struct outputs *outputs,
         return mr_complain(&error, MR_EXIT_FAILED);
     }
     enum mr_exit status = prepare(sweep);
-    if (status == MR_EXIT_DONE && !(measure(sweep, &error) && report(sweep, outputs, &error))) {
+    status = status == MR_EXIT_DONE ? measure(sweep) : status;
+    if (status == MR_EXIT_DONE && !report(sweep, outputs, &error)) {
         return mr_complain(&error, MR_EXIT_FAILED);
     }
     return status;

@@ -9,9 +9,10 @@
 #include "app/lab/fates.h"
 #include "app/lab/findings.h"
 #include "app/lab/flow.h"
-#include "app/lab/own_kernel.h"
 #include "app/lab/reach.h"
+#include "app/lab/source.h"
 #include "app/lab/text.h"
+#include "app/lab/updates.h"
 #include "render/formats/text_file.h"
 
 /* The toolkit's loops are not the user's to change. */
@@ -130,7 +131,10 @@ bool mr_analyse(struct mr_analysis *analysis, const struct mr_compiled *compiled
         !mr_cubin_read(&analysis->cubin, compiled->cubin, compiled->cubin_size, error)) {
         return false;
     }
-    name = name && compiled->symbol ? compiled->symbol : name;
+    /* An instance that is no kernel is missed under the name that the user gave. */
+    if (name && compiled->symbol && mr_cubin_find(cubin, compiled->symbol, error)) {
+        name = compiled->symbol;
+    }
     const struct mr_cubin_kernel *only = mr_cubin_find(cubin, name, error);
     bool ok = false;
     for (size_t i = 0; i < cubin->kernel_count; i++) {

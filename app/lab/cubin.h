@@ -1,4 +1,4 @@
-/* The kernels of a cubin, read from its ELF tables: no nvdisasm is needed. */
+/* The kernels and data of a cubin, read from its ELF tables: no nvdisasm is needed. */
 #ifndef MR_APP_LAB_CUBIN_H
 #define MR_APP_LAB_CUBIN_H
 
@@ -12,7 +12,7 @@ struct mr_cubin_kernel {
     char *signature; /* with its parameters' types; for extern "C", only the name */
     uint32_t symbol_index;
     int registers;
-    uint32_t stack_bytes, shared_bytes;
+    uint32_t stack_bytes;
     size_t code_bytes;
     uint64_t hash; /* of the machine code: equal hashes are the same machine code */
     uint32_t *parameter_bytes;
@@ -21,12 +21,21 @@ struct mr_cubin_kernel {
     size_t spill_count;
 };
 
+/* A __constant__ or __device__ variable. */
+struct mr_cubin_variable {
+    const char *symbol; /* as the driver knows it, which can change from compile to compile */
+    char *name;         /* such as "tables::weights" */
+    size_t bytes;
+};
+
 /* It points into the image, which must outlive it. */
 struct mr_cubin {
     const char *image;
     size_t size;
     struct mr_cubin_kernel *kernels; /* sorted by name */
     size_t kernel_count;
+    struct mr_cubin_variable *variables;
+    size_t variable_count;
     const char *ptx; /* that -lineinfo keeps, with zero bytes for line ends; or NULL */
     size_t ptx_size;
 };
@@ -35,12 +44,20 @@ struct mr_cubin {
 bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struct mr_error *error);
 void mr_cubin_destroy(struct mr_cubin *cubin);
 
-/* By symbol, by name whatever its spaces, or by the name of its template or without namespaces. */
+/* By symbol, signature or name, whatever the spaces; a name may lack namespaces and <...>. */
 bool mr_cubin_kernel_matches(const struct mr_cubin_kernel *kernel, const char *name);
+
+/* What to offer for --kernel: its name, or its signature if it is overloaded. */
+const char *mr_cubin_kernel_label(const struct mr_cubin *cubin,
+                                  const struct mr_cubin_kernel *kernel);
 
 /* The one kernel that matches, or for NULL the only one. The error lists the candidates. */
 const struct mr_cubin_kernel *mr_cubin_find(const struct mr_cubin *cubin, const char *name,
                                             struct mr_error *error);
+
+/* By name or by symbol. The error lists those that there are. */
+const struct mr_cubin_variable *mr_cubin_find_variable(const struct mr_cubin *cubin,
+                                                       const char *name, struct mr_error *error);
 
 static inline bool mr_same_machine_code(const struct mr_cubin_kernel *a,
                                         const struct mr_cubin_kernel *b)

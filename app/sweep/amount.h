@@ -2,13 +2,8 @@
 #ifndef MR_APP_SWEEP_AMOUNT_H
 #define MR_APP_SWEEP_AMOUNT_H
 
-#include <stdint.h>
-
+#include "app/lab/shape.h"
 #include "kernels/error.h"
-
-struct mr_extent {
-    uint32_t x, y, z;
-};
 
 /*
  * Reads a number and moves past it. Numbers may be joined by +, - and, binding tighter, by * and /.
@@ -33,7 +28,7 @@ struct mr_extent_name mr_extent_name(struct mr_extent extent);
 
 bool mr_mentions_block(const char *text);
 
-/* A copy, for the caller to free, with {block}, {block.y} and {block.z} replaced by its sides. */
+/* A copy, for the caller to free, with {block}, {block.y} and the like replaced by its sides. */
 char *mr_expand_block(const char *text, struct mr_extent block, struct mr_error *error);
 
 #endif

@@ -7,12 +7,15 @@
 #ifndef MR_APP_SWEEP_HEAT_H
 #define MR_APP_SWEEP_HEAT_H
 
-#include "app/sweep/loader.h"
+#include "app/lab/loader.h"
+#include "app/measure/trial.h"
+#include "app/sweep/arguments.h"
 
 struct mr_heat {
     struct mr_device_spec device;
     const struct mr_loader *loader;
     struct mr_program programs[MR_MAX_ENTRANTS];
+    const char *symbols[MR_MAX_ENTRANTS][MR_MAX_BUFFERS]; /* each input's, in each program */
     size_t count;
     struct mr_shape shape;
     struct mr_arguments *arguments;

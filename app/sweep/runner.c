@@ -1,6 +1,7 @@
 #include "app/sweep/runner.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "app/measure/figures.h"
 #include "app/sweep/workspace.h"
@@ -55,6 +56,23 @@ static bool launch(struct runner *runner, size_t entrant, double *elapsed_ms,
     return true;
 }
 
+static bool bind_symbols(struct runner *runner, size_t entrant, struct mr_error *error)
+{
+    const struct mr_heat *heat = runner->heat;
+    for (size_t i = 0; i < heat->arguments->input_count; i++) {
+        const struct mr_input *input = &heat->arguments->inputs[i];
+        void **memory = &runner->workspace.regions[i].memory[entrant];
+        if (input->is_symbol) {
+            *memory = heat->loader->find_symbol(&runner->loaded[entrant], heat->symbols[entrant][i],
+                                                error);
+        }
+        if (!*memory) {
+            return MR_FAIL(error, "--symbol %s: %s", input->label, error->message);
+        }
+    }
+    return true;
+}
+
 static bool load_all(struct runner *runner, struct mr_error *error)
 {
     const struct mr_heat *heat = runner->heat;
@@ -70,7 +88,7 @@ static bool load_all(struct runner *runner, struct mr_error *error)
         if (outcome->failed) {
             continue;
         }
-        if (!mr_workspace_bind_symbols(&runner->workspace, i, heat->loader, loaded, error)) {
+        if (!bind_symbols(runner, i, error)) {
             return false;
         }
         outcome->occupancy = loaded->occupancy;
@@ -252,7 +270,9 @@ bool mr_runner_run(const struct mr_heat *heat, struct mr_board *board, struct mr
     if (runner.lane_count == 0) {
         return true;
     }
-    runner.cache_bytes = heat->loader->cache_bytes(runner.device);
+    if (!heat->loader->cache_bytes(runner.device, &runner.cache_bytes, error)) {
+        return false;
+    }
     runner.evictor =
         heat->cold ? mr_device_alloc(runner.device, 2 * runner.cache_bytes, error) : NULL;
     if ((heat->cold && !runner.evictor) || !check_control(&runner, error) ||

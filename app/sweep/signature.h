@@ -1,5 +1,4 @@
-/* Whether the arguments fit the kernel. A launch cannot tell: it reads whatever bytes it is given.
- */
+/* Whether the arguments fit the kernel. A launch cannot tell: it takes any bytes. */
 #ifndef MR_APP_SWEEP_SIGNATURE_H
 #define MR_APP_SWEEP_SIGNATURE_H
 
@@ -9,6 +8,10 @@
 /* Their number and sizes; and, where the signature names plain types, their kinds. */
 bool mr_signature_check(const struct mr_cubin_kernel *kernel, const struct mr_arguments *arguments,
                         struct mr_error *error);
+
+/* Finds the driver's symbol for each --symbol, by its index among the inputs, if it has room. */
+bool mr_signature_find_symbols(const struct mr_cubin *cubin, const struct mr_arguments *arguments,
+                               const char *symbols[MR_MAX_BUFFERS], struct mr_error *error);
 
 /* Puts the signature and its parameters' sizes after the message. Always false. */
 bool mr_signature_explain(const struct mr_cubin_kernel *kernel, struct mr_error *error);

@@ -4,6 +4,7 @@
 
 #include "app/lab/analysis.h"
 #include "app/sweep/heat.h"
+#include "app/sweep/plan.h"
 
 /* One variant's machine code. */
 struct mr_sweep_code {
@@ -45,6 +46,12 @@ struct mr_sweep {
     struct mr_sweep_code codes[MR_MAX_BLOCKS][MR_MAX_ENTRANTS];
     struct mr_sweep_table tables[MR_MAX_BLOCKS];
 };
+
+/* The variants that run at a block size, in the order of the plan's factors. */
+static inline const struct mr_sweep_code *mr_sweep_codes(const struct mr_sweep *sweep, size_t block)
+{
+    return sweep->codes[sweep->plan.compiles_each_block ? block : 0];
+}
 
 static inline bool mr_row_is_timed(const struct mr_sweep_row *row)
 {

@@ -1,12 +1,15 @@
 import json
 import os
+import signal
+import subprocess
 import sys
+import time
 import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 from compiling import EMPTY, main_with_compiler
-from product import SANITIZED, Case
+from product import PROGRAM, SANITIZED, Case, environment
 
 PROGRAM_WITH_MAIN = """\
 #include <cstdio>
@@ -175,6 +178,8 @@ class Files(Case):
             self.assertNotIn("source.cu", result.stderr)
         self.write("none.cu", "template <int N> __global__ void k() {}\n")
         self.write("empty.cu", EMPTY)
+        self.write("k.txt", EMPTY)
+        self.write("plain", EMPTY)
         for arguments, status, words in [
             (["none.cu"], 1, "has no kernel"),
             (["absent.cu"], 1, "absent.cu: No such file"),
@@ -183,16 +188,48 @@ class Files(Case):
             (["empty.cu", "--arch", "sm_19", "--compiler", "nvrtc"], 1, "does not know the arch"),
             (["empty.cu", "--arch", "hopper"], 2, "no architecture"),
             (["empty.cu", "--", "-arch=sm_80"], 2, "with --arch"),
+            (["empty.cu", "--", "-o", "out"], 2, "nothing that is compiled here is kept"),
+            (["empty.cu", "--compiler", "nvrtc", "--", "-dlto"], 1, "made no machine code"),
+            (["empty.cu", "-I", "none.cu"], 1, "-I takes its folder"),
+            (["empty.cu", "--", "-I", "nowhere"], 1, "-I nowhere"),
             (["empty.cu", "--timeout", "0.02"], 1, "time limit of 0.02 s"),
             (["empty.cu", "--timeout", "soon"], 2, "--timeout"),
             (["empty.cu", "--compiler", "gcc"], 2, "not nvcc or nvrtc"),
             (["empty.cu", "-I", "nowhere"], 1, "-I nowhere"),
             (["empty.cu", "-DX=$(touch made)"], 1, "shell"),
+            (["k.txt", "--json", "./k.txt"], 2, "would replace ./k.txt"),
+            (["plain"], 1, "write ./plain"),
             (["pragma5", "-DX"], 2, "compiled already"),
             (["--diff", "rolled"], 2, "--diff takes two"),
             ([], 2, "one kernel"),
         ]:
             self.refused(["inspect", *arguments], status, words, env={"TMPDIR": str(self.folder)})
+
+    def test_a_wrong_instance_is_explained(self):
+        self.write("k.cu", EMPTY + "template <int N> __global__ void k() {}\n"
+                                   "template <int N> __device__ void helper() {}\n")
+        for compiler, kernel, words in [("nvcc", "nothing<3>", "nothing is no template"),
+                                        ("nvrtc", "nothing<int>", "nothing is no template"),
+                                        ("nvrtc", "k<int>", "do not fit the template k"),
+                                        ("nvrtc", "other<3>", '"other" is undefined'),
+                                        ("nvrtc", "helper<3>", "no kernel 'helper<3>'")]:
+            self.refused(["inspect", "k.cu", "--compiler", compiler, "--kernel", kernel], 1, words)
+
+    def test_an_option_with_no_value_takes_none_of_ours(self):
+        self.write("empty.cu", EMPTY)
+        self.assertIn("check its options", self.call("inspect", "empty.cu", "--", "-D", status=1).stderr)
+
+    def test_ctrl_c_stops_a_compile_and_leaves_nothing(self):
+        self.write("k.cu", '#include "never.h"\n')
+        os.mkfifo(self.folder / "never.h")
+        with subprocess.Popen([PROGRAM, "inspect", "k.cu", "--json", "k.json", "--timeout", "20"],
+                              cwd=self.folder, stderr=subprocess.PIPE, text=True,
+                              env={**environment(), "TMPDIR": str(self.folder)}) as process:
+            while process.poll() is None and not any(self.folder.glob("mandelroll-*/source.cu")):
+                time.sleep(0.01)
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.communicate(timeout=10)[1], "mandelroll: cancelled\n")
+        self.assertEqual(sorted(path.name for path in self.folder.iterdir()), ["k.cu", "never.h"])
 
     def test_a_missing_nvdisasm_says_how_to_get_it(self):
         self.write("empty.cu", EMPTY)

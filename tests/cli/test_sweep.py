@@ -69,7 +69,7 @@ class Rewriting(SweepCase):
 
     def test_the_line_picks_the_kernel_and_the_block_reaches_the_compiler(self):
         text = PLAIN.replace("i < n", "i < TRIPS") + PLAIN.replace(" k(", " other(")
-        document = self.sweep(text, QUICK + "--line 4 --factors full --block 6,9 -D TRIPS={block}")
+        document = self.sweep(text, QUICK + "--line 4 --factors full --block 6,9 -D TRIPS={block.x}")
         self.assertEqual([(row["block"][0], row["copies"]) for row in document["variants"][1::2]],
                          [(6, 6), (9, 9)])
 
@@ -122,12 +122,28 @@ class Mistakes(SweepCase):
         self.refused(["sweep"], 2, "needs a CUDA file")
         self.refused(["sweep", "absent.cu", "--device", "cpu"], 1, "absent.cu")
         self.refuses("--plot a --json a", "the same file", 1)
+        self.refuses("--json ./k.cu", "would replace ./k.cu")
+        self.refuses("--plot " + self.write("", "k.cuh"), "would replace k.cuh")
 
     def test_arguments_that_do_not_fit_show_the_signature(self):
         self.write(PLAIN)
         buffers = "--grid 1 --block 1 --arg f32[9]=0 --arg f32[1]=0 "
         self.refuses(buffers, "3 needed; the kernel is k(float const*, float*, int)")
-        self.refuses(buffers + "--arg i64=1", "argument 3 has 8 bytes, and needs 4")
+
+    def test_every_block_size_is_checked_and_debug_code_is_warned_of(self):
+        self.write("struct Pad { char c[SIZE]; };\n" + PLAIN.replace("int n)", "int n, Pad pad)"))
+        flags = QUICK + ("--factors as-written --block 2,4 -D SIZE={block} "
+                         "--arg null --arg null --arg i32=1 --arg i16=0 -- -G")
+        result = self.call("sweep", "k.cu", *flags.split(), status=2)
+        self.assertIn("with blocks of 4, argument 4 has 2 bytes, and needs 4", result.stderr)
+        self.assertIn("-G turns the optimizer off", result.stderr)
+
+    def test_symbols_are_looked_up_in_order_by_their_names_in_the_source(self):
+        self.write("namespace a { static __device__ int b[2]; }\nnamespace { __device__ int c; }\n" +
+                   PLAIN.replace("*out = s", "*out = s + a::b[n]++ + c++"))
+        self.refuses("--compiler nvcc --symbol a::b=i32[2]=0 --symbol c=i32=0 --symbol b=i32=0",
+                     "no __constant__ or __device__ data 'b'; the file has ")
+        self.refuses("--symbol c=i32=0 --symbol c=i32=1", "names c twice")
 
     def test_arrays_that_do_not_fit(self):
         self.write(PLAIN)
@@ -144,11 +160,13 @@ class Mistakes(SweepCase):
             self.refuses("--arg " + spec, words)
 
     def test_sources(self):
+        overloads = PLAIN + PLAIN.replace("int n", "long n")
         for text, flags, status, words in [
                 (PLAIN, "--line 2", 2, "no loop starts on line 2"),
                 (HEAD + TAIL, "", 2, "reaches no loop"),
-                (PLAIN + PLAIN.replace(" k(", " j("), "", 2, "--kernel: 'j', 'k'"),
-                (PLAIN + PLAIN.replace(" k(", " j("), "--kernel j --line 4", 2, "does not reach"),
+                (overloads + PLAIN.replace(" k(", " j("), "", 2,
+                 "--kernel: 'j', 'k(float const*, float*, int)', 'k(float const*, float*, long)'"),
+                (overloads, "--kernel k(floatconst*,float*,long) --line 4", 2, "does not reach"),
                 (PLAIN + PLAIN.replace(" k(", " j("), "--line 2", 2, "reach a loop on line 2"),
                 ("".join(f"__global__ void kernel_{i}() {{}}\n" for i in range(60)), "", 2,
                  "more, which `inspect` lists"),
