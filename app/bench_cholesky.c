@@ -81,7 +81,7 @@ enum mr_exit mr_bench_cholesky(const struct mr_options *options)
                                    : NULL;
     bool ok = device != NULL;
     if (ok) {
-        json_t *document = mr_report_document();
+        json_t *document = mr_json_document();
         json_object_update_new(document,
                                json_pack("{s:s, s:o, s:[], s:[]}", "benchmark", "cholesky",
                                          "device", mr_report_device(device), "cases", "results"));

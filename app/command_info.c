@@ -97,7 +97,7 @@ enum mr_exit mr_command_info(const struct mr_options *options)
     if (!mr_report_open(&report, options->json, &error)) {
         return mr_complain(&error, MR_EXIT_FAILED);
     }
-    json_t *document = mr_report_document();
+    json_t *document = mr_json_document();
     describe(document, report.prints_table);
     bool ok = mr_report_write(&report, document, &error);
     json_decref(document);

@@ -111,7 +111,7 @@ enum mr_exit mr_command_inspect(const struct mr_options *options)
     mr_console_catch_interrupts();
     struct mr_report report;
     struct mr_subject subjects[2] = {0};
-    json_t *document = mr_report_document();
+    json_t *document = mr_json_document();
     bool ok = mr_report_open(&report, options->json, &error) &&
               (options->diff ? inspect_two : inspect_one)(options, subjects, report.prints_table,
                                                           document, &error) &&

@@ -118,7 +118,7 @@ enum mr_exit mr_command_lab(const struct mr_options *options)
         return mr_complain(&error, MR_EXIT_USAGE);
     }
     struct mr_report report;
-    json_t *document = mr_report_document();
+    json_t *document = mr_json_document();
     json_t *pages = json_array();
     bool ok = mr_report_open(&report, options->json, &error);
     if (ok && (options->source || options->operands.count == 0)) {

@@ -41,7 +41,7 @@ static bool tell(const struct mr_options *options, const struct mr_location *loc
     if (!mr_report_open(&report, options->json, error)) {
         return false;
     }
-    json_t *document = mr_report_document();
+    json_t *document = mr_json_document();
     mr_location_json_add(document, &location->view, &location->palette);
     bool ok = (!options->output || convert(location, options->output, format, error)) &&
               mr_report_write(&report, document, error);

@@ -13,7 +13,7 @@ void mr_race_report_begin(struct mr_race_report *report, struct mr_device *devic
     *report = (struct mr_race_report){.device = device,
                                       .prints_table = prints_table,
                                       .ceiling_per_second = ceiling_per_second,
-                                      .document = mr_report_document(),
+                                      .document = mr_json_document(),
                                       .all_correct = true};
     json_object_update_new(report->document,
                            json_pack("{s:s, s:o, s:f, s:[], s:[]}", "benchmark", "mandelbrot",

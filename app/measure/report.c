@@ -3,13 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "render/formats/view_json.h"
-
-json_t *mr_report_document(void)
-{
-    return mr_json_document();
-}
-
 json_t *mr_report_device(const struct mr_device *device)
 {
     const struct mr_device_info *info = &device->info;

@@ -110,7 +110,7 @@ json_t *mr_sweep_json(const struct mr_sweep *sweep)
     }
     struct mr_advice advice = mr_advise(sweep);
     char *compiler = mr_compiler_describe(&sweep->compiler);
-    json_t *document = mr_report_document();
+    json_t *document = mr_json_document();
     json_object_update_new(
         document,
         json_pack("{s:o, s:o, s:o, s:o, s:{s:o, s:I, s:o}, s:f, s:o, s:o, s:o, s:o, s:o, s:o}",

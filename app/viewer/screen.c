@@ -82,7 +82,7 @@ static bool begin_screenshot(struct mr_screen *screen, struct mr_error *error)
 
 static bool begin_location(struct mr_screen *screen, struct mr_error *error)
 {
-    json_t *document = mr_report_document();
+    json_t *document = mr_json_document();
     mr_location_json_add(document, &screen->state->camera.view, &screen->state->palette);
     return mr_screenshot_begin(&screen->screenshot, NULL, (struct mr_size){0, 0},
                                (struct mr_png_notes){0}, document, error);

@@ -68,7 +68,7 @@ static json_t *listing_json(const struct mr_listing *listing)
 json_t *mr_snapshot(const struct mr_state *state, const struct mr_device *device)
 {
     const struct mr_camera *camera = &state->camera;
-    json_t *document = mr_report_document();
+    json_t *document = mr_json_document();
     mr_location_json_add(document, &camera->view, &state->palette);
     json_object_update_new(
         document, json_pack("{s:[II], s:s, s:b, s:o, s:s, s:b, s:b, s:b, s:o, s:o}", "size",

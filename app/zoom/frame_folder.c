@@ -43,7 +43,7 @@ static bool has_any_frame(const char *path)
 
 static json_t *describe(const struct mr_film *film)
 {
-    json_t *document = mr_report_document();
+    json_t *document = mr_json_document();
     mr_location_json_add(document, film->target, film->palette);
     json_object_update_new(document,
                            json_pack("{s:[i,i], s:i, s:i, s:s}", "size", (int)film->size.width,
