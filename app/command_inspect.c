@@ -1,7 +1,6 @@
 #include <string.h>
 
 #include "app/commands.h"
-#include "app/lab/inputs.h"
 #include "app/lab/inspect/subject.h"
 #include "app/lab/own_image.h"
 #include "app/measure/report.h"
@@ -105,7 +104,7 @@ static bool inspect_two(const struct mr_options *options, struct mr_subject subj
 enum mr_exit mr_command_inspect(const struct mr_options *options)
 {
     struct mr_error error;
-    if (!mr_inputs_check_spared(options, &error) || !check_usage(options, &error)) {
+    if (!check_usage(options, &error)) {
         return mr_complain(&error, MR_EXIT_USAGE);
     }
     mr_console_catch_interrupts();

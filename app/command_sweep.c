@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "app/commands.h"
-#include "app/lab/inputs.h"
 #include "app/sweep/build.h"
 #include "app/sweep/signature.h"
 #include "app/sweep/sweep_report.h"
@@ -150,7 +149,7 @@ static enum mr_exit run(struct mr_sweep *sweep, struct outputs *outputs,
                         const struct mr_options *options)
 {
     struct mr_error error;
-    if (!mr_inputs_check_spared(options, &error) || !mr_plan_read(&sweep->plan, options, &error) ||
+    if (!mr_plan_read(&sweep->plan, options, &error) ||
         !mr_compile_options_check(&options->compile, &error)) {
         return mr_complain(&error, MR_EXIT_USAGE);
     }

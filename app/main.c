@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "app/command_table.h"
+#include "app/inputs.h"
 
 static const struct mr_command *find_command(const char *name)
 {
@@ -65,7 +66,9 @@ static enum mr_exit run(struct mr_options *options, int argc, char **argv)
                      operands->items[named ? command->most_operands : 0]);
         return mr_complain(&error, MR_EXIT_USAGE);
     }
-    return command->run(options);
+    return mr_inputs_check_spared(options, command->mask, &error)
+               ? command->run(options)
+               : mr_complain(&error, MR_EXIT_USAGE);
 }
 
 int main(int argc, char **argv)

@@ -37,6 +37,18 @@ class Usage(Case):
         ]:
             self.refused(arguments.split(), 2, words)
 
+    def test_an_output_replaces_an_input_only_to_update_it(self):
+        for name in "a.kfr", "a.json":
+            self.call("location", "seahorse", "-o", name)
+        (self.folder / "a.map").write_text("1 2 3\n")
+        for arguments in ["render a.kfr -o ./a.kfr", "render a.json --counts a.json", "location a.kfr --json a.kfr",
+                          "render --palette a.map -o a.map", "bench mandelbrot --case a.json --json a.json"]:
+            self.refused(arguments.split(), 2, "would replace")
+        self.call("location", "a.kfr", "--iterations", 77, "-o", "a.kfr")
+        for source in "a.kfr", "a.png":
+            self.call("render", source, "--size", "9x9", "--device", "cpu", "-o", "a.png")
+        self.assertEqual(self.report("location", "a.png")["view"]["iterations"], 77)
+
     def test_files_that_cannot_be_used(self):
         (self.folder / "broken.json").write_text('{\n"view": ,}')
         (self.folder / "huge.json").write_text(" " * 5_000_000)
