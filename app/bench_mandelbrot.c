@@ -93,13 +93,14 @@ static bool race_all(const struct mr_options *options, struct cases *cases,
         struct mr_size size =
             size_of(options, location, renderer->device->spec.kind == MR_DEVICE_CUDA);
         bool deep = mr_view_is_deep(&location->view, size);
-        deadline_ms = (deep ? mr_now_ms() : deadline_ms) + CASE_BUDGET_MS * (deep ? 2 : 1);
+        deadline_ms = deep ? mr_now_ms() + 2 * CASE_BUDGET_MS
+                           : fmax(deadline_ms, mr_now_ms()) + CASE_BUDGET_MS;
         renderer->reference.begun = false; /* each case pays for an orbit of its own */
         struct mr_race race;
         struct mr_progress progress;
         mr_progress_begin(&progress, location->name);
         ok = mr_race_run(&race, renderer, &location->view, size, options->deep,
-                         fmax(deadline_ms - mr_now_ms(), 1), &progress.watch, error);
+                         deadline_ms - mr_now_ms(), &progress.watch, error);
         mr_progress_end(&progress);
         if (ok) {
             mr_race_report_add(report, location, size, &race);

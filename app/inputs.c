@@ -40,13 +40,13 @@ bool mr_inputs_check_spared(const struct mr_options *options, unsigned command,
     for (size_t i = 0; i < MR_COUNT(outputs); i++) {
         const char *path = outputs[i].path;
         struct stat file;
-        if (!path || ends_in(path, outputs[i].own_endings) || stat(path, &file) != 0 ||
-            !S_ISREG(file.st_mode)) {
+        if (!path || stat(path, &file) != 0 || !S_ISREG(file.st_mode)) {
             continue;
         }
-        if (ends_in(path, SOURCE_ENDINGS " " ARRAY_ENDING) ||
-            is_among(&file, options->operands.items, options->operands.count) ||
-            is_among(&file, options->cases.items, options->cases.count) ||
+        bool is_input = ends_in(path, SOURCE_ENDINGS " " ARRAY_ENDING) ||
+                        is_among(&file, options->operands.items, options->operands.count) ||
+                        is_among(&file, options->cases.items, options->cases.count);
+        if ((is_input && !ends_in(path, outputs[i].own_endings)) ||
             is_among(&file, &options->palette, 1)) {
             return MR_FAIL(error, "%s takes the file to write, and would replace %.200s",
                            outputs[i].flag, path);

@@ -88,7 +88,8 @@ bool mr_unequal_pair_run(struct mr_unequal_pair *pair, struct mr_device *device,
     pair->mask = mr_allocate(pixels, 1, error);
     course.reference = mr_allocate(pixels, sizeof(struct mr_sample), error);
     course.samples = mr_allocate(pixels, sizeof(struct mr_sample), error);
-    struct mr_trial trial = {ENTRANTS, BUDGET_MS, &course, run, 0};
+    struct mr_trial trial = {ENTRANTS, BUDGET_MS, &course, run,
+                             device->spec.kind == MR_DEVICE_CUDA ? MR_GPU_OVERTIME * BUDGET_MS : 0};
     struct mr_trial_result result;
     bool ok = pair->mask && course.reference && course.samples &&
               mr_buffer_reserve(&course.field, device, pixels * sizeof(struct mr_sample), error) &&

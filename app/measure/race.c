@@ -5,10 +5,6 @@
 #include "app/measure/spot_check.h"
 #include "render/pass.h"
 
-/* Every card gets the same picture, though some are 100 times slower: so a race may take this many
- * budgets. */
-#define OVERTIME 10
-
 struct course {
     struct mr_race *race;
     struct mr_renderer *renderer;
@@ -90,7 +86,7 @@ bool mr_race_run(struct mr_race *race, struct mr_renderer *renderer, const struc
     struct course course = {.race = race, .renderer = renderer, .view = view, .all_fit = true};
     bool on_gpu = renderer->device->spec.kind == MR_DEVICE_CUDA;
     struct mr_trial trial = {end - control, budget_ms, &course, run,
-                             on_gpu ? OVERTIME * budget_ms : 0};
+                             on_gpu ? MR_GPU_OVERTIME * budget_ms : 0};
     struct mr_trial_result result;
     size_t bytes = mr_size_pixels(size) * sizeof(struct mr_sample);
     bool ok = mr_renderer_stage(renderer, view, size, &mr_variants[end - 1], watch, &course.scene,

@@ -10,6 +10,9 @@
 
 #define MR_MAX_ENTRANTS 32
 
+/* In budgets. Every card gets the same work, though some are 100 times slower. */
+#define MR_GPU_OVERTIME 10
+
 struct mr_standing {
     bool correct;
     struct mr_summary time; /* no samples unless correct */

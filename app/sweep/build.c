@@ -68,7 +68,7 @@ static bool build(struct mr_sweep *sweep, size_t block, const char *replacement,
         expand(&tailored, options->defines.items, options->defines.count, size, &code->error) &&
         expand(&tailored, options->extra.items, options->extra.count, size, &code->error) &&
         mr_compile(&code->compiled, &tailored.compiler, &input, &code->error) &&
-        read_code(code, sweep->kernel_symbol ? sweep->kernel_symbol : options->kernel);
+        read_code(code, options->kernel);
     while (tailored.count > 0) {
         free(tailored.texts[--tailored.count]);
     }
@@ -81,11 +81,20 @@ bool mr_build_original(struct mr_sweep *sweep, struct mr_error *error)
     return build(sweep, 0, NULL, code) || MR_FAIL(error, "%s", code->error.message);
 }
 
+/* Among several kernels, the loop picks one anew in each compile, since their symbols can change.
+ */
 static void find_loop(const struct mr_sweep *sweep, struct mr_sweep_code *code)
 {
+    const struct mr_analysis *analysis = &code->analysis;
+    for (size_t i = 0; !code->kernel && i < analysis->kernel_count; i++) {
+        if (analysis->kernel_count == 1 ||
+            mr_analysis_loop_at(&analysis->kernels[i], sweep->loop_file, sweep->loop_line)) {
+            code->details = &analysis->kernels[i];
+            code->kernel = code->details->kernel;
+        }
+    }
     if (!code->kernel) {
-        code->details = code->analysis.kernels;
-        code->kernel = code->details->kernel;
+        mr_error_set(&code->error, "no kernel reaches the loop");
     }
     if (code->details) {
         code->loop = mr_analysis_loop_at(code->details, sweep->loop_file, sweep->loop_line);

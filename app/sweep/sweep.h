@@ -38,7 +38,6 @@ struct mr_sweep {
     struct mr_device device; /* a description only */
     struct mr_error untimed; /* what is missing for times; empty if nothing is */
 
-    const char *kernel_symbol; /* where the loop's line has picked the kernel */
     char loop_file[PATH_MAX];
     uint32_t loop_line;
     char old_pragma[80]; /* empty if the loop has none */

@@ -68,7 +68,6 @@ static bool choose_kernel(struct mr_sweep *sweep, struct mr_error *error)
     }
     code->details = found;
     code->kernel = found->kernel;
-    sweep->kernel_symbol = analysis->kernel_count > 1 ? found->kernel->symbol : NULL;
     return true;
 }
 

@@ -9,8 +9,8 @@
 #include "kernels/cholesky/problem.h"
 #include "kernels/device/cuda_call.h"
 
-/* As in CUDA 13 and 12. Either serves, whichever built the program. */
-static const char *const libraries[] = {"libcusolver.so.12", "libcusolver.so.11"};
+/* That of the toolkit that built the program, and then those of CUDA 13 and 12. */
+static const int versions[] = {CUSOLVER_VER_MAJOR, 12, 11};
 
 struct mr_cusolver {
     __typeof__(cusolverDnCreate) *create;
@@ -32,16 +32,16 @@ static bool find(void *library, const char *name, void *function, struct mr_erro
 static void *open_library(struct mr_error *error)
 {
     mr_error_set(error, "cannot find cuSOLVER, which comes with the CUDA Toolkit");
-    for (size_t i = 0; i < 2 * MR_COUNT(libraries); i++) {
+    for (size_t i = 0; i < 2 * MR_COUNT(versions); i++) {
         char path[PATH_MAX];
-        snprintf(path, sizeof path, "%s%s", i % 2 ? MR_CUDA_LIBRARY_FOLDER "/" : "",
-                 libraries[i / 2]);
+        snprintf(path, sizeof path, "%slibcusolver.so.%d", i % 2 ? MR_CUDA_LIBRARY_FOLDER "/" : "",
+                 versions[i / 2]);
         void *library = dlopen(path, RTLD_LAZY);
         if (library) {
             return library;
         }
         const char *reason = dlerror();
-        if (!strstr(reason, libraries[i / 2])) { /* it is there, and one that it needs is not */
+        if (!strstr(reason, "libcusolver")) { /* it is there, and one that it needs is not */
             mr_error_set(error, "cannot load cuSOLVER: %s", reason);
         }
     }

@@ -26,6 +26,13 @@ class Rewriting(SweepCase):
         self.assertEqual((self.folder / "k.cu").read_bytes(), text.encode())
         return rows["as-written"]["copies"]
 
+    def test_a_line_picks_a_kernel_whose_symbol_changes_between_compiles(self):
+        other = "__global__ void j(float *out) { *out = 1; }\n"
+        self.copies("namespace { " + PLAIN + other + "}\n", "--line 4")
+        text = f"template <int B> {PLAIN}template __global__ void k<SIZE>(const float *, float *, int);\n{other}"
+        document = self.sweep(text, QUICK + "--line 4 --factors 3 --block 32,64 -D SIZE={block}")
+        self.assertEqual([row["copies"] for row in document["variants"] if row["factor"] == "3"], [3, 3])
+
     def test_while_and_do(self):
         self.copies(HEAD + f"while (i < n) {{ {STEP} i++; }}\n" + TAIL)
         self.copies(HEAD + f"do {{\n{STEP}\n}} while (++i < n);\n" + TAIL)

@@ -47,6 +47,7 @@ class Usage(Case):
         self.call("location", "a.kfr", "--iterations", 77, "-o", "a.kfr")
         for source in "a.kfr", "a.png":
             self.call("render", source, "--size", "9x9", "--device", "cpu", "-o", "a.png")
+        self.refused("render --palette a.png -o a.png".split(), 2, "would replace")
         self.assertEqual(self.report("location", "a.png")["view"]["iterations"], 77)
 
     def test_files_that_cannot_be_used(self):

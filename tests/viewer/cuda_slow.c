@@ -17,6 +17,8 @@
 #define FP64_PER_SECOND 16.7e10
 #define FP32_LANES_IN_SM 128
 
+MR_DECLARE_CUDA_KERNEL(mr_cuda_cholesky_cusolver);
+
 static CUgreenCtx context;
 static double stretch = 1;
 
@@ -26,6 +28,7 @@ static struct record {
     const struct mr_cuda_kernel *kernel;
     const char *name;
     double longest_ms;
+    unsigned launches, held; /* and those of them that the host held up */
 } records[512];
 
 static const struct mr_cuda_kernel *queued;
@@ -55,7 +58,8 @@ static void find_in_driver(const char *name, void **function)
 static void print_records(void)
 {
     for (const struct record *record = records; record->kernel; record++) {
-        fprintf(stderr, "longest launch: %.2f ms %s\n", record->longest_ms, record->name);
+        fprintf(stderr, "%u launches, %u held, longest %.2f ms: %s\n", record->launches,
+                record->held, record->longest_ms, record->name);
     }
 }
 
@@ -82,18 +86,21 @@ static void shrink_card(void)
     atexit(print_records);
 }
 
-static void note(const struct mr_cuda_kernel *kernel, double elapsed_ms)
+static void note(const struct mr_cuda_kernel *kernel, double elapsed_ms, bool held)
 {
     struct record *record = records;
     while (record->kernel && record->kernel != kernel) {
         record++;
     }
     if (!record->kernel) {
-        *record = (struct record){kernel, "a library's", 0};
+        *record = (struct record){
+            .kernel = kernel, .name = kernel == &mr_cuda_cholesky_cusolver ? "cusolver" : "copy"};
         if (kernel->functions[0]) {
             cudaFuncGetName(&record->name, kernel->functions[0]);
         }
     }
+    record->launches++;
+    record->held += held;
     record->longest_ms = fmax(record->longest_ms, elapsed_ms);
 }
 
@@ -128,8 +135,9 @@ bool __wrap_mr_device_run(struct mr_device *device, const struct mr_launch *laun
     double real_ms = 0;
     bool ok = __real_mr_device_run(device, &own, &real_ms, error);
     /* While the host loads a kernel, the timer runs and the card is free. */
-    double busy_ms = real_ms - (queuing_ms > 1 ? fmin(queuing_ms, real_ms) : 0);
-    note(queued, stretch * busy_ms);
+    bool held = queuing_ms > 1;
+    double busy_ms = real_ms - (held ? fmin(queuing_ms, real_ms) : 0);
+    note(queued, stretch * busy_ms, held);
     double more_ms = (stretch - 1) * busy_ms;
     usleep((useconds_t)(1e3 * more_ms));
     pthread_mutex_unlock(&lock);

@@ -1,4 +1,5 @@
 """No launch outlasts 30 ms, from the first on, on a card with a hundredth of an H100's FP64 rate."""
+import json
 import os
 import re
 import sys
@@ -18,7 +19,8 @@ class SlowCard(WindowCase):
     def judge(self, messages, *kernels):
         """The kernels must all have been launched."""
         longest = {}
-        for ms, name in re.findall(r"longest launch: (\S+) ms (.+)", messages):
+        for launches, held, ms, name in re.findall(r"(\d+) launches, (\d+) held, longest (\S+) ms: (.+)", messages):
+            self.assertLessEqual(int(held), 1 + int(launches) // 10, f"too few of {name}'s were timed in full")
             longest[name] = max(float(ms), longest.get(name, 0))
         for kernel in kernels:
             self.assertTrue(any(kernel in name for name in longest), f"no {kernel} in {messages}")
@@ -29,10 +31,12 @@ class SlowCard(WindowCase):
     def run_slowly(self, *arguments):
         return self.call(*arguments, "--device", "cuda", program=SLOW).stderr
 
-    def test_the_card_is_slow(self):
-        self.run_slowly("bench", "mandelbrot", "--case", "forum", "--size", "64x64", "--json", "a.json")
-        rate = float(re.search(r'"fp64_per_second": ([^,]+)', (self.folder / "a.json").read_text())[1])
-        self.assertLess(rate, 17e10)
+    def test_the_card_is_slow_and_every_case_still_gets_samples_enough(self):
+        self.judge(self.run_slowly("bench", "mandelbrot", "--case", "seahorse", "--case", "elephant",
+                                   "--json", "a.json"), "ceiling", *KERNELS)
+        report = json.loads((self.folder / "a.json").read_text())
+        self.assertLess(report["fp64_per_second"], 17e10)
+        self.assertGreaterEqual(min(row["samples"] for row in report["results"]), 3)
 
     def test_render(self):
         self.judge("".join(self.run_slowly("render", *view, "-o", "a.png") for view in [
@@ -72,7 +76,7 @@ class SlowCard(WindowCase):
                            (["d"] + ["Left"] * 31, "f32-n1")]:
             self.xdo("key", "--delay", 5, "shift", *keys)
             self.shot_when(lambda shot: time.sleep(0.5) or case in [row["case"] for row in shot.get("cholesky", [])])
-        self.judge(self.quit(), "cholesky_make", "cholesky_judge", "cholesky_tuned", "a library's")
+        self.judge(self.quit(), "cholesky_make", "cholesky_judge", "cholesky_tuned", "cusolver")
 
 
 if not os.path.exists(SLOW):
