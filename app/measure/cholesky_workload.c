@@ -2,8 +2,10 @@
 
 #include "render/pace.h"
 
-/* The first launch of any kernel covers this much, which is quick on any device. */
+/* A kernel's first launch is within both of these, which is quick on any device. Much of cuSOLVER's
+ * time is for each matrix, however small. */
 #define FIRST_CHUNK_BYTES ((size_t)256 << 10)
+#define FIRST_CHUNK_MATRICES ((size_t)2048)
 
 void mr_cholesky_workload_destroy(struct mr_cholesky_workload *workload)
 {
@@ -51,6 +53,7 @@ static bool run_in_chunks(struct mr_cholesky_workload *workload, const struct mr
                           double *total_ms, struct mr_error *error)
 {
     size_t least = MR_DIVIDE_UP(FIRST_CHUNK_BYTES / mr_matrix_bytes(problem->batch.shape), 4) * 4;
+    least = MR_MIN(least, FIRST_CHUNK_MATRICES);
     *total_ms = 0;
     workload->launches = 0;
     for (size_t start = 0; start < problem->batch.count;) {

@@ -85,7 +85,10 @@ TEST(the_batch_shrinks_to_fit)
 TEST(no_launch_is_long_on_a_slow_device)
 {
     ms_a_matrix = 3e-3;
-    struct mr_cholesky_race race = race_of(4 << 20);
+    struct mr_cholesky_race race;
+    track.batch_bytes = 1 << 20;
+    OK(mr_cholesky_race_run(&race, &track, (struct mr_cholesky_case){MR_F32, 1}, 1, NULL, &error));
+    race = race_of(4 << 20);
     ms_a_matrix = 0;
     assert_true(longest_ms <= 30 && race.rows[MR_CHOLESKY_tuned].launches > 3);
     NEAR(race.rows[MR_CHOLESKY_tuned].standing.time.median_ms, 3e-3 * (double)race.count, 1e-9);

@@ -46,9 +46,14 @@ class WindowCase(Case):
             "search", "--onlyvisible", "--name", "^Mandelroll$", check=False), "the window")
         self.point(5, 5)
         # SDL replaces its window as it picks a visual, so the first one found may not be the last.
-        until(lambda: self.xdo("key", "s") or time.sleep(0.3) or self.point(5, 5)
+        presses = []
+        until(lambda: presses.append(self.xdo("key", "s")) or time.sleep(0.3) or self.point(5, 5)
               or list(self.shots.glob("*.png")), "the first screenshot")
-        time.sleep(0.3)
+        # After a slow start more are on their way, and none may pass for a later one.
+        def count():
+            return len(list(self.shots.glob("*.png")))
+        until(lambda: count() == len(presses) or count() == (time.sleep(0.15 * len(presses)) or count()),
+              "the last of the first screenshots")
 
     def alive(self):
         if self.process.poll() is not None:
