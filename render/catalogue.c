@@ -28,15 +28,13 @@ json_t *mr_catalogue_entry(const struct mr_asset *catalogue, size_t index)
     return entry;
 }
 
-static void list_names(const struct mr_asset *catalogue, char *names, size_t size)
+static void list_names(const json_t *list, char *names, size_t size)
 {
-    json_t *list = load(catalogue);
     names[0] = '\0';
     for (size_t i = 0; i < json_array_size(list); i++) {
         size_t used = strlen(names);
         snprintf(names + used, size - used, "%s%s", i ? ", " : "", name_at(list, i));
     }
-    json_decref(list);
 }
 
 bool mr_catalogue_find(const struct mr_asset *catalogue, const char *noun, const char *name,
@@ -50,11 +48,11 @@ bool mr_catalogue_find(const struct mr_asset *catalogue, const char *noun, const
             found = true;
         }
     }
-    json_decref(list);
     if (!found) {
         char names[320];
-        list_names(catalogue, names, sizeof names);
+        list_names(list, names, sizeof names);
         mr_error_set(error, "there is no %s '%.100s'; the built-in ones are %s", noun, name, names);
     }
+    json_decref(list);
     return found;
 }

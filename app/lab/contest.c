@@ -69,7 +69,8 @@ bool mr_contest_run(struct mr_contest *contest, struct mr_device *card,
         .arguments = {(void *)&arena.in.memory, (void *)&arena.out.memory, &arena.n},
         .reference = mr_allocate(contest->out_bytes, 1, error),
         .words = mr_allocate(contest->out_bytes, 1, error)};
-    struct mr_trial trial = {contest->count, BUDGET_MS, &arena, run, MR_GPU_OVERTIME * BUDGET_MS};
+    struct mr_trial trial = {contest->count, BUDGET_MS, &arena, run,
+                             mr_trial_overtime_ms(card, BUDGET_MS)};
     bool ok = arena.reference && arena.words &&
               mr_buffer_reserve(&arena.in, card, contest->in_bytes, error) &&
               mr_buffer_reserve(&arena.out, card, contest->out_bytes, error) &&

@@ -89,7 +89,7 @@ bool mr_unequal_pair_run(struct mr_unequal_pair *pair, struct mr_device *device,
     course.reference = mr_allocate(pixels, sizeof(struct mr_sample), error);
     course.samples = mr_allocate(pixels, sizeof(struct mr_sample), error);
     struct mr_trial trial = {ENTRANTS, BUDGET_MS, &course, run,
-                             device->spec.kind == MR_DEVICE_CUDA ? MR_GPU_OVERTIME * BUDGET_MS : 0};
+                             mr_trial_overtime_ms(device, BUDGET_MS)};
     struct mr_trial_result result;
     bool ok = pair->mask && course.reference && course.samples &&
               mr_buffer_reserve(&course.field, device, pixels * sizeof(struct mr_sample), error) &&

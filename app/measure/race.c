@@ -84,9 +84,8 @@ bool mr_race_run(struct mr_race *race, struct mr_renderer *renderer, const struc
     size_t end = with_deep || control >= MR_DIRECT_COUNT ? MR_VARIANT_COUNT : MR_DIRECT_COUNT;
     *race = (struct mr_race){.control = control, .end = end, .differing = -1};
     struct course course = {.race = race, .renderer = renderer, .view = view, .all_fit = true};
-    bool on_gpu = renderer->device->spec.kind == MR_DEVICE_CUDA;
     struct mr_trial trial = {end - control, budget_ms, &course, run,
-                             on_gpu ? MR_GPU_OVERTIME * budget_ms : 0};
+                             mr_trial_overtime_ms(renderer->device, budget_ms)};
     struct mr_trial_result result;
     size_t bytes = mr_size_pixels(size) * sizeof(struct mr_sample);
     bool ok = mr_renderer_stage(renderer, view, size, &mr_variants[end - 1], watch, &course.scene,

@@ -11,6 +11,7 @@
 #define LEAST_ROUNDS 15
 #define MOST_ROUNDS 300
 #define SETTLED 0.003
+#define OVERTIME_BUDGETS 10
 
 /* A card's timer moves in steps within these bounds. */
 #define FINEST_TICK_MS 1e-5
@@ -176,6 +177,11 @@ static void judge(struct sampler *sampler)
                        : mr_verdict_of(&standing->time, &control->time, result->noise_floor);
         }
     }
+}
+
+double mr_trial_overtime_ms(const struct mr_device *device, double budget_ms)
+{
+    return device->spec.kind == MR_DEVICE_CUDA ? OVERTIME_BUDGETS * budget_ms : 0;
 }
 
 bool mr_trial_run(const struct mr_trial *trial, const struct mr_watch *watch,

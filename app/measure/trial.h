@@ -6,12 +6,10 @@
 #define MR_APP_MEASURE_TRIAL_H
 
 #include "app/measure/verdict.h"
+#include "kernels/device/device.h"
 #include "render/watch.h"
 
 #define MR_MAX_ENTRANTS 32
-
-/* In budgets. Every card gets the same work, though some are 100 times slower. */
-#define MR_GPU_OVERTIME 10
 
 struct mr_standing {
     bool correct;
@@ -33,6 +31,9 @@ struct mr_trial {
     /* Past its budget it may go on until this long, if that gives it the rounds for a verdict. */
     double overtime_ms;
 };
+
+/* For work that is the same on every card, though some are 100 times slower. The CPU gets none. */
+double mr_trial_overtime_ms(const struct mr_device *device, double budget_ms);
 
 struct mr_trial_result {
     struct mr_standing standings[MR_MAX_ENTRANTS];

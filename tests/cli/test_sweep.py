@@ -136,6 +136,7 @@ class Mistakes(SweepCase):
         self.write(PLAIN)
         buffers = "--grid 1 --block 1 --arg f32[9]=0 --arg f32[1]=0 "
         self.refuses(buffers, "3 needed; the kernel is k(float const*, float*, int)")
+        self.refuses(buffers + "--arg i64=1", "argument 3 has 8 bytes, and needs 4")
 
     def test_every_block_size_is_checked_and_debug_code_is_warned_of(self):
         self.write("struct Pad { char c[SIZE]; };\n" + PLAIN.replace("int n)", "int n, Pad pad)"))
@@ -174,6 +175,7 @@ class Mistakes(SweepCase):
                 (overloads + PLAIN.replace(" k(", " j("), "", 2,
                  "--kernel: 'j', 'k(float const*, float*, int)', 'k(float const*, float*, long)'"),
                 (overloads, "--kernel k(floatconst*,float*,long) --line 4", 2, "does not reach"),
+                (PLAIN + PLAIN.replace(" k(", " j("), "--kernel j --line 4", 2, "does not reach"),
                 (PLAIN + PLAIN.replace(" k(", " j("), "--line 2", 2, "reach a loop on line 2"),
                 ("".join(f"__global__ void kernel_{i}() {{}}\n" for i in range(60)), "", 2,
                  "more, which `inspect` lists"),
