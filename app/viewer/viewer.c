@@ -11,6 +11,12 @@
 /* Redrawing takes the device from the work that is being timed, so progress is shown sparingly. */
 #define PROGRESS_EVERY_MS 300.0
 
+/*
+ * SDL's wait can end this late, which is most of a frame on a fast GPU and would make a dive
+ * judder. So the end of a wait is spent on the mailbox, which wakes on time but is deaf to input.
+ */
+#define WAKE_SLACK_MS 2.0
+
 /* A dive waits when the newest picture is this many doublings behind it. */
 #define MOST_LAG 5
 
@@ -323,14 +329,12 @@ static void handle_events(struct mr_viewer *viewer, double until_ms)
     double now_ms = mr_now_ms();
     double wait_ms = fmin(until_ms - now_ms, 60000);
     bool imminent = order->kind != MR_JOB_NONE && now_ms - order->posted_ms < HOLD_MS;
-    /* SDL's wait is only good to a millisecond or so, which is most of a frame on a fast GPU. */
-    if (wait_ms > 0 && (imminent || wait_ms < 1)) {
-        mr_mailbox_await_news(&viewer->engine.worker.mailbox, fmin(wait_ms, 2));
-        wait_ms = 0;
+    int coarse_ms = imminent ? 0 : (int)fmax(wait_ms - WAKE_SLACK_MS, 0);
+    if (coarse_ms == 0 && wait_ms > 0) {
+        mr_mailbox_await_news(&viewer->engine.worker.mailbox, fmin(wait_ms, WAKE_SLACK_MS));
     }
     SDL_Event event;
-    for (int got = wait_ms >= 1 ? SDL_WaitEventTimeout(&event, (int)wait_ms)
-                                : SDL_PollEvent(&event);
+    for (int got = coarse_ms > 0 ? SDL_WaitEventTimeout(&event, coarse_ms) : SDL_PollEvent(&event);
          got; got = SDL_PollEvent(&event)) {
         viewer->has_input |= mr_input_handle(&viewer->input, &viewer->state, &event);
         if (viewer->state.wants_screenshots > 0 && !viewer->screen.screenshot.errand.busy) {
