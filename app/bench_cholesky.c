@@ -1,5 +1,5 @@
 #include "app/commands.h"
-#include "app/measure/cholesky_report.h"
+#include "app/races/cholesky_report.h"
 #include "app/setup.h"
 
 #define GPU_BUDGET_MS 500.0

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "app/commands.h"
-#include "app/measure/race_report.h"
+#include "app/races/race_report.h"
 #include "app/setup.h"
 #include "kernels/clock.h"
 #include "kernels/device/ceiling.h"

@@ -2,7 +2,7 @@
 #ifndef MR_APP_VIEWER_BOARD_H
 #define MR_APP_VIEWER_BOARD_H
 
-#include "app/measure/cholesky_race.h"
+#include "app/races/cholesky_race.h"
 
 struct mr_board {
     bool shown;

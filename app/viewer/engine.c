@@ -1,6 +1,6 @@
 #include "app/viewer/engine.h"
 
-#include "app/measure/race_report.h"
+#include "app/races/race_report.h"
 #include "app/setup.h"
 #include "app/viewer/window.h"
 #include "render/gl/interop.h"

@@ -5,8 +5,8 @@
 #include <pthread.h>
 
 #include "app/lab/unequal_pair.h"
-#include "app/measure/cholesky_race.h"
-#include "app/measure/race.h"
+#include "app/races/cholesky_race.h"
+#include "app/races/race.h"
 #include "app/viewer/camera.h"
 #include "app/viewer/shot.h"
 #include "render/palette.h"

@@ -1,5 +1,5 @@
-#include "app/measure/cholesky_report.h"
 #include "app/measure/figures.h"
+#include "app/races/cholesky_report.h"
 #include "app/viewer/actions.h"
 #include "app/viewer/panels.h"
 

@@ -2,7 +2,7 @@
 #ifndef MR_APP_VIEWER_TIMINGS_H
 #define MR_APP_VIEWER_TIMINGS_H
 
-#include "app/measure/race.h"
+#include "app/races/race.h"
 
 #define MR_RECENT_TIMES 15
 

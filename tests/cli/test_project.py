@@ -10,6 +10,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 from product import PROGRAM, ROOT, SANITIZED, Case, main, pixels
 
 LAYERS = ["kernels/", "render/", "render/gl/", "app/"]
+APP_FOLDERS = ["measure", "lab", "races", "viewer", "sweep", "zoom", "package"]
 
 
 def layer(path):
@@ -29,6 +30,13 @@ class Project(Case):
                  for header in re.findall(r'#include "(.*)"', text)]
         self.assertGreater(len(edges), 100)
         self.assertEqual([edge for edge in edges if layer(edge[1]) > layer(edge[0])], [])
+
+    def test_includes_between_the_folders_of_app_point_one_way(self):
+        edges = {(path.split("/")[1], folder) for path, text in sources("app") if path.count("/") > 1
+                 for folder in re.findall(r'#include "app/(\w+)/', text)}
+        self.assertIn(("lab", "measure"), edges)
+        self.assertEqual([(user, used) for user, used in edges
+                          if APP_FOLDERS.index(used) > APP_FOLDERS.index(user)], [])
 
     def test_lower_layers_neither_print_nor_open_windows(self):
         for path, text in sources("kernels", "render"):

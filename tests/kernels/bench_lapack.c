@@ -5,8 +5,8 @@
  */
 #include <lapacke.h>
 
-#include "app/measure/cholesky_workload.h"
 #include "app/measure/report.h"
+#include "app/races/cholesky_workload.h"
 #include "kernels/device/cpu.h"
 #include "tests/support/support.h"
 

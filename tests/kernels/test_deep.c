@@ -1,5 +1,5 @@
 /* `perturb` and `bla` against direct iteration in MPFR, and against each other. */
-#include "app/measure/race.h"
+#include "app/races/race.h"
 #include "render/deep/nucleus.h"
 #include "render/motion.h"
 #include "render/pass.h"

@@ -2,7 +2,7 @@
  * Slicing, on a slowed device. A card's own times are multiplied by 100. The CPU's are too noisy
  * for a test, so there the time is worked out from the iterations that a slice really did.
  */
-#include "app/measure/race.h"
+#include "app/races/race.h"
 #include "render/pass.h"
 #include "tests/support/oracle.h"
 #include "tests/support/support.h"

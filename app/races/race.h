@@ -1,6 +1,6 @@
 /* The Mandelbrot kernels on one scene, through the harness. */
-#ifndef MR_APP_MEASURE_RACE_H
-#define MR_APP_MEASURE_RACE_H
+#ifndef MR_APP_RACES_RACE_H
+#define MR_APP_RACES_RACE_H
 
 #include "app/measure/trial.h"
 #include "render/renderer.h"

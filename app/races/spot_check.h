@@ -1,6 +1,6 @@
 /* Holds a few pixels of a field to a plain loop on the host. Both add to `wrong`. */
-#ifndef MR_APP_MEASURE_SPOT_CHECK_H
-#define MR_APP_MEASURE_SPOT_CHECK_H
+#ifndef MR_APP_RACES_SPOT_CHECK_H
+#define MR_APP_RACES_SPOT_CHECK_H
 
 #include "render/renderer.h"
 

@@ -1,8 +1,8 @@
-#include "app/measure/race.h"
+#include "app/races/race.h"
 
 #include <string.h>
 
-#include "app/measure/spot_check.h"
+#include "app/races/spot_check.h"
 #include "render/pass.h"
 
 struct course {

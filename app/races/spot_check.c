@@ -1,4 +1,4 @@
-#include "app/measure/spot_check.h"
+#include "app/races/spot_check.h"
 
 #include "kernels/mandelbrot/step.h"
 #include "render/deep/precise.h"

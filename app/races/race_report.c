@@ -1,4 +1,4 @@
-#include "app/measure/race_report.h"
+#include "app/races/race_report.h"
 
 #include "app/lab/own_kernel.h"
 #include "app/measure/figures.h"

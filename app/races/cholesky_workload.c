@@ -1,4 +1,4 @@
-#include "app/measure/cholesky_workload.h"
+#include "app/races/cholesky_workload.h"
 
 #include "render/pace.h"
 

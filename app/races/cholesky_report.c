@@ -1,4 +1,4 @@
-#include "app/measure/cholesky_report.h"
+#include "app/races/cholesky_report.h"
 
 #include "app/measure/figures.h"
 

@@ -1,9 +1,9 @@
 /* Races as rows of a table and of JSON. */
-#ifndef MR_APP_MEASURE_RACE_REPORT_H
-#define MR_APP_MEASURE_RACE_REPORT_H
+#ifndef MR_APP_RACES_RACE_REPORT_H
+#define MR_APP_RACES_RACE_REPORT_H
 
-#include "app/measure/race.h"
 #include "app/measure/report.h"
+#include "app/races/race.h"
 #include "render/location.h"
 
 /* The name of an earlier variant that is the same machine code on this card, or NULL. */
