@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "app/lab/process.h"
+#include "kernels/shared_library.h"
 
 enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 };
 

@@ -8,9 +8,9 @@
 #include <string.h>
 
 #include "app/lab/elf.h"
-#include "app/lab/process.h"
 #include "app/lab/text.h"
 #include "kernels/portable.h"
+#include "kernels/shared_library.h"
 
 #define IS_KERNEL 0x10         /* in a symbol's st_other */
 #define CUDA_OBJECT STT_LOPROC /* a variable's type in relocatable code */

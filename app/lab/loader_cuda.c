@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/lab/process.h"
 #include "kernels/device/cuda_call.h"
 #include "kernels/portable.h"
+#include "kernels/shared_library.h"
 
 #define DRIVER_CALLS(CALL)                                                                         \
     CALL(cuGetErrorString)                                                                         \

@@ -8,6 +8,7 @@
 
 #include "app/lab/scratch.h"
 #include "kernels/portable.h"
+#include "kernels/shared_library.h"
 
 /* The few calls that are needed, declared here so that a build without CUDA has them too. */
 struct nvrtc {

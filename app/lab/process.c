@@ -1,6 +1,5 @@
 #include "app/lab/process.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -177,11 +176,4 @@ bool mr_process_find_tool(const char *name, char path[PATH_MAX])
         }
     }
     return false;
-}
-
-bool mr_library_bind(void *library, const char *name, void *function)
-{
-    void *address = dlsym(library, name);
-    memcpy(function, &address, sizeof address);
-    return address;
 }

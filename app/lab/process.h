@@ -49,7 +49,4 @@ bool mr_child_finish(struct mr_child *child, struct mr_process *process, double 
 /* Finds a program of the CUDA Toolkit: on PATH, beside this program, or in the usual folders. */
 bool mr_process_find_tool(const char *name, char path[PATH_MAX]);
 
-/* dlsym for a function: `function` is the address of the pointer. False if there is none. */
-bool mr_library_bind(void *library, const char *name, void *function);
-
 #endif

@@ -8,6 +8,7 @@
 
 #include "kernels/cholesky/problem.h"
 #include "kernels/device/cuda_call.h"
+#include "kernels/shared_library.h"
 
 /* That of the toolkit that built the program, and then those of CUDA 13 and 12. */
 static const int versions[] = {CUSOLVER_VER_MAJOR, 12, 11};
@@ -21,13 +22,6 @@ struct mr_cusolver {
     cusolverDnHandle_t handle;
     cusolverStatus_t refusal;
 };
-
-static bool find(void *library, const char *name, void *function, struct mr_error *error)
-{
-    void *address = dlsym(library, name);
-    memcpy(function, (const void *)&address, sizeof address);
-    return address || MR_FAIL(error, "cuSOLVER has no %s", name);
-}
 
 static void *open_library(struct mr_error *error)
 {
@@ -51,11 +45,13 @@ static void *open_library(struct mr_error *error)
 static bool load(struct mr_cusolver *cusolver, struct mr_error *error)
 {
     void *library = open_library(error);
-    return library && find(library, "cusolverDnCreate", (void *)&cusolver->create, error) &&
-           find(library, "cusolverDnDestroy", (void *)&cusolver->destroy, error) &&
-           find(library, "cusolverDnSetStream", (void *)&cusolver->set_stream, error) &&
-           find(library, "cusolverDnDpotrfBatched", (void *)&cusolver->potrf_f64, error) &&
-           find(library, "cusolverDnSpotrfBatched", (void *)&cusolver->potrf_f32, error);
+    return library &&
+           ((mr_library_bind(library, "cusolverDnCreate", (void *)&cusolver->create) &&
+             mr_library_bind(library, "cusolverDnDestroy", (void *)&cusolver->destroy) &&
+             mr_library_bind(library, "cusolverDnSetStream", (void *)&cusolver->set_stream) &&
+             mr_library_bind(library, "cusolverDnDpotrfBatched", (void *)&cusolver->potrf_f64) &&
+             mr_library_bind(library, "cusolverDnSpotrfBatched", (void *)&cusolver->potrf_f32)) ||
+            MR_FAIL(error, "cannot use cuSOLVER: %s", dlerror()));
 }
 
 struct mr_cusolver *mr_cusolver_open(struct mr_device *device, struct mr_error *error)
