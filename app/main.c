@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "app/command_table.h"
-#include "app/inputs.h"
+#include "app/output_names.h"
 
 static const struct mr_command *find_command(const char *name)
 {
@@ -66,7 +66,7 @@ static enum mr_exit run(struct mr_options *options, int argc, char **argv)
                      operands->items[named ? command->most_operands : 0]);
         return mr_complain(&error, MR_EXIT_USAGE);
     }
-    return mr_inputs_check_spared(options, command->mask, &error)
+    return mr_output_names_check(options, command->mask, &error)
                ? command->run(options)
                : mr_complain(&error, MR_EXIT_USAGE);
 }

@@ -50,6 +50,16 @@ class Usage(Case):
         self.refused("render --palette a.png -o a.png".split(), 2, "would replace")
         self.assertEqual(self.report("location", "a.png")["view"]["iterations"], 77)
 
+    def test_an_output_is_not_named_like_another_format(self):
+        for arguments, words in [("render -o a.jpg", "-o writes a .png"), ("render -o a.JPEG", "a.JPEG"),
+                                 ("render --counts a.png", "--counts writes a .npy"),
+                                 ("sweep k.cu --plot a.svg", "--plot writes a .png"),
+                                 ("info --json a.csv", "--json writes a .json")]:
+            self.refused(arguments.split(), 2, words)
+        for name in "a.PNG", "a", "a.jpg.part-of-it", "zoom-1.5":
+            self.call("render", "--size", "9x9", "--device", "cpu", "-o", name)
+            self.assertEqual((self.folder / name).read_bytes()[1:4], b"PNG")
+
     def test_files_that_cannot_be_used(self):
         (self.folder / "broken.json").write_text('{\n"view": ,}')
         (self.folder / "huge.json").write_text(" " * 5_000_000)
