@@ -113,6 +113,19 @@ static bool take_refined(struct mr_viewer *viewer, const struct mr_refined *refi
     return ok;
 }
 
+/* Brings the textures up to date. Its times count towards the frame that is drawn next. */
+static bool colour(struct mr_viewer *viewer, bool finishes, struct mr_error *error)
+{
+    double start_ms = mr_now_ms();
+    bool ok = mr_engine_colour(&viewer->engine, &viewer->state, &viewer->spent.colour_ms, error);
+    if (finishes) {
+        glFinish();
+    }
+    viewer->spent.all_ms += mr_now_ms() - start_ms;
+    viewer->has_frame &= !viewer->engine.restarted;
+    return ok;
+}
+
 static bool take_news(struct mr_viewer *viewer, struct mr_error *error)
 {
     struct mr_engine *engine = &viewer->engine;
@@ -153,6 +166,11 @@ static bool take_news(struct mr_viewer *viewer, struct mr_error *error)
         viewer->has_frame = is_timed && !viewer->state.hidden;
         viewer->frame = news.outcome;
         viewer->frame_wait_ms = mr_now_ms() - news.outcome.order.posted_ms;
+        viewer->spent = (struct mr_spent){0};
+        /* The driver's time for this varies, so a dive has it done ahead of its beat. */
+        if (viewer->has_frame && mr_camera_is_diving(&viewer->state.camera)) {
+            return colour(viewer, true, error);
+        }
     }
     return true;
 }
@@ -188,13 +206,14 @@ static bool draw(struct mr_viewer *viewer, struct mr_error *error)
 {
     struct mr_state *state = &viewer->state;
     const struct mr_order *order = &viewer->frame.order;
-    double start_ms = mr_now_ms();
-    double colour_ms = 0;
-    double finished_ms = 0;
-    if (!mr_engine_colour(&viewer->engine, state, &colour_ms, error)) {
+    if (!colour(viewer, false, error)) {
         return false;
     }
-    bool has_frame = viewer->has_frame && !viewer->engine.restarted;
+    double start_ms = mr_now_ms() - viewer->spent.all_ms;
+    double colour_ms = viewer->spent.colour_ms;
+    double finished_ms = 0;
+    viewer->spent = (struct mr_spent){0};
+    bool has_frame = viewer->has_frame;
     struct mr_frame_time *latest = &state->timings.latest;
     if (has_frame) {
         *latest = (struct mr_frame_time){.kernel_ms = viewer->frame.kernel_ms,

@@ -10,6 +10,12 @@
 #include "app/viewer/screen.h"
 #include "render/location.h"
 
+/* On filling textures, since the last picture went up. */
+struct mr_spent {
+    double colour_ms; /* in the kernel */
+    double all_ms;    /* with mapping and uploading */
+};
+
 struct mr_viewer {
     struct mr_window window;
     struct mr_state state;
@@ -26,7 +32,8 @@ struct mr_viewer {
     bool has_frame;          /* a finished frame waits to be drawn: */
     struct mr_outcome frame; /* this one */
     double frame_wait_ms;    /* how long the worker took over the latest */
-    double next_tick_ms;     /* when input is next followed */
+    struct mr_spent spent;
+    double next_tick_ms; /* when input is next followed */
     double hold_until_ms, drawn_ms;
 };
 
