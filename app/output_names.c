@@ -13,7 +13,7 @@
 /* What people might expect to get by naming a file so. Any other name is taken as it is. */
 #define FORMAT_ENDINGS                                                                             \
     ".png .jpg .jpeg .gif .bmp .tif .tiff .webp .avif .exr .ppm .svg .pdf .mp4 .mkv .mov .webm "   \
-    ".npy .npz .csv .json .kfr .toml"
+    ".tga .heic .jxl .avi .npy .npz .csv .yaml .json .kfr .kfp .toml .xpf .par .map"
 
 struct output {
     const char *flag, *path;
@@ -63,6 +63,10 @@ static bool spares_inputs(const struct mr_options *options, const struct output 
 
 static bool names_its_format(const struct output *output, struct mr_error *error)
 {
+    if (output->format && strcmp(output->path, "-") == 0 && strcmp(output->format, ".json") != 0) {
+        return MR_FAIL(error, "%s takes a file's name; for standard output, write /dev/stdout",
+                       output->flag);
+    }
     if (output->format && ends_in(output->path, FORMAT_ENDINGS) &&
         !ends_in(output->path, output->format)) {
         return MR_FAIL(error, "%s writes a %s file, and '%.200s' is named like another format",

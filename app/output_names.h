@@ -6,7 +6,7 @@
 
 /*
  * Fails if an output names an input's file or any existing source file, or if its ending promises a
- * format that it will not have. A location may be replaced by a location in the same format.
+ * format that it will not have. An input may be replaced if its ending is the output's format.
  * `command` is one of MR_FOR_*.
  */
 bool mr_output_names_check(const struct mr_options *options, unsigned command,

@@ -55,9 +55,20 @@ bool mr_number_read(const char *text, double least, double most, double *value,
     return true;
 }
 
+/* Whether this is like 5.000, which is five thousand in much of the world. */
+static bool may_group_thousands(const char *text)
+{
+    size_t whole = strspn(text, "0123456789");
+    return whole <= 3 && text[whole] == '.' && strspn(text + whole + 1, "0123456789") == 3 &&
+           !text[whole + 4];
+}
+
 bool mr_number_read_whole(const char *text, uint32_t least, uint32_t most, uint32_t *value,
                           struct mr_error *error)
 {
+    if (may_group_thousands(text) || (strchr(text, ',') && !text[strspn(text, "0123456789,.")])) {
+        return MR_FAIL(error, "'%.60s' is ambiguous: write it in digits alone", text);
+    }
     double number = 0;
     if (!mr_number_read(text, least, most, &number, error)) {
         return false;

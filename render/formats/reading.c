@@ -137,14 +137,6 @@ bool mr_reading_angle(struct mr_reading *reading, struct mr_setting angle, doubl
     return ok;
 }
 
-/* Whether this is like 5.000, which is five thousand in much of the world. */
-static bool may_group_thousands(const char *text)
-{
-    size_t whole = strspn(text, "0123456789");
-    return whole <= 3 && text[whole] == '.' && strspn(text + whole + 1, "0123456789") == 3 &&
-           !text[whole + 4];
-}
-
 bool mr_reading_iterations(struct mr_reading *reading, struct mr_setting iterations)
 {
     const char *text = iterations.text;
@@ -152,10 +144,6 @@ bool mr_reading_iterations(struct mr_reading *reading, struct mr_setting iterati
     double value = 0;
     if (!text) {
         return true;
-    }
-    if (may_group_thousands(text) || strchr(text, ',')) {
-        mr_error_set(reading->error, "'%.60s' is ambiguous: write the limit in digits alone", text);
-        return mr_reading_blame(reading, iterations);
     }
     if (mr_number_read(text, MR_MAX_ITERATIONS + 1.0, INFINITY, &value, reading->error)) {
         *limit = MR_MAX_ITERATIONS;

@@ -33,6 +33,7 @@ class Usage(Case):
             ("--mirror render", "come first"), ("bench", "mandelbrot"), ("bench mandelbrot --case x", "forum"),
             ("bench cholesky --case f64-n33", "f64-n32"), ("bench cholesky home", "no location"),
             ("bench mandelbrot --all", "--all"), ("--frames 0", "--frames"), ("--fps -1", "--fps"), ("--present x", "interop or copy"),
+            ("--iterations 5.000", "ambiguous"), ("--frames 1,000", "ambiguous"),
             ("--present copy --device cpu", "--present"), ("--size 20000x5", "16384"),
         ]:
             self.refused(arguments.split(), 2, words)
@@ -54,6 +55,7 @@ class Usage(Case):
         for arguments, words in [("render -o a.jpg", "-o writes a .png"), ("render -o a.JPEG", "a.JPEG"),
                                  ("render --counts a.png", "--counts writes a .npy"),
                                  ("sweep k.cu --plot a.svg", "--plot writes a .png"),
+                                 ("render -o a.xpf", "a.xpf"), ("render -o -", "/dev/stdout"),
                                  ("info --json a.csv", "--json writes a .json")]:
             self.refused(arguments.split(), 2, words)
         for name in "a.PNG", "a", "a.jpg.part-of-it", "zoom-1.5":
