@@ -1,10 +1,9 @@
 #include "app/output_names.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "app/lab/text.h"
+#include "render/file_name.h"
 
 /* Headers and arrays are not named by operands, so they go by their endings. */
 #define SOURCE_ENDINGS ".cu .cuh .h .hpp .hxx .inl .c .cc .cpp"
@@ -20,17 +19,6 @@ struct output {
     const char *format;  /* its ending, or NULL where the name chooses among several */
     const char *updates; /* an input with one of these endings is only being updated */
 };
-
-static bool ends_in(const char *path, const char *endings)
-{
-    const char *ending = strrchr(path, '.');
-    char lower[8];
-    size_t length = 0;
-    for (; ending && ending[length] && length < sizeof lower; length++) {
-        lower[length] = (char)tolower((unsigned char)ending[length]);
-    }
-    return ending && mr_text_among(lower, length, endings);
-}
 
 static bool is_among(const struct stat *file, const char *const *paths, size_t count)
 {
@@ -50,10 +38,10 @@ static bool spares_inputs(const struct mr_options *options, const struct output 
     if (stat(output->path, &file) != 0 || !S_ISREG(file.st_mode)) {
         return true;
     }
-    bool is_input = ends_in(output->path, SOURCE_ENDINGS " " ARRAY_ENDING) ||
+    bool is_input = mr_file_name_ends_in(output->path, SOURCE_ENDINGS " " ARRAY_ENDING) ||
                     is_among(&file, options->operands.items, options->operands.count) ||
                     is_among(&file, options->cases.items, options->cases.count);
-    if ((is_input && !ends_in(output->path, output->updates)) ||
+    if ((is_input && !mr_file_name_ends_in(output->path, output->updates)) ||
         is_among(&file, &options->palette, 1)) {
         return MR_FAIL(error, "%s takes the file to write, and would replace %.200s", output->flag,
                        output->path);
@@ -67,8 +55,8 @@ static bool names_its_format(const struct output *output, struct mr_error *error
         return MR_FAIL(error, "%s takes a file's name; for standard output, write /dev/stdout",
                        output->flag);
     }
-    if (output->format && ends_in(output->path, FORMAT_ENDINGS) &&
-        !ends_in(output->path, output->format)) {
+    if (output->format && mr_file_name_ends_in(output->path, FORMAT_ENDINGS) &&
+        !mr_file_name_ends_in(output->path, output->format)) {
         return MR_FAIL(error, "%s writes a %s file, and '%.200s' is named like another format",
                        output->flag, output->format, output->path);
     }

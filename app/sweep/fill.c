@@ -8,6 +8,7 @@
 #include "app/sweep/amount.h"
 #include "app/sweep/npy_reader.h"
 #include "kernels/portable.h"
+#include "render/file_name.h"
 
 #define DEFAULT_INTEGER_END 100
 
@@ -116,8 +117,7 @@ bool mr_fill_read(struct mr_fill *fill, const char *text, struct mr_error *error
 {
     static const char *const patterns[] = {
         [MR_FILL_RAMP] = "ramp", [MR_FILL_RANDOM] = "random", [MR_FILL_CYCLE] = "cycle"};
-    const char *extension = strrchr(text, '.');
-    if (extension && strcasecmp(extension, ".npy") == 0) {
+    if (mr_file_name_ends_in(text, ".npy")) {
         return read_file(fill, text, error);
     }
     size_t length = strcspn(text, ":");

@@ -4,10 +4,10 @@
 #include <SDL_error.h>
 #include <ctype.h>
 #include <limits.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "app/console.h"
+#include "render/file_name.h"
 #include "render/formats/location_writer.h"
 #include "render/location.h"
 
@@ -58,8 +58,7 @@ static void refuse(struct mr_state *state, const struct mr_location *location,
 void mr_exchange_open_file(struct mr_state *state, const char *path)
 {
     /* A .kfp has a location in it too, which only its name tells us to leave. */
-    const char *ending = strrchr(path, '.');
-    struct mr_wanted wanted = {.only_palette = ending && strcasecmp(ending, ".kfp") == 0};
+    struct mr_wanted wanted = {.only_palette = mr_file_name_ends_in(path, ".kfp")};
     struct mr_error error;
     struct mr_location location;
     mr_location_init(&location);

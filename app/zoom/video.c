@@ -2,10 +2,11 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <strings.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "render/file_name.h"
 
 #define WATCH_EVERY_MS 50
 #define FAREWELL_S 10.0 /* for an ffmpeg that has stopped reading to say why */
@@ -23,9 +24,8 @@ static const struct container {
 
 static const struct container *find_container(const char *path)
 {
-    const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension && i < MR_COUNT(containers); i++) {
-        if (strcasecmp(extension, containers[i].extension) == 0) {
+    for (size_t i = 0; i < MR_COUNT(containers); i++) {
+        if (mr_file_name_ends_in(path, containers[i].extension)) {
             return &containers[i];
         }
     }

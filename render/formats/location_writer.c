@@ -1,8 +1,8 @@
 #include "render/formats/location_writer.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
+#include "render/file_name.h"
 #include "render/formats/kfr.h"
 #include "render/formats/location_json.h"
 #include "render/formats/location_toml.h"
@@ -19,10 +19,8 @@ static const struct {
 bool mr_location_format_of(const char *path, enum mr_location_format *format,
                            struct mr_error *error)
 {
-    size_t length = strlen(path);
     for (size_t i = 0; i < MR_COUNT(writers); i++) {
-        size_t ending = strlen(writers[i].ending);
-        if (length >= ending && strcasecmp(path + length - ending, writers[i].ending) == 0) {
+        if (mr_file_name_ends_in(path, writers[i].ending)) {
             *format = (enum mr_location_format)i;
             return true;
         }
