@@ -4,6 +4,7 @@ import functools
 import json
 import os
 import subprocess
+import tempfile
 import time
 
 from product import DEVICE, PROGRAM, SANITIZED, Case, environment, pixels, require_drawn_display
@@ -43,10 +44,11 @@ class WindowCase(Case):
 
     def open(self, *arguments, size="641x403", device=DEVICE, program=PROGRAM, **env):
         self.shots = self.folder / "my shots é"
+        self.log = log = tempfile.TemporaryFile("w+")  # a pipe would stop the window once it was full
         self.process = process = subprocess.Popen(
             [program, "--device", device, "--size", size, "--screenshots", self.shots, *arguments],
-            env=environment(**window_environment(**env)), stderr=subprocess.PIPE, text=True)
-        self.addCleanup(lambda: (process.kill(), process.wait(), process.stderr.close()))
+            env=environment(**window_environment(**env)), stderr=log)
+        self.addCleanup(lambda: (process.kill(), process.wait(), log.close()))
         self.window = until(lambda: self.alive() and self.xdo(
             "search", "--onlyvisible", "--name", "^Mandelroll$", check=False), "the window")
         self.point(5, 5)
@@ -65,9 +67,15 @@ class WindowCase(Case):
         until(lambda: count() == len(presses) or count() == (time.sleep(0.15 * len(presses)) or count()),
               "the last of the first screenshots")
 
+    def messages(self):
+        """All that the program printed, once it has ended."""
+        self.process.wait(timeout=60)
+        self.log.seek(0)
+        return self.log.read()
+
     def alive(self):
         if self.process.poll() is not None:
-            self.fail(f"the program ended: {self.process.stderr.read()}")
+            self.fail(f"the program ended: {self.messages()}")
         return True
 
     def xdo(self, *arguments, check=True):
@@ -94,9 +102,9 @@ class WindowCase(Case):
 
     def quit(self):
         self.xdo("key", "q")
-        messages = self.process.communicate(timeout=60)[1]
-        self.assertEqual(self.process.returncode, 0, messages)
-        return messages
+        text = self.messages()
+        self.assertEqual(self.process.returncode, 0, text)
+        return text
 
     def assert_equals_render(self, shot, device=DEVICE):
         self.call("render", shot["png"].with_suffix(".json"), "--size", "%dx%d" % tuple(shot["size"]),

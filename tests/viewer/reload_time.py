@@ -18,6 +18,7 @@ class ReloadTime(WindowCase):
         before, start = len(list(self.shots.glob("*.json"))), time.monotonic()
         self.xdo("key", "--delay", 0, "ctrl+s")
         while self.alive() and len(list(self.shots.glob("*.json"))) == before:
+            self.assertLess(time.monotonic() - start, 10, "the window does not answer")
             time.sleep(0.001)
         return 1e3 * (time.monotonic() - start)
 

@@ -68,7 +68,7 @@ class Export(WindowCase):
         self.open(*ENDLESS, size="64x48", device="cpu")
         self.begin_export()
         self.process.send_signal(signal.SIGINT)
-        self.assertIn("export cancelled", self.process.communicate(timeout=60)[1])
+        self.assertIn("export cancelled", self.messages())
         self.assertEqual((self.exports(), list(self.shots.glob(".*"))), ([], []))
 
     def test_an_export_that_cannot_be_written_says_why(self):
