@@ -42,13 +42,15 @@ class WindowCase(Case):
         if DEVICE == "cuda":
             require_drawn_display()
 
-    def open(self, *arguments, size="641x403", device=DEVICE, program=PROGRAM, **env):
-        self.shots = self.folder / "my shots é"
+    def launch(self, command, env, **options):
         self.log = log = tempfile.TemporaryFile("w+")  # a pipe would stop the window once it was full
         self.process = process = subprocess.Popen(
-            [program, "--device", device, "--size", size, "--screenshots", self.shots, *arguments],
-            env=environment(**window_environment(**env)), stderr=log)
+            command, env=environment(**window_environment(**env)), stderr=log, **options)
         self.addCleanup(lambda: (process.kill(), process.wait(), log.close()))
+
+    def open(self, *arguments, size="641x403", device=DEVICE, program=PROGRAM, **env):
+        self.shots = self.folder / "my shots é"
+        self.launch([program, "--device", device, "--size", size, "--screenshots", self.shots, *arguments], env)
         self.window = until(lambda: self.alive() and self.xdo(
             "search", "--onlyvisible", "--name", "^Mandelroll$", check=False), "the window")
         self.point(5, 5)

@@ -6,8 +6,8 @@ import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from product import DEVICE, PROGRAM, environment, main
-from window import WindowCase, window_environment
+from product import DEVICE, PROGRAM, main
+from window import WindowCase
 
 PLAN = os.environ.get("MR_MONKEY", "1 500")
 
@@ -19,16 +19,13 @@ class LongRun(WindowCase):
         (self.folder / "colours.map").write_text("255 0 0\n0 255 0\n0 0 255\n")
         (self.folder / "broken.kfr").write_text("Re: 0,5\n")
         self.shots = self.folder / "shots"
-        messages = self.folder / ".messages"
-        with messages.open("w") as errors:
-            self.process = process = subprocess.Popen(
-                [PROGRAM + "_monkey", "--device", DEVICE, "--size", "320x200", "--screenshots", self.shots],
-                cwd=self.folder, env=environment(**window_environment(MR_MONKEY=PLAN)),
-                stdout=subprocess.PIPE, stderr=errors, text=True)
-        self.addCleanup(lambda: (process.kill(), process.wait(), process.stdout.close()))
+        self.launch([PROGRAM + "_monkey", "--device", DEVICE, "--size", "320x200", "--screenshots", self.shots],
+                    {"MR_MONKEY": PLAN}, cwd=self.folder, stdout=subprocess.PIPE, text=True)
+        self.addCleanup(self.process.stdout.close)
         reports = 0
-        while (line := process.stdout.readline()) != "done\n":
-            self.assertTrue(line, messages.read_text()[-6000:])
+        while (line := self.process.stdout.readline()) != "done\n":
+            if not line:
+                self.fail(self.messages()[-6000:])
             print(line, end="")
             reports += 1
         self.assertEqual(reports, 10)
@@ -43,8 +40,7 @@ class LongRun(WindowCase):
             self.assert_is_much_like_render(shot)
         else:
             self.assert_equals_render(shot)
-        self.xdo("key", "q")
-        self.assertEqual(process.wait(timeout=60), 0, messages.read_text()[-6000:])
+        self.quit()
 
 
 main()

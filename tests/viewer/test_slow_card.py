@@ -56,6 +56,7 @@ class SlowCard(WindowCase):
         self.xdo("key", "--delay", 20, "1", *["bracketright"] * 16)
         time.sleep(1)
         self.assertEqual(self.shot()["view"]["iterations"], 4_000_000_000)
+        self.xdo("key", "--delay", 20, *["bracketleft"] * 22)  # U gives this view back, and it must settle
         self.xdo("key", "0", "u")
         self.shot_when(lambda shot: time.sleep(0.5) or "unequal_work" in shot)
         self.xdo("key", "u", "space", "e")
