@@ -54,11 +54,14 @@ class Unroll(Case):
     @unittest.skipIf(SANITIZED or DEVICE != "cpu" or platform.machine() != "x86_64", "it reads optimised x86 code")
     def test_the_cpus_loops_are_really_unrolled(self):
         symbols = self.call("--print-size", PROGRAM, program="nm").stdout
+        def updates(name):
+            """In the kernel's own task, so none is behind a call that rolled does not pay for."""
+            (start, size), = re.findall(rf"(?m)^(\w+) (\w+) [tT] mr_cpu_{name}_avx2$", symbols)
+            return self.call("-d", f"--start-address=0x{start}", f"--stop-address={int(start, 16) + int(size, 16)}",
+                             PROGRAM, program="objdump").stdout.count("vfnmadd")
+        beside_the_loop = updates("rolled") - 1
         for name, least, most in ("pragma1", 1, 1), ("pragma8", 8, 16), ("pragma64", 64, 128), ("manual24", 24, 25):
-            updates = [self.call("-d", f"--start-address=0x{start}", f"--stop-address={int(start, 16) + int(size, 16)}",
-                                 PROGRAM, program="objdump").stdout.count("vfnmadd")
-                       for start, size in re.findall(rf"(?m)^(\w+) (\w+) t (?:on_copy_)?{name}$", symbols)]
-            self.assertTrue(least <= max(updates) <= most, (name, updates))
+            self.assertIn(updates(name) - beside_the_loop, range(least, most + 1), name)
 
     def test_inspect_finds_the_copies_and_the_quick_block(self):
         result = self.call("inspect", "deferred32", status=None)

@@ -1,42 +1,12 @@
 /*
  * pragmaN and manualN: the loops of pragma5 and manual5 at other factors. They are scalar, so they
- * gain nothing from AVX-512, and are not built for it.
+ * gain nothing from AVX-512, and are not built for it. Each is inlined into its own task, as
+ * rolled is: a call for each pixel would cost some 4%, and pass for an effect of the factor.
  */
 #include "kernels/mandelbrot/common/unroll_factors.h"
 #include "kernels/mandelbrot/cpu/task_pixels.h"
 
 #define PRAGMA(text) _Pragma(#text)
-
-typedef enum mr_result loop_function(struct mr_orbit *orbit, uint32_t last, double bailout_squared);
-
-/* One copy serves all the loops. */
-static __attribute__((noinline)) void run_task(loop_function *loop, const void *argument,
-                                               size_t index, size_t count)
-{
-    struct mr_task_pixels share = mr_task_pixels_begin(argument, index, count);
-    struct mr_orbit orbit;
-    struct mr_pixel_index place;
-    while (mr_task_pixels_next(&share, &orbit, &place)) {
-        enum mr_result result = loop(&orbit, share.slice->last, share.slice->bailout_squared);
-        mr_task_pixels_store(&share, place, &orbit, result);
-    }
-    mr_task_pixels_end(&share);
-}
-
-/* The loop works on a copy, which stays in registers. gcc drops a pragma that stands beside one. */
-#define TASK(name)                                                                                 \
-    static enum mr_result on_copy_##name(struct mr_orbit *orbit, uint32_t last,                    \
-                                         double bailout_squared)                                   \
-    {                                                                                              \
-        struct mr_orbit copy = *orbit;                                                             \
-        enum mr_result result = name(&copy, last, bailout_squared);                                \
-        *orbit = copy;                                                                             \
-        return result;                                                                             \
-    }                                                                                              \
-    MR_CPU_TASK(mr_cpu_##name)                                                                     \
-    {                                                                                              \
-        run_task(on_copy_##name, argument, index, count);                                          \
-    }
 
 #define BY_PRAGMA(N)                                                                               \
     static inline enum mr_result pragma##N(struct mr_orbit *orbit, uint32_t last,                  \
@@ -50,7 +20,7 @@ static __attribute__((noinline)) void run_task(loop_function *loop, const void *
         }                                                                                          \
         return MR_BOUNDED;                                                                         \
     }                                                                                              \
-    TASK(pragma##N)
+    MR_SCALAR_TASK(pragma##N, pragma##N)
 
 /* True as soon as one of that many steps escapes. */
 #define STEPS_1 mr_step(orbit, bailout_squared)
@@ -79,7 +49,7 @@ static __attribute__((noinline)) void run_task(loop_function *loop, const void *
         }                                                                                          \
         return mr_finish(orbit, last, bailout_squared);                                            \
     }                                                                                              \
-    TASK(manual##N)
+    MR_SCALAR_TASK(manual##N, manual##N)
 
 MR_TESTED_FACTORS(BY_PRAGMA)
 MR_TESTED_FACTORS(BY_HAND)
