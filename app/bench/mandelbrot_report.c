@@ -50,6 +50,11 @@ const char *mr_race_twin(const struct mr_device *device, size_t index)
 static void print_row(const struct row *row, unsigned long long wrong_pixels)
 {
     const struct mr_summary *time = &row->measurement->time;
+    if (!row->measurement->correct && wrong_pixels == 0) { /* a user's loop, by its contract */
+        printf("  %-11s different-work, though this picture does not show it\n",
+               row->variant->name);
+        return;
+    }
     if (!row->measurement->correct) {
         printf("  %-11s different-work: %s pixels are wrong\n", row->variant->name,
                mr_format_count(wrong_pixels).text);

@@ -83,7 +83,7 @@ struct mr_unroll_sentence mr_unroll_curves_sentence(const struct mr_unroll_curve
     char down[48] = "no fall is measurable";
     if (reading.as_good != reading.best) {
         snprintf(smallest, sizeof smallest,
-                 reading.is_close ? "%u is as good; " : "noise hides any gain on %u; ",
+                 reading.is_close ? "%u is as good; " : "noise hides any gain over %u; ",
                  reading.as_good);
     } else if (reading.best > 1) {
         snprintf(smallest, sizeof smallest, "all below are slower; ");

@@ -14,8 +14,8 @@ struct mr_panel mr_panel_begin(struct mr_draw_list *list, double x, double y, do
     struct mr_box *edge =
         mr_draw_box(list, (struct mr_box){x - 1, y - 1, width + 2, 0}, RADIUS + 1, 0xB4C4F030U);
     struct mr_box *face = mr_draw_box(list, (struct mr_box){x, y, width, 0}, RADIUS, 0x080A12F0U);
-    return (struct mr_panel){list, x + MR_PADDING, x + width - MR_PADDING, y + MR_PADDING / 2, edge,
-                             face};
+    return (struct mr_panel){
+        list, x + MR_PADDING, x + width - MR_PADDING, y + MR_PADDING / 2, edge, face, 0};
 }
 
 void mr_panel_end(struct mr_panel *panel)
@@ -26,7 +26,7 @@ void mr_panel_end(struct mr_panel *panel)
 
 void mr_panel_rule(struct mr_panel *panel)
 {
-    panel->y += 11;
+    panel->y += MR_RULE_HEIGHT - 2;
     mr_draw_box(panel->list, (struct mr_box){panel->left, panel->y, panel->right - panel->left, 1},
                 0, MR_TRACK);
     panel->y += 2;
@@ -68,10 +68,13 @@ struct mr_clipped_text mr_panel_clip(const char *text, size_t columns)
 void mr_panel_paragraph(struct mr_panel *panel, struct mr_style style, const char *text)
 {
     size_t columns = (size_t)((panel->right - panel->left) / mr_font_advance(style.font));
-    while (*text) {
-        const char *end = line_end(text, columns);
-        panel->y += style.font == MR_FONT_SMALL ? MR_LINE - 2 : MR_LINE;
-        mr_draw_text(panel->list, panel->left, panel->y, style, "%.*s", (int)(end - text), text);
+    double line = style.font == MR_FONT_SMALL ? MR_LINE - 2 : MR_LINE;
+    while (*text && mr_panel_has_room(panel, line)) {
+        panel->y += line;
+        bool is_cut = *line_end(text, columns) && !mr_panel_has_room(panel, line);
+        const char *end = line_end(text, columns - is_cut);
+        mr_draw_text(panel->list, panel->left, panel->y, style, "%.*s%s", (int)(end - text), text,
+                     is_cut ? "…" : "");
         text = end + (*end == ' ');
     }
 }
@@ -112,7 +115,7 @@ void mr_panel_sampling(struct mr_panel *panel, const struct mr_measurement *cont
 
 void mr_panel_twin(struct mr_panel *panel, const char *name, const char *twin)
 {
-    if (twin) {
+    if (twin && mr_panel_has_room(panel, MR_LINE - 2)) {
         panel->y += MR_LINE - 2;
         mr_draw_text(panel->list, panel->left, panel->y, MR_STYLE(SMALL, MR_INK_WARNING, LEFT),
                      "%s is the same machine code as %s", name, twin);

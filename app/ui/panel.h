@@ -9,21 +9,28 @@
 #include "app/ui/theme.h"
 
 #define MR_LONG_BAR_NOTE "▪▪▪ off the scale"
+#define MR_RULE_HEIGHT 13.0
 
 /* A panel being laid out from the top down. `y` is the bottom of what it holds so far. */
 struct mr_panel {
     struct mr_draw_list *list;
     double left, right, y;
     struct mr_box *edge, *face;
+    double bottom; /* that paragraphs stop at; 0 for none */
 };
 
 /* Dark and nearly opaque, so that text is legible over any picture. */
 struct mr_panel mr_panel_begin(struct mr_draw_list *list, double x, double y, double width);
 void mr_panel_end(struct mr_panel *panel);
 
+static inline bool mr_panel_has_room(const struct mr_panel *panel, double height)
+{
+    return panel->bottom == 0 || panel->y + height <= panel->bottom;
+}
+
 void mr_panel_rule(struct mr_panel *panel);
 
-/* Text wrapped to the panel's width. */
+/* Text wrapped to the panel's width, and cut short with … at its bottom. */
 void mr_panel_paragraph(struct mr_panel *panel, struct mr_style style, const char *text);
 
 /* Tints the row that begins at `y`. */

@@ -34,9 +34,8 @@ static bool write_file(const char *scratch, const char *name, const char *text,
     return mr_scratch_write(scratch, name, text, strlen(text), error);
 }
 
-/* The preludes and the kernels' headers; and `asset` again, under each of the `names`. */
-static bool write_headers(const char *scratch, const char *asset, const char *names,
-                          struct mr_error *error)
+/* The preludes and the kernels' headers. */
+static bool write_headers(const char *scratch, struct mr_error *error)
 {
     bool ok = true;
     for (const struct mr_embedded_source *source = mr_embedded_sources; ok && source->path;
@@ -44,6 +43,14 @@ static bool write_headers(const char *scratch, const char *asset, const char *na
         ok = mr_text_starts(source->path, "kernels/cholesky/") ||
              write_file(scratch, source->path, source->asset->data, error);
     }
+    return ok;
+}
+
+/* `asset` again, under each of the `names`. */
+static bool write_aliases(const char *scratch, const char *asset, const char *names,
+                          struct mr_error *error)
+{
+    bool ok = true;
     for (size_t length = 0; ok && *names; names += length + (names[length] == ' ')) {
         char name[64];
         length = strcspn(names, " ");
@@ -72,7 +79,8 @@ bool mr_user_compile_with(struct mr_compiled *compiled, const struct mr_compiler
     struct mr_compile_input input = {source.path, .replacements = &replacement,
                                      .replacement_count = 1};
     bool ok = ((prelude && text) || MR_FAIL(error, "out of memory")) &&
-              write_headers(scratch, ASSETS "nvrtc_standard.h", missing, error) &&
+              write_headers(scratch, error) &&
+              write_aliases(scratch, ASSETS "nvrtc_standard.h", missing, error) &&
               mr_names_add(&ours.options.includes, scratch, error) &&
               mr_names_add(&ours.options.extra, "-include", error) &&
               mr_names_add(&ours.options.extra, prelude, error) &&
@@ -171,9 +179,11 @@ static bool run_cpu_compiler(struct mr_compiled *compiled, const char *program, 
                                "-O2",
                                "-ffp-contract=fast",
                                "-fno-math-errno",
+                               "-fcx-limited-range",
                                "-fno-finite-loops",
                                "-fno-strict-aliasing",
                                "-Werror=return-type",
+                               "-Wunknown-pragmas",
                                "-fvisibility=hidden",
                                "-fPIC",
                                "-shared",
@@ -215,7 +225,10 @@ bool mr_user_compile_cpu(struct mr_compiled *compiled, struct mr_user_source sou
     char *scratch = mr_scratch_create(error);
     char *text = cpu_text(source);
     bool ok = scratch && (text || MR_FAIL(error, "out of memory")) &&
-              write_headers(scratch, ASSETS "cpu_prelude.h",
+              write_headers(scratch, error) &&
+              write_aliases(scratch, ASSETS "cpu_complex.h", "thrust/complex.h cuda/std/complex",
+                            error) &&
+              write_aliases(scratch, ASSETS "cpu_prelude.h",
                             "cuda.h cuda_runtime.h cuda_runtime_api.h cuComplex.h "
                             "device_launch_parameters.h",
                             error) &&

@@ -132,13 +132,23 @@ void mr_user_version_release(struct mr_user_version *version)
     }
 }
 
+/* gcc has no bare pragma, takes no name as its factor, and drops one over a compound condition. */
+static bool ignores_a_pragma(const char *log)
+{
+    return strstr(log, "ignoring loop annotation") ||
+           (strstr(log, "-Wunknown-pragmas") && strstr(log, "#pragma unroll"));
+}
+
 struct mr_error mr_user_version_remarks(const struct mr_user_version *version)
 {
     const struct mr_user_findings *findings = &version->findings;
     struct mr_error remarks = {""};
     if (!findings->fault.message[0]) {
         mr_error_set(
-            &remarks, "%s%s%s",
+            &remarks, "%s%s%s%s",
+            ignores_a_pragma(version->log) ? " The CPU's compiler ignores an unroll pragma here, "
+                                             "so this time says nothing of it."
+                                           : "",
             findings->rounding == MR_ROUNDS_TO_FLOATS ? " It rounds to single precision." : "",
             findings->skips ? " It stops early on points inside the set." : "",
             findings->loses_escape

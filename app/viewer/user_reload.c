@@ -67,6 +67,24 @@ static void begin(struct mr_user_reload *reload, struct mr_state *state,
     }
 }
 
+/* For the version that is about to replace the running one. Another file starts its own history. */
+static void add_record(struct mr_user_state *user, const struct mr_user_version *version)
+{
+    const struct mr_user_version *old = user->version;
+    if (old && strcmp(old->path, version->path) != 0) {
+        user->records[0] = (struct mr_user_record){0};
+        user->record_count = 0;
+    }
+    unsigned number = user->records[0].number + 1;
+    bool is_same_code = old && user->record_count > 0 && old->image_size == version->image_size &&
+                        memcmp(old->image, version->image, version->image_size) == 0;
+    memmove(user->records + 1, user->records, sizeof user->records - sizeof *user->records);
+    user->records[0] = (struct mr_user_record){
+        .number = number, .code_number = is_same_code ? user->records[1].code_number : number};
+    user->record_count = MR_MIN(user->record_count + 1, MR_COUNT(user->records));
+    user->swaps++;
+}
+
 /* A new scene voids all that the worker has under way, and every time and check. */
 static void swap_in(struct mr_user_reload *reload, struct mr_state *state,
                     struct mr_schedule *schedule)
@@ -80,6 +98,7 @@ static void swap_in(struct mr_user_reload *reload, struct mr_state *state,
         return;
     }
     mr_schedule_follow(schedule, state, true, mr_now_ms());
+    add_record(user, version);
     mr_user_version_release(user->version);
     user->version = state->code.listings.user = mr_user_version_hold(version);
     user->variant = state->variant = variant;
@@ -89,10 +108,7 @@ static void swap_in(struct mr_user_reload *reload, struct mr_state *state,
     reload->swapped_scene_id = schedule->scene_id;
     state->back_end.registers[mr_variant_index(variant)] = version->registers;
 
-    unsigned number = user->records[0].number + 1;
-    memmove(user->records + 1, user->records, sizeof user->records - sizeof *user->records);
-    user->records[0] = (struct mr_user_record){.number = number};
-    user->record_count = MR_MIN(user->record_count + 1, MR_COUNT(user->records));
+    unsigned number = user->records[0].number;
     const char *fault = version->findings.fault.message;
     mr_say("%s: version %u is running%s%s", mr_text_file_name(user->path), number,
            *fault ? ", and is different-work: " : "", fault);
@@ -149,9 +165,11 @@ static void keep_figures(const struct mr_user_reload *reload, struct mr_state *s
         user->version->findings.fault.message[0] || (is_checked && !user->check.outcome.correct);
     struct mr_measurement measurement = mr_timings_measurement(timings, index);
     if (!measurement.correct || (is_checked && measurement.time.samples > 0)) {
-        user->records[0] = (struct mr_user_record){
-            user->records[0].number, !measurement.correct, measurement.time.median_ms,
-            measurement.time.samples, mr_scene_of(&schedule->view, schedule->size)};
+        struct mr_user_record *record = &user->records[0];
+        record->is_wrong = !measurement.correct;
+        record->time = measurement.time;
+        record->rolled_ms = mr_timings_measurement(timings, MR_VARIANT_rolled).time.median_ms;
+        record->scene = mr_scene_of(&schedule->view, schedule->size);
     }
     if (user->first_frame_ms == 0 && timings->latest.variant == index &&
         timings->latest.scene_id >= reload->swapped_scene_id) {

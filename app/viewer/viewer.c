@@ -39,7 +39,7 @@ static void follow_window(struct mr_viewer *viewer)
     state->window.density = viewer->window.scale_y * viewer->window.text_scale;
     mr_code_panel_share_rows(state, mr_panels_code_room(state, mr_panels_scale(state)),
                              state->code.rows);
-    state->panels.covered_pixels = mr_panels_covered_pixels(state);
+    mr_state_follow_panel(state, mr_panels_covered_pixels(state));
 }
 
 bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_options *options,

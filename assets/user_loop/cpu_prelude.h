@@ -88,6 +88,17 @@ template <class A, class B> static inline auto max(A a, B b)
     return a < b ? b : a;
 }
 
+template <class T, class Addend> static inline T atomicAdd(T *sum, Addend addend)
+{
+    T old = *sum;
+    T wanted;
+    do {
+        wanted = old + addend;
+    } while (
+        !__atomic_compare_exchange(sum, &old, &wanted, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+    return old;
+}
+
 /* Each pixel is a warp, and a block, of one thread. */
 #define __activemask() 1U
 #define __any_sync(mask, vote) ((vote) != 0)
@@ -109,6 +120,14 @@ static const int warpSize = 1;
     static constexpr auto cuCadd##suffix = [](Complex a, Complex b) {                              \
         return Complex{a.x + b.x, a.y + b.y};                                                      \
     };                                                                                             \
+    static constexpr auto cuCsub##suffix = [](Complex a, Complex b) {                              \
+        return Complex{a.x - b.x, a.y - b.y};                                                      \
+    };                                                                                             \
+    static constexpr auto cuConj##suffix = [](Complex a) { return Complex{a.x, -a.y}; };           \
+    static constexpr auto cuCdiv##suffix = [](Complex a, Complex b) {                              \
+        T norm = b.x * b.x + b.y * b.y;                                                            \
+        return Complex{(a.x * b.x + a.y * b.y) / norm, (a.y * b.x - a.x * b.y) / norm};            \
+    };                                                                                             \
     static constexpr auto cuCmul##suffix = [](Complex a, Complex b) {                              \
         return Complex{a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};                              \
     };                                                                                             \
@@ -117,5 +136,7 @@ static const int warpSize = 1;
     };
 MR_COMPLEX(double, cuDoubleComplex, )
 MR_COMPLEX(float, cuFloatComplex, f)
+typedef cuFloatComplex cuComplex;
+#define make_cuComplex make_cuFloatComplex
 
 #endif

@@ -33,6 +33,27 @@ extern "C" __device__ __noinline__ unsigned iterate(double *__restrict__ x, doub
 }"""
 HELPER = "template <class T> static __host__ __device__ __forceinline__ T square(T a) { return a * a; }\n"
 
+# Each complex type has a part in the step, and a kernel of the user's own lies beside it.
+COMPLEX = """\
+#include <cuComplex.h>
+#include <cuda/std/complex>
+#include <thrust/complex.h>
+__device__ unsigned iterate(double *x, double *y, double cr, double ci, unsigned steps, double bailout2)
+{
+    const cuDoubleComplex i = make_cuDoubleComplex(0, 1);
+    cuDoubleComplex minus_c = cuCdiv(cuConj(make_cuDoubleComplex(ci, cr)), i);
+#pragma unroll
+    for (unsigned n = 1; n <= steps; n++) {
+        thrust::complex<double> square = thrust::complex<double>(*x, *y) * thrust::complex<double>(*x, *y);
+        cuDoubleComplex z = cuCsub(make_cuDoubleComplex(square.real(), square.imag()), minus_c);
+        *x = z.x, *y = z.y;
+        if (cuda::std::norm(cuda::std::complex<double>(*x, *y)) > bailout2) return n;
+    }
+    return 0;
+}
+__global__ void count(unsigned *sum) { atomicAdd(sum, 1); }
+"""
+
 
 class UserLoop(Case):
     def write(self, text, name="mine.cu"):
@@ -62,6 +83,7 @@ class UserLoop(Case):
         row = self.bench(BUSY, name="rolled.cu")
         self.assertEqual((row["kernel"], row["rounding"], row["differing_pixels"]), ("rolled.cu", "same", 0))
         self.assertTrue(row["correct"] and row["speedup"] > 0 and row["skips_iterations"], row)
+        self.assertNotIn("pragma", row["remarks"])
 
     def test_other_rounding_is_allowed_and_counted(self):
         view = ("seahorse", "--iterations", 3000, "--size", "16x9" if DEVICE == "cpu" else "32x18")
@@ -69,6 +91,11 @@ class UserLoop(Case):
         self.assertEqual((row["correct"], row["rounding"]), (True, "other"))
         self.assertEqual(row["differing_pixels"], (self.counts("mine.cu", *view) != self.counts("rolled", *view)).sum())
         self.assertGreater(row["differing_pixels"], 0)
+
+    def test_complex_types_work_and_a_pragma_that_the_cpu_ignores_is_named(self):
+        row = self.bench(COMPLEX)
+        self.assertTrue(row["correct"], row)
+        self.assertEqual("ignores an unroll pragma" in (row["remarks"] or ""), DEVICE == "cpu")
 
     def test_floats_pass_only_where_they_suffice(self):
         row = self.bench(FLOATS)

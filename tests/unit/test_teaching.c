@@ -126,7 +126,7 @@ TEST(a_curve_is_read_only_as_far_as_its_noise_allows)
     state.dial.curves.noise_floor = 0.25;
     assert_string_equal(
         sentence(MR_FORM_DEFERRED),
-        "deferredN is best at 16 (1.60×); noise hides any gain on 3; it turns down at 128.");
+        "deferredN is best at 16 (1.60×); noise hides any gain over 3; it turns down at 128.");
     state.dial.curves.noise_floor = -1;
     assert_non_null(strstr(sentence(MR_FORM_DEFERRED), "too few samples"));
 }
@@ -269,9 +269,122 @@ TEST(the_dial_and_the_users_panel_show_when_asked_for_at_any_width)
         assert_non_null(find("Your loop"));
         press(SDLK_r);
         assert_non_null(find("is best at"));
-        assert_int_equal(find("Your loop") != NULL, width >= 1100);
         check_all_fits();
+        press(SDLK_r);
+        assert_non_null(find("Your loop"));
     }
+}
+
+TEST(the_code_beside_the_dial_is_of_its_marked_point)
+{
+    measure_dial();
+    press(SDLK_r);
+    assert_string_equal(mr_state_code_choice(&state, false).label, "deferred16");
+    press(SDLK_r);
+    assert_string_equal(mr_state_code_choice(&state, false).label, "tuned");
+}
+
+TEST(home_makes_way_for_a_wider_panel_and_no_other_view_does)
+{
+    static const SDL_Keycode keys[] = {SDLK_HOME, SDLK_r, SDLK_r, SDLK_t, SDLK_t};
+    const struct mr_view *view = &state.camera.view;
+    mr_state_follow_panel(&state, mr_panels_covered_pixels(&state));
+    NEAR(mpfr_get_d(view->re, MPFR_RNDN), -0.75, 0);
+    for (size_t i = 0; i < MR_COUNT(keys); i++) {
+        press(keys[i]);
+        mr_state_follow_panel(&state, mr_panels_covered_pixels(&state));
+        double pixel = mpfr_get_d(view->span, MPFR_RNDN) / 720;
+        assert_true(640 + (-2 - mpfr_get_d(view->re, MPFR_RNDN)) / pixel >
+                    state.panels.covered_pixels);
+    }
+    click(1200, 700, 40);
+    double re = mpfr_get_d(view->re, MPFR_RNDN);
+    mr_state_follow_panel(&state, state.panels.covered_pixels + 100);
+    NEAR(mpfr_get_d(view->re, MPFR_RNDN), re, 0);
+}
+
+/* A running loop with six versions, each of 10 ms. */
+static size_t load_user_loop(void)
+{
+    static struct mr_user_version version;
+    struct mr_user_state *user = &state.user;
+    OK(mr_variant_add(&(struct mr_variant){"mine", '9', .idea = ""}, &error));
+    user->variant = &mr_variants[mr_variant_count() - 1];
+    strcpy(user->path, "mine.cu");
+    user->version = &version;
+    user->status = MR_USER_RUNNING;
+    user->record_count = MR_USER_HISTORY;
+    for (unsigned i = 0; i < MR_USER_HISTORY; i++) {
+        user->records[i] = (struct mr_user_record){
+            6 - i,           6 - i, false,
+            timed(0.1).time, 10,    mr_scene_of(&state.camera.view, state.camera.size)};
+    }
+    press(SDLK_9);
+    return mr_variant_index(user->variant);
+}
+
+TEST(a_version_is_called_faster_only_beyond_what_rolled_drifted)
+{
+    load_user_loop();
+    struct mr_user_record *latest = &state.user.records[0];
+    assert_non_null(find("as fast as version 5"));
+    latest->time = timed(0.125).time;
+    assert_non_null(find("1.25× version 5's speed"));
+    latest->rolled_ms = 8;
+    assert_non_null(find("within the noise of version 5"));
+    latest->time.samples = 2;
+    assert_non_null(find("about 1.25× version 5's speed"));
+    latest->code_number = 5;
+    assert_non_null(find("same code as version 5"));
+    mr_variant_remove_last();
+}
+
+TEST(the_users_panel_gives_its_verdict_against_the_control_in_any_room)
+{
+    size_t index = load_user_loop();
+    struct mr_race race = {.differing = -1, .trial.noise_floor = 0.001};
+    race.trial.measurements[MR_VARIANT_rolled] = timed(1);
+    race.trial.measurements[MR_VARIANT_deferred] = timed(2.5);
+    race.trial.measurements[index] = timed(1.25);
+    race.ran[index] = true;
+    mr_timings_add_race(&state.timings, &race);
+    state.timings.chosen_control = &mr_variants[MR_VARIANT_deferred];
+    for (int scale = 1; scale <= 2; scale++) {
+        state.panels.text_scale = scale;
+        assert_non_null(find("slower: 0.50× deferred's speed"));
+        assert_int_equal(find("manual5") != NULL, scale == 1);
+        state.variant = NULL;
+        const struct mr_draw_item *row = find("version 6");
+        click((row->box.x + 2) * mr_panels_scale(&state), row->box.y * mr_panels_scale(&state), 0);
+        assert_ptr_equal(state.variant, state.user.variant);
+    }
+    state.timings.rows[MR_VARIANT_deferred].wrong = true;
+    assert_non_null(find("faster: 1.25× rolled's speed"));
+    mr_variant_remove_last();
+}
+
+TEST(the_fullest_panels_fit_at_any_size_and_scale)
+{
+    load_user_loop();
+    struct mr_user_state *user = &state.user;
+    mr_timings_add_race(&state.timings, &(struct mr_race){.trial.measurements[0] = timed(1)});
+    state.timings.fp64_ratio = 64;
+    strcpy(state.back_end.fallback.message, "there is no NVIDIA driver");
+    user->first_frame_ms = 400;
+    user->line = 4;
+    memset(user->path, 'p', 300);
+    memset(user->line_text, 'l', sizeof user->line_text - 1);
+    for (int round = 0; round < 400; round++) {
+        state.camera.size = (struct mr_size){test_between(640, 2000), test_between(400, 1100)};
+        state.panels.text_scale = test_between(0, 1) ? 1 : test_uniform(1, 4);
+        state.panels.open[MR_PANEL_USER] = round % 2;
+        user->status = test_between(0, 1) ? MR_USER_REFUSED : MR_USER_RUNNING;
+        user->problem = (struct mr_error){""};
+        memset(user->problem.message, 'm', test_between(1, sizeof user->problem.message - 1));
+        check_all_fits();
+        assert_non_null(find(round % 2 ? "Esc closes" : "H all keys"));
+    }
+    mr_variant_remove_last();
 }
 
 TEST(the_whole_set_stands_clear_of_the_panel)
@@ -309,6 +422,11 @@ int main(void)
         CASE(tab_goes_through_nothing_and_the_strip),
         CASE(large_text_grows_and_still_fits),
         CASE(the_dial_and_the_users_panel_show_when_asked_for_at_any_width),
+        CASE(the_code_beside_the_dial_is_of_its_marked_point),
+        CASE(home_makes_way_for_a_wider_panel_and_no_other_view_does),
+        CASE(a_version_is_called_faster_only_beyond_what_rolled_drifted),
+        CASE(the_users_panel_gives_its_verdict_against_the_control_in_any_room),
+        CASE(the_fullest_panels_fit_at_any_size_and_scale),
         CASE(the_whole_set_stands_clear_of_the_panel),
         CASE(one_slow_row_does_not_flatten_the_bars),
         CASE(help_fits_a_small_window_at_full_size),

@@ -81,7 +81,7 @@ static void draw_absence(struct mr_draw_list *list, const struct mr_thumbnail *t
                      MR_STYLE(TITLE, MR_INK_FAINT, CENTRE), "···");
         return;
     }
-    struct mr_panel panel = {list, box.x + 12, box.x + box.width - 12, box.y + 22, NULL, NULL};
+    struct mr_panel panel = {list, box.x + 12, box.x + box.width - 12, .y = box.y + 22};
     mr_draw_text(list, panel.left, panel.y,
                  MR_STYLE(BOLD, thumbnail->is_damaged ? MR_INK_BAD : MR_INK_SOFT, LEFT),
                  thumbnail->is_damaged ? "Unreadable" : "No preview");
@@ -170,7 +170,7 @@ void mr_gallery_panel_draw(struct mr_draw_list *list, const struct mr_state *sta
     mr_draw_box(list, room, 0, 0x05060CECU);
     mr_panels_target(list, room, mr_place_actions_close, 0);
     mr_panels_target(list, grown(grid, GAP), NULL, 0);
-    struct mr_panel panel = {list, grid.x, grid.x + grid.width, grid.y - 22, NULL, NULL};
+    struct mr_panel panel = {list, grid.x, grid.x + grid.width, .y = grid.y - 22};
     draw_head(&panel, gallery);
 
     size_t first = mr_gallery_first(gallery);

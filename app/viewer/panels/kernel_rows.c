@@ -160,20 +160,13 @@ void mr_kernel_rows_draw(struct mr_panel *panel, const struct mr_state *state)
             draw_row(panel, state, i, full_ms);
         }
     }
+    if (state->timings.raced) { /* first, since it may warn and the room may run out */
+        mr_panel_sampling(panel, &state->timings.race.measurements[state->timings.control]);
+    }
     mr_panel_paragraph(panel, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),
                        "n samples · ~ from under 3 · … none yet · " MR_LONG_BAR_NOTE);
     mr_panel_paragraph(panel, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),
                        "* counts skipped iterations too · click a row to run it");
-    if (state->timings.raced) {
-        mr_panel_sampling(panel, &state->timings.race.measurements[state->timings.control]);
-    }
-    if (state->timings.differing >= 0) {
-        char line[64];
-        snprintf(line, sizeof line, "bla and perturb differ in %.2f%% of the pixels",
-                 100 * state->timings.differing);
-        mr_panel_paragraph(panel, MR_STYLE(SMALL, MR_INK_SOFT, LEFT), line);
-    }
-    mr_precision_notes_draw(panel, state);
     for (size_t i = 0; i < mr_variant_count(); i++) {
         mr_panel_twin(panel, mr_variants[i].name, state->back_end.twins[i]);
     }

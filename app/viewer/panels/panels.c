@@ -90,7 +90,8 @@ static struct mr_box code_room(const struct mr_state *state, struct mr_box scree
         return (struct mr_box){MR_MARGIN, MR_MARGIN, beside, room.height};
     }
     double spare = screen.width - left_width(state) - 3 * MR_MARGIN;
-    if (top_left(state) && spare < room.width && spare >= LEAST_CODE_WIDTH) { /* beside the dial */
+    if (top_left(state) && spare < room.width &&
+        spare >= LEAST_CODE_WIDTH) { /* beside that panel */
         return (struct mr_box){screen.width - MR_MARGIN - spare, MR_MARGIN, spare, room.height};
     }
     return room;
@@ -136,10 +137,6 @@ void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, str
     enum mr_panel_id left = top_left(state);
     enum mr_panel_id right =
         mr_open_panels_next(&state->panels, code_at_left ? MR_PANEL_CODE : MR_PANEL_NONE, false);
-    if (left && left < right && !left_is_free) { /* the one that Esc would close is in sight */
-        left_is_free = true;
-        right = MR_PANEL_NONE;
-    }
     if (code_at_left) {
         mr_code_panel_draw(list, state, code);
     } else if (left_is_free && left) {

@@ -48,10 +48,12 @@ void mr_gallery_panel_fit(struct mr_state *state);
 void mr_notice_draw(struct mr_draw_list *list, const char *notice, struct mr_box screen);
 
 /* The panels' sections. */
+void mr_activity_draw(struct mr_panel *panel, const struct mr_state *state);
 void mr_cholesky_chart_draw(struct mr_panel *panel, const struct mr_cholesky_state *cholesky);
 void mr_key_list_draw(struct mr_panel *panel, enum mr_panel_id where);
 void mr_kernel_rows_draw(struct mr_panel *panel, const struct mr_state *state);
 void mr_precision_notes_draw(struct mr_panel *panel, const struct mr_state *state);
+void mr_user_times_draw(struct mr_panel *panel, const struct mr_state *state);
 void mr_frame_graph_draw(struct mr_panel *panel, const struct mr_state *state);
 void mr_coordinates_draw(struct mr_panel *panel, const struct mr_state *state);
 

@@ -10,6 +10,13 @@
 #define FROM_THE_COORDINATES 112.0
 #define FROM_THE_KEYS 45.0
 
+void mr_activity_draw(struct mr_panel *panel, const struct mr_state *state)
+{
+    mr_draw_text(panel->list, panel->right, panel->y, MR_STYLE(BODY, MR_INK_WARNING, RIGHT),
+                 "%s %.0f%% · Esc stops", state->picture.activity,
+                 floor(100 * state->picture.progress));
+}
+
 static void draw_status(struct mr_panel *panel, const struct mr_state *state)
 {
     if (!state->picture.activity) {
@@ -23,9 +30,7 @@ static void draw_status(struct mr_panel *panel, const struct mr_state *state)
                                    : "● live");
         return;
     }
-    mr_draw_text(panel->list, panel->right, panel->y, MR_STYLE(BODY, MR_INK_WARNING, RIGHT),
-                 "%s %.0f%% · Esc stops", state->picture.activity,
-                 floor(100 * state->picture.progress));
+    mr_activity_draw(panel, state);
 }
 
 static void draw_heading(struct mr_panel *panel, const struct mr_state *state)
@@ -53,8 +58,11 @@ void mr_timing_panel_draw(struct mr_draw_list *list, const struct mr_state *stat
     struct mr_panel panel = mr_panel_begin(list, room.x, room.y, room.width);
     draw_heading(&panel, state);
     mr_panel_rule(&panel);
-    mr_kernel_rows_draw(&panel, state);
     double bottom = room.y + room.height + MR_MARGIN;
+    panel.bottom = bottom - FROM_THE_KEYS;
+    mr_kernel_rows_draw(&panel, state);
+    mr_precision_notes_draw(&panel, state);
+    panel.bottom = 0;
     if (panel.y + FROM_THE_GRAPH <= bottom) {
         mr_panel_rule(&panel);
         mr_frame_graph_draw(&panel, state);

@@ -9,11 +9,12 @@ static json_t *versions_json(const struct mr_state *state)
     json_t *versions = json_array();
     for (size_t i = 0; i < state->user.record_count; i++) {
         const struct mr_user_record *record = &state->user.records[i];
-        json_array_append_new(versions,
-                              json_pack("{s:i, s:b, s:o, s:b}", "version", (int)record->number,
-                                        "correct", !record->is_wrong, "median_ms",
-                                        mr_report_real_if(record->median_ms > 0, record->median_ms),
-                                        "on_this_view", mr_scene_equal(&record->scene, &scene)));
+        json_array_append_new(
+            versions,
+            json_pack("{s:i, s:b, s:o, s:b}", "version", (int)record->number, "correct",
+                      !record->is_wrong, "median_ms",
+                      mr_report_real_if(record->time.median_ms > 0, record->time.median_ms),
+                      "on_this_view", mr_scene_equal(&record->scene, &scene)));
     }
     return versions;
 }

@@ -29,8 +29,8 @@
       .closes = MR_PANEL_BIT(HELP) | MR_PANEL_BIT(CHOLESKY) | MR_PANEL_BIT(PAIR))                  \
     X(PAIR, mr_unequal_pair_panel_draw, .width = MR_TIMING_PANEL_WIDTH, .on_left = true,           \
       .closes = ~0U)                                                                               \
-    X(USER, mr_user_panel_draw, .width = 420, .least_height = 400,                                 \
-      .closes = MR_PANEL_BIT(HELP) | MR_PANEL_BIT(CHOLESKY) | MR_PANEL_BIT(PAIR))
+    X(USER, mr_user_panel_draw, .width = MR_TIMING_PANEL_WIDTH, .least_height = 440,               \
+      .on_left = true, .closes = MR_PANEL_BIT(HELP) | MR_PANEL_BIT(CHOLESKY) | MR_PANEL_BIT(PAIR))
 
 #define MR_PANEL_ID(name, ...) MR_PANEL_##name,
 enum mr_panel_id { MR_PANEL_NONE, MR_PANELS(MR_PANEL_ID) MR_PANEL_COUNT };

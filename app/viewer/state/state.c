@@ -25,6 +25,8 @@ void mr_state_init(struct mr_state *state, const struct mr_view *view, struct mr
     mr_pair_state_init(&state->pair);
     mr_location_init(&state->go.location);
     mr_view_init(&state->measured_view);
+    mr_view_init(&state->placed_home);
+    state->placed_home.bailout = 0;
     mr_camera_init(&state->camera, view, size);
 }
 
@@ -36,6 +38,7 @@ void mr_state_destroy(struct mr_state *state)
     mr_text_line_clear(&state->go.line);
     mr_location_destroy(&state->go.location);
     mr_view_destroy(&state->measured_view);
+    mr_view_destroy(&state->placed_home);
     mr_camera_destroy(&state->camera);
 }
 
@@ -73,9 +76,17 @@ void mr_state_show_panel(struct mr_state *state, enum mr_panel_id panel, bool op
     }
 }
 
+/* The dial marks its fastest point until one is picked. */
+static const struct mr_variant *examined_variant(const struct mr_state *state)
+{
+    const struct mr_variant *point =
+        state->panels.open[MR_PANEL_DIAL] ? mr_state_dial_point(state) : NULL;
+    return point ? point : mr_state_variant(state);
+}
+
 static const struct mr_variant *compared_variant(const struct mr_state *state)
 {
-    const struct mr_variant *chosen = mr_state_variant(state);
+    const struct mr_variant *chosen = examined_variant(state);
     const struct mr_variant *control = &mr_variants[mr_timings_baseline(&state->timings)];
     const struct mr_variant *own = &mr_variants[chosen->control];
     return control != chosen ? control
@@ -89,11 +100,10 @@ struct mr_code_choice mr_state_code_choice(const struct mr_state *state, bool co
     const struct mr_cholesky_state *cholesky = &state->cholesky;
     if (!state->panels.open[MR_PANEL_CHOLESKY]) {
         const struct mr_variant *variant =
-            control ? compared_variant(state) : mr_state_variant(state);
+            control ? compared_variant(state) : examined_variant(state);
         struct mr_code_choice choice = {.label = variant->name, .index = mr_variant_index(variant)};
         snprintf(choice.name.text, sizeof choice.name.text, "%s%s%.0u", variant->name,
-                 variant->code ? MR_VERSION_MARK : "",
-                 variant->code ? state->user.records[0].number : 0);
+                 variant->code ? MR_VERSION_MARK : "", variant->code ? state->user.swaps : 0);
         return choice;
     }
     enum mr_cholesky_variant other =
@@ -110,7 +120,7 @@ struct mr_code_choice mr_state_code_choice(const struct mr_state *state, bool co
     return choice;
 }
 
-void mr_state_move_beside_panel(const struct mr_state *state, struct mr_view *home)
+static void move_beside_panel(const struct mr_state *state, struct mr_view *home)
 {
     struct mr_size size = state->camera.size;
     double covered = state->panels.covered_pixels;
@@ -125,6 +135,23 @@ void mr_state_move_beside_panel(const struct mr_state *state, struct mr_view *ho
     mpfr_set_d(home->span, span, MPFR_RNDN);
     double re = (SET_LEFT + SET_RIGHT - covered * span / size.height) / 2;
     mpfr_set_d(home->re, round(64 * re) / 64, MPFR_RNDN); /* which has few digits */
+}
+
+void mr_state_move_beside_panel(struct mr_state *state, struct mr_view *home)
+{
+    move_beside_panel(state, home);
+    mr_view_copy(&state->placed_home, home);
+}
+
+void mr_state_follow_panel(struct mr_state *state, double covered_pixels)
+{
+    struct mr_view *view = &state->camera.view;
+    bool grows = covered_pixels > state->panels.covered_pixels;
+    state->panels.covered_pixels = covered_pixels;
+    state->placed_home.iterations = view->iterations; /* the automatic limit is no move */
+    if (grows && !mr_camera_is_moving(&state->camera) && mr_view_equal(view, &state->placed_home)) {
+        mr_state_move_beside_panel(state, view);
+    }
 }
 
 void mr_state_notify(struct mr_state *state, const char *format, ...)

@@ -76,6 +76,7 @@ struct mr_state {
     struct mr_colour_state colours;
     struct mr_view measured_view; /* of the picture that the colours' wanted fit is from */
     struct mr_colour_trail trail;
+    struct mr_view placed_home; /* as it was last put beside a panel; until then, no valid view */
     size_t location_index;
     uint32_t samples; /* for each pixel of a paused picture, and of an export */
     bool paused;
@@ -166,7 +167,10 @@ struct mr_code_choice mr_state_code_choice(const struct mr_state *state, bool co
 
 /* Moves a view of the whole set, and widens it if need be, so that no panel on the left hides it.
  */
-void mr_state_move_beside_panel(const struct mr_state *state, struct mr_view *home);
+void mr_state_move_beside_panel(struct mr_state *state, struct mr_view *home);
+
+/* Notes how much the panel hides. If that grows, and the user has not left `home`, it makes way. */
+void mr_state_follow_panel(struct mr_state *state, double covered_pixels);
 
 /* Shows a message for long enough to read it. */
 void mr_state_notify(struct mr_state *state, const char *format, ...)

@@ -61,7 +61,8 @@ static struct mr_summary summarize(struct mr_timing_row row)
 size_t mr_timings_baseline(const struct mr_timings *timings)
 {
     const struct mr_variant *chosen = timings->chosen_control;
-    return chosen && mr_variant_reaches(mr_variant_index(chosen), timings->control)
+    return chosen && mr_variant_reaches(mr_variant_index(chosen), timings->control) &&
+                   !timings->rows[mr_variant_index(chosen)].wrong
                ? mr_variant_index(chosen)
                : timings->control;
 }

@@ -62,7 +62,7 @@ void mr_timings_refute(struct mr_timings *timings, const struct mr_variant *vari
 void mr_timings_add_race(struct mr_timings *timings, const struct mr_race *race);
 void mr_timings_add_frame(struct mr_timings *timings, const struct mr_frame_time *frame);
 
-/* What speeds and verdicts are against: the chosen control, where that can draw the scene. */
+/* What speeds and verdicts are against: the chosen control, if that draws the scene right. */
 size_t mr_timings_baseline(const struct mr_timings *timings);
 
 /* Whether the row holds a race's result. */

@@ -2,6 +2,7 @@
 #ifndef MR_APP_VIEWER_STATE_USER_STATE_H
 #define MR_APP_VIEWER_STATE_USER_STATE_H
 
+#include "app/measure/statistics.h"
 #include "app/user_loop/user_command.h"
 
 #define MR_USER_HISTORY 6
@@ -17,9 +18,10 @@ enum mr_user_status {
 /* A version that has run, and its time on the view where it was last timed. */
 struct mr_user_record {
     unsigned number;
+    unsigned code_number; /* of the earliest in its run of versions with the same machine code */
     bool is_wrong;
-    double median_ms; /* 0 if it has none */
-    size_t samples;
+    struct mr_summary time; /* all zeros if it has none */
+    double rolled_ms;       /* at that moment, or 0 */
     struct mr_scene scene;
 };
 
@@ -45,6 +47,7 @@ struct mr_user_state {
 
     struct mr_user_version *version; /* the last good one, or NULL */
     const struct mr_variant *variant;
+    unsigned swaps;        /* of all files so far */
     double first_frame_ms; /* from its saving; 0 until then */
     struct mr_user_check check;
     struct mr_user_record records[MR_USER_HISTORY]; /* the newest first */
