@@ -34,6 +34,7 @@ endforeach()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   ../kernels/*.cu ../kernels/*.cuh ../kernels/*.h experiments/*.cu user_loop/*)
 list(FILTER sources EXCLUDE REGEX "/cpu/")
+list(APPEND sources kernels/mandelbrot/cpu/task_pixels.h)
 set(declarations "")
 set(rows "")
 foreach(path IN LISTS sources)

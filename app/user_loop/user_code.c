@@ -28,7 +28,7 @@ static bool load_cpu(struct mr_user_code *code, const struct mr_user_version *ve
     }
     code->library = open_library(code->descriptor, 0);
     return (code->library &&
-            mr_library_bind(code->library, MR_USER_CPU_SYMBOL, (void *)&code->iterate)) ||
+            mr_library_bind(code->library, MR_USER_KERNEL_SYMBOL, (void *)&code->task)) ||
            MR_FAIL(error, "cannot load the loop: %s", dlerror());
 }
 
@@ -64,10 +64,10 @@ bool mr_user_code_run(struct mr_user_code *code, struct mr_device *device,
                       const struct mr_slice *slice, double *elapsed_ms, struct mr_error *error)
 {
     struct mr_tile tile = slice->tile;
-    if (code->iterate) {
-        static const struct mr_kernel kernel = {.cpu = MR_CPU_TASKS(mr_cpu_user_loop)};
-        struct mr_cpu_user_slice work = {{*slice, device->spec.threads}, code->iterate};
-        struct mr_launch launch = {&kernel, &work, mr_task_pixels_task_count(tile, work.base.team)};
+    if (code->task) {
+        struct mr_kernel kernel = {.cpu = MR_SAME_CPU_TASK(code->task)};
+        struct mr_cpu_slice work = {*slice, device->spec.threads};
+        struct mr_launch launch = {&kernel, &work, mr_task_pixels_task_count(tile, work.team)};
         return mr_device_run(device, &launch, elapsed_ms, error);
     }
     code->slice = *slice;

@@ -4,7 +4,7 @@
 
 #include "app/toolchain/loader.h"
 #include "app/user_loop/user_version.h"
-#include "kernels/mandelbrot/cpu/user_loop.h"
+#include "kernels/mandelbrot/cpu/task_pixels.h"
 
 /* Zeroed, nothing is loaded. It must stay where it is while something is. */
 struct mr_user_code {
@@ -14,7 +14,7 @@ struct mr_user_code {
 
     void *library; /* the CPU */
     int descriptor;
-    mr_user_iterate *iterate;
+    mr_cpu_task *task;
 };
 
 /* Unload it either way, on the same device. */

@@ -17,7 +17,7 @@
 
 /* Its names are prefixed, since the user's macros are in force. */
 #define CALL(qualifiers)                                                                           \
-    "\n\n#line 1 \"" MR_USER_CALL_FILE "\"\n" qualifiers " unsigned " MR_USER_CPU_SYMBOL           \
+    "\n\n#line 1 \"" MR_USER_CALL_FILE "\"\n" qualifiers " unsigned mr_iterate"                    \
     "(double *mr_x, double *mr_y, double mr_cr, double mr_ci, unsigned mr_steps, double mr_b) { "  \
     "double mr_u = *mr_x, mr_v = *mr_y; "                                                          \
     "unsigned mr_n = iterate(&mr_u, &mr_v, mr_cr, mr_ci, mr_steps, mr_b); "                        \
@@ -145,7 +145,7 @@ static char *cpu_text(struct mr_user_source source)
     if (!stream) {
         return NULL;
     }
-    fputs("#line 1 \"", stream);
+    fputs("#include <" ASSETS "cpu_task.h>\n#line 1 \"", stream);
     for (const char *at = source.path; *at; at++) {
         fprintf(stream, "\\%03o", (unsigned char)*at);
     }
@@ -157,7 +157,7 @@ static char *cpu_text(struct mr_user_source source)
         fprintf(stream, "%s%.*s\n", factor ? "#pragma GCC unroll " : "", length, line);
         line += length + (line[length] == '\n');
     }
-    fputs(CALL("extern \"C\" __attribute__((visibility(\"default\"), flatten))"), stream);
+    fputs(CALL("static inline"), stream);
     fclose(stream);
     return text;
 }

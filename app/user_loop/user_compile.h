@@ -8,7 +8,6 @@
 #include "app/toolchain/compile.h"
 
 #define MR_USER_KERNEL_SYMBOL "mr_user_loop"
-#define MR_USER_CPU_SYMBOL "mr_iterate"
 #define MR_USER_CALL_FILE "mandelroll-call" /* where a compiler's log places the call */
 
 struct mr_user_source {

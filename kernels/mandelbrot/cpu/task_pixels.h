@@ -65,7 +65,8 @@ MR_INLINE struct mr_task_pixels mr_task_pixels_of(const struct mr_slice *slice, 
 MR_INLINE struct mr_task_pixels mr_task_pixels_begin(const void *argument, size_t index,
                                                      size_t count)
 {
-    const struct mr_cpu_slice *work = argument;
+    const struct mr_cpu_slice *work =
+        (const struct mr_cpu_slice *)argument; /* C++ reads this too */
     return mr_task_pixels_of(&work->slice, work->team, index, count);
 }
 
