@@ -108,6 +108,9 @@ class UserLoop(Case):
         row = self.bench(FIFTH, "--center", "-0.1,0", "--span", 0.01, status=1)
         self.assertEqual((row["verdict"], row["speedup"], row["differing_pixels"]), ("different-work", None, 0))
         self.assertIn("asked for 100 updates, it made 20: a fifth", row["reason"])
+        table = self.call("bench", "mandelbrot", *SMALL, "--center", "-0.1,0", "--span", 0.01, "--kernel", "mine.cu",
+                          status=1).stdout
+        self.assertRegex(table, "mine +different-work, though this picture does not show it")
 
     def test_each_mistake_has_its_reason(self):
         for text, reason in [(changed("*x, zy = *y", "0, zy = 0"), "starts from z = 0"),

@@ -120,6 +120,11 @@ class UserWindow(WindowCase):
             self.assertTrue(marked[right > 20].all() and not marked[right == 0].any())
         self.assertEqual([row["kernel"] for row in shot["timings"] if not row["correct"]], ["my loop"])
 
+        (self.folder / "other.cu").write_text(PLAIN)  # another file has a history of its own
+        (self.folder / "link").symlink_to("other.cu")
+        os.rename(self.folder / "link", self.file)
+        self.assertEqual(len(self.running(1)["user_loop"]["versions"]), 1)
+
     def test_9_writes_a_starter_and_leaves_an_older_file_alone(self):
         self.start()
         (self.shots / "mine.cu").write_text("#error not mine to compile")
