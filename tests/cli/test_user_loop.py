@@ -1,6 +1,8 @@
 """--kernel FILE.cu in `render` and `bench`. Counts are held to the built-in kernel's."""
 import json
+import shutil
 import sys
+import unittest
 from pathlib import Path
 
 import numpy
@@ -77,6 +79,11 @@ class UserLoop(Case):
         self.assertTrue((self.counts("rolled", "--size", "99x55") == self.counts(name, "--size", "99x55")).all())
         self.assertIn("my $(loop), é on", self.messages)
         self.assertNotIn("warning", self.messages)
+
+    @unittest.skipUnless(DEVICE == "cpu" and shutil.which("clang++"), "it needs clang++, and is about the CPU")
+    def test_clang_takes_every_option_that_gcc_is_given(self):
+        self.call("render", *SMALL, "--kernel", self.write(PLAIN), "--counts", "b.npy", env={"CXX": "clang++"})
+        self.assertTrue((numpy.load(self.folder / "b.npy") == self.counts("rolled")).all())
 
     def test_a_busy_file_named_like_a_built_in_kernel_races_beside_it(self):
         self.write(HELPER, "helper é.cuh")
