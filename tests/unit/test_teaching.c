@@ -363,6 +363,17 @@ TEST(the_users_panel_gives_its_verdict_against_the_control_in_any_room)
     mr_variant_remove_last();
 }
 
+TEST(a_long_path_in_wide_characters_keeps_its_end)
+{
+    char *end = state.user.path;
+    for (int i = 0; i < 200; i++) {
+        end = stpcpy(end, "語");
+    }
+    stpcpy(end, "/mine.cu");
+    press(SDLK_9);
+    assert_non_null(find("/mine.cu"));
+}
+
 TEST(the_fullest_panels_fit_at_any_size_and_scale)
 {
     load_user_loop();
@@ -426,6 +437,7 @@ int main(void)
         CASE(home_makes_way_for_a_wider_panel_and_no_other_view_does),
         CASE(a_version_is_called_faster_only_beyond_what_rolled_drifted),
         CASE(the_users_panel_gives_its_verdict_against_the_control_in_any_room),
+        CASE(a_long_path_in_wide_characters_keeps_its_end),
         CASE(the_fullest_panels_fit_at_any_size_and_scale),
         CASE(the_whole_set_stands_clear_of_the_panel),
         CASE(one_slow_row_does_not_flatten_the_bars),

@@ -35,8 +35,8 @@ static void draw_heading(struct mr_panel *panel, const struct mr_state *state)
     }
     panel->y += 3;
     const char *end_of_path = user->path;
-    for (size_t length = mr_utf8_length(user->path); length > 110; length--) {
-        mr_utf8_next(&end_of_path);
+    for (size_t columns = mr_utf8_length(user->path); columns > 110;) {
+        columns -= mr_character_columns(mr_utf8_next(&end_of_path));
     }
     say(panel, MR_INK_SOFT, end_of_path);
     char line[sizeof state->back_end.device.name + 64];
