@@ -115,10 +115,10 @@ void mr_panel_sampling(struct mr_panel *panel, const struct mr_measurement *cont
 
 void mr_panel_twin(struct mr_panel *panel, const char *name, const char *twin)
 {
-    if (twin && mr_panel_has_room(panel, MR_LINE - 2)) {
-        panel->y += MR_LINE - 2;
-        mr_draw_text(panel->list, panel->left, panel->y, MR_STYLE(SMALL, MR_INK_WARNING, LEFT),
-                     "%s is the same machine code as %s", name, twin);
+    if (twin) {
+        char line[128];
+        snprintf(line, sizeof line, "%s is the same machine code as %s", name, twin);
+        mr_panel_paragraph(panel, MR_STYLE(SMALL, MR_INK_WARNING, LEFT), line);
     }
 }
 

@@ -7,17 +7,17 @@
 static inline unsigned mr_iterate(double *x, double *y, double cr, double ci, unsigned steps,
                                   double bailout2);
 
+static inline enum mr_result mr_user_pixel(struct mr_orbit *orbit, uint32_t last,
+                                           double bailout_squared)
+{
+    unsigned escaped =
+        mr_iterate(&orbit->x, &orbit->y, orbit->cr, orbit->ci, last - orbit->n, bailout_squared);
+    orbit->n += escaped;
+    return escaped ? MR_ESCAPED : MR_BOUNDED;
+}
+
 extern "C" __attribute__((visibility("default"), flatten)) void
 mr_user_loop(const void *argument, size_t index, size_t count)
 {
-    struct mr_task_pixels share = mr_task_pixels_begin(argument, index, count);
-    struct mr_orbit orbit;
-    struct mr_pixel_index place;
-    while (mr_task_pixels_next(&share, &orbit, &place)) {
-        unsigned escaped = mr_iterate(&orbit.x, &orbit.y, orbit.cr, orbit.ci,
-                                      share.slice->last - orbit.n, share.slice->bailout_squared);
-        orbit.n += escaped;
-        mr_task_pixels_store(&share, place, &orbit, escaped ? MR_ESCAPED : MR_BOUNDED);
-    }
-    mr_task_pixels_end(&share);
+    MR_SCALAR_TASK_BODY(mr_user_pixel);
 }

@@ -269,6 +269,7 @@ TEST(the_dial_and_the_users_panel_show_when_asked_for_at_any_width)
         assert_non_null(find("Your loop"));
         press(SDLK_r);
         assert_non_null(find("is best at"));
+        assert_null(find("Your loop"));
         check_all_fits();
         press(SDLK_r);
         assert_non_null(find("Your loop"));

@@ -72,10 +72,7 @@ static void draw_row(struct mr_panel *panel, const struct mr_cholesky_state *cho
     if (selected) {
         mr_panel_highlight(panel, ROW_HEIGHT, colour);
     }
-    struct mr_box row = {panel->left - 8, panel->y, panel->right - panel->left + 16, ROW_HEIGHT};
-    if (mr_panels_target(panel->list, row, mr_actions_select_cholesky_row, (int)variant)) {
-        mr_panel_highlight(panel, ROW_HEIGHT, MR_INK_FAINT);
-    }
+    mr_panels_row_target(panel, ROW_HEIGHT, mr_actions_select_cholesky_row, (int)variant);
     struct mr_style name = {selected ? MR_FONT_BOLD : MR_FONT_BODY, colour, MR_ALIGN_LEFT};
     struct mr_style note = MR_STYLE(SMALL, MR_INK_FAINT, LEFT);
     mr_draw_text(panel->list, panel->left + NAME, y, name, "%s", mr_cholesky_name(variant));

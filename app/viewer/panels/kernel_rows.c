@@ -49,12 +49,8 @@ static void draw_standing(struct mr_panel *panel, const struct mr_state *state, 
 /* A click runs the row's kernel. Under the pointer it gets a button too, and the result is true. */
 static bool answer_mouse(struct mr_panel *panel, const struct mr_state *state, size_t index)
 {
-    struct mr_box row = {panel->left - 8, panel->y, panel->right - panel->left + 16, ROW_HEIGHT};
-    if (!mr_panels_target(panel->list, row, mr_actions_run_kernel, (int)index)) {
-        return false;
-    }
-    mr_panel_highlight(panel, ROW_HEIGHT, MR_INK_FAINT);
-    if (index == mr_timings_baseline(&state->timings)) {
+    if (!mr_panels_row_target(panel, ROW_HEIGHT, mr_actions_run_kernel, (int)index) ||
+        index == mr_timings_baseline(&state->timings)) {
         return false;
     }
     struct mr_box button = {panel->left + REGISTERS + 4, panel->y + 2,

@@ -28,6 +28,18 @@ static inline bool mr_panels_target(struct mr_draw_list *list, struct mr_box box
     return mr_draw_add_target(list, (struct mr_draw_target){box, (void (*)(void))run, value});
 }
 
+/* The same for the row that begins at the panel's `y`, which this lights up. */
+static inline bool mr_panels_row_target(struct mr_panel *panel, double height,
+                                        mr_action_function *run, int value)
+{
+    struct mr_box row = {panel->left - 8, panel->y, panel->right - panel->left + 16, height};
+    bool is_pointed = mr_panels_target(panel->list, row, run, value);
+    if (is_pointed) {
+        mr_panel_highlight(panel, height, MR_INK_FAINT);
+    }
+    return is_pointed;
+}
+
 /* What the pointer is on, by laying the panels out afresh. Main thread only. */
 struct mr_draw_target mr_panels_pointed_target(const struct mr_state *state);
 

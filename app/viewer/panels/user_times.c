@@ -21,10 +21,9 @@ struct row {
 static void draw_row(struct mr_panel *panel, struct row row)
 {
     panel->y += 3;
-    struct mr_box box = {panel->left - 8, panel->y, panel->right - panel->left + 16, ROW_HEIGHT};
-    if (row.variant && mr_panels_target(panel->list, box, mr_actions_run_kernel,
-                                        (int)mr_variant_index(row.variant))) {
-        mr_panel_highlight(panel, ROW_HEIGHT, MR_INK_FAINT);
+    if (row.variant) {
+        mr_panels_row_target(panel, ROW_HEIGHT, mr_actions_run_kernel,
+                             (int)mr_variant_index(row.variant));
     }
     panel->y += MR_LINE - 1;
     mr_draw_text(panel->list, panel->left, panel->y, row.style, "%s", row.label);

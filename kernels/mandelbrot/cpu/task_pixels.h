@@ -127,18 +127,22 @@ MR_INLINE void mr_task_pixels_end(const struct mr_task_pixels *share)
     }
 }
 
-/* Makes the task mr_cpu_NAME from a loop over one pixel, which has the form of mr_finish. */
+/* The body of a task, from a loop over one pixel, which has the form of mr_finish. */
+#define MR_SCALAR_TASK_BODY(loop)                                                                  \
+    struct mr_task_pixels share = mr_task_pixels_begin(argument, index, count);                    \
+    struct mr_orbit orbit;                                                                         \
+    struct mr_pixel_index place;                                                                   \
+    while (mr_task_pixels_next(&share, &orbit, &place)) {                                          \
+        enum mr_result result = loop(&orbit, share.slice->last, share.slice->bailout_squared);     \
+        mr_task_pixels_store(&share, place, &orbit, result);                                       \
+    }                                                                                              \
+    mr_task_pixels_end(&share)
+
+/* Makes the task mr_cpu_NAME from such a loop. */
 #define MR_SCALAR_TASK(name, loop)                                                                 \
     MR_CPU_TASK(mr_cpu_##name)                                                                     \
     {                                                                                              \
-        struct mr_task_pixels share = mr_task_pixels_begin(argument, index, count);                \
-        struct mr_orbit orbit;                                                                     \
-        struct mr_pixel_index place;                                                               \
-        while (mr_task_pixels_next(&share, &orbit, &place)) {                                      \
-            enum mr_result result = loop(&orbit, share.slice->last, share.slice->bailout_squared); \
-            mr_task_pixels_store(&share, place, &orbit, result);                                   \
-        }                                                                                          \
-        mr_task_pixels_end(&share);                                                                \
+        MR_SCALAR_TASK_BODY(loop);                                                                 \
     }
 
 #endif
