@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(mandelroll VERSION 0.1.0 LANGUAGES C CXX)
+project(mandelroll VERSION 0.2.0 LANGUAGES C CXX)
 
 set(MR_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO (if nvcc is found), ON or OFF")
 option(MR_STRICT "Treat warnings as errors" OFF)

@@ -155,7 +155,6 @@ void mr_palette_set_shift(struct mr_palette *palette, double turns)
 void mr_palette_set_stretch(struct mr_palette *palette, double stretch)
 {
     palette->stretch = fmin(fmax(stretch, MR_MIN_STRETCH), MR_MAX_STRETCH);
-    palette->interpolates = true;
 }
 
 void mr_palette_start_fitting(struct mr_palette *palette)
@@ -179,13 +178,6 @@ void mr_palette_replace(struct mr_palette *palette, const struct mr_palette *oth
     palette->shift = other->shift;
     palette->stretch =
         mr_palette_is_fitted(other) || !mr_palette_is_fitted(palette) ? other->stretch : 1;
-    palette->interpolates = other->interpolates;
-}
-
-static bool interpolates(const struct mr_palette *palette)
-{
-    return palette->stop_count > MOST_SMOOTH_STOPS &&
-           (palette->interpolates || mr_fit_is_set(&palette->fit));
 }
 
 bool mr_palette_same_table(const struct mr_palette *a, const struct mr_palette *b)
@@ -198,7 +190,7 @@ bool mr_palette_same_table(const struct mr_palette *a, const struct mr_palette *
 bool mr_palette_equal(const struct mr_palette *a, const struct mr_palette *b)
 {
     return mr_fit_equal(&a->fit, &b->fit) && a->shading == b->shading &&
-           interpolates(a) == interpolates(b) && mr_palette_same_table(a, b);
+           mr_palette_same_table(a, b);
 }
 
 const char *mr_shading_name(enum mr_shading shading)
@@ -235,7 +227,7 @@ struct mr_colour_style mr_palette_style(const struct mr_palette *palette)
 {
     return (struct mr_colour_style){
         mr_fit_to_curve(&palette->fit, palette->stretch * busyness(palette)), palette->shading,
-        interpolates(palette)};
+        palette->stop_count > MOST_SMOOTH_STOPS};
 }
 
 void mr_palette_table(const struct mr_palette *palette, struct mr_colour_table *table)

@@ -20,7 +20,6 @@ struct mr_palette {
     struct mr_fit fit;
     bool refits; /* to the view: by whoever draws it with no `fit`, and by the window as it moves */
     enum mr_shading shading;
-    bool interpolates; /* between the table's entries, as a fitted one always does */
     uint32_t inside;
     size_t stop_count;
     uint32_t stops[MR_MAX_STOPS]; /* evenly spread round the cycle */
@@ -47,7 +46,7 @@ bool mr_palette_from_json(struct mr_palette *palette, const json_t *object, stru
 /* Whole turns are dropped. */
 void mr_palette_set_shift(struct mr_palette *palette, double turns);
 
-/* Within the limits. A stretch would show the table's steps, so the palette then interpolates. */
+/* Within the limits. */
 void mr_palette_set_stretch(struct mr_palette *palette, double stretch);
 
 /* Sets `refits`. A stretch that was chosen with no fit would spoil one, and is dropped. */

@@ -18,7 +18,7 @@
     X(BailoutRadiusPreset) X(BailoutRadiusCustom) X(ImagPointsUp) X(RotateAngle) X(StretchAmount) \
     X(FractalType) X(SeedR) X(SeedI) X(UseHybridFormula) X(HybridFormula) \
     X(InteriorColor) X(ColorOffset) X(MandelrollStretch) \
-    X(MandelrollFit) X(MandelrollShading) X(MandelrollInterpolate) \
+    X(MandelrollFit) X(MandelrollShading) \
     X(IterDiv) X(ColorMethod) X(MultiColor) X(TextureEnabled) X(UseOpenGL)
 /* clang-format on */
 #define AS_INDEX(key) KEY_##key,
@@ -175,15 +175,12 @@ static bool read_own_keys(struct mr_reader *reader, const struct mr_setting *set
     struct mr_palette *palette = &reader->location->palette;
     struct mr_setting fit = settings[KEY_MandelrollFit];
     struct mr_setting shading = settings[KEY_MandelrollShading];
-    double interpolates = 0;
     bool ok =
         mr_reader_between(reader, settings[KEY_MandelrollStretch], MR_MIN_STRETCH, MR_MAX_STRETCH,
                           &palette->stretch) &&
-        mr_reader_between(reader, settings[KEY_MandelrollInterpolate], 0, 1, &interpolates) &&
         (!fit.text || read_fit(palette, fit.text, reader->error) || mr_reader_blame(reader, fit)) &&
         (!shading.text || mr_shading_find(shading.text, &palette->shading, reader->error) ||
          mr_reader_blame(reader, shading));
-    palette->interpolates = interpolates > 0;
     reader->location->has_colouring = settings[KEY_MandelrollStretch].text != NULL;
     return ok;
 }
@@ -251,7 +248,6 @@ bool mr_kfr_write(FILE *file, const struct mr_view *view, const struct mr_palett
     if (palette->shading) {
         fprintf(file, "MandelrollShading: %s\r\n", mr_shading_name(palette->shading));
     }
-    fputs(palette->interpolates ? "MandelrollInterpolate: 1\r\n" : "", file);
     return fprintf(file, "ColorOffset: %ld\r\nMandelrollStretch: %.17g\r\n",
                    lround(palette->shift * OFFSETS_PER_TURN) % OFFSETS_PER_TURN,
                    palette->stretch) > 0;

@@ -72,10 +72,10 @@ static bool read_colouring(struct mr_palette *palette, json_t *colouring, struct
     double stretch = 1;
     json_t *fit = NULL;
     const char *shading = "none";
-    int interpolates = 0;
+    int ignored = 0; /* files of version 0.1.0 may have "interpolate" */
     if (json_unpack_ex(colouring, &fault, JSON_STRICT, "{s?F, s?F, s?o, s?o, s?o, s?s, s?b}",
                        "shift", &shift, "stretch", &stretch, "cycle", &cycle, "inside", &inside,
-                       "fit", &fit, "shading", &shading, "interpolate", &interpolates) != 0) {
+                       "fit", &fit, "shading", &shading, "interpolate", &ignored) != 0) {
         return MR_FAIL(error, "%s", fault.text);
     }
     if (cycle || inside) {
@@ -86,7 +86,6 @@ static bool read_colouring(struct mr_palette *palette, json_t *colouring, struct
     }
     mr_palette_set_shift(palette, shift);
     palette->stretch = stretch;
-    palette->interpolates = interpolates;
     if (!mr_shading_find(shading, &palette->shading, error)) {
         return MR_FAIL(error, "\"shading\": %s", error->message);
     }
@@ -163,13 +162,11 @@ void mr_location_json_add(json_t *document, const struct mr_view *view,
     const double *fit = palette->fit.counts;
     json_object_update_new(
         colouring,
-        json_pack(
-            "{s:o*, s:s*, s:o*}", "fit",
-            mr_fit_is_set(&palette->fit) ? json_pack("[ffff]", fit[0], fit[1], fit[2], fit[3])
-            : palette->refits            ? json_string("auto")
-                                         : NULL,
-            "shading", palette->shading ? mr_shading_name(palette->shading) : NULL, "interpolate",
-            palette->interpolates && palette->index == MR_CUSTOM_PALETTE ? json_true() : NULL));
+        json_pack("{s:o*, s:s*}", "fit",
+                  mr_fit_is_set(&palette->fit) ? json_pack("[ffff]", fit[0], fit[1], fit[2], fit[3])
+                  : palette->refits            ? json_string("auto")
+                                               : NULL,
+                  "shading", palette->shading ? mr_shading_name(palette->shading) : NULL));
     json_object_update_new(document, json_pack("{s:o, s:s, s:o}", "view", mr_view_to_json(view),
                                                "palette", palette->name, "colouring", colouring));
 }

@@ -153,7 +153,6 @@ TEST(a_palette_of_many_colours_does_not_band)
     }
     for (int fitted = 0; fitted < 2; fitted++) {
         mr_palette_set_stretch(&palette, fitted ? 1 : 8);
-        palette.interpolates = !fitted;
         palette.fit = fitted ? (struct mr_fit){{20, 20.5, 20.75, 21}} : (struct mr_fit){{0}};
         colour();
         int travelled = 0;
@@ -216,7 +215,6 @@ TEST(every_style_is_the_same_on_every_device_and_in_any_bands_of_rows)
         make_rough_field();
         palette.fit = round % 2 ? palette.fit : (struct mr_fit){{0}};
         palette.shading = round % MR_SHADING_COUNT;
-        palette.interpolates = true;
         colour();
         for (uint32_t row = 0, rows = 0; row < HEIGHT; row += rows) {
             rows = test_between(1, HEIGHT - row);
