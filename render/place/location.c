@@ -6,6 +6,8 @@
 #include "render/place/zoom_factor.h"
 #include "render/support/built_in_list.h"
 
+static const struct mr_size usual_shape = {16, 9};
+
 void mr_location_init(struct mr_location *location)
 {
     *location = (struct mr_location){0};
@@ -28,6 +30,29 @@ void mr_location_complete(struct mr_location *location, const struct mr_view *cu
     }
     if (location->lacks_limit) {
         location->view.iterations = current->iterations;
+    }
+}
+
+static void scale_span(struct mr_view *view, unsigned long numerator, unsigned long denominator)
+{
+    MPFR_DECL_INIT(product, 128);
+    mpfr_mul_ui(product, view->span, numerator, MPFR_RNDN);
+    mpfr_div_ui(view->span, product, denominator, MPFR_RNDN);
+    mr_view_fit_center(view);
+}
+
+void mr_location_take_span_as_width(struct mr_location *location)
+{
+    scale_span(&location->view, usual_shape.height, usual_shape.width);
+    location->span_from_width = true;
+}
+
+void mr_location_fit_width(struct mr_location *location, struct mr_size picture)
+{
+    if (location->span_from_width && picture.width && picture.height) {
+        scale_span(&location->view, (unsigned long)usual_shape.width * picture.height,
+                   (unsigned long)usual_shape.height * picture.width);
+        location->span_from_width = false;
     }
 }
 

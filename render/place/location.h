@@ -14,7 +14,8 @@ struct mr_location {
 
     bool has_view, has_palette;     /* what it brought */
     bool has_colouring;             /* its palette was saved by us, with how it is laid */
-    bool lacks_span, lacks_limit;   /* posted coordinates may; see mr_location_complete */
+    bool lacks_span, lacks_limit;   /* it gave none; see mr_location_complete */
+    bool span_from_width;           /* it gave only a width; see mr_location_fit_width */
     struct mr_error warning;        /* what it asks for and does not get; may be empty */
     struct mr_error colour_warning; /* the same of its colours, which matters once it is drawn */
     char *entries; /* if reading failed for want of a choice, the names, a line each; or NULL */
@@ -32,6 +33,15 @@ void mr_location_destroy(struct mr_location *location);
 
 /* Takes the span and limit that it lacks from the current view. */
 void mr_location_complete(struct mr_location *location, const struct mr_view *current);
+
+/* Takes the view's span to be a width, and makes it the span of a 16:9 picture that wide. */
+void mr_location_take_span_as_width(struct mr_location *location);
+
+/*
+ * If the location gave only a width, sets the span so that a picture of this shape is that wide.
+ * It does so once. A zero size changes nothing.
+ */
+void mr_location_fit_width(struct mr_location *location, struct mr_size picture);
 
 /* What was read, in a line for the user: "-0.75 + 0.1i, zoom 1e+06, 500 iterations". */
 struct mr_location_summary {
