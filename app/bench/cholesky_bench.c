@@ -6,7 +6,7 @@
 #define CPU_BUDGET_MS 2000.0
 
 struct cases {
-    struct mr_cholesky_case items[MR_MAX_LISTED];
+    struct mr_cholesky_case items[MR_MAX_CASES];
     size_t count;
 };
 

@@ -20,7 +20,7 @@ static const struct mr_size deep_gpu_size = {1920, 1080};
 static const struct mr_size cpu_size = {320, 180};
 
 struct cases {
-    struct mr_location items[MR_MAX_LISTED];
+    struct mr_location items[MR_MAX_CASES];
     size_t count;
     struct mr_draw_list *pages; /* of the plot, one for each; or NULL */
     struct mr_user_command user;

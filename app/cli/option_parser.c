@@ -57,9 +57,7 @@ bool mr_options_parse(struct mr_options *options, unsigned command, int count, c
     for (int i = 0; i < count; i++) {
         const char *argument = arguments[i];
         if (only_operands || argument[0] != '-' || !argument[1]) {
-            if (!mr_names_add(listed, argument, error)) {
-                return false;
-            }
+            mr_names_add(listed, argument);
             continue;
         }
         if (strcmp(argument, "--") == 0) {

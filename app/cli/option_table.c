@@ -169,7 +169,9 @@ static bool read_case(struct mr_options *options, const char *text, struct mr_er
             return true;
         }
     }
-    return mr_names_add(&options->cases, text, error);
+    mr_names_add(&options->cases, text);
+    return options->cases.count <= MR_MAX_CASES ||
+           MR_FAIL(error, "there can be at most %d cases", MR_MAX_CASES);
 }
 
 static bool read_present(struct mr_options *options, const char *text, struct mr_error *error)
@@ -231,32 +233,44 @@ static bool read_dive(struct mr_options *options, const char *text, struct mr_er
 
 static bool read_define(struct mr_options *options, const char *text, struct mr_error *error)
 {
-    return mr_names_add(&options->compile.defines, text, error);
+    (void)error;
+    mr_names_add(&options->compile.defines, text);
+    return true;
 }
 
 static bool read_include(struct mr_options *options, const char *text, struct mr_error *error)
 {
-    return mr_names_add(&options->compile.includes, text, error);
+    (void)error;
+    mr_names_add(&options->compile.includes, text);
+    return true;
 }
 
 static bool read_argument(struct mr_options *options, const char *text, struct mr_error *error)
 {
-    return mr_names_add(&options->sweep.arguments, text, error);
+    (void)error;
+    mr_names_add(&options->sweep.arguments, text);
+    return true;
 }
 
 static bool read_symbol(struct mr_options *options, const char *text, struct mr_error *error)
 {
-    return mr_names_add(&options->sweep.symbols, text, error);
+    (void)error;
+    mr_names_add(&options->sweep.symbols, text);
+    return true;
 }
 
 static bool read_macro(struct mr_options *options, const char *text, struct mr_error *error)
 {
-    return mr_names_add(&options->sweep.macros, text, error);
+    (void)error;
+    mr_names_add(&options->sweep.macros, text);
+    return true;
 }
 
 static bool read_flag(struct mr_options *options, const char *text, struct mr_error *error)
 {
-    return mr_names_add(&options->compile.extra, text, error);
+    (void)error;
+    mr_names_add(&options->compile.extra, text);
+    return true;
 }
 
 #define SWEEPS (MR_FOR_SWEEP | MR_FOR_TUNE)

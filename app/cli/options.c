@@ -1,23 +1,56 @@
 #include "app/cli/options.h"
 
-bool mr_names_add(struct mr_names *names, const char *name, struct mr_error *error)
+#include <glib.h>
+
+void mr_names_add(struct mr_names *names, const char *name)
 {
-    if (names->count == MR_MAX_LISTED) {
-        return MR_FAIL(error, "there can be at most %d such arguments", MR_MAX_LISTED);
-    }
+    names->items = g_renew(const char *, names->items, names->count + 2);
     names->items[names->count++] = name;
-    return true;
+    names->items[names->count] = NULL;
+}
+
+static struct mr_names copy_names(const struct mr_names *names)
+{
+    struct mr_names copy = {0};
+    for (size_t i = 0; i < names->count; i++) {
+        mr_names_add(&copy, names->items[i]);
+    }
+    return copy;
+}
+
+struct mr_compile_options mr_compile_options_copy(const struct mr_compile_options *options)
+{
+    struct mr_compile_options copy = *options;
+    copy.defines = copy_names(&options->defines);
+    copy.includes = copy_names(&options->includes);
+    copy.extra = copy_names(&options->extra);
+    return copy;
+}
+
+void mr_compile_options_destroy(struct mr_compile_options *options)
+{
+    g_free((void *)options->defines.items);
+    g_free((void *)options->includes.items);
+    g_free((void *)options->extra.items);
+    *options = (struct mr_compile_options){0};
 }
 
 void mr_options_init(struct mr_options *options)
 {
     *options = (struct mr_options){
         .device = {.automatic = true, .any_card = true, .spec.kind = MR_DEVICE_CUDA}, .fps = -1};
+    options->operands.items = g_new0(const char *, 1);
     mr_view_init(&options->overrides);
 }
 
 void mr_options_destroy(struct mr_options *options)
 {
+    const struct mr_names lists[] = {options->operands, options->cases, options->sweep.arguments,
+                                     options->sweep.symbols, options->sweep.macros};
+    for (size_t i = 0; i < MR_COUNT(lists); i++) {
+        g_free((void *)lists[i].items);
+    }
+    mr_compile_options_destroy(&options->compile);
     mr_view_destroy(&options->overrides);
 }
 

@@ -5,7 +5,7 @@
 #include "kernels/mandelbrot/variants.h"
 #include "render/place/location.h"
 
-#define MR_MAX_LISTED 128
+#define MR_MAX_CASES 128
 
 /* Which commands take an option. */
 enum {
@@ -29,12 +29,14 @@ struct mr_device_choice {
     struct mr_device_spec spec;
 };
 
+/* A list that owns its array, but not its strings. A NULL follows the last string that was added.
+ */
 struct mr_names {
-    const char *items[MR_MAX_LISTED];
+    const char **items;
     size_t count;
 };
 
-bool mr_names_add(struct mr_names *names, const char *name, struct mr_error *error);
+void mr_names_add(struct mr_names *names, const char *name);
 
 /* How to compile a user's file. The commands read these values themselves. */
 struct mr_compile_options {
@@ -43,6 +45,10 @@ struct mr_compile_options {
     struct mr_names defines, includes;
     struct mr_names extra; /* what follows -- */
 };
+
+/* A copy with lists of its own, which may be changed. It shares the strings. */
+struct mr_compile_options mr_compile_options_copy(const struct mr_compile_options *options);
+void mr_compile_options_destroy(struct mr_compile_options *options);
 
 /* As typed, since most of them may hold {block}. app/sweep/plan.c reads them. */
 struct mr_sweep_options {
@@ -59,7 +65,7 @@ struct mr_tune_options {
 
 /* Strings point into argv. Zero or NULL means "not given", unless a flag says so. */
 struct mr_options {
-    struct mr_names operands;
+    struct mr_names operands; /* the first is NULL if there is none */
     bool help, version;
 
     struct mr_error center_warning; /* of --center; may be empty */

@@ -79,8 +79,10 @@ static bool compile(struct mr_subject *subject, struct mr_build_flags *flags,
                     struct mr_error *error)
 {
     struct mr_compiler compiler;
-    if ((flags->is_relocatable && !mr_names_add(&flags->options.extra, "-rdc=true", error)) ||
-        !mr_sass_available(error) || !mr_compiler_open(&compiler, &flags->options, NULL, error) ||
+    if (flags->is_relocatable) {
+        mr_names_add(&flags->options.extra, "-rdc=true");
+    }
+    if (!mr_sass_available(error) || !mr_compiler_open(&compiler, &flags->options, NULL, error) ||
         !mr_sass_can_read(mr_gpu_arch_from_name(compiler.arch), error)) {
         return false;
     }

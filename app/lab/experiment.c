@@ -33,10 +33,12 @@ static void build_one(const void *argument, size_t index, size_t count)
     snprintf(name, sizeof name, "%s.cu", batch->lab->experiment->name);
     struct mr_compile_input input = {.path = name,
                                      .text = mr_experiment_source(batch->lab->experiment)};
+    compiler.options = mr_compile_options_copy(&compiler.options);
+    mr_names_add(&compiler.options.defines, define);
     build->ok =
-        mr_names_add(&compiler.options.defines, define, &build->error) &&
         mr_compile(&build->compiled, &compiler, &input, &build->error) &&
         (compiler.ptx_only || mr_analyse(&build->analysis, &build->compiled, NULL, &build->error));
+    mr_compile_options_destroy(&compiler.options);
     if (build->compiled.rejected) {
         mr_error_set(&build->error, "%s: %.300s", build->error.message, build->compiled.log);
     }

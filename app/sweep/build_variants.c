@@ -1,12 +1,12 @@
 #include "app/sweep/build_variants.h"
 
+#include <glib.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/analysis/analyse.h"
-#include "app/support/text.h"
 #include "app/toolchain/gpu_arch.h"
 #include "kernels/device/thread_pool.h"
 
@@ -15,8 +15,7 @@
 /* A compiler with {block} and the macros in its options, and the files that a recipe changes. */
 struct expanded {
     struct mr_compiler compiler;
-    char *texts[2 * MR_MAX_LISTED + MR_MAX_MACROS + 1];
-    size_t count;
+    GPtrArray *texts; /* the strings of its options that it owns */
     struct mr_replacement files[MR_MAX_LOOPS + MR_MAX_MACROS]; /* it owns their texts */
     size_t file_count;
 };
@@ -34,8 +33,8 @@ static bool expand(struct expanded *expanded, const char **texts, size_t count,
                    struct mr_extent block, struct mr_error *error)
 {
     for (size_t i = 0; i < count; i++) {
-        texts[i] = expanded->texts[expanded->count++] =
-            mr_expression_expand_block(texts[i], block, error);
+        texts[i] = mr_expression_expand_block(texts[i], block, error);
+        g_ptr_array_add(expanded->texts, (char *)texts[i]);
         if (!texts[i]) {
             return false;
         }
@@ -75,25 +74,25 @@ static bool set_pragma(struct expanded *expanded, const struct mr_sweep_loop *lo
 }
 
 /* In place of the options that define it already, if there are any. */
-static bool define(struct expanded *expanded, const struct mr_macro_axis *macro, const char *value,
-                   struct mr_error *error)
+static void define(struct expanded *expanded, const struct mr_macro_axis *macro, const char *value)
 {
     struct mr_compile_options *options = &expanded->compiler.options;
     struct mr_names *lists[] = {&options->defines, &options->extra};
-    const char *flag = expanded->texts[expanded->count++] =
-        mr_text_format("-D%s=%s", macro->name, value);
+    char *flag = g_strdup_printf("-D%s=%s", macro->name, value);
+    g_ptr_array_add(expanded->texts, flag);
     bool found = false;
-    for (size_t k = 0; flag && k < MR_COUNT(lists); k++) {
-        for (const char **item = lists[k]->items; item < lists[k]->items + lists[k]->count;
-             item++) {
+    for (size_t k = 0; k < MR_COUNT(lists); k++) {
+        for (size_t i = 0; i < lists[k]->count; i++) {
+            const char **item = &lists[k]->items[i];
             if (mr_macro_axis_is_set_by(macro, *item)) {
                 *item = flag + (**item == '-' ? 0 : 2);
                 found = true;
             }
         }
     }
-    return flag ? found || mr_names_add(&options->defines, flag + 2, error)
-                : MR_FAIL(error, "out of memory");
+    if (!found) {
+        mr_names_add(&options->defines, flag + 2);
+    }
 }
 
 static bool follow_recipe(struct expanded *expanded, const struct mr_sweep *sweep,
@@ -114,7 +113,7 @@ static bool follow_recipe(struct expanded *expanded, const struct mr_sweep *swee
             ok =
                 text && replace(text, mr_macro_axis_rewrite(&plan->macros[i], *text, value, error));
         } else {
-            ok = define(expanded, &plan->macros[i], value, error);
+            define(expanded, &plan->macros[i], value);
         }
     }
     return ok;
@@ -168,8 +167,9 @@ static bool read_code(struct mr_sweep_code *code, const char *arch, const char *
 
 static bool build(const struct mr_sweep *sweep, struct mr_sweep_code *code)
 {
-    struct expanded expanded = {.compiler = sweep->compiler};
+    struct expanded expanded = {sweep->compiler, .texts = g_ptr_array_new_with_free_func(free)};
     struct mr_compile_options *options = &expanded.compiler.options;
+    *options = mr_compile_options_copy(options);
     struct mr_extent size = sweep->plan.shapes[code->recipe.block].block;
     code->tried = true;
     bool ok =
@@ -182,9 +182,8 @@ static bool build(const struct mr_sweep *sweep, struct mr_sweep_code *code)
                                      .replacement_count = expanded.file_count};
     ok = ok && mr_compile(&code->compiled, &expanded.compiler, &input, &code->error) &&
          took_macros(sweep, code) && read_code(code, sweep->compiler.arch, options->kernel);
-    while (expanded.count > 0) {
-        free(expanded.texts[--expanded.count]);
-    }
+    mr_compile_options_destroy(options);
+    g_ptr_array_unref(expanded.texts);
     while (expanded.file_count > 0) {
         free((char *)expanded.files[--expanded.file_count].text);
     }

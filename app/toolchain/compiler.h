@@ -17,7 +17,7 @@ struct mr_compiler {
     bool ptx_only;          /* stop before ptxas, with no cubin */
     char program[PATH_MAX]; /* nvcc itself, or the folder of headers that goes with NVRTC */
     const char *host;       /* nvcc's host compiler, from CUDAHOSTCXX; or NULL */
-    struct mr_compile_options options; /* a copy, which a caller may change between compiles */
+    struct mr_compile_options options; /* its lists are borrowed; see mr_compile_options_copy */
 };
 
 /* Checks the form of --compiler, --arch and --timeout: a failure is wrong usage. */

@@ -87,9 +87,6 @@ static bool write_request(const char *folder, const struct mr_hook_request *requ
 static bool execute(const char *folder, const struct mr_hook_request *request,
                     struct mr_process *process, struct mr_error *error)
 {
-    const char *arguments[MR_MAX_LISTED + 1] = {0};
-    memcpy((void *)arguments, (const void *)request->command->items,
-           request->command->count * sizeof *arguments);
     char hook[PATH_MAX];
     snprintf(hook, sizeof hook, "%s/" HOOK_FILE, folder);
     struct stat input;
@@ -98,7 +95,7 @@ static bool execute(const char *folder, const struct mr_hook_request *request,
     struct mr_child child;
     setenv(INJECTION_VARIABLE, hook, 1);
     setenv(MR_TUNE_FOLDER_VARIABLE, folder, 1);
-    bool ok = mr_child_start(&child, arguments, is_file ? STDIN_FILENO : -1, error);
+    bool ok = mr_child_start(&child, request->command->items, is_file ? STDIN_FILENO : -1, error);
     unsetenv(INJECTION_VARIABLE);
     unsetenv(MR_TUNE_FOLDER_VARIABLE);
     ok = ok && mr_child_finish(&child, process, request->limit_s, &mr_console_monitor, error) &&

@@ -150,11 +150,10 @@ static bool guess_folders(const struct search *search, struct mr_error *error)
             continue;
         }
         *slash = '\0';
-        if (!is_listed(source, file.path) && source->flags.options.includes.count < MR_MAX_LISTED) {
-            ok = mr_text_list_add(&source->folders, &source->folder_count, strdup(file.path),
-                                  error) &&
-                 mr_names_add(&source->flags.options.includes,
-                              source->folders[source->folder_count - 1], error);
+        if (!is_listed(source, file.path)) {
+            char *folder = strdup(file.path);
+            ok = mr_text_list_add(&source->folders, &source->folder_count, folder, error);
+            mr_names_add(&source->flags.options.includes, ok ? folder : NULL);
         }
     }
     return ok;

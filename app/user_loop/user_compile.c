@@ -78,13 +78,15 @@ bool mr_user_compile_with(struct mr_compiled *compiled, const struct mr_compiler
     struct mr_replacement replacement = {source.path, text};
     struct mr_compile_input input = {source.path, .replacements = &replacement,
                                      .replacement_count = 1};
+    ours.options = mr_compile_options_copy(&compiler->options);
+    mr_names_add(&ours.options.includes, scratch);
+    mr_names_add(&ours.options.extra, "-include");
+    mr_names_add(&ours.options.extra, prelude);
     bool ok = ((prelude && text) || MR_FAIL(error, "out of memory")) &&
               write_headers(scratch, error) &&
               write_aliases(scratch, ASSETS "nvrtc_standard.h", missing, error) &&
-              mr_names_add(&ours.options.includes, scratch, error) &&
-              mr_names_add(&ours.options.extra, "-include", error) &&
-              mr_names_add(&ours.options.extra, prelude, error) &&
               mr_compile(compiled, &ours, &input, error);
+    mr_compile_options_destroy(&ours.options);
     compiled->altered = false;
     compiled->text = strdup(source.text);
     mr_scratch_remove(scratch);

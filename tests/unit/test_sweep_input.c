@@ -190,13 +190,13 @@ TEST(comparisons_let_neither_nan_nor_integers_slip)
 
 TEST(the_block_size_reaches_every_option)
 {
-    struct mr_options options = {.operands = {{"a.cu"}, 1},
+    struct mr_options options = {.operands = {(const char *[]){"a.cu"}, 1},
                                  .sweep = {.grid = "1000/{block}x30/{block.y}",
                                            .block = "128,16x8",
                                            .shared = "{block}*4",
                                            .factors = "5, 1,5,full",
                                            .line = "c:/a.h:7",
-                                           .arguments = {{"f32[3*{block}]=0"}, 1}}};
+                                           .arguments = {(const char *[]){"f32[3*{block}]=0"}, 1}}};
     struct mr_plan plan;
     OK(mr_plan_read(&plan, &options, &error));
     assert_string_equal(mr_extent_name(plan.shapes[0].grid).text, "8x30");

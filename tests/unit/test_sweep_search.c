@@ -18,9 +18,10 @@ static struct mr_sweep sweep;
 
 static void start(const char *vary)
 {
-    static struct mr_options options = {.operands = {{"k.cu"}, 1},
-                                        .sweep = {.factors = "2,4,none"}};
-    options.sweep.macros = (struct mr_names){{vary}, vary != NULL};
+    static const char *names[] = {"k.cu", NULL};
+    static struct mr_options options = {.operands = {names, 1}, .sweep = {.factors = "2,4,none"}};
+    names[1] = vary;
+    options.sweep.macros = (struct mr_names){names + 1, vary != NULL};
     mr_sweep_destroy(&sweep);
     memset(&sweep, 0, sizeof sweep);
     OK(mr_plan_read(&sweep.plan, &options, &error));

@@ -239,7 +239,8 @@ static const struct mr_sweep *sweep_of(const char *factors)
     static struct mr_sweep sweep = {.loops = {{"/a/b.cu", 9, "", NULL}}, .loop_count = 1};
     static struct mr_sweep_table table;
     static struct mr_sweep_code codes[4];
-    static struct mr_options options = {.operands = {{"b.cu"}, 1}};
+    static const char *path = "b.cu";
+    static struct mr_options options = {.operands = {&path, 1}};
     static char name[] = "k";
     static const struct mr_cubin_kernel kernel = {.name = name};
     options.sweep.factors = factors;

@@ -61,7 +61,8 @@ static const char *own(struct sorter *sorter, char *text)
 static bool keep(struct sorter *sorter, struct mr_names *list, char *text)
 {
     const char *kept = own(sorter, text);
-    return kept && mr_names_add(list, kept, sorter->error);
+    mr_names_add(list, kept);
+    return kept;
 }
 
 static struct flag read_flag(const char *word, const char *next)
@@ -146,8 +147,10 @@ static bool sort_path(struct sorter *sorter, const struct flag *flag, const char
     }
     if (flag->kind ==
         FOLDER) { /* builds name folders that are not there, and nvcc passes over them */
-        return *path != '/' || access(path, F_OK) != 0 ||
-               mr_names_add(&options->includes, path, sorter->error);
+        if (*path == '/' && access(path, F_OK) == 0) {
+            mr_names_add(&options->includes, path);
+        }
+        return true;
     }
     return keep(sorter, &options->extra,
                 mr_text_format("%.*s=%s", flag->name_length, flag->word, path));
@@ -260,7 +263,7 @@ static bool sort_entry(struct sorter *sorter, const char *build)
 bool mr_build_flags_read(struct mr_build_flags *flags, const struct mr_compile_options *typed,
                          const char *build, const char *source, struct mr_error *error)
 {
-    *flags = (struct mr_build_flags){.options = *typed, .source = source};
+    *flags = (struct mr_build_flags){.options = mr_compile_options_copy(typed), .source = source};
     struct mr_compile_options *options = &flags->options;
     struct sorter sorter = {.flags = flags, .error = error};
     options->extra.count = 0;
@@ -283,6 +286,7 @@ bool mr_build_flags_read(struct mr_build_flags *flags, const struct mr_compile_o
 
 void mr_build_flags_destroy(struct mr_build_flags *flags)
 {
+    mr_compile_options_destroy(&flags->options);
     mr_text_list_destroy(flags->set_aside, flags->set_aside_count);
     mr_text_list_destroy(flags->strings, flags->string_count);
     *flags = (struct mr_build_flags){0};
