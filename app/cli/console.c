@@ -1,12 +1,14 @@
 #include "app/cli/console.h"
 
 #include <fcntl.h>
+#include <glib.h>
 #include <math.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "app/cli/safe_streams.h"
 #include "app/cli/signals.h"
 #include "kernels/clock.h"
 
@@ -21,6 +23,7 @@ void mr_console_init(void)
             open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
         }
     }
+    mr_safe_streams_install();
     mr_signals_init();
 }
 
@@ -34,7 +37,8 @@ void mr_say(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "mandelroll: %s\n", line);
+    g_autofree char *safe = mr_safe_streams_one_line(line);
+    fprintf(stderr, "mandelroll: %s\n", safe);
 }
 
 enum mr_exit mr_complain(const struct mr_error *error, enum mr_exit status)
@@ -64,13 +68,14 @@ static void print_time_left(const struct mr_progress_bar *progress, double done,
     if (paced_ms > QUIET_MS && done > progress->paced_done && done < 1) {
         double seconds = paced_ms / 1e3 * (1 - done) / (done - progress->paced_done);
         double unit = seconds < 100 ? 1 : seconds < 6000 ? 60 : 3600;
-        fprintf(stderr, ", about %.0f %s left", ceil(seconds / unit),
+        dprintf(STDERR_FILENO, ", about %.0f %s left", ceil(seconds / unit),
                 unit == 1    ? "s"
                 : unit == 60 ? "min"
                              : "h");
     }
 }
 
+/* The bar goes to the descriptor, since `stderr` would escape its control characters. */
 static bool show(void *context, double done)
 {
     enum { WIDTH = 24 };
@@ -84,11 +89,11 @@ static bool show(void *context, double done)
     if (now_ms - progress->start_ms > QUIET_MS && now_ms - progress->shown_ms > REDRAW_MS &&
         isatty(STDERR_FILENO)) {
         progress->shown_ms = now_ms;
-        fprintf(stderr, "\r%s [%-*.*s] %3.0f%%  %.0f s", progress->label, WIDTH,
+        dprintf(STDERR_FILENO, "\r%s [%-*.*s] %3.0f%%  %.0f s", progress->label, WIDTH,
                 (int)(done * WIDTH), "########################", done * 100,
                 (now_ms - progress->start_ms) / 1e3);
         print_time_left(progress, done, now_ms);
-        fputs("\033[K", stderr);
+        dprintf(STDERR_FILENO, "\033[K");
     }
     return !mr_signals_caught();
 }
@@ -102,6 +107,6 @@ void mr_progress_bar_begin(struct mr_progress_bar *progress, const char *label)
 void mr_progress_bar_end(struct mr_progress_bar *progress)
 {
     if (progress->shown_ms > 0) {
-        fputs("\r\033[K", stderr);
+        dprintf(STDERR_FILENO, "\r\033[K");
     }
 }

@@ -6,7 +6,10 @@
 
 enum mr_exit { MR_EXIT_DONE = 0, MR_EXIT_FAILED = 1, MR_EXIT_USAGE = 2 };
 
-/* Call it first. It keeps a closed standard stream's descriptor from going to an output file. */
+/*
+ * Call it first. It keeps a closed standard stream's descriptor from going to an output file, and
+ * installs safe_streams.h.
+ */
 void mr_console_init(void);
 
 /* One line, after the program's name. */

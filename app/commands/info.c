@@ -1,3 +1,6 @@
+#include <glib.h>
+
+#include "app/cli/safe_streams.h"
 #include "app/commands/commands.h"
 #include "app/measure/fp64_ratio.h"
 #include "app/measure/report.h"
@@ -53,7 +56,9 @@ static json_t *names_in(const struct mr_asset *catalogue)
 static void add_names(json_t *document, bool prints, const char *key, json_t *names)
 {
     for (size_t i = 0; prints && i < json_array_size(names); i++) {
-        printf("%-*s %s%s", i ? 0 : 10, i ? "" : key, json_string_value(json_array_get(names, i)),
+        g_autofree char *name =
+            mr_safe_streams_one_line(json_string_value(json_array_get(names, i)));
+        printf("%-*s %s%s", i ? 0 : 10, i ? "" : key, name,
                i + 1 < json_array_size(names) ? "," : "\n");
     }
     json_object_set_new(document, key, names);
