@@ -33,7 +33,7 @@ static char *beside(const char *path, const char *name)
     return asprintf(&joined, "%.*s%s", length, path, name) < 0 ? NULL : joined;
 }
 
-static bool is_same_file(const char *a, const char *b)
+bool mr_output_is_same_file(const char *a, const char *b)
 {
     struct stat first;
     struct stat second;
@@ -64,6 +64,15 @@ static bool follow_links(struct mr_output *output, bool *in_proc)
     return false;
 }
 
+bool mr_output_is_descriptor(const char *path)
+{
+    struct mr_output output = {.path = strdup(path)};
+    bool in_proc = false;
+    follow_links(&output, &in_proc);
+    free(output.path);
+    return in_proc;
+}
+
 static FILE *as_stream(int descriptor)
 {
     FILE *file = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
@@ -77,7 +86,7 @@ static FILE *as_stream(int descriptor)
 static FILE *open_descriptor(const char *path)
 {
     char *folder = beside(path, ".");
-    bool is_ours = is_same_file(folder, "/proc/self/fd");
+    bool is_ours = mr_output_is_same_file(folder, "/proc/self/fd");
     free(folder);
     if (!is_ours) {
         return fopen(path, "abe");
@@ -184,12 +193,13 @@ bool mr_output_is_same(const struct mr_output *a, const struct mr_output *b)
 {
     if (!mr_output_is_staged(a) || !mr_output_is_staged(b)) {
         struct stat status;
-        return is_same_file(a->path, b->path) && stat(a->path, &status) == 0 &&
+        return mr_output_is_same_file(a->path, b->path) && stat(a->path, &status) == 0 &&
                !S_ISCHR(status.st_mode);
     }
     char *first = beside(a->path, ".");
     char *second = beside(b->path, ".");
-    bool same = is_same_file(first, second) && strcmp(last_part(a->path), last_part(b->path)) == 0;
+    bool same = mr_output_is_same_file(first, second) &&
+                strcmp(last_part(a->path), last_part(b->path)) == 0;
     free(first);
     free(second);
     return same;

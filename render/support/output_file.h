@@ -25,6 +25,12 @@ bool mr_output_is_staged(const struct mr_output *output);
 /* Whether one of two open files would replace the other, or be mixed with it. */
 bool mr_output_is_same(const struct mr_output *a, const struct mr_output *b);
 
+/* Whether two paths lead to one existing file. Either may be NULL. */
+bool mr_output_is_same_file(const char *a, const char *b);
+
+/* Whether the path leads to an open descriptor, whose file would be added to and not replaced. */
+bool mr_output_is_descriptor(const char *path);
+
 /* Says why a write to `file` has just failed, from errno. Always false. */
 bool mr_output_fail(const struct mr_output *output, struct mr_error *error);
 

@@ -1,7 +1,8 @@
-"""Where outputs go, and what a signal leaves behind."""
+"""Where outputs go, what they may replace, what reaches the terminal, and what a signal leaves behind."""
 import json
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from product import PROGRAM, Case, environment, main, pixels
 from window import until, window_environment
 
 RENDER = "render --size 64x36 --device cpu"
+FILM = "zoom seahorse --size 32x18 --seconds 0.1 --iterations 9 --device cpu -o"
 ENDLESS = "render --kernel rolled --iterations 4e9 --device cpu --threads 1 -o old.png --counts new.npy".split()
 
 
@@ -79,6 +81,87 @@ class Outputs(Case):
         self.assertEqual(json.loads(self.files()["a.json"])["schema"], 1)
 
 
+class Replacing(Case):
+    WRITERS = {"png": RENDER + " -o", "npy": RENDER + " --counts", "json": "location home --json", "kfr": "location home -o",
+               "f3.toml": "location home -o", "mp4": FILM, "webm": FILM}
+
+    def test_only_a_file_of_the_same_kind_is_replaced(self):
+        writers = {ending: line.split() for ending, line in self.WRITERS.items() if line != FILM or shutil.which("ffmpeg")}
+        for ending, writer in writers.items():
+            (self.folder / f"own.{ending}").touch()
+            for _ in range(2):
+                self.call(*writer, f"own.{ending}")
+        samples = {ending: (self.folder / f"own.{ending}").read_bytes() for ending in writers}
+        samples.update(cubin=b"\x7fELF\2\1\1", database=b'[{"file": "k.cu"}]', package=b'{"version": "1.0"}',
+                       cargo=b'[package]\nname = "a"\n', notes=b"Re: your picture\n", source=b"__global__ void k() {}\n")
+        others = [("png", "sweep k.cu --plot".split()), ("diff", "sweep k.cu --patch".split()), ("json", "location home -o".split())]
+        for ending, writer in [*writers.items(), *others]:
+            (self.folder / f"link.{ending}").unlink(missing_ok=True)
+            (self.folder / f"link.{ending}").symlink_to("old")
+            for kind, content in samples.items():
+                if kind != ending:
+                    with self.subTest(writer=writer, kind=kind):
+                        (self.folder / "old").write_bytes(content)
+                        self.refused([*writer, f"link.{ending}"], 2, f"would replace link.{ending}, which is not")
+                        self.assertEqual((self.folder / "old").read_bytes(), content)
+
+    def test_an_input_is_kept_under_any_name(self):
+        self.call(*RENDER.split(), "-o", "a.png")
+        self.call("location", "home", "-o", "a.json")
+        bookmarks = self.folder / "mandelroll/bookmarks"
+        bookmarks.mkdir(parents=True)
+        os.link(self.folder / "a.png", bookmarks / "kept.png")
+        (self.folder / "link.json").symlink_to("a.json")
+        for line in ["render --palette a.png -o mandelroll/bookmarks/kept.png", "bench mandelbrot kept --unroll --plot a.png",
+                     "bench mandelbrot a.json --json link.json", "tune --json a.json -- program link.json",
+                     "inspect k.cu -p link.json --json a.json", "location home --palette link.json -o a.json"]:
+            self.refused(line.split(), 2, ", an input", env={"XDG_DATA_HOME": str(self.folder)})
+
+    def test_a_location_that_someone_typed_can_be_updated(self):
+        for name, text in [("a.json", '{"view": {"center": ["-0.75", "0.1"], "span": "1"}}'),
+                           ("a.kfr", "Re: -0.75\r\nIm: 0.1\r\nZoom: 4\r\nIterations: 9\r\n"),
+                           ("a.f3.toml", '[location]\nreal = "-0.75"\nimag = "0.1"\nzoom = "4"\n')]:
+            for encoding in "utf-8-sig", "utf-16":
+                (self.folder / name).write_bytes(text.encode(encoding))
+                self.call("location", name, "--iterations", 77, "-o", name)
+                self.assertEqual(self.report("location", name)["view"]["iterations"], 77)
+
+
+class Terminal(Case):
+    ODD = "\x1b]0;é\x07\x9b2J\r\x7f"
+    SHOWN = r"\u001b]0;é\u0007\u009b2J\u000d\u007f"
+
+    def printed(self, *arguments):
+        result = subprocess.run([PROGRAM, *arguments], cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                                env=environment(XDG_DATA_HOME=str(self.folder)), check=False)
+        text = result.stdout.decode()
+        self.assertNotRegex(text, "[\0-\x08\x0b-\x1f\x7f-\x9f]")
+        return text
+
+    def keep(self, name):
+        (self.folder / "mandelroll/bookmarks").mkdir(parents=True, exist_ok=True)
+        (self.folder / f"mandelroll/bookmarks/{name}.png").touch()
+
+    def test_names_are_shown_with_escapes(self):
+        name = self.ODD + "\n"
+        self.keep(name)
+        for arguments in ["info"], [*RENDER.split(), "-o", name + ".png"]:
+            self.assertIn(self.SHOWN + r"\u000a", self.printed(*arguments))
+        self.assertIn("2J", self.printed("location", name + ".kfr"))
+        self.assertIn(r"\x9bcaf\xe9.kfr", self.printed("location", b"\x9bcaf\xe9.kfr"))
+
+    def test_text_from_a_file_is_shown_with_escapes(self):
+        entry = " {\n reset=2004 type=mandel center-mag=-0.75/0.1/10 maxiter=99\n}\n"
+        (self.folder / "a.par").write_text(f"a\x1b[2J{entry}b{entry}")
+        self.assertIn("[2J", self.printed("location", "a.par"))
+
+    def test_json_keeps_its_values_however_its_characters_are_cut_into_writes(self):
+        names = {f"{n}{self.ODD}{'€' * 70}" for n in range(300)}
+        for name in names:
+            self.keep(name)
+        self.assertEqual(set(json.loads(self.printed("info", "--json", "-"))["bookmarks"]), names)
+
+
 class Signals(Case):
     def start(self, *arguments, env=None, **options):
         process = subprocess.Popen([PROGRAM, *arguments], cwd=self.folder, stderr=subprocess.PIPE, text=True,
@@ -92,13 +175,13 @@ class Signals(Case):
         return messages
 
     def test_the_program_cleans_up_and_dies_of_the_signal(self):
-        (self.folder / "old.png").write_text("precious")
+        (self.folder / "old.png").write_bytes(old := b"\x89PNG precious")
         for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL:
             process = self.start(*ENDLESS)
             until(lambda: len(staged_sizes(process, self.folder)) > 1, "the staged files")
             process.send_signal(number)
             self.assertEqual("cancelled" in self.dies_of(process, number), number != signal.SIGKILL)
-            self.assertEqual([(path.name, path.read_text()) for path in self.folder.iterdir()], [("old.png", "precious")])
+            self.assertEqual([(path.name, path.read_bytes()) for path in self.folder.iterdir()], [("old.png", old)])
 
     def test_nohup_is_respected(self):
         process = self.start(*ENDLESS, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))

@@ -111,11 +111,11 @@ class Render(Case):
         def limit_file_size():
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
-        (self.folder / "old").write_text("precious")
-        for flag in "-o", "--counts":
+        for flag, old in ("-o", b"\x89PNG precious"), ("--counts", b"\x93NUMPY precious"):
+            (self.folder / "old").write_bytes(old)
             self.refused(["render", "--device", DEVICE, "--size", "300x200", flag, "old"], 1,
                          "File too large", preexec_fn=limit_file_size)
-        self.assertEqual((self.folder / "old").read_text(), "precious")
+            self.assertEqual((self.folder / "old").read_bytes(), old)
 
     def test_an_interruption_leaves_nothing(self):
         with subprocess.Popen([PROGRAM, "render", "--device", DEVICE, "--kernel", "rolled", "--iterations", "4e9",

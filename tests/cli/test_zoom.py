@@ -17,6 +17,7 @@ from window import until
 
 SIZE = ["--size", "64x36", "--device", DEVICE]
 FILM = ["zoom", "elephant", "--iterations", "300", "--seconds", "1", "--fps", "12", *SIZE]
+OLD_FILMS = {"a.mp4": b"\0\0\0 ftyp precious", "a.mkv": b"\x1a\x45\xdf\xa3 precious"}
 LONG = [*FILM, "--seconds", "50000"]
 # Down the spiral at i, to far below double precision.
 DEEP = ["--center", "0,1", "--span", "1e-60", "--iterations", "2000", "--angle", "30", "--samples", "2", *SIZE]
@@ -181,9 +182,9 @@ class Zoom(Case):
         self.assertEqual({pixels(path).shape for path in self.frames("frames")}, {(36, 64, 3)})
 
     def test_ctrl_c_keeps_the_old_video(self):
-        (self.folder / "a.mp4").write_text("precious")
+        (self.folder / "a.mp4").write_bytes(OLD_FILMS["a.mp4"])
         self.interrupt([*LONG, "-o", "a.mp4"], lambda process: any(staged_sizes(process, self.folder)))
-        self.assertEqual(self.files("."), {"a.mp4": b"precious"})
+        self.assertEqual(self.files("."), {"a.mp4": OLD_FILMS["a.mp4"]})
 
     def test_ctrl_c_ends_an_ffmpeg_that_hangs(self):
         for film in FILM, [*FILM, "--size", "1280x720", "--iterations", "9"]:
@@ -193,7 +194,7 @@ class Zoom(Case):
             self.assertEqual(os.listdir(self.folder), ["bin"])
 
     def test_a_missing_or_failing_ffmpeg_keeps_the_old_video(self):
-        (self.folder / "a.mp4").write_text("precious")
+        (self.folder / "a.mp4").write_bytes(OLD_FILMS["a.mp4"])
         self.refused([*FILM, "-o", "a.mp4"], 1, "cannot run ffmpeg: No such file", env={"PATH": "/nowhere"})
         for film, script, words in [
                 (LONG, "echo no >&2; echo encoder >&2; exit 3", "(status 3): no encoder"),
@@ -201,14 +202,14 @@ class Zoom(Case):
                 (LONG, "exit 0", "stopped reading"),
                 (FILM, "cat >/dev/null", "wrote nothing")]:
             self.refused([*film, "-o", "a.mp4"], 1, words, env=self.stand_in(script))
-        self.assertEqual((self.folder / "a.mp4").read_text(), "precious")
+        self.assertEqual((self.folder / "a.mp4").read_bytes(), OLD_FILMS["a.mp4"])
         self.call(*FILM, "-o", "frames/", env={"PATH": "/nowhere"})
 
     def test_a_full_disk_keeps_what_was_there(self):
-        for name in "a.mp4", "a.mkv":
-            (self.folder / name).write_text("precious")
+        for name, old in OLD_FILMS.items():
+            (self.folder / name).write_bytes(old)
             self.refused([*FILM, "-o", name], 1, "File too large", preexec_fn=limit_file_size(1500))
-            self.assertEqual((self.folder / name).read_text(), "precious")
+            self.assertEqual((self.folder / name).read_bytes(), old)
         (self.folder / "full.mp4").symlink_to("/dev/full")
         self.refused([*FILM, "-o", "full.mp4"], 1, "No space left on device")
         self.call(*FILM, "--shard", "1/2", "-o", "frames/")
