@@ -9,8 +9,6 @@
 #include "app/toolchain/ptx.h"
 #include "kernels/portable.h"
 
-#define PRAGMA "_Pragma(\"unroll"
-
 static bool is_file(const struct mr_compiled *compiled, const char *marked, const char *path)
 {
     if (strcmp(marked, MR_ALIAS_OF_SOURCE) != 0 &&
@@ -23,6 +21,15 @@ static bool is_file(const struct mr_compiled *compiled, const char *marked, cons
         named && (strcmp(named, path) == 0 || (realpath(named, real) && strcmp(real, path) == 0));
     free(named);
     return is;
+}
+
+static void put_pragma(FILE *stream, const char *words, const char *end)
+{
+    fputs("_Pragma(\"", stream);
+    for (; words < end; words++) {
+        fprintf(stream, strchr("\"\\", *words) ? "\\%c" : "%c", *words);
+    }
+    fputs("\") ", stream);
 }
 
 /* A marker is `# LINE "FILE" FLAGS`, where a first flag of 1 says that the file is entered. */
@@ -50,9 +57,8 @@ char *mr_macro_expansion_of(const struct mr_compiled *compiled, const char *path
             for (; written < number; written++) {
                 fputc('\n', stream);
             }
-            if (mr_text_starts(line, "#pragma unroll")) {
-                int skip = (int)strlen("#pragma unroll");
-                fprintf(stream, PRAGMA "%.*s\") ", length - skip, line + skip);
+            if (mr_text_starts(line, "#pragma ")) {
+                put_pragma(stream, line + strlen("#pragma "), line + length);
             } else if (*line != '#') {
                 fprintf(stream, "%.*s ", length, line);
                 has_text |= strspn(line, " \t") < (size_t)length;
@@ -81,6 +87,16 @@ static size_t count(struct mr_bytes line, const char *word)
     size_t found = 0;
     for (size_t at = 0; at + strlen(word) <= line.size; at++) {
         found += mr_text_starts(line.data + at, word);
+    }
+    return found;
+}
+
+static size_t count_unroll_pragmas(struct mr_bytes line)
+{
+    size_t found = 0;
+    for (size_t at = 0; at < line.size; at++) {
+        const char *words = NULL;
+        found += mr_source_pragma_end(line.data + at, &words) && mr_text_starts(words, "unroll");
     }
     return found;
 }
@@ -118,8 +134,9 @@ static bool spell_lines(FILE *stream, const struct mr_source *source,
         }
         const char *gap = MR_MAX(made.data, keyword[-1].text);
         bool has_pragma =
-            count((struct mr_bytes){gap, (size_t)(made.data + made.size - gap)}, PRAGMA);
-        bool hides_pragma = has_pragma && count(made, PRAGMA) > count(given, PRAGMA) &&
+            count_unroll_pragmas((struct mr_bytes){gap, (size_t)(made.data + made.size - gap)});
+        bool hides_pragma = has_pragma &&
+                            count_unroll_pragmas(made) > count_unroll_pragmas(given) &&
                             given.data[strspn(given.data, " \t")] != '#';
         if (!hides_pragma && (seen || line != loop->line || keyword[-1].line != line)) {
             continue;

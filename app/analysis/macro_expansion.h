@@ -6,7 +6,7 @@
 #include "app/toolchain/compile.h"
 
 /*
- * One file of the compile, with each token on its own line number, no directives, and unroll
+ * One file of the compile, with each token on its own line number, no directives, and
  * pragmas as _Pragma. For the caller to free; NULL if there is no preprocessed text of it.
  */
 char *mr_macro_expansion_of(const struct mr_compiled *compiled, const char *path);

@@ -102,6 +102,48 @@ const struct mr_written_function *mr_source_function_at(const struct mr_source *
     return NULL;
 }
 
+const struct mr_written_loop *mr_source_loop_on(const struct mr_source *source, uint32_t line)
+{
+    for (size_t i = 0; i < source->loop_count; i++) {
+        if (source->loops[i].line == line) {
+            return &source->loops[i];
+        }
+    }
+    return NULL;
+}
+
+/* Inside a function: a name, its arguments, and at once a statement. */
+static bool is_loop_macro(const struct mr_source *source, size_t token)
+{
+    const struct mr_token *name = &source->tokens[token];
+    const struct mr_written_function *function = mr_source_function_at(source, name->line);
+    if (!function || token < function->body || name->kind != MR_TOKEN_NAME ||
+        mr_source_is(source, token, "if constexpr while switch") ||
+        !mr_source_is(source, token + 1, "(")) {
+        return false;
+    }
+    size_t after = source->tokens[token + 1].partner + 1;
+    return mr_source_is(source, after, "{") ||
+           (after < source->token_count && source->tokens[after].kind == MR_TOKEN_NAME);
+}
+
+bool mr_source_find_loop_start(const struct mr_source *source, uint32_t line, size_t *token,
+                               struct mr_error *error)
+{
+    const struct mr_written_loop *loop = mr_source_loop_on(source, line);
+    if (loop) {
+        *token = loop->keyword;
+        return true;
+    }
+    for (*token = mr_source_line_start(source, line);
+         *token < source->token_count && source->tokens[*token].line == line; ++*token) {
+        if (mr_source_is(source, *token, "for") || is_loop_macro(source, *token)) {
+            return true;
+        }
+    }
+    return MR_FAIL(error, "no loop starts on line %u", line);
+}
+
 static bool read_loop(struct mr_written_loop *loop)
 {
     const struct mr_source *source = loop->source;

@@ -78,6 +78,10 @@ void mr_sources_destroy(struct mr_sources *sources);
 
 bool mr_source_tokenize(struct mr_source *source, struct mr_error *error);
 
+/* If a _Pragma("...") starts there, the end of it; else NULL. `words` gets what follows its quote.
+ */
+const char *mr_source_pragma_end(const char *at, const char **words);
+
 /* Whether the token is one of a list such as "+ -". An index past the end is nothing. */
 bool mr_source_is(const struct mr_source *source, size_t token, const char *words);
 bool mr_tokens_equal(const struct mr_token *a, const struct mr_token *b);
@@ -85,6 +89,13 @@ bool mr_tokens_equal(const struct mr_token *a, const struct mr_token *b);
 /* NULL if the line is in none, or if the source is NULL. */
 const struct mr_written_function *mr_source_function_at(const struct mr_source *source,
                                                         uint32_t line);
+
+/* The first loop whose keyword is on that line, or NULL. */
+const struct mr_written_loop *mr_source_loop_on(const struct mr_source *source, uint32_t line);
+
+/* That loop's keyword; or else the name of a macro on the line that may start with a loop. */
+bool mr_source_find_loop_start(const struct mr_source *source, uint32_t line, size_t *token,
+                               struct mr_error *error);
 
 /* The last token of the statement that starts there. */
 size_t mr_source_statement_end(const struct mr_source *source, size_t first);

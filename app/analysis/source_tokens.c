@@ -191,6 +191,24 @@ static const char *token_end(const char *at, enum mr_token_kind *kind)
     return at + length;
 }
 
+const char *mr_source_pragma_end(const char *at, const char **words)
+{
+    static const char *const parts[] = {"_Pragma", "(", "\"", ")"};
+    for (size_t i = 0; i < MR_COUNT(parts); i++) {
+        at += i > 0 ? strspn(at, " \t") : 0;
+        if (!mr_text_starts(at, parts[i])) {
+            return NULL;
+        }
+        if (*at == '"') {
+            *words = at + 1 + strspn(at + 1, " ");
+            at = token_end(at, &(enum mr_token_kind){0});
+        } else {
+            at += strlen(parts[i]);
+        }
+    }
+    return at;
+}
+
 static bool read_token(struct lexer *lexer, struct mr_error *error)
 {
     struct mr_source *source = lexer->source;
@@ -225,6 +243,8 @@ bool mr_source_tokenize(struct mr_source *source, struct mr_error *error)
     struct lexer lexer = {.source = source, .at = source->text, .line = 1};
     while (*lexer.at) {
         const char *at = lexer.at;
+        const char *words = NULL;
+        const char *pragma_end = mr_source_pragma_end(at, &words);
         if (isspace((unsigned char)*at) || *at == '\\') {
             move_to(&lexer, at + 1);
         } else if (mr_text_starts(at, "//")) {
@@ -235,9 +255,11 @@ bool mr_source_tokenize(struct mr_source *source, struct mr_error *error)
             if (!read_directive(&lexer, error)) {
                 return false;
             }
-        } else if (mr_text_starts(at, "_Pragma(\"unroll")) {
-            ask(&lexer, past(at, "unroll"));
-            move_to(&lexer, past(at, "\")"));
+        } else if (pragma_end) {
+            if (mr_text_starts(words, "unroll")) {
+                ask(&lexer, words + strlen("unroll"));
+            }
+            move_to(&lexer, pragma_end);
         } else if (mr_text_starts(at, "MR_ROLLED") && !is_name_part(at[strlen("MR_ROLLED")])) {
             ask(&lexer, "1"); /* our own kernels' name for it */
             move_to(&lexer, at + strlen("MR_ROLLED"));

@@ -165,13 +165,19 @@ static bool read_code(struct mr_sweep_code *code, const char *arch, const char *
     return mr_analyse(analysis, &code->compiled, name, &code->error);
 }
 
-static bool build(const struct mr_sweep *sweep, struct mr_sweep_code *code)
+/* `probe` is NULL, or a text to start from in place of one file. */
+static bool build(const struct mr_sweep *sweep, struct mr_sweep_code *code,
+                  const struct mr_replacement *probe)
 {
     struct expanded expanded = {sweep->compiler, .texts = g_ptr_array_new_with_free_func(free)};
     struct mr_compile_options *options = &expanded.compiler.options;
     *options = mr_compile_options_copy(options);
     struct mr_extent size = sweep->plan.shapes[code->recipe.block].block;
     code->tried = true;
+    if (probe) {
+        expanded.files[expanded.file_count++] =
+            (struct mr_replacement){probe->path, g_strdup(probe->text)};
+    }
     bool ok =
         follow_recipe(&expanded, sweep, &code->recipe, &code->error) &&
         expand(&expanded, &options->kernel, options->kernel != NULL, size, &code->error) &&
@@ -196,7 +202,7 @@ static bool build_original(struct mr_sweep *sweep, uint32_t setting)
     mr_analysis_destroy(&code->analysis);
     mr_compiled_destroy(&code->compiled);
     *code = (struct mr_sweep_code){.recipe = {.setting = setting}};
-    return build(sweep, code);
+    return build(sweep, code, NULL);
 }
 
 bool mr_build_variants_original(struct mr_sweep *sweep, struct mr_error *error)
@@ -205,6 +211,16 @@ bool mr_build_variants_original(struct mr_sweep *sweep, struct mr_error *error)
            (sweep->original.compiled.rejected && sweep->plan.macro_count > 0 &&
             build_original(sweep, 1)) ||
            MR_FAIL(error, "%s", sweep->original.error.message);
+}
+
+char *mr_build_variants_log(const struct mr_sweep *sweep, struct mr_replacement file)
+{
+    struct mr_sweep_code code = {.recipe = sweep->original.recipe};
+    build(sweep, &code, &file);
+    char *log = g_steal_pointer(&code.compiled.log);
+    mr_analysis_destroy(&code.analysis);
+    mr_compiled_destroy(&code.compiled);
+    return log;
 }
 
 /* The kernel is picked by its loop in each compile, since its symbol can change. */
@@ -228,7 +244,7 @@ static void find_kernel(const struct mr_sweep *sweep, struct mr_sweep_code *code
 
 static void build_variant(const struct mr_sweep *sweep, struct mr_sweep_code *code)
 {
-    if (build(sweep, code)) {
+    if (build(sweep, code, NULL)) {
         find_kernel(sweep, code);
     } else if (code->compiled.rejected) {
         const char *cause = code->compiled.log ? strstr(code->compiled.log, "error") : NULL;

@@ -17,4 +17,8 @@ bool mr_build_variants_original(struct mr_sweep *sweep, struct mr_error *error);
 bool mr_build_variants(struct mr_sweep *sweep, size_t first_table, const struct mr_monitor *monitor,
                        struct mr_error *error);
 
+/* What the compiler says of the original with one file replaced. For the caller to free; or NULL.
+ */
+char *mr_build_variants_log(const struct mr_sweep *sweep, struct mr_replacement file);
+
 #endif

@@ -1,4 +1,7 @@
-/* Changes the pragma of one loop in a copy of its source. Every line keeps its number. */
+/*
+ * Changes the pragma of one loop in a copy of its source. Every line keeps its number. A macro is
+ * never touched, so one that holds the pragma is spelled out first, by mr_sweep_loop_expose.
+ */
 #ifndef MR_APP_SWEEP_REWRITE_PRAGMA_H
 #define MR_APP_SWEEP_REWRITE_PRAGMA_H
 

@@ -19,6 +19,7 @@ void mr_sweep_destroy(struct mr_sweep *sweep)
         free(code);
     }
     destroy_code(&sweep->original);
+    mr_sources_destroy(&sweep->probed);
     free(sweep->tables);
 }
 

@@ -6,6 +6,7 @@
 #define MR_APP_SWEEP_SWEEP_H
 
 #include "app/analysis/analysis.h"
+#include "app/analysis/source.h"
 #include "app/sweep/plan.h"
 #include "app/sweep/trial_parent.h"
 
@@ -13,7 +14,7 @@ struct mr_sweep_loop {
     char file[PATH_MAX];
     uint32_t line;
     char old_pragma[80];                   /* empty if the loop has none */
-    const struct mr_written_loop *written; /* in the original's analysis; NULL if not traced */
+    const struct mr_written_loop *written; /* in the original's analysis or in `probed`; or NULL */
 };
 
 /* What a variant is compiled with. Zeroed, it is the file as written. */
@@ -67,6 +68,7 @@ struct mr_sweep {
 
     struct mr_sweep_loop loops[MR_MAX_LOOPS];
     size_t loop_count;
+    struct mr_sources probed;                  /* see macro_probe.h */
     char macro_files[MR_MAX_MACROS][PATH_MAX]; /* that define them; empty where -D has to */
 
     /* The file as written, with the first setting that compiles. It heads the list of all codes. */

@@ -1,11 +1,13 @@
 #include "app/sweep/target_loop.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/analysis/source.h"
+#include "app/analysis/macro_probe.h"
 #include "app/cli/console.h"
 #include "app/support/text.h"
+#include "app/sweep/build_variants.h"
 #include "app/sweep/rewrite_pragma.h"
 
 static bool is_same_loop(const struct mr_source_loop *a, const struct mr_source_loop *b)
@@ -93,27 +95,51 @@ static bool has_one_loop(const struct mr_kernel_analysis *kernel, struct mr_erro
     return true;
 }
 
+static bool probe_macros(struct mr_sweep *sweep, struct mr_sweep_loop *loop, const char *text,
+                         struct mr_error *error)
+{
+    g_autofree char *probe = mr_macro_probe_text(text, loop->line);
+    char *log =
+        probe ? mr_build_variants_log(sweep, (struct mr_replacement){loop->file, probe}) : NULL;
+    bool ok =
+        !log || mr_macro_probe_read(text, loop->line, log, &sweep->probed, &loop->written, error);
+    free(log);
+    return ok;
+}
+
+/* Finds the loop's pragma, also inside a macro. `is_macro` is set if only a macro shows the loop.
+ */
+static bool read_loop(struct mr_sweep *sweep, struct mr_sweep_loop *loop, bool *is_macro,
+                      struct mr_error *error)
+{
+    char *text = mr_compile_read_source(loop->file, error);
+    struct mr_loop_site site = {0};
+    bool is_expanded = loop->written && loop->written->source->original;
+    bool ok = text && (is_expanded || (mr_rewrite_pragma_find(text, loop->line, &site, error) &&
+                                       probe_macros(sweep, loop, text, error)));
+    *is_macro = site.is_macro;
+    text = ok ? mr_sweep_loop_expose(loop, text, error) : text;
+    ok = ok && text && mr_rewrite_pragma_find(text, loop->line, &site, error);
+    snprintf(loop->old_pragma, sizeof loop->old_pragma, "%s", site.pragma);
+    free(text);
+    return ok || MR_FAIL(error, "%.200s: %s", mr_text_file_name(loop->file), error->message);
+}
+
 /* A loop that is there already is not added again. */
 static bool add_loop(struct mr_sweep *sweep, const char *file, uint32_t line,
-                     const struct mr_written_loop *written, struct mr_loop_site *site,
-                     struct mr_error *error)
+                     const struct mr_written_loop *written, bool *is_macro, struct mr_error *error)
 {
     struct mr_sweep_loop loop = {.line = line, .written = written};
     if (!realpath(file, loop.file)) {
         return MR_FAIL(error, "the kernel reaches no loop at %.200s:%u", file, line);
     }
-    char *source = mr_sweep_loop_expose(&loop, mr_compile_read_source(loop.file, error), error);
-    bool ok =
-        source && (mr_rewrite_pragma_find(source, line, site, error) ||
-                   MR_FAIL(error, "%.200s: %s", mr_text_file_name(loop.file), error->message));
-    free(source);
+    bool ok = read_loop(sweep, &loop, is_macro, error);
     for (size_t i = 0; ok && i < sweep->loop_count; i++) {
         if (sweep->loops[i].line == line && strcmp(sweep->loops[i].file, loop.file) == 0) {
             return true;
         }
     }
     if (ok) {
-        snprintf(loop.old_pragma, sizeof loop.old_pragma, "%s", site->pragma);
         sweep->loops[sweep->loop_count++] = loop;
     }
     return ok;
@@ -126,10 +152,10 @@ static bool add_named(struct mr_sweep *sweep, size_t index, struct mr_error *err
     const struct mr_source_loop *loop =
         code->details ? named_loop(&sweep->plan, index, code->details) : NULL;
     const char *file = loop ? loop->file : named->file[0] ? named->file : sweep->plan.path;
-    struct mr_loop_site site;
+    bool is_macro = false;
     return add_loop(sweep, file, loop ? loop->line : named->line, loop ? loop->written : NULL,
-                    &site, error) &&
-           (loop || site.is_macro || !code->details ||
+                    &is_macro, error) &&
+           (loop || is_macro || !code->details ||
             MR_FAIL(error, "%.200s does not reach the loop on line %u", code->kernel->name,
                     named->line));
 }
@@ -145,12 +171,12 @@ static bool add_reached(struct mr_sweep *sweep, struct mr_error *error)
     bool ok = all || has_one_loop(kernel, error);
     for (size_t i = 0; ok && i < kernel->source_loop_count; i++) {
         const struct mr_source_loop *loop = &kernel->source_loops[i];
-        struct mr_loop_site site;
+        bool is_macro = false;
         if (sweep->loop_count == MR_MAX_LOOPS) {
             return MR_FAIL(error, "a sweep takes at most %d loops: choose with --line",
                            MR_MAX_LOOPS);
         }
-        ok = add_loop(sweep, loop->file, loop->line, loop->written, &site, error);
+        ok = add_loop(sweep, loop->file, loop->line, loop->written, &is_macro, error);
         if (!ok && all) {
             mr_say("warning: a loop is left out: %s", error->message);
             ok = true;

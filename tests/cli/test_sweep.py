@@ -7,7 +7,7 @@ import numpy
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 from compiling import main_with_compiler
-from sweeping import EXAMPLES, SweepCase, by_factor, example_command
+from sweeping import EXAMPLES, PLANT, SweepCase, by_factor, example_command
 
 HEAD = "__global__ void k(const float *a, float *out, int n)\n{\n    float s = 0; int i = 0;\n"
 STEP = "s = s * s + a[i * 33];"
@@ -81,6 +81,43 @@ class Rewriting(SweepCase):
                          [(6, 6), (9, 9)])
 
 
+class Macros(SweepCase):
+    """The oracle is the same kernel with the macro's text typed in its place."""
+
+    def rows(self, text, flags):
+        document = self.sweep(text, f"{QUICK} --factors none,3 {flags}")
+        rows = [(row["registers"], row["code_bytes"], row["same_code_as"], row["error"]) for row in document["variants"]]
+        return document["loop"]["pragma"], rows
+
+    def test_a_macro_counts_as_what_it_expands_to(self):
+        two = '_Pragma("unroll 2")'
+        header = "for (; i < n; i++)"
+        self.write(f'#define WORDS(text) _Pragma(#text)\n#define TIMES(n) WORDS(unroll n)\n#define each(k) {two} {header}\n'
+                   f"#ifdef SYNC\n#define UNROLL __syncthreads();\n#else\n#define UNROLL {two}\n#endif\n"
+                   f"#define BOTH __syncthreads(); {two}\n#define NOTHING\n", "macros.h")
+        for used, typed, flags in [(f"UNROLL\n{header}", f"__syncthreads();\n{header}", "-D SYNC"),
+                                   (f"TIMES(2) NOTHING\n{header}", f"{two}\n{header}", ""),
+                                   (f"BOTH\n{header}", f"__syncthreads(); {two}\n{header}", ""),
+                                   (f"\nif (n > 7) HINT {header}", f"\nif (n > 7) {two} {header}", f"-D 'HINT={two}'"),
+                                   ("\neach(i)", f"\n{two} {header}", "")]:
+            for compiler in "nvrtc", "nvcc":
+                with self.subTest(used=used, compiler=compiler):
+                    made, wanted = (self.rows(f'#include "macros.h"\n{HEAD}{start} {{ {STEP} }}\n{TAIL}',
+                                              f"--line 6 --compiler {compiler} {flags}") for start in (used, typed))
+                    self.assertEqual(made, wanted)
+
+    def test_a_macro_that_holds_no_loop_is_not_taken_for_one(self):
+        text = "#define WHEN(test) if (test)\n" + HEAD + f"WHEN(n) {{ {STEP} }}\n" + TAIL
+        for compiler in "nvrtc", "nvcc":
+            self.refused(["sweep", self.write(text), *QUICK.split(), "--compiler", compiler, "--line", 5], 2,
+                         "no loop starts on line 5")
+
+    def test_what_the_gpu_tests_plant_is_only_in_the_variants(self):
+        for trips, twin in ("n", "as-written"), ("(PLANTED ? 4120 : 4000)", None):
+            text = PLANT.replace("TRIPS", trips).replace("END", "*mine = s")
+            self.assertEqual(by_factor(self.sweep(text, QUICK + "--line 6 --factors 1"))["1"]["same_code_as"], twin)
+
+
 class Axes(SweepCase):
     TWO = HEAD + "#pragma unroll 2\n" + LOOP + "for (int j = 0; j < 4; j++) s = s * s + a[j];\n" + TAIL
 
@@ -124,6 +161,14 @@ class Reports(SweepCase):
         for words in ("GPU", "--grid and --block", "k(float const*, float*, int)"):
             self.assertIn(words, document["conclusion"])
 
+    def test_names_and_quoted_lines_cannot_steer_the_terminal(self):
+        name = self.write(PLAIN.replace(STEP, STEP + " // \x1b[2J"), "\x1b[1m.cu")
+        broken = self.write(HEAD + "oops; // \x1b[2J\n" + TAIL)
+        for arguments in ["sweep", name, "--device", "cpu", "--factors", "2"], ["inspect", name, "--sass"], ["inspect", broken]:
+            result = self.call(*arguments, "--arch", "sm_90", "--compiler", "nvrtc", status=None)
+            self.assertNotIn("\x1b", result.stdout + result.stderr)
+            self.assertIn("\\u001b[", result.stdout + result.stderr)
+
     def test_text_and_markdown(self):
         command = ["sweep", self.write(PLAIN), *QUICK.split(), "--factors", "2"]
         result = self.call(*command, "--plot", "p.png")
@@ -165,7 +210,7 @@ class Mistakes(SweepCase):
         self.refused(["sweep", "absent.cu", "--device", "cpu"], 1, "absent.cu")
         self.refuses("--plot a --json a", "the same file", 1)
         self.refuses("--json ./k.cu", "would replace ./k.cu")
-        self.refuses("--plot " + self.write("", "k.cuh"), "would replace k.cuh")
+        self.refuses("--plot " + self.write("int a;", "k.cuh"), "would replace k.cuh")
 
     def test_arguments_that_do_not_fit_show_the_signature(self):
         self.write(PLAIN)

@@ -9,24 +9,9 @@ import numpy
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 from compiling import main_with_compiler
 from product import pixels
-from sweeping import EXAMPLES, SweepCase, by_factor, example_command
+from sweeping import EXAMPLES, PLANT, SweepCase, by_factor, example_command
 
-# With NVRTC, which shows no expansions, a sweep removes the macro before the loop as if it were a
-# pragma. That lets a test plant in the variants what no pragma could: PLANTED is true only in them.
-PLANT = """
-#define UNROLL_MARK constexpr bool as_written = true; _Pragma("unroll 1")
-constexpr bool as_written = false;
-#define PLANTED (!as_written)
-__global__ void k(float *out, int n)
-{
-    float s = threadIdx.x;
-    UNROLL_MARK
-    for (int i = 0; i < TRIPS; i++) s = fmaf(s, 0.5f, 1);
-    float *mine = out + blockIdx.x * blockDim.x + threadIdx.x;
-    END;
-}
-"""
-LAUNCH = "--line 9 --grid 1024 --block 256 --arg f32[1024*256]=0 --arg i32=4000 --factors 1 --compiler nvrtc "
+LAUNCH = "--line 6 --grid 1024 --block 256 --arg f32[1024*256]=0 --arg i32=4000 --factors 1 --compiler nvrtc "
 
 LOOP = """
 __global__ void k(float *out, int n)

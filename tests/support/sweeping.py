@@ -6,6 +6,19 @@ from product import ROOT, Case
 
 EXAMPLES = sorted((ROOT / "assets/examples").glob("*.cu"))
 
+# Plants in the variants what no pragma could: PLANTED is true only in them, since a sweep writes its
+# factor with no brackets.
+PLANT = """
+#define MARKED(...) constexpr bool PLANTED = #__VA_ARGS__[16] != '('; __VA_ARGS__
+__global__ void k(float *out, int n)
+{
+    float s = threadIdx.x;
+    MARKED(_Pragma("unroll (1)") for (int i = 0; i < TRIPS; i++) s = fmaf(s, 0.5f, 1);)
+    float *mine = out + blockIdx.x * blockDim.x + threadIdx.x;
+    END;
+}
+"""
+
 
 def example_command(path):
     """The arguments of the command that an example gives in its first comment."""

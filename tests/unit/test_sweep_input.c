@@ -248,7 +248,9 @@ TEST(the_pragma_replaces_only_that_of_its_loop)
              "#if A\n \n#else\n \n#endif\n" P "for (;;);");
     rewrites("_Pragma(\"unroll 2\") for (;;);", 1, " " P "for (;;);");
     rewrites("_Pragma ( \"nounroll\" ) for (;;);", 1, " " P "for (;;);");
-    rewrites("MY_UNROLL(4)\nfor (;;);", 2, " \n" P "for (;;);");
+    rewrites("MY_UNROLL(4)\nfor (;;);", 2, "MY_UNROLL(4)\n" P "for (;;);");
+    rewrites("_Pragma(\"unroll\") _Pragma(\"a \\\")\") for (;;);", 1,
+             " _Pragma(\"a \\\")\") " P "for (;;);");
     rewrites("#pragma unroll\nfor (;;)\nfor (;;);", 3, "#pragma unroll\nfor (;;)\n" P "for (;;);");
     rewrites("// #pragma unroll\nfor (;;);", 2, "// #pragma unroll\n" P "for (;;);");
     rewrites("R\"(\" /*)\";\nEACH(i, n) {}", 2, "R\"(\" /*)\";\n" P "EACH(i, n) {}");
@@ -256,6 +258,7 @@ TEST(the_pragma_replaces_only_that_of_its_loop)
     REFUSED(rewrite_body("do {\n} while (a);", 2), "no loop starts on line 3");
     REFUSED(rewrite_body("do a();\nwhile (a);", 2), "no loop");
     REFUSED(rewrite_body("/* a\nfor (;;); */", 2), "no loop");
+    REFUSED(rewrite_body("if (a) b();", 1), "no loop");
     REFUSED(rewrite_body("CHECK(forward);", 1), "no loop");
 }
 

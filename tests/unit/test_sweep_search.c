@@ -1,6 +1,7 @@
 /* From a sweep's times to its advice and its patch. The oracle for a patch is `patch` itself. */
 #include <unistd.h>
 
+#include "app/analysis/macro_expansion.h"
 #include "app/support/process.h"
 #include "app/support/scratch_folder.h"
 #include "app/support/text.h"
@@ -202,6 +203,40 @@ TEST(patch_makes_of_random_files_what_a_person_would_type)
     free(folder);
 }
 
+TEST(a_patch_keeps_all_that_a_macro_holds_beside_its_pragma)
+{
+    const char *written = "void f() {\nCONTROLLER_SYNC\nfor (;;);\nBOTH\nfor (;;);\n}\n";
+    char *folder = mr_scratch_create(&error);
+    OK(folder && chdir(folder) == 0 &&
+       mr_scratch_write(folder, "k.cu", written, strlen(written), &error));
+    struct mr_compiled compiled = {
+        .aliases.source = "k.cu",
+        .preprocessed = "# 1 \"" MR_ALIAS_OF_SOURCE "\"\nvoid f() {\nsync();\nfor (;;);\nsync();\n"
+                        "# 4 \"" MR_ALIAS_OF_SOURCE "\"\n#pragma message \"a\"\n"
+                        "# 4 \"" MR_ALIAS_OF_SOURCE "\"\n#pragma unroll 9\nfor (;;);\n}\n"};
+    start(NULL);
+    char *expanded = mr_macro_expansion_of(&compiled, "k.cu");
+    struct mr_source *source = mr_sources_add(&sweep.probed, "", expanded, &error);
+    OK(source && source->loop_count == 2);
+    source->original = strdup(written);
+    for (sweep.loop_count = 0; sweep.loop_count < 2; sweep.loop_count++) {
+        struct mr_sweep_loop *loop = &sweep.loops[sweep.loop_count];
+        loop->written = &source->loops[sweep.loop_count];
+        loop->line = loop->written->line;
+        snprintf(loop->file, sizeof loop->file, "%s/k.cu", folder);
+    }
+    char diff[1000] = "";
+    FILE *stream = fmemopen(diff, sizeof diff, "w");
+    OK(mr_patch_write(&(struct mr_patch){0}, &sweep, &(struct mr_recipe){.factors = {TWO, FOUR}},
+                      stream, &error));
+    fclose(stream);
+    SAYS(diff, "\n CONTROLLER_SYNC\n+#pragma unroll 2\n for (;;);\n"
+               "-BOTH\n+sync(); _Pragma(\"message \\\"a\\\"\") \n+#pragma unroll 4\n for");
+    mr_scratch_remove(folder);
+    free(folder);
+    free(expanded);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -209,6 +244,7 @@ int main(void)
         cmocka_unit_test(winners_that_undo_each_other_leave_the_best_alone),
         cmocka_unit_test(a_lucky_winner_and_a_small_gain_get_no_advice),
         cmocka_unit_test(patch_makes_of_random_files_what_a_person_would_type),
+        cmocka_unit_test(a_patch_keeps_all_that_a_macro_holds_beside_its_pragma),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
