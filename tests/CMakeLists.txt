@@ -70,6 +70,7 @@ foreach(program test_cholesky test_cholesky_solve bench_lapack)
 endforeach()
 
 if(MR_HAVE_CUDA)
+  add_executable(busy_card support/busy_card.cu)
   add_executable(mandelroll_faulty ../app/main.c viewer/cuda_faults.c)
   target_link_libraries(mandelroll_faulty PRIVATE mr_app)
   foreach(call cudaGetDeviceCount cudaGLGetDevices cudaGraphicsGLRegisterBuffer

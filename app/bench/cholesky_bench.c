@@ -61,6 +61,8 @@ static bool race_all(const struct cases *cases, struct mr_device *device, struct
         mr_cholesky_report_rows(json_object_get(document, "results"), &race);
         if (report->prints_table) {
             mr_cholesky_report_print(&race);
+        } else if (race.rows[race.control].measurement.card_is_shared) {
+            mr_say("%s: %s", name.text, MR_SHARED_CARD_NOTE);
         }
         for (size_t row = 0; row < MR_CHOLESKY_COUNT; row++) {
             all_correct &= !race.rows[row].ran || race.rows[row].measurement.correct;

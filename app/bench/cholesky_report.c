@@ -65,10 +65,11 @@ struct mr_cholesky_cells mr_cholesky_cells(const struct mr_cholesky_race *race,
         snprintf(cells.text[MR_COLUMN_RESIDUAL], size, row->residual < 1e3 ? "%.2f" : "%.0e",
                  row->residual);
     }
+    bool is_control = variant == race->control && row->measurement.correct;
     snprintf(cells.text[MR_COLUMN_VERDICT], size, "%s",
-             variant == race->control && row->measurement.correct ? "control"
-             : variant == MR_CHOLESKY_copy                        ? "ceiling"
-                                           : mr_verdict_name(row->measurement.verdict));
+             variant == MR_CHOLESKY_copy && !is_control && !row->measurement.time.interrupted
+                 ? "ceiling"
+                 : mr_report_verdict(&row->measurement, is_control));
     return cells;
 }
 

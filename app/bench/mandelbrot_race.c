@@ -67,7 +67,8 @@ static bool run(void *context, size_t candidate, bool *correct, double *elapsed_
     course->race->launches[index] = pass.launches;
     *elapsed_ms = pass.kernel_ms;
     if (course->plan->observe && (!correct || *correct)) {
-        course->plan->observe(course->plan->context, index, pass.kernel_ms);
+        course->plan->observe(course->plan->context, index,
+                              (struct mr_timed){pass.kernel_ms, pass.doubt_ms});
     }
     return true;
 }

@@ -33,7 +33,7 @@ struct mr_race_plan {
     const struct mr_variant *guests[2]; /* kernels that may not be listed, to join in; or NULL */
 
     /* If not NULL, it gets each time of a kernel that has passed its check, as it is taken. */
-    void (*observe)(void *context, size_t variant, double kernel_ms);
+    void (*observe)(void *context, size_t variant, struct mr_timed time);
     void *context;
 };
 

@@ -1,6 +1,7 @@
 #include "app/bench/mandelbrot_report.h"
 
 #include "app/analysis/built_in_kernel.h"
+#include "app/cli/console.h"
 #include "app/measure/unroll_curves.h"
 #include "app/support/number_format.h"
 #include "render/place/view_json.h"
@@ -78,7 +79,7 @@ static void print_row(const struct row *row, unsigned long long wrong_pixels)
     printf("  %-11s %9s %16s %8.2fx %8s %8s %5s%s  %s%s%s\n", row->variant->name,
            mr_format_number(time->median_ms).text, quartiles, row->measurement->speedup,
            mr_format_rate(row->per_second).text, share, registers, loop,
-           row->is_control ? "control" : mr_verdict_name(row->measurement->verdict),
+           mr_report_verdict(row->measurement, row->is_control),
            row->twin ? "; same machine code as " : "", row->twin ? row->twin : "");
 }
 
@@ -182,6 +183,8 @@ void mr_race_report_add(struct mr_race_report *report, const struct mr_location 
     json_array_append_new(json_object_get(report->document, "cases"), description);
     if (report->prints_table) {
         print_heading(location, size, race, floor_ms, report->loops[race->control].bytes > 0);
+    } else if (race->trial.measurements[race->control].card_is_shared) {
+        mr_say("%s: %s", location->name, MR_SHARED_CARD_NOTE);
     }
     size_t rows[MR_MAX_VARIANTS];
     for (size_t k = 0, count = list_rows(race, rows); k < count; k++) {
@@ -203,8 +206,10 @@ void mr_race_report_add(struct mr_race_report *report, const struct mr_location 
         if (report->prints_table) {
             print_row(&row, race->wrong_pixels[i]);
         }
+        bool is_estimate = measurement->time.interrupted ||
+                           race->trial.measurements[race->control].time.interrupted;
         report->log_speedups[i] +=
-            measurement->speedup > 0 ? log(measurement->speedup) : (double)NAN;
+            measurement->speedup > 0 && !is_estimate ? log(measurement->speedup) : (double)NAN;
         report->all_correct &= measurement->correct;
         report->races[i]++;
     }
@@ -233,7 +238,8 @@ void mr_race_report_end(struct mr_race_report *report)
         double mean = exp(report->log_speedups[i] / (double)report->cases);
         json_object_set_new(means, mr_variants[i].name, mr_report_real_if(true, mean));
         if (prints) {
-            printf("  %-11s %6.2fx\n", mr_variants[i].name, mean);
+            printf(isnan(mean) ? "  %-11s unknown\n" : "  %-11s %6.2fx\n", mr_variants[i].name,
+                   mean);
         }
     }
     json_object_set_new(report->document, "mean_speedups", means);

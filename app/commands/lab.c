@@ -103,7 +103,11 @@ static bool run(const struct mr_options *options, bool prints, json_t *document,
                              "question", experiments[i]->question, "setup", experiments[i]->setup,
                              "rows", "conclusion");
         lab.clock = (struct mr_clock_reading){0};
+        lab.card_is_shared = false;
         ok = experiments[i]->run(&lab, error);
+        if (lab.card_is_shared) {
+            mr_experiment_conclude(&lab, MR_SHARED_CARD_NOTE);
+        }
         mr_report_add_clock(lab.page, lab.clock);
         if (lab.clock.throttle > MR_THROTTLE_NONE) {
             mr_experiment_conclude(&lab, "%s", mr_report_throttle_note(lab.clock).text);

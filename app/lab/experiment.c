@@ -94,6 +94,7 @@ void mr_experiment_add_row(struct mr_lab *lab, json_t *row,
 {
     judged &= lab->card != NULL;
     lab->clock = mr_clock_worse(lab->clock, measurement->clock);
+    lab->card_is_shared |= measurement->card_is_shared;
     json_object_update_new(
         row, json_pack(
                  "{s:o, s:o, s:s?}", "median_ms",

@@ -18,6 +18,7 @@ struct mr_lab {
     const struct mr_experiment *experiment;
     json_t *page; /* its "rows" are objects with the same keys; "conclusion" holds sentences */
     struct mr_clock_reading clock; /* the gravest behind the page's rows */
+    bool card_is_shared;
 };
 
 struct mr_experiment {

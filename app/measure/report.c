@@ -26,6 +26,13 @@ void mr_report_print_device(const struct mr_device *device)
     printf("%s\n", info->compiler);
 }
 
+const char *mr_report_verdict(const struct mr_measurement *measurement, bool is_control)
+{
+    return measurement->time.interrupted ? "shared"
+           : is_control                  ? "control"
+                                         : mr_verdict_name(measurement->verdict);
+}
+
 struct mr_throttle_note mr_report_throttle_note(struct mr_clock_reading clock)
 {
     static const char *const causes[] = {[MR_THROTTLE_POWER] = "its power limit",
@@ -49,6 +56,9 @@ void mr_report_print_sampling(const struct mr_measurement *control, double noise
     }
     if (samples > 0 && samples < MR_FEWEST_SAMPLES) {
         printf("\n  too few samples for a verdict, which needs %d", MR_FEWEST_SAMPLES);
+    }
+    if (control->card_is_shared) {
+        printf("\n  %s", MR_SHARED_CARD_NOTE);
     }
     if (control->clock.throttle > MR_THROTTLE_NONE) {
         printf("\n  %s", mr_report_throttle_note(control->clock).text);
@@ -84,6 +94,7 @@ void mr_report_add_measurement(json_t *row, const struct mr_measurement *measure
     json_object_set_new(row, "speedup",
                         mr_report_real_if(measurement->speedup > 0, measurement->speedup));
     json_object_set_new(row, "verdict", json_string(mr_verdict_name(measurement->verdict)));
+    json_object_set_new(row, "interrupted", json_boolean(measurement->time.interrupted));
     mr_report_add_clock(row, measurement->clock);
 }
 

@@ -12,6 +12,14 @@
 json_t *mr_report_device(const struct mr_device *device);
 void mr_report_print_device(const struct mr_device *device);
 
+#define MR_SHARED_CARD_NOTE                                                                        \
+    "The card is shared: other work interrupted too many samples. What rests on them is an "       \
+    "estimate, and gets no verdict."
+
+/* The measurement's verdict as a table has it: "control" for that row, and a word for an estimate.
+ */
+const char *mr_report_verdict(const struct mr_measurement *measurement, bool is_control);
+
 /* A sentence for beside the verdicts; empty unless the clock was throttled. */
 struct mr_throttle_note {
     char text[128];
@@ -31,7 +39,7 @@ void mr_report_add_summary(json_t *row, const struct mr_summary *summary);
 /* Adds throttled and lowest_clock_mhz. */
 void mr_report_add_clock(json_t *row, struct mr_clock_reading clock);
 
-/* Adds the summary, the clock, and correct, speedup and verdict. */
+/* Adds the summary, the clock, and correct, speedup, verdict and interrupted. */
 void mr_report_add_measurement(json_t *row, const struct mr_measurement *measurement);
 
 /* Where --json sends a report. Opened before the work, so that a bad path costs nothing. */

@@ -3,6 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* A sample is clean if interruptions can have lengthened it by no more than this share. */
+#define MOST_DOUBT 0.01
+
+/* Under this share of clean samples, they may be those whose interruptions the host missed. */
+#define FEWEST_CLEAN 0.1
+
 static int compare(const void *left, const void *right)
 {
     double a = *(const double *)left;
@@ -26,12 +32,29 @@ struct mr_summary mr_summarize(double *times_ms, size_t count)
     qsort(times_ms, count, sizeof *times_ms, compare);
     return (struct mr_summary){count, mr_quantile(times_ms, count, 0.5),
                                mr_quantile(times_ms, count, 0.25),
-                               mr_quantile(times_ms, count, 0.75)};
+                               mr_quantile(times_ms, count, 0.75), false};
+}
+
+struct mr_summary mr_summarize_clean(const struct mr_timed *samples, size_t count)
+{
+    double all_ms[MR_MOST_SAMPLES];
+    double clean_ms[MR_MOST_SAMPLES];
+    size_t clean = 0;
+    for (size_t i = 0; i < count; i++) {
+        all_ms[i] = clean_ms[clean] = samples[i].elapsed_ms;
+        clean += samples[i].doubt_ms <= MOST_DOUBT * samples[i].elapsed_ms;
+    }
+    if (clean == count || (double)clean >= fmax(MR_FEWEST_SAMPLES, FEWEST_CLEAN * (double)count)) {
+        return mr_summarize(clean_ms, clean);
+    }
+    struct mr_summary estimate = mr_summarize(all_ms, count);
+    estimate.interrupted = true;
+    return estimate;
 }
 
 double mr_summary_uncertainty(const struct mr_summary *summary)
 {
-    if (summary->samples < MR_FEWEST_SAMPLES) {
+    if (mr_summary_is_rough(summary)) {
         return INFINITY;
     }
     /* For normal noise a median's standard error is 0.93 quartile ranges over the root of n. */

@@ -2,6 +2,7 @@
 #ifndef MR_APP_MEASURE_STATISTICS_H
 #define MR_APP_MEASURE_STATISTICS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Fewer than these show no spread, and so give no verdict. */
@@ -10,7 +11,21 @@
 struct mr_summary {
     size_t samples;
     double median_ms, q1_ms, q3_ms;
+    bool interrupted; /* too few samples were clean, so these are estimates from all of them */
 };
+
+struct mr_timed {
+    double elapsed_ms;
+    double doubt_ms; /* by how much other work on the card may have lengthened it */
+};
+
+#define MR_MOST_SAMPLES 300
+
+/* Whether the summary is too unsure for a verdict, whatever its spread. */
+static inline bool mr_summary_is_rough(const struct mr_summary *summary)
+{
+    return summary->samples < MR_FEWEST_SAMPLES || summary->interrupted;
+}
 
 /* Interpolates between sorted values, of which there is at least one. */
 double mr_quantile(const double *sorted, size_t count, double fraction);
@@ -18,7 +33,10 @@ double mr_quantile(const double *sorted, size_t count, double fraction);
 /* Sorts the times. With none, the summary is all zeros. */
 struct mr_summary mr_summarize(double *times_ms, size_t count);
 
-/* How far the median may be off, as a share of it, at about 99% confidence; infinite if too few. */
+/* The summary of the clean samples, among at most MR_MOST_SAMPLES. */
+struct mr_summary mr_summarize_clean(const struct mr_timed *samples, size_t count);
+
+/* How far the median may be off, as a share of it, at about 99% confidence; infinite if rough. */
 double mr_summary_uncertainty(const struct mr_summary *summary);
 
 #endif

@@ -9,7 +9,6 @@
 
 #define WARM_UP_MS 150.0
 #define LEAST_ROUNDS 15
-#define MOST_ROUNDS 300
 #define SETTLED 0.003
 #define GPU_OVERTIME_BUDGETS 10
 #define CPU_OVERTIME_BUDGETS 5
@@ -31,7 +30,7 @@ struct sampler {
     size_t rounds;
     struct mr_clock_reading clock;
     double clock_due_ms;
-    double times_ms[MR_MAX_CANDIDATES + 1][MOST_ROUNDS];
+    struct mr_timed times[MR_MAX_CANDIDATES + 1][MR_MOST_SAMPLES];
 };
 
 static double spent_ms(const struct sampler *sampler)
@@ -66,14 +65,22 @@ static void watch_clock(struct sampler *sampler)
     sampler->clock_due_ms = mr_now_ms() + CLOCK_EVERY_MS;
 }
 
-static bool run_lane(struct sampler *sampler, size_t lane, bool *correct, double *elapsed_ms,
-                     struct mr_error *error)
+static double doubt_ms(const struct mr_trial *trial)
+{
+    return trial->device ? trial->device->doubt_ms : 0;
+}
+
+/* Takes the lane's sample of this round. */
+static bool run_lane(struct sampler *sampler, size_t lane, bool *correct, struct mr_error *error)
 {
     const struct mr_trial *trial = sampler->trial;
     struct mr_monitor monitor = {report, sampler};
-    bool ok =
-        mr_monitor_check(&monitor, 0, error) &&
-        trial->run(trial->context, lane % trial->candidates, correct, elapsed_ms, &monitor, error);
+    struct mr_timed *time = &sampler->times[lane][sampler->rounds];
+    double before_ms = doubt_ms(trial);
+    bool ok = mr_monitor_check(&monitor, 0, error) &&
+              trial->run(trial->context, lane % trial->candidates, correct, &time->elapsed_ms,
+                         &monitor, error);
+    time->doubt_ms = doubt_ms(trial) - before_ms;
     watch_clock(sampler);
     return ok;
 }
@@ -85,7 +92,7 @@ static bool check_all(struct sampler *sampler, struct mr_error *error)
     for (size_t i = 0; i < candidates; i++) {
         bool *correct = &sampler->result->measurements[i].correct;
         double before_ms = mr_now_ms();
-        if (!run_lane(sampler, i, correct, &sampler->times_ms[i][0], error)) {
+        if (!run_lane(sampler, i, correct, error)) {
             return false;
         }
         sampler->checked = (double)(i + 1) / (double)candidates;
@@ -109,7 +116,7 @@ static bool run_round(struct sampler *sampler, struct mr_error *error)
         size_t lane = sampler->order[pick];
         sampler->order[pick] = sampler->order[left - 1];
         sampler->order[left - 1] = lane;
-        if (!run_lane(sampler, lane, NULL, &sampler->times_ms[lane][sampler->rounds], error)) {
+        if (!run_lane(sampler, lane, NULL, error)) {
             return false;
         }
     }
@@ -123,15 +130,30 @@ static bool has_settled(struct sampler *sampler)
     bool settled = sampler->rounds >= LEAST_ROUNDS;
     for (size_t i = 0; settled && i < sampler->lanes; i++) {
         struct mr_summary time =
-            mr_summarize(sampler->times_ms[sampler->order[i]], sampler->rounds);
+            mr_summarize_clean(sampler->times[sampler->order[i]], sampler->rounds);
         settled = mr_summary_uncertainty(&time) < SETTLED;
     }
-    return settled || sampler->rounds == MOST_ROUNDS;
+    return settled || sampler->rounds == MR_MOST_SAMPLES;
 }
 
+static bool is_any_interrupted(const struct sampler *sampler)
+{
+    bool interrupted = false;
+    for (size_t i = 0; i < sampler->lanes; i++) {
+        size_t samples = MR_MAX(sampler->rounds, (size_t)1);
+        interrupted |= mr_summarize_clean(sampler->times[sampler->order[i]], samples).interrupted;
+    }
+    return interrupted;
+}
+
+/* Overtime buys the fewest rounds that give a verdict, and as many again to replace spoiled ones.
+ */
 static bool has_time(const struct sampler *sampler)
 {
     double lacking = MR_FEWEST_SAMPLES - (double)sampler->rounds;
+    if (lacking <= 0 && lacking > -MR_FEWEST_SAMPLES && is_any_interrupted(sampler)) {
+        lacking = 1;
+    }
     return spent_ms(sampler) + sampler->round_ms <= sampler->trial->budget_ms ||
            (lacking > 0 &&
             spent_ms(sampler) + lacking * sampler->round_ms <= sampler->trial->overtime_ms);
@@ -161,10 +183,11 @@ static bool sample(struct sampler *sampler, struct mr_error *error)
 /* The least step between any two times. Under a coarse timer, equal times hide what lies within. */
 static double tick_ms(const struct sampler *sampler)
 {
-    double all_ms[(MR_MAX_CANDIDATES + 1) * MOST_ROUNDS];
+    double all_ms[(MR_MAX_CANDIDATES + 1) * MR_MOST_SAMPLES];
     size_t count = sampler->lanes * sampler->rounds;
     for (size_t i = 0; i < count; i++) {
-        all_ms[i] = sampler->times_ms[sampler->order[i % sampler->lanes]][i / sampler->lanes];
+        all_ms[i] =
+            sampler->times[sampler->order[i % sampler->lanes]][i / sampler->lanes].elapsed_ms;
     }
     mr_summarize(all_ms, count);
     double least_ms = COARSEST_TICK_MS;
@@ -180,26 +203,30 @@ static void judge(struct sampler *sampler)
     struct mr_trial_result *result = sampler->result;
     struct mr_measurement *control = &result->measurements[0];
     size_t candidates = sampler->trial->candidates;
+    bool shared = false;
     for (size_t i = 0; i < candidates; i++) {
         size_t samples = result->measurements[i].correct ? MR_MAX(sampler->rounds, (size_t)1) : 0;
-        result->measurements[i].time = mr_summarize(sampler->times_ms[i], samples);
+        result->measurements[i].time = mr_summarize_clean(sampler->times[i], samples);
+        shared |= result->measurements[i].time.interrupted;
     }
     result->noise_floor = -1;
-    if (control->correct && sampler->rounds > 0) {
-        struct mr_summary twin = mr_summarize(sampler->times_ms[candidates], sampler->rounds);
+    if (control->correct && sampler->rounds > 0 && !control->time.interrupted) {
+        struct mr_summary twin = mr_summarize_clean(sampler->times[candidates], sampler->rounds);
         result->noise_floor = fmax(fabs(log(twin.median_ms / control->time.median_ms)),
                                    tick_ms(sampler) / control->time.median_ms);
     }
     for (size_t i = 0; i < candidates; i++) {
         struct mr_measurement *measurement = &result->measurements[i];
         measurement->clock = sampler->clock;
+        measurement->card_is_shared = shared;
         if (!measurement->correct) {
             measurement->verdict = MR_VERDICT_DIFFERENT_WORK;
         } else if (control->correct) {
             measurement->speedup = control->time.median_ms / measurement->time.median_ms;
             measurement->verdict =
-                i == 0 ? MR_VERDICT_SAME
-                       : mr_verdict_of(&measurement->time, &control->time, result->noise_floor);
+                i == 0 && !control->time.interrupted
+                    ? MR_VERDICT_SAME
+                    : mr_verdict_of(&measurement->time, &control->time, result->noise_floor);
         }
     }
 }

@@ -17,6 +17,7 @@ struct mr_measurement {
     double speedup;         /* over the control; 0 unless both are correct */
     enum mr_verdict verdict;
     struct mr_clock_reading clock; /* the gravest and the slowest while the trial sampled */
+    bool card_is_shared; /* some time in the trial, perhaps another row's, is `interrupted` */
 };
 
 /* The graver throttling of the two, with the slower of the clocks that are known. */
@@ -35,7 +36,7 @@ struct mr_trial {
     /* Past its budget it may go on until this long, if that gives it the rounds for a verdict. */
     double overtime_ms;
 
-    struct mr_device *device; /* whose clock is watched; may be NULL */
+    struct mr_device *device; /* whose clock and interruptions are watched; may be NULL */
 };
 
 /* A card gets more, since its work is the same on every model, and some are 100 times slower. */
@@ -43,7 +44,7 @@ double mr_trial_overtime_ms(const struct mr_device *device, double budget_ms);
 
 struct mr_trial_result {
     struct mr_measurement measurements[MR_MAX_CANDIDATES];
-    double noise_floor; /* negative if there was no time to run the control twice */
+    double noise_floor; /* negative if the control did not run twice, or was interrupted */
 };
 
 bool mr_trial_run(const struct mr_trial *trial, const struct mr_monitor *monitor,

@@ -42,7 +42,7 @@ struct mr_unroll_reading mr_unroll_curves_read(const struct mr_unroll_curves *cu
     }
     struct mr_unroll_reading reading = {points[best].speedup > 0 ? mr_factors[best] : 0,
                                         .speedup = points[best].speedup};
-    if (points[best].time.samples < MR_FEWEST_SAMPLES || curves->noise_floor < 0) {
+    if (mr_summary_is_rough(&points[best].time) || curves->noise_floor < 0) {
         return reading;
     }
     for (size_t i = MR_FACTOR_COUNT; i-- > 0;) {
@@ -97,7 +97,7 @@ struct mr_unroll_sentence mr_unroll_curves_sentence(const struct mr_unroll_curve
                  down);
     } else if (reading.best) {
         snprintf(sentence.text, sizeof sentence.text,
-                 "%sN seems best at %u (about %s), on too few samples to be sure.",
+                 "%sN seems best at %u (about %s), on too few clean samples to be sure.",
                  mr_form_names[form], reading.best, mr_format_ratio(reading.speedup).text);
     }
     return sentence;

@@ -8,6 +8,8 @@
 /* Less than this can come and go with another compiler, card or input. */
 #define LEAST_GAIN 1.03
 
+#define NO_VERDICT "There is no verdict, since the card is shared: try again when it is idle"
+
 /* The rows from which to choose. */
 struct contest {
     const struct mr_sweep *sweep;
@@ -154,6 +156,11 @@ static void say_change(const struct mr_sweep *sweep, struct mr_advice *advice, F
     const struct mr_sweep_table *again = advice->confirmation;
     const struct mr_sweep_row *row = again ? &again->rows[1] : advice->row;
     const struct mr_measurement *measurement = &row->outcome.measurement;
+    if (again && measurement->card_is_shared) {
+        fputs(NO_VERDICT, text);
+        advice->row = NULL;
+        return;
+    }
     if (again && (measurement->verdict != MR_VERDICT_FASTER || measurement->speedup < LEAST_GAIN)) {
         fprintf(text, "Nothing is worth a change: the best variant, at %s, ",
                 mr_format_ratio(advice->row->outcome.measurement.speedup).text);
@@ -185,16 +192,22 @@ static void say_no_change(const struct mr_sweep *sweep, const struct mr_sweep_ta
     double small_gain = 0;
     bool unclear = false;
     bool left_out = false;
+    bool shared = false;
     for (size_t t = 0; t < sweep->table_count; t++) {
         const struct mr_sweep_table *table = &sweep->tables[t];
         for (size_t i = 0; table->block == lead->block && i < table->count; i++) {
             const struct mr_measurement *measurement = &table->rows[i].outcome.measurement;
             unclear |= measurement->verdict == MR_VERDICT_UNCLEAR && measurement->speedup > 1.02;
+            shared |= measurement->card_is_shared;
             left_out |= measurement->verdict == MR_VERDICT_DIFFERENT_WORK;
             if (measurement->verdict == MR_VERDICT_FASTER) {
                 small_gain = fmax(small_gain, measurement->speedup);
             }
         }
+    }
+    if (shared) {
+        fputs(NO_VERDICT, text);
+        return;
     }
     fprintf(text, "Nothing %sbeats what is written (%s)",
             left_out ? "that gives the same result " : "",

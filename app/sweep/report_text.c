@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/measure/report.h"
 #include "app/support/number_format.h"
 #include "app/support/text.h"
 #include "app/support/text_table.h"
@@ -72,11 +73,11 @@ static struct mr_text_table_row line_of(const struct mr_sweep_table *table, size
     }
     if (outcome->failed || table->summary.timed) {
         mr_text_table_put(&line, VERDICT, "%s",
-                          outcome->failed     ? "failed"
-                          : !outcome->checked ? "unchecked"
-                          : has_control && index == table->summary.control
-                              ? "control"
-                              : mr_verdict_name(outcome->measurement.verdict));
+                          outcome->failed ? "failed"
+                          : !outcome->checked
+                              ? "unchecked"
+                              : mr_report_verdict(&outcome->measurement,
+                                                  has_control && index == table->summary.control));
     }
     mr_text_table_put(&line, SAME_CODE, "%s",
                       row->twin == index ? "" : table->rows[row->twin].factor->name);

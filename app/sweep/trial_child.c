@@ -203,17 +203,19 @@ static bool set_aside_the_slow(struct child *child, struct mr_error *error)
     size_t kept = 1;
     for (size_t index = 1; index < child->runnable_count; index++) {
         size_t candidate = child->runnable[index];
-        double times_ms[MR_FEWEST_SAMPLES];
+        struct mr_timed times[MR_FEWEST_SAMPLES];
         bool slow = child->checked_ms[candidate] > limit_ms &&
                     !child->status->result.outcomes[candidate].note.message[0];
         for (size_t i = 0; slow && i < MR_FEWEST_SAMPLES; i++) {
-            if (!launch(child, candidate, &times_ms[i], error)) {
+            double doubt_ms = child->device->doubt_ms;
+            if (!launch(child, candidate, &times[i].elapsed_ms, error)) {
                 return false;
             }
-            slow = times_ms[i] > limit_ms;
+            times[i].doubt_ms = child->device->doubt_ms - doubt_ms;
+            slow = times[i].elapsed_ms - times[i].doubt_ms > limit_ms;
         }
         if (slow) {
-            child->far_behind[candidate] = mr_summarize(times_ms, MR_FEWEST_SAMPLES);
+            child->far_behind[candidate] = mr_summarize_clean(times, MR_FEWEST_SAMPLES);
             child->round_ms -= child->checked_ms[candidate];
         } else {
             child->runnable[kept++] = candidate;
@@ -231,9 +233,13 @@ static void judge_the_slow(struct child *child, const struct mr_trial_result *ti
         struct mr_variant_outcome *outcome = &child->status->result.outcomes[i];
         if (time->samples > 0) {
             outcome->checked = true;
-            outcome->measurement = (struct mr_measurement){
-                true, *time, control->time.median_ms / time->median_ms,
-                mr_verdict_of(time, &control->time, times->noise_floor), control->clock};
+            outcome->measurement =
+                (struct mr_measurement){true,
+                                        *time,
+                                        control->time.median_ms / time->median_ms,
+                                        mr_verdict_of(time, &control->time, times->noise_floor),
+                                        control->clock,
+                                        control->card_is_shared};
         }
     }
 }
@@ -285,6 +291,9 @@ static bool time_all(struct child *child, struct mr_error *error)
     result->summary.timed = true;
     result->summary.control = child->runnable[0];
     result->summary.noise_floor = times.noise_floor;
+    if (times.measurements[0].card_is_shared) {
+        mr_error_set(warn(child, "shared"), MR_SHARED_CARD_NOTE);
+    }
     struct mr_throttle_note note = mr_report_throttle_note(times.measurements[0].clock);
     if (note.text[0]) {
         mr_error_set(warn(child, "throttled"), "%s", note.text);

@@ -87,9 +87,8 @@ void mr_panel_highlight(struct mr_panel *panel, double height, uint32_t colour)
 }
 
 void mr_panel_speedup(struct mr_panel *panel, double right, double baseline, double speedup,
-                      size_t samples)
+                      bool rough)
 {
-    bool rough = samples < MR_FEWEST_SAMPLES;
     if (speedup > 0) {
         mr_draw_text(panel->list, right, baseline,
                      MR_STYLE(BODY, rough ? MR_INK_FAINT : MR_INK, RIGHT), "%s",
@@ -100,9 +99,11 @@ void mr_panel_speedup(struct mr_panel *panel, double right, double baseline, dou
 void mr_panel_sampling(struct mr_panel *panel, const struct mr_measurement *control)
 {
     size_t samples = control->time.samples;
-    char line[96] = "";
-    bool enough = samples >= MR_FEWEST_SAMPLES;
-    if (enough) {
+    char line[128] = "";
+    bool enough = samples >= MR_FEWEST_SAMPLES && !control->card_is_shared;
+    if (control->card_is_shared) {
+        snprintf(line, sizeof line, MR_SHARED_CARD_NOTE);
+    } else if (enough) {
         snprintf(line, sizeof line, "Verdicts rest on %zu samples of each kernel.", samples);
     } else if (samples > 0) {
         snprintf(line, sizeof line, "No verdicts: they need %d samples, and only %zu fitted.",

@@ -36,11 +36,11 @@ void mr_panel_paragraph(struct mr_panel *panel, struct mr_style style, const cha
 /* Tints the row that begins at `y`. */
 void mr_panel_highlight(struct mr_panel *panel, double height, uint32_t colour);
 
-/* Right-aligned; dimmed and rough if it rests on under three samples; nothing for 0. */
+/* Right-aligned; dimmed and marked if it is `rough`; nothing for 0. */
 void mr_panel_speedup(struct mr_panel *panel, double right, double baseline, double speedup,
-                      size_t samples);
+                      bool rough);
 
-/* Lines on what a race's verdicts rest on: the samples, and any throttling of the clock. */
+/* Lines on what a race's verdicts rest on: the samples, a shared card, a throttled clock. */
 void mr_panel_sampling(struct mr_panel *panel, const struct mr_measurement *control);
 
 /* A line that says two kernels are the same machine code; nothing if `twin` is NULL. */

@@ -155,7 +155,7 @@ static void draw_curve(const struct plot *plot, enum mr_form form)
         } else if (points[i].speedup > 0) {
             double y = y_of(plot, points[i].speedup);
             draw_dot(plot->list, x, y, 7.5, colour);
-            if (points[i].time.samples < MR_FEWEST_SAMPLES) {
+            if (mr_summary_is_rough(&points[i].time)) {
                 draw_dot(plot->list, x, y, 4, INK_PANEL);
             }
         }

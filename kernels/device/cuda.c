@@ -1,10 +1,12 @@
 #include "kernels/device/cuda.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "kernels/clock.h"
 #include "kernels/device/cuda_call.h"
+#include "kernels/device/cuda_interruptions.h"
 #include "kernels/device/nvml.h"
 
 /* A wait polls for this long, which most frames need, and then blocks so as to free the core. */
@@ -16,6 +18,7 @@ struct cuda_device {
     struct mr_device base;
     cudaStream_t stream;
     cudaEvent_t start, stop;
+    struct mr_cuda_watch watch;
 };
 
 cudaStream_t mr_cuda_enter(struct mr_device *device)
@@ -44,6 +47,7 @@ static void cuda_close(struct mr_device *device)
 {
     struct cuda_device *cuda = (struct cuda_device *)device;
     mr_cuda_enter(device);
+    mr_cuda_watch_destroy(&cuda->watch);
     if (cuda->stop) {
         cudaEventDestroy(cuda->stop);
     }
@@ -101,11 +105,15 @@ static bool cuda_run(struct mr_device *device, const struct mr_launch *launch, d
     }
     launch->kernel->cuda->enqueue(launch->argument, stream);
     float time_ms = 0;
+    struct mr_cuda_interruptions seen = {0};
     bool ok = mr_cuda_check(cudaGetLastError(), "launching a kernel", error) &&
-              mr_cuda_check(finish(cuda), "running a kernel", error) &&
+              mr_cuda_check(cudaEventRecord(cuda->stop, stream), "running a kernel", error) &&
+              mr_cuda_check(mr_cuda_watch_wait(&cuda->watch, cuda->start, cuda->stop, &seen),
+                            "running a kernel", error) &&
               mr_cuda_check(cudaEventElapsedTime(&time_ms, cuda->start, cuda->stop),
                             "reading a timer", error);
-    *elapsed_ms = (double)time_ms;
+    *elapsed_ms = fmax((double)time_ms - seen.lost_ms, fmin((double)time_ms, seen.doubt_ms));
+    device->doubt_ms += seen.doubt_ms;
     return ok;
 }
 
@@ -198,6 +206,7 @@ static cudaError_t start(struct cuda_device *cuda)
                                                cuda->base.spec.urgent ? greatest : least);
     code = code ? code : cudaEventCreate(&cuda->start);
     code = code ? code : cudaEventCreateWithFlags(&cuda->stop, cudaEventBlockingSync);
+    code = code ? code : mr_cuda_watch_init(&cuda->watch);
     if (code != cudaSuccess) {
         return code;
     }

@@ -43,7 +43,10 @@ bool mr_device_run(struct mr_device *device, const struct mr_launch *launch, dou
                    struct mr_error *error)
 {
     double ignored_ms = 0;
-    return device->ops->run(device, launch, elapsed_ms ? elapsed_ms : &ignored_ms, error);
+    double doubt_ms = device->doubt_ms;
+    bool ok = device->ops->run(device, launch, elapsed_ms ? elapsed_ms : &ignored_ms, error);
+    device->doubt_ms = elapsed_ms ? device->doubt_ms : doubt_ms;
+    return ok;
 }
 
 struct mr_kernel_resources mr_device_prepare(struct mr_device *device,

@@ -26,7 +26,10 @@ bool mr_device_copy(struct mr_device *device, void *to, const void *from, size_t
 bool mr_device_fill(struct mr_device *device, void *memory, int byte, size_t bytes,
                     struct mr_error *error);
 
-/* `elapsed_ms`, which may be NULL, gets the time on the device, without launch latency. */
+/*
+ * `elapsed_ms`, which may be NULL, gets the time on the device, without launch latency or the time
+ * that a card was seen to give to other work. Such an interruption adds to the device's `doubt_ms`.
+ */
 bool mr_device_run(struct mr_device *device, const struct mr_launch *launch, double *elapsed_ms,
                    struct mr_error *error);
 

@@ -90,6 +90,7 @@ struct mr_device {
     const struct mr_device_ops *ops;
     struct mr_device_spec spec; /* with `threads` filled in; opens another handle on this device */
     struct mr_device_info info;
+    double doubt_ms; /* by how much interruptions may have lengthened the times so far, in all */
 };
 
 #endif

@@ -33,8 +33,7 @@ uint32_t mr_launch_pacing_iterations(const struct mr_launch_pacing *pacing,
                                      const struct mr_device *device, size_t lanes);
 
 /*
- * A launch that ran over its plan makes a new measurement due: the device may have slowed, or the
- * launch may only have been interrupted.
+ * A launch that ran over its plan makes a new measurement due, since the device may have slowed.
  */
 void mr_launch_pacing_observe(struct mr_launch_pacing *pacing, double elapsed_ms);
 

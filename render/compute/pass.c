@@ -193,12 +193,14 @@ bool mr_pass_step(struct mr_pass *pass, struct mr_error *error)
         plan_tile(pass);
     }
     double elapsed_ms = 0;
+    double doubt_ms = pass->renderer->device->doubt_ms;
     bool unfinished = false;
     if (!(direct ? launch_direct : launch_deep)(pass, &elapsed_ms, &unfinished, error)) {
         return false;
     }
     pass->launches++;
     pass->kernel_ms += elapsed_ms;
+    pass->doubt_ms += pass->renderer->device->doubt_ms - doubt_ms;
     pass->tile_ms += elapsed_ms;
     if (!unfinished) {
         finish_tile(pass);

@@ -18,7 +18,8 @@ struct mr_pass {
     uint32_t rows_done;    /* from the top; the pass never touches these again */
     uint32_t launches;
     double kernel_ms;
-    double tile_ms; /* spent on the tile under way */
+    double doubt_ms; /* by how much interruptions may have lengthened that */
+    double tile_ms;  /* spent on the tile under way */
 };
 
 /* `field` is device memory for the scene's pixels. */

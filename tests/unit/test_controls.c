@@ -181,7 +181,7 @@ TEST(rows_fill_in_at_rest_and_then_a_paused_window_sleeps)
     assert_int_equal(schedule.request.kind, MR_JOB_NONE);
     assert_true(shows("1400 ms") && shows("~2.0×") && shows("1.43 G"));
     for (size_t i = 0; i < 4; i++) {
-        mr_timings_add_time(&state.timings, i % 2, i % 2 ? 700 : 1400);
+        mr_timings_add_time(&state.timings, i % 2, (struct mr_timed){i % 2 ? 700 : 1400, 0});
     }
     assert_true(shows("2.00×"));
 }
@@ -344,8 +344,8 @@ TEST(cholesky_takes_the_worker_and_the_arrows_until_it_is_closed)
         assert_int_equal(next_job(1000), MR_JOB_CHOLESKY);
         struct mr_cholesky_race race = {.count = 1, .wanted_bytes = 512};
         mr_cholesky_state_next(&state.cholesky, false, &race.shape);
-        race.rows[MR_CHOLESKY_tuned] =
-            (struct mr_cholesky_row){.ran = true, .measurement = {true, .time = {5, 0.25, 0, 0}}};
+        race.rows[MR_CHOLESKY_tuned] = (struct mr_cholesky_row){
+            .ran = true, .measurement = {true, .time = {5, 0.25, 0, 0, false}}};
         race.rows[MR_CHOLESKY_factor] =
             (struct mr_cholesky_row){.ran = true, .measurement.verdict = MR_VERDICT_DIFFERENT_WORK};
         strcpy(race.no_cusolver, "it is missing");
@@ -388,13 +388,29 @@ TEST(rows_say_whether_they_are_still_updated_and_what_their_verdicts_rest_on)
 
     struct mr_race race = {.differing = -1};
     struct mr_measurement *control = &race.trial.measurements[MR_VARIANT_rolled];
-    *control = (struct mr_measurement){true, .time = {1, 5, 5, 5}};
+    *control = (struct mr_measurement){true, .time = {1, 5, 5, 5, false}};
     mr_timings_add_race(&state.timings, &race);
     assert_true(!shows("live") && shows("held from the race") && shows("only 1 fitted"));
     assert_false(mr_state_row_is_live(&state, MR_VARIANT_tuned) || shows("throttled"));
-    *control = (struct mr_measurement){true, {21, 5, 5, 5}, .clock = {MR_THROTTLE_POWER, 1200}};
+    *control =
+        (struct mr_measurement){true, {21, 5, 5, 5, false}, .clock = {MR_THROTTLE_POWER, 1200}};
     mr_timings_add_race(&state.timings, &race);
     assert_true(shows("rest on 21 samples") && shows("throttled by its power limit"));
+}
+
+TEST(live_rows_leave_out_interrupted_times_and_say_when_all_are)
+{
+    for (int i = 0; i < 10; i++) {
+        struct mr_timed time = i < 6 ? (struct mr_timed){5.5, 0.5} : (struct mr_timed){5, 0};
+        mr_timings_add_time(&state.timings, MR_VARIANT_rolled, time);
+    }
+    NEAR(mr_timings_measurement(&state.timings, MR_VARIANT_rolled).time.median_ms, 5, 0);
+    assert_false(shows("card is shared"));
+    for (int i = 0; i < MR_RECENT_TIMES; i++) {
+        mr_timings_add_time(&state.timings, MR_VARIANT_rolled, (struct mr_timed){5.5, 0.5});
+        mr_timings_add_time(&state.timings, MR_VARIANT_tuned, (struct mr_timed){1, 0});
+    }
+    assert_true(shows("card is shared") && shows("~5.5×"));
 }
 
 TEST(every_way_of_closing_u_gives_the_view_back)
@@ -471,6 +487,7 @@ int main(void)
         CASE(the_panel_warns_of_wrong_counts_and_lost_precision),
         CASE(cholesky_takes_the_worker_and_the_arrows_until_it_is_closed),
         CASE(rows_say_whether_they_are_still_updated_and_what_their_verdicts_rest_on),
+        CASE(live_rows_leave_out_interrupted_times_and_say_when_all_are),
         CASE(every_way_of_closing_u_gives_the_view_back),
         CASE(no_two_actions_share_a_key),
         CASE(palettes_have_no_steps),

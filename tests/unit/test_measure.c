@@ -63,9 +63,9 @@ TEST(small_real_differences_are_found_and_none_are_invented)
 
 TEST(noise_makes_a_small_difference_unclear)
 {
-    struct mr_summary control = {20, 10, 9, 11};
-    struct mr_summary steady = {20, 10, 10, 10};
-    struct mr_summary near = {20, 10.3, 10.3, 10.3};
+    struct mr_summary control = {20, 10, 9, 11, false};
+    struct mr_summary steady = {20, 10, 10, 10, false};
+    struct mr_summary near = {20, 10.3, 10.3, 10.3, false};
     assert_int_equal(mr_verdict_of(&near, &control, 0), MR_VERDICT_UNCLEAR);
     assert_int_equal(mr_verdict_of(&near, &steady, 0.05), MR_VERDICT_UNCLEAR);
     assert_int_equal(mr_verdict_of(&near, &steady, 0), MR_VERDICT_SLOWER);
@@ -92,13 +92,13 @@ TEST(with_no_time_each_runs_once)
 TEST(no_difference_is_large_enough_for_a_verdict_from_too_few_samples)
 {
     for (size_t samples = 1; samples <= MR_FEWEST_SAMPLES; samples++) {
-        struct mr_summary slow = {samples, 10, 10, 10};
-        struct mr_summary quick = {samples, 1, 1, 1};
-        struct mr_summary sure = {50, 10, 10, 10};
+        struct mr_summary slow = {samples, 10, 10, 10, false};
+        struct mr_summary quick = {samples, 1, 1, 1, false};
+        struct mr_summary sure = {50, 10, 10, 10, false};
         bool enough = samples == MR_FEWEST_SAMPLES;
         assert_int_equal(mr_verdict_of(&quick, &sure, -1),
                          enough ? MR_VERDICT_FASTER : MR_VERDICT_UNCLEAR);
-        assert_int_equal(mr_verdict_of(&slow, &(struct mr_summary){50, 1, 1, 1}, -1),
+        assert_int_equal(mr_verdict_of(&slow, &(struct mr_summary){50, 1, 1, 1, false}, -1),
                          enough ? MR_VERDICT_SLOWER : MR_VERDICT_UNCLEAR);
         assert_int_equal(mr_verdict_of(&sure, &slow, -1),
                          enough ? MR_VERDICT_SAME : MR_VERDICT_UNCLEAR);
@@ -164,6 +164,75 @@ TEST(overtime_is_spent_on_the_fewest_rounds_that_give_a_verdict)
     assert_true(result.noise_floor >= 0);
 }
 
+/* A card on which this share of each kernel's runs is interrupted, and reads a tenth too long. */
+static struct {
+    struct made_up kernels;
+    struct mr_device device;
+    double shares[4];
+} busy;
+
+static bool run_beside_a_neighbour(void *context, size_t candidate, bool *correct,
+                                   double *elapsed_ms, const struct mr_monitor *monitor,
+                                   struct mr_error *failure)
+{
+    bool ok = run(context, candidate, correct, elapsed_ms, monitor, failure);
+    if (test_uniform(0, 1) < busy.shares[candidate]) {
+        busy.device.doubt_ms += *elapsed_ms / 5;
+        *elapsed_ms *= 1.1;
+    }
+    return ok;
+}
+
+static struct mr_trial_result trial_beside_a_neighbour(double control_share, double other_share)
+{
+    static const struct mr_device_ops ops;
+    busy.kernels = (struct made_up){{10, 10, 5, 20}, .noise = 0.002, .wrong = 9};
+    busy.device.ops = &ops;
+    busy.shares[0] = control_share;
+    busy.shares[3] = other_share;
+    struct mr_trial_result result;
+    OK(mr_trial_run(
+        &(struct mr_trial){4, 60000, &busy.kernels, run_beside_a_neighbour, 0, &busy.device}, NULL,
+        &result, &error));
+    return result;
+}
+
+TEST(interrupted_samples_are_left_out_even_if_they_are_most)
+{
+    struct mr_trial_result result = trial_beside_a_neighbour(0.7, 0.7);
+    NEAR(result.measurements[0].time.median_ms, 10, 0.03);
+    NEAR(result.measurements[3].time.median_ms, 20, 0.06);
+    assert_int_equal(result.measurements[1].verdict, MR_VERDICT_SAME);
+    assert_false(result.measurements[0].card_is_shared);
+}
+
+TEST(too_few_clean_samples_give_no_verdict_and_say_why)
+{
+    struct mr_trial_result result = trial_beside_a_neighbour(0, 1);
+    assert_int_equal(result.measurements[2].verdict, MR_VERDICT_FASTER);
+    assert_int_equal(result.measurements[3].verdict, MR_VERDICT_UNCLEAR);
+    assert_string_equal(mr_report_verdict(&result.measurements[3], false), "shared");
+    assert_true(result.measurements[0].card_is_shared);
+
+    result = trial_beside_a_neighbour(1, 0);
+    for (size_t i = 0; i < 4; i++) {
+        assert_int_equal(result.measurements[i].verdict, MR_VERDICT_UNCLEAR);
+        assert_int_equal(result.measurements[i].time.interrupted, i == 0);
+    }
+    assert_true(result.noise_floor < 0);
+}
+
+TEST(a_few_samples_that_seem_clean_among_many_are_not_believed)
+{
+    struct mr_timed samples[100];
+    for (size_t i = 0; i < MR_COUNT(samples); i++) {
+        samples[i] = i < 4 ? (struct mr_timed){20, 0} : (struct mr_timed){10, 1};
+    }
+    assert_true(mr_summarize_clean(samples, MR_COUNT(samples)).interrupted);
+    NEAR(mr_summarize_clean(samples, MR_COUNT(samples)).median_ms, 10, 0);
+    assert_false(mr_summarize_clean(samples, 8).interrupted);
+}
+
 TEST(a_coarse_timer_neither_hides_a_difference_nor_invents_one)
 {
     for (int i = 0; i < 4; i++) {
@@ -211,6 +280,9 @@ int main(void)
         cmocka_unit_test(no_difference_is_large_enough_for_a_verdict_from_too_few_samples),
         cmocka_unit_test(throttling_is_reported_if_it_touched_a_sample),
         cmocka_unit_test(overtime_is_spent_on_the_fewest_rounds_that_give_a_verdict),
+        cmocka_unit_test(interrupted_samples_are_left_out_even_if_they_are_most),
+        cmocka_unit_test(too_few_clean_samples_give_no_verdict_and_say_why),
+        cmocka_unit_test(a_few_samples_that_seem_clean_among_many_are_not_believed),
         cmocka_unit_test(a_coarse_timer_neither_hides_a_difference_nor_invents_one),
         cmocka_unit_test(a_trial_can_be_cancelled),
         cmocka_unit_test(figures_keep_three_digits),

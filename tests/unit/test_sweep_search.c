@@ -31,11 +31,11 @@ static void start(const char *vary)
 /* The first row takes 1 ms. */
 static void set_times(struct mr_sweep_table *table, const double *times_ms)
 {
-    struct mr_summary control = {30, 1, 1, 1};
+    struct mr_summary control = {30, 1, 1, 1, false};
     table->summary = (struct mr_sweep_trial_summary){.timed = true, .noise_floor = 0.001};
     for (size_t i = 0; i < table->count; i++) {
         double ms = i == 0 ? 1 : times_ms[i - 1];
-        struct mr_summary time = {30, ms, ms, ms};
+        struct mr_summary time = {30, ms, ms, ms, false};
         table->rows[i].twin = i;
         table->rows[i].outcome = (struct mr_variant_outcome){
             .checked = true,

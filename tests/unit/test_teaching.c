@@ -90,7 +90,7 @@ static void check_all_fits(void)
 static struct mr_measurement timed(double speedup)
 {
     return (struct mr_measurement){
-        true, {20, 1 / speedup, 0.999 / speedup, 1.001 / speedup}, .speedup = speedup};
+        true, {20, 1 / speedup, 0.999 / speedup, 1.001 / speedup, false}, .speedup = speedup};
 }
 
 /* A curve for deferredN with a dip at 4 and a peak at 16, and flat ones for the others. */
@@ -128,7 +128,7 @@ TEST(a_curve_is_read_only_as_far_as_its_noise_allows)
         sentence(MR_FORM_DEFERRED),
         "deferredN is best at 16 (1.60×); noise hides any gain over 3; it turns down at 128.");
     state.dial.curves.noise_floor = -1;
-    assert_non_null(strstr(sentence(MR_FORM_DEFERRED), "too few samples"));
+    assert_non_null(strstr(sentence(MR_FORM_DEFERRED), "too few clean samples"));
 }
 
 TEST(arrows_and_clicks_pick_every_point_of_the_dial)
@@ -217,8 +217,8 @@ TEST(no_kernel_is_compared_with_itself)
 
 TEST(tab_goes_through_nothing_and_the_strip)
 {
-    mr_timings_add_time(&state.timings, MR_VARIANT_rolled, 8);
-    mr_timings_add_time(&state.timings, MR_VARIANT_tuned, 2);
+    mr_timings_add_time(&state.timings, MR_VARIANT_rolled, (struct mr_timed){8, 0});
+    mr_timings_add_time(&state.timings, MR_VARIANT_tuned, (struct mr_timed){2, 0});
     press(SDLK_TAB);
     assert_null(find(""));
     press(SDLK_TAB);

@@ -45,7 +45,8 @@ static void draw_figures(struct mr_panel *panel, const struct mr_cholesky_race *
                      mr_format_time(measurement->time.median_ms).text);
     }
     mr_panel_speedup(panel, panel->left + SPEED, y, measurement->speedup,
-                     measurement->time.samples);
+                     mr_summary_is_rough(&measurement->time) ||
+                         race->rows[race->control].measurement.time.interrupted);
     struct mr_cholesky_cells cells = mr_cholesky_cells(race, variant);
     for (size_t column = 0; column < MR_COLUMN_COUNT; column++) {
         uint32_t colour = MR_INK_SOFT;

@@ -1,4 +1,5 @@
 /* The table of the timing panel: a row for each kernel. */
+#include "app/measure/report.h"
 #include "app/support/number_format.h"
 #include "app/viewer/panels/panels.h"
 
@@ -36,7 +37,7 @@ static void draw_standing(struct mr_panel *panel, const struct mr_state *state, 
     } else if (mr_timings_row_is_judged(timings, index)) {
         mr_draw_text(panel->list, panel->right, y,
                      MR_STYLE(BODY, mr_theme_verdict(measurement->verdict), RIGHT), "%s",
-                     is_control ? "control" : mr_verdict_name(measurement->verdict));
+                     mr_report_verdict(measurement, is_control));
     } else {
         mr_draw_text(panel->list, panel->right, y,
                      MR_STYLE(SMALL, live ? MR_INK_GOOD : MR_INK_FAINT, RIGHT), "%s",
@@ -70,10 +71,8 @@ static void draw_figures(struct mr_panel *panel, const struct mr_state *state, s
                  mr_format_time(measurement->time.median_ms).text);
     mr_draw_text(list, panel->left + SAMPLES, y, MR_STYLE(SMALL, MR_INK_FAINT, RIGHT), "%zu",
                  measurement->time.samples);
-    size_t control_samples =
-        mr_timings_measurement(&state->timings, mr_timings_baseline(&state->timings)).time.samples;
     mr_panel_speedup(panel, panel->left + SPEED, y, measurement->speedup,
-                     MR_MIN(measurement->time.samples, control_samples));
+                     mr_timings_speedup_is_rough(&state->timings, index));
     double per_second =
         state->timings.iterations[mr_variants[index].family] / measurement->time.median_ms * 1e3;
     mr_draw_text(list, panel->left + RATE, y, MR_STYLE(BODY, MR_INK_SOFT, RIGHT), "%s",
@@ -158,9 +157,11 @@ void mr_kernel_rows_draw(struct mr_panel *panel, const struct mr_state *state)
     }
     if (state->timings.raced) { /* first, since it may warn and the room may run out */
         mr_panel_sampling(panel, &state->timings.race.measurements[state->timings.control]);
+    } else if (mr_timings_card_is_shared(&state->timings)) {
+        mr_panel_paragraph(panel, MR_STYLE(SMALL, MR_INK_WARNING, LEFT), MR_SHARED_CARD_NOTE);
     }
     mr_panel_paragraph(panel, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),
-                       "n samples · ~ from under 3 · … none yet · " MR_LONG_BAR_NOTE);
+                       "n samples · ~ an estimate · … none yet · " MR_LONG_BAR_NOTE);
     mr_panel_paragraph(panel, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),
                        "* counts skipped iterations too · click a row to run it");
     for (size_t i = 0; i < mr_variant_count(); i++) {

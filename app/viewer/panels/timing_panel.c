@@ -86,8 +86,7 @@ void mr_timing_strip_draw(struct mr_draw_list *list, const struct mr_state *stat
     size_t index = mr_variant_index(mr_state_shown_variant(state));
     size_t baseline = mr_timings_baseline(&state->timings);
     struct mr_measurement measurement = mr_timings_measurement(&state->timings, index);
-    size_t samples = MR_MIN(measurement.time.samples,
-                            mr_timings_measurement(&state->timings, baseline).time.samples);
+    bool is_rough = mr_timings_speedup_is_rough(&state->timings, index);
     struct mr_panel panel = mr_panel_begin(list, room.x, room.y, room.width);
     struct mr_style soft = MR_STYLE(BODY, MR_INK_SOFT, LEFT);
     double y = panel.y + 14;
@@ -102,9 +101,8 @@ void mr_timing_strip_draw(struct mr_draw_list *list, const struct mr_state *stat
                           mr_format_time(measurement.time.median_ms).text);
     }
     if (measurement.speedup > 0 && index != baseline) {
-        x +=
-            mr_draw_text(list, x, y, soft, "  %s%s %s", samples < MR_FEWEST_SAMPLES ? "about " : "",
-                         mr_format_ratio(measurement.speedup).text, mr_variants[baseline].name);
+        x += mr_draw_text(list, x, y, soft, "  %s%s %s", is_rough ? "about " : "",
+                          mr_format_ratio(measurement.speedup).text, mr_variants[baseline].name);
     }
     if (state->picture.activity) {
         x += mr_draw_text(list, x, y, MR_STYLE(BODY, MR_INK_WARNING, LEFT), "  %s %.0f%%",

@@ -49,7 +49,7 @@ static struct remark compare(const struct mr_user_record *record,
 {
     struct remark remark;
     double speedup = before->time.median_ms / record->time.median_ms;
-    bool is_rough = MR_MIN(record->time.samples, before->time.samples) < MR_FEWEST_SAMPLES ||
+    bool is_rough = mr_summary_is_rough(&record->time) || mr_summary_is_rough(&before->time) ||
                     record->rolled_ms == 0 || before->rolled_ms == 0;
     enum mr_verdict verdict = is_rough
                                   ? MR_VERDICT_UNCLEAR

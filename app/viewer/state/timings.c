@@ -17,10 +17,10 @@ void mr_timings_set_scene(struct mr_timings *timings, uint64_t scene_id, size_t 
     memset(timings->rows, 0, sizeof timings->rows);
 }
 
-void mr_timings_add_time(struct mr_timings *timings, size_t variant, double kernel_ms)
+void mr_timings_add_time(struct mr_timings *timings, size_t variant, struct mr_timed time)
 {
     struct mr_timing_row *row = &timings->rows[variant];
-    row->recent_ms[row->count++ % MR_RECENT_TIMES] = kernel_ms;
+    row->recent[row->count++ % MR_RECENT_TIMES] = time;
 }
 
 void mr_timings_refute(struct mr_timings *timings, const struct mr_variant *variant)
@@ -55,7 +55,8 @@ void mr_timings_add_frame(struct mr_timings *timings, const struct mr_frame_time
 
 static struct mr_summary summarize(struct mr_timing_row row)
 {
-    return mr_summarize(row.recent_ms, row.wrong ? 0 : MR_MIN(row.count, (size_t)MR_RECENT_TIMES));
+    return mr_summarize_clean(row.recent,
+                              row.wrong ? 0 : MR_MIN(row.count, (size_t)MR_RECENT_TIMES));
 }
 
 size_t mr_timings_baseline(const struct mr_timings *timings)
@@ -100,11 +101,30 @@ struct mr_measurement mr_timings_measurement(const struct mr_timings *timings, s
     }
     measurement.speedup = control.median_ms / measurement.time.median_ms;
     if (mr_timings_row_is_judged(timings, variant)) {
-        measurement.verdict = variant == baseline ? MR_VERDICT_SAME
-                                                  : mr_verdict_of(&measurement.time, &control,
-                                                                  timings->race.noise_floor);
+        measurement.verdict =
+            variant == baseline && !control.interrupted
+                ? MR_VERDICT_SAME
+                : mr_verdict_of(&measurement.time, &control, timings->race.noise_floor);
     }
     return measurement;
+}
+
+bool mr_timings_speedup_is_rough(const struct mr_timings *timings, size_t variant)
+{
+    struct mr_summary own = own_measurement(timings, variant).time;
+    struct mr_summary control = own_measurement(timings, mr_timings_baseline(timings)).time;
+    return mr_summary_is_rough(&own) || mr_summary_is_rough(&control);
+}
+
+/* The window's own drawing interrupts a sample now and then, so a few prove nothing. */
+bool mr_timings_card_is_shared(const struct mr_timings *timings)
+{
+    bool shared = false;
+    for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
+        shared |=
+            timings->rows[i].count >= UNASKED_TIMES && summarize(timings->rows[i]).interrupted;
+    }
+    return shared;
 }
 
 bool mr_timings_row_wants(const struct mr_timings *timings, size_t variant)

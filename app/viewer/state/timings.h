@@ -18,7 +18,7 @@ struct mr_frame_time {
 };
 
 struct mr_timing_row {
-    double recent_ms[MR_RECENT_TIMES];
+    struct mr_timed recent[MR_RECENT_TIMES];
     size_t count;  /* of all times so far */
     bool wrong;    /* its counts differ from the others' */
     bool too_slow; /* to be timed without being asked */
@@ -54,7 +54,7 @@ struct mr_timings {
 /* Forgets the rows. */
 void mr_timings_set_scene(struct mr_timings *timings, uint64_t scene_id, size_t control);
 
-void mr_timings_add_time(struct mr_timings *timings, size_t variant, double kernel_ms);
+void mr_timings_add_time(struct mr_timings *timings, size_t variant, struct mr_timed time);
 
 /* Marks this kernel wrong, and empties the rows of its family, which were checked against it. */
 void mr_timings_refute(struct mr_timings *timings, const struct mr_variant *variant);
@@ -73,6 +73,12 @@ bool mr_timings_row_is_judged(const struct mr_timings *timings, size_t variant);
 
 /* The race's result if there has been one, or else the recent times, with no verdict. */
 struct mr_measurement mr_timings_measurement(const struct mr_timings *timings, size_t variant);
+
+/* Whether the row's time or the baseline's is too unsure for a verdict. */
+bool mr_timings_speedup_is_rough(const struct mr_timings *timings, size_t variant);
+
+/* Whether other work has kept interrupting the live times of some row. */
+bool mr_timings_card_is_shared(const struct mr_timings *timings);
 
 /* Whether the row would gain from another quick time. */
 bool mr_timings_row_wants(const struct mr_timings *timings, size_t variant);

@@ -71,10 +71,10 @@ static bool choose_size(struct run *run, struct mr_error *error)
 }
 
 /* Under no request's id, a result does not end the job. */
-static void observe(void *context, size_t variant, double kernel_ms)
+static void observe(void *context, size_t variant, struct mr_timed time)
 {
     struct run *run = context;
-    mr_timings_add_time(&run->timings, variant, kernel_ms);
+    mr_timings_add_time(&run->timings, variant, time);
     struct reading *reading =
         mr_now_ms() - run->posted_ms >= POST_EVERY_MS ? calloc(1, sizeof *reading) : NULL;
     if (!reading) {

@@ -95,7 +95,7 @@ static void finish(struct mr_schedule *schedule, struct mr_state *state,
     timings->differing = result->differing >= 0 ? result->differing : timings->differing;
     timings->rows[variant].wrong |= result->wrong;
     timings->iterations[result->request.variant->family] = result->iterations;
-    mr_timings_add_time(timings, variant, result->kernel_ms);
+    mr_timings_add_time(timings, variant, (struct mr_timed){result->kernel_ms, result->doubt_ms});
 }
 
 const struct mr_job_type mr_frame_job = {.activity = "computing",

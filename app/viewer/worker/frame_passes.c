@@ -255,8 +255,11 @@ static bool run_field(struct run *run, struct mr_error *error)
     } else if (!done && !run_first_frame(run, &done, error)) {
         return false;
     }
-    struct mr_job_result result = {
-        .request = *request, .too_slow = !done, .kernel_ms = run->pass.kernel_ms, .differing = -1};
+    struct mr_job_result result = {.request = *request,
+                                   .too_slow = !done,
+                                   .kernel_ms = run->pass.kernel_ms,
+                                   .doubt_ms = run->pass.doubt_ms,
+                                   .differing = -1};
     if (done && !timing) {
         passes->shown_id = request->scene_id;
     }

@@ -56,7 +56,7 @@ struct mr_job_result {
     /* Of a job that computes one field. */
     bool too_slow, wrong;
     const struct mr_variant *refuted; /* a kernel that this, its control, proves wrong; or NULL */
-    double kernel_ms, iterations;
+    double kernel_ms, doubt_ms, iterations;
     double differing; /* the share between bla and perturb; negative if that was not seen */
     struct mr_float_shares floats;
 };

@@ -25,7 +25,8 @@ static double due_ms(const struct mr_schedule *schedule, const struct mr_state *
 static void start(struct mr_schedule *schedule, const struct mr_state *state)
 {
     schedule->request.variant = state->user.variant;
-    schedule->request.item = (size_t)fmax(ceil(sqrt(row_of(state)->recent_ms[0] / PICTURE_MS)), 1);
+    schedule->request.item =
+        (size_t)fmax(ceil(sqrt(row_of(state)->recent[0].elapsed_ms / PICTURE_MS)), 1);
 }
 
 struct comparison {
