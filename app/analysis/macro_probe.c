@@ -21,35 +21,45 @@ static size_t use_before(const struct mr_source *source, size_t next)
     return is_use ? name : next;
 }
 
+/* What the log gives for the question at that token, to be freed with g_free; or NULL. */
+static char *find_answer(const char *log, size_t token)
+{
+    g_autofree char *mark = g_strdup_printf(ANSWER, token);
+    const char *answer = strstr(log, mark);
+    if (!answer) {
+        return NULL;
+    }
+    answer += strlen(mark);
+    size_t size = strcspn(answer, "\n");
+    return g_strndup(answer, size - (answer[size - 1] == '"'));
+}
+
 /*
  * The text with a question in place of each macro's use from token `first` to before `end`; or,
- * given the compiler's log, with its answer. Every line keeps its number.
+ * given the compiler's log, with its answer. Every line keeps its number. An empty question at
+ * `end` shows that the compiler got there, so a use with no answer was left out by an #if.
  */
 static char *replace_uses(const struct mr_source *source, size_t first, size_t end, const char *log)
 {
+    g_autofree char *last_answer = log ? find_answer(log, end) : NULL;
+    if (log && !last_answer) {
+        return NULL;
+    }
     GString *text = g_string_new(source->text);
+    g_autofree char *last_question = g_strdup_printf(QUESTION, end, 0, "");
+    g_string_insert(text, source->tokens[end].text - source->text, log ? "" : last_question);
     for (size_t next = end; next > first; next = use_before(source, next)) {
         size_t name = use_before(source, next);
         const char *use = source->tokens[name].text;
         const struct mr_token *last = &source->tokens[next - 1];
         int length = (int)(last->text + last->length - use);
-        g_autofree char *mark = g_strdup_printf(ANSWER, name);
-        const char *answer = log ? strstr(log, mark) : NULL;
-        g_autoptr(GString) made = g_string_new("");
-        if (!log) {
-            g_string_printf(made, QUESTION, name, length, use);
-        } else if (answer) {
-            answer += strlen(mark);
-            size_t size = strcspn(answer, "\n");
-            g_string_append_len(made, answer, (gssize)(size - (answer[size - 1] == '"')));
-            for (uint32_t line = source->tokens[name].line; line < last->line; line++) {
-                g_string_append_c(made, '\n');
-            }
-        } else {
-            continue;
-        }
+        g_autofree char *made =
+            log ? find_answer(log, name) : g_strdup_printf(QUESTION, name, length, use);
         g_string_erase(text, use - source->text, length);
-        g_string_insert(text, use - source->text, made->str);
+        for (uint32_t line = source->tokens[name].line; log && line < last->line; line++) {
+            g_string_insert_c(text, use - source->text, '\n');
+        }
+        g_string_insert(text, use - source->text, made ? made : "");
     }
     return g_string_free(g_string_prepend(text, log ? "" : QUOTING), FALSE);
 }
@@ -84,7 +94,7 @@ bool mr_macro_probe_read(const char *text, uint32_t line, const char *log,
                          struct mr_error *error)
 {
     g_autofree char *expanded = replace_at_loop(text, line, log);
-    if (!expanded || strcmp(expanded, text) == 0) {
+    if (!expanded) {
         return true;
     }
     struct mr_source *source = mr_sources_add(sources, "", expanded, error);

@@ -11,9 +11,9 @@
 char *mr_macro_probe_text(const char *text, uint32_t line);
 
 /*
- * From the log of that compile, the loop with those macros expanded, in a new one of `sources`. A
- * macro that the compiler did not reach stays as it is, and if all do, so does `loop`. It fails if
- * the macro that should start the loop holds none.
+ * From the log of that compile, the loop with those macros expanded, in a new one of `sources`.
+ * `loop` stays as it is if the compiler did not get there. It fails if the macro that should start
+ * the loop holds none.
  */
 bool mr_macro_probe_read(const char *text, uint32_t line, const char *log,
                          struct mr_sources *sources, const struct mr_written_loop **loop,

@@ -70,7 +70,8 @@ static bool set_pragma(struct expanded *expanded, const struct mr_sweep_loop *lo
     if (text) {
         *text = mr_sweep_loop_expose(loop, (char *)*text, error);
     }
-    return text && *text && replace(text, mr_rewrite_pragma(*text, loop->line, pragma, error));
+    return text && *text &&
+           replace(text, mr_rewrite_pragma(*text, loop->line, loop->written, pragma, error));
 }
 
 /* In place of the options that define it already, if there are any. */

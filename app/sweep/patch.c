@@ -81,10 +81,10 @@ static bool insert_pragma(struct edits *edits, size_t loop, const char *pragma)
                                    strstr(text, "\r\n") ? "\r\n" : "\n"));
 }
 
-static bool edit_loop(struct edits *edits, uint32_t line, const char *pragma)
+static bool edit_loop(struct edits *edits, const struct mr_sweep_loop *loop, const char *pragma)
 {
     struct mr_loop_site site;
-    if (!mr_rewrite_pragma_find(edits->text, line, &site, edits->error)) {
+    if (!mr_rewrite_pragma_find(edits->text, loop->line, loop->written, &site, edits->error)) {
         return false;
     }
     /* One plain directive changes where it stands, and keeps its comment. */
@@ -120,7 +120,7 @@ static bool add_change(struct edits *edits, const struct mr_sweep *sweep,
 {
     const struct mr_plan *plan = &sweep->plan;
     if (change < sweep->loop_count) {
-        return edit_loop(edits, sweep->loops[change].line,
+        return edit_loop(edits, &sweep->loops[change],
                          plan->factors[recipe->factors[change]].pragma);
     }
     size_t macro = change - sweep->loop_count;

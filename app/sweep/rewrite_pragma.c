@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "app/analysis/source.h"
 #include "app/support/text.h"
 #include "kernels/portable.h"
 
@@ -78,8 +77,8 @@ static void search_gap(struct mr_loop_site *site, const struct mr_source *source
     }
 }
 
-bool mr_rewrite_pragma_find(const char *text, uint32_t line, struct mr_loop_site *site,
-                            struct mr_error *error)
+bool mr_rewrite_pragma_find(const char *text, uint32_t line, const struct mr_written_loop *written,
+                            struct mr_loop_site *site, struct mr_error *error)
 {
     struct mr_sources sources = {0};
     const struct mr_source *source = mr_sources_add(&sources, "", text, error);
@@ -88,18 +87,22 @@ bool mr_rewrite_pragma_find(const char *text, uint32_t line, struct mr_loop_site
     if (ok) {
         *site = (struct mr_loop_site){.offset = (size_t)(source->tokens[token].text - source->text),
                                       .is_macro = !mr_source_is(source, token, "for while do")};
-        search_gap(site, source, token);
+        uint32_t last_code = written ? written->source->tokens[written->keyword - 1].line : line;
+        for (size_t at = MR_MIN(mr_source_line_start(source, last_code + 1), token); at <= token;
+             at++) {
+            search_gap(site, source, at);
+        }
     }
     mr_sources_destroy(&sources);
     return ok;
 }
 
 /* The operator needs no line of its own, so it also fits in `if (a) for (...)`. */
-char *mr_rewrite_pragma(const char *source, uint32_t line, const char *pragma,
-                        struct mr_error *error)
+char *mr_rewrite_pragma(const char *source, uint32_t line, const struct mr_written_loop *written,
+                        const char *pragma, struct mr_error *error)
 {
     struct mr_loop_site site;
-    if (!mr_rewrite_pragma_find(source, line, &site, error)) {
+    if (!mr_rewrite_pragma_find(source, line, written, &site, error)) {
         return NULL;
     }
     char *text =

@@ -5,9 +5,7 @@
 #ifndef MR_APP_SWEEP_REWRITE_PRAGMA_H
 #define MR_APP_SWEEP_REWRITE_PRAGMA_H
 
-#include <stdint.h>
-
-#include "kernels/error.h"
+#include "app/analysis/source.h"
 
 struct mr_loop_site {
     size_t offset; /* of the loop's first word */
@@ -19,12 +17,15 @@ struct mr_loop_site {
     char pragma[80]; /* the last of them as it is written, or empty */
 };
 
-/* The first loop that starts on the line. */
-bool mr_rewrite_pragma_find(const char *text, uint32_t line, struct mr_loop_site *site,
-                            struct mr_error *error);
+/*
+ * The first loop that starts on the line. `written` is that loop as the compiler saw it, or NULL.
+ * It shows a pragma to be the loop's when only an empty macro or an unused #if branch lies between.
+ */
+bool mr_rewrite_pragma_find(const char *text, uint32_t line, const struct mr_written_loop *written,
+                            struct mr_loop_site *site, struct mr_error *error);
 
 /* `pragma` is such as "unroll 4", or empty for none. For the caller to free; or NULL. */
-char *mr_rewrite_pragma(const char *source, uint32_t line, const char *pragma,
-                        struct mr_error *error);
+char *mr_rewrite_pragma(const char *source, uint32_t line, const struct mr_written_loop *written,
+                        const char *pragma, struct mr_error *error);
 
 #endif

@@ -115,11 +115,12 @@ static bool read_loop(struct mr_sweep *sweep, struct mr_sweep_loop *loop, bool *
     char *text = mr_compile_read_source(loop->file, error);
     struct mr_loop_site site = {0};
     bool is_expanded = loop->written && loop->written->source->original;
-    bool ok = text && (is_expanded || (mr_rewrite_pragma_find(text, loop->line, &site, error) &&
-                                       probe_macros(sweep, loop, text, error)));
+    bool ok = text && (is_expanded ||
+                       (mr_rewrite_pragma_find(text, loop->line, loop->written, &site, error) &&
+                        probe_macros(sweep, loop, text, error)));
     *is_macro = site.is_macro;
     text = ok ? mr_sweep_loop_expose(loop, text, error) : text;
-    ok = ok && text && mr_rewrite_pragma_find(text, loop->line, &site, error);
+    ok = ok && text && mr_rewrite_pragma_find(text, loop->line, loop->written, &site, error);
     snprintf(loop->old_pragma, sizeof loop->old_pragma, "%s", site.pragma);
     free(text);
     return ok || MR_FAIL(error, "%.200s: %s", mr_text_file_name(loop->file), error->message);

@@ -106,6 +106,15 @@ class Macros(SweepCase):
                                               f"--line 6 --compiler {compiler} {flags}") for start in (used, typed))
                     self.assertEqual(made, wanted)
 
+    def test_a_pragma_is_found_across_macros_that_leave_nothing(self):
+        start = "#define NOTHING\n#define OUTER for (int j = 0; j < 9; j++)\n" + HEAD
+        for before, pragma in [("#pragma unroll 2\nNOTHING\n", "#pragma unroll 2"), ("#pragma unroll 2\nOUTER\n", None),
+                               ("#if 1\n#pragma unroll 2\n#else\nOTHER\n#endif\n", "#pragma unroll 2 (under an #if)")]:
+            line = (start + before).count("\n") + 1
+            for compiler in "nvrtc", "nvcc":
+                found, rows = self.rows(start + before + LOOP + TAIL, f"--line {line} --compiler {compiler}")
+                self.assertEqual((found, rows[1][2]), (pragma, None if pragma else "as-written"), (before, compiler))
+
     def test_a_macro_that_holds_no_loop_is_not_taken_for_one(self):
         text = "#define WHEN(test) if (test)\n" + HEAD + f"WHEN(n) {{ {STEP} }}\n" + TAIL
         for compiler in "nvrtc", "nvcc":

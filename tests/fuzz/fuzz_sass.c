@@ -49,7 +49,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             analyse(&analysis, source);
         }
         if (source && source->loop_count > 0) {
-            free(mr_rewrite_pragma(text, source->loops[0].line, "unroll 2", &error));
+            free(mr_rewrite_pragma(text, source->loops[0].line, source->loops, "unroll 2", &error));
         }
         mr_analysis_destroy(&analysis);
     }

@@ -216,7 +216,7 @@ static char *rewrite_body(const char *body, uint32_t line)
 {
     char source[256];
     snprintf(source, sizeof source, OPENING "%s}", body);
-    return mr_rewrite_pragma(source, line + 1, "P", &error);
+    return mr_rewrite_pragma(source, line + 1, NULL, "P", &error);
 }
 
 /* Runs of spaces count as one. */
