@@ -97,6 +97,7 @@ static bool race_all(const struct mr_options *options, struct cases *cases,
         }
         struct mr_size size =
             size_of(options, location, renderer->device->spec.kind == MR_DEVICE_CUDA);
+        mr_location_fit_width(location, size);
         bool deep = mr_view_is_deep(&location->view, size);
         deadline_ms = deep ? mr_now_ms() + 2 * CASE_BUDGET_MS
                            : fmax(deadline_ms, mr_now_ms()) + CASE_BUDGET_MS;

@@ -25,7 +25,7 @@ static void call_off(struct mr_head_start *head_start)
 }
 
 void mr_head_start_begin(struct mr_head_start *head_start, const struct mr_options *options,
-                         const struct mr_view *view, struct mr_size size)
+                         const struct mr_view *view, struct mr_size size, bool knows_limit)
 {
     *head_start = (struct mr_head_start){.threads = options->device.spec.threads};
     mr_reference_init(&head_start->reference);
@@ -34,7 +34,7 @@ void mr_head_start_begin(struct mr_head_start *head_start, const struct mr_optio
     }
     head_start->view = view;
     mr_reference_restart(&head_start->reference, view, size);
-    if (!options->auto_iterations) {
+    if (knows_limit) {
         struct mr_error no_thread;
         mr_background_task_start(&head_start->task, prepare, head_start, &no_thread);
     }

@@ -18,9 +18,9 @@ struct mr_head_start {
     atomic_bool called_off;
 };
 
-/* The view must not change until the finish, except for a limit that is still to be chosen. */
+/* The view must not change until the finish, except for its limit if that is not yet known. */
 void mr_head_start_begin(struct mr_head_start *head_start, const struct mr_options *options,
-                         const struct mr_view *view, struct mr_size size);
+                         const struct mr_view *view, struct mr_size size, bool knows_limit);
 
 /* Gives the orbit to a new renderer, and completes it there under a progress bar. */
 bool mr_head_start_finish(struct mr_head_start *head_start, struct mr_renderer *renderer,

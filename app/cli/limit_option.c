@@ -47,12 +47,10 @@ static bool raise_on_a_flight(struct mr_limit_search *search, const struct mr_vi
     return ok && mr_limit_search_afford(search, limit, error);
 }
 
-bool mr_limit_option_choose(const struct mr_options *options, struct mr_device *device,
-                            struct mr_view *view, const struct mr_view *start, struct mr_size size,
-                            struct mr_error *error)
+bool mr_limit_option_choose(const struct mr_limit_option *wanted, const struct mr_options *options,
+                            struct mr_device *device, struct mr_view *view, struct mr_error *error)
 {
-    /* One of its own, so that the pictures are those that the same number gives when it is typed.
-     */
+    /* The search has its own renderer, so that typing the chosen number gives the same picture. */
     struct mr_renderer renderer;
     if (!mr_renderer_init(&renderer, device, error)) {
         return false;
@@ -61,40 +59,39 @@ bool mr_limit_option_choose(const struct mr_options *options, struct mr_device *
     mr_progress_bar_begin(&progress, "choosing the limit");
     struct mr_limit_search search = {.renderer = &renderer,
                                      .view = view,
-                                     .size = size,
+                                     .size = wanted->size,
                                      .variant = options->variant,
                                      .monitor = &progress.monitor,
                                      .most_bytes = mr_limit_search_most_bytes()};
     uint32_t limit = MR_LEAST_AUTO_LIMIT;
-    bool flies = options->from && start && !mr_dive_reaches(start, view);
-    bool ok =
-        mr_limit_search_raise(&search, &limit, error) &&
-        (!start || (flies ? raise_on_a_flight : raise_on_the_way)(&search, start, &limit, error));
+    bool ok = mr_limit_search_raise(&search, &limit, error);
+    bool stays_blank = search.probed_in_vain;
+    const struct mr_view *start = wanted->start;
+    if (ok && start) {
+        bool flies = options->from && !mr_dive_reaches(start, view);
+        ok = (flies ? raise_on_a_flight : raise_on_the_way)(&search, start, &limit, error);
+    }
     mr_progress_bar_end(&progress);
     mr_renderer_destroy(&renderer);
     if (!ok) {
         return false;
     }
-    view->iterations = limit;
-    if (search.held_back) {
-        mr_error_set(error,
-                     "the search for a limit stopped where its orbit would pass the %zu MiB that "
-                     "`auto` may take; give --iterations a number",
-                     search.most_bytes >> 20);
-        if (start) {
-            return false;
-        }
-        mr_say("warning: %s", error->message);
+    bool cannot_tell = stays_blank || search.held_back || limit == MR_MOST_AUTO_LIMIT;
+    uint32_t least = cannot_tell ? MR_MAX(wanted->least, view->iterations) : wanted->least;
+    view->iterations = MR_MAX(limit, least);
+    if (search.held_back && view->iterations == limit) {
+        mr_say("warning: the search for a limit stopped where its orbit would pass the %zu MiB "
+               "that it may take here; a number for --iterations may take more",
+               search.most_bytes >> 20);
     }
-    mr_say("chose --iterations %u", limit);
+    mr_say("chose --iterations %u", view->iterations);
     return true;
 }
 
-void mr_limit_option_warn_of_blank(const struct mr_options *options, uint32_t limit,
-                                   const char *where)
+void mr_limit_option_warn_of_blank(uint32_t limit, bool is_automatic, const char *where)
 {
     mr_say("warning: nothing in %s escaped within %u iterations; %s", where, limit,
-           options->auto_iterations
+           is_automatic
                ? "unless the view is inside the set, --iterations needs a far higher number"
                : "try --iterations auto, or a higher number");
 }

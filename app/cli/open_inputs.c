@@ -32,15 +32,18 @@ static bool apply_palette(const char *name, struct mr_palette *palette, struct m
     return ok;
 }
 
-static void apply_colouring(const struct mr_options *options, struct mr_palette *palette)
+static void apply_colouring(const struct mr_options *options, struct mr_location *location)
 {
-    if (options->fit) {
+    struct mr_palette *palette = &location->palette;
+    bool fits = options->fit || (!options->no_fit && !location->has_colouring);
+    if (fits) {
         mr_palette_start_fitting(palette);
     }
-    if (options->fit || options->no_fit) {
+    if (fits || options->no_fit) {
         palette->fit = (struct mr_fit){{0}};
-        palette->refits = options->fit;
+        palette->refits = fits;
     }
+    palette->fit_is_borrowed = mr_fit_is_set(&palette->fit) && mr_options_move_view(options);
     palette->shading = options->has_shading ? options->shading : palette->shading;
     if (options->has_shift) {
         mr_palette_set_shift(palette, options->shift);
@@ -60,7 +63,7 @@ static void apply_view(const struct mr_options *options, const char *name,
     mr_location_built_in(&home, 0, &never);
     mr_location_complete(location, &home.view);
     mr_location_destroy(&home);
-    mr_options_apply(options, &location->view);
+    mr_options_apply(options, location);
     warn("--center", &options->center_warning);
     if (!options->has_span && (location->lacks_span || options->center_is_posted)) {
         mr_say("%s has no zoom, so the span stays %s; --zoom or --span sets it",
@@ -101,7 +104,7 @@ enum mr_exit mr_open_location_undrawn(const struct mr_options *options, const ch
         mr_say("--palette: %s", error.message);
         return MR_EXIT_FAILED;
     }
-    apply_colouring(options, &location->palette);
+    apply_colouring(options, location);
     return MR_EXIT_DONE;
 }
 

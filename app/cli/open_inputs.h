@@ -9,7 +9,9 @@
 
 /*
  * Opens `name`, or `home` for NULL, and applies the view's flags and --palette, so that the
- * location's view and palette are the ones to draw. Says its warnings, and why if it fails.
+ * location's view and palette are the ones to draw. The palette is fitted unless the location or
+ * the flags say otherwise. A width is left for mr_location_fit_width. Says its warnings, and why
+ * if it fails.
  */
 enum mr_exit mr_open_location(const struct mr_options *options, const char *name,
                               struct mr_location *location);

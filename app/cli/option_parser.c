@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/cli/option_table.h"
+#include "render/support/file_name.h"
 
 static bool is_named(const char *name, const char *argument, size_t length)
 {
@@ -56,7 +57,15 @@ bool mr_options_parse(struct mr_options *options, unsigned command, int count, c
     struct mr_names *listed = &options->operands;
     for (int i = 0; i < count; i++) {
         const char *argument = arguments[i];
-        if (only_operands || argument[0] != '-' || !argument[1]) {
+        bool is_operand = only_operands || argument[0] != '-' || !argument[1];
+        if (is_operand && command & (MR_FOR_VIEW | MR_FOR_RENDER) &&
+            mr_file_name_ends_in(argument, ".cu")) { /* a user's loop, which no location is */
+            if (!take(options, find("--kernel", command, error), argument, error)) {
+                return false;
+            }
+            continue;
+        }
+        if (is_operand) {
             mr_names_add(listed, argument);
             continue;
         }

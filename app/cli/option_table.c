@@ -42,12 +42,14 @@ static bool read_center(struct mr_options *options, const char *text, struct mr_
 static bool read_zoom(struct mr_options *options, const char *text, struct mr_error *error)
 {
     options->has_span = true;
+    options->span_from_width = false;
     return mr_zoom_factor_read_loose(&options->overrides, text, error);
 }
 
 static bool read_span(struct mr_options *options, const char *text, struct mr_error *error)
 {
     options->has_span = true;
+    options->span_from_width = false;
     char *plain = mr_loose_number_plain(text, " ", error);
     bool ok = plain && mr_view_set_span(&options->overrides, plain, error);
     free(plain);
@@ -321,7 +323,7 @@ const struct mr_option mr_option_table[] = {
     {"--angle", NULL, "DEGREES", VIEWS, READ(read_angle), "turn the view"},
     {"--mirror", NULL, NULL, VIEWS, KEEP(overrides.mirror), "make Im point down"},
     {"--iterations", NULL, "N|auto", PICTURES, READ(read_iterations_or_auto),
-     "the limit, up to 4000000000; auto follows the picture's detail"},
+     "the limit, up to 4000000000 (default: an unmoved location's, else auto)"},
     {"--iterations", NULL, "N", VIEWS & ~PICTURES, READ(read_iterations),
      "the limit, up to 4000000000"},
     {"--bailout", NULL, "R", VIEWS, READ(read_bailout),
@@ -336,7 +338,7 @@ const struct mr_option mr_option_table[] = {
     {"--palette", NULL, "NAME|FILE", PICTURES | MR_FOR_LOCATION, READ(read_palette),
      "the colours: a name that `info` lists, or a .map, .gpl, .kfp or .par"},
     {"--fit", NULL, NULL, PICTURES | MR_FOR_LOCATION, KEEP(fit),
-     "lay the palette over the counts that are in the view"},
+     "lay the palette over the view's counts (default, unless a file has its own)"},
     {"--no-fit", NULL, NULL, PICTURES | MR_FOR_LOCATION, KEEP(no_fit),
      "give each count its own colour, whatever the view"},
     {"--shading", NULL, "KIND", PICTURES | MR_FOR_LOCATION, READ(read_shading),

@@ -62,6 +62,7 @@ void mr_options_take_posted(struct mr_options *options, const struct mr_location
     given->mirror |= view->mirror;
     if (!options->has_span && !posted->lacks_span) {
         options->has_span = true;
+        options->span_from_width = posted->span_from_width;
         mpfr_set(given->span, view->span, MPFR_RNDN);
     }
     if (!options->has_iterations && !posted->lacks_limit) {
@@ -84,13 +85,29 @@ bool mr_options_change_view(const struct mr_options *options)
            options->overrides.mirror || options->has_iterations || options->has_bailout;
 }
 
-void mr_options_apply(const struct mr_options *options, struct mr_view *view)
+bool mr_options_move_view(const struct mr_options *options)
 {
+    return options->has_center || options->has_span;
+}
+
+bool mr_options_leave_limit_open(const struct mr_options *options,
+                                 const struct mr_location *location)
+{
+    return options->has_iterations ? options->auto_iterations
+                                   : location->lacks_limit || mr_options_move_view(options);
+}
+
+void mr_options_apply(const struct mr_options *options, struct mr_location *location)
+{
+    struct mr_view *view = &location->view;
     const struct mr_view *given = &options->overrides;
     if (options->has_center) {
         mr_view_copy_center(view, given);
     }
-    mpfr_set(view->span, options->has_span ? given->span : view->span, MPFR_RNDN);
+    if (options->has_span) {
+        mpfr_set(view->span, given->span, MPFR_RNDN);
+        location->span_from_width = options->span_from_width;
+    }
     mr_view_fit_center(view);
     view->angle_degrees = options->has_angle ? given->angle_degrees : view->angle_degrees;
     view->mirror |= given->mirror;

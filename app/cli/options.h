@@ -72,6 +72,7 @@ struct mr_options {
     bool center_is_posted;          /* it is more than RE,IM, so a zoom might be expected in it */
     struct mr_view overrides;       /* holds the values of the view's flags */
     bool has_center, has_span, has_angle, has_iterations, has_bailout;
+    bool span_from_width; /* as in a location: --center gave the span as a width */
     bool auto_iterations; /* then the overriding limit is where the automatic one starts */
 
     struct mr_size size;
@@ -110,6 +111,14 @@ void mr_options_destroy(struct mr_options *options);
 void mr_options_take_posted(struct mr_options *options, const struct mr_location *posted);
 
 bool mr_options_change_view(const struct mr_options *options);
-void mr_options_apply(const struct mr_options *options, struct mr_view *view);
+
+/* Whether the flags give another centre or span than the location's. */
+bool mr_options_move_view(const struct mr_options *options);
+
+/* Whether the limit is automatic: the flags ask for that, or nobody chose one for this view. */
+bool mr_options_leave_limit_open(const struct mr_options *options,
+                                 const struct mr_location *location);
+
+void mr_options_apply(const struct mr_options *options, struct mr_location *location);
 
 #endif

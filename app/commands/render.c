@@ -27,7 +27,7 @@ static bool use_own_loop(struct mr_user_command *user, const char *path, struct 
 }
 
 static bool draw(const struct mr_options *options, struct mr_image *image, struct mr_device *device,
-                 struct mr_head_start *head_start, struct mr_error *error)
+                 struct mr_head_start *head_start, bool auto_limit, struct mr_error *error)
 {
     struct mr_renderer renderer;
     if (!mr_renderer_init(&renderer, device, error)) {
@@ -65,7 +65,7 @@ static bool draw(const struct mr_options *options, struct mr_image *image, struc
     }
     if (ok && !result.any_escaped &&
         !mr_known_inside(&renderer, image->view, image->size, &mr_console_monitor)) {
-        mr_limit_option_warn_of_blank(options, image->view->iterations, "the picture");
+        mr_limit_option_warn_of_blank(image->view->iterations, auto_limit, "the picture");
     }
     mr_user_command_close(&user, device);
     mr_renderer_destroy(&renderer);
@@ -76,6 +76,8 @@ static enum mr_exit render(const struct mr_options *options, struct mr_location 
 {
     struct mr_view *view = &location->view;
     struct mr_size size = options->size.width ? options->size : default_size;
+    mr_location_fit_width(location, size);
+    bool auto_limit = mr_options_leave_limit_open(options, location);
     struct mr_output png = {0};
     struct mr_output counts = {0};
     struct mr_image image = {.view = view,
@@ -95,12 +97,12 @@ static enum mr_exit render(const struct mr_options *options, struct mr_location 
     if (ok) {
         mr_warn_of_precision(options->variant, view, size);
         struct mr_head_start head_start;
-        mr_head_start_begin(&head_start, options, view, size);
+        mr_head_start_begin(&head_start, options, view, size, !auto_limit);
         struct mr_device *device = mr_open_device(&options->device, &error);
         ok = device &&
-             (!options->auto_iterations ||
-              mr_limit_option_choose(options, device, view, NULL, size, &error)) &&
-             draw(options, &image, device, &head_start, &error);
+             (!auto_limit || mr_limit_option_choose(&(struct mr_limit_option){.size = size},
+                                                    options, device, view, &error)) &&
+             draw(options, &image, device, &head_start, auto_limit, &error);
         mr_head_start_destroy(&head_start);
         mr_device_close(device);
     }

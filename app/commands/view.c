@@ -50,7 +50,7 @@ static bool run_until_quit(struct mr_viewer *viewer, struct mr_error *error)
     return mr_background_task_await(&relay, error) && ok;
 }
 
-static bool view(const struct mr_options *options, const struct mr_location *location,
+static bool view(const struct mr_options *options, struct mr_location *location,
                  struct mr_error *error)
 {
     struct mr_report report;

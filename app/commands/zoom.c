@@ -20,10 +20,12 @@
 
 static const struct mr_size default_size = {1920, 1080};
 
+/* A new name with no ending is no video's. */
 static bool names_folder(const char *path)
 {
     struct stat status;
-    return path[strlen(path) - 1] == '/' || (stat(path, &status) == 0 && S_ISDIR(status.st_mode));
+    return path[strlen(path) - 1] == '/' ||
+           (stat(path, &status) == 0 ? S_ISDIR(status.st_mode) : !strchr(basename(path), '.'));
 }
 
 /* Fills in what the options decide. A failure is one of usage. */
@@ -48,7 +50,6 @@ static bool plan(struct mr_film *film, const struct mr_options *options, struct 
     film->held_frames = (uint32_t)held;
     film->eased_frames =
         options->ease ? (uint32_t)fmin(EASE_SECONDS * film->fps, (frames - 1) / 2) : 0;
-    film->size = options->size.width ? options->size : default_size;
     film->samples = MR_MAX(options->samples, 1U);
     film->variant = options->variant;
     if (names_folder(options->output)) {
@@ -99,13 +100,13 @@ static void report(const struct mr_film_renderer *film_renderer, size_t written,
     }
 }
 
-static void warn_of_blank_frames(const struct mr_film_renderer *film_renderer,
-                                 const struct mr_options *options)
+static void warn_of_blank_frames(const struct mr_film_renderer *film_renderer)
 {
+    const struct mr_film *film = film_renderer->film;
     char where[64];
     snprintf(where, sizeof where, "%zu of the frames, from number %u on,",
              film_renderer->blank_count, film_renderer->first_blank);
-    mr_limit_option_warn_of_blank(options, film_renderer->film->target->iterations, where);
+    mr_limit_option_warn_of_blank(film->target->iterations, film->auto_limit, where);
 }
 
 /* The middle frame of each third stands for it. */
@@ -152,7 +153,7 @@ static bool render_frames(struct mr_film_renderer *film_renderer, size_t written
                      error->message);
     }
     if (ok && film_renderer->blank_count > 0) {
-        warn_of_blank_frames(film_renderer, options);
+        warn_of_blank_frames(film_renderer);
     }
     return ok;
 }
@@ -165,7 +166,7 @@ static bool start_and_render(struct mr_film_renderer *film_renderer, size_t writ
     const struct mr_film *film = film_renderer->film;
     struct mr_head_start head_start;
     struct mr_renderer renderer = {0};
-    mr_head_start_begin(&head_start, options, film->target, film->size);
+    mr_head_start_begin(&head_start, options, film->target, film->size, true);
     *device = *device ? *device : mr_open_device(&options->device, error);
     mr_warn_of_precision(options->variant,
                          film->flight && mpfr_less_p(film->start->span, film->target->span)
@@ -212,6 +213,14 @@ static bool make(const struct mr_film *film, const struct mr_options *options,
     return ok;
 }
 
+/* A folder's automatic limit stands, so that shards agree whatever memory their machines have. */
+static bool recall_limit(const char *path, struct mr_view *target)
+{
+    struct mr_begun_film begun = mr_frame_folder_recall(path);
+    target->iterations = begun.auto_limit ? begun.limit : target->iterations;
+    return begun.auto_limit;
+}
+
 /* The limit comes first, since it is part of what says which film a folder holds. */
 static bool choose_and_make(const struct mr_film *film, const struct mr_options *options,
                             struct mr_view *start, struct mr_view *target, struct mr_error *error)
@@ -219,10 +228,11 @@ static bool choose_and_make(const struct mr_film *film, const struct mr_options 
     mr_console_catch_interrupts();
     struct mr_device *device = NULL;
     bool ok = true;
-    if (options->auto_iterations) {
+    if (film->auto_limit && !recall_limit(options->output, target)) {
+        struct mr_limit_option wanted = {start, film->size, film->least_limit};
         device = mr_open_device(&options->device, error);
-        ok = device &&
-             mr_limit_option_choose(options, device, target, film->start, film->size, error);
+        ok = device && mr_limit_option_choose(&wanted, options, device, target, error);
+        recall_limit(options->output, target); /* another shard may have begun meanwhile */
     }
     /* So that a point keeps its colour, and the picture never flips. */
     start->iterations = target->iterations;
@@ -246,10 +256,18 @@ static enum mr_exit open_start(const char *name, struct mr_location *start)
     return status;
 }
 
-static enum mr_exit zoom(const struct mr_options *options, struct mr_view *start,
+static enum mr_exit zoom(const struct mr_options *options, struct mr_location *from,
                          struct mr_location *target)
 {
+    struct mr_size size = options->size.width ? options->size : default_size;
+    mr_location_fit_width(from, size);
+    mr_location_fit_width(target, size);
+    struct mr_view *start = &from->view;
+    bool auto_limit = mr_options_leave_limit_open(options, target);
+    uint32_t least_limit = auto_limit ? 0 : target->view.iterations;
     if (options->from && !options->has_iterations) {
+        auto_limit |= from->lacks_limit;
+        least_limit = MR_MAX(least_limit, start->iterations);
         target->view.iterations = MR_MAX(target->view.iterations, start->iterations);
     }
     struct mr_flight flight = mr_flight_between(start, &target->view);
@@ -257,13 +275,37 @@ static enum mr_exit zoom(const struct mr_options *options, struct mr_view *start
         .start = start,
         .target = &target->view,
         .starts_at_home = !options->from,
+        .auto_limit = auto_limit,
+        .least_limit = least_limit,
         .flight = options->from && !mr_dive_reaches(start, &target->view) ? &flight : NULL,
+        .size = size,
         .palette = &target->palette};
     struct mr_error error;
     return !plan(&film, options, &error) ? mr_complain(&error, MR_EXIT_USAGE)
            : !choose_and_make(&film, options, start, &target->view, &error)
                ? mr_complain(&error, MR_EXIT_FAILED)
                : MR_EXIT_DONE;
+}
+
+/* Opens the target. A film that version 0.1.0 began is finished with that version's defaults. */
+static enum mr_exit open_target(struct mr_options *options, struct mr_location *target)
+{
+    struct mr_begun_film begun = mr_frame_folder_recall(options->output);
+    if (!begun.has_first_defaults) {
+        return mr_open_location(options, options->operands.items[0], target);
+    }
+    options->no_fit |= !begun.is_fitted && !options->fit;
+    if (!options->has_iterations) {
+        options->has_iterations = true;
+        options->overrides.iterations = begun.limit;
+    }
+    enum mr_exit status = mr_open_location(options, options->operands.items[0], target);
+    struct mr_error other_film;
+    if (target->span_from_width && mr_view_set_span(&target->view, begun.span, &other_film)) {
+        target->span_from_width = false;
+    }
+    target->palette.fit_is_borrowed = false;
+    return status;
 }
 
 enum mr_exit mr_command_zoom(const struct mr_options *options)
@@ -276,9 +318,10 @@ enum mr_exit mr_command_zoom(const struct mr_options *options)
     struct mr_location start;
     mr_location_init(&target);
     mr_location_init(&start);
-    enum mr_exit status = mr_open_location(options, options->operands.items[0], &target);
+    struct mr_options resumed = *options; /* shares the lists and numbers, which are only read */
+    enum mr_exit status = open_target(&resumed, &target);
     status = status == MR_EXIT_DONE ? open_start(options->from, &start) : status;
-    status = status == MR_EXIT_DONE ? zoom(options, &start.view, &target) : status;
+    status = status == MR_EXIT_DONE ? zoom(&resumed, &start, &target) : status;
     mr_location_destroy(&start);
     mr_location_destroy(&target);
     return status;

@@ -22,7 +22,13 @@ static bool begin_dive(struct mr_viewer *viewer, double doublings_per_second,
         mr_view_copy(target, start);
         mr_view_copy_center(start, &home.view);
         mpfr_set(start->span, home.view.span, MPFR_RNDN);
+        /* This dive arrives at a place, so the place's limit and colouring hold there. */
+        viewer->state.trail.landing = viewer->state.palette;
+        viewer->state.trail.awaits_landing = !viewer->state.palette.refits;
+        bool was_fixed = camera->limit_is_fixed;
+        camera->limit_is_fixed = !camera->auto_limit;
         mr_camera_dive(camera, target, doublings_per_second, mr_now_ms());
+        camera->limit_is_fixed = was_fixed;
         viewer->schedule.pictured_octave = INT32_MAX;
         ok = mr_dive_log_init(&viewer->dive_log,
                               mr_dive_doublings(start, target) / doublings_per_second, error);
@@ -42,28 +48,38 @@ static void follow_window(struct mr_viewer *viewer)
     mr_state_follow_panel(state, mr_panels_covered_pixels(state));
 }
 
+/* Decides whether the limit and the fit follow the picture: now, after a move, or never. */
+static void choose_following(struct mr_state *state, const struct mr_options *options,
+                             const struct mr_location *location)
+{
+    struct mr_camera *camera = &state->camera;
+    camera->auto_limit = options->auto_iterations;
+    camera->limit_is_fixed = options->has_iterations && !options->auto_iterations;
+    if (options->operands.count == 0 || mr_options_leave_limit_open(options, location)) {
+        mr_camera_release_limit(camera);
+    }
+    state->colours.is_held = options->no_fit;
+    if (state->palette.fit_is_borrowed) {
+        mr_palette_start_fitting(&state->palette);
+    }
+}
+
 bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_options *options,
-                    const struct mr_location *location, struct mr_error *error)
+                    struct mr_location *location, struct mr_error *error)
 {
     struct mr_state *state = &viewer->state;
     if (!mr_frame_log_init(&viewer->log, options->frames, error) ||
         !mr_window_open(&viewer->window, options->size, options->fps < 0, error)) {
         goto no_window;
     }
+    mr_location_fit_width(location, viewer->window.size);
     mr_state_init(state, &location->view, viewer->window.size);
     state->variant = options->user_file ? NULL : options->variant;
     if (options->user_file) {
         mr_actions_open_user_file(state, options->user_file);
     }
     state->palette = location->palette;
-    if (!location->has_colouring && !options->no_fit) {
-        mr_palette_start_fitting(&state->palette);
-        state->palette.stretch = options->stretch > 0 ? options->stretch : state->palette.stretch;
-    }
-    state->colours.is_held = options->no_fit;
-    state->camera.auto_limit =
-        options->auto_iterations ||
-        ((options->operands.count == 0 || location->lacks_limit) && !options->has_iterations);
+    choose_following(state, options, location);
     state->samples = options->samples ? options->samples : state->samples;
     viewer->export.folder = options->screenshots;
     state->location_index = location->index;

@@ -45,8 +45,9 @@ struct mr_viewer {
     struct mr_texture_time spent;
 };
 
+/* The location's width, if it gave one, is fitted to the window. */
 bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_options *options,
-                    const struct mr_location *location, struct mr_error *error);
+                    struct mr_location *location, struct mr_error *error);
 void mr_viewer_destroy(struct mr_viewer *viewer);
 
 /* Until the user quits, or the log of frames is full. */

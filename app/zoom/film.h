@@ -13,6 +13,8 @@
 struct mr_film {
     const struct mr_view *start, *target;
     bool starts_at_home;
+    bool auto_limit;                /* the program chooses the limit, */
+    uint32_t least_limit;           /* but none below what an end has of its own */
     const struct mr_flight *flight; /* between the two; NULL if the film is a dive */
     struct mr_size size;
     uint32_t frames, samples; /* the frames that move, */

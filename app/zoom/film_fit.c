@@ -6,9 +6,16 @@
 static bool measure(struct mr_film_fit *film_fit, double share, struct mr_fit *fit,
                     struct mr_error *error)
 {
-    *fit = film_fit->film->palette->fit;
-    return (share >= 1 && mr_fit_is_set(fit)) ||
-           film_fit->measure(film_fit->context, share, fit, error);
+    const struct mr_palette *palette = film_fit->film->palette;
+    *fit = palette->fit;
+    if (share >= 1 && !mr_palette_needs_measuring(palette)) {
+        return true;
+    }
+    bool ok = film_fit->measure(film_fit->context, share, fit, error);
+    if (ok && share >= 1) {
+        *fit = mr_palette_choose_fit(palette, fit);
+    }
+    return ok;
 }
 
 static bool key(struct mr_film_fit *film_fit, double number, double steps, struct mr_fit *fit,

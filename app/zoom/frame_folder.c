@@ -46,11 +46,11 @@ static json_t *describe(const struct mr_film *film)
 {
     json_t *document = mr_json_document();
     mr_location_json_add(document, film->target, film->palette);
-    json_object_update_new(document, json_pack("{s:[i,i], s:i, s:i, s:s}", "size",
-                                               (int)film->size.width, (int)film->size.height,
-                                               "frames", (int)(film->frames + film->held_frames),
-                                               "samples", (int)film->samples, "kernel",
-                                               film->variant ? film->variant->name : "auto"));
+    json_object_update_new(
+        document, json_pack("{s:b, s:[i,i], s:i, s:i, s:s}", "auto_limit", film->auto_limit, "size",
+                            (int)film->size.width, (int)film->size.height, "frames",
+                            (int)(film->frames + film->held_frames), "samples", (int)film->samples,
+                            "kernel", film->variant ? film->variant->name : "auto"));
     json_object_update_new(
         document,
         json_pack("{s:o*, s:o*, s:o*}", "from",
@@ -76,7 +76,10 @@ static bool check_description(const char *path, json_t *wanted, struct mr_error 
     json_error_t fault;
     json_t *found = json_load_file(path, 0, &fault);
     bool ok = found || MR_FAIL(error, "cannot read %.200s: %s", path, fault.text);
-    json_object_del(wanted, "version"); /* a later one may finish the film */
+    /* These change no frame, so a later version, or the limit typed as a number, may finish it. */
+    json_object_del(wanted, "version");
+    json_object_del(wanted, "auto_limit");
+    json_object_del(json_object_get(found, "colouring"), "interpolate");
     static const char *const optional[] = {"from", "eased_frames", "held_frames"};
     for (size_t i = 0; i < MR_COUNT(optional); i++) {
         if (json_object_get(found, optional[i]) && !json_object_get(wanted, optional[i])) {
@@ -95,6 +98,26 @@ static bool check_description(const char *path, json_t *wanted, struct mr_error 
     }
     json_decref(found);
     return ok;
+}
+
+struct mr_begun_film mr_frame_folder_recall(const char *path)
+{
+    json_t *found = json_load_file(
+        file_path(&(struct mr_frame_folder){.path = path}, "film.json").text, 0, NULL);
+    const json_t *view = json_object_get(found, "view");
+    json_int_t limit = json_integer_value(json_object_get(view, "iterations"));
+    const char *span = json_string_value(json_object_get(view, "span"));
+    struct mr_begun_film begun = {0};
+    if (span && limit >= 1 && limit <= MR_MAX_ITERATIONS) {
+        const json_t *auto_limit = json_object_get(found, "auto_limit");
+        begun.limit = (uint32_t)limit;
+        begun.auto_limit = json_is_true(auto_limit);
+        begun.has_first_defaults = !auto_limit;
+        begun.is_fitted = json_object_get(json_object_get(found, "colouring"), "fit") != NULL;
+        snprintf(begun.span, sizeof begun.span, "%s", span);
+    }
+    json_decref(found);
+    return begun;
 }
 
 bool mr_frame_folder_open(struct mr_frame_folder *folder, const struct mr_film *film,

@@ -17,6 +17,19 @@ struct mr_frame_folder {
     struct mr_png_writer writer;
 };
 
+/* What the run that began a folder decided where the command left it open. Zeroed, nothing. */
+struct mr_begun_film {
+    uint32_t limit;
+    bool auto_limit;
+    /* Version 0.1.0 had no automatic limit or fit by default, and took a width for the span. */
+    bool has_first_defaults;
+    bool is_fitted;
+    char span[48];
+};
+
+/* Reads the folder's film.json. A fault in that file is left for mr_frame_folder_open to report. */
+struct mr_begun_film mr_frame_folder_recall(const char *path);
+
 /* Makes the folder if it is missing. Refuses one that holds another film. */
 bool mr_frame_folder_open(struct mr_frame_folder *folder, const struct mr_film *film,
                           const char *path, unsigned threads, struct mr_error *error);

@@ -81,6 +81,19 @@ static struct triple interpolate(const struct triple *stops, size_t count, doubl
     return sum;
 }
 
+bool mr_palette_needs_measuring(const struct mr_palette *palette)
+{
+    return mr_fit_is_set(&palette->fit) ? palette->fit_is_borrowed : palette->refits;
+}
+
+struct mr_fit mr_palette_choose_fit(const struct mr_palette *palette, const struct mr_fit *measured)
+{
+    const struct mr_fit *own = &palette->fit;
+    bool overlaps = own->counts[MR_FIT_LOW] <= measured->counts[MR_FIT_HIGH] &&
+                    measured->counts[MR_FIT_LOW] <= own->counts[MR_FIT_HIGH];
+    return mr_fit_is_set(own) && overlaps ? *own : *measured;
+}
+
 size_t mr_palette_count(void)
 {
     return mr_built_in_list_count(&mr_asset_palettes);
@@ -161,6 +174,7 @@ void mr_palette_start_fitting(struct mr_palette *palette)
 {
     palette->stretch = mr_palette_is_fitted(palette) ? palette->stretch : 1;
     palette->refits = true;
+    palette->fit_is_borrowed = false;
 }
 
 void mr_palette_recolour(struct mr_palette *palette, const struct mr_palette *other)

@@ -19,6 +19,7 @@ struct mr_palette {
     double stretch; /* 2 makes every band twice as wide */
     struct mr_fit fit;
     bool refits; /* to the view: by whoever draws it with no `fit`, and by the window as it moves */
+    bool fit_is_borrowed; /* from another view, so it may not suit this one */
     enum mr_shading shading;
     uint32_t inside;
     size_t stop_count;
@@ -29,6 +30,13 @@ static inline bool mr_palette_is_fitted(const struct mr_palette *palette)
 {
     return palette->refits || mr_fit_is_set(&palette->fit);
 }
+
+/* Whether the view must be measured before it is drawn, for mr_palette_choose_fit. */
+bool mr_palette_needs_measuring(const struct mr_palette *palette);
+
+/* The palette's own fit if its range shares any count with the measured fit; or else that one. */
+struct mr_fit mr_palette_choose_fit(const struct mr_palette *palette,
+                                    const struct mr_fit *measured);
 
 size_t mr_palette_count(void);
 

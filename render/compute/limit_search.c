@@ -28,6 +28,9 @@
 #define SPARE_RATIO 4
 #define FEW_POINTS 65536
 
+/* No point of an orbit takes more, with its share of the table and of the device's copies. */
+#define MOST_POINT_BYTES 160
+
 size_t mr_limit_search_most_bytes(void)
 {
     return MR_MIN(mr_memory_bytes() / 8, (size_t)2 << 30);
@@ -51,15 +54,19 @@ static bool stage(const struct mr_limit_search *search, const struct mr_variant 
                              error);
 }
 
-static uint32_t most_points(const struct mr_limit_search *search)
+static uint32_t most_points(size_t most_bytes, size_t point_bytes)
 {
-    size_t fitting =
-        search->most_bytes / mr_reference_orbit_point_bytes(&search->renderer->reference.orbit);
+    size_t fitting = most_bytes / point_bytes;
     uint32_t points = MR_MOST_AUTO_LIMIT;
     while (points > fitting && points > MR_LEAST_AUTO_LIMIT) {
         points /= 2;
     }
     return points;
+}
+
+bool mr_limit_search_surely_affords(uint32_t limit)
+{
+    return limit <= most_points(mr_limit_search_most_bytes(), MOST_POINT_BYTES);
 }
 
 /* An orbit that ends in time costs no more under any limit, and only computing it can tell. */
@@ -73,7 +80,8 @@ static bool afford(struct mr_limit_search *search, const struct mr_variant *vari
     if (!mr_reference_serves(reference, search->view, search->size)) {
         mr_reference_restart(reference, search->view, search->size);
     }
-    uint32_t points = most_points(search);
+    uint32_t points =
+        most_points(search->most_bytes, mr_reference_orbit_point_bytes(&reference->orbit));
     struct mr_scene scene;
     if (*limit <= points) {
         return true;

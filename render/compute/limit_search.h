@@ -23,6 +23,9 @@ struct mr_limit_search {
 /* An eighth of the machine's memory, and at most 2 GiB. */
 size_t mr_limit_search_most_bytes(void);
 
+/* Whether any orbit under this limit fits in that memory. */
+bool mr_limit_search_surely_affords(uint32_t limit);
+
 /* Lowers `limit`, if the variant's orbit would outgrow `most_bytes` under it. */
 bool mr_limit_search_afford(struct mr_limit_search *search, uint32_t *limit,
                             struct mr_error *error);

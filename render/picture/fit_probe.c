@@ -40,3 +40,19 @@ bool mr_fit_probe(struct mr_fit *fit, struct mr_renderer *renderer, const struct
     mr_buffer_destroy(&field, device);
     return ok;
 }
+
+bool mr_fit_probe_palette(struct mr_palette *palette, struct mr_renderer *renderer,
+                          const struct mr_view *view, struct mr_size size,
+                          const struct mr_variant *variant, const struct mr_monitor *monitor,
+                          struct mr_error *error)
+{
+    if (!mr_palette_needs_measuring(palette)) {
+        return true;
+    }
+    struct mr_fit measured;
+    if (!mr_fit_probe(&measured, renderer, view, size, variant, monitor, error)) {
+        return false;
+    }
+    palette->fit = mr_palette_choose_fit(palette, &measured);
+    return true;
+}

@@ -2,7 +2,7 @@
 #ifndef MR_RENDER_PICTURE_FIT_PROBE_H
 #define MR_RENDER_PICTURE_FIT_PROBE_H
 
-#include "render/colour/fit.h"
+#include "render/colour/palette.h"
 #include "render/compute/pass.h"
 
 /*
@@ -12,5 +12,11 @@
 bool mr_fit_probe(struct mr_fit *fit, struct mr_renderer *renderer, const struct mr_view *view,
                   struct mr_size size, const struct mr_variant *variant,
                   const struct mr_monitor *monitor, struct mr_error *error);
+
+/* Gives the palette the fit to draw this picture with, probing only if it needs that. */
+bool mr_fit_probe_palette(struct mr_palette *palette, struct mr_renderer *renderer,
+                          const struct mr_view *view, struct mr_size size,
+                          const struct mr_variant *variant, const struct mr_monitor *monitor,
+                          struct mr_error *error);
 
 #endif

@@ -34,11 +34,10 @@ bool mr_image_render(const struct mr_image *image, struct mr_renderer *renderer,
     struct mr_palette palette = *image->palette;
     struct mr_image fitted = *image;
     fitted.palette = &palette;
-    bool wants_fit = image->png && palette.refits && !mr_fit_is_set(&palette.fit);
     struct mr_scene scene;
     bool ok =
-        (!wants_fit || mr_fit_probe(&palette.fit, renderer, image->view, image->size,
-                                    image->variant, monitor, error)) &&
+        (!image->png || mr_fit_probe_palette(&palette, renderer, image->view, image->size,
+                                             image->variant, monitor, error)) &&
         (!image->png ||
          mr_image_begin_png(&fitted, &writer, renderer->device->spec.threads, error)) &&
         mr_supersampler_set_palette(&strip_renderer.supersampler, &palette, error) &&

@@ -39,8 +39,7 @@ uint32_t *mr_small_picture_render(const struct mr_view *view, const struct mr_pa
             .sink = {copy_strip, &canvas}, .samples = samples, .supersampler.renderer = &renderer};
         struct mr_scene scene;
         struct mr_palette fitted = *palette;
-        ok = (!fitted.refits || mr_fit_is_set(&fitted.fit) ||
-              mr_fit_probe(&fitted.fit, &renderer, view, size, variant, monitor, error)) &&
+        ok = mr_fit_probe_palette(&fitted, &renderer, view, size, variant, monitor, error) &&
              mr_supersampler_set_palette(&strips.supersampler, &fitted, error) &&
              mr_renderer_stage(&renderer, view, size, variant, monitor, &scene, error) &&
              mr_strip_renderer_render(&strips, &scene, variant, 0, monitor, error) &&

@@ -26,7 +26,7 @@ class Colouring(Case):
         ratios = []
         for place in "seahorse", "elephant", "island", "wreath", "brooch":
             luma = [[self.render(place, "--samples", samples, *flags, size=size) @ [0.299, 0.587, 0.114]
-                     for samples in (1, 16)] for flags in ([], ["--fit"])]
+                     for samples in (1, 16)] for flags in (["--no-fit"], [])]
             plain, fitted = (abs(one - many).mean() for one, many in luma)
             print(f"{place} at {size}: noise {plain:.1f}, fitted {fitted:.1f}, deviation {luma[1][1].std():.0f}")
             self.assertLess(fitted, plain, place)
@@ -48,7 +48,8 @@ class Colouring(Case):
         many = ",".join(str(level) for level in numpy.random.default_rng(1).integers(0, 256, 300))
         (self.folder / "many.kfp").write_text(f"Colors: {many}\n")
         for flags in (["--fit", "--shading", "relief", "--shift", -0.25, "--stretch", 0.7],
-                      ["--fit", "--shading", "LINES", "--palette", "many.kfp"], ["--palette", "many.kfp", "--stretch", 90]):
+                      ["--fit", "--shading", "LINES", "--palette", "many.kfp"],
+                      ["--no-fit", "--palette", "many.kfp", "--stretch", 90], ["--shift", 0.5]):
             saved = self.render(*PLACE, *flags, to="saved.png")
             self.assertGreater(abs(saved - self.render(*PLACE)).mean(), 10)
             self.call("location", "saved.png", "-o", "saved.kfr")
@@ -60,7 +61,20 @@ class Colouring(Case):
         self.render(*PLACE, "--fit", "--shading", "relief", to="saved.png")
         larger = self.render("saved.png", size="288x162")[1::3, 1::3]
         self.assertLessEqual(numpy.median(abs(larger - pixels(self.folder / "saved.png"))), 1)
-        self.assertEqual(abs(self.render("saved.png", "--no-fit", "--shading", "none") - self.render(*PLACE)).max(), 0)
+        self.assertEqual(abs(self.render("saved.png", "--no-fit", "--shading", "none")
+                             - self.render(*PLACE, "--no-fit")).max(), 0)
+
+    def test_a_fit_is_the_default_but_a_saved_file_keeps_its_colours_while_they_suit(self):
+        (self.folder / "other.kfr").write_text("Re: 0.2925\nIm: 0.0149\nZoom: 800\nColors: 0,0,0,255,128,0,\n")
+        for place in PLACE, ["other.kfr"]:
+            self.assertEqual(abs(self.render(*place) - self.render(*place, "--fit")).max(), 0, place)
+        plain = self.render(*PLACE, "--no-fit", to="plain.png")
+        self.assertEqual(abs(self.render("plain.png") - plain).max(), 0)
+        self.render("home", to="home.png")
+        far = ["--center", "-0.743643887037151,0.131825904205330", "--span", 1e-10]
+        self.assertEqual(abs(self.render("home.png", *far) - self.render(*far)).max(), 0)
+        last = self.film("home.png", *far, "--iterations", 3000, "--seconds", 0.1, to="film/")[-1]
+        self.assertEqual(abs(pixels(last) - self.render(*far, "--iterations", 3000, size="32x18")).max(), 0)
 
     def test_views_with_nothing_to_fit_are_drawn(self):
         flags = ["--fit", "--shading", "relief"]

@@ -1,4 +1,5 @@
-"""What was written for version 0.1.0, or by it, keeps working. That version made tests/released."""
+"""What was written for version 0.1.0, or by it, keeps working. That version made tests/released:
+the bookmark, the screenshot, shaded.png and typed_film at commit 4fc18ff."""
 import ctypes
 import json
 import shutil
@@ -7,6 +8,7 @@ import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from PIL import Image
 from product import PROGRAM, ROOT, SANITIZED, Case, main, pixels
 from window import window_environment
 
@@ -49,6 +51,34 @@ class Released(Case):
             self.assertIn("already has 2 of these 4", self.call(*film, "-o", half).stderr)
             for frame in (f"frame-{number:06}.png" for number in range(1, 5)):
                 self.assertLessEqual(abs(pixels(half / frame) - pixels(self.folder / "whole" / frame)).max(), 1)
+
+    def test_its_half_made_film_of_a_typed_place_is_finished_with_the_defaults_that_it_had(self):
+        half = shutil.copytree(RELEASED / "typed_film", self.folder / "half")
+        (half / "frame-000004.png").unlink()
+        film = ["zoom", "--center", "x = -0.7453, y = 0.1127, width = 0.002", "--size", "16x10", "--seconds", 1,
+                "--fps", 4, "--device", "cpu", "-o", half]
+        self.assertIn("another film", self.call(*film, "--fit", status=1).stderr)
+        self.assertIn("already has 1 of these 4", self.call(*film).stderr)
+        self.assertLessEqual(abs(pixels(half / "frame-000004.png") - pixels(RELEASED / "typed_film/frame-000004.png")).max(), 1)
+        # A film with a stretched palette of many colours had this key.
+        described = half / "film.json"
+        described.write_text(described.read_text().replace('"shift"', '"interpolate": true, "shift"'))
+        self.assertIn("already has 4 of these 4", self.call(*film).stderr)
+
+    def test_its_bookmark_screenshot_and_shaded_picture_open_whole(self):
+        kept = self.folder / "mandelroll/bookmarks"
+        kept.mkdir(parents=True)
+        shutil.copy(RELEASED / "bookmark.png", kept / "place-1.png")
+        env = {"XDG_DATA_HOME": str(self.folder)}
+        for name, picture in (("place-1", "bookmark.png"), (RELEASED / "shaded.png", "shaded.png"),
+                              (RELEASED / "screenshot.png", "screenshot.png"), (RELEASED / "screenshot.json", "screenshot.png")):
+            with Image.open(RELEASED / picture) as image:
+                saved, size = json.loads(image.text["Mandelroll"]), "%dx%d" % image.size
+            opened = json.loads(self.call("location", name, "--json", "-", env=env).stdout)
+            for key in "view", "palette", "colouring":
+                self.assertEqual(opened[key], saved[key], name)
+            self.call("render", name, "--size", size, "--device", "cpu", "-o", "a.png", env=env)
+            self.assertLessEqual(abs(pixels(self.folder / "a.png") - pixels(RELEASED / picture)).max(), 1, name)
 
     def test_its_flags_remain_and_take_values_as_they_did(self):
         for command, flags in sections("flags.txt").items():

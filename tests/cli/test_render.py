@@ -4,12 +4,13 @@ import resource
 import signal
 import subprocess
 import sys
+import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 import numpy
 from ending import staged_sizes
-from product import DEVICE, KERNELS, PROGRAM, Case, main, pixels
+from product import DEVICE, KERNELS, PROGRAM, SANITIZED, Case, main, pixels
 from window import until
 
 TINY = ["--size", "48x28", "--device", DEVICE]
@@ -72,8 +73,8 @@ class Render(Case):
 
     def test_a_blank_picture_is_a_warning_unless_it_is_known_to_be_inside(self):
         def warns(*arguments):
-            return "try --iterations auto" in self.call("render", *arguments, *TINY, "-o", "a.png").stderr
-        self.assertTrue(warns(*SPIRAL))
+            return "warning: nothing in the picture escaped" in self.call("render", *arguments, *TINY, "-o", "a.png").stderr
+        self.assertTrue(warns(*SPIRAL, "--iterations", 1000))
         self.assertTrue(warns("seahorse", "--iterations", 100, "--samples", 2))
         self.assertFalse(warns("seahorse"))
         for center, span in ("-0.1,0.2", "0.1"), ("-1,0", "1e-50"), ("-0.1226,0.7449", "1e-3"), ("-1.7549,0", "1e-30"):
@@ -91,20 +92,70 @@ class Render(Case):
             self.assertLess(((counts == 0) & (more > 0)).mean(), 0.01)
         self.refused(["location", "--iterations", "auto"], 2, "--iterations")
 
+    def limit(self, *arguments):
+        self.call("render", *arguments, *TINY, "-o", "a.png")
+        return self.report("location", "a.png")["view"]["iterations"]
+
+    def test_a_limit_is_automatic_unless_it_was_chosen_for_this_view(self):
+        (self.folder / "posted.txt").write_text(f"{SPIRAL[1]} zoom 4e20\n")
+        self.call("location", "--center", SPIRAL[1], "--iterations", 77, "-o", "shallow.json")
+        wanted = self.counts(*SPIRAL, *TINY, "--iterations", "auto")
+        self.assertGreater((wanted > 0).mean(), 0.95)
+        for place in SPIRAL, ["posted.txt"], ["shallow.json", *SPIRAL[2:]], ["elephant", *SPIRAL]:
+            numpy.testing.assert_array_equal(self.counts(*place, *TINY), wanted, place)
+        for place in (["shallow.json"], ["shallow.json", "--angle", 30, "--mirror"], [*SPIRAL, "--iterations", 77],
+                      ["--center", f"{SPIRAL[1]} zoom 4e20 iterations 77"]):
+            self.assertEqual(self.limit(*place), 77, place)
+        self.assertEqual(self.limit("--center", "-0.1226,0.7449", "--span", "1e-3"), 1000)  # inside
+
+    def test_a_moved_location_keeps_its_limit_where_the_search_sees_nothing(self):
+        """At 1/4 + e, an orbit escapes after pi / sqrt(e) iterations: here 18 million, which no probe tries."""
+        self.call("location", "--center", "0.25000000000003,0", "--span", "2e-18", "--iterations", 19e6, "-o", "a.json")
+        self.assertGreater(self.counts("a.json", "--span", "1e-18", "--size", "1x1")[0, 0], 18e6)
+
+    @unittest.skipIf(SANITIZED or DEVICE != "cpu", "a sanitizer and CUDA need more address space")
+    def test_a_film_is_made_in_little_memory_and_a_larger_machine_takes_its_limit(self):
+        def little_memory():
+            resource.setrlimit(resource.RLIMIT_AS, (200 << 20, 200 << 20))
+        self.call("location", "--center", "0.2500000001,0", "--span", "2e-16", "-o", "valley.json")
+        film = ["zoom", "valley.json", "--from", "valley.json", "--span", "1e-16", "--size", "8x8", "--device", "cpu",
+                "--threads", 1, "--seconds", 1, "--fps", 2, "-o", "film/"]
+        self.assertIn("25 MiB", self.call(*film, "--shard", "1/2", preexec_fn=little_memory).stderr)
+        self.assertNotIn("chose", self.call(*film, "--shard", "2/2").stderr)
+        first, second = (self.report("location", f"film/frame-00000{n}.png")["view"]["iterations"] for n in (1, 2))
+        self.assertEqual(first, second)
+
+    def test_a_width_is_the_pictures_width_unless_a_flag_gives_the_span(self):
+        def span(name):
+            return float(self.report("location", name)["view"]["span"])
+        posted = "x = -0.5, y = 0.25, width = 3"
+        (self.folder / "posted.txt").write_text(posted)
+        size = ["--size", "48x16", "--device", DEVICE]
+        for flags, wanted in ((["--center", posted, *size], 1), ([*size, "--center", posted], 1), (["posted.txt", *size], 1),
+                              (["posted.txt", *size, "--span", 2], 2), (["--center", posted, "--zoom", 2, *size], 2),
+                              (["--span", 2, "--center", posted, *size], 2)):
+            self.call("render", *flags, "-o", "a.png")
+            self.assertAlmostEqual(span("a.png"), wanted, 14, flags)
+        self.call("zoom", "--center", "x = 0, y = 1, width = 0.3", "--from", "posted.txt", *size, "--seconds", 1,
+                  "--fps", 2, "-o", "film/")
+        self.assertAlmostEqual(span("film/frame-000001.png"), 1, 14)
+        self.assertAlmostEqual(span("film/frame-000002.png"), 0.1, 14)
+
     def test_a_film_has_one_automatic_limit_in_every_shard_that_serves_its_whole_way(self):
         def files(name):
             return {path.name: path.read_bytes() for path in (self.folder / name).iterdir()}
         film = "zoom", *SPIRAL, *TINY, "--seconds", 1, "--fps", 6
-        self.assertRegex(self.call(*film, "-o", "blank/").stderr, r"nothing in \d of the frames.*--iterations auto")
-        self.assertNotIn("warning", self.call(*film, "--iterations", "auto", "-o", "whole/").stderr)
+        self.assertRegex(self.call(*film, "--iterations", 1000, "-o", "blank/").stderr,
+                         r"nothing in \d of the frames.*--iterations auto")
+        self.assertIn("another film", self.call(*film, "-o", "blank/", status=1).stderr)
+        self.assertNotIn("warning", self.call(*film, "-o", "whole/").stderr)
         for shard in "2/2", "1/2":
-            self.call(*film, "--iterations", "auto", "--shard", shard, "-o", "shared/")
+            self.call(*film, "--shard", shard, "-o", "shared/")
         (self.folder / "shared/frame-000005.png").unlink()
         self.call(*film, "--iterations", "auto", "-o", "shared/")
         self.assertEqual(files("shared"), files("whole"))
         # This target is inside, and needs no limit, but the valley on the way to it does.
-        self.call("zoom", "--center", "-0.74,0.1", "--span", "1e-5", *TINY, "--seconds", 1, "--fps", 1,
-                  "--iterations", "auto", "-o", "valley/")
+        self.call("zoom", "--center", "-0.74,0.1", "--span", "1e-5", *TINY, "--seconds", 1, "--fps", 1, "-o", "valley/")
         self.assertGreater(self.report("location", "valley/frame-000001.png")["view"]["iterations"], 1000)
 
     def test_a_failed_write_keeps_the_old_file(self):

@@ -158,7 +158,8 @@ class UserLoop(Case):
         for name, words in ("none.cu", "No such file"), ("folder.cu", "ordinary file"), ("big.cu", "under 1 MB"):
             self.refused(["render", *SMALL, "--kernel", name, "-o", "a.png"], 1, words)
         self.refused(["view", "--kernel", "none.cu"], 1, "none.cu: No such file")
-        self.refused(["render", "mine.cu", "-o", "a.png"], 2, "--kernel mine.cu")
+        self.refused(["render", "home", "none.cu", "--device", DEVICE, "-o", "a.png"], 1, "none.cu: No such file")
+        self.refused(["location", "mine.cu"], 2, "--kernel mine.cu")
         self.refused(["zoom", "home", "--kernel", "mine.cu", "-o", "a.mp4"], 2, "view, render and bench")
         self.refused(["bench", "cholesky", "--kernel", "mine.cu"], 2, "bench mandelbrot")
 

@@ -157,7 +157,7 @@ class Zoom(Case):
         self.assertGreater(self.views("out")[0]["iterations"], 2000)
 
     def test_a_folder_resumes(self):
-        self.call(*FILM, "-o", "frames/")
+        self.call(*FILM, "-o", "frames")  # a new name with no ending is a folder too
         whole, frames = self.files("frames"), self.frames("frames")
         frames[3].unlink()
         frames[7].write_bytes(whole[frames[7].name][:-9])

@@ -6,6 +6,7 @@
 #include "app/viewer/actions/place_actions.h"
 #include "app/viewer/input/input.h"
 #include "app/viewer/panels/panels.h"
+#include "app/viewer/places/arrival.h"
 #include "app/viewer/save/clipboard.h"
 #include "render/support/background_task.h"
 #include "tests/support/support.h"
@@ -173,6 +174,46 @@ TEST(backspace_brings_back_a_saved_colouring_however_it_was_left)
     }
 }
 
+/* Presses a key, and lets the view come to rest. */
+static void move(SDL_Keycode key)
+{
+    press(key, 0);
+    while (mr_camera_is_moving(&state.camera)) {
+        mr_camera_advance(&state.camera, state.camera.advanced_ms + 100);
+    }
+    mr_arrival_update(&state);
+}
+
+TEST(a_places_limit_and_fit_hold_until_a_move_or_for_good_once_the_user_fixes_them)
+{
+    static const SDL_Keycode moves[] = {SDLK_PLUS, SDLK_MINUS, SDLK_LEFT};
+    paste_place(2);
+    for (size_t i = 0; i < MR_COUNT(moves); i++) {
+        move(moves[i]);
+        assert_true(state.camera.auto_limit && state.palette.refits);
+        move(SDLK_BACKSPACE);
+        assert_true(!state.camera.auto_limit && state.camera.view.iterations == 9);
+        assert_true(!state.palette.refits && state.palette.stretch == 2);
+    }
+    move(SDLK_PERIOD);
+    assert_true(!state.camera.auto_limit && !state.palette.refits);
+
+    state.camera.view.iterations = MR_MAX_ITERATIONS; /* which no automatic limit reaches */
+    move(SDLK_PLUS);
+    assert_true(!state.camera.auto_limit && state.palette.refits);
+
+    press(SDLK_LEFTBRACKET, 0);
+    press(SDLK_f, 0);
+    paste_place(3);
+    move(SDLK_PLUS);
+    assert_true(!state.camera.auto_limit && !state.palette.refits);
+    press(SDLK_a, 0);
+    press(SDLK_f, 0);
+    paste_place(4);
+    move(SDLK_PLUS);
+    assert_true(state.camera.auto_limit && state.palette.refits);
+}
+
 TEST(the_line_says_what_it_understood)
 {
     char path[128];
@@ -338,6 +379,7 @@ int main(void)
         CASE(a_grid_that_is_out_of_date_removes_no_other_windows_place),
         CASE(a_fit_is_saved_only_with_the_view_that_it_is_for),
         CASE(backspace_brings_back_a_saved_colouring_however_it_was_left),
+        CASE(a_places_limit_and_fit_hold_until_a_move_or_for_good_once_the_user_fixes_them),
         CASE(the_line_says_what_it_understood),
         CASE(the_line_is_edited_by_characters_and_words),
         CASE(a_flight_rises_and_ends_in_time_and_input_interrupts_it),

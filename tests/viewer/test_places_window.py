@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+import numpy
 from product import DEVICE, PROGRAM, environment, main, pixels
 from window import WindowCase, display, until
 
@@ -103,6 +104,40 @@ class Places(WindowCase):
         self.assertEqual((self.shot()["grid"]["tiles"][0]["name"], self.names()), (NAME, [f"{NAME}.png"]))
         self.xdo("key", "Delete")
         self.assertEqual((self.shot()["grid"]["tiles"][0]["name"], self.names()), ("home", []))
+
+    def test_a_reopened_shallow_bookmark_shows_detail_deep_down(self):
+        self.start("--center", "-0.743643887037151,0.131825904205330", "--span", "1.6", size="240x160")
+        shallow = self.shot_when()
+        picture = pixels(shallow["png"])
+        self.xdo("key", "m")
+        self.quit()
+        for by_g in False, True:
+            shutil.rmtree(self.shots)
+            self.start(*[] if by_g else ["place-1"], size="240x160")
+            if by_g:
+                self.xdo("key", "g")
+                self.xdo("type", "place-1")
+                self.xdo("key", "Return", "Shift_L")
+            opened = self.shot_when()
+            self.assertEqual(abs(pixels(opened["png"])[:80] - picture[:80]).max(), 0)
+            self.assertEqual((opened["view"], opened["auto_limit"], opened["auto_fit"]), (shallow["view"], False, False))
+            self.xdo("key", *["plus"] * 34)
+            deep = self.shot_when(lambda shot: float(shot["view"]["span"]) < 1e-10)
+            self.call("render", "--center", ",".join(deep["view"]["center"]), "--span", deep["view"]["span"], "--size",
+                      "240x160", "--iterations", 100000, "--device", DEVICE, "--counts", "a.npy")
+            counts = numpy.load(self.folder / "a.npy")
+            self.assertLess((counts > deep["view"]["iterations"]).mean(), 0.01)
+            numpy.testing.assert_allclose(deep["colouring"]["fit"][:3], numpy.percentile(counts[counts > 0], [1, 50, 75]), rtol=0.05)
+            self.assertGreater((pixels(deep["png"]) @ [0.299, 0.587, 0.114]).std(), 40)
+            self.quit()
+
+    def test_a_width_is_the_windows_width(self):
+        self.start("--center", "x = 0, y = 1, width = 0.4", "--iterations", "30", size="400x100")
+        self.assertAlmostEqual(float(self.shot_when()["view"]["span"]), 0.1, 14)
+        self.xdo("key", "g")
+        self.xdo("type", "x = 0, y = 0, width = 8")
+        self.xdo("key", "Return", "Shift_L")
+        self.assertAlmostEqual(float(self.shot_when()["view"]["span"]), 2, 14)
 
     @unittest.skipUnless(CAN_PASTE, "needs xclip")
     def test_each_character_is_drawn_as_itself(self):

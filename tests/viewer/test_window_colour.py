@@ -58,15 +58,16 @@ class Colour(WindowCase):
         self.assertEqual(abs(pixels(self.shot_when()["png"]) - pixels(self.folder / "a.png")).max(), 0)
         self.quit()
 
-    def test_a_saved_colouring_is_kept_until_the_next_place(self):
+    def test_a_saved_colouring_is_kept_until_the_view_moves(self):
         place = ROOT / "tests/released/place.json"
         self.open(place, "--shading", "relief", "--samples", "2", size="120x90")
-        self.xdo("key", "space", "Tab", "minus")
+        self.xdo("key", "space", "Tab")
         kept = self.shot_when(lambda shot: shot["samples"] == 2)
         self.assertEqual(kept["colouring"], {**self.report("location", place)["colouring"], "shading": "relief"})
         self.assert_equals_render(kept)
-        self.xdo("key", "Home")
-        self.assertIn("fit", self.shot_when()["colouring"])
+        self.xdo("key", "minus")
+        moved = self.shot_when(lambda shot: shot["view"]["span"] != kept["view"]["span"])
+        self.assertEqual((moved["palette"], moved["colouring"]["shading"], len(moved["colouring"]["fit"])), ("ember", "relief", 4))
         self.quit()
 
 

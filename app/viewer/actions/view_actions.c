@@ -28,6 +28,7 @@ static void scale_limit(struct mr_state *state, int doublings)
     uint32_t *limit = &state->camera.view.iterations;
     *limit = (uint32_t)fmin(fmax(ldexp(*limit, doublings), 1), MR_MAX_ITERATIONS);
     state->camera.auto_limit = false;
+    state->camera.limit_is_fixed = true;
     mr_state_notify(state, "Limit: %s%s", mr_format_count(*limit).text,
                     *limit == MR_MAX_ITERATIONS ? ", the most there can be" : "");
 }
@@ -36,7 +37,7 @@ static void free_limit(struct mr_state *state, int value)
 {
     (void)value;
     state->camera.auto_limit = state->wants.advice = true;
-    state->camera.limit_raised = false;
+    state->camera.limit_is_fixed = state->camera.limit_raised = false;
     /* Advice comes only with a picture, which a higher limit's orbit may never allow. */
     state->camera.view.iterations = MR_MIN(state->camera.view.iterations, MR_MOST_AUTO_LIMIT);
     mr_state_notify(state, "Limit: automatic");
@@ -61,7 +62,6 @@ static void visit(struct mr_state *state, int step)
             mr_state_move_beside_panel(state, &location.view);
         }
         mr_arrival_open(state, &location, location.name, MR_ARRIVE_AT_ONCE);
-        state->camera.auto_limit = step == 0;
     }
     mr_state_notify(state, "Location: %s", ok ? location.name : error.message);
     mr_location_destroy(&location);

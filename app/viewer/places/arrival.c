@@ -3,25 +3,31 @@
 #include "app/cli/console.h"
 #include "kernels/clock.h"
 
-static void leave_colouring(struct mr_state *state)
+static void leave_colouring(struct mr_state *state, size_t history_depth)
 {
     struct mr_colour_trail *trail = &state->trail;
     if (trail->count == MR_COUNT(trail->left)) {
         memmove(trail->left, trail->left + 1, --trail->count * sizeof *trail->left);
     }
-    trail->left[trail->count++] = (struct mr_left_colouring){state->palette, state->colours.is_held,
-                                                             state->camera.history_depth};
+    trail->left[trail->count++] =
+        (struct mr_left_colouring){state->palette, state->colours.is_held, history_depth};
+}
+
+/* Whether the fit, or the lack of one, came with a place, and is not the user's choice. */
+static bool has_places_fit(const struct mr_state *state)
+{
+    return !state->palette.refits && !state->colours.is_held;
 }
 
 static void travel(struct mr_state *state, struct mr_location *location, enum mr_arrival how)
 {
     struct mr_camera *camera = &state->camera;
     bool is_home = strcmp(location->name, "home") == 0;
-    bool auto_limit = is_home || (camera->auto_limit && location->lacks_limit);
+    bool auto_limit = is_home || (location->lacks_limit && !camera->limit_is_fixed);
+    mr_location_fit_width(location, camera->size);
     mr_location_complete(location, &camera->view);
-    bool resumes_fitting = !state->palette.refits && !state->colours.is_held;
-    if (location->has_palette || location->has_colouring || resumes_fitting) {
-        leave_colouring(state);
+    if (location->has_palette || location->has_colouring || has_places_fit(state)) {
+        leave_colouring(state, camera->history_depth);
     }
     if (how == MR_ARRIVE_BY_FLIGHT) {
         mr_camera_fly(camera, &location->view, auto_limit, mr_now_ms());
@@ -29,6 +35,7 @@ static void travel(struct mr_state *state, struct mr_location *location, enum mr
         mr_camera_jump(camera, &location->view);
         camera->auto_limit = auto_limit;
     }
+    camera->limit_is_fixed &= !auto_limit;
 }
 
 void mr_arrival_open(struct mr_state *state, struct mr_location *location, const char *source,
@@ -78,11 +85,16 @@ bool mr_arrival_offer(struct mr_state *state, const char *entries, struct mr_ent
 void mr_arrival_update(struct mr_state *state)
 {
     const struct mr_camera *camera = &state->camera;
-    bool has_ended = state->trail.awaits_landing && !mr_camera_is_flying(camera);
+    bool has_ended = state->trail.awaits_landing && !mr_camera_is_diving(camera);
     if (has_ended && mr_view_equal(&camera->view, &camera->target)) {
         state->palette = state->trail.landing;
     }
     state->trail.awaits_landing &= !has_ended;
+    if (camera->has_moved_on && has_places_fit(state)) {
+        /* The move has put the view that it left in the history. */
+        leave_colouring(state, MR_MAX(camera->history_depth, (size_t)1) - 1);
+        mr_palette_start_fitting(&state->palette);
+    }
 }
 
 void mr_arrival_land(struct mr_state *state)

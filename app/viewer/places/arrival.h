@@ -14,7 +14,7 @@ void mr_arrival_open(struct mr_state *state, struct mr_location *location, const
 bool mr_arrival_offer(struct mr_state *state, const char *entries, struct mr_entry_source source,
                       struct mr_error *error);
 
-/* Once a flight has landed, gives the place its own colouring. */
+/* Gives a place its own colouring once a flight has landed, and fits again once it is left. */
 void mr_arrival_update(struct mr_state *state);
 
 /* Ends a flight at its target, at once. */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "kernels/portable.h"
+#include "render/compute/limit_search.h"
 #include "render/place/dive.h"
 #include "render/place/motion.h"
 
@@ -53,6 +54,7 @@ static void remember(struct mr_camera *camera)
     size_t slot = camera->history_depth++ % MR_HISTORY_LENGTH;
     mr_view_copy(&camera->history[slot], &camera->view);
     camera->history_auto_limit[slot] = camera->auto_limit;
+    camera->history_limit_is_fixed[slot] = camera->limit_is_fixed;
     camera->history_count = MR_MIN(camera->history_count + 1, (size_t)MR_HISTORY_LENGTH);
 }
 
@@ -82,8 +84,21 @@ static void touch(struct mr_camera *camera, double now_ms)
     end_dive(camera);
 }
 
+void mr_camera_release_limit(struct mr_camera *camera)
+{
+    camera->auto_limit |=
+        !camera->limit_is_fixed && mr_limit_search_surely_affords(camera->view.iterations);
+}
+
+static void move_on(struct mr_camera *camera)
+{
+    camera->has_moved_on = true;
+    mr_camera_release_limit(camera);
+}
+
 static void stop(struct mr_camera *camera)
 {
+    camera->has_moved_on = false;
     camera->doublings = camera->right = camera->down = camera->degrees = 0;
     end_dive(camera);
     camera->touched_ms = -(double)INFINITY;
@@ -92,6 +107,7 @@ static void stop(struct mr_camera *camera)
 void mr_camera_zoom(struct mr_camera *camera, double x, double y, double doublings, double now_ms)
 {
     touch(camera, now_ms);
+    move_on(camera);
     camera->anchor_x = x;
     camera->anchor_y = y;
     camera->doublings = fmax(fmin(camera->doublings + doublings, 64), -64);
@@ -100,6 +116,7 @@ void mr_camera_zoom(struct mr_camera *camera, double x, double y, double doublin
 void mr_camera_pan(struct mr_camera *camera, double right, double down, double now_ms)
 {
     touch(camera, now_ms);
+    move_on(camera);
     camera->right += right;
     camera->down += down;
 }
@@ -115,6 +132,7 @@ void mr_camera_dive(struct mr_camera *camera, const struct mr_view *target,
 {
     remember(camera);
     stop(camera);
+    move_on(camera);
     mr_view_copy(&camera->start, &camera->view);
     mr_view_copy(&camera->target, target);
     if (!camera->auto_limit) {
@@ -189,6 +207,7 @@ void mr_camera_hold_zoom(struct mr_camera *camera, double doublings_per_second, 
 {
     if (doublings_per_second != camera->doublings_per_second) {
         touch(camera, now_ms);
+        move_on(camera);
         camera->doublings_per_second = doublings_per_second;
     }
 }
@@ -196,6 +215,7 @@ void mr_camera_hold_zoom(struct mr_camera *camera, double doublings_per_second, 
 void mr_camera_drag(struct mr_camera *camera, double right, double down, double now_ms)
 {
     touch(camera, now_ms);
+    move_on(camera);
     camera->grabbed = true;
     mr_view_pan(&camera->view, camera->size, -right, -down);
 }
@@ -217,6 +237,7 @@ bool mr_camera_back(struct mr_camera *camera)
         if (!mr_view_equal(&camera->view, &camera->history[slot])) {
             mr_view_copy(&camera->view, &camera->history[slot]);
             camera->auto_limit = camera->history_auto_limit[slot];
+            camera->limit_is_fixed = camera->history_limit_is_fixed[slot];
             return true;
         }
     }

@@ -24,7 +24,9 @@ struct mr_camera {
     double pointer_x, pointer_y;
     double degrees; /* of turning that is still to come */
     bool auto_limit;
-    bool limit_raised; /* since the last move, which keeps it from being lowered again */
+    bool limit_is_fixed; /* by the user. One that is neither is a place's, until the next move */
+    bool has_moved_on;   /* from the view that the last jump, flight or step back led to */
+    bool limit_raised;   /* since the last move, which keeps it from being lowered again */
 
     struct mr_view start, target;  /* of a dive, */
     double dived, dive_per_second; /* with its share done; no dive while the pace is 0 */
@@ -39,12 +41,15 @@ struct mr_camera {
     struct mr_view ahead;
 
     struct mr_view history[MR_HISTORY_LENGTH];
-    bool history_auto_limit[MR_HISTORY_LENGTH];
+    bool history_auto_limit[MR_HISTORY_LENGTH], history_limit_is_fixed[MR_HISTORY_LENGTH];
     size_t history_depth, history_count; /* of all views that led here, and of those still held */
 };
 
 void mr_camera_init(struct mr_camera *camera, const struct mr_view *view, struct mr_size size);
 void mr_camera_destroy(struct mr_camera *camera);
+
+/* Makes a place's limit automatic, unless it is higher than an automatic limit may be. */
+void mr_camera_release_limit(struct mr_camera *camera);
 
 /* These glide over the next tenth of a second or so. Moves in quick succession are one in history.
  */
@@ -53,7 +58,7 @@ void mr_camera_pan(struct mr_camera *camera, double right, double down, double n
 
 void mr_camera_turn(struct mr_camera *camera, double degrees, double now_ms);
 
-/* Any other move ends a dive. A limit that is not automatic stays as it is. */
+/* Any other move ends a dive. A limit that the user has fixed stays as it is. */
 void mr_camera_dive(struct mr_camera *camera, const struct mr_view *target,
                     double doublings_per_second, double now_ms);
 
@@ -89,7 +94,8 @@ void mr_camera_adapt_limit(struct mr_camera *camera, uint32_t from, uint32_t to,
 /* Zooms about the anchor until it is called with 0. */
 void mr_camera_hold_zoom(struct mr_camera *camera, double doublings_per_second, double now_ms);
 
-/* These take effect at once. A drag goes on until `grabbed` is cleared. A jump fixes the limit. */
+/* These take effect at once. A drag goes on until `grabbed` is cleared. A jump takes the view's
+ * limit. */
 void mr_camera_drag(struct mr_camera *camera, double right, double down, double now_ms);
 void mr_camera_jump(struct mr_camera *camera, const struct mr_view *view);
 

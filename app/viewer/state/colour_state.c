@@ -10,7 +10,6 @@ void mr_colour_state_arrive(struct mr_colour_state *colours, struct mr_palette *
 {
     if (location->has_view && location->has_colouring) {
         *palette = location->palette;
-        colours->is_held = false;
         return;
     }
     if (location->has_palette) {

@@ -6,7 +6,7 @@
 
 /* Zeroed, it has seen no picture. */
 struct mr_colour_state {
-    bool is_held;         /* the user has stopped the fitting, so a new place does not resume it */
+    bool is_held;         /* the user has stopped the fitting, so no place or move resumes it */
     struct mr_fit wanted; /* for the newest picture in which anything escaped */
     double stepped_ms, due_ms; /* when the palette last moved towards that, and will be there */
     bool is_easing;
