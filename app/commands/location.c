@@ -4,7 +4,7 @@
 #include "app/commands/commands.h"
 #include "app/measure/report.h"
 #include "render/formats/location_json.h"
-#include "render/formats/location_writer.h"
+#include "render/formats/location_update.h"
 
 static void print_table(const struct mr_location *location)
 {
@@ -24,11 +24,19 @@ static void print_table(const struct mr_location *location)
     mr_view_text_destroy(&text);
 }
 
-static bool convert(const struct mr_location *location, const char *path,
-                    enum mr_location_format format, struct mr_error *error)
+/* Whether this output is the file that the location came from. */
+static bool is_input(const struct mr_options *options, const char *path)
+{
+    return path && mr_output_is_same_file(path, options->operands.items[0]);
+}
+
+static bool save(const struct mr_options *options, const struct mr_location *location,
+                 const char *path, enum mr_location_format format, struct mr_error *error)
 {
     struct mr_output output = {0};
-    char *text = mr_location_writer_text(format, &location->view, &location->palette, error);
+    char *text = is_input(options, path)
+                     ? mr_location_update_text(format, path, location, error)
+                     : mr_location_writer_text(format, &location->view, &location->palette, error);
     bool ok = text && mr_output_open(&output, path, error) &&
               (fputs(text, output.file) != EOF || mr_output_fail(&output, error)) &&
               mr_output_commit(&output, error);
@@ -41,12 +49,14 @@ static bool tell(const struct mr_options *options, const struct mr_location *loc
                  enum mr_location_format format, struct mr_error *error)
 {
     struct mr_report report;
-    if (!mr_report_open(&report, options->json, error)) {
+    bool updates_json = is_input(options, options->json);
+    if (!mr_report_open(&report, updates_json ? NULL : options->json, error)) {
         return false;
     }
     json_t *document = mr_json_document();
     mr_location_json_add(document, &location->view, &location->palette);
-    bool ok = (!options->output || convert(location, options->output, format, error)) &&
+    bool ok = (!options->output || save(options, location, options->output, format, error)) &&
+              (!updates_json || save(options, location, options->json, MR_LOCATION_JSON, error)) &&
               mr_report_write(&report, document, error);
     if (ok && report.prints_table && !options->output) {
         print_table(location);

@@ -37,8 +37,10 @@ static void visit_table(const std::string &name, const toml::table &table, mr_to
     for (const auto &[key, node] : table) {
         const std::string key_text(key.str());
         const std::string text = text_of(node);
-        const mr_toml_value value = {name.c_str(), key_text.c_str(), text.c_str(),
-                                     node.source().begin.line, node.is_floating_point()};
+        const toml::source_region &source = node.source();
+        const mr_toml_value value = {name.c_str(),      key_text.c_str(),        text.c_str(),
+                                     source.begin.line, source.begin.column,     source.end.line,
+                                     source.end.column, node.is_floating_point()};
         visit(context, &value);
     }
 }

@@ -11,9 +11,10 @@ extern "C" {
 struct mr_toml_value {
     const char *table; /* "" at the top; the tables of an array share its name */
     const char *key;
-    const char *text; /* a string's content; "1,2," for a list of integers; else as TOML */
-    unsigned line;
-    bool is_float; /* and so rounded to a double */
+    const char *text;      /* a string's content; "1,2," for a list of integers; else as TOML */
+    unsigned line, column; /* where it starts; both count from 1, in characters */
+    unsigned end_line, end_column; /* just past its end */
+    bool is_float;                 /* and so rounded to a double */
 };
 
 typedef void mr_toml_visitor(void *context, const struct mr_toml_value *value);
