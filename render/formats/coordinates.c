@@ -3,13 +3,16 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "render/formats/posted/coordinate_scan.h"
+#include "render/formats/corners.h"
+#include "render/formats/posted/coordinate_bounds.h"
+#include "render/formats/posted/coordinate_context.h"
 #include "render/place/zoom_factor.h"
 
 #define SET_REACH 2.5        /* a pair in prose is taken for a centre only within this */
 #define LARGEST_SIZE 8       /* a larger "height" counts pixels */
 #define LEAST_VAGUE_ZOOM 1e6 /* a smaller "depth" or "level" may count iterations or doublings */
 #define LEAST_ZOOM 0.1
+#define FEW_NUMBERS 8
 
 /* What the text's numbers stand for. */
 struct choice {
@@ -17,6 +20,7 @@ struct choice {
     const struct mr_scanned_number *values[MR_MEANING_COUNT];
     const struct mr_scanned_number *pair, *rival; /* the first numbers of the likeliest lists */
     int rank;
+    struct mr_coordinate_bounds bounds;
 };
 
 static struct mr_setting setting_of(const struct mr_scanned_number *number, const char *key)
@@ -35,15 +39,6 @@ static const struct mr_scanned_number *after(const struct choice *choice,
                                              const struct mr_scanned_number *number)
 {
     return number + 1 < choice->scan->numbers + choice->scan->count ? number + 1 : NULL;
-}
-
-static size_t list_length(const struct choice *choice, const struct mr_scanned_number *first)
-{
-    size_t length = 1;
-    while ((first = after(choice, first)) && first->follows) {
-        length++;
-    }
-    return length;
 }
 
 /* How likely a list is to be the centre; 0 if it is not. */
@@ -78,18 +73,30 @@ static int weight_of(const struct mr_scanned_number *number)
     return is_count ? 0 : 1 + number->label.firm;
 }
 
+/* Whether a label's number is of something else, as in "height = 600" or "level 3". */
+static bool is_beside_the_view(const struct mr_scanned_number *number)
+{
+    enum mr_meaning meaning = number->label.meaning;
+    double size = size_of(number);
+    if (meaning == MR_MEANS_DEPTH || meaning == MR_MEANS_SCALE) {
+        return size >= LEAST_ZOOM && size < LEAST_VAGUE_ZOOM &&
+               !(number->has_point && number->label.firm && !number->malformed);
+    }
+    return meaning == MR_MEANS_SPAN || meaning == MR_MEANS_WIDTH || meaning == MR_MEANS_HALF_WIDTH
+               ? size > LARGEST_SIZE && strcasecmp(number->label.word, "span") != 0
+               : meaning < MR_MEANS_RE;
+}
+
 static bool take(struct choice *choice, const struct mr_scanned_number *number,
                  struct mr_error *error)
 {
     enum mr_meaning meaning = number->label.meaning;
-    double size = size_of(number);
-    if (meaning == MR_MEANS_SCALE ? size >= LEAST_ZOOM && size < LEAST_VAGUE_ZOOM
-        : meaning == MR_MEANS_SPAN || meaning == MR_MEANS_WIDTH ? size > LARGEST_SIZE
-                                                                : meaning < MR_MEANS_RE) {
+    if (is_beside_the_view(number)) {
         return true;
     }
     const struct mr_scanned_number *held = choice->values[meaning];
-    if (held && weight_of(held) == weight_of(number) && strcmp(held->text, number->text) != 0) {
+    if (held && meaning != MR_MEANS_SCALE && weight_of(held) == weight_of(number) &&
+        strcmp(held->text, number->text) != 0) {
         return MR_FAIL(error,
                        "line %u: %s has another value on line %u; of a list of several places, "
                        "give one",
@@ -102,9 +109,13 @@ static bool take(struct choice *choice, const struct mr_scanned_number *number,
 static bool choose(struct choice *choice, struct mr_error *error)
 {
     const struct mr_coordinate_scan *scan = choice->scan;
+    mr_coordinate_bounds_find(&choice->bounds, scan);
     for (size_t i = 0, length = 0; i < scan->count; i += length) {
         const struct mr_scanned_number *first = &scan->numbers[i];
-        length = list_length(choice, first);
+        length = mr_coordinate_scan_list_length(choice->scan, first);
+        if (choice->bounds.is_end[i]) {
+            continue;
+        }
         int rank = rank_list(choice, first, length);
         if (rank > choice->rank) {
             choice->pair = first;
@@ -129,6 +140,11 @@ static bool choose(struct choice *choice, struct mr_error *error)
     return true;
 }
 
+static bool has_bounds(const struct choice *choice)
+{
+    return choice->bounds.axes[0].count > 0 || choice->bounds.axes[1].count > 0;
+}
+
 enum mr_evidence mr_coordinates_recognize(const char *text)
 {
     struct mr_error error;
@@ -136,7 +152,8 @@ enum mr_evidence mr_coordinates_recognize(const char *text)
     struct choice choice = {.scan = &scan};
     mr_coordinate_scan_init(&scan, text, &error); /* past the limit, its first numbers tell */
     choose(&choice, &error);
-    bool found = choice.pair || choice.values[MR_MEANS_RE] || choice.values[MR_MEANS_IM];
+    bool found = has_bounds(&choice) || choice.pair || choice.values[MR_MEANS_RE] ||
+                 choice.values[MR_MEANS_IM];
     for (size_t i = MR_MEANS_SPAN; i < MR_MEANING_COUNT; i++) {
         found |= choice.values[i] && choice.values[i]->label.firm;
     }
@@ -144,37 +161,12 @@ enum mr_evidence mr_coordinates_recognize(const char *text)
     return found ? MR_EVIDENCE_LIKELY : MR_EVIDENCE_NONE;
 }
 
-/* A minus sign that was saved in the wrong encoding becomes '?', or some other character. */
-static bool check_sign(struct mr_reader *reader, const char *text,
-                       const struct mr_scanned_number *number)
-{
-    const char *start = number->start;
-    if (start - text >= 2 && strncmp(start - 2, "-(", 2) == 0) {
-        return MR_FAIL(reader->error,
-                       "line %u: a minus sign stands before the bracket: move it to the numbers",
-                       number->line);
-    }
-    if (start > text && !strchr("+-", *start) &&
-        (start[-1] == '?' || (unsigned char)start[-1] > 0x7F) &&
-        number->label.meaning < MR_MEANS_SPAN) {
-        mr_reader_warn(reader, "line %u: the character before %.40s is not taken as a minus sign",
-                       number->line, number->text);
-    }
-    if (number->dashed && *number->text == '-') {
-        return MR_FAIL(reader->error,
-                       "line %u: the dash before %.40s may be a minus sign: close it up, or "
-                       "take it out",
-                       number->line, number->text + 1);
-    }
-    return true;
-}
-
 /* Refuses a number that has no clear start or end. */
 static bool check_number(struct mr_reader *reader, const struct choice *choice,
                          const struct mr_scanned_number *number)
 {
     const struct mr_scanned_number *next = after(choice, number);
-    if (!check_sign(reader, choice->scan->text, number)) {
+    if (!mr_coordinate_context_check_number(choice->scan, number, reader->error)) {
         return false;
     }
     if (number->label.meaning >= MR_MEANS_RE && number != choice->pair && next && next->follows &&
@@ -193,21 +185,28 @@ static bool check_number(struct mr_reader *reader, const struct choice *choice,
                        "it out",
                        next->line, next->text);
     }
-    if (number->joined) {
-        mr_reader_warn(reader, "line %u: digits after a break are taken as the same number's",
-                       number->line);
-    }
     return true;
+}
+
+/* Whether a pair like "-0,75" is more likely one number than a point of the set. */
+static bool has_decimal_comma(const struct mr_scanned_number *first)
+{
+    const struct mr_scanned_number *second = first + 1;
+    return !first->has_point && !second->has_point && *first->end == ',' &&
+           second->start == first->end + 1 && !strchr("+-", *second->start) &&
+           size_of(first) <= 2 && size_of(second) > 0 &&
+           (hypot(size_of(first), size_of(second)) > 2 || strcmp(first->text, "-0") == 0 ||
+            *second->start == '0');
 }
 
 static bool read_pair(struct mr_reader *reader, const struct choice *choice)
 {
     const struct mr_scanned_number *first = choice->pair;
     const struct mr_scanned_number *second = first + 1;
-    size_t length = list_length(choice, first);
-    if (choice->rival) {
+    size_t length = mr_coordinate_scan_list_length(choice->scan, first);
+    if (choice->rival || (first->ends_range && first[-1].follows)) {
         return MR_FAIL(reader->error, "lines %u and %u: of a list of several places, give one",
-                       first->line, choice->rival->line);
+                       first->line, (choice->rival ? choice->rival : first - 1)->line);
     }
     if (length > 2 || (first->imaginary && second->imaginary)) {
         return MR_FAIL(reader->error,
@@ -215,13 +214,11 @@ static bool read_pair(struct mr_reader *reader, const struct choice *choice)
                        "decimal sign, and label any other, as in Zoom = 1e6",
                        first->line, length);
     }
-    if (!first->has_point && !second->has_point && *first->end == ',' &&
-        second->start == first->end + 1 && !strchr("+-", *second->start) && size_of(first) <= 2 &&
-        hypot(size_of(first), size_of(second)) > 2) {
-        mr_reader_warn(reader,
-                       "%.20s,%.20s is read as %.20s + %.20si, far outside the set; if that comma "
-                       "is a decimal sign, write a point, and give both parts",
-                       first->text, second->text, first->text, second->text);
+    if (has_decimal_comma(first)) {
+        return MR_FAIL(reader->error,
+                       "line %u: the comma of %.20s,%.20s may be a decimal sign: give both parts "
+                       "with a point, as in -0.75, 0.0",
+                       first->line, first->text, second->text);
     }
     return check_number(reader, choice, first) && check_number(reader, choice, second) &&
            mr_reader_center(reader, setting_of(first->imaginary ? second : first, "Re"),
@@ -237,12 +234,31 @@ static bool opens_line(const char *text, const struct mr_scanned_number *number)
            line[2 + strspn(line + 2, MR_BLANKS)] == ':';
 }
 
+/* In a short text, a fraction or a unit is the likely reason why no centre was found. */
+static bool check_every_number(struct mr_reader *reader, const struct mr_coordinate_scan *scan)
+{
+    for (size_t i = 0; i < scan->count && scan->count <= FEW_NUMBERS; i++) {
+        const struct mr_scanned_number *number = &scan->numbers[i];
+        double value = 0;
+        if (!mr_coordinate_context_check_number(scan, number, reader->error) ||
+            (number->malformed &&
+             !mr_reader_number(
+                 reader, setting_of(number, *number->label.word ? NULL : "the centre"), &value))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool read_center(struct mr_reader *reader, const struct choice *choice)
 {
     const struct mr_scanned_number *re = choice->values[MR_MEANS_RE];
     const struct mr_scanned_number *im = choice->values[MR_MEANS_IM];
     if (choice->pair && (!re || !im || (choice->rank == 3 && !re->has_point && !im->has_point))) {
         return read_pair(reader, choice);
+    }
+    if (!(re && im) && !check_every_number(reader, choice->scan)) {
+        return false;
     }
     /* Lines of `Re:` and `Im:` are the top of a .kfr, whose Im points down. */
     const char *text = choice->scan->text;
@@ -254,38 +270,98 @@ static bool read_center(struct mr_reader *reader, const struct choice *choice)
                                                              : NULL));
 }
 
-static bool read_span(struct mr_reader *reader, const struct choice *choice)
+/* What gives the span; the meanings are in the order of their trust. NULL if nothing does. */
+static const struct mr_scanned_number *find_span(const struct choice *choice)
 {
-    enum mr_meaning meaning = MR_MEANS_SPAN;
+    const struct mr_scanned_number *span = choice->values[MR_MEANS_SPAN];
+    bool may_be_inches = span && !span->has_point && size_of(span) >= 1 &&
+                         strcasecmp(span->label.word, "height") == 0;
+    enum mr_meaning meaning =
+        may_be_inches && choice->values[MR_MEANS_ZOOM] ? MR_MEANS_ZOOM : MR_MEANS_SPAN;
     while (meaning < MR_MEANS_SCALE && !choice->values[meaning]) {
         meaning++;
     }
-    const struct mr_scanned_number *number = choice->values[meaning];
+    return choice->values[meaning];
+}
+
+static bool read_span(struct mr_reader *reader, const struct choice *choice)
+{
+    const struct mr_scanned_number *number = find_span(choice);
     reader->location->lacks_span = !number;
     if (!number) {
-        return true;
+        return mr_coordinate_context_check_no_span(choice->scan, reader->error);
     }
+    if (!check_number(reader, choice, number)) {
+        return false;
+    }
+    enum mr_meaning meaning =
+        number == choice->values[MR_MEANS_RADIUS] ? MR_MEANS_RADIUS : number->label.meaning;
     struct mr_setting setting = setting_of(number, NULL);
     struct mr_view *view = &reader->location->view;
-    bool is_small = size_of(number) < LEAST_ZOOM;
-    bool is_zoom = meaning == MR_MEANS_ZOOM || (meaning == MR_MEANS_SCALE && !is_small);
-    if (meaning >= MR_MEANS_WIDTH) {
-        mr_reader_warn(reader, "line %u: %s is taken as the %s", setting.line, setting.key,
-                       is_zoom ? "zoom" : "span, which is the height");
-    } else if (is_zoom && is_small) {
-        mr_reader_warn(reader, "line %u: a zoom of %.40s is far out; label it Span if it is one",
-                       setting.line, setting.text);
+    double size = size_of(number);
+    bool is_deep =
+        size > MR_MAX_ITERATIONS || (size >= LEAST_VAGUE_ZOOM && strpbrk(number->text, "eE"));
+    if (meaning == MR_MEANS_SCALE || (meaning == MR_MEANS_DEPTH && !is_deep) ||
+        (meaning == MR_MEANS_ZOOM && size < LEAST_ZOOM && strtod(number->text, NULL) > 0)) {
+        return MR_FAIL(reader->error,
+                       "line %u: a %s of %.40s means different things to different programs: label "
+                       "it height, width or radius, or give a magnification as the zoom",
+                       setting.line, setting.key, setting.text);
     }
-    if (is_zoom) {
+    if (meaning == MR_MEANS_ZOOM || meaning == MR_MEANS_DEPTH) {
         return mr_reader_zoom(reader, setting, MR_SPAN_AT_ZOOM_1);
     }
     if (!mr_view_set_span(view, setting.text, reader->error)) {
         return mr_reader_blame(reader, setting);
     }
-    if (meaning == MR_MEANS_RADIUS && size_of(number) <= MR_MAX_EXTENT / 2) {
+    if ((meaning == MR_MEANS_RADIUS || meaning == MR_MEANS_HALF_WIDTH) &&
+        size <= MR_MAX_EXTENT / 2) {
         mpfr_mul_2ui(view->span, view->span, 1, MPFR_RNDN);
     }
+    if (meaning == MR_MEANS_WIDTH || meaning == MR_MEANS_HALF_WIDTH) {
+        mr_location_take_span_as_width(reader->location);
+    }
     return true;
+}
+
+static bool read_bounds(struct mr_reader *reader, const struct choice *choice)
+{
+    struct mr_setting ends[4];
+    for (size_t i = 0; i < MR_COUNT(ends); i++) {
+        const struct mr_bounded_axis *axis = &choice->bounds.axes[i / 2];
+        const char *name = i < 2 ? "Re" : "Im";
+        if (axis->count != 2) {
+            return MR_FAIL(reader->error,
+                           "its bounds have %s for %s: give one range for each axis, or a centre",
+                           axis->count > 2 ? "several ranges" : "no range", name);
+        }
+        if (!mr_coordinate_context_check_number(choice->scan, axis->ends[i % 2], reader->error)) {
+            return false;
+        }
+        ends[i] = setting_of(axis->ends[i % 2], name);
+    }
+    return mr_corners_read_bounds(reader, ends);
+}
+
+/* A script that has bounds may also start its orbit with "x = 0, y = 0". */
+static bool has_labelled_center(const struct choice *choice)
+{
+    bool is_pair = choice->rank == 3;
+    const struct mr_scanned_number *re = is_pair ? choice->pair : choice->values[MR_MEANS_RE];
+    const struct mr_scanned_number *im = is_pair ? re + 1 : choice->values[MR_MEANS_IM];
+    return re && im && size_of(re) <= SET_REACH && size_of(re) + size_of(im) > 0;
+}
+
+/* A labelled centre wins over the middle of the bounds, and its zoom over their height. */
+static bool read_place(struct mr_reader *reader, const struct choice *choice)
+{
+    if (has_bounds(choice) && !has_labelled_center(choice)) {
+        return read_bounds(reader, choice);
+    }
+    const struct mr_bounded_axis *axes = choice->bounds.axes;
+    bool spans_bounds = axes[0].count == 2 && axes[1].count == 2 && !find_span(choice);
+    return (spans_bounds ? read_bounds(reader, choice) : read_span(reader, choice)) &&
+           read_center(reader, choice);
 }
 
 /* Whether the word that ends here is a key that is set to one of these. */
@@ -293,29 +369,6 @@ static bool is_set_to(const char *end, const char *word, const char *other)
 {
     end += strspn(end, MR_PADDING ":=");
     return strncasecmp(end, word, strlen(word)) == 0 || strncasecmp(end, other, strlen(other)) == 0;
-}
-
-/* A place in the Mandelbrot set may well be titled "Julia morphing", so prose only warns. */
-static bool check_formula(struct mr_reader *reader, const char *text)
-{
-    static const char *const names[] = {"Julia",   "Burning Ship", "burning_ship", "BurningShip",
-                                        "Tricorn", "Mandelbar",    "Multibrot"};
-    for (size_t i = 0; i < MR_COUNT(names); i++) {
-        const char *at = strcasestr(text, names[i]);
-        const char *end = at ? at + strlen(names[i]) : NULL;
-        if (!at || is_set_to(end, "false", "0\n") || is_set_to(end, "morph", "0&") ||
-            (at - text >= 9 && strncasecmp(at - 9, "embedded ", 9) == 0)) {
-            continue;
-        }
-        struct mr_coordinate_label label = mr_coordinate_label_before(text, at);
-        if ((label.meaning == MR_MEANS_FORMULA && label.firm) || is_set_to(end, "true", "1\n")) {
-            return MR_FAIL(reader->error,
-                           "it asks for '%.*s', and only the Mandelbrot set can be drawn",
-                           (int)(end - at), at);
-        }
-        mr_reader_warn(reader, "it mentions %s, and only the Mandelbrot set is drawn", names[i]);
-    }
-    return true;
 }
 
 /* The comma of 50,000 is no decimal sign if the centre has shown that to be a point. */
@@ -335,7 +388,10 @@ static void drop_thousands_comma(const struct choice *choice, enum mr_meaning me
 static bool read_choice(struct mr_reader *reader, const struct choice *choice)
 {
     const struct mr_scanned_number *const *values = choice->values;
-    for (size_t i = MR_MEANS_SPAN; i < MR_MEANING_COUNT; i++) {
+    if (!mr_coordinate_context_check_formula(choice->scan, reader->error)) {
+        return false;
+    }
+    for (size_t i = MR_MEANS_LIMIT; i < MR_MEANING_COUNT; i++) {
         if (values[i] && !check_number(reader, choice, values[i])) {
             return false;
         }
@@ -346,14 +402,12 @@ static bool read_choice(struct mr_reader *reader, const struct choice *choice)
     reader->location->view.mirror = mirror && is_set_to(mirror + strlen("mirror"), "true", "yes");
     reader->location->lacks_limit = !values[MR_MEANS_LIMIT];
     reader->location->has_view = true;
-    return check_formula(reader, choice->scan->text) &&
-           mr_reader_require(reader, setting_of(values[MR_MEANS_POWER], NULL), 2,
+    return mr_reader_require(reader, setting_of(values[MR_MEANS_POWER], NULL), 2,
                              "another power") &&
-           read_span(reader, choice) &&
            mr_reader_iterations(reader, setting_of(values[MR_MEANS_LIMIT], NULL)) &&
            mr_reader_angle(reader, setting_of(values[MR_MEANS_ANGLE], NULL), 1) &&
            mr_reader_bailout(reader, setting_of(values[MR_MEANS_BAILOUT], NULL)) &&
-           read_center(reader, choice);
+           read_place(reader, choice);
 }
 
 bool mr_coordinates_read(struct mr_reader *reader, char *text)

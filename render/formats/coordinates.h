@@ -1,6 +1,6 @@
 /*
  * Coordinates as people post them: "Re = a, Im = b, Zoom = z" under any usual labels, "a + bi" or
- * "a, b", amid prose, code or a URL. What could mean two things is refused.
+ * "a, b", or as bounds, amid prose, code or a URL. What could mean two things is refused.
  */
 #ifndef MR_RENDER_FORMATS_COORDINATES_H
 #define MR_RENDER_FORMATS_COORDINATES_H

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "render/formats/corners.h"
 #include "render/formats/fractint_colors.h"
-#include "render/formats/fractint_corners.h"
 
 #define DEFAULT_LIMIT 150
 #define SPAN_AT_MAG_1 2
@@ -244,7 +244,7 @@ static bool read_view(struct mr_reader *reader, const struct entry *entry)
     reader->location->has_view = true;
     reader->location->view.iterations = DEFAULT_LIMIT;
     return (by_center ? read_center_mag(reader, center_mag)
-                      : mr_fractint_corners_read(reader, corners)) &&
+                      : mr_corners_read_fractint(reader, corners)) &&
            mr_reader_iterations(reader, settings[MAXITER]);
 }
 

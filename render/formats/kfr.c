@@ -127,9 +127,8 @@ static bool read_view(struct mr_reader *reader, const struct mr_setting *setting
     const char *re = settings[KEY_Re].text;
     const char *im = settings[KEY_Im].text;
     location->has_view = re || im || settings[KEY_Zoom].text || !location->has_palette;
-    if (location->has_view && !settings[KEY_Zoom].text) {
-        mr_reader_warn(reader, "it has no Zoom, so the default is used");
-    }
+    location->lacks_span = location->has_view && !settings[KEY_Zoom].text;
+    location->lacks_limit = location->has_view && !settings[KEY_Iterations].text;
     double preset = 0;
     return check_formula(reader, settings) &&
            mr_reader_center(reader, settings[KEY_Re], settings[KEY_Im]) &&

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "render/formats/coordinates.h"
+#include "render/formats/fractalshark.h"
 #include "render/formats/fractint_map.h"
 #include "render/formats/fractint_par.h"
 #include "render/formats/kfr.h"
@@ -14,6 +15,7 @@
 #include "render/formats/location_toml.h"
 #include "render/formats/png_metadata.h"
 #include "render/formats/png_reader.h"
+#include "render/formats/share_link.h"
 #include "render/formats/xpf.h"
 #include "render/place/bookmarks.h"
 #include "render/support/built_in_list.h"
@@ -25,6 +27,7 @@
 struct format {
     enum mr_evidence (*recognize)(const char *text);
     bool (*read)(struct mr_reader *reader, char *text);
+    bool is_posted; /* it may stand where coordinates are asked for */
 };
 
 /* Its keys would pass for posted coordinates, but its depth and formula would be missed. */
@@ -41,16 +44,41 @@ static bool refuse_fractadyne(struct mr_reader *reader, char *text)
                                   "its center_re, center_im and zoom");
 }
 
+static bool is_location_heading(const char *line)
+{
+    return strncmp(line, "Location:", strlen("Location:")) == 0;
+}
+
+/* Its hexadecimal numbers would pass for decimal ones. */
+static enum mr_evidence recognize_imagina(const char *text)
+{
+    const char *heading = mr_reader_find_line(text, is_location_heading);
+    const char *size = heading ? strstr(heading, "Size:") : NULL;
+    return size && (size[-1] == '\t' || strstr(text, "Formula:")) && !strcasestr(text, "zoom")
+               ? MR_EVIDENCE_SURE
+               : MR_EVIDENCE_NONE;
+}
+
+static bool refuse_imagina(struct mr_reader *reader, char *text)
+{
+    (void)text;
+    return MR_FAIL(reader->error, "this is Imagina's .imt, whose hexadecimal numbers cannot be "
+                                  "read; give the place as a .kfr");
+}
+
 /* Locations and palettes alike. Of two with the same evidence, the earlier reads the text. */
 static const struct format formats[] = {
-    {mr_location_json_recognize, mr_location_json_read},
-    {mr_xpf_recognize, mr_xpf_read},
-    {mr_kfr_recognize, mr_kfr_read},
-    {mr_location_toml_recognize, mr_location_toml_read},
-    {mr_fractint_par_recognize, mr_fractint_par_read},
-    {mr_fractint_map_recognize, mr_fractint_map_read},
-    {recognize_fractadyne, refuse_fractadyne},
-    {mr_coordinates_recognize, mr_coordinates_read},
+    {mr_location_json_recognize, mr_location_json_read, false},
+    {mr_xpf_recognize, mr_xpf_read, true},
+    {mr_kfr_recognize, mr_kfr_read, false},
+    {mr_location_toml_recognize, mr_location_toml_read, false},
+    {mr_share_link_recognize, mr_share_link_read, true},
+    {mr_fractalshark_recognize, mr_fractalshark_read, true},
+    {mr_fractint_par_recognize, mr_fractint_par_read, false},
+    {mr_fractint_map_recognize, mr_fractint_map_read, false},
+    {recognize_fractadyne, refuse_fractadyne, false},
+    {recognize_imagina, refuse_imagina, true},
+    {mr_coordinates_recognize, mr_coordinates_read, true},
 };
 
 /* Also makes the text as readers take it. NULL if no format has any evidence. */
@@ -182,10 +210,15 @@ bool mr_location_file_read_coordinates(struct mr_location *location, const char 
                                        struct mr_error *error)
 {
     char *plain = mr_text_file_decode(text, strlen(text), error);
-    if (plain) {
-        mr_plain_text_normalize(plain);
+    if (!plain) {
+        return false;
     }
-    bool ok = plain && mr_coordinates_read(&(struct mr_reader){location, {0}, error}, plain);
+    enum mr_evidence evidence = MR_EVIDENCE_NONE;
+    const struct format *format = find_format(plain, &evidence);
+    struct mr_reader reader = {location, {0}, error};
+    bool ok = evidence == MR_EVIDENCE_SURE && format->is_posted
+                  ? format->read(&reader, plain)
+                  : mr_coordinates_read(&reader, plain);
     free(plain);
     return ok;
 }

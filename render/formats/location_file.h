@@ -27,7 +27,7 @@ bool mr_location_file_read_bytes(struct mr_location *location, const void *bytes
 bool mr_location_file_read_unnamed(struct mr_location *location, const char *path,
                                    struct mr_location_request wanted, struct mr_error *error);
 
-/* Only as coordinates.h has them, into a location that is fresh from mr_location_init. */
+/* Only posted coordinates or a link, into a location that is fresh from mr_location_init. */
 bool mr_location_file_read_coordinates(struct mr_location *location, const char *text,
                                        struct mr_error *error);
 

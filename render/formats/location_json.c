@@ -19,15 +19,6 @@ enum mr_evidence mr_location_json_recognize(const char *text)
                                                                     : MR_EVIDENCE_FAINT;
 }
 
-static unsigned line_of(const char *text, const char *place)
-{
-    unsigned line = 1;
-    for (; text < place; text++) {
-        line += *text == '\n';
-    }
-    return line;
-}
-
 /* jansson keeps no positions, so a bad number in quotes is found again in the text. */
 static bool blame_number(struct mr_reader *reader, const json_t *view, const char *text)
 {
@@ -42,8 +33,9 @@ static bool blame_number(struct mr_reader *reader, const json_t *view, const cha
         if (number && !mr_number_check(number, &digits, &fault)) {
             snprintf(quoted, sizeof quoted, "\"%s\"", number);
             const char *place = strstr(text, quoted);
-            return place && MR_FAIL(reader->error, "line %u: \"%s\": %s", line_of(text, place),
-                                    i < 2 ? "center" : "span", fault.message);
+            return place &&
+                   MR_FAIL(reader->error, "line %u: \"%s\": %s", mr_reader_line_of(text, place),
+                           i < 2 ? "center" : "span", fault.message);
         }
     }
     return false;
@@ -121,6 +113,7 @@ static bool read_document(struct mr_reader *reader, const json_t *document, cons
         return MR_FAIL(reader->error, "this version reads only \"schema\": %d", MR_JSON_SCHEMA);
     }
     reader->location->has_view = true;
+    reader->location->lacks_limit = !json_object_get(view, "iterations");
     return (reader->wanted.only_palette ||
             mr_view_from_json(&reader->location->view, view, reader->error) ||
             blame_number(reader, view, text)) &&

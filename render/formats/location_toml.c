@@ -231,9 +231,8 @@ static bool read_rust_fractal(struct mr_reader *reader, const struct mr_setting 
     if (type && strcasecmp(type, "mandelbrot") != 0) {
         return mr_reader_refuse(reader, settings[RF_TYPE], "another formula");
     }
-    if (!settings[RF_ZOOM].text) {
-        mr_reader_warn(reader, "it has no zoom, so the default is used");
-    }
+    reader->location->lacks_span = !settings[RF_ZOOM].text;
+    reader->location->lacks_limit = !settings[RF_LIMIT].text;
     reader->location->view.mirror = true;
     return mr_reader_require(reader, settings[RF_POWER], 2, "another power") &&
            mr_reader_center(reader, settings[RF_RE], settings[RF_IM]) &&

@@ -41,6 +41,15 @@ void mr_reader_drop_title(char *text, bool (*passes)(const char *line))
     }
 }
 
+unsigned mr_reader_line_of(const char *text, const char *place)
+{
+    unsigned line = 1;
+    for (; text < place; text++) {
+        line += *text == '\n';
+    }
+    return line;
+}
+
 char *mr_reader_trim(char *text)
 {
     text += strspn(text, MR_SPACES);

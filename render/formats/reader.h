@@ -46,6 +46,9 @@ const char *mr_reader_find_line(const char *text, bool (*passes)(const char *lin
 /* Blanks out the lines of prose before the first that passes, for a parser that allows none. */
 void mr_reader_drop_title(char *text, bool (*passes)(const char *line));
 
+/* The number of the line that has this place of the text. */
+unsigned mr_reader_line_of(const char *text, const char *place);
+
 /* Cuts the spaces from both ends, in place. */
 char *mr_reader_trim(char *text);
 

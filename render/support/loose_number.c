@@ -81,10 +81,14 @@ static bool stands_apart(const char *end)
            strncasecmp(skip_blanks(end), "iter", 4) == 0;
 }
 
-static void copy_fraction(struct cursor *cursor, struct mr_loose_number *number, bool alone)
+static void copy_fraction(struct cursor *cursor, bool alone)
 {
     size_t first = copy_digits(cursor);
-    bool grouped = first == 3 || first == 5 || first == 10 || (first == 4 && alone);
+    /* Two groups of four may be two numbers, as in "0.1127 2000". */
+    bool has_fours = first == 4 && alone && *cursor->at == ' ' &&
+                     strspn(cursor->at + 1, DIGITS) == 4 && cursor->at[5] == ' ' &&
+                     is_digit(cursor->at[6]);
+    bool grouped = first == 3 || first == 5 || first == 10 || has_fours;
     for (size_t total = first, last = first;; total += last) {
         const char *at = skip_blanks(cursor->at);
         bool continued = *at == '\\' && *skip_blanks(at + 1) == '\n';
@@ -102,7 +106,6 @@ static void copy_fraction(struct cursor *cursor, struct mr_loose_number *number,
         if (!length || stands_apart(next + length) || !(continued || is_group || broken)) {
             return;
         }
-        number->joined |= !continued && (!is_group || first == 4);
         cursor->at = next;
         last = copy_digits(cursor);
     }
@@ -189,11 +192,11 @@ void mr_loose_number_read(struct mr_loose_number *number, const char *at, bool a
     if (alone && whole >= 1 && whole <= 3 && *at != '0') {
         copy_thousands(&cursor);
     }
-    if (*cursor.at == '.') {
+    if (*cursor.at == '.' && cursor.at[1] != '.') { /* "1..2" is a range */
         number->has_point = is_digit(*++cursor.at);
         if (number->has_point) {
             *cursor.out++ = '.';
-            copy_fraction(&cursor, number, alone);
+            copy_fraction(&cursor, alone);
         }
     }
     const char *next = skip_blanks(cursor.at);

@@ -11,7 +11,6 @@ struct mr_loose_number {
     char *plain;     /* the caller's storage; it gets what mr_number_check takes, with no sign */
     const char *end; /* in the source */
     bool has_point;
-    bool joined; /* across a line end or a stray space, which is a guess */
 };
 
 /* Whether a digit is here, or a point and a digit. */

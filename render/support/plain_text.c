@@ -21,14 +21,15 @@ static const struct replacement {
     {0xA0, 0xA0, ' ', false, false},     {0x2000, 0x200A, ' ', false, false},
     {0x202F, 0x202F, ' ', false, false}, {0x205F, 0x205F, ' ', false, false},
     {0x3000, 0x3000, ' ', false, false}, {0x2028, 0x2029, '\n', false, false},
-    /* dashes, times signs, "about", mathematical i, and full-width forms */
+    /* dashes, times signs, "about", mathematical i, division signs, and full-width forms */
     {0x2010, 0x2015, '-', false, false}, {0x2212, 0x2212, '-', false, false},
     {0x02D7, 0x02D7, '-', false, false}, {0x2796, 0x2796, '-', false, false},
     {0xFE63, 0xFE63, '-', false, false}, {0xB7, 0xB7, '*', false, false},
     {0xD7, 0xD7, '*', false, false},     {0x22C5, 0x22C5, '*', false, false},
     {0x2248, 0x2248, '~', false, false}, {0x2148, 0x2148, 'i', false, false},
     {0x1D456, 0x1D456, 'i', false, false},
-    {0xFF0B, 0xFF1E, '+', true, false},
+    {0x2044, 0x2044, '/', false, false}, {0x2215, 0x2215, '/', false, false},
+    {0xF7, 0xF7, '/', false, false},     {0xFF08, 0xFF1E, '(', true, false},
     /* superscripts */
     {0x2070, 0x2070, '0', false, true},  {0xB9, 0xB9, '1', false, true},
     {0xB2, 0xB3, '2', true, true},       {0x2074, 0x2079, '4', true, true},

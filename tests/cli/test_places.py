@@ -138,9 +138,57 @@ class Places(Case):
             self.assertIn("has no zoom, so the span stays", self.call("location", *arguments).stderr)
             self.assertEqual(self.call("location", *arguments, "--zoom", 9).stderr, "")
 
-    def test_a_decimal_comma_in_the_centre_warns(self):
-        for center in "-0,75", "0,285", "-1,4011":
-            self.assertIn("decimal sign", self.call("location", "--center", center).stderr)
+    def updated(self, name, content, *flags):
+        """The file's bytes after an update, which must open as the same flags would have opened the old file."""
+        wanted = self.report("location", self.write(name, content), *flags)["view"]
+        self.call("location", name, *flags, "-o", name)
+        self.assertEqual(self.report("location", name)["view"], wanted)
+        return (self.folder / name).read_bytes()
+
+    def test_updating_a_kfr_changes_only_what_was_asked(self):
+        text = "A find\nRe: 0.2500\nIm: -0.5\nZoom: 8\n; why\nIterations: 99\nRotate: 0.5\nTextureFile: é\nSlopes: 1"
+        for ends, encoding in ("\n", "utf-8"), ("\r\n", "cp1252"), ("\r\n", "utf-8-sig"):
+            old = text.replace("\n", ends).encode(encoding)
+            self.assertEqual(self.updated("a.kfr", old), old)
+            self.assertEqual(self.updated("a.kfr", old, "--iterations", 5000), old.replace(b"99", b"5000"))
+            self.assertEqual(self.updated("a.kfr", old, "--bailout", 8),
+                             old + "\nBailoutRadiusPreset: 3\nBailoutRadiusCustom: 8\n".replace("\n", ends).encode())
+        new = self.updated("a.kfr", text.encode("utf-16"), "--angle", 0, "--center", "0.5,1", "--shading", "lines")
+        self.assertIn("; why\nIterations: 99\nRotate: 0.5\nTextureFile: é\n", new.decode())
+        self.assertEqual(self.report("location", "a.kfr")["colouring"]["shading"], "lines")
+        self.assertNotIn(b"Shading", self.updated("a.kfr", new, "--shading", "none"))
+
+    def test_updating_a_toml_keeps_its_comments_and_other_keys(self):
+        text = ('# é\nlocation.real = """\n0.2\\\n5""" # x\nimage = {name = "é", width = 9}\n[bailout] # b\n'
+                "iterations = 99 # few\nmaximum_perturb_iterations = 99\nmaximum_bla_steps = 7\n[transform]")
+        for ends in "\n", "\r\n":
+            old = text.replace("\n", ends)
+            new = self.updated("a.f3.toml", old, "--iterations", 5000).decode()
+            added = "# b" + ends + "maximum_reference_iterations = 5000"
+            self.assertEqual(new, old.replace("99", "5000").replace("# b", added))
+            new = self.updated("a.f3.toml", old, "--center", "0.5,1", "--zoom", 8, "--angle", 30).decode()
+            self.assertIn('location.real = "0.5"' + old[old.index(" # x"):], new)
+
+    def test_updating_json_keeps_its_other_keys(self):
+        old = {**self.report("location", "elephant"), "times": [{"ms": 0.1}], "note": "é"}
+        for flag in "-o", "--json":
+            self.call("location", self.write("a.json", json.dumps(old)), "--iterations", 77, flag, "a.json")
+            self.assertEqual(json.loads((self.folder / "a.json").read_text()),
+                             {**old, "view": {**old["view"], "iterations": 77}})
+
+    def test_an_update_that_would_lose_something_is_refused(self):
+        ours = json.dumps(self.report("location"))
+        for name, text in [("a.json", "My title\n" + ours), ("a.json", '{"x": 0.25, "y": 0.5}'), ("a.kfr", ours),
+                           ("a.f3.toml", TEXTS["toml"]), ("a.f3.toml", "My title\n" + TEXTS["f3.toml"])]:
+            result = subprocess.run([PROGRAM, "location", self.write(name, text), "--iterations", "7", "-o", name],
+                                    cwd=self.folder, capture_output=True, text=True)
+            self.assertIn("another name", result.stderr)
+            self.assertEqual((self.folder / name).read_text(), text)
+
+    def test_a_centre_that_is_not_understood_is_refused_by_name(self):
+        for center, words in [("-0,75", "comma"), ("0,285", "comma"), ("-1,4011", "comma"), ("1/4, 0", "'1/4'"),
+                              ("0.25 + 1/2i", "1/2"), ("25%, 0.5", "'25%")]:
+            self.refused(["location", "--center", center], 2, words)
         for center in "0,1", "-2,0", "-1,1", "3,0", "0.5,75", "0, 75":
             self.assertEqual(self.call("location", "--center", center).stderr, "")
 

@@ -82,12 +82,33 @@ TEST(each_format_gives_its_authors_view)
     }
 }
 
+TEST(a_file_lacks_what_its_format_has_no_default_for)
+{
+    static const struct {
+        const char *text;
+        bool lacks_span, lacks_limit;
+    } cases[] = {
+        {"Re: 1\nIm: 1\nFractalType: 0", true, true},
+        {"Re: 1\nIm: 1\nZoom: 1\nIterations: 9\nFractalType: 0", false, false},
+        {"real = \"1\"\nimag = \"1\"", true, true},
+        {"{\"view\": {\"center\": [\"1\", \"2\"], \"span\": \"3\"}}", false, true},
+        {"program = \"fraktaler-3\"", false, false},
+        {"(view 0 0 1 1)", false, false},
+        {"A { center-mag=0/0/1 }", false, false},
+    };
+    for (size_t i = 0; i < MR_COUNT(cases); i++) {
+        OK(read_text(cases[i].text));
+        CHECK(location.lacks_span == cases[i].lacks_span &&
+                  location.lacks_limit == cases[i].lacks_limit,
+              "%s", cases[i].text);
+    }
+}
+
 TEST(what_is_not_honoured_opens_with_a_warning)
 {
     static const char *const cases[][2] = {
         {"Ratio: 400\nRe: 0\nIm: 0\nZoom: 1", "not stretched as line 1"},
         {"Power: 2\nStretchAmount: 0.5\nRe: 0\nIm: 0", "not stretched as line 2"},
-        {"Re: 1\nIm: 1\nFractalType: 0", "no Zoom"},
         {"location.real = \"0\"\ntransform.stretch_amount = 30.0", "not stretched"},
         {"location.real = \"0\"\ntransform.exponential_map = true", "exponential_map"},
         {"A { center-mag=0/0/1/1.5 }", "not stretched"},
@@ -357,6 +378,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_format_gives_its_authors_view),
+        cmocka_unit_test(a_file_lacks_what_its_format_has_no_default_for),
         cmocka_unit_test(what_is_not_honoured_opens_with_a_warning),
         cmocka_unit_test(other_formulas_are_refused_by_name),
         cmocka_unit_test(faults_are_named_with_their_line),

@@ -19,16 +19,17 @@ static const char *const labels[MR_MEANING_COUNT] = {
                      "ycentre ypos posy "),
     [MR_MEANS_R] = " r ",
     [MR_MEANS_I] = " i ",
-    [MR_MEANS_SPAN] = " span height diameter ",
+    [MR_MEANS_SPAN] = " span yspan height diameter ",
     [MR_MEANS_ZOOM] = " zoom magnification magn mag zoomfactor ",
     [MR_MEANS_RADIUS] = " radius ",
-    [MR_MEANS_WIDTH] = " width ",
-    [MR_MEANS_SCALE] = " scale size depth level zoomlevel ",
+    [MR_MEANS_WIDTH] = " width xspan ",
+    [MR_MEANS_DEPTH] = " depth level zoomlevel ",
+    [MR_MEANS_SCALE] = " scale size ",
     [MR_MEANS_LIMIT] = (" iterations iteration iters iter maxiter maxiters maxit maxiterations "
                         "itermax imax nmax "),
     [MR_MEANS_ANGLE] = " angle rotation rotate ",
     [MR_MEANS_BAILOUT] = " bailout ",
-    [MR_MEANS_POWER] = " power exponent ",
+    [MR_MEANS_POWER] = " power pow exponent exp ",
 };
 
 /* These may stand between a label and its number, or before a label that is not firm. */
@@ -39,7 +40,8 @@ static const char fillers[] = " a an the of is are was and with at to about appr
 /* Before a label, these make it another thing's. */
 static const char qualifiers[] = " min minimum start initial julia seed pixel screen window mouse "
                                  "delta left right top bottom log log2 log10 ln average total "
-                                 "skipped reference font color colour palette slope light ";
+                                 "skipped reference font color colour palette slope light step "
+                                 "compressed uncompressed line ";
 
 struct words {
     struct word {
@@ -96,9 +98,23 @@ static enum mr_meaning qualify(const struct words *words, size_t index, bool fir
     if (is_part && before != meaning && (before == MR_MEANS_RE || before == MR_MEANS_IM)) {
         return meaning == MR_MEANS_IM ? MR_MEANS_CENTER : MR_MEANS_IM; /* "(x, y) =" */
     }
+    if (is_part && !word->opens_clause && (before == MR_MEANS_SPAN || before == MR_MEANS_WIDTH)) {
+        return meaning == MR_MEANS_RE ? MR_MEANS_WIDTH : MR_MEANS_SPAN; /* "span_x" */
+    }
+    bool is_side = meaning == MR_MEANS_SPAN || meaning == MR_MEANS_WIDTH;
+    if (is_side && index > 0 && is_in(" half ", word[-1].text)) {
+        return meaning == MR_MEANS_SPAN ? MR_MEANS_RADIUS : MR_MEANS_HALF_WIDTH;
+    }
+    if (is_side && !word->opens_clause) {
+        if (before == MR_MEANS_RE || before == MR_MEANS_IM) {
+            return before == MR_MEANS_RE ? MR_MEANS_WIDTH : MR_MEANS_SPAN;
+        }
+        meaning = is_in(" horizontal ", word[-1].text) ? MR_MEANS_WIDTH : meaning;
+    }
     for (; !word->opens_clause; word--) {
         const char *text = word[-1].text;
-        if (is_in(qualifiers, text) || (is_part && is_in(" max maximum size ", text))) {
+        if (is_in(qualifiers, text) ||
+            (is_part && is_in(" max maximum size scale radius ", text))) {
             return MR_MEANS_OTHER;
         }
         if (meaning == MR_MEANS_RADIUS && is_in(" escape bailout ", text)) {
@@ -141,6 +157,9 @@ struct mr_coordinate_label mr_coordinate_label_before(const char *start, const c
     }
     if (end > start && end[-1] == '@') { /* as in "a + bi @ 1e-9" */
         return (struct mr_coordinate_label){MR_MEANS_RADIUS, "@", false};
+    }
+    if (label.firm && end - start >= 2 && end[-1] == 'e' && strchr("?&", end[-2])) {
+        return (struct mr_coordinate_label){MR_MEANS_POWER, "e", true}; /* a link's exponent */
     }
     const char *first = end;
     while (first > start && first[-1] != '\n' && end - first < MOST_LABEL_BYTES) {

@@ -20,7 +20,9 @@ enum mr_meaning {
     MR_MEANS_ZOOM,
     MR_MEANS_RADIUS,
     MR_MEANS_WIDTH,
-    MR_MEANS_SCALE, /* a zoom to some programs, and a span to others */
+    MR_MEANS_HALF_WIDTH,
+    MR_MEANS_DEPTH, /* a zoom, if it is too large to count iterations or doublings */
+    MR_MEANS_SCALE, /* a zoom, a span, a radius or a pixel, as each program has it */
     MR_MEANS_LIMIT,
     MR_MEANS_ANGLE,
     MR_MEANS_BAILOUT,

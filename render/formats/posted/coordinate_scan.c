@@ -14,14 +14,40 @@
 
 /* None grows. */
 static const char *const markup[][2] = {
-    {"<sup>", "^"},       {"</sup>", ""},    {"<br>", " "},     {"<b>", ""},
-    {"</b>", ""},         {"<i>", ""},       {"</i>", ""},      {"&minus;", "-"},
-    {"&times;", "*"},     {"&nbsp;", " "},   {"&amp;", "&"},    {"&quot;", "\""},
-    {"\\times", "*"},     {"\\cdot", "*"},   {"\\approx", "~"}, {"\\,", " "},
-    {"\u2018", "'"},      {"\u2019", "'"},   {"\u201C", "\""},  {"\u201D", "\""},
-    {"Decimal(", "("},    {"mpf(", "("},     {"mpfr(", "("},    {"&ndash;", "-"},
-    {"&#8722;", "-"},     {"&#x2212;", "-"}, {"&#8211;", "-"},  {"%E2%88%92", "-"},
-    {"\\mathrm{i}", "i"}, {"*^", "e"},       {"\u2264", "<"},
+    {"<sup>", "^"},
+    {"</sup>", ""},
+    {"<br>", " "},
+    {"<b>", ""},
+    {"</b>", ""},
+    {"<i>", ""},
+    {"</i>", ""},
+    {"&minus;", "-"},
+    {"&times;", "*"},
+    {"&nbsp;", " "},
+    {"&amp;", "&"},
+    {"&quot;", "\""},
+    {"\\times", "*"},
+    {"\\cdot", "*"},
+    {"\\approx", "~"},
+    {"\\,", " "},
+    {"\u2018", "'"},
+    {"\u2019", "'"},
+    {"\u201C", "\""},
+    {"\u201D", "\""},
+    {"Decimal(", "("},
+    {"mpf(", "("},
+    {"mpfr(", "("},
+    {"&ndash;", "-"},
+    {"&#8722;", "-"},
+    {"&#x2212;", "-"},
+    {"&#8211;", "-"},
+    {"%E2%88%92", "-"},
+    {"\\mathrm{i}", "i"},
+    {"*^", "e"},
+    {"\u2264", "<"},
+    /* a minus sign and an en dash in UTF-8, read as Windows-1252 */
+    {"\u00E2\u02C6\u2019", "-"},
+    {"\u00E2\u20AC\u201C", "-"},
 };
 
 static void undo_markup(const char *at, char *out)
@@ -77,6 +103,10 @@ static const char *back_over(const char *start, const char *at, const char *set)
 static const char *next_number(const char *at)
 {
     while (*at && !mr_loose_number_starts(at)) {
+        if (strncmp(at, "..", 2) == 0) {
+            at += 2;
+            continue;
+        }
         bool is_name =
             is_word_part(*at) && !(is_one_of(*at, "ij") && mr_loose_number_starts(at + 1));
         for (at++; is_name && (is_word_part(*at) || (*at == '.' && mr_loose_number_starts(at)));) {
@@ -131,7 +161,9 @@ static const char *skip_junk(const char *at, enum mr_meaning meaning)
     size_t signs = strspn(next, alone ? "xXeE*^/<" : "xXeE*^");
     const char *operand = next + signs + strspn(next + signs, BLANKS);
     operand += is_one_of(*next, "eE") && is_one_of(*operand, "+-");
-    bool computes = (signs == 1 || *next == '<') && isdigit((unsigned char)*operand);
+    bool is_name = next > at && isalpha((unsigned char)*next) && isdigit((unsigned char)next[1]) &&
+                   is_one_of(next[2 + strspn(next + 2, BLANKS)], ":="); /* as in "x1 =" */
+    bool computes = (signs == 1 || *next == '<') && isdigit((unsigned char)*operand) && !is_name;
     bool scales = skip_unit(at, radians) != at ||
                   memmem(next, strspn(next, LETTERS), "illion", 6) ||
                   (meaning >= MR_MEANS_SPAN && skip_unit(at, factors) != at);
@@ -142,19 +174,21 @@ static const char *skip_junk(const char *at, enum mr_meaning meaning)
 }
 
 static void read_value(struct mr_scanned_number *number, const char *digits, bool negative,
-                       bool may_be_group)
+                       bool may_be_group, bool opens_bracket)
 {
     static const char *const imaginary_units[] = {"i", "j", "im", NULL};
     static const char *const zoom_units[] = {"zoom", "magnification", "x", NULL};
     static const char *const limit_units[] = {"iterations", "iters", NULL};
     enum mr_meaning meaning = number->label.meaning;
+    if (opens_bracket && (meaning == MR_MEANS_RE || meaning == MR_MEANS_IM)) {
+        meaning = MR_MEANS_NOTHING; /* a comma may follow, as in "x = [-2,1]" */
+    }
     bool alone = meaning >= MR_MEANS_RE;
     negative &= !(number->dashed && meaning >= MR_MEANS_SPAN); /* as in "Zoom - 1e6" */
     number->text[0] = '-';
     struct mr_loose_number loose = {.plain = number->text + negative};
     mr_loose_number_read(&loose, digits, alone);
     number->has_point = loose.has_point;
-    number->joined = loose.joined;
     const char *end = loose.end;
     end += is_one_of(*end, meaning >= MR_MEANS_SPAN ? "xXfL" : "fL") && !is_word_part(end[1]) &&
            !isdigit((unsigned char)end[1 + strspn(end + 1, BLANKS)]);
@@ -199,7 +233,7 @@ static bool joins_range(const char *gap, const char *end)
 
 static void relate(const char *text, struct mr_scanned_number *number)
 {
-    const struct mr_scanned_number *before = number - 1;
+    struct mr_scanned_number *before = number - 1;
     size_t length = (size_t)(number->start - before->end);
     bool is_complex = number->imaginary != before->imaginary;
     bool slashes = before->has_point && number->has_point;
@@ -216,6 +250,7 @@ static void relate(const char *text, struct mr_scanned_number *number)
                        (fills_line(text, number) &&
                         (fills_line(text, before) || before->label.meaning == MR_MEANS_CENTER)));
     number->ends_range = joins_range(before->end, number->start);
+    before->follows &= !(number->ends_range && memchr(before->end, '<', length));
     number->summed = is_sum && !is_complex && !has_comma;
     number->dashed &= !(number->follows && is_complex);
     number->stray = adjacent && number->line == before->line + 1 && fills_line(text, number) &&
@@ -253,7 +288,8 @@ bool mr_coordinate_scan_init(struct mr_coordinate_scan *scan, const char *text,
         number->label = mr_coordinate_label_before(gap, number->start);
         bool may_be_group = scan->count > 1 && digits == gap + 1 && !number[-1].has_point &&
                             strspn(digits, "0123456789") == 3; /* as in "5,500 iterations" */
-        read_value(number, digits, negative, may_be_group);
+        read_value(number, digits, negative, may_be_group,
+                   number->start > gap && is_one_of(number->start[-1], "(["));
         if (scan->count > 1) {
             relate(scan->text, number);
         }
@@ -261,6 +297,16 @@ bool mr_coordinate_scan_init(struct mr_coordinate_scan *scan, const char *text,
         gap = number->end;
     }
     return true;
+}
+
+size_t mr_coordinate_scan_list_length(const struct mr_coordinate_scan *scan,
+                                      const struct mr_scanned_number *first)
+{
+    size_t length = 1;
+    while (first + length < scan->numbers + scan->count && first[length].follows) {
+        length++;
+    }
+    return length;
 }
 
 void mr_coordinate_scan_destroy(struct mr_coordinate_scan *scan)

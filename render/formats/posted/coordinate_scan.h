@@ -14,7 +14,6 @@ struct mr_scanned_number {
     const char *start, *end; /* in the scan's text, from its sign to its unit */
     unsigned line;
     bool has_point, imaginary, malformed;
-    bool joined;     /* see loose_number.h */
     bool dashed;     /* a dash stands before it that may or may not be its sign */
     bool follows;    /* the number before it, as in "a, b" or "a + bi", with no label between */
     bool summed;     /* it follows as in "a + b", with no i on either */
@@ -34,5 +33,9 @@ struct mr_coordinate_scan {
 bool mr_coordinate_scan_init(struct mr_coordinate_scan *scan, const char *text,
                              struct mr_error *error);
 void mr_coordinate_scan_destroy(struct mr_coordinate_scan *scan);
+
+/* How many numbers the list has from this one on, each of which `follows` the last. */
+size_t mr_coordinate_scan_list_length(const struct mr_coordinate_scan *scan,
+                                      const struct mr_scanned_number *first);
 
 #endif

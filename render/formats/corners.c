@@ -1,4 +1,4 @@
-#include "render/formats/fractint_corners.h"
+#include "render/formats/corners.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -79,22 +79,13 @@ static bool place(struct mr_view *view, mpfr_t *parts, int places, struct mr_err
                   MR_FAIL(error, "their height: %s", error->message));
 }
 
-bool mr_fractint_corners_read(struct mr_reader *reader, struct mr_setting corners)
+static bool read_parts(struct mr_reader *reader, const struct mr_setting *texts, bool orients)
 {
-    struct mr_setting texts[PART_COUNT];
-    size_t count = mr_reader_split(corners, "/", texts, PART_COUNT);
-    if (count == X3) {
-        texts[X3] = texts[X0];
-        texts[Y3] = texts[Y0];
-    } else if (count != PART_COUNT) {
-        mr_error_set(reader->error, "it needs 4 or 6 numbers, and has %zu", count);
-        return mr_reader_blame(reader, corners);
-    }
     double most_places = 0;
     for (size_t i = 0; i < PART_COUNT; i++) {
         double value = 0;
         if (!mr_number_read(texts[i].text, -MR_MAX_EXTENT, MR_MAX_EXTENT, &value, reader->error)) {
-            return mr_reader_blame(reader, corners);
+            return mr_reader_blame(reader, texts[i]);
         }
         most_places = fmax(most_places, decimal_places(texts[i].text));
     }
@@ -105,11 +96,31 @@ bool mr_fractint_corners_read(struct mr_reader *reader, struct mr_setting corner
         mpfr_set_str(parts[i], texts[i].text, 10, MPFR_RNDN);
     }
     bool ok = place(&reader->location->view, parts, places, reader->error);
-    if (ok) {
-        orient(reader, parts, corners.line);
+    if (ok && orients) {
+        orient(reader, parts, texts->line);
     }
     for (size_t i = 0; i < PART_COUNT; i++) {
         mpfr_clear(parts[i]);
     }
-    return ok || mr_reader_blame(reader, corners);
+    return ok || mr_reader_blame(reader, texts[Y0]);
+}
+
+bool mr_corners_read_fractint(struct mr_reader *reader, struct mr_setting corners)
+{
+    struct mr_setting texts[PART_COUNT];
+    size_t count = mr_reader_split(corners, "/", texts, PART_COUNT);
+    if (count == X3) {
+        texts[X3] = texts[X0];
+        texts[Y3] = texts[Y0];
+    } else if (count != PART_COUNT) {
+        mr_error_set(reader->error, "it needs 4 or 6 numbers, and has %zu", count);
+        return mr_reader_blame(reader, corners);
+    }
+    return read_parts(reader, texts, true);
+}
+
+bool mr_corners_read_bounds(struct mr_reader *reader, const struct mr_setting ends[4])
+{
+    const struct mr_setting texts[] = {ends[X0], ends[X1], ends[Y0], ends[Y1], ends[X0], ends[Y0]};
+    return read_parts(reader, texts, false);
 }
