@@ -5,7 +5,12 @@
 #include "kernels/mandelbrot/cuda/pixel_kernel.cuh"
 #include "kernels/mandelbrot/deep/perturbation.h"
 
-constexpr int least_blocks = sizeof(mr_real) == 4 ? 12 : 10; /* on one SM: 40 or 48 registers */
+/* The blocks that must fit on one SM. An SM of sm_75 holds only 1024 threads. */
+#if __CUDA_ARCH__ == 750
+constexpr int least_blocks = 1024 / block_threads;
+#else
+constexpr int least_blocks = sizeof(mr_real) == 4 ? 12 : 10; /* 40 or 48 registers */
+#endif
 constexpr uint32_t whole_warp = ~0U;
 constexpr uint32_t rounds_between_clocks = 8;
 constexpr uint32_t most_repeats = 8;
