@@ -10,6 +10,17 @@ product_packages=(build-essential cmake pkg-config libsdl2-dev libsdl2-ttf-dev l
 
 say() { printf 'mandelroll: %s\n' "$*" >&2; }
 
+require_known_packages() {
+    local package lacking=()
+    for package; do
+        apt-cache show "$package" 2>/dev/null | grep '^Package:' >/dev/null || lacking+=("$package")
+    done
+    ((${#lacking[@]})) || return 0
+    say "nothing was installed, since this release has no package named: ${lacking[*]}"
+    say "the supported releases are Debian 12 and later, and Ubuntu 24.04 and later with universe enabled"
+    exit 1
+}
+
 install_packages() {
     if ! command -v dpkg-query >/dev/null; then
         say "this is not Debian; the build needs the equivalents of: $*"
@@ -21,7 +32,7 @@ install_packages() {
             missing+=("$package")
     done
     ((${#missing[@]})) || return 0
-    say "installing Debian packages: ${missing[*]}"
+    say "these packages are needed: ${missing[*]}"
     if ((EUID)); then
         if ! command -v sudo >/dev/null; then
             say "there is no sudo; as root, run: apt-get install ${missing[*]}"
@@ -29,7 +40,12 @@ install_packages() {
         fi
         as_root=(sudo)
     fi
-    "${as_root[@]}" apt-get update -qq >&2 || say "could not update the package lists; trying anyway"
+    if "${as_root[@]}" apt-get update -qq >&2; then
+        require_known_packages "${missing[@]}"
+    else
+        say "could not update the package lists; trying anyway"
+    fi
+    say "installing them"
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
 }

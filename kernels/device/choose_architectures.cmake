@@ -45,13 +45,6 @@ endfunction()
 
 # Sets CMAKE_CUDA_ARCHITECTURES unless the user has, and MR_ARCHITECTURES_SUMMARY.
 function(mr_choose_architectures nvcc)
-  set(fallback 90-real 75-virtual)
-  # A build folder may hold the fallback in its cache, where no user put it.
-  get_property(help CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING)
-  if(help STREQUAL "CUDA architectures" AND CMAKE_CUDA_ARCHITECTURES STREQUAL fallback)
-    unset(CMAKE_CUDA_ARCHITECTURES CACHE)
-  endif()
-
   mr_list_cards()
   set(fitting "")
   foreach(card IN LISTS cards)
@@ -76,7 +69,7 @@ function(mr_choose_architectures nvcc)
     set(chosen "${fitting}")
     set(reason "to suit this machine")
     if(NOT fitting)
-      set(chosen "${fallback}")
+      set(chosen 90-real 75-virtual)
       set(reason "since no usable card was found")
     endif()
     set(CMAKE_CUDA_ARCHITECTURES "${chosen}" PARENT_SCOPE)

@@ -23,8 +23,14 @@ function(mr_try_nvcc nvcc)
     RESULT_VARIABLE status OUTPUT_QUIET ERROR_VARIABLE complaint)
   set(problem "" PARENT_SCOPE)
   if(complaint MATCHES "exception specification is incompatible[^(]*(cospi|sinpi|rsqrt)")
-    string(CONCAT cure "${nvcc} is too old for this system's glibc (2.41 or later), whose math headers clash "
-      "with its own. Another g++ will not help: install a newer CUDA Toolkit, 13.0 at least.")
+    set(glibc 2.41)
+    set(toolkit 13.0)
+    if(complaint MATCHES "exception specification is incompatible[^(]*rsqrt")
+      set(glibc 2.42)
+      set(toolkit 13.2)
+    endif()
+    string(CONCAT cure "${nvcc} is too old for this system's glibc (${glibc} or later), whose math headers clash "
+      "with its own. Another g++ will not help: install a newer CUDA Toolkit, ${toolkit} at least.")
     set(problem "${cure}" PARENT_SCOPE)
   elseif(NOT status EQUAL 0)
     set(problem "${nvcc} cannot compile; CUDAHOSTCXX can name a g++ that it takes.\n${complaint}"

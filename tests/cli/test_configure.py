@@ -1,4 +1,4 @@
-"""The build's choice of a toolkit and of architectures, with stand-ins for nvcc and nvidia-smi."""
+"""The build's choice of a toolkit, architectures and packages, with stand-ins for the tools."""
 import os
 import shutil
 import sys
@@ -54,8 +54,11 @@ class Configure(Case):
 
     def test_a_clash_with_glibc_asks_for_a_newer_toolkit(self):
         said = self.configure(CUDACXX=self.nvcc(release="12.9", compiles=f"echo '{GLIBC}' >&2; exit 2"))
-        self.assertRegex(said, "glibc .*newer CUDA Toolkit")
+        self.assertRegex(said, "glibc .2.41 .*newer CUDA Toolkit, 13.0 ")
         self.assertNotIn("CUDAHOSTCXX", said)
+        both = f"{GLIBC}\n{GLIBC.replace('cospi', 'rsqrt')}"
+        said = self.configure(CUDACXX=self.nvcc(release="12.9", compiles=f"echo '{both}' >&2; exit 2"))
+        self.assertRegex(said, "glibc .2.42 .*newer CUDA Toolkit, 13.2 ")
 
     def test_an_old_nvcc_hides_no_good_one(self):
         self.nvcc(release="11.5")
@@ -67,9 +70,6 @@ class Configure(Case):
         self.script("bin/nvidia-smi", "echo NVML library version: 580.9; exit 18")
         self.assertRegex(self.configure(), "Back ends: CPU, and CUDA .* 90-real 75-virtual, since no usable card")
         self.cards(8.6, 12.0, 8.6)
-        self.assertIn("ON [86;120]", self.configure(fresh=False))
-        with open(self.folder / "out/CMakeCache.txt", "a") as cache:
-            cache.write("//CUDA architectures\nCMAKE_CUDA_ARCHITECTURES:STRING=90-real;75-virtual\n")
         self.assertIn("ON [86;120]", self.configure(fresh=False))
 
     def test_the_user_s_choice_stands_with_a_warning_if_it_lacks_the_card(self):
@@ -87,6 +87,27 @@ class Configure(Case):
             self.nvcc(codes=codes)
             self.cards(card)
             self.assertRegex(self.configure(), "(?s)" + words)
+
+
+class Packages(Case):
+    def install(self, status, *packages):
+        """The release has only `present` and `known`, and the first is installed. Gives what was said and done."""
+        for name, text in [("dpkg-query", 'case "$*" in *present) echo installed;; esac'), ("sudo", '"$@"'),
+                           ("apt-cache", 'case $2 in known) echo Package: known;; virtual) ;; *) exit 100;; esac'),
+                           ("apt-get", 'echo "$*" >>done')]:
+            (self.folder / name).write_text(f"#!/bin/sh\n{text}\n")
+            (self.folder / name).chmod(0o755)
+        result = self.call("-c", 'set -euo pipefail; . "$0"; install_packages "$@"', ROOT / "app/setup.sh", *packages,
+                           program="bash", status=status, env={"PATH": f"{self.folder}:{os.environ['PATH']}"})
+        return result.stderr, (self.folder / "done").read_text()
+
+    def test_a_release_that_lacks_a_package_is_told_before_anything_is_installed(self):
+        said, done = self.install(1, "present", "known", "libtomlplusplus-dev", "virtual")
+        self.assertRegex(said, "no package named: libtomlplusplus-dev virtual\n.*Debian 12.*Ubuntu 24.04")
+        self.assertNotIn("install", done)
+
+    def test_only_what_is_missing_is_installed(self):
+        self.assertRegex(self.install(0, "present", "known")[1], r"\ninstall .*recommends known\n$")
 
 
 main()
