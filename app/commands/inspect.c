@@ -42,9 +42,7 @@ static bool check_usage(const struct mr_options *options, struct mr_error *error
         return MR_FAIL(error, "%.200s is compiled already, and takes no compiler options",
                        operands->items[0]);
     }
-    struct mr_compile_options ours = *compile;
-    ours.extra.count = 0; /* build_flags.h sorts those */
-    return mr_compile_options_check(&ours, error);
+    return mr_compile_options_check(compile, error);
 }
 
 static bool read_sizes(struct mr_block_sizes *sizes, const struct mr_sweep_options *given,

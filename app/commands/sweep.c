@@ -6,6 +6,7 @@
 #include "app/sweep/outputs.h"
 #include "app/sweep/search.h"
 #include "app/sweep/target_loop.h"
+#include "app/toolchain/gpu_arch.h"
 #include "app/toolchain/project/build_flags.h"
 
 /* Fails only if a card was asked for by name. */
@@ -46,8 +47,7 @@ static void note_missing_flags(struct mr_sweep *sweep)
 static enum mr_exit prepare(struct mr_sweep *sweep, const struct mr_compile_options *options)
 {
     struct mr_error error;
-    if (!find_gpu(sweep, &error) ||
-        !mr_compiler_open(&sweep->compiler, options, sweep->has_gpu ? &sweep->device : NULL,
+    if (!mr_compiler_open(&sweep->compiler, options, sweep->has_gpu ? &sweep->device : NULL,
                           &error) ||
         !mr_build_variants_original(sweep, &error)) {
         if (sweep->original.compiled.rejected) {
@@ -81,8 +81,14 @@ static enum mr_exit run(struct mr_sweep *sweep, struct mr_sweep_outputs *outputs
 {
     struct mr_error error;
     if (!mr_plan_read(&sweep->plan, options, &error) ||
-        !mr_build_flags_read(flags, &options->compile, options->compile.build, sweep->plan.path,
-                             &error) ||
+        !mr_compile_options_check(&options->compile, &error)) {
+        return mr_complain(&error, MR_EXIT_USAGE);
+    }
+    if (!find_gpu(sweep, &error)) {
+        return mr_complain(&error, MR_EXIT_FAILED);
+    }
+    if (!mr_build_flags_read(flags, &options->compile, options->compile.build, sweep->plan.path,
+                             sweep->has_gpu ? mr_gpu_arch(&sweep->device) : 0, &error) ||
         !mr_compile_options_check(&flags->options, &error)) {
         return mr_complain(&error, MR_EXIT_USAGE);
     }

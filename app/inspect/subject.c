@@ -103,7 +103,7 @@ static bool load_source(struct mr_subject *subject, const char *path,
                         const struct mr_compile_options *options, struct mr_error *error)
 {
     struct mr_build_flags flags;
-    bool ok = mr_build_flags_read(&flags, options, options->build, path, error);
+    bool ok = mr_build_flags_read(&flags, options, options->build, path, 0, error);
     if (ok) {
         mr_build_flags_say(&flags);
     }

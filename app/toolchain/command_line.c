@@ -11,55 +11,72 @@
 #include "app/support/scratch_folder.h"
 #include "app/support/text.h"
 #include "app/toolchain/compile_child.h"
-#include "kernels/portable.h"
-#include "render/support/text_file.h"
+#include "app/toolchain/flags/nvcc_flags.h"
 
-#define MACROS_FILE "macros"
+#define HOST_OPTIONS_FILE "host-options"
+#define MAX_FOLDERS 3000 /* nvcc lists them in one argument to a shell, of at most 128 KiB */
 #define PLAIN_SIGNS "_+-=,.:/@% "
-#define MAX_OPTIONS_FILE_BYTES (1U << 20)
-#define MAX_OPTIONS_FILES 32
 
 struct builder {
     struct mr_command_line *line;
     bool is_nvcc;
-    FILE *macros; /* a response file of gcc's and clang's */
-    int options_files;
+    GString *host_options; /* a response file, which gcc or clang reads itself */
     struct mr_error *error;
 };
 
 /* Takes the argument over. */
-static bool add(struct builder *builder, char *argument)
+static void add(struct builder *builder, char *argument)
 {
-    return mr_text_list_add(&builder->line->items, &builder->line->count, argument, builder->error);
+    g_ptr_array_add(builder->line->words, argument);
 }
 
-/* The one way for the user's text into nvcc's arguments. */
-static bool add_plain(struct builder *builder, const char *before, const char *text)
+static bool check_plain(struct builder *builder, const char *text)
 {
     for (const char *at = text; builder->is_nvcc && *at; at++) {
         if (isascii(*at) && !isalnum((unsigned char)*at) && !strchr(PLAIN_SIGNS, *at)) {
             return MR_FAIL(builder->error,
-                           "nvcc would give its shell the %c in '%.200s'; only macros and folders "
-                           "may hold any character",
+                           "nvcc would give its shell the %c in '%.200s'; only macros, folders and "
+                           "-Xcompiler may hold any character",
                            *at, text);
         }
     }
-    return add(builder, mr_text_format("%s%s", before, text));
+    return true;
+}
+
+static bool add_plain(struct builder *builder, const char *before, const char *text)
+{
+    add(builder, g_strconcat(before, text, NULL));
+    return check_plain(builder, text);
+}
+
+/* One option for another of nvcc's stages, which nvcc would split at a bare comma. */
+static bool add_tool_option(struct builder *builder, const char *flag, const char *text)
+{
+    GString *word = g_string_new(NULL);
+    g_string_printf(word, "%s=%s", flag, text);
+    g_string_replace(word, ",", builder->is_nvcc ? "\\," : ",", 0);
+    add(builder, g_string_free(word, false));
+    return check_plain(builder, text);
+}
+
+static void add_host_option(struct builder *builder, const char *before, const char *text)
+{
+    g_string_append(builder->host_options, before);
+    for (; *text; text++) {
+        g_string_append_printf(builder->host_options, "\\%c", *text);
+    }
+    g_string_append_c(builder->host_options, '\n');
 }
 
 static bool add_macro(struct builder *builder, const char *flag, const char *text)
 {
-    if (!*text) {
+    if (!text || !*text) {
         return MR_FAIL(builder->error, "%s needs a macro's name", flag);
     }
     if (!builder->is_nvcc) {
         return add_plain(builder, flag, text);
     }
-    fputs(flag, builder->macros);
-    for (; *text; text++) {
-        fprintf(builder->macros, "\\%c", *text);
-    }
-    fputc('\n', builder->macros);
+    add_host_option(builder, flag, text);
     return true;
 }
 
@@ -70,6 +87,10 @@ static bool add_alias(struct builder *builder, const char *flag, const char *fol
     struct mr_command_line *line = builder->line;
     char real[PATH_MAX];
     struct stat status;
+    if (line->aliases->count > MAX_FOLDERS) {
+        return MR_FAIL(builder->error, "a compile can have at most %d include folders",
+                       MAX_FOLDERS);
+    }
     if (!realpath(folder, real) || stat(real, &status) != 0) {
         return MR_FAIL(builder->error, "%s %s: %s", flag, folder, strerror(errno));
     }
@@ -90,12 +111,6 @@ static bool add_folder(struct builder *builder, const char *flag, const char *fo
     return add_alias(builder, flag, folder, builder->line->mirror, "");
 }
 
-/* The compiler passes over such a folder if it is not there, and build systems count on that. */
-static bool add_system_folder(struct builder *builder, const char *flag, const char *folder)
-{
-    return access(folder, F_OK) != 0 || add_folder(builder, flag, folder);
-}
-
 /* It keeps its own name, which tells what a program is. One that is not here is searched for. */
 static bool add_file(struct builder *builder, const char *flag, const char *path)
 {
@@ -108,7 +123,7 @@ static bool add_file(struct builder *builder, const char *flag, const char *path
         return add_alias(builder, flag, path, mirror, "");
     }
     if (!exists || (name == path && !is_header)) {
-        return add(builder, strdup(flag)) && add_plain(builder, "", path);
+        return add_plain(builder, is_header ? "-include=" : "-ccbin=", path);
     }
     char folder[PATH_MAX];
     char below[NAME_MAX + 2];
@@ -117,145 +132,37 @@ static bool add_file(struct builder *builder, const char *flag, const char *path
     return add_alias(builder, flag, folder, mirror, below);
 }
 
-/*
- * Cuts off the text before the first separator, as nvcc would: double quotes protect separators,
- * and a backslash protects one of those or a quote. `rest` becomes NULL at the end.
- */
-static char *take_part(char **rest, const char *separators, bool keeps_quotes)
+/* One word of build_flags.h, which has its value attached. */
+static bool add_extra(struct builder *builder, const char *word)
 {
-    char *part = *rest;
-    char *to = part;
-    char *from = part;
-    for (bool quoted = false; *from && (quoted || !strchr(separators, *from)); from++) {
-        bool escapes = *from == '\\' && from[1] && (from[1] == '"' || strchr(separators, from[1]));
-        bool is_quote = *from == '"';
-        quoted ^= is_quote;
-        from += escapes;
-        if (keeps_quotes || !is_quote) {
-            *to++ = *from;
-        }
+    struct mr_nvcc_flag flag = mr_nvcc_flag_read(word, "");
+    switch (flag.kind) {
+    case MR_FLAG_MACRO:
+        return add_macro(builder, flag.name, flag.value);
+    case MR_FLAG_FOLDER:
+        return add_folder(builder, flag.name, flag.value);
+    case MR_FLAG_SYSTEM_FOLDER: /* compilers pass over one that is absent, and builds count on it */
+        return access(flag.value, F_OK) != 0 ||
+               add_folder(builder, builder->is_nvcc ? flag.name : "-I", flag.value);
+    case MR_FLAG_HEADER:
+    case MR_FLAG_HOST_COMPILER:
+        return add_file(builder, flag.name, flag.value);
+    case MR_FLAG_HOST_OPTIONS:
+        add_host_option(builder, "", flag.value);
+        return true;
+    case MR_FLAG_TOOL_OPTIONS:
+        return add_tool_option(builder, flag.name, flag.value);
+    default:
+        return add_plain(builder, "", word);
     }
-    *rest = *from ? from + 1 : NULL;
-    *to = '\0';
-    return part;
 }
 
-static bool add_extras(struct builder *builder, const char *const *extras, size_t count);
-
-bool mr_options_file_read(const char *path, int *files_read, char ***words, size_t *count,
-                          struct mr_error *error)
+static void add_fixed(struct builder *builder, const char *text)
 {
-    if (++*files_read > MAX_OPTIONS_FILES) {
-        return MR_FAIL(error, "-optf %s: the limit is %d such files", path, MAX_OPTIONS_FILES);
+    g_auto(GStrv) words = g_strsplit(text, " ", 0);
+    for (char **word = words; *word; word++) {
+        add(builder, g_strdup(*word));
     }
-    char *text = mr_text_file_read(path, MAX_OPTIONS_FILE_BYTES, error);
-    bool ok = text || MR_FAIL(error, "-optf %s: %s", path, error->message);
-    for (char *rest = text; ok && rest;) {
-        const char *word = take_part(&rest, " \t\r\n", false);
-        ok = !*word || mr_text_list_add(words, count, strdup(word), error);
-    }
-    free(text);
-    return ok;
-}
-
-static bool add_options_file(struct builder *builder, const char *flag, const char *path)
-{
-    (void)flag;
-    char **words = NULL;
-    size_t count = 0;
-    bool ok = mr_options_file_read(path, &builder->options_files, &words, &count, builder->error) &&
-              add_extras(builder, (const char *const *)words, count);
-    mr_text_list_destroy(words, count);
-    return ok;
-}
-
-/* The options after -- whose values are lists of paths or macros. */
-static const struct list_option {
-    const char *flag, *long_flag;
-    bool (*add)(struct builder *builder, const char *flag, const char *value);
-} list_options[] = {
-    {"-D", "--define-macro", add_macro},
-    {"-U", "--undefine-macro", add_macro},
-    {"-I", "--include-path", add_folder},
-    {"-isystem", "--system-include", add_system_folder},
-    {"-include", "--pre-include", add_file},
-    {"-ccbin", "--compiler-bindir", add_file},
-    {"-optf", "--options-file", add_options_file},
-};
-
-/* `value` becomes what is attached to the flag, or NULL. */
-static const struct list_option *find_option(const char *extra, const char **value)
-{
-    size_t length = strcspn(extra, "=");
-    for (size_t i = 0; i < MR_COUNT(list_options); i++) {
-        const struct list_option *option = &list_options[i];
-        if (mr_text_among(extra, length, option->flag) ||
-            mr_text_among(extra, length, option->long_flag)) {
-            *value = extra[length] ? extra + length + 1 : NULL;
-            return option;
-        }
-        if (!option->flag[2] && mr_text_starts(extra, option->flag)) {
-            *value = extra + 2;
-            return option;
-        }
-    }
-    return NULL;
-}
-
-/* A path that exists is one path, whatever commas it has. */
-static bool add_list(struct builder *builder, const struct list_option *option, const char *value)
-{
-    bool is_macro = option->add == add_macro;
-    if (!builder->is_nvcc || (!is_macro && access(value, F_OK) == 0)) {
-        return option->add(builder, option->flag, value);
-    }
-    char *copy = strdup(value);
-    bool ok = copy || MR_FAIL(builder->error, "out of memory");
-    for (char *rest = copy; ok && rest;) {
-        ok = option->add(builder, option->flag, take_part(&rest, ",", is_macro));
-    }
-    free(copy);
-    return ok;
-}
-
-static bool add_extras(struct builder *builder, const char *const *extras, size_t count)
-{
-    bool ok = true;
-    bool is_forwarded = false; /* the value of an option such as -Xcompiler */
-    for (size_t i = 0; ok && i < count; i++) {
-        const char *extra = extras[i];
-        const char *value = NULL;
-        const struct list_option *option = is_forwarded ? NULL : find_option(extra, &value);
-        is_forwarded = mr_text_among(extra, strlen(extra),
-                                     "-Xcompiler --compiler-options -Xptxas --ptxas-options");
-        if (option && !value && i + 1 < count) {
-            value = extras[++i];
-        }
-        ok = option && value ? add_list(builder, option, value) : add_plain(builder, "", extra);
-    }
-    return ok;
-}
-
-static bool add_fixed(struct builder *builder, const char *words)
-{
-    bool ok = true;
-    for (size_t length = 0; ok && *words; words += length + (words[length] == ' ')) {
-        length = strcspn(words, " ");
-        ok = add(builder, strndup(words, length));
-    }
-    return ok;
-}
-
-static bool add_nvcc_start(struct builder *builder)
-{
-    const struct mr_compiler *compiler = builder->line->compiler;
-    return add(builder, strdup(compiler->program)) &&
-           add_fixed(builder, compiler->ptx_only ? "-ptx -o " MR_ALIAS_OF_SCRATCH "/" MR_PTX_FILE
-                                                 : "-cubin -o " MR_ALIAS_OF_SCRATCH
-                                                   "/" MR_CUBIN_FILE) &&
-           add_fixed(builder, "-x cu " MR_ALIAS_OF_SOURCE " --keep --keep-dir=" MR_ALIAS_OF_SCRATCH
-                              " -Xcompiler @" MR_ALIAS_OF_SCRATCH "/" MACROS_FILE) &&
-           (!compiler->host || add_file(builder, "-ccbin", compiler->host));
 }
 
 /* Those after -- come last, so that one with no value cannot take an option of ours for it. */
@@ -263,10 +170,17 @@ static bool add_all(struct builder *builder, const char *own_folder)
 {
     const struct mr_compiler *compiler = builder->line->compiler;
     const struct mr_compile_options *options = &compiler->options;
-    const char *kind = compiler->ptx_only ? "compute" : "sm";
-    bool ok = (!builder->is_nvcc || add_nvcc_start(builder)) &&
-              add(builder, mr_text_format("-arch=%s%s", kind, strchr(compiler->arch, '_'))) &&
-              add_fixed(builder, "-lineinfo --ptxas-options=-v") &&
+    add(builder, g_strdup(compiler->program));
+    if (builder->is_nvcc) {
+        add_fixed(builder, compiler->ptx_only ? "-ptx -o " MR_ALIAS_OF_SCRATCH "/" MR_PTX_FILE
+                                              : "-cubin -o " MR_ALIAS_OF_SCRATCH "/" MR_CUBIN_FILE);
+        add_fixed(builder, "-x cu " MR_ALIAS_OF_SOURCE " --keep --keep-dir=" MR_ALIAS_OF_SCRATCH
+                           " -Xcompiler @" MR_ALIAS_OF_SCRATCH "/" HOST_OPTIONS_FILE);
+    }
+    add(builder, g_strconcat(compiler->ptx_only ? "-arch=compute" : "-arch=sm",
+                             strchr(compiler->arch, '_'), NULL));
+    add_fixed(builder, "-lineinfo --ptxas-options=-v");
+    bool ok = (!compiler->host || add_file(builder, "-ccbin", compiler->host)) &&
               (!own_folder || add_folder(builder, "-I", own_folder));
     for (size_t i = 0; ok && i < options->includes.count; i++) {
         ok = add_folder(builder, "-I", options->includes.items[i]);
@@ -274,34 +188,31 @@ static bool add_all(struct builder *builder, const char *own_folder)
     for (size_t i = 0; ok && i < options->defines.count; i++) {
         ok = add_macro(builder, "-D", options->defines.items[i]);
     }
-    ok = ok && add_extras(builder, options->extra.items, options->extra.count);
-    if (builder->is_nvcc) {
-        return ok && MR_APPEND(builder->line->items, builder->line->count, builder->error);
+    for (size_t i = 0; ok && i < options->extra.count; i++) {
+        ok = add_extra(builder, options->extra.items[i]);
     }
-    const char *headers = compiler->program;
-    return ok && (!*headers || (add(builder, mr_text_format("-I%s", headers)) &&
-                                add(builder, mr_text_format("-I%s/cccl", headers))));
+    if (*compiler->headers) {
+        add(builder, g_strconcat("-I", compiler->headers, NULL));
+        add(builder, g_strconcat("-I", compiler->headers, "/cccl", NULL));
+    }
+    return ok;
 }
 
 bool mr_command_line_make(struct mr_command_line *line, const char *own_folder,
                           struct mr_error *error)
 {
-    char *macros = NULL;
-    size_t size = 0;
-    struct builder builder = {line, line->compiler->kind == MR_COMPILER_NVCC,
-                              open_memstream(&macros, &size), .error = error};
-    if (!builder.macros) {
-        return MR_FAIL(error, "out of memory");
-    }
-    bool ok = add_all(&builder, own_folder);
-    ok &= fclose(builder.macros) == 0 || MR_FAIL(error, "out of memory");
-    ok = ok && mr_scratch_write(line->scratch, MACROS_FILE, macros, size, error);
-    free(macros);
-    return ok;
+    g_autoptr(GString) host_options = g_string_new("");
+    struct builder builder = {line, line->compiler->kind == MR_COMPILER_NVCC, host_options, error};
+    line->words = g_ptr_array_new_with_free_func(g_free);
+    return add_all(&builder, own_folder) &&
+           mr_scratch_write(line->scratch, HOST_OPTIONS_FILE, host_options->str, host_options->len,
+                            error);
 }
 
 void mr_command_line_destroy(struct mr_command_line *line)
 {
-    mr_text_list_destroy(line->items, line->count);
+    if (line->words) {
+        g_ptr_array_unref(line->words);
+    }
     *line = (struct mr_command_line){0};
 }

@@ -71,8 +71,8 @@ static bool run(struct job *job, struct mr_process *process)
     struct mr_compile_child child = {.is_nvrtc = job->compiler->kind == MR_COMPILER_NVRTC,
                                      .scratch = job->scratch,
                                      .source = job->source,
-                                     .arguments = job->line.items,
-                                     .count = job->line.count,
+                                     .arguments = (char *const *)job->line.words->pdata,
+                                     .count = job->line.words->len,
                                      .limit_s = job->compiler->limit_s};
     return mr_compile_child_run(process, &child, job->error);
 }

@@ -1,11 +1,13 @@
 #include "app/toolchain/compile_child.h"
 
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "app/support/scratch_folder.h"
+#include "app/toolchain/gpu_arch.h"
 #include "app/toolchain/nvrtc.h"
 #include "app/toolchain/path_aliases.h"
 #include "kernels/portable.h"
@@ -39,19 +41,20 @@ bool mr_compile_child_run(struct mr_process *process, const struct mr_compile_ch
     return ok;
 }
 
-bool mr_compile_child_find_nvrtc(char *name, size_t name_size, char headers[PATH_MAX],
-                                 struct mr_error *error)
+bool mr_compile_child_find_nvrtc(const char *arch, char name[48], char library[PATH_MAX],
+                                 char headers[PATH_MAX], struct mr_error *error)
 {
-    const char *arguments[] = {MR_THIS_PROGRAM, FIND_NVRTC_FLAG, NULL};
+    const char *arguments[] = {MR_THIS_PROGRAM, FIND_NVRTC_FLAG, arch, NULL};
     struct mr_process process;
     bool ok = mr_process_run(&process, arguments, FIND_LIMIT_S, error) &&
-              (process.status == 0 ||
+              ((process.status == 0 && process.out_size > 0) ||
                MR_FAIL(error, "NVRTC was not found: install the CUDA Toolkit, 12 or later, or put "
                               "libnvrtc.so on LD_LIBRARY_PATH"));
     if (ok) {
-        char *folder = process.out;
-        snprintf(name, name_size, "%s", strsep(&folder, "\n"));
-        if (!folder || !realpath(folder, headers)) {
+        const char *path = process.out + strlen(process.out) + 1;
+        g_strlcpy(name, process.out, 48);
+        g_strlcpy(library, path, PATH_MAX);
+        if (!realpath(path + strlen(path) + 1, headers)) {
             headers[0] = '\0';
         }
     }
@@ -68,9 +71,9 @@ static bool compile(bool is_nvrtc, const char *scratch, char **arguments, size_t
     if (!source || !mr_path_aliases_activate(scratch, source)) {
         perror("cannot hand the source to the compiler");
     } else if (is_nvrtc) {
-        ok = mr_nvrtc_compile(&(struct mr_nvrtc_job){source, MR_ALIAS_OF_SOURCE,
-                                                     (const char *const *)arguments, count, scratch,
-                                                     MR_PTX_FILE, MR_CUBIN_FILE});
+        ok = mr_nvrtc_compile(&(struct mr_nvrtc_job){arguments[0], source, MR_ALIAS_OF_SOURCE,
+                                                     (const char *const *)arguments + 1, count - 1,
+                                                     scratch, MR_PTX_FILE, MR_CUBIN_FILE});
     } else {
         setenv("TMPDIR", MR_ALIAS_OF_SCRATCH, 1); /* one that is stopped leaves its files behind */
         execv(arguments[0], arguments);
@@ -84,8 +87,8 @@ void mr_compile_child_run_if_called(int argc, char **argv)
 {
     const char *flag = argc > FLAG ? argv[FLAG] : "";
     bool is_nvrtc = strcmp(flag, NVRTC_FLAG) == 0;
-    if (strcmp(flag, FIND_NVRTC_FLAG) == 0) {
-        _exit(!mr_nvrtc_introduce());
+    if (argc > FLAG + 1 && strcmp(flag, FIND_NVRTC_FLAG) == 0) {
+        _exit(!mr_nvrtc_introduce(mr_gpu_arch_from_name(argv[FLAG + 1])));
     }
     if (argc > FIRST_ARGUMENT && (is_nvrtc || strcmp(flag, NVCC_FLAG) == 0)) {
         _exit(!compile(is_nvrtc, argv[SCRATCH], argv + FIRST_ARGUMENT,

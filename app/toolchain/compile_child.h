@@ -15,7 +15,7 @@
 struct mr_compile_child {
     bool is_nvrtc;
     const char *scratch, *source; /* what the aliases lead to: a folder, and a text */
-    char *const *arguments;       /* for nvcc, the program comes first */
+    char *const *arguments;       /* the first is nvcc itself, or the library of NVRTC */
     size_t count;
     double limit_s;
 };
@@ -24,9 +24,9 @@ struct mr_compile_child {
 bool mr_compile_child_run(struct mr_process *process, const struct mr_compile_child *child,
                           struct mr_error *error);
 
-/* Gives its name with its version, and the toolkit's folder of headers, which may be empty. */
-bool mr_compile_child_find_nvrtc(char *name, size_t name_size, char headers[PATH_MAX],
-                                 struct mr_error *error);
+/* Finds the best NVRTC for an architecture such as "sm_90". `headers` may become empty. */
+bool mr_compile_child_find_nvrtc(const char *arch, char name[48], char library[PATH_MAX],
+                                 char headers[PATH_MAX], struct mr_error *error);
 
 /* A program that compiles must begin with this. In such a child, it never returns. */
 void mr_compile_child_run_if_called(int argc, char **argv);

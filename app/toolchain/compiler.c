@@ -14,7 +14,7 @@
 #define OLDEST_CUDA 12
 
 /* How well an nvcc suits: the sum of these. */
-enum { RUNS = 1, IS_RECENT = 2, KNOWS_ARCH = 4 };
+enum { RUNS = 1, SUITS_DRIVER = 2, IS_RECENT = 4, KNOWS_ARCH = 8, PERFECT = 15 };
 
 static bool is_arch(const char *text)
 {
@@ -42,17 +42,6 @@ bool mr_compile_options_check(const struct mr_compile_options *options, struct m
     }
     if (options->arch && !is_arch(options->arch)) {
         return MR_FAIL(error, "--arch: '%.60s' is no architecture, such as sm_90", options->arch);
-    }
-    for (size_t i = 0; i < options->extra.count; i++) {
-        const char *extra = options->extra.items[i];
-        if (mr_text_among(extra, strcspn(extra, "="),
-                          "-arch --gpu-architecture -gencode --generate-code -code --gpu-code")) {
-            return MR_FAIL(error, "%.60s: choose the architecture with --arch, before the --",
-                           extra);
-        }
-        if (mr_text_among(extra, strcspn(extra, "="), "-o --output-file")) {
-            return MR_FAIL(error, "%.60s: nothing that is compiled here is kept", extra);
-        }
     }
     return read_limit(options->timeout, &limit_s, error);
 }
@@ -85,7 +74,9 @@ static int rate_nvcc(struct mr_compiler *nvcc, struct mr_error *error)
         version += strlen(", V");
         snprintf(nvcc->name, sizeof nvcc->name, "nvcc %.*s", (int)strspn(version, "0123456789."),
                  version);
-        rating = RUNS + (strtol(version, NULL, 10) >= OLDEST_CUDA ? IS_RECENT : 0) +
+        int major = (int)strtol(version, NULL, 10);
+        rating = RUNS + (mr_toolkit_suits_driver(major) ? SUITS_DRIVER : 0) +
+                 (major >= OLDEST_CUDA ? IS_RECENT : 0) +
                  (knows_arch(nvcc, error) ? KNOWS_ARCH : 0);
     } else if (ran) {
         mr_error_set(error, "%s does not say its version", nvcc->program);
@@ -99,8 +90,7 @@ static bool open_nvcc(struct mr_compiler *compiler, struct mr_error *error)
 {
     struct mr_compiler candidate = *compiler;
     int best = 0;
-    for (size_t skip = 0;
-         best < RUNS + IS_RECENT + KNOWS_ARCH && mr_toolkit_find("nvcc", skip, candidate.program);
+    for (size_t skip = 0; best < PERFECT && mr_toolkit_find("nvcc", skip, candidate.program);
          skip++) {
         int rating = rate_nvcc(&candidate, error);
         if (rating > best) {
@@ -116,12 +106,19 @@ static const char *host_compiler(const struct mr_names *extras)
 {
     const char *host = getenv("CUDAHOSTCXX");
     for (size_t i = 0; i < extras->count; i++) {
-        if (mr_text_among(extras->items[i], strcspn(extras->items[i], "="),
-                          "-ccbin --compiler-bindir")) {
+        if (mr_text_starts(extras->items[i], "-ccbin=")) {
             return NULL;
         }
     }
     return host && *host ? host : NULL;
+}
+
+enum mr_compiler_kind mr_compiler_kind_for(const struct mr_compile_options *options)
+{
+    char path[PATH_MAX];
+    bool is_nvcc = options->compiler ? strcmp(options->compiler, "nvrtc") != 0
+                                     : mr_toolkit_find("nvcc", 0, path);
+    return is_nvcc ? MR_COMPILER_NVCC : MR_COMPILER_NVRTC;
 }
 
 bool mr_compiler_open(struct mr_compiler *compiler, const struct mr_compile_options *options,
@@ -139,18 +136,16 @@ bool mr_compiler_open(struct mr_compiler *compiler, const struct mr_compile_opti
         card = card ? card : mr_gpu_arch_of_first_card();
         snprintf(compiler->arch, sizeof compiler->arch, "sm_%d", card ? card : MR_DEFAULT_ARCH);
     }
-    bool wants_nvrtc = options->compiler && strcmp(options->compiler, "nvrtc") == 0;
-    if (!wants_nvrtc && mr_toolkit_find("nvcc", 0, compiler->program)) {
-        compiler->host = host_compiler(&options->extra);
-        return open_nvcc(compiler, error);
+    compiler->kind = mr_compiler_kind_for(options);
+    if (compiler->kind == MR_COMPILER_NVRTC) {
+        return mr_compile_child_find_nvrtc(compiler->arch, compiler->name, compiler->program,
+                                           compiler->headers, error) ||
+               (!options->compiler && MR_FAIL(error, "there is no nvcc, and %s", error->message));
     }
-    if (options->compiler && !wants_nvrtc) {
-        return MR_FAIL(error, "nvcc was not found: install the CUDA Toolkit, or set CUDA_HOME");
-    }
-    compiler->kind = MR_COMPILER_NVRTC;
-    return mr_compile_child_find_nvrtc(compiler->name, sizeof compiler->name, compiler->program,
-                                       error) ||
-           (!wants_nvrtc && MR_FAIL(error, "there is no nvcc, and %s", error->message));
+    compiler->host = host_compiler(&options->extra);
+    return mr_toolkit_find("nvcc", 0, compiler->program)
+               ? open_nvcc(compiler, error)
+               : MR_FAIL(error, "nvcc was not found: install the CUDA Toolkit, or set CUDA_HOME");
 }
 
 static void list(FILE *stream, const char *prefix, const struct mr_names *names)
@@ -208,11 +203,13 @@ bool mr_compiler_is_unfit(const struct mr_compiler *compiler, const char *log,
                      cure_for_arch(mr_gpu_arch_from_name(compiler->arch)));
     } else if (strstr(log, "mathcalls.h") &&
                strstr(log, "exception specification is incompatible")) {
+        bool has_rsqrt = strstr(log, "rsqrt"); /* which came with glibc 2.42 */
         mr_error_set(error,
-                     "the math headers of %s clash with those of glibc 2.41 or later, and another "
-                     "gcc does not help: put a newer CUDA Toolkit first on PATH, or use --compiler "
+                     "the math headers of %s clash with those of glibc %s or later, and another "
+                     "gcc does not help: install CUDA %s or later and put it first on PATH, or use "
+                     "--compiler "
                      "nvrtc, which reads no system headers",
-                     compiler->name);
+                     compiler->name, has_rsqrt ? "2.42" : "2.41", has_rsqrt ? "13.2" : "13.0");
     } else if (strstr(log, "unsupported GNU version") || strstr(log, "unsupported clang version")) {
         mr_error_set(error,
                      "the host compiler is too new for %s: install an older g++, and name it in "

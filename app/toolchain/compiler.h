@@ -14,14 +14,18 @@ struct mr_compiler {
     char name[48]; /* such as "nvcc 13.0.88" */
     char arch[16]; /* such as "sm_90" */
     double limit_s;
-    bool ptx_only;          /* stop before ptxas, with no cubin */
-    char program[PATH_MAX]; /* nvcc itself, or the folder of headers that goes with NVRTC */
-    const char *host;       /* nvcc's host compiler, from CUDAHOSTCXX; or NULL */
+    bool ptx_only;                     /* stop before ptxas, with no cubin */
+    char program[PATH_MAX];            /* nvcc itself, or the library of NVRTC */
+    char headers[PATH_MAX];            /* the folder that goes with NVRTC; or empty */
+    const char *host;                  /* nvcc's host compiler, from CUDAHOSTCXX; or NULL */
     struct mr_compile_options options; /* its lists are borrowed; see mr_compile_options_copy */
 };
 
 /* Checks the form of --compiler, --arch and --timeout: a failure is wrong usage. */
 bool mr_compile_options_check(const struct mr_compile_options *options, struct mr_error *error);
+
+/* NVRTC if it is asked for, or if nothing is and there is no nvcc. */
+enum mr_compiler_kind mr_compiler_kind_for(const struct mr_compile_options *options);
 
 /*
  * Finds the compiler. With no --arch it takes that of `device`, which may be NULL or the CPU; then

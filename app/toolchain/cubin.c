@@ -14,6 +14,7 @@
 
 #define IS_KERNEL 0x10         /* in a symbol's st_other */
 #define CUDA_OBJECT STT_LOPROC /* a variable's type in relocatable code */
+#define OLD_FLAG_FOR_ONE_ARCH 0x800
 #define MAX_PARAMETERS 32768
 #define STATIC_PREFIX "__nv_static_"
 
@@ -162,6 +163,25 @@ int mr_cubin_arch(const char *image, size_t size)
     struct mr_bytes bytes = {image, size};
     size_t arch_byte = mr_bytes_number(bytes, EI_ABIVERSION, 1) >= 8; /* of the header's flags */
     return (int)mr_bytes_number(bytes, offsetof(Elf64_Ehdr, e_flags) + arch_byte, 1);
+}
+
+/* Newer cubins note ptxas's options. Those of CUDA 12 up to sm_90 have only a flag for the "a". */
+const char *mr_cubin_arch_suffix(const struct mr_cubin *cubin)
+{
+    static const char *const suffixes[] = {"a", "f"};
+    for (size_t i = 0; i < MR_COUNT(suffixes); i++) {
+        char note[32];
+        snprintf(note, sizeof note, "-arch sm_%d%s", cubin->arch, suffixes[i]);
+        if (memmem(cubin->image, cubin->size, note, strlen(note))) {
+            return suffixes[i];
+        }
+    }
+    struct mr_bytes bytes = {cubin->image, cubin->size};
+    bool is_old = mr_bytes_number(bytes, EI_ABIVERSION, 1) < 8;
+    return is_old && (mr_bytes_number(bytes, offsetof(Elf64_Ehdr, e_flags), 4) &
+                      OLD_FLAG_FOR_ONE_ARCH)
+               ? "a"
+               : "";
 }
 
 /* From sm_90 on, the section of linked code includes what the driver reserves. */

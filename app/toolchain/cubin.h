@@ -49,6 +49,9 @@ struct mr_cubin {
 
 int mr_cubin_arch(const char *image, size_t size);
 
+/* "a" for code such as sm_90a's, "f" for a family's, or "". */
+const char *mr_cubin_arch_suffix(const struct mr_cubin *cubin);
+
 /* Destroy it either way. */
 bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struct mr_error *error);
 void mr_cubin_destroy(struct mr_cubin *cubin);

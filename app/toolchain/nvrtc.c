@@ -1,6 +1,7 @@
 #include "app/toolchain/nvrtc.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,8 @@
 /* The few calls that are needed, declared here so that a build without CUDA has them too. */
 struct nvrtc {
     int (*version)(int *major, int *minor);
+    int (*count_arches)(int *count);
+    int (*list_arches)(int *arches);
     int (*create)(void **program, const char *text, const char *name, int headers,
                   const char *const *texts, const char *const *names);
     int (*compile)(void *program, int count, const char *const *options);
@@ -21,33 +24,24 @@ struct nvrtc {
         int (*size)(void *program, size_t *size);
         int (*get)(void *program, char *data);
     } log, ptx, cubin;
-    char folder[PATH_MAX];
+    int major, minor;
+    char folder[PATH_MAX]; /* the real one: conda's lib/ holds only a link, far from the headers */
 };
 
-/* The newest that lies beside any nvcc, or on the library path. */
-static void *open_library(void)
-{
-    const char *names[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"};
-    void *library = NULL;
-    for (size_t i = 0; !library && i < MR_COUNT(names); i++) {
-        char nvcc[PATH_MAX];
-        for (size_t skip = 0; !library && mr_toolkit_find("nvcc", skip, nvcc); skip++) {
-            char beside[PATH_MAX + 32];
-            snprintf(beside, sizeof beside, "%.*s/../lib64/%s", (int)(strrchr(nvcc, '/') - nvcc),
-                     nvcc, names[i]);
-            library = dlopen(beside, RTLD_NOW);
-        }
-        library = library ? library : dlopen(names[i], RTLD_NOW);
-    }
-    return library;
-}
-
-static bool load(struct nvrtc *nvrtc)
+static bool load(struct nvrtc *nvrtc, const char *path)
 {
     setenv("CUDA_CACHE_DISABLE", "1", 1); /* a cached compile has no log, and takes no time */
-    void *library = open_library();
-    return library && dlinfo(library, RTLD_DI_ORIGIN, nvrtc->folder) == 0 &&
-           mr_library_bind(library, "nvrtcVersion", &nvrtc->version) &&
+    void *library = dlopen(path, RTLD_NOW);
+    struct link_map *file = NULL;
+    if (!library || dlinfo(library, RTLD_DI_LINKMAP, (void *)&file) != 0 ||
+        !realpath(file->l_name, nvrtc->folder)) {
+        return false;
+    }
+    *strrchr(nvrtc->folder, '/') = '\0';
+    return mr_library_bind(library, "nvrtcVersion", &nvrtc->version) &&
+           nvrtc->version(&nvrtc->major, &nvrtc->minor) == 0 &&
+           mr_library_bind(library, "nvrtcGetNumSupportedArchs", &nvrtc->count_arches) &&
+           mr_library_bind(library, "nvrtcGetSupportedArchs", &nvrtc->list_arches) &&
            mr_library_bind(library, "nvrtcCreateProgram", &nvrtc->create) &&
            mr_library_bind(library, "nvrtcCompileProgram", &nvrtc->compile) &&
            mr_library_bind(library, "nvrtcGetProgramLogSize", &nvrtc->log.size) &&
@@ -58,16 +52,33 @@ static bool load(struct nvrtc *nvrtc)
            mr_library_bind(library, "nvrtcGetCUBIN", &nvrtc->cubin.get);
 }
 
-bool mr_nvrtc_introduce(void)
+static bool knows_arch(const struct nvrtc *nvrtc, int arch)
 {
-    struct nvrtc nvrtc;
-    int major = 0;
-    int minor = 0;
-    if (!load(&nvrtc) || nvrtc.version(&major, &minor) != 0) {
-        return false;
+    int count = 0;
+    bool knows = false;
+    nvrtc->count_arches(&count);
+    g_autofree int *arches = g_new0(int, count);
+    nvrtc->list_arches(arches);
+    for (int i = 0; i < count; i++) {
+        knows |= arches[i] == arch;
     }
-    dprintf(STDOUT_FILENO, "NVRTC %d.%d\n%s/../include", major, minor, nvrtc.folder);
-    return true;
+    return knows;
+}
+
+/* If none knows the architecture, the first is named, and its compile then says so. */
+bool mr_nvrtc_introduce(int arch)
+{
+    g_autoptr(GPtrArray) paths = mr_toolkit_libraries("libnvrtc", NULL);
+    for (size_t i = 0; i < 2 * (size_t)paths->len; i++) {
+        struct nvrtc nvrtc;
+        const char *path = paths->pdata[i % paths->len];
+        if (load(&nvrtc, path) && (i >= paths->len || knows_arch(&nvrtc, arch))) {
+            dprintf(STDOUT_FILENO, "NVRTC %d.%d%c%s%c%s/../include", nvrtc.major, nvrtc.minor, 0,
+                    path, 0, nvrtc.folder);
+            return true;
+        }
+    }
+    return false;
 }
 
 /* With no folder, it goes to standard error. */
@@ -88,9 +99,14 @@ bool mr_nvrtc_compile(const struct mr_nvrtc_job *job)
 {
     struct nvrtc nvrtc;
     void *program = NULL;
-    if (!load(&nvrtc) || nvrtc.create(&program, job->text, job->name, 0, NULL, NULL) != 0) {
+    if (!load(&nvrtc, job->library) ||
+        nvrtc.create(&program, job->text, job->name, 0, NULL, NULL) != 0) {
         return false;
     }
+    /* NVRTC opens this library by its bare name, and the folder may be off the library path. */
+    g_autofree char *builtins =
+        g_strdup_printf("%s/libnvrtc-builtins.so.%d.%d", nvrtc.folder, nvrtc.major, nvrtc.minor);
+    dlopen(builtins, RTLD_NOW);
     bool ok = nvrtc.compile(program, (int)job->option_count, job->options) == 0;
     ok &= deliver(program, &nvrtc.log, NULL, NULL);
     return ok && deliver(program, &nvrtc.ptx, job->folder, job->ptx_name) &&

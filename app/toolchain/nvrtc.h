@@ -5,11 +5,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Prints its name with its version, a line end, and its folder of headers. */
-bool mr_nvrtc_introduce(void);
+/*
+ * Chooses the best NVRTC for an architecture such as 90. Prints its name with its version, its
+ * library and its folder of headers, with a zero byte between them.
+ */
+bool mr_nvrtc_introduce(int arch);
 
 struct mr_nvrtc_job {
-    const char *text, *name;
+    const char *library, *text, *name;
     const char *const *options;
     size_t option_count;
     const char *folder, *ptx_name, *cubin_name; /* where the results go */

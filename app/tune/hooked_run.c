@@ -14,7 +14,7 @@
 #include "app/cli/console.h"
 #include "app/support/process.h"
 #include "app/support/scratch_folder.h"
-#include "app/support/text.h"
+#include "app/toolchain/compiler.h"
 #include "app/toolchain/toolkit.h"
 #include "render/support/memory_limit.h"
 
@@ -30,21 +30,18 @@ static int open_in(const char *folder, const char *name, int flags)
     return open(path, flags | O_CLOEXEC, 0600);
 }
 
-/* Where toolkits keep CUPTI, which is seldom on the library path. */
+/* The hook takes the first of these that loads. */
 static bool list_cuptis(int file)
 {
-    static const char *const folders[] = {"extras/CUPTI/lib64", "lib64", "lib"};
-    char nvcc[PATH_MAX];
-    char real[PATH_MAX];
+    struct mr_compiler nvcc;
+    struct mr_error none;
+    bool has_nvcc =
+        mr_compiler_open(&nvcc, &(struct mr_compile_options){.compiler = "nvcc"}, NULL, &none);
+    g_autoptr(GPtrArray) paths = mr_toolkit_libraries("libcupti", has_nvcc ? nvcc.program : NULL);
     bool ok = true;
-    for (size_t skip = 0; mr_toolkit_find("nvcc", skip, nvcc) && realpath(nvcc, real); skip++) {
-        for (size_t i = 0; ok && i < 2 * MR_COUNT(folders); i++) {
-            char path[2 * PATH_MAX];
-            snprintf(path, sizeof path, "%.*s../%s/libcupti.so.%d",
-                     (int)(mr_text_file_name(real) - real), real, folders[i / 2], i % 2 ? 12 : 13);
-            ok = access(path, R_OK) != 0 ||
-                 mr_record_append_text(file, (struct mr_record){.kind = MR_RECORD_CUPTI}, path);
-        }
+    for (size_t i = 0; ok && i < paths->len; i++) {
+        ok = mr_record_append_text(file, (struct mr_record){.kind = MR_RECORD_CUPTI},
+                                   paths->pdata[i]);
     }
     return ok;
 }

@@ -159,15 +159,19 @@ static bool guess_folders(const struct search *search, struct mr_error *error)
     return ok;
 }
 
-/* What ran may not be what the build's flags name: the driver compiles PTX for a newer card. */
-static void read_arch(const struct search *search)
+/*
+ * The number is that of the code that ran, since the driver compiles PTX for a newer card. The
+ * suffix is that code's too, or else that of the flags.
+ */
+static void choose_arch(const struct search *search)
 {
-    char *arch = search->source->arch;
-    char note[32];
-    snprintf(note, sizeof note, "-arch sm_%da ", search->cubin->arch);
-    bool is_specific = memmem(search->image.data, search->image.size, note, strlen(note));
-    snprintf(arch, sizeof search->source->arch, "sm_%d%s", search->cubin->arch,
-             is_specific ? "a" : "");
+    struct mr_kernel_source *source = search->source;
+    const char *suffix = mr_cubin_arch_suffix(search->cubin);
+    const char *of_flags =
+        source->flags.options.arch ? strpbrk(source->flags.options.arch, "af") : NULL;
+    snprintf(source->arch, sizeof source->arch, "sm_%d%s", search->cubin->arch,
+             *suffix || !of_flags ? suffix : of_flags);
+    source->flags.options.arch = source->arch;
 }
 
 bool mr_kernel_source_find(struct mr_kernel_source *source, const struct mr_options *options,
@@ -176,14 +180,17 @@ bool mr_kernel_source_find(struct mr_kernel_source *source, const struct mr_opti
 {
     *source = (struct mr_kernel_source){0};
     struct search search = {source, survey, {cubin->image, cubin->size}, cubin, kernel};
-    struct mr_compile_options typed = options->compile;
-    read_arch(&search);
-    typed.arch = typed.arch ? typed.arch : source->arch;
-    snprintf(source->build, sizeof source->build, "%s", typed.build ? typed.build : "");
-    return (take_path(source, options->tune.source) || find_path(&search, typed.build, error)) &&
-           mr_build_flags_read(&source->flags, &typed, source->build[0] ? source->build : NULL,
-                               source->path, error) &&
-           (source->build[0] || options->tune.source || guess_folders(&search, error));
+    const struct mr_compile_options *typed = &options->compile;
+    snprintf(source->build, sizeof source->build, "%s", typed->build ? typed->build : "");
+    if (!(take_path(source, options->tune.source) || find_path(&search, typed->build, error)) ||
+        !mr_build_flags_read(&source->flags, typed, source->build[0] ? source->build : NULL,
+                             source->path, cubin->arch, error)) {
+        return false;
+    }
+    if (!typed->arch) {
+        choose_arch(&search);
+    }
+    return source->build[0] || options->tune.source || guess_folders(&search, error);
 }
 
 void mr_kernel_source_destroy(struct mr_kernel_source *source)

@@ -40,7 +40,7 @@ bool mr_tuning_read_options(struct mr_tuning *tuning, const struct mr_options *o
                mr_number_read(given->memory_limit, 0.001, 1e9, &limit_mb, error) ||
                blame("--memory-limit", error)) &&
               mr_plan_read(&tuning->sweep.plan, &tuning->options, error) &&
-              mr_build_flags_read(&flags, &options->compile, NULL, "", error) &&
+              mr_build_flags_read(&flags, &options->compile, NULL, "", 0, error) &&
               mr_compile_options_check(&flags.options, error);
     mr_build_flags_destroy(&flags);
     request->target.bytes = (uint64_t)(limit_mb * 1e6);

@@ -69,7 +69,7 @@ bool mr_user_compile_with(struct mr_compiled *compiled, const struct mr_compiler
         return false;
     }
     struct mr_compiler ours = *compiler;
-    char *prelude = mr_text_format("%s/" ASSETS "cuda_prelude.cuh", scratch);
+    char *prelude = mr_text_format("-include=%s/" ASSETS "cuda_prelude.cuh", scratch);
     char *text = mr_text_format("%s" CALL("static __device__ __forceinline__"), source.text);
     const char *missing = compiler->kind == MR_COMPILER_NVCC
                               ? ""
@@ -80,7 +80,6 @@ bool mr_user_compile_with(struct mr_compiled *compiled, const struct mr_compiler
                                      .replacement_count = 1};
     ours.options = mr_compile_options_copy(&compiler->options);
     mr_names_add(&ours.options.includes, scratch);
-    mr_names_add(&ours.options.extra, "-include");
     mr_names_add(&ours.options.extra, prelude);
     bool ok = ((prelude && text) || MR_FAIL(error, "out of memory")) &&
               write_headers(scratch, error) &&

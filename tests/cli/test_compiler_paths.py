@@ -113,7 +113,7 @@ class Paths(Case):
             "__global__ void k() { int unused; }\n")
         result = self.call("inspect", "k.cu", "-DGONE", "--", "-include", odd / "first.h",
                            f"-isystem={odd}/system", "-isystem", "absent", "--options-file", odd / "options",
-                           "-DA=1,SUM(a\\,b)=(a+b)", "-U", "GONE", "-Xcompiler", "-DPLAIN -Wall")
+                           "-DA=1,SUM(a\\,b)=(a+b)", "-U", "GONE", "-Xcompiler", "-DPLAIN -Wall '-fmacro-prefix-map=$(touch MARK)=.'")
         self.assertIn(f"{self.folder.resolve()}/k.cu(7): warning", result.stderr)
         self.assertEqual(list(self.folder.rglob("MARK")), [])
 

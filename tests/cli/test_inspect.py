@@ -181,8 +181,9 @@ class Files(Case):
             (["empty.cu", "--timeout", "0.02"], 1, "time limit of 0.02 s"),
             (["empty.cu", "--timeout", "soon"], 2, "--timeout"),
             (["empty.cu", "--compiler", "gcc"], 2, "not nvcc or nvrtc"),
+            (["empty.cu", *["-I."] * 3001], 1, "at most 3000 include folders"),
             (["empty.cu", "-I", "nowhere"], 1, "-I nowhere"),
-            (["empty.cu", "--", "-Xcompiler", "-DX=$(touch made)"], 1, "shell"),
+            (["empty.cu", "--", "-Xcompiler", "'-DX"], 1, "left open"),
             (["empty.cu", "--", "-Xptxas=a,;touch made;,b"], 1, "shell"),
             (["k.txt", "--json", "./k.txt"], 2, "would replace ./k.txt"),
             (["plain"], 1, "write ./plain"),
@@ -204,7 +205,7 @@ class Files(Case):
 
     def test_an_option_with_no_value_takes_none_of_ours(self):
         self.write("empty.cu", EMPTY)
-        self.assertIn("check its options", self.call("inspect", "empty.cu", "--", "-D", status=1).stderr)
+        self.assertIn("-D needs a value", self.call("inspect", "empty.cu", "--", "-D", status=1).stderr)
 
     def test_ctrl_c_stops_a_compile_and_leaves_nothing(self):
         self.write("k.cu", '#include "never.h"\n')
@@ -212,7 +213,7 @@ class Files(Case):
         with subprocess.Popen([PROGRAM, "inspect", "k.cu", "--json", "k.json", "--timeout", "20"],
                               cwd=self.folder, stderr=subprocess.PIPE, text=True,
                               env={**environment(), "TMPDIR": str(self.folder)}) as process:
-            while process.poll() is None and not any(self.folder.glob("mandelroll-*/macros")):
+            while process.poll() is None and not any(self.folder.glob("mandelroll-*/host-options")):
                 time.sleep(0.01)
             process.send_signal(signal.SIGINT)
             self.assertEqual(process.communicate(timeout=10)[1], "mandelroll: cancelled\n")

@@ -146,6 +146,25 @@ class Builds(Case):
         self.refused(["inspect", self.project / "main.cu", "-p", "."], 1, "no CUDA entry for")
         self.refused(["inspect", "scale.cu", "-p", self.project], 1, "CMAKE_EXPORT_COMPILE_COMMANDS")
 
+    def test_other_builds_give_the_code_of_plain_flags(self):
+        def code(compiler, source, *flags):
+            return self.kernels(source, "--compiler", compiler, *flags)["scale"]["code_hash"]
+
+        wanted = {compiler: code(compiler, self.project / "scale.cu", "-I", self.project / "inc", "-DFACTOR=3")
+                  for compiler in ("nvcc", "nvrtc")}
+        (self.folder / "clang.rsp").write_text("-isystem 'inc' -DPAIR=1,2=3")
+        many = [f"-D{sign}{i}" for i in range(300) for sign in "MN"] + ["-Iinc"] * 300
+        pytorch = ["-isystem", "inc", "--expt-relaxed-constexpr", "--compiler-options", "'-fPIC'", "-std=c++17",
+                   "-Xcudafe", "--diag_suppress=177,--diag_suppress=550", "--diag-suppress", "177", "--fmad", "true"]
+        cmake = ["-forward-unknown-to-host-compiler", "-O3", "-g", "-Wall", "-ccbin", "g++", "--default-stream",
+                 "per-thread", "-Xcompiler=-fPIC,-Iinc,'-ffile-prefix-map=/a (1)=$b'", "-Xptxas", "-v -O3"]
+        clang = [f"@{self.folder}/clang.rsp", "-I/opt/nvcc", "-std=gnu++2b", "-x", "cuda", "-fPIC", "-Werror"]
+        for program, flags in ("nvcc", many), ("nvcc", pytorch), ("nvcc", cmake), ("clang++", clang):
+            self.write_commands(command=shlex.join([program, *flags, "-DFACTOR=3", "-c", "scale.cu"]))
+            for compiler in "nvcc", "nvrtc":
+                with self.subTest(flags=flags[:3], compiler=compiler):
+                    self.assertEqual(code(compiler, "scale.cu", "-p", "."), wanted[compiler])
+
     def test_a_binary_is_rebuilt_only_if_that_gives_its_code(self):
         for factor, pragma, words in ("3", "3", ""), ("2", None, "other machine code"):
             self.write_commands(arguments=["nvcc", "-I", "inc", "-D", f"FACTOR={factor}", "-c", "scale.cu"])

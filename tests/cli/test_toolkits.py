@@ -1,6 +1,7 @@
 """Other people's toolkits, played by scripts that stand before the real one on PATH."""
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -10,6 +11,14 @@ from product import Case
 
 GLIBC_CLASH = ("/usr/include/x86_64-linux-gnu/bits/mathcalls.h(79): error: exception specification is "
                "incompatible with that of previous function cospi")
+
+DRIVER = "int cuDriverGetVersion(int *version) { *version = MAJOR * 1000 + 40; return 0; }"
+# Every compile fails, with a message that names this NVRTC's version.
+NVRTC = """int nvrtcVersion(int *major, int *minor) { *major = MAJOR; *minor = 7; return 0; }
+int nvrtcGetNumSupportedArchs(int *count) { *count = 2; return 0; }
+int nvrtcGetSupportedArchs(int *all) { all[0] = 90; all[1] = MAJOR == 12 ? 70 : 120; return 0; }
+""" + "".join(f"int nvrtc{name}(void) {{ return 1; }}\n" for name in [
+    "CreateProgram", "CompileProgram", *(f"Get{what}{size}" for what in ("ProgramLog", "PTX", "CUBIN") for size in ("", "Size"))])
 
 
 class Toolkits(Case):
@@ -47,10 +56,33 @@ class Toolkits(Case):
         self.refused([*sweep, "sm_120"], 1, "install CUDA 12.8 or later", env=self.alone(old))
         self.refused([*sweep, "sm_61"], 1, "CUDA 13 dropped it, so install CUDA 12", env=self.alone(new))
         self.refused([*sweep, "sm_61"], 1, "nvcc 12.4.131", env=self.alone(f"{new}:{old}"))
-        for complaint, words in [(GLIBC_CLASH, "glibc 2.41 or later, and another gcc does not help"),
+        for complaint, words in [(GLIBC_CLASH, "glibc 2.41 or later, and another gcc does not help: install CUDA 13.0"),
+                                 (GLIBC_CLASH.replace("cospi", "rsqrt"), "install CUDA 13.2 or later"),
                                  ("#error -- unsupported GNU version!", "name it in CUDAHOSTCXX")]:
             folder = self.toolkit("12.4.131", "90", complaint)
             self.refused([*sweep, "sm_90"], 1, words, env=self.alone(folder))
+
+    def library(self, name, source, major):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["cc", "-shared", "-fPIC", f"-DMAJOR={major}", "-xc", "-", "-o", path], input=source, text=True, check=True)
+        return str(path.parent)
+
+    def test_compilers_suit_the_driver_the_architecture_and_the_first_toolkit(self):
+        folders, drivers = {}, {}
+        for major, archs, below in (12, "70 90", "lib"), (13, "90 120", "lib64"):
+            (self.folder / str(major)).mkdir()
+            folders[major] = Path(self.toolkit(f"{major}.7", archs, "no")).rename(self.folder / f"{major}/bin")
+            self.library(f"{major}/{below}/libnvrtc.so.{major}", NVRTC, major)
+            drivers[major] = self.library(f"driver{major}/libcuda.so.1", DRIVER, major)
+        for first, driver, arch, wanted in [(12, 13, 90, 12), (13, 13, 90, 13), (13, 12, 90, 12),
+                                            (13, 13, 70, 12), (12, 12, 120, 13)]:
+            env = {**self.alone(f"{folders[first]}:{folders[25 - first]}"), "LD_LIBRARY_PATH": drivers[driver]}
+            for name in "nvcc", "NVRTC":
+                with self.subTest(first=first, driver=driver, arch=arch, name=name):
+                    result = self.call("sweep", "k.cu", "--device", "cpu", "--arch", f"sm_{arch}", "--compiler",
+                                       name.lower(), status=1, env=env)
+                    self.assertIn(f"{name} {wanted}.7 could not compile", result.stderr)
 
     def test_a_toolkit_that_lacks_a_part_is_blamed_for_it(self):
         folder = self.toolkit("12.4.131", "90", "sh: 1: cicc: not found", status=127)

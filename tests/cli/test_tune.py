@@ -92,6 +92,26 @@ class Tune(Case):
             os.chown(self.folder / "compile_commands.json", 12345, -1)
             self.fails("start(); launch()", "the source of k is not known", **beneath)
 
+    def test_the_architecture_keeps_its_suffix(self):
+        """CUDA 12 marks sm_90a only in the ELF header, which is played by changing one of today's."""
+        known = subprocess.run([NVCC, "--list-gpu-code"], capture_output=True, text=True, check=True).stdout
+        for arch in "sm_90a", *(["sm_100f"] if "sm_103" in known else []):
+            cubin = self.folder / f"{arch}.cubin"
+            subprocess.run([NVCC, "-cubin", "-lineinfo", f"-arch={arch}", self.build / "k.cu", "-o", cubin], check=True)
+            self.assertIn(f"-arch={arch} ", self.document("launch()", cubin=cubin)["compiler"])
+        old = bytearray((self.folder / "sm_90a.cubin").read_bytes().replace(b"-arch sm_90a", b" " * 12))
+        old[7:9], old[48:52] = b"\x33\x07", (0x5a0d5a).to_bytes(4, "little")
+        (self.folder / "old.cubin").write_bytes(old)
+        self.assertIn("-arch=sm_90a ", self.document("launch()", cubin=self.folder / "old.cubin")["compiler"])
+        for flag, arch in ("-arch=sm_90a", "sm_90a"), ("-arch=sm_75", "sm_90"), ("-arch=sm_100a", "sm_90"):
+            entry = {"directory": str(self.build), "file": "k.cu", "arguments": ["nvcc", flag]}
+            (self.folder / "compile_commands.json").write_text(json.dumps([entry]))
+            self.assertIn(f"-arch={arch} ", self.document("launch()", "-p", ".")["compiler"])
+
+    def test_a_program_may_have_many_arguments(self):
+        result = self.call("tune", "--", "sh", "-c", "echo got $#", "sh", *range(1000), status=1)
+        self.assertIn("got 1000\n", result.stderr)
+
     def test_what_cannot_be_replayed_is_named(self):
         for code, words, *flags in [
                 ("launch(pointer=allocate(is_managed=1) + 40)", "argument 1 points to managed memory"),

@@ -1,4 +1,5 @@
 #include <link.h>
+#include <sys/stat.h>
 
 #include "app/analysis/analyse.h"
 #include "app/analysis/analysis.h"
@@ -12,6 +13,8 @@
 #include "app/support/text.h"
 #include "app/toolchain/compile_child.h"
 #include "app/toolchain/embedded_sources.h"
+#include "app/toolchain/project/build_flags.h"
+#include "app/toolchain/toolkit.h"
 #include "render/support/background_task.h"
 #include "tests/support/support.h"
 
@@ -382,6 +385,64 @@ TEST(a_compile_does_not_inherit_another_threads_lock)
     OK(dl_iterate_phdr(compile_with_a_lock_held, &compiler) == 1);
 }
 
+static void write_below(const char *folder, const char *name, const char *text)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *above = g_path_get_dirname(path);
+    assert_true(g_mkdir_with_parents(above, 0700) == 0 &&
+                g_file_set_contents(path, text, -1, NULL) && chmod(path, 0700) == 0);
+}
+
+TEST(the_architecture_is_one_that_the_given_card_runs)
+{
+    static const struct {
+        const char *command;
+        int card;
+        const char *arch; /* NULL leaves the card's own */
+    } cases[] = {
+        {"nvcc -gencode arch=compute_80,code=[sm_80,sm_86] -arch=sm_90", 89, "sm_86"},
+        {"nvcc -gencode arch=compute_80,code=[sm_80,sm_86] -arch=sm_90", 90, "sm_90"},
+        {"nvcc -gencode arch=compute_90a,code=sm_90a -gencode arch=compute_90,code=sm_90", 90,
+         "sm_90a"},
+        {"nvcc -gencode arch=compute_100f,code=sm_100 -arch=sm_100a", 103, "sm_100f"},
+        {"nvcc -arch=sm_100a", 103, NULL},
+        {"nvcc -arch=sm_75", 86, NULL},
+        {"clang++ --cuda-gpu-arch=sm_86 --offload-arch=sm_75", 75, "sm_75"},
+    };
+    char *folder = mr_scratch_create(&error);
+    write_below(folder, "k.cu", "");
+    for (size_t i = 0; i < MR_COUNT(cases); i++) {
+        g_autofree char *json = g_strdup_printf(
+            "[{\"directory\": \".\", \"file\": \"k.cu\", \"command\": \"%s\"}]", cases[i].command);
+        write_below(folder, "compile_commands.json", json);
+        struct mr_build_flags flags;
+        OK(mr_build_flags_read(&flags, &(struct mr_compile_options){0}, folder, "k.cu",
+                               cases[i].card, &error));
+        CHECK(g_strcmp0(flags.options.arch, cases[i].arch) == 0, "case %zu", i);
+        mr_build_flags_destroy(&flags);
+    }
+    mr_scratch_remove(folder);
+    free(folder);
+}
+
+TEST(the_chosen_toolkits_cupti_comes_before_a_newer_one)
+{
+    char *folder = mr_scratch_create(&error);
+    write_below(folder, "new/bin/nvcc", "");
+    write_below(folder, "new/lib64/libcupti.so.13", "");
+    write_below(folder, "old/bin/nvcc", "");
+    write_below(folder, "old/extras/CUPTI/lib64/libcupti.so.12", "");
+    g_autofree char *first = g_build_filename(folder, "new/bin", NULL);
+    g_autofree char *chosen = g_build_filename(folder, "old/bin/nvcc", NULL);
+    g_autofree char *before = g_strdup(g_getenv("PATH"));
+    g_setenv("PATH", first, true);
+    g_autoptr(GPtrArray) paths = mr_toolkit_libraries("libcupti", chosen);
+    g_setenv("PATH", before, true);
+    assert_true(g_str_has_suffix(paths->pdata[0], "/old/bin/../extras/CUPTI/lib64/libcupti.so.12"));
+    mr_scratch_remove(folder);
+    free(folder);
+}
+
 int main(int argc, char **argv)
 {
     mr_compile_child_run_if_called(argc, argv);
@@ -396,6 +457,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(nops_take_room_but_are_no_instructions),
         cmocka_unit_test(only_results_that_nobody_can_see_are_unused),
         cmocka_unit_test(mangled_sources_are_read_without_harm),
+        cmocka_unit_test(the_architecture_is_one_that_the_given_card_runs),
+        cmocka_unit_test(the_chosen_toolkits_cupti_comes_before_a_newer_one),
         cmocka_unit_test(a_header_can_be_replaced_in_a_copy),
         cmocka_unit_test(a_compile_does_not_inherit_another_threads_lock),
     };

@@ -8,10 +8,10 @@
 #include <sys/stat.h>
 
 #include "app/support/text.h"
+#include "app/toolchain/flags/words.h"
 #include "render/support/text_file.h"
 
 #define MAX_BYTES (512U << 20)
-#define SPACES " \t\r\n"
 
 static json_t *read_entries(const char *path, struct mr_error *error)
 {
@@ -43,43 +43,23 @@ static char *locate(const char *name, const char *base)
     return real;
 }
 
-/* As a shell would, but with nothing expanded. */
-static bool split(struct mr_compile_command *command, const char *line, struct mr_error *error)
-{
-    char *word = mr_allocate(strlen(line) + 1, 1, error);
-    bool ok = word;
-    for (line += strspn(line, SPACES); ok && *line; line += strspn(line, SPACES)) {
-        size_t length = 0;
-        for (char quote = 0; *line && (quote || !strchr(SPACES, *line)); line++) {
-            if (*line == '\\' && line[1] &&
-                (!quote || (quote == '"' && strchr("\"\\$`", line[1])))) {
-                word[length++] = *++line;
-            } else if (*line == quote) {
-                quote = 0;
-            } else if (!quote && strchr("\"'", *line)) {
-                quote = *line;
-            } else {
-                word[length++] = *line;
-            }
-        }
-        ok = mr_text_list_add(&command->words, &command->count, strndup(word, length), error);
-    }
-    free(word);
-    return ok;
-}
-
 static bool read_words(struct mr_compile_command *command, const json_t *entry,
                        struct mr_error *error)
 {
     const json_t *arguments = json_object_get(entry, "arguments");
     const char *line = json_string_value(json_object_get(entry, "command"));
-    bool ok = arguments || !line || split(command, line, error);
-    for (size_t i = 0; ok && i < json_array_size(arguments); i++) {
-        const char *word = json_string_value(json_array_get(arguments, i));
-        ok = word ? mr_text_list_add(&command->words, &command->count, strdup(word), error)
-                  : MR_FAIL(error, "an argument of %.300s is no string", command->file);
+    command->words = line && !arguments ? mr_words_split_shell(line, error)
+                                        : g_new0(char *, json_array_size(arguments) + 1);
+    if (!command->words) {
+        return MR_FAIL(error, "the command of %.200s: %s", command->file, error->message);
     }
-    return ok && (command->count > 0 || MR_FAIL(error, "%.300s has no command", command->file));
+    for (size_t i = 0; i < json_array_size(arguments); i++) {
+        command->words[i] = g_strdup(json_string_value(json_array_get(arguments, i)));
+        if (!command->words[i]) {
+            return MR_FAIL(error, "an argument of %.300s is no string", command->file);
+        }
+    }
+    return command->words[0] || MR_FAIL(error, "%.300s has no command", command->file);
 }
 
 static const char *member(const json_t *entry, const char *key)
@@ -92,7 +72,7 @@ static bool is_cuda(const json_t *entry)
     const char *file = member(entry, "file");
     const char *dot = file ? strrchr(file, '.') : NULL;
     char *text = dot && strcmp(dot, ".cu") != 0 ? json_dumps(entry, 0) : NULL;
-    bool is = dot && (!text || strstr(text, "nvcc"));
+    bool is = dot && (!text || strstr(text, "nvcc") || strstr(text, "--cuda-gpu-arch"));
     free(text);
     return is;
 }
@@ -113,7 +93,7 @@ static bool add_entry(struct mr_compile_commands *commands, const json_t *entry,
     *command = (struct mr_compile_command){.folder = folder, .file = file};
     bool ok = read_words(command, entry, error);
     const char *object = member(entry, "output");
-    for (size_t i = 1; i < command->count; i++) {
+    for (size_t i = 1; ok && command->words[i]; i++) {
         object = strcmp(command->words[i - 1], "-o") == 0 ? command->words[i] : object;
     }
     command->object = locate(object, folder);
@@ -146,7 +126,7 @@ void mr_compile_commands_destroy(struct mr_compile_commands *commands)
 {
     for (size_t i = 0; i < commands->count; i++) {
         struct mr_compile_command *command = &commands->entries[i];
-        mr_text_list_destroy(command->words, command->count);
+        g_strfreev(command->words);
         free(command->folder);
         free(command->file);
         free(command->object);

@@ -7,11 +7,10 @@
 struct mr_compile_command {
     char *folder, *file; /* absolute: where it runs, and what it compiles */
     char *object;        /* absolute; NULL if it is not named, or not built */
-    char **words;        /* the compiler comes first, or a launcher such as ccache */
-    size_t count;
+    char **words;        /* the compiler comes first, or a launcher such as ccache; NULL is last */
 };
 
-/* The entries for CUDA sources that are there: .cu files, and whatever nvcc compiles. */
+/* The entries for CUDA sources that are there: .cu files, and whatever is compiled as CUDA. */
 struct mr_compile_commands {
     struct mr_compile_command *entries;
     size_t count;

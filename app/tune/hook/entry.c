@@ -44,9 +44,8 @@ static void *find_cupti(void)
 {
     static const char *const names[] = {"libcupti.so.13", "libcupti.so.12"};
     void *library = NULL;
-    for (size_t i = 0; !library && i < 2 * MR_COUNT(names); i++) {
-        library =
-            dlopen(names[i % MR_COUNT(names)], RTLD_NOW | (i < MR_COUNT(names) ? RTLD_NOLOAD : 0));
+    for (size_t i = 0; !library && i < MR_COUNT(names); i++) {
+        library = dlopen(names[i], RTLD_NOW | RTLD_NOLOAD);
     }
     MR_EACH_RECORD (path, mr_hook.request, MR_RECORD_CUPTI) {
         library = library ? library : dlopen(mr_record_payload(path), RTLD_NOW);
