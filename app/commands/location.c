@@ -1,5 +1,7 @@
 #include <stdlib.h>
 
+#include <glib.h>
+
 #include "app/cli/open_inputs.h"
 #include "app/commands/commands.h"
 #include "app/measure/report.h"
@@ -10,14 +12,17 @@ static void print_table(const struct mr_location *location)
 {
     const struct mr_view *view = &location->view;
     const struct mr_palette *palette = &location->palette;
+    char limit[16] = "auto";
+    if (!location->lacks_limit) {
+        snprintf(limit, sizeof limit, "%u", view->iterations);
+    }
     struct mr_view_text text;
     mr_view_text_init(&text, view);
     printf("center      %s,%s\nspan        %s\nangle       %.15g\nmirror      %s\n"
-           "iterations  %u\nbailout     %.15g\npalette     %s, %zu colours, shift %.6g, "
+           "iterations  %s\nbailout     %.15g\npalette     %s, %zu colours, shift %.6g, "
            "stretch %.6g\n",
-           text.re, text.im, text.span, view->angle_degrees, view->mirror ? "yes" : "no",
-           view->iterations, view->bailout, palette->name, palette->stop_count, palette->shift,
-           palette->stretch);
+           text.re, text.im, text.span, view->angle_degrees, view->mirror ? "yes" : "no", limit,
+           view->bailout, palette->name, palette->stop_count, palette->shift, palette->stretch);
     if (location->colour_warning.message[0]) {
         printf("note        %s\n", location->colour_warning.message);
     }
@@ -27,16 +32,32 @@ static void print_table(const struct mr_location *location)
 /* Whether this output is the file that the location came from. */
 static bool is_input(const struct mr_options *options, const char *path)
 {
-    return path && mr_output_is_same_file(path, options->operands.items[0]);
+    return mr_output_is_same_file(path, options->operands.items[0]) &&
+           g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
+/* A limit or a fit that is not this view's own is left to whoever draws the new file. */
+static char *new_text(const struct mr_location *location, enum mr_location_format format,
+                      struct mr_error *error)
+{
+    struct mr_view view = location->view; /* it borrows the numbers */
+    struct mr_palette palette = location->palette;
+    if (location->lacks_limit && format != MR_LOCATION_F3) {
+        view.iterations = 0;
+    }
+    if (palette.fit_is_borrowed) {
+        palette.fit = (struct mr_fit){{0}};
+        palette.refits = true;
+    }
+    return mr_location_writer_text(format, &view, &palette, error);
 }
 
 static bool save(const struct mr_options *options, const struct mr_location *location,
                  const char *path, enum mr_location_format format, struct mr_error *error)
 {
     struct mr_output output = {0};
-    char *text = is_input(options, path)
-                     ? mr_location_update_text(format, path, location, error)
-                     : mr_location_writer_text(format, &location->view, &location->palette, error);
+    char *text = is_input(options, path) ? mr_location_update_text(format, path, location, error)
+                                         : new_text(location, format, error);
     bool ok = text && mr_output_open(&output, path, error) &&
               (fputs(text, output.file) != EOF || mr_output_fail(&output, error)) &&
               mr_output_commit(&output, error);
@@ -76,6 +97,7 @@ enum mr_exit mr_command_location(const struct mr_options *options)
     struct mr_location location;
     mr_location_init(&location);
     enum mr_exit status = mr_open_location_undrawn(options, options->operands.items[0], &location);
+    location.lacks_limit = mr_options_leave_limit_open(options, &location);
     if (status == MR_EXIT_DONE && !tell(options, &location, format, &error)) {
         status = mr_complain(&error, MR_EXIT_FAILED);
     }

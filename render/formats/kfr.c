@@ -229,9 +229,12 @@ bool mr_kfr_write(FILE *file, const struct mr_view *view, const struct mr_palett
 {
     struct mr_view_text text;
     mr_view_text_init(&text, view);
-    fprintf(file, "Re: %s\r\nIm: %s\r\nZoom: %s\r\nIterations: %u\r\n", text.re, text.im,
-            mr_zoom_factor_text(view, MR_SPAN_AT_ZOOM_1).text, view->iterations);
+    fprintf(file, "Re: %s\r\nIm: %s\r\nZoom: %s\r\n", text.re, text.im,
+            mr_zoom_factor_text(view, MR_SPAN_AT_ZOOM_1).text);
     mr_view_text_destroy(&text);
+    if (view->iterations > 0) {
+        fprintf(file, "Iterations: %u\r\n", view->iterations);
+    }
     fprintf(file, "RotateAngle: %.17g\r\nImagPointsUp: %d\r\nFractalType: 0\r\nPower: 2\r\n",
             view->mirror ? view->angle_degrees : 0 - view->angle_degrees, !view->mirror);
     fprintf(file, "BailoutRadiusPreset: %d\r\nBailoutRadiusCustom: %.17g\r\n", CUSTOM_RADIUS,

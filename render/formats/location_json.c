@@ -169,6 +169,9 @@ bool mr_location_json_write(FILE *file, const struct mr_view *view,
 {
     json_t *document = mr_json_document();
     mr_location_json_add(document, view, palette);
+    if (view->iterations == 0) {
+        json_object_del(json_object_get(document, "view"), "iterations");
+    }
     bool ok = json_dumpf(document, file, JSON_INDENT(2)) == 0 && fputc('\n', file) != EOF;
     json_decref(document);
     return ok;

@@ -61,11 +61,12 @@ static unsigned parts_that_differ(const struct mr_location *file, const struct m
     mr_view_text_destroy(&texts[0]);
     mr_view_text_destroy(&texts[1]);
     bool limit_differs = file->lacks_limit ? !wanted->lacks_limit : a->iterations != b->iterations;
+    bool same_colours = mr_palette_equal(&file->palette, &wanted->palette) &&
+                        file->palette.refits == wanted->palette.refits;
     return (moved ? CENTER : 0) | (file->lacks_span || !mpfr_equal_p(a->span, b->span) ? SPAN : 0) |
            (limit_differs ? LIMIT : 0) |
            (a->angle_degrees != b->angle_degrees || a->mirror != b->mirror ? TURN : 0) |
-           (a->bailout != b->bailout ? BAILOUT : 0) |
-           (mr_palette_equal(&file->palette, &wanted->palette) ? 0 : COLOURS);
+           (a->bailout != b->bailout ? BAILOUT : 0) | (same_colours ? 0 : COLOURS);
 }
 
 static void replace(GString *text, struct extent extent, const char *with)
@@ -249,6 +250,9 @@ char *mr_location_update_text(enum mr_location_format format, const char *path,
     bool ok = mr_location_file_read_unnamed(&old, path, (struct mr_location_request){0}, error) &&
               (update.text = read_text(format, path, error));
     if (ok) {
+        if (!old.has_colouring) { /* as it is drawn, so that this counts as no change */
+            mr_palette_start_fitting(&old.palette);
+        }
         update.line_end = strstr(update.text->str, "\r\n") ? "\r\n" : "\n";
         update.parts = parts_that_differ(&old, wanted);
         ok = (format == MR_LOCATION_JSON ? update_json(&update)

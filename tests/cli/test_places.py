@@ -147,6 +147,7 @@ class Places(Case):
 
     def test_updating_a_kfr_changes_only_what_was_asked(self):
         text = "A find\nRe: 0.2500\nIm: -0.5\nZoom: 8\n; why\nIterations: 99\nRotate: 0.5\nTextureFile: é\nSlopes: 1"
+        text = text.replace("Rotate", "Colors: " + "1,2,3," * 40 + "\nRotate")
         for ends, encoding in ("\n", "utf-8"), ("\r\n", "cp1252"), ("\r\n", "utf-8-sig"):
             old = text.replace("\n", ends).encode(encoding)
             self.assertEqual(self.updated("a.kfr", old), old)
@@ -154,9 +155,21 @@ class Places(Case):
             self.assertEqual(self.updated("a.kfr", old, "--bailout", 8),
                              old + "\nBailoutRadiusPreset: 3\nBailoutRadiusCustom: 8\n".replace("\n", ends).encode())
         new = self.updated("a.kfr", text.encode("utf-16"), "--angle", 0, "--center", "0.5,1", "--shading", "lines")
-        self.assertIn("; why\nIterations: 99\nRotate: 0.5\nTextureFile: é\n", new.decode())
+        self.assertIn(text[text.index("; why"):], new.decode())
         self.assertEqual(self.report("location", "a.kfr")["colouring"]["shading"], "lines")
         self.assertNotIn(b"Shading", self.updated("a.kfr", new, "--shading", "none"))
+
+    def test_a_file_gets_no_limit_that_nobody_chose(self):
+        place = ["--center", "-0.743643887037151 + 0.131825904205330i", "--zoom", "6e10"]
+        wanted = self.picture(*place)
+        self.assertIn("iterations  auto", self.call("location", *place).stdout)
+        for name in "a.json", "a.kfr":
+            self.call("location", *place, "-o", name)
+            self.call("location", name, "--angle", 0, "-o", name)
+            numpy.testing.assert_array_equal(self.picture(name), wanted)
+            self.call("location", name, "--iterations", 1000, "--no-fit", "-o", name)
+            self.assertIn("iterations  1000", self.call("location", name).stdout)
+            self.assertNotIn("fit", self.report("location", name)["colouring"])
 
     def test_updating_a_toml_keeps_its_comments_and_other_keys(self):
         text = ('# é\nlocation.real = """\n0.2\\\n5""" # x\nimage = {name = "é", width = 9}\n[bailout] # b\n'

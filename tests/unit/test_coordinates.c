@@ -148,6 +148,7 @@ TEST(prose_round_a_place_is_no_arithmetic)
         "Double Julia, in the Mandelbrot set: -1.25, 0.047",
         "?re=-1.25&im=0.047&julia=false&formula=mandelbrot&e=2",
         "Formula: z^2 + c\nx = -1.25, y = 0.047",
+        "Formula: f(z) = z**2 + c\nx = -1.25, y = 0.047",
         "x0 = -1.25, y0 = 0.047",
         "x = -1.25, y = 0.047, size = 800, level 3",
     };

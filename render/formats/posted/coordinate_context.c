@@ -17,7 +17,7 @@
 #define NO_LABEL "(?![a-z_]+\"? *[:=])"
 #define VARIABLE "(?:(?-i)[a-z_][\\w.]*|[A-Z_]+|Math\\.\\w+|\xCF\x80)(?:\\(| *(?=$|[-+*/,;)]))"
 #define IS_SET_TO "[\"']?\\s*[:=]\\s*[\"']?"
-#define IS_NOT_OFF "(?!\\w*" IS_SET_TO "(?:false|no|off|null|none|0)(?![\\w.]))"
+#define IS_NOT_OFF "(?!\\w{0,20}" IS_SET_TO "(?:false|no|off|null|none|0)(?![\\w.]))"
 
 /* These match the end of the text before a number. A dash or a slash in prose is no arithmetic. */
 static const char function_before[] =
@@ -50,11 +50,11 @@ static const char *const other_formulas[] = {
     "(?:burning[ _+-]?ship|tricorn|multibrot|mandelb(?:ar|ox|ulb))" IS_NOT_OFF,
     "(?:formula|fractal|type|set|mode)" IS_SET_TO "\\K(?:julia(?! morph)|celtic|buffalo|newton|"
     "phoenix|nova|magnet|lambda|ship|perpendicular|cubic|quartic|buddhabrot)\\b",
-    "(?:formula" IS_SET_TO "|[?&#]fractal(?:_?type)?=)\\K(?!mandel|z|default|standard|0)\\w+",
+    "(?:formula" IS_SET_TO "|[?&#]fractal(?:_?type)?=)\\K(?!mandel|z|f[_(]|default|standard|0)\\w+",
     "[/?&#=]\\Kjulia(?![\\w-])" IS_NOT_OFF "|julia(?=\\w{0,9}" IS_SET_TO
     "(?:true|yes|on|1)(?![\\w.]))",
-    "\\bz(?:_?n|_\\{n\\})? *(?:(?:\\^|\\*\\*) *[({]?(?!2(?:\\.0*)?(?![.\\d]))-?[\\d.]+|\\* *z *\\* "
-    "*z)",
+    "\\bz(?:_?n|_\\{n\\})? *(?:\\^|\\*\\*) *[({]?(?!2(?:\\.0*)?(?![.\\d]))-?[\\d.]+",
+    "\\bz *\\* *z *\\* *z",
     "(?:[?&]\\K[dnp]|\\bdegree|\\border) *= *[3-9](?![\\w.])",
 };
 
@@ -63,14 +63,20 @@ static const char julia_in_prose[] =
     "(?<!embedded )julia(?![ _-]*(?:morph|island|medallion))" IS_NOT_OFF;
 
 struct range {
-    const char *start, *end; /* NULL if nothing was found */
+    const char *start, *end;
 };
 
+static bool is_empty(struct range range)
+{
+    return range.start == range.end;
+}
+
+/* What the pattern matches in the text. It is empty if there is no match. */
 static struct range find(const char *pattern, struct range text)
 {
     GRegex *regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
     GMatchInfo *match = NULL;
-    struct range found = {0};
+    struct range found = {text.start, text.start};
     if (g_regex_match_full(regex, text.start, text.end - text.start, 0, 0, &match, NULL)) {
         int start = 0;
         int end = 0;
@@ -117,26 +123,26 @@ static bool check_before(const char *text, const struct mr_scanned_number *numbe
     while (before.start > text && before.start[-1] != '\n' && before.end - before.start < REACH) {
         before.start--;
     }
-    if (find(minus_before, before).start) {
+    if (!is_empty(find(minus_before, before))) {
         return MR_FAIL(error,
                        "line %u: a minus sign stands before the bracket: move it to the numbers",
                        number->line);
     }
-    if (find(corner_before, before).start) {
+    if (!is_empty(find(corner_before, before))) {
         return MR_FAIL(error,
                        "line %u: it gives a corner: give the centre, or xmin, xmax, ymin and ymax",
                        number->line);
     }
     struct range found = find(function_before, before);
-    if (!found.start && !follows_slash(number) && !find(path_before, before).start) {
+    if (is_empty(found) && !follows_slash(number) && is_empty(find(path_before, before))) {
         found = find(operator_before, before);
     }
-    if (found.start) {
+    if (!is_empty(found)) {
         return refuse(number, found.start, number->end, error);
     }
     const char *last = g_utf8_find_prev_char(before.start, before.end);
     if (!strchr("+-", *number->start) &&
-        (is_doubtful(last) || find(lost_character_before, before).start)) {
+        (is_doubtful(last) || !is_empty(find(lost_character_before, before)))) {
         return MR_FAIL(error,
                        "line %u: the '%.*s' before %.40s may be a minus sign: write '-', or take "
                        "it out",
@@ -154,17 +160,17 @@ static bool check_after(const struct mr_scanned_number *number, struct mr_error 
     enum mr_meaning meaning = number->label.meaning;
     struct range after = {number->end, number->end + MIN(strcspn(number->end, "\n"), REACH)};
     struct range found = find(operator_after, after);
-    if (!found.start && number->label.firm && meaning != MR_MEANS_CENTER) {
+    if (is_empty(found) && number->label.firm && meaning != MR_MEANS_CENTER) {
         found = find(term_after, after);
     }
-    if (!found.start && meaning != MR_MEANS_LIMIT) {
+    if (is_empty(found) && meaning != MR_MEANS_LIMIT) {
         found = find(unit_after, after);
     }
-    if (!found.start && is_doubtful(after.start) &&
+    if (is_empty(found) && is_doubtful(after.start) &&
         !(meaning == MR_MEANS_ANGLE && g_utf8_get_char_validated(after.start, -1) == DEGREE_SIGN)) {
         found = (struct range){after.start, g_utf8_find_next_char(after.start, NULL)};
     }
-    return !found.start || refuse(number, number->start, found.end, error);
+    return is_empty(found) || refuse(number, number->start, found.end, error);
 }
 
 bool mr_coordinate_context_check_number(const struct mr_coordinate_scan *scan,
@@ -179,14 +185,14 @@ bool mr_coordinate_context_check_formula(const struct mr_coordinate_scan *scan,
                                          struct mr_error *error)
 {
     struct range text = {scan->text, scan->text + strlen(scan->text)};
-    struct range found = {0};
-    for (size_t i = 0; !found.start && i < MR_COUNT(other_formulas); i++) {
+    struct range found = {text.start, text.start};
+    for (size_t i = 0; is_empty(found) && i < MR_COUNT(other_formulas); i++) {
         found = find(other_formulas[i], text);
     }
-    if (!found.start && !strcasestr(scan->text, "mandelbrot")) {
+    if (is_empty(found) && !strcasestr(scan->text, "mandelbrot")) {
         found = find(julia_in_prose, text);
     }
-    return !found.start ||
+    return is_empty(found) ||
            MR_FAIL(error,
                    "it names the formula '%.*s', and only the Mandelbrot set can be drawn; for a "
                    "place in that set, give the coordinates alone",
@@ -198,7 +204,7 @@ bool mr_coordinate_context_check_no_span(const struct mr_coordinate_scan *scan,
 {
     struct range found =
         find(unread_span, (struct range){scan->text, scan->text + strlen(scan->text)});
-    return !found.start ||
+    return is_empty(found) ||
            MR_FAIL(error, "'%.*s' cannot be read: give a zoom such as 1e6, or a height",
                    (int)MIN(found.end - found.start, REACH), found.start);
 }
