@@ -112,5 +112,6 @@ void mr_options_apply(const struct mr_options *options, struct mr_location *loca
     view->angle_degrees = options->has_angle ? given->angle_degrees : view->angle_degrees;
     view->mirror |= given->mirror;
     view->iterations = options->has_iterations ? given->iterations : view->iterations;
+    location->lacks_limit &= !options->has_iterations;
     view->bailout = options->has_bailout ? given->bailout : view->bailout;
 }
