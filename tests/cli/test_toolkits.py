@@ -7,7 +7,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 from compiling import EMPTY, main_with_compiler
-from product import Case
+from product import ROOT, Case
 
 GLIBC_CLASH = ("/usr/include/x86_64-linux-gnu/bits/mathcalls.h(79): error: exception specification is "
                "incompatible with that of previous function cospi")
@@ -93,6 +93,11 @@ class Toolkits(Case):
         (self.folder / "k.cu").write_text("#include <cuda_fp16.h>\n" + EMPTY)
         result = self.call("inspect", "k.cu", "--compiler", "nvrtc", env={"LD_PRELOAD": "libabsent.so"})
         self.assertIn("There is no loop", result.stdout)
+
+    def test_the_deep_kernels_launch_bounds_fit_the_smallest_multiprocessors(self):
+        for arch in "sm_75", "sm_86":
+            result = self.call("inspect", ROOT / "kernels/mandelbrot/cuda/perturb.cu", "-I", ROOT, "--arch", arch)
+            self.assertNotIn("out of range", result.stderr)
 
     def test_code_before_sm_70_is_not_counted(self):
         for command in ["inspect", "k.cu"], ["lab", "trip-count", "--device", "cpu"]:
