@@ -22,7 +22,7 @@ def errors(pairs):
 baseline = rows()
 for busy_ms, period_ms in (5, 0), (3, 15), (0.2, 1):
     with neighbour(busy_ms, period_ms):
-        both = list(zip(rows(), baseline))
+        both = list(zip(rows(), baseline, strict=True))
     print(f"busy for {busy_ms} ms in {max(period_ms, busy_ms)}:",
           f"clean {errors(pair for pair in both if not pair[0]['interrupted'])};",
           f"estimated {errors(pair for pair in both if pair[0]['interrupted'])}")
