@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "render/formats/toml.h"
 #include "render/place/zoom_factor.h"
+#include "render/support/toml.h"
 
 #define F3_DEFAULT_LIMIT 1024
 

@@ -6,9 +6,9 @@
 
 #include "render/formats/location_file.h"
 #include "render/formats/location_json.h"
-#include "render/formats/toml.h"
 #include "render/place/view_json.h"
 #include "render/support/text_file.h"
+#include "render/support/toml.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 

@@ -54,13 +54,13 @@ static void finish(struct mr_schedule *schedule, struct mr_state *state,
     const struct minibrot *found = result->data;
     struct mr_camera *camera = &state->camera;
     double speed = mr_dive_doublings(&camera->view, &found->view) / DIVE_SECONDS;
+    mr_camera_dive(camera, &found->view,
+                   fmin(fmax(speed, LEAST_DOUBLINGS_PER_SECOND), MOST_DOUBLINGS_PER_SECOND),
+                   mr_now_ms());
     mr_state_notify(state, "A minibrot of period %s%s", mr_format_count(found->period).text,
                     camera->auto_limit || camera->view.iterations >= found->view.iterations / 4
                         ? ""
                         : ". It needs a higher limit: press A");
-    mr_camera_dive(camera, &found->view,
-                   fmin(fmax(speed, LEAST_DOUBLINGS_PER_SECOND), MOST_DOUBLINGS_PER_SECOND),
-                   mr_now_ms());
 }
 
 const struct mr_job_type mr_search_job = {.name = "search",

@@ -1,6 +1,6 @@
 /* Lets C walk the keys and values of a TOML text, which toml++ parses. */
-#ifndef MR_RENDER_FORMATS_TOML_H
-#define MR_RENDER_FORMATS_TOML_H
+#ifndef MR_RENDER_SUPPORT_TOML_H
+#define MR_RENDER_SUPPORT_TOML_H
 
 #ifdef __cplusplus
 extern "C" {

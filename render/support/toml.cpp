@@ -1,4 +1,4 @@
-#include "render/formats/toml.h"
+#include "render/support/toml.h"
 
 #include <cstdio>
 #include <string>
