@@ -2,8 +2,8 @@
 #ifndef MR_APP_COMMAND_TABLE_H
 #define MR_APP_COMMAND_TABLE_H
 
-#include "app/cli/console.h"
 #include "app/cli/options.h"
+#include "app/support/console.h"
 
 struct mr_command {
     const char *name, *operands, *summary;

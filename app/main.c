@@ -3,8 +3,8 @@
 
 #include "app/cli/option_parser.h"
 #include "app/cli/output_names.h"
-#include "app/cli/signals.h"
 #include "app/command_table.h"
+#include "app/support/signals.h"
 #include "app/toolchain/compile_child.h"
 #include "app/user_loop/user_child.h"
 

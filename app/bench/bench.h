@@ -2,8 +2,8 @@
 #ifndef MR_APP_BENCH_BENCH_H
 #define MR_APP_BENCH_BENCH_H
 
-#include "app/cli/console.h"
 #include "app/cli/options.h"
+#include "app/support/console.h"
 
 enum mr_exit mr_bench_mandelbrot(const struct mr_options *options);
 enum mr_exit mr_bench_cholesky(const struct mr_options *options);

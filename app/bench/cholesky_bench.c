@@ -82,7 +82,7 @@ enum mr_exit mr_bench_cholesky(const struct mr_options *options)
     }
     struct mr_report report;
     struct mr_device *device = mr_report_open(&report, options->json, &error)
-                                   ? mr_open_device(&options->device, &error)
+                                   ? mr_device_choice_open(&options->device, &error)
                                    : NULL;
     bool ok = device != NULL;
     if (ok) {

@@ -139,7 +139,7 @@ static bool open_user_loop(const struct mr_options *options, struct cases *cases
 static bool bench(const struct mr_options *options, struct cases *cases, struct mr_report *output,
                   struct mr_output *plot, struct mr_error *error)
 {
-    struct mr_device *device = mr_open_device(&options->device, error);
+    struct mr_device *device = mr_device_choice_open(&options->device, error);
     struct mr_renderer renderer;
     double ceiling = 0;
     if (!device || !mr_ceiling_fp64(device, &ceiling, error) ||

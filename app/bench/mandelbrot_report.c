@@ -1,8 +1,8 @@
 #include "app/bench/mandelbrot_report.h"
 
 #include "app/analysis/built_in_kernel.h"
-#include "app/cli/console.h"
 #include "app/measure/unroll_curves.h"
+#include "app/support/console.h"
 #include "app/support/number_format.h"
 #include "render/place/view_json.h"
 

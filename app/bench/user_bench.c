@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "app/cli/console.h"
+#include "app/support/console.h"
 
 void mr_user_bench_add(struct mr_race_report *report, const struct mr_user_command *user,
                        const struct mr_race *race, struct mr_size size)

@@ -1,6 +1,6 @@
 #include "app/cli/fp32_hint.h"
 
-#include "app/cli/console.h"
+#include "app/support/console.h"
 #include "kernels/device/fp64_ceiling.h"
 #include "render/compute/pass.h"
 

@@ -1,6 +1,6 @@
 #include "app/cli/head_start.h"
 
-#include "app/cli/console.h"
+#include "app/support/console.h"
 
 static bool is_wanted(void *context, double progress)
 {

@@ -1,6 +1,6 @@
 #include "app/cli/limit_option.h"
 
-#include "app/cli/console.h"
+#include "app/support/console.h"
 #include "render/compute/auto_limit.h"
 #include "render/compute/limit_search.h"
 #include "render/place/dive.h"

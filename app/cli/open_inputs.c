@@ -118,23 +118,6 @@ enum mr_exit mr_open_location(const struct mr_options *options, const char *name
     return status;
 }
 
-struct mr_device *mr_open_device(const struct mr_device_choice *choice, struct mr_error *error)
-{
-    error->message[0] = '\0';
-    struct mr_device *device = mr_device_open(&choice->spec, error);
-    if (device || choice->spec.kind == MR_DEVICE_CPU) {
-        return device;
-    }
-    if (!choice->automatic) {
-        mr_error_set(error, "cannot use CUDA: %s", error->message);
-        return NULL;
-    }
-    mr_say("using the CPU: %s", error->message);
-    struct mr_device_spec cpu = choice->spec;
-    cpu.kind = MR_DEVICE_CPU;
-    return mr_device_open(&cpu, error);
-}
-
 void mr_warn_of_precision(const struct mr_variant *variant, const struct mr_view *view,
                           struct mr_size size)
 {

@@ -2,8 +2,8 @@
 #ifndef MR_APP_CLI_OPEN_INPUTS_H
 #define MR_APP_CLI_OPEN_INPUTS_H
 
-#include "app/cli/console.h"
 #include "app/cli/options.h"
+#include "app/support/console.h"
 #include "render/colour/palette.h"
 #include "render/place/location.h"
 
@@ -19,12 +19,6 @@ enum mr_exit mr_open_location(const struct mr_options *options, const char *name
 /* The same for a command that draws nothing: the location's colour_warning is left unsaid. */
 enum mr_exit mr_open_location_undrawn(const struct mr_options *options, const char *name,
                                       struct mr_location *location);
-
-/*
- * NULL on failure. If `auto` has fallen back to the CPU, it says so, and the error then holds the
- * reason; otherwise the error is empty.
- */
-struct mr_device *mr_open_device(const struct mr_device_choice *choice, struct mr_error *error);
 
 /* Warns if double precision cannot draw this picture. */
 void mr_warn_of_precision(const struct mr_variant *variant, const struct mr_view *view,

@@ -2,39 +2,6 @@
 
 #include <glib.h>
 
-void mr_names_add(struct mr_names *names, const char *name)
-{
-    names->items = g_renew(const char *, names->items, names->count + 2);
-    names->items[names->count++] = name;
-    names->items[names->count] = NULL;
-}
-
-static struct mr_names copy_names(const struct mr_names *names)
-{
-    struct mr_names copy = {0};
-    for (size_t i = 0; i < names->count; i++) {
-        mr_names_add(&copy, names->items[i]);
-    }
-    return copy;
-}
-
-struct mr_compile_options mr_compile_options_copy(const struct mr_compile_options *options)
-{
-    struct mr_compile_options copy = *options;
-    copy.defines = copy_names(&options->defines);
-    copy.includes = copy_names(&options->includes);
-    copy.extra = copy_names(&options->extra);
-    return copy;
-}
-
-void mr_compile_options_destroy(struct mr_compile_options *options)
-{
-    g_free((void *)options->defines.items);
-    g_free((void *)options->includes.items);
-    g_free((void *)options->extra.items);
-    *options = (struct mr_compile_options){0};
-}
-
 void mr_options_init(struct mr_options *options)
 {
     *options = (struct mr_options){

@@ -2,6 +2,8 @@
 #ifndef MR_APP_CLI_OPTIONS_H
 #define MR_APP_CLI_OPTIONS_H
 
+#include "app/support/device_choice.h"
+#include "app/toolchain/compile_options.h"
 #include "kernels/mandelbrot/variants.h"
 #include "render/place/location.h"
 
@@ -22,33 +24,6 @@ enum {
 };
 
 enum mr_present { MR_PRESENT_AUTO, MR_PRESENT_INTEROP, MR_PRESENT_COPY };
-
-struct mr_device_choice {
-    bool automatic; /* CUDA if it works, or else the CPU */
-    bool any_card;
-    struct mr_device_spec spec;
-};
-
-/* A list that owns its array, but not its strings. A NULL follows the last string that was added.
- */
-struct mr_names {
-    const char **items;
-    size_t count;
-};
-
-void mr_names_add(struct mr_names *names, const char *name);
-
-/* How to compile a user's file. The commands read these values themselves. */
-struct mr_compile_options {
-    const char *compiler, *arch, *kernel, *timeout;
-    const char *build; /* -p, for build_flags.h */
-    struct mr_names defines, includes;
-    struct mr_names extra; /* what follows -- */
-};
-
-/* A copy with lists of its own, which may be changed. It shares the strings. */
-struct mr_compile_options mr_compile_options_copy(const struct mr_compile_options *options);
-void mr_compile_options_destroy(struct mr_compile_options *options);
 
 /* As typed, since most of them may hold {block}. app/sweep/plan.c reads them. */
 struct mr_sweep_options {

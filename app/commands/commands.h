@@ -2,8 +2,8 @@
 #ifndef MR_APP_COMMANDS_COMMANDS_H
 #define MR_APP_COMMANDS_COMMANDS_H
 
-#include "app/cli/console.h"
 #include "app/cli/options.h"
+#include "app/support/console.h"
 
 enum mr_exit mr_command_view(const struct mr_options *options);
 enum mr_exit mr_command_render(const struct mr_options *options);

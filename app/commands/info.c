@@ -1,10 +1,10 @@
 #include <glib.h>
 
-#include "app/cli/safe_streams.h"
 #include "app/commands/commands.h"
 #include "app/measure/fp64_ratio.h"
 #include "app/measure/report.h"
 #include "app/support/json_text.h"
+#include "app/support/safe_streams.h"
 #include "app/viewer/window/window.h"
 #include "kernels/device/cuda.h"
 #include "kernels/device/fp64_ceiling.h"

@@ -60,7 +60,7 @@ static void list(const struct mr_options *options, bool prints, json_t *pages)
 static bool open_lab(struct mr_lab *lab, const struct mr_options *options, bool prints,
                      json_t *document, struct mr_error *error)
 {
-    lab->device = mr_open_device(&options->device, error);
+    lab->device = mr_device_choice_open(&options->device, error);
     if (!lab->device || !mr_compiler_open(&lab->compiler, &options->compile, lab->device, error) ||
         !mr_sass_can_read(mr_gpu_arch_from_name(lab->compiler.arch), error)) {
         return false;

@@ -98,7 +98,7 @@ static enum mr_exit render(const struct mr_options *options, struct mr_location 
         mr_warn_of_precision(options->variant, view, size);
         struct mr_head_start head_start;
         mr_head_start_begin(&head_start, options, view, size, !auto_limit);
-        struct mr_device *device = mr_open_device(&options->device, &error);
+        struct mr_device *device = mr_device_choice_open(&options->device, &error);
         ok = device &&
              (!auto_limit || mr_limit_option_choose(&(struct mr_limit_option){.size = size},
                                                     options, device, view, &error)) &&

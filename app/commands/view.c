@@ -1,7 +1,7 @@
 #include "app/cli/open_inputs.h"
-#include "app/cli/signals.h"
 #include "app/commands/commands.h"
 #include "app/measure/report.h"
+#include "app/support/signals.h"
 #include "app/viewer/save/state_json.h"
 #include "app/viewer/viewer.h"
 #include "render/support/background_task.h"

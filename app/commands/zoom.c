@@ -167,7 +167,7 @@ static bool start_and_render(struct mr_film_renderer *film_renderer, size_t writ
     struct mr_head_start head_start;
     struct mr_renderer renderer = {0};
     mr_head_start_begin(&head_start, options, film->target, film->size, true);
-    *device = *device ? *device : mr_open_device(&options->device, error);
+    *device = *device ? *device : mr_device_choice_open(&options->device, error);
     mr_warn_of_precision(options->variant,
                          film->flight && mpfr_less_p(film->start->span, film->target->span)
                              ? film->start
@@ -230,7 +230,7 @@ static bool choose_and_make(const struct mr_film *film, const struct mr_options 
     bool ok = true;
     if (film->auto_limit && !recall_limit(options->output, target)) {
         struct mr_limit_option wanted = {start, film->size, film->least_limit};
-        device = mr_open_device(&options->device, error);
+        device = mr_device_choice_open(&options->device, error);
         ok = device && mr_limit_option_choose(&wanted, options, device, target, error);
         recall_limit(options->output, target); /* another shard may have begun meanwhile */
     }

@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "app/cli/console.h"
+#include "app/support/console.h"
 #include "app/support/scratch_folder.h"
 #include "kernels/clock.h"
 #include "kernels/portable.h"

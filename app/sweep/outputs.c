@@ -1,6 +1,6 @@
 #include "app/sweep/outputs.h"
 
-#include "app/cli/console.h"
+#include "app/support/console.h"
 #include "app/sweep/patch.h"
 
 static bool are_apart(const struct mr_output *a, const struct mr_output *b, const char *flags,

@@ -5,7 +5,7 @@
 #ifndef MR_APP_SWEEP_SEARCH_H
 #define MR_APP_SWEEP_SEARCH_H
 
-#include "app/cli/console.h"
+#include "app/support/console.h"
 #include "app/sweep/sweep.h"
 
 /* Once the file is compiled as written: picks the kernel and its loops. A failure is wrong usage.

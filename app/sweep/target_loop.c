@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "app/analysis/macro_probe.h"
-#include "app/cli/console.h"
+#include "app/support/console.h"
 #include "app/support/text.h"
 #include "app/sweep/build_variants.h"
 #include "app/sweep/rewrite_pragma.h"

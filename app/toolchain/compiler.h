@@ -4,7 +4,8 @@
 
 #include <limits.h>
 
-#include "app/cli/options.h"
+#include "app/toolchain/compile_options.h"
+#include "kernels/device/device.h"
 
 enum mr_compiler_kind { MR_COMPILER_NVCC, MR_COMPILER_NVRTC };
 

@@ -11,7 +11,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "app/cli/console.h"
+#include "app/support/console.h"
 #include "app/support/process.h"
 #include "app/support/scratch_folder.h"
 #include "app/toolchain/compiler.h"

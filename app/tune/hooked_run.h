@@ -2,9 +2,10 @@
 #ifndef MR_APP_TUNE_HOOKED_RUN_H
 #define MR_APP_TUNE_HOOKED_RUN_H
 
-#include "app/cli/options.h"
+#include "app/support/names.h"
 #include "app/toolchain/cubin.h"
 #include "app/tune/hook/journal.h"
+#include "kernels/error.h"
 #include "render/support/assets.h"
 
 /* The hook's library; empty in a build without CUDA. */

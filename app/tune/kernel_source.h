@@ -5,6 +5,7 @@
 
 #include <limits.h>
 
+#include "app/cli/options.h"
 #include "app/toolchain/project/build_flags.h"
 #include "app/tune/survey.h"
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "app/support/text.h"
+#include "kernels/portable.h"
 
 #define NO_PARAMETER SIZE_MAX
 

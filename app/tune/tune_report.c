@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "app/cli/console.h"
+#include "app/support/console.h"
 #include "app/support/json_text.h"
 #include "app/support/number_format.h"
 #include "app/support/text_table.h"

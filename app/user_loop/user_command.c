@@ -1,6 +1,6 @@
 #include "app/user_loop/user_command.h"
 
-#include "app/cli/console.h"
+#include "app/support/console.h"
 #include "app/support/json_text.h"
 #include "app/support/number_format.h"
 #include "app/support/text.h"

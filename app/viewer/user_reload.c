@@ -1,6 +1,6 @@
 #include "app/viewer/user_reload.h"
 
-#include "app/cli/console.h"
+#include "app/support/console.h"
 #include "app/support/text.h"
 #include "app/user_loop/starter.h"
 #include "app/user_loop/user_kernel.h"

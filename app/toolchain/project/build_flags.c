@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "app/cli/console.h"
+#include "app/support/console.h"
 #include "app/support/text.h"
 #include "app/toolchain/compiler.h"
 #include "app/toolchain/flags/nvcc_flags.h"

@@ -9,7 +9,8 @@
 
 #include <glib.h>
 
-#include "app/cli/options.h"
+#include "app/toolchain/compile_options.h"
+#include "kernels/error.h"
 
 struct mr_build_flags {
     struct mr_compile_options options; /* for mr_compiler_open; its strings are ours or `typed`'s */

@@ -3,7 +3,7 @@
 
 #include <SDL_clipboard.h>
 
-#include "app/cli/console.h"
+#include "app/support/console.h"
 #include "app/viewer/places/arrival.h"
 #include "app/viewer/places/destination.h"
 #include "render/formats/reader.h"

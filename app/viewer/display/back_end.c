@@ -68,7 +68,7 @@ static bool start_best(struct mr_back_end *back_end, struct mr_state *state, str
     } else if (interop && choice.spec.index != card) {
         interop = MR_FAIL(&no_interop, "the window is drawn by cuda:%d", card);
     }
-    struct mr_device *device = mr_open_device(&choice, error);
+    struct mr_device *device = mr_device_choice_open(&choice, error);
     if (!device) {
         return false;
     }

@@ -1,6 +1,6 @@
 #include "app/viewer/display/bookmark_saver.h"
 
-#include "app/cli/console.h"
+#include "app/support/console.h"
 #include "app/viewer/save/screenshot.h"
 #include "app/viewer/window/window.h"
 #include "kernels/clock.h"

@@ -1,7 +1,7 @@
 #include "app/viewer/display/screen.h"
 
-#include "app/cli/console.h"
 #include "app/measure/report.h"
+#include "app/support/console.h"
 #include "app/viewer/display/pair_overlay.h"
 #include "app/viewer/panels/panels.h"
 #include "app/viewer/save/state_json.h"

@@ -1,6 +1,6 @@
 #include "app/viewer/places/arrival.h"
 
-#include "app/cli/console.h"
+#include "app/support/console.h"
 #include "kernels/clock.h"
 
 static void leave_colouring(struct mr_state *state, size_t history_depth)

@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <sys/stat.h>
 
-#include "app/cli/console.h"
+#include "app/support/console.h"
 #include "app/viewer/places/arrival.h"
 #include "render/formats/location_file.h"
 #include "render/formats/location_writer.h"

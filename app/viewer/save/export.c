@@ -3,7 +3,7 @@
 #include <poll.h>
 #include <sys/stat.h>
 
-#include "app/cli/console.h"
+#include "app/support/console.h"
 #include "app/viewer/save/screenshot.h"
 #include "app/viewer/window/window.h"
 #include "app/viewer/worker/worker.h"

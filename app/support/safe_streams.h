@@ -3,8 +3,8 @@
  * escapes such as \u001b, which mean the same inside a JSON string. A byte that is not UTF-8 is
  * printed like \xe9. Tabs and line ends pass.
  */
-#ifndef MR_APP_CLI_SAFE_STREAMS_H
-#define MR_APP_CLI_SAFE_STREAMS_H
+#ifndef MR_APP_SUPPORT_SAFE_STREAMS_H
+#define MR_APP_SUPPORT_SAFE_STREAMS_H
 
 /*
  * Replaces `stdout` and `stderr` with streams that escape all they are given, and have no fileno().

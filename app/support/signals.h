@@ -3,8 +3,8 @@
  * program then dies of it, which is what makes a calling shell stop too. A signal that was ignored
  * at the start, as under nohup, stays ignored.
  */
-#ifndef MR_APP_CLI_SIGNALS_H
-#define MR_APP_CLI_SIGNALS_H
+#ifndef MR_APP_SUPPORT_SIGNALS_H
+#define MR_APP_SUPPORT_SIGNALS_H
 
 /* Catches SIGPIPE and SIGXFSZ, so that the write which raised one fails. Call it first. */
 void mr_signals_init(void);

@@ -1,4 +1,4 @@
-#include "app/cli/console.h"
+#include "app/support/console.h"
 
 #include <fcntl.h>
 #include <glib.h>
@@ -8,8 +8,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "app/cli/safe_streams.h"
-#include "app/cli/signals.h"
+#include "app/support/safe_streams.h"
+#include "app/support/signals.h"
 #include "kernels/clock.h"
 
 #define QUIET_MS 400.0

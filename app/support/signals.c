@@ -1,4 +1,4 @@
-#include "app/cli/signals.h"
+#include "app/support/signals.h"
 
 #include <errno.h>
 #include <semaphore.h>

@@ -1,6 +1,6 @@
 /* Messages and progress bars on standard error, and the monitors that cancel work after Ctrl+C. */
-#ifndef MR_APP_CLI_CONSOLE_H
-#define MR_APP_CLI_CONSOLE_H
+#ifndef MR_APP_SUPPORT_CONSOLE_H
+#define MR_APP_SUPPORT_CONSOLE_H
 
 #include "render/support/progress_monitor.h"
 

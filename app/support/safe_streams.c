@@ -1,4 +1,4 @@
-#include "app/cli/safe_streams.h"
+#include "app/support/safe_streams.h"
 
 #include <errno.h>
 #include <glib.h>

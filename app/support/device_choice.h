@@ -1,0 +1,20 @@
+/* Opens the device that the user chose, or the best one that works. */
+#ifndef MR_APP_SUPPORT_DEVICE_CHOICE_H
+#define MR_APP_SUPPORT_DEVICE_CHOICE_H
+
+#include "kernels/device/device.h"
+
+struct mr_device_choice {
+    bool automatic; /* CUDA if it works, or else the CPU */
+    bool any_card;
+    struct mr_device_spec spec;
+};
+
+/*
+ * NULL on failure. If `auto` has fallen back to the CPU, it says so, and the error then holds the
+ * reason; otherwise the error is empty.
+ */
+struct mr_device *mr_device_choice_open(const struct mr_device_choice *choice,
+                                        struct mr_error *error);
+
+#endif
