@@ -4,9 +4,9 @@
 #include "app/cli/option_parser.h"
 #include "app/cli/output_names.h"
 #include "app/command_table.h"
+#include "app/explorer/user_loop/user_child.h"
 #include "app/support/signals.h"
-#include "app/toolchain/compile_child.h"
-#include "app/user_loop/user_child.h"
+#include "app/tools/toolchain/compile_child.h"
 
 static const struct mr_command *find_command(const char *name)
 {

@@ -30,7 +30,7 @@ foreach(shader picture.vert picture.frag overlay.vert overlay.frag)
   mr_embed(${name} shaders/${shader})
 endforeach()
 
-# The experiments, the kernels' sources, and what goes with a user's loop (see app/toolchain/embedded_sources.h).
+# The experiments, the kernels' sources, and what goes with a user's loop (see app/tools/toolchain/embedded_sources.h).
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   ../kernels/*.cu ../kernels/*.cuh ../kernels/*.h experiments/*.cu user_loop/*)
 list(FILTER sources EXCLUDE REGEX "/cpu/")

@@ -3,7 +3,7 @@
 #define MR_APP_CLI_OPTIONS_H
 
 #include "app/support/device_choice.h"
-#include "app/toolchain/compile_options.h"
+#include "app/tools/toolchain/compile_options.h"
 #include "kernels/mandelbrot/variants.h"
 #include "render/place/location.h"
 
@@ -25,7 +25,7 @@ enum {
 
 enum mr_present { MR_PRESENT_AUTO, MR_PRESENT_INTEROP, MR_PRESENT_COPY };
 
-/* As typed, since most of them may hold {block}. app/sweep/plan.c reads them. */
+/* As typed, since most of them may hold {block}. app/tools/sweep/plan.c reads them. */
 struct mr_sweep_options {
     const char *line, *factors, *grid, *block, *shared, *tolerance, *seed, *time_limit, *plot;
     const char *patch;

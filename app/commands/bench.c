@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "app/bench/bench.h"
 #include "app/commands/commands.h"
+#include "app/explorer/bench/bench.h"
 
 enum mr_exit mr_command_bench(const struct mr_options *options)
 {

@@ -1,11 +1,11 @@
 #include <glib.h>
 
 #include "app/commands/commands.h"
+#include "app/explorer/viewer/window/window.h"
 #include "app/measure/fp64_ratio.h"
 #include "app/measure/report.h"
 #include "app/support/json_text.h"
 #include "app/support/safe_streams.h"
-#include "app/viewer/window/window.h"
 #include "kernels/device/cuda.h"
 #include "kernels/device/fp64_ceiling.h"
 #include "render/place/bookmarks.h"

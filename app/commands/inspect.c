@@ -1,10 +1,10 @@
 #include <string.h>
 
 #include "app/commands/commands.h"
-#include "app/inspect/subject.h"
 #include "app/measure/report.h"
-#include "app/sweep/arguments/expression.h"
-#include "app/toolchain/binary.h"
+#include "app/tools/inspect/subject.h"
+#include "app/tools/sweep/arguments/expression.h"
+#include "app/tools/toolchain/binary.h"
 
 #define MOST_IN_FULL 10
 

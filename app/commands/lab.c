@@ -3,9 +3,9 @@
 
 #include "app/cli/open_inputs.h"
 #include "app/commands/commands.h"
-#include "app/lab/experiment.h"
 #include "app/measure/report.h"
-#include "app/toolchain/gpu_arch.h"
+#include "app/tools/lab/experiment.h"
+#include "app/tools/toolchain/gpu_arch.h"
 
 static const struct mr_experiment *const experiments[] = {
     &mr_unequal_work, &mr_nested_loops, &mr_trip_count, &mr_dead_code, &mr_unroll_limit};

@@ -3,8 +3,8 @@
 #include "app/cli/limit_option.h"
 #include "app/cli/open_inputs.h"
 #include "app/commands/commands.h"
+#include "app/explorer/user_loop/user_command.h"
 #include "app/support/number_format.h"
-#include "app/user_loop/user_command.h"
 #include "render/compute/known_inside.h"
 #include "render/picture/image.h"
 

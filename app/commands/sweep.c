@@ -1,13 +1,13 @@
 #include <stdlib.h>
 
 #include "app/commands/commands.h"
-#include "app/sweep/arguments/signature.h"
-#include "app/sweep/build_variants.h"
-#include "app/sweep/outputs.h"
-#include "app/sweep/search.h"
-#include "app/sweep/target_loop.h"
-#include "app/toolchain/gpu_arch.h"
-#include "app/toolchain/project/build_flags.h"
+#include "app/tools/sweep/arguments/signature.h"
+#include "app/tools/sweep/build_variants.h"
+#include "app/tools/sweep/outputs.h"
+#include "app/tools/sweep/search.h"
+#include "app/tools/sweep/target_loop.h"
+#include "app/tools/toolchain/gpu_arch.h"
+#include "app/tools/toolchain/project/build_flags.h"
 
 /* Fails only if a card was asked for by name. */
 static bool find_gpu(struct mr_sweep *sweep, struct mr_error *error)

@@ -1,10 +1,10 @@
 #include <stdlib.h>
 
 #include "app/commands/commands.h"
-#include "app/sweep/outputs.h"
-#include "app/sweep/search.h"
-#include "app/sweep/target_loop.h"
-#include "app/tune/tune_report.h"
+#include "app/tools/sweep/outputs.h"
+#include "app/tools/sweep/search.h"
+#include "app/tools/sweep/target_loop.h"
+#include "app/tools/tune/tune_report.h"
 
 static void say_output(const struct mr_hooked_run *run)
 {

@@ -1,9 +1,9 @@
 #include "app/cli/open_inputs.h"
 #include "app/commands/commands.h"
+#include "app/explorer/viewer/save/state_json.h"
+#include "app/explorer/viewer/viewer.h"
 #include "app/measure/report.h"
 #include "app/support/signals.h"
-#include "app/viewer/save/state_json.h"
-#include "app/viewer/viewer.h"
 #include "render/support/background_task.h"
 
 static bool report_frames(struct mr_viewer *viewer, struct mr_report *report,

@@ -6,11 +6,11 @@
 #include "app/cli/limit_option.h"
 #include "app/cli/open_inputs.h"
 #include "app/commands/commands.h"
+#include "app/explorer/zoom/ffmpeg_video.h"
+#include "app/explorer/zoom/film_renderer.h"
+#include "app/explorer/zoom/frame_folder.h"
+#include "app/explorer/zoom/held_frames.h"
 #include "app/support/number_format.h"
-#include "app/zoom/ffmpeg_video.h"
-#include "app/zoom/film_renderer.h"
-#include "app/zoom/frame_folder.h"
-#include "app/zoom/held_frames.h"
 #include "kernels/clock.h"
 
 #define DEFAULT_FPS 30.0

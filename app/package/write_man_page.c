@@ -4,7 +4,7 @@
 
 #include "app/cli/option_table.h"
 #include "app/command_table.h"
-#include "app/viewer/actions/actions.h"
+#include "app/explorer/viewer/actions/actions.h"
 
 /* Left alone, roff would make typographer's marks of these, which no shell takes. */
 static void print_escaped(const char *text)

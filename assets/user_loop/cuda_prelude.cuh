@@ -13,7 +13,7 @@ namespace mr_prelude
 {
 #include "kernels/mandelbrot/cuda/pixel_kernel.cuh"
 
-static_assert(warp_columns == 8, "app/user_loop/user_code.c shapes the blocks");
+static_assert(warp_columns == 8, "app/explorer/user_loop/user_code.c shapes the blocks");
 
 static __device__ __forceinline__ mr_result loop(mr_orbit &orbit, const mr_slice &slice)
 {

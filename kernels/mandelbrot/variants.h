@@ -13,7 +13,7 @@
 /* What a kernel takes: an mr_slice, or an mr_deep_slice with its reference orbit. */
 enum mr_family { MR_FAMILY_DIRECT, MR_FAMILY_DEEP, MR_FAMILY_COUNT };
 
-/* What a kernel must pass before it is timed. app/bench/mandelbrot_check.c has each. */
+/* What a kernel must pass before it is timed. app/explorer/bench/mandelbrot_check.c has each. */
 enum mr_check {
     MR_CHECK_SCALAR,    /* a few pixels equal a plain loop's in doubles: for a control */
     MR_CHECK_MPFR,      /* a few pixels equal a plain loop's in MPFR: for a control */

@@ -11,11 +11,13 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 from product import PROGRAM, ROOT, SANITIZED, Case, main, pixels
 
-LAYERS = ["kernels/", "render/", "render/gl/", "app/"]
+# A file may include from its own layer and those before it. The longest prefix that matches is its layer.
+LAYERS = ["kernels/", "render/", "render/gl/", "app/support/", "app/measure/", "app/ui/", "app/tools/",
+          "app/explorer/", "app/cli/", "app/"]
 
 
 def layer(path):
-    return max(index for index, prefix in enumerate(LAYERS) if path.startswith(prefix))
+    return LAYERS.index(max((prefix for prefix in LAYERS if path.startswith(prefix)), key=len))
 
 
 def sources(*folders):
@@ -59,8 +61,17 @@ class Project(Case):
         self.assertGreater(len(edges), 100)
         self.assertEqual([edge for edge in edges if layer(edge[1]) > layer(edge[0])], [])
 
+    def test_only_the_command_line_sees_its_struct(self):
+        users = {folder_of(path) for path, text in sources("app") if re.search(r"struct mr_options\b", text)}
+        self.assertEqual(users - {"app/package"}, {"app", "app/cli", "app/commands"})
+
+    def test_one_file_starts_processes(self):
+        starts = r"\b(v?fork|posix_spawnp?|popen|system|g_spawn_\w+)\("
+        self.assertEqual([path for path, text in sources("kernels", "render", "app")
+                          if re.search(starts, re.sub(r"(?s)/\*.*?\*/", "", text))], ["app/support/process.c"])
+
     def test_no_folders_include_each_other_in_a_circle(self):
-        self.assertIn("app/measure", graph(folder_of)["app/lab"])
+        self.assertIn("app/measure", graph(folder_of)["app/tools/lab"])
         self.assertEqual(circle(graph(folder_of)), [])
 
     def test_no_modules_include_each_other_in_a_circle(self):

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/sweep/arguments/arguments.h"
-#include "app/sweep/arguments/expression.h"
+#include "app/tools/sweep/arguments/arguments.h"
+#include "app/tools/sweep/arguments/expression.h"
 
 #define MOST_BYTES 4096
 

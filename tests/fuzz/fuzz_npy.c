@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "app/sweep/arguments/npy_reader.h"
+#include "app/tools/sweep/arguments/npy_reader.h"
 #include "kernels/portable.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

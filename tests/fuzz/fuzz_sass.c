@@ -2,13 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/analysis/findings.h"
-#include "app/analysis/flow_graph.h"
-#include "app/analysis/hot_loop.h"
-#include "app/analysis/loop_match.h"
-#include "app/analysis/reachable_loops.h"
-#include "app/analysis/source.h"
-#include "app/sweep/rewrite_pragma.h"
+#include "app/tools/analysis/findings.h"
+#include "app/tools/analysis/flow_graph.h"
+#include "app/tools/analysis/hot_loop.h"
+#include "app/tools/analysis/loop_match.h"
+#include "app/tools/analysis/reachable_loops.h"
+#include "app/tools/analysis/source.h"
+#include "app/tools/sweep/rewrite_pragma.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

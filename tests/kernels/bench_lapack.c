@@ -5,7 +5,7 @@
  */
 #include <lapacke.h>
 
-#include "app/bench/cholesky_workload.h"
+#include "app/explorer/bench/cholesky_workload.h"
 #include "app/measure/report.h"
 #include "kernels/device/cpu.h"
 #include "tests/support/support.h"

@@ -1,5 +1,5 @@
 /* The Cholesky benchmark on a device that is small, slow or wrong. */
-#include "app/bench/cholesky_race.h"
+#include "app/explorer/bench/cholesky_race.h"
 #include "tests/support/support.h"
 
 static const struct mr_cholesky_case shape = {MR_F64, 4, 0};

@@ -1,5 +1,5 @@
 /* `perturb` and `bla` against direct iteration in MPFR, and against each other. */
-#include "app/bench/mandelbrot_race.h"
+#include "app/explorer/bench/mandelbrot_race.h"
 #include "render/place/motion.h"
 #include "tests/support/deep_views.h"
 #include "tests/support/oracle.h"

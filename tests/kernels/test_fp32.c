@@ -1,5 +1,5 @@
 /* `fp32` against `perturb` in doubles, by the yardstick of a shift of a thousandth of a pixel. */
-#include "app/bench/mandelbrot_race.h"
+#include "app/explorer/bench/mandelbrot_race.h"
 #include "render/place/motion.h"
 #include "tests/support/deep_views.h"
 #include "tests/support/support.h"

@@ -2,7 +2,7 @@
  * Slicing, on a slowed device. A card's own times are multiplied by 100. The CPU's are too noisy
  * for a test, so there the time is worked out from the iterations that a slice really did.
  */
-#include "app/bench/mandelbrot_race.h"
+#include "app/explorer/bench/mandelbrot_race.h"
 #include "render/compute/pass.h"
 #include "tests/support/oracle.h"
 #include "tests/support/support.h"

@@ -1,6 +1,6 @@
 /* What the window shows of the lab: the forum's race, and the hot loops of our own kernels. */
-#include "app/analysis/built_in_kernel.h"
-#include "app/lab/unequal_pair.h"
+#include "app/tools/analysis/built_in_kernel.h"
+#include "app/tools/lab/unequal_pair.h"
 #include "kernels/device/cuda.h"
 #include "tests/support/support.h"
 

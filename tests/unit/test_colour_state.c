@@ -1,5 +1,5 @@
 /* How the window's fit follows its pictures, on a clock of the test's own. */
-#include "app/viewer/state/colour_state.h"
+#include "app/explorer/viewer/state/colour_state.h"
 #include "tests/support/support.h"
 
 #define FRAME_MS (1000.0 / 60)

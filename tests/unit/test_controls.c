@@ -1,8 +1,8 @@
 /* Input, scheduling and panels, with no window. */
-#include "app/viewer/actions/actions.h"
-#include "app/viewer/input/input.h"
-#include "app/viewer/panels/panels.h"
-#include "app/viewer/worker/schedule.h"
+#include "app/explorer/viewer/actions/actions.h"
+#include "app/explorer/viewer/input/input.h"
+#include "app/explorer/viewer/panels/panels.h"
+#include "app/explorer/viewer/worker/schedule.h"
 #include "kernels/clock.h"
 #include "render/colour/palette.h"
 #include "render/compute/auto_limit.h"

@@ -1,12 +1,12 @@
 /* A card is described but never opened, so only the CPU can have found these faults. */
 #include <stdio.h>
 
+#include "app/explorer/user_loop/user_child.h"
+#include "app/explorer/user_loop/user_version.h"
 #include "app/support/scratch_folder.h"
 #include "app/support/text.h"
-#include "app/toolchain/compile_child.h"
-#include "app/toolchain/compiler.h"
-#include "app/user_loop/user_child.h"
-#include "app/user_loop/user_version.h"
+#include "app/tools/toolchain/compile_child.h"
+#include "app/tools/toolchain/compiler.h"
 #include "tests/support/support.h"
 
 #define NO_SUCH_CARD 99

@@ -3,11 +3,11 @@
 #include <ftw.h>
 #include <sys/stat.h>
 
-#include "app/viewer/actions/place_actions.h"
-#include "app/viewer/input/input.h"
-#include "app/viewer/panels/panels.h"
-#include "app/viewer/places/arrival.h"
-#include "app/viewer/save/clipboard.h"
+#include "app/explorer/viewer/actions/place_actions.h"
+#include "app/explorer/viewer/input/input.h"
+#include "app/explorer/viewer/panels/panels.h"
+#include "app/explorer/viewer/places/arrival.h"
+#include "app/explorer/viewer/save/clipboard.h"
 #include "render/support/background_task.h"
 #include "tests/support/support.h"
 

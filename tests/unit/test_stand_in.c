@@ -1,5 +1,5 @@
 /* When fp32 stands in for double, on devices and views that are known only by their times. */
-#include "app/viewer/worker/stand_in.h"
+#include "app/explorer/viewer/worker/stand_in.h"
 #include "tests/support/support.h"
 
 #define PERIOD_MS (1000.0 / 60)

@@ -1,8 +1,8 @@
 /* What a sweep makes of its command line, and of the user's source. */
-#include "app/sweep/arguments/buffer_compare.h"
-#include "app/sweep/arguments/signature.h"
-#include "app/sweep/plan.h"
-#include "app/sweep/rewrite_pragma.h"
+#include "app/tools/sweep/arguments/buffer_compare.h"
+#include "app/tools/sweep/arguments/signature.h"
+#include "app/tools/sweep/plan.h"
+#include "app/tools/sweep/rewrite_pragma.h"
 #include "tests/support/support.h"
 
 static struct mr_arguments arguments;

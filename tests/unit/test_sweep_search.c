@@ -1,13 +1,13 @@
 /* From a sweep's times to its advice and its patch. The oracle for a patch is `patch` itself. */
 #include <unistd.h>
 
-#include "app/analysis/macro_expansion.h"
 #include "app/support/process.h"
 #include "app/support/scratch_folder.h"
 #include "app/support/text.h"
-#include "app/sweep/advice.h"
-#include "app/sweep/patch.h"
-#include "app/sweep/search.h"
+#include "app/tools/analysis/macro_expansion.h"
+#include "app/tools/sweep/advice.h"
+#include "app/tools/sweep/patch.h"
+#include "app/tools/sweep/search.h"
 #include "tests/support/support.h"
 
 #define LOOPS 3

@@ -2,7 +2,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "app/sweep/sweep_report.h"
+#include "app/tools/sweep/sweep_report.h"
 #include "kernels/clock.h"
 #include "tests/support/support.h"
 

@@ -1,6 +1,6 @@
 /* The dial, and what makes the window one to teach from, with no window. */
-#include "app/viewer/input/input.h"
-#include "app/viewer/panels/panels.h"
+#include "app/explorer/viewer/input/input.h"
+#include "app/explorer/viewer/panels/panels.h"
 #include "tests/support/support.h"
 
 static struct mr_state state;

@@ -7,7 +7,7 @@
 #include <glob.h>
 #include <unistd.h>
 
-#include "app/viewer/actions/actions.h"
+#include "app/explorer/viewer/actions/actions.h"
 #include "kernels/clock.h"
 
 /* Absent without CUDA. */

@@ -1,0 +1,137 @@
+#include "app/explorer/bench/cholesky_report.h"
+
+#include "app/support/number_format.h"
+
+const char *const mr_cholesky_headings[MR_COLUMN_COUNT] = {"matrices/s", "of copy",  "regs",
+                                                           "local B",    "residual", "verdict"};
+
+static json_t *integer_if_known(int value)
+{
+    return value >= 0 ? json_integer(value) : json_null();
+}
+
+void mr_cholesky_report_rows(json_t *rows, const struct mr_cholesky_race *race)
+{
+    for (enum mr_cholesky_variant i = 0; i < MR_CHOLESKY_COUNT; i++) {
+        const struct mr_cholesky_row *row = &race->rows[i];
+        if (!row->ran) {
+            continue;
+        }
+        bool timed = mr_cholesky_has_time(row);
+        json_t *object = json_pack("{s:s, s:s}", "case", mr_cholesky_case_name(race->shape).text,
+                                   "kernel", mr_cholesky_name(i));
+        mr_report_add_measurement(object, &row->measurement);
+        json_object_update_new(
+            object,
+            json_pack("{s:o, s:o, s:o, s:o, s:o, s:I, s:s?}", "matrices_per_second",
+                      mr_report_real_if(timed, mr_cholesky_per_second(race, row)), "copy_share",
+                      mr_report_real_if(timed, mr_cholesky_copy_share(race, row)), "registers",
+                      integer_if_known(row->resources.registers), "local_bytes",
+                      integer_if_known(row->resources.local_bytes), "residual",
+                      mr_report_real_if(i != MR_CHOLESKY_copy, row->residual), "launches",
+                      (json_int_t)row->launches, "same_machine_code_as", row->twin));
+        json_array_append_new(rows, object);
+    }
+}
+
+json_t *mr_cholesky_report_case(const struct mr_cholesky_race *race)
+{
+    size_t bytes = race->count * mr_system_bytes(race->shape);
+    return json_pack("{s:s, s:i, s:I, s:I, s:s, s:o, s:s?}", "case",
+                     mr_cholesky_case_name(race->shape).text, "rhs", race->shape.rhs, "matrices",
+                     (json_int_t)race->count, "bytes", (json_int_t)bytes, "control",
+                     mr_cholesky_name(race->control), "noise_floor",
+                     mr_report_real_if(race->noise_floor >= 0, race->noise_floor), "no_cusolver",
+                     race->no_cusolver[0] ? race->no_cusolver : NULL);
+}
+
+struct mr_cholesky_cells mr_cholesky_cells(const struct mr_cholesky_race *race,
+                                           enum mr_cholesky_variant variant)
+{
+    const struct mr_cholesky_row *row = &race->rows[variant];
+    struct mr_cholesky_cells cells = {{"-", "-", "-", "-", "-", "-"}};
+    const size_t size = sizeof cells.text[0];
+    if (mr_cholesky_has_time(row)) {
+        snprintf(cells.text[MR_COLUMN_PER_SECOND], size, "%s",
+                 mr_format_rate(mr_cholesky_per_second(race, row)).text);
+        snprintf(cells.text[MR_COLUMN_COPY_SHARE], size, "%.0f%%",
+                 100 * mr_cholesky_copy_share(race, row));
+    }
+    if (row->resources.registers >= 0) {
+        snprintf(cells.text[MR_COLUMN_REGISTERS], size, "%d", row->resources.registers);
+        snprintf(cells.text[MR_COLUMN_LOCAL_BYTES], size, "%d", row->resources.local_bytes);
+    }
+    if (variant != MR_CHOLESKY_copy) {
+        snprintf(cells.text[MR_COLUMN_RESIDUAL], size, row->residual < 1e3 ? "%.2f" : "%.0e",
+                 row->residual);
+    }
+    bool is_control = variant == race->control && row->measurement.correct;
+    snprintf(cells.text[MR_COLUMN_VERDICT], size, "%s",
+             variant == MR_CHOLESKY_copy && !is_control && !row->measurement.time.interrupted
+                 ? "ceiling"
+                 : mr_report_verdict(&row->measurement, is_control));
+    return cells;
+}
+
+void mr_cholesky_describe_batch(const struct mr_cholesky_race *race, char *text, size_t size)
+{
+    double bytes = (double)race->count * (double)mr_system_bytes(race->shape);
+    snprintf(text, size, "%s matrices%s, %.0f MiB%s", mr_format_count(race->count).text,
+             race->shape.rhs > 0 ? " and vectors" : "", bytes / (1 << 20),
+             bytes < 0.75 * (double)race->wanted_bytes ? " (shrunk to fit; caches may flatter it)"
+                                                       : "");
+}
+
+const char *mr_cholesky_caveat(struct mr_cholesky_case shape)
+{
+    return shape.precision == MR_F32 && shape.rhs == 0 &&
+                   mr_cholesky_has_size(MR_CHOLESKY_rolled, shape.n)
+               ? "the first four sum in double, which costs them dearly where FP64 is slow"
+               : NULL;
+}
+
+void mr_cholesky_report_print(const struct mr_cholesky_race *race)
+{
+    static const int widths[MR_COLUMN_COUNT] = {11, 8, 5, 8, 9, 8};
+    char batch[128];
+    mr_cholesky_describe_batch(race, batch, sizeof batch);
+    printf("\n%s%s: %s", mr_cholesky_case_name(race->shape).text,
+           race->shape.rhs > 0 ? ", solving" : "", batch);
+    mr_report_print_sampling(&race->rows[race->control].measurement, race->noise_floor);
+    printf("\n  %-10s %9s %16s %9s", "kernel", "median ms", "quartiles", "speed-up");
+    for (size_t column = 0; column < MR_COLUMN_COUNT; column++) {
+        printf(" %*s", widths[column], mr_cholesky_headings[column]);
+    }
+    for (enum mr_cholesky_variant i = 0; i < MR_CHOLESKY_COUNT; i++) {
+        const struct mr_measurement *measurement = &race->rows[i].measurement;
+        if (i == MR_CHOLESKY_cusolver && race->no_cusolver[0]) {
+            printf("\n  %-10s not run: %s", mr_cholesky_name(i), race->no_cusolver);
+        }
+        if (!race->rows[i].ran) {
+            continue;
+        }
+        char quartiles[72];
+        snprintf(quartiles, sizeof quartiles, "%s - %s",
+                 mr_format_number(measurement->time.q1_ms).text,
+                 mr_format_number(measurement->time.q3_ms).text);
+        printf("\n  %-10s ", mr_cholesky_name(i));
+        if (measurement->speedup > 0) {
+            printf("%9s %16s %8.2fx", mr_format_number(measurement->time.median_ms).text, quartiles,
+                   measurement->speedup);
+        } else {
+            printf("%9s %16s %9s",
+                   measurement->correct ? mr_format_number(measurement->time.median_ms).text : "-",
+                   "-", "-");
+        }
+        struct mr_cholesky_cells cells = mr_cholesky_cells(race, i);
+        for (size_t column = 0; column < MR_COLUMN_COUNT; column++) {
+            printf(" %*s", widths[column], cells.text[column]);
+        }
+        if (race->rows[i].twin) {
+            printf("; same machine code as %s", race->rows[i].twin);
+        }
+    }
+    const char *caveat = mr_cholesky_caveat(race->shape);
+    printf("%s%s\n", caveat ? "\n  " : "", caveat ? caveat : "");
+    fflush(stdout);
+}

@@ -1,0 +1,46 @@
+#include "app/explorer/bench/mandelbrot_loops.h"
+
+#include <string.h>
+
+#include "app/tools/analysis/analyse.h"
+#include "app/tools/analysis/hot_loop.h"
+#include "app/tools/analysis/mandelbrot_updates.h"
+#include "app/tools/toolchain/built_in_cubin.h"
+#include "app/tools/toolchain/gpu_arch.h"
+
+/* Most share one cubin, so all the kernels of this one's are read at once. */
+static bool read_cubin_of(struct mr_loop_size *sizes, const char *name,
+                          const struct mr_device *device, struct mr_error *error)
+{
+    struct mr_compiled compiled;
+    struct mr_built_in_facts facts;
+    struct mr_analysis analysis = {0};
+    bool ok = mr_built_in_cubin_load(&compiled, &facts, name, mr_gpu_arch(device), error) &&
+              (facts.runs || MR_FAIL(error, "the card runs JIT code")) &&
+              mr_analyse(&analysis, &compiled, NULL, error);
+    for (size_t i = 0; ok && i < analysis.kernel_count; i++) {
+        const struct mr_kernel_analysis *kernel = &analysis.kernels[i];
+        const struct mr_machine_loop *loop = mr_hot_loop_find(kernel);
+        const struct mr_variant *variant = NULL;
+        ok = mr_variant_find(kernel->kernel->symbol + strlen("mr_mandelbrot_"), &variant, error);
+        if (ok && loop) {
+            sizes[mr_variant_index(variant)] =
+                (struct mr_loop_size){mr_mandelbrot_updates(kernel->code, loop), loop->bytes};
+        }
+    }
+    mr_analysis_destroy(&analysis);
+    mr_compiled_destroy(&compiled);
+    return ok;
+}
+
+bool mr_loop_sizes_read(struct mr_loop_size sizes[MR_MAX_VARIANTS], const struct mr_device *device,
+                        struct mr_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < MR_MAX_VARIANTS; i++) {
+        if ((mr_variants[i].factor || i == MR_VARIANT_rolled) && sizes[i].bytes == 0) {
+            ok = read_cubin_of(sizes, mr_variants[i].name, device, error);
+        }
+    }
+    return ok;
+}

@@ -1,0 +1,165 @@
+#include "app/explorer/bench/mandelbrot_race.h"
+
+#include "app/explorer/bench/mandelbrot_check.h"
+#include "render/compute/pass.h"
+
+struct course {
+    struct mr_race *race;
+    const struct mr_race_plan *plan;
+    struct mr_renderer *renderer;
+    const struct mr_view *view;
+    struct mr_scene scene;
+    struct mr_buffer reference, field;
+    size_t order[MR_MAX_VARIANTS]; /* of the candidates: each control, then those held to it */
+    bool all_fit; /* in one launch. If any must be sliced all are, so that none gains by its plan */
+};
+
+size_t mr_race_control(const struct mr_view *view, struct mr_size size)
+{
+    return mr_view_is_deep(view, size) ? MR_VARIANT_perturb : MR_VARIANT_rolled;
+}
+
+static bool check(const struct course *course, const struct mr_variant *variant,
+                  struct mr_sample *field, bool *correct, const struct mr_monitor *monitor,
+                  struct mr_error *error)
+{
+    struct mr_race *race = course->race;
+    struct mr_check_subject subject = {course->renderer, course->view, &course->scene,
+                                       course->reference.memory};
+    struct mr_check_result result;
+    if (!mr_check_run(&subject, variant, field, &result, monitor, error)) {
+        return false;
+    }
+    if (mr_variant_index(variant) == race->control) {
+        race->iterations = (double)result.tally.iterations;
+    }
+    if (variant->check == MR_CHECK_MOSTLY) {
+        race->differing = result.differing;
+    }
+    if (variant->check == MR_CHECK_SHIFT) {
+        race->float_differing = result.differing;
+        race->shift_differing = result.shifted;
+    }
+    race->wrong_pixels[mr_variant_index(variant)] = result.tally.wrong;
+    *correct = result.correct;
+    return true;
+}
+
+static bool run(void *context, size_t candidate, bool *correct, double *elapsed_ms,
+                const struct mr_monitor *monitor, struct mr_error *error)
+{
+    struct course *course = context;
+    size_t index = course->order[candidate];
+    const struct mr_variant *variant = &mr_variants[index];
+    struct mr_sample *field =
+        correct && variant->control == index ? course->reference.memory : course->field.memory;
+    struct mr_pass pass;
+    mr_pass_begin(&pass, course->renderer, variant, &course->scene, field);
+    pass.whole = !correct && course->all_fit;
+    if ((correct && !mr_renderer_poison(course->renderer, &course->scene, field, error)) ||
+        !mr_pass_finish(&pass, monitor, error) ||
+        (correct && !check(course, variant, field, correct, monitor, error))) {
+        return false;
+    }
+    if (correct && mr_variant_is_direct(variant)) {
+        course->all_fit &= pass.kernel_ms <= MR_WHOLE_MS;
+    }
+    course->race->launches[index] = pass.launches;
+    *elapsed_ms = pass.kernel_ms;
+    if (course->plan->observe && (!correct || *correct)) {
+        course->plan->observe(course->plan->context, index,
+                              (struct mr_timed){pass.kernel_ms, pass.doubt_ms});
+    }
+    return true;
+}
+
+static size_t enter(struct course *course, size_t count, size_t control)
+{
+    course->order[count++] = control;
+    for (size_t i = 0; i < mr_variant_count(); i++) {
+        if (mr_variants[i].control == control && i != control) {
+            course->order[count++] = i;
+        }
+    }
+    const struct mr_variant *const *guests = course->plan->guests;
+    for (size_t i = 0; i < MR_COUNT(course->plan->guests); i++) {
+        if (guests[i] && guests[i]->control == control && (i == 0 || guests[i] != guests[0]) &&
+            !mr_variant_is_listed(mr_variant_index(guests[i]))) {
+            course->order[count++] = mr_variant_index(guests[i]);
+        }
+    }
+    return count;
+}
+
+/* By rising factor, so that a chart fills in from its left. */
+static size_t enter_unrolled(struct course *course)
+{
+    size_t count = 0;
+    course->order[count++] = MR_VARIANT_rolled;
+    for (size_t i = 0; i < (size_t)MR_FACTOR_COUNT * MR_FORM_COUNT; i++) {
+        const struct mr_variant *variant =
+            mr_variant_with_factor(i % MR_FORM_COUNT, mr_factors[i / MR_FORM_COUNT]);
+        if (variant) {
+            course->order[count++] = mr_variant_index(variant);
+        }
+    }
+    return count;
+}
+
+bool mr_race_run(struct mr_race *race, struct mr_renderer *renderer, const struct mr_view *view,
+                 struct mr_size size, bool with_deep, double budget_ms,
+                 const struct mr_monitor *monitor, struct mr_error *error)
+{
+    struct mr_race_plan plan = {.budget_ms = budget_ms, .with_deep = with_deep};
+    return mr_race_run_plan(race, renderer, view, size, &plan, monitor, error);
+}
+
+bool mr_race_run_plan(struct mr_race *race, struct mr_renderer *renderer,
+                      const struct mr_view *view, struct mr_size size,
+                      const struct mr_race_plan *plan, const struct mr_monitor *monitor,
+                      struct mr_error *error)
+{
+    size_t control = mr_race_control(view, size);
+    double budget_ms = plan->budget_ms;
+    if (plan->unrolled && control != MR_VARIANT_rolled) {
+        return MR_FAIL(error,
+                       "this view is too deep for the unrolled loops, which work in doubles");
+    }
+    *race = (struct mr_race){.control = control,
+                             .unrolled = plan->unrolled,
+                             .differing = -1,
+                             .float_differing = -1,
+                             .shift_differing = -1};
+    struct course course = {
+        .race = race, .plan = plan, .renderer = renderer, .view = view, .all_fit = true};
+    size_t count = plan->unrolled ? enter_unrolled(&course) : enter(&course, 0, control);
+    if (plan->with_deep && control != MR_VARIANT_perturb) {
+        count = enter(&course, count, MR_VARIANT_perturb);
+    }
+    struct mr_trial trial = {
+        count,           budget_ms, &course, run, mr_trial_overtime_ms(renderer->device, budget_ms),
+        renderer->device};
+    struct mr_trial_result result;
+    size_t bytes = mr_size_pixels(size) * sizeof(struct mr_sample);
+    bool ok = mr_renderer_stage(renderer, view, size, &mr_variants[course.order[count - 1]],
+                                monitor, &course.scene, error) &&
+              mr_buffer_reserve(&course.reference, renderer->device, bytes, error) &&
+              mr_buffer_reserve(&course.field, renderer->device, bytes, error) &&
+              mr_trial_run(&trial, monitor, &result, error);
+    if (ok) {
+        race->trial = result;
+        for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
+            race->trial.measurements[i] = (struct mr_measurement){0};
+        }
+        for (size_t i = 0; i < count; i++) {
+            race->ran[course.order[i]] = true;
+            race->trial.measurements[course.order[i]] = result.measurements[i];
+        }
+        race->orbit_points = renderer->reference.tables.end;
+        race->orbit_ms = renderer->reference.orbit_ms;
+        race->table_ms = renderer->reference.table_ms;
+    }
+    mr_buffer_destroy(&course.field, renderer->device);
+    mr_buffer_destroy(&course.reference, renderer->device);
+    return ok;
+}

@@ -1,0 +1,30 @@
+/*
+ * Compiles the user's loop, with a prelude from assets/user_loop before it and a call after it.
+ * The file's lines keep their numbers. Destroy a result either way.
+ */
+#ifndef MR_APP_EXPLORER_USER_LOOP_USER_COMPILE_H
+#define MR_APP_EXPLORER_USER_LOOP_USER_COMPILE_H
+
+#include "app/tools/toolchain/compile.h"
+
+#define MR_USER_KERNEL_SYMBOL "mr_user_loop"
+#define MR_USER_CALL_FILE "mandelroll-call" /* where a compiler's log places the call */
+
+struct mr_user_source {
+    const char *path; /* absolute; headers are looked for beside it */
+    const char *text;
+};
+
+/* With this compiler's options, and otherwise its defaults. */
+bool mr_user_compile_with(struct mr_compiled *compiled, const struct mr_compiler *compiler,
+                          struct mr_user_source source, struct mr_error *error);
+
+/* By NVRTC, which is quick, or else by nvcc, which has every header. `name` gets which. */
+bool mr_user_compile_cuda(struct mr_compiled *compiled, struct mr_user_source source, int arch,
+                          char name[48], struct mr_error *error);
+
+/* By $CXX or c++. The result's `cubin` is a shared library. */
+bool mr_user_compile_cpu(struct mr_compiled *compiled, struct mr_user_source source,
+                         enum mr_isa isa, char name[48], struct mr_error *error);
+
+#endif

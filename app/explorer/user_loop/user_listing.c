@@ -1,0 +1,55 @@
+#include "app/explorer/user_loop/user_listing.h"
+
+#include <libgen.h>
+#include <stdio.h>
+
+#include "app/explorer/user_loop/user_compile.h"
+#include "app/tools/toolchain/cubin.h"
+#include "app/tools/toolchain/gpu_arch.h"
+
+static bool read_compiled(const struct mr_compiled *compiled, bool runs,
+                          struct mr_built_in_facts *facts, struct mr_hot_code *code,
+                          struct mr_error *error)
+{
+    struct mr_cubin cubin;
+    const struct mr_cubin_kernel *kernel =
+        mr_cubin_read(&cubin, compiled->cubin, compiled->cubin_size, error)
+            ? mr_cubin_find(&cubin, MR_USER_KERNEL_SYMBOL, error)
+            : NULL;
+    if (kernel) {
+        *facts = (struct mr_built_in_facts){.runs = runs,
+                                            .registers = kernel->registers,
+                                            .stack_bytes = kernel->stack_bytes,
+                                            .code_bytes = kernel->code_bytes,
+                                            .hash = kernel->hash};
+        snprintf(facts->arch, sizeof facts->arch, "sm_%d", cubin.arch);
+    }
+    mr_cubin_destroy(&cubin);
+    return kernel && mr_hot_code_read(code, compiled, MR_USER_KERNEL_SYMBOL, error);
+}
+
+bool mr_user_listing_read(const struct mr_user_version *version, struct mr_built_in_facts *facts,
+                          struct mr_hot_code *code, struct mr_error *error)
+{
+    *code = (struct mr_hot_code){0};
+    if (version->device.spec.kind == MR_DEVICE_CPU) {
+        struct mr_compiled compiled;
+        char name[sizeof version->compiler];
+        bool ok =
+            mr_user_compile_cuda(&compiled, (struct mr_user_source){version->path, version->text},
+                                 MR_DEFAULT_ARCH, name, error) &&
+            read_compiled(&compiled, false, facts, code, error);
+        mr_compiled_destroy(&compiled);
+        return ok;
+    }
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s", version->path);
+    char *own_folder = dirname(path); /* the first that a compile gives an alias */
+    const struct mr_compiled borrowed = {.cubin = (char *)version->image,
+                                         .cubin_size = version->image_size,
+                                         .ptx = (char *)version->ptx,
+                                         .log = (char *)version->log,
+                                         .text = (char *)version->text,
+                                         .aliases = {(char *)version->path, &own_folder, 1}};
+    return read_compiled(&borrowed, true, facts, code, error);
+}

@@ -1,0 +1,17 @@
+/*
+ * What the child process puts a loop through before the program may run it: its cost, the contract
+ * of `iterate`, the longest call that it will get, and the pictures that it is about to draw.
+ */
+#ifndef MR_APP_EXPLORER_USER_LOOP_USER_TRIAL_H
+#define MR_APP_EXPLORER_USER_LOOP_USER_TRIAL_H
+
+#include "app/explorer/user_loop/user_version.h"
+
+/*
+ * Fills the version's findings. A launch that does not return ends the process. It adds a row to
+ * the table of variants, so a process runs one trial.
+ */
+bool mr_user_trial_run(struct mr_user_version *version, struct mr_device *device,
+                       struct mr_error *error);
+
+#endif

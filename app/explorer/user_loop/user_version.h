@@ -1,0 +1,92 @@
+/*
+ * One version of the user's file: its text, its code, and what its trial found. It lies in memory
+ * that is shared with the child process that compiles and tries it. After that it never changes,
+ * and any thread may hold it.
+ */
+#ifndef MR_APP_EXPLORER_USER_LOOP_USER_VERSION_H
+#define MR_APP_EXPLORER_USER_LOOP_USER_VERSION_H
+
+#include <limits.h>
+#include <stdatomic.h>
+
+#include "render/compute/renderer.h"
+
+#define MR_USER_CHILD_FLAG "--try-user-loop"
+#define MR_USER_MOST_SCENES 8
+
+/* The child ends itself, with SIGALRM or SIGPROF, when a launch takes about this long. */
+#define MR_USER_LAUNCH_LIMIT_S 1.5
+
+enum mr_user_rounding { MR_ROUNDS_ALIKE, MR_ROUNDS_OTHERWISE, MR_ROUNDS_TO_FLOATS };
+
+struct mr_user_findings {
+    struct mr_error fault; /* why it is different work on any view; or empty */
+    enum mr_user_rounding rounding;
+    bool loses_escape;   /* it does not leave the z that escaped, which colouring needs */
+    bool skips;          /* it stops early on points inside the set */
+    double slowness;     /* its dearest iteration over rolled's, and at least 1 */
+    uint32_t most_steps; /* that it was tried with */
+};
+
+/* Pages that are never touched take no memory. */
+struct mr_user_version {
+    atomic_int holders;
+
+    /* From the parent. */
+    char path[PATH_MAX];     /* absolute */
+    struct mr_device device; /* only its description */
+    struct mr_scene scenes[MR_USER_MOST_SCENES];
+    size_t scene_count;
+    char text[1 << 20];
+
+    /* From the child. */
+    bool compiled, passed;
+    struct mr_error problem; /* why it has not passed */
+    unsigned line;           /* of the file that the problem is on, or 0 */
+    uint32_t steps;          /* of the latest launch */
+    char compiler[48];
+    double compile_ms;
+    int registers; /* -1 on the CPU */
+    struct mr_user_findings findings;
+    size_t image_size;
+    char log[1 << 16];
+    _Alignas(64) char image[1 << 24]; /* a cubin, or a shared library */
+    char ptx[1 << 24];
+};
+
+struct mr_user_request {
+    const char *path;
+    struct mr_device device;
+    struct mr_scene scenes[MR_USER_MOST_SCENES]; /* that it is about to draw */
+    size_t scene_count;
+};
+
+/* Whether a --kernel or a dropped file is a user's loop, by its name. */
+bool mr_user_is_file(const char *name);
+
+/* Fails, naming the file, unless it is an ordinary one that can be read. */
+bool mr_user_check_file(const char *path, struct mr_error *error);
+
+/*
+ * Reads the file, and has a child process compile and try it. The result has one holder, and may
+ * not have passed. NULL if the file cannot be read, or the monitor cancels.
+ */
+struct mr_user_version *mr_user_version_build(const struct mr_user_request *request,
+                                              const struct mr_monitor *monitor,
+                                              struct mr_error *error);
+
+/* Both take NULL. */
+struct mr_user_version *mr_user_version_hold(struct mr_user_version *version);
+void mr_user_version_release(struct mr_user_version *version);
+
+/*
+ * Words the signal that ended a trial. False unless it means a fault on any device: a card lets an
+ * integer be divided by zero.
+ */
+bool mr_user_version_fault(const struct mr_user_version *version, int number,
+                           struct mr_error *fault);
+
+/* A sentence on what is odd, but allowed, in a version that has passed; it may be empty. */
+struct mr_error mr_user_version_remarks(const struct mr_user_version *version);
+
+#endif

@@ -1,0 +1,74 @@
+/*
+ * The tables of actions: the one source for the keys and the help panel. An action is a function
+ * and a row, both in the file of its group. Actions change only the state. Main thread only.
+ */
+#ifndef MR_APP_EXPLORER_VIEWER_ACTIONS_ACTIONS_H
+#define MR_APP_EXPLORER_VIEWER_ACTIONS_ACTIONS_H
+
+#include <SDL_keycode.h>
+
+#include "app/explorer/viewer/state/state.h"
+
+typedef void mr_action_function(struct mr_state *state, int value);
+
+struct mr_action {
+    const char *label, *help; /* NULL in a row that the one above covers */
+    mr_action_function *run;  /* NULL in a row that is only help */
+    int value;
+    SDL_Keycode keys[3];
+    bool control;           /* with Ctrl */
+    bool shift;             /* a letter with Shift, before the letter's usual meaning */
+    bool repeats;           /* while its key is held */
+    enum mr_panel_id where; /* only while this panel is open, and then before the usual meaning */
+    void (*type)(struct mr_state *state, const char *text); /* while `where` is typing: UTF-8 */
+};
+
+enum { MR_WITH_CONTROL = 1, MR_WITH_SHIFT = 2 };
+
+/* Each ends with an empty row. */
+extern const struct mr_action mr_view_actions[], mr_place_actions[], mr_kernel_actions[],
+    mr_save_actions[], mr_palette_actions[], mr_panel_actions[], mr_dial_actions[],
+    mr_user_actions[];
+
+/* All rows, in the order of the help panel; NULL past the last. */
+size_t mr_action_count(void);
+const struct mr_action *mr_action_at(size_t index);
+
+/* NULL if the key does nothing now. Of two open panels' rows, the earlier wins. */
+const struct mr_action *mr_action_find(const struct mr_state *state, SDL_Keycode key,
+                                       unsigned modifiers);
+
+/* The task that the help panel lists this row under. */
+const char *mr_action_task(size_t index);
+
+/* Whether an open panel is taking typed text, so that only its own rows have keys. */
+static inline bool mr_actions_are_typing(const struct mr_state *state)
+{
+    return state->panels.open[state->panels.typing];
+}
+
+/* Hands text to the panel that is typing. */
+void mr_actions_type(struct mr_state *state, const char *text);
+
+/* These two take a flag of the state as their value: MR_FLAG(paused). */
+void mr_actions_toggle(struct mr_state *state, int flag);
+void mr_actions_request(struct mr_state *state, int flag);
+#define MR_FLAG(member) ((int)offsetof(struct mr_state, member))
+
+/* The value is an mr_panel_id. */
+void mr_actions_toggle_panel(struct mr_state *state, int panel);
+
+/* The kernels have their keys in the table of variants. NULL is auto. */
+void mr_actions_pick_kernel(struct mr_state *state, const struct mr_variant *variant);
+
+/* For clicks. The value is a variant's index, a Cholesky kernel's, or n. */
+mr_action_function mr_actions_run_kernel, mr_actions_choose_control;
+mr_action_function mr_actions_select_cholesky_row, mr_actions_select_cholesky_size;
+
+/* Has this .cu file compiled, now and at each save. Never call it for a path that was pasted. */
+void mr_actions_open_user_file(struct mr_state *state, const char *path);
+
+/* Scrolls the machine-code panel down. */
+void mr_actions_scroll(struct mr_state *state, int lines);
+
+#endif

@@ -1,0 +1,42 @@
+/* Key 9, and taking up a user's file. */
+#include "app/explorer/viewer/actions/actions.h"
+
+static void show_panel(struct mr_state *state)
+{
+    mr_state_show_panel(state, MR_PANEL_DIAL, false); /* which would cover it */
+    if (!state->panels.open[MR_PANEL_USER]) {
+        mr_actions_toggle_panel(state, MR_PANEL_USER);
+    }
+}
+
+void mr_actions_open_user_file(struct mr_state *state, const char *path)
+{
+    struct mr_user_state *user = &state->user;
+    struct mr_error error;
+    if (!mr_user_check_file(path, &error)) {
+        mr_state_notify(state, "Not opened: %s", error.message);
+        return;
+    }
+    snprintf(user->path, sizeof user->path, "%s", path);
+    user->is_new_path = true;
+    user->status = MR_USER_BUILDING;
+    show_panel(state);
+}
+
+static void pick(struct mr_state *state, int unused)
+{
+    (void)unused;
+    struct mr_user_state *user = &state->user;
+    user->wants_starter = !user->path[0];
+    if (user->variant) {
+        mr_actions_pick_kernel(state, user->variant);
+    }
+    if (user->path[0]) {
+        show_panel(state);
+    }
+}
+
+const struct mr_action mr_user_actions[] = {
+    {"9", "write a loop of your own, and run it", pick, .keys = {SDLK_9, SDLK_KP_9}},
+    {0},
+};

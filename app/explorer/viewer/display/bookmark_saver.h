@@ -1,0 +1,39 @@
+/*
+ * M: takes the picture from the window, without its panels, and writes it as a bookmark on a
+ * thread. It waits a little for a picture that is still coming. Main thread only.
+ */
+#ifndef MR_APP_EXPLORER_VIEWER_DISPLAY_BOOKMARK_SAVER_H
+#define MR_APP_EXPLORER_VIEWER_DISPLAY_BOOKMARK_SAVER_H
+
+#include <stdatomic.h>
+
+#include "app/explorer/viewer/display/back_end.h"
+#include "render/formats/png_metadata.h"
+#include "render/support/background_task.h"
+
+/* Zeroed, it is ready. */
+struct mr_bookmark_saver {
+    bool waits; /* for the picture of this place, until then: */
+    struct mr_view view;
+    struct mr_palette palette;
+    double due_ms;
+
+    struct mr_background_task task;
+    atomic_bool done;
+
+    /* The task's own while it is busy. */
+    uint32_t *pixels;
+    struct mr_size size;
+    struct mr_png_metadata metadata;
+    struct mr_bookmark bookmark;
+};
+
+/*
+ * Takes up a bookmark that the state wants, and reports one that is written. `is_drawn` says that
+ * the window has caught up with the state. Once the state wants to quit, it finishes them all. True
+ * if there is a new notice.
+ */
+bool mr_bookmark_saver_update(struct mr_bookmark_saver *saver, struct mr_state *state,
+                              const struct mr_back_end *back_end, bool is_drawn);
+
+#endif

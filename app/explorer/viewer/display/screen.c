@@ -1,0 +1,132 @@
+#include "app/explorer/viewer/display/screen.h"
+
+#include "app/explorer/viewer/display/pair_overlay.h"
+#include "app/explorer/viewer/panels/panels.h"
+#include "app/explorer/viewer/save/state_json.h"
+#include "app/measure/report.h"
+#include "app/support/console.h"
+#include "kernels/clock.h"
+#include "render/formats/location_json.h"
+#include "render/gl/capture.h"
+
+bool mr_screen_init(struct mr_screen *screen, const struct mr_window *window,
+                    const struct mr_back_end *back_end, struct mr_state *state,
+                    struct mr_error *error)
+{
+    screen->window = window;
+    screen->back_end = back_end;
+    screen->state = state;
+    screen->screenshot.folder = back_end->options->screenshots;
+    return mr_overlay_init(&screen->overlay, error);
+}
+
+void mr_screen_destroy(struct mr_screen *screen)
+{
+    mr_picture_texture_destroy(&screen->pair_overlay);
+    mr_picture_texture_destroy(&screen->user_overlay.texture);
+    mr_overlay_destroy(&screen->overlay);
+}
+
+static bool draw(struct mr_screen *screen, bool with_notice, struct mr_error *error)
+{
+    struct mr_state *state = screen->state;
+    struct mr_size size = state->camera.size;
+    glViewport(0, 0, (GLsizei)size.width, (GLsizei)size.height);
+    state->picture.variant = mr_layers_draw(&screen->back_end->layers, &state->camera.view, size);
+    if (!mr_user_overlay_draw(&screen->user_overlay, &screen->back_end->layers.painter, state,
+                              error) ||
+        !mr_pair_overlay_draw(&screen->pair_overlay, &screen->back_end->layers.painter, state,
+                              error)) {
+        return false;
+    }
+
+    double scale = mr_panels_scale(state);
+    struct mr_box points = {0, 0, size.width / scale, size.height / scale};
+    mr_draw_clear(&screen->list);
+    mr_panels_draw(&screen->list, state, points);
+    if (with_notice && state->notice.text[0]) {
+        mr_notice_draw(&screen->list, state->notice.text, points);
+    }
+    return mr_overlay_draw(&screen->overlay, &screen->list, scale, size, error);
+}
+
+bool mr_screen_present(struct mr_screen *screen, double *finished_ms, struct mr_error *error)
+{
+    if (!draw(screen, true, error)) {
+        return false;
+    }
+    /* Finishing makes the time true, and keeps this frame's drawing out of the next one's kernel.
+     */
+    if (!screen->window->vsync) {
+        SDL_GL_SwapWindow(screen->window->sdl);
+    }
+    glFinish();
+    *finished_ms = mr_now_ms();
+    if (screen->window->vsync) {
+        SDL_GL_SwapWindow(screen->window->sdl);
+    }
+    return mr_gl_check("drawing the window", error);
+}
+
+static bool begin_screenshot(struct mr_screen *screen, struct mr_error *error)
+{
+    const struct mr_back_end *back_end = screen->back_end;
+    struct mr_capture capture;
+    mr_capture_begin(&capture, screen->state->camera.size);
+    bool drawn = draw(screen, false, error);
+    uint32_t *pixels = mr_capture_end(&capture, error);
+    struct mr_png_metadata metadata;
+    if (!drawn || !pixels ||
+        !mr_png_metadata_init(&metadata, &screen->state->camera.view, &back_end->palette, error)) {
+        free(pixels);
+        return false;
+    }
+    return mr_screenshot_begin(&screen->screenshot, pixels, capture.size, metadata,
+                               mr_state_json(screen->state, back_end->device), error);
+}
+
+static bool begin_location(struct mr_screen *screen, struct mr_error *error)
+{
+    json_t *document = mr_json_document();
+    struct mr_palette palette = mr_state_palette_to_save(screen->state);
+    mr_location_json_add(document, &screen->state->camera.view, &palette);
+    return mr_screenshot_begin(&screen->screenshot, NULL, (struct mr_size){0, 0},
+                               (struct mr_png_metadata){0}, document, error);
+}
+
+static void report(struct mr_screen *screen, bool picture, bool saved, const struct mr_error *error)
+{
+    const char *endings = picture ? ".png and .json" : ".json";
+    const char *what = picture ? "screenshot" : "location saved";
+    if (saved) {
+        mr_state_notify(screen->state, "Saved %.600s%s", screen->screenshot.stem, endings);
+        mr_say("saved %.900s%s", screen->screenshot.stem, endings);
+    } else {
+        mr_state_notify(screen->state, "No %s: %s", what, error->message);
+        mr_say("no %s: %s", what, error->message);
+    }
+}
+
+bool mr_screen_save_screenshots(struct mr_screen *screen, bool all)
+{
+    struct mr_state *state = screen->state;
+    struct mr_screenshot *screenshot = &screen->screenshot;
+    struct mr_error error;
+    bool reported = false;
+    for (;;) {
+        if (screenshot->task.busy && (all || screenshot->done)) {
+            report(screen, screenshot->has_picture, mr_screenshot_end(screenshot, &error), &error);
+            reported = true;
+        }
+        bool picture = state->wants.screenshots > 0;
+        if (screenshot->task.busy || !(picture || state->wants.save)) {
+            return reported;
+        }
+        state->wants.screenshots -= picture;
+        state->wants.save &= picture;
+        if (picture ? !begin_screenshot(screen, &error) : !begin_location(screen, &error)) {
+            report(screen, picture, false, &error);
+            reported = true;
+        }
+    }
+}

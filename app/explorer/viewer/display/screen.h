@@ -1,0 +1,37 @@
+/* Draws the picture and the panels, into the window or a screenshot. Main thread only. */
+#ifndef MR_APP_EXPLORER_VIEWER_DISPLAY_SCREEN_H
+#define MR_APP_EXPLORER_VIEWER_DISPLAY_SCREEN_H
+
+#include "app/explorer/viewer/display/back_end.h"
+#include "app/explorer/viewer/display/user_overlay.h"
+#include "app/explorer/viewer/save/screenshot.h"
+#include "app/explorer/viewer/window/window.h"
+#include "render/gl/overlay.h"
+
+/* The first three are borrowed. Zeroed, it may be destroyed. */
+struct mr_screen {
+    const struct mr_window *window;
+    const struct mr_back_end *back_end;
+    struct mr_state *state;
+    struct mr_overlay overlay;
+    struct mr_picture_texture pair_overlay;
+    struct mr_user_overlay user_overlay;
+    struct mr_draw_list list;
+    struct mr_screenshot screenshot;
+};
+
+bool mr_screen_init(struct mr_screen *screen, const struct mr_window *window,
+                    const struct mr_back_end *back_end, struct mr_state *state,
+                    struct mr_error *error);
+void mr_screen_destroy(struct mr_screen *screen);
+
+/* Draws and swaps. `finished_ms` is when that was done, less any wait for the display. */
+bool mr_screen_present(struct mr_screen *screen, double *finished_ms, struct mr_error *error);
+
+/*
+ * Reports a screenshot or location that is saved, and begins one that is wanted. With `all` it
+ * waits until none is left. True if there is a new notice.
+ */
+bool mr_screen_save_screenshots(struct mr_screen *screen, bool all);
+
+#endif

@@ -1,0 +1,234 @@
+#include "app/explorer/viewer/input/input.h"
+
+#include "app/explorer/viewer/input/keyboard.h"
+#include "app/explorer/viewer/panels/panels.h"
+#include "app/explorer/viewer/places/arrival.h"
+#include "app/explorer/viewer/save/clipboard.h"
+#include "kernels/clock.h"
+
+#define DOUBLINGS_PER_NOTCH 0.5
+#define LINES_PER_NOTCH 3
+#define HELD_DOUBLINGS_PER_SECOND 2.0
+#define CLICK_SLACK 4 /* how far a hand may slip during a click */
+#define ALT_GR (KMOD_RALT | KMOD_MODE)
+
+/* True if the pointer has come onto another target, or off one. */
+static bool point_at(struct mr_input *input, struct mr_state *state, double x, double y)
+{
+    struct mr_draw_target before = input->pointed;
+    state->panels.pointer_x = x;
+    state->panels.pointer_y = y;
+    input->pointed = x > 0 ? mr_panels_pointed_target(state) : (struct mr_draw_target){0};
+    return input->pointed.action != before.action || input->pointed.value != before.value;
+}
+
+/* The pointer stands for the middle of the pixel that it is on. True if that changes anything. */
+static bool move_pointer(struct mr_input *input, struct mr_state *state, int x, int y)
+{
+    double new_x = (x + 0.5) * input->scale_x;
+    double new_y = (y + 0.5) * input->scale_y;
+    if (input->clicking &&
+        hypot(new_x - input->x, new_y - input->y) <= CLICK_SLACK * input->scale_y) {
+        return false;
+    }
+    input->clicking = false;
+    if (input->dragging && (new_x != input->x || new_y != input->y)) {
+        mr_camera_drag(&state->camera, new_x - input->x, new_y - input->y, mr_now_ms());
+    }
+    input->x = new_x;
+    input->y = new_y;
+    state->camera.pointer_x = new_x;
+    state->camera.pointer_y = new_y;
+    return point_at(input, state, input->dragging ? 0 : new_x, new_y) || input->dragging;
+}
+
+/* A press on a panel's target is a click, unless the pointer drags the picture before it ends. */
+static void handle_left_button(struct mr_input *input, struct mr_state *state, bool pressed)
+{
+    if (input->clicking && !pressed) {
+        ((mr_action_function *)input->pointed.action)(state, input->pointed.value);
+    }
+    input->clicking = pressed && input->pointed.action;
+    input->dragging = pressed;
+}
+
+static void follow_buttons(const struct mr_input *input, struct mr_camera *camera)
+{
+    double rate = input->shifted ? -HELD_DOUBLINGS_PER_SECOND : HELD_DOUBLINGS_PER_SECOND;
+    mr_camera_hold_zoom(camera, input->zooming ? rate : 0, mr_now_ms());
+    if (input->zooming) {
+        camera->anchor_x = input->x;
+        camera->anchor_y = input->y;
+    }
+    camera->grabbed &= input->dragging;
+}
+
+static bool is_sign_or_digit(SDL_Keycode key)
+{
+    return key > SDLK_SPACE && key < SDLK_DELETE && (key < SDLK_a || key > SDLK_z);
+}
+
+/*
+ * A keycode is what the key types alone, and layouts differ in what Shift and AltGr make of it:
+ * German has ] on AltGr+9, Swiss + on Shift+1, and Russian its comma on Shift with the point.
+ * Such a key waits for its text, which SDL sends next.
+ */
+static bool handle_key(struct mr_input *input, struct mr_state *state, const SDL_KeyboardEvent *key)
+{
+    const SDL_Keysym *symbol = &key->keysym;
+    input->shifted = symbol->mod & KMOD_SHIFT;
+    input->awaits_text = input->key_acted = false;
+    if (key->type == SDL_KEYUP || symbol->mod & (KMOD_LALT | KMOD_GUI)) {
+        return false;
+    }
+    bool control = symbol->mod & KMOD_CTRL;
+    bool modified = symbol->mod & ALT_GR || (input->shifted && is_sign_or_digit(symbol->sym));
+    unsigned modifiers = (control ? MR_WITH_CONTROL : 0U) | (input->shifted ? MR_WITH_SHIFT : 0U);
+    bool acted = !modified &&
+                 mr_keyboard_press(state, symbol->sym, symbol->scancode, modifiers, key->repeat);
+    input->key_acted = acted;
+    input->awaits_text = !acted && !control;
+    input->key = *key;
+    return acted;
+}
+
+/* If the text means nothing, Shift is taken for a slip, and the key does what it does alone. */
+static bool handle_text(struct mr_input *input, struct mr_state *state, const char *text)
+{
+    if (mr_actions_are_typing(state)) {
+        if (!input->key_acted) { /* the key that began the typing is no part of it */
+            mr_actions_type(state, text);
+        }
+        input->key_acted = input->awaits_text = false;
+        return true;
+    }
+    if (!input->awaits_text) {
+        return false;
+    }
+    input->awaits_text = false;
+    const SDL_Keysym *symbol = &input->key.keysym;
+    bool repeat = input->key.repeat;
+    return (is_sign_or_digit(text[0]) && text[1] == '\0' &&
+            mr_keyboard_press(state, text[0], SDL_SCANCODE_UNKNOWN, 0, repeat)) ||
+           (!(symbol->mod & ALT_GR) &&
+            mr_keyboard_press(state, symbol->sym, symbol->scancode, 0, repeat));
+}
+
+static bool handle_wheel(const struct mr_input *input, struct mr_state *state, double notches)
+{
+    if (notches == 0) {
+        return false;
+    }
+    if (state->panels.open[MR_PANEL_PLACES]) {
+        mr_gallery_scroll(&state->gallery, -notches);
+        return true;
+    }
+    double scale = mr_panels_scale(state);
+    struct mr_box code = mr_panels_code_room(state, scale);
+    if (input->x / scale >= code.x && input->x / scale < code.x + code.width) {
+        mr_actions_scroll(state, -(int)copysign(ceil(fabs(notches) * LINES_PER_NOTCH), notches));
+    } else {
+        mr_camera_zoom(&state->camera, input->x, input->y, DOUBLINGS_PER_NOTCH * notches,
+                       mr_now_ms());
+    }
+    return true;
+}
+
+static bool handle_window(struct mr_input *input, struct mr_state *state, Uint8 what)
+{
+    switch (what) {
+    case SDL_WINDOWEVENT_CLOSE:
+        state->wants.quit = true;
+        return false;
+    case SDL_WINDOWEVENT_HIDDEN:
+    case SDL_WINDOWEVENT_MINIMIZED:
+        state->window.hidden = true;
+        return false;
+    case SDL_WINDOWEVENT_SHOWN:
+    case SDL_WINDOWEVENT_RESTORED:
+    case SDL_WINDOWEVENT_MAXIMIZED:
+        state->window.hidden = false;
+        return true;
+    case SDL_WINDOWEVENT_FOCUS_LOST: /* the buttons' release may go elsewhere */
+        input->dragging = input->zooming = input->clicking = false;
+        return false;
+    case SDL_WINDOWEVENT_LEAVE:
+        input->clicking = false;
+        return point_at(input, state, 0, 0);
+    default:
+        return what == SDL_WINDOWEVENT_EXPOSED || what == SDL_WINDOWEVENT_SIZE_CHANGED;
+    }
+}
+
+/* SDL hands over dropped text a line at a time, with the lines' ends lost. */
+static bool handle_drop(struct mr_state *state, const SDL_DropEvent *drop)
+{
+    if (drop->type == SDL_DROPFILE && mr_user_is_file(drop->file)) {
+        mr_actions_open_user_file(state, drop->file);
+    } else if (drop->type == SDL_DROPFILE) {
+        mr_clipboard_open_file(state, drop->file);
+    } else {
+        mr_state_notify(state, "Only files can be dropped. Copy the text, and press Ctrl+V");
+    }
+    SDL_free(drop->file);
+    return true;
+}
+
+static bool dispatch(struct mr_input *input, struct mr_state *state, const SDL_Event *event)
+{
+    switch (event->type) {
+    case SDL_QUIT: /* closing the window has already asked, so otherwise it is a signal */
+        state->wants.interrupted = !state->wants.quit;
+        state->wants.quit = true;
+        return false;
+    case SDL_WINDOWEVENT:
+        return handle_window(input, state, event->window.event);
+    case SDL_KEYDOWN:
+    case SDL_KEYUP:
+        return handle_key(input, state, &event->key);
+    case SDL_TEXTINPUT:
+        return handle_text(input, state, event->text.text);
+    case SDL_DROPFILE:
+    case SDL_DROPTEXT:
+        return handle_drop(state, &event->drop);
+    case SDL_MOUSEMOTION:
+        return move_pointer(input, state, event->motion.x, event->motion.y);
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        move_pointer(input, state, event->button.x, event->button.y);
+        if (event->button.button == SDL_BUTTON_LEFT) {
+            handle_left_button(input, state, event->button.state == SDL_PRESSED);
+        } else if (event->button.button == SDL_BUTTON_RIGHT) {
+            input->zooming = event->button.state == SDL_PRESSED;
+        }
+        return true;
+    case SDL_MOUSEWHEEL:
+        return handle_wheel(input, state, (double)event->wheel.preciseY);
+    default:
+        return false;
+    }
+}
+
+/* Esc and the mouse stop a flight where it is. Any other key lands it, and then does its work. */
+static bool interrupt_flight(struct mr_state *state, const SDL_Event *event)
+{
+    if (!mr_camera_is_flying(&state->camera)) {
+        return false;
+    }
+    const SDL_Keysym *symbol = &event->key.keysym;
+    if (event->type == SDL_MOUSEBUTTONDOWN) {
+        mr_camera_pan(&state->camera, 0, 0, mr_now_ms());
+    } else if (event->type == SDL_KEYDOWN && !event->key.repeat && symbol->sym != SDLK_ESCAPE &&
+               (symbol->scancode < SDL_SCANCODE_LCTRL || symbol->scancode > SDL_SCANCODE_RGUI)) {
+        mr_arrival_land(state);
+    }
+    return !mr_camera_is_flying(&state->camera);
+}
+
+bool mr_input_handle(struct mr_input *input, struct mr_state *state, const SDL_Event *event)
+{
+    bool changed = interrupt_flight(state, event);
+    changed |= dispatch(input, state, event);
+    follow_buttons(input, &state->camera);
+    return changed;
+}

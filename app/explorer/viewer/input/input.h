@@ -1,0 +1,24 @@
+/* Turns SDL's mouse, key, drop and window events into changes of the state. Main thread only. */
+#ifndef MR_APP_EXPLORER_VIEWER_INPUT_INPUT_H
+#define MR_APP_EXPLORER_VIEWER_INPUT_INPUT_H
+
+#include <SDL_events.h>
+
+#include "app/explorer/viewer/state/state.h"
+#include "render/picture/draw_list.h"
+
+struct mr_input {
+    double scale_x, scale_y; /* drawable pixels to a unit of the pointer's position */
+    double x, y;             /* the pointer, in drawable pixels */
+    bool dragging, zooming, shifted;
+    struct mr_draw_target pointed; /* in a panel */
+    bool clicking;                 /* the left button went down on it, and has not dragged since */
+    SDL_KeyboardEvent key;         /* the last to be pressed */
+    bool key_acted;
+    bool awaits_text; /* that key has done nothing yet */
+};
+
+/* True if the window should be drawn again. */
+bool mr_input_handle(struct mr_input *input, struct mr_state *state, const SDL_Event *event);
+
+#endif

@@ -1,0 +1,16 @@
+/* Finds the action of a key, on any layout. */
+#ifndef MR_APP_EXPLORER_VIEWER_INPUT_KEYBOARD_H
+#define MR_APP_EXPLORER_VIEWER_INPUT_KEYBOARD_H
+
+#include <SDL_keycode.h>
+
+#include "app/explorer/viewer/state/state.h"
+
+/*
+ * Runs the key's action; false if it has none. A key that types no Latin letter stands for the
+ * one in its place on a US keyboard. The modifiers are MR_WITH_CONTROL and MR_WITH_SHIFT.
+ */
+bool mr_keyboard_press(struct mr_state *state, SDL_Keycode key, SDL_Scancode place,
+                       unsigned modifiers, bool repeat);
+
+#endif

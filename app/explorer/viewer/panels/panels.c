@@ -1,0 +1,178 @@
+#include "app/explorer/viewer/panels/panels.h"
+
+/* The room that panels need, in points. */
+#define NARROW_ROOM 500.0
+#define WIDE_ROOM (MR_WIDE_PANEL_WIDTH + 2 * MR_MARGIN)
+#define USUAL_HEIGHT 640.0
+#define AROUND_THE_ROWS 230.0 /* what the timing panel never leaves out */
+#define STRIP_ROOM 160.0
+#define LEAST_CODE_WIDTH 480.0
+
+#define DRAWER(name, draw, ...) [MR_PANEL_##name] = (draw),
+static mr_panel_drawer *const drawers[MR_PANEL_COUNT] = {MR_PANELS(DRAWER)};
+
+static enum mr_panel_id top_right(const struct mr_state *state)
+{
+    return mr_open_panels_next(&state->panels, MR_PANEL_NONE, false);
+}
+
+/* Of the panel on the right, or 0. */
+static double side_room(const struct mr_state *state)
+{
+    enum mr_panel_id panel = top_right(state);
+    return panel ? fmax(mr_panel_types[panel].width + 2 * MR_MARGIN, NARROW_ROOM) : 0;
+}
+
+static enum mr_panel_id top_left(const struct mr_state *state)
+{
+    return mr_open_panels_next(&state->panels, MR_PANEL_NONE, true);
+}
+
+/* Of the panel on the left, which may be the timing panel; 0 if there is none, or only the strip.
+ */
+static double left_width(const struct mr_state *state)
+{
+    bool timing = state->panels.timing_shown && !state->panels.compact;
+    return top_left(state) ? mr_panel_types[top_left(state)].width
+           : timing        ? MR_TIMING_PANEL_WIDTH
+                           : 0;
+}
+
+/* Of a panel, or for MR_PANEL_NONE of the timing panel. */
+static double needed_height(const struct mr_state *state, enum mr_panel_id panel)
+{
+    const struct mr_panel_type *type = &mr_panel_types[panel];
+    double least = panel                   ? type->least_height
+                   : left_width(state) > 0 ? mr_kernel_rows_height(state) + AROUND_THE_ROWS
+                                           : STRIP_ROOM;
+    return state->panels.text_scale > 1 && least > 0 ? least
+           : type->height > 0                        ? type->height
+                                                     : USUAL_HEIGHT;
+}
+
+double mr_panels_scale(const struct mr_state *state)
+{
+    struct mr_size size = state->camera.size;
+    /* A tall window is on a large screen, or on a dense one that does not say so. */
+    double wanted = fmax(state->window.density, size.height / 960.0) *
+                    (state->panels.text_scale > 0 ? state->panels.text_scale : 1);
+    double width = fmax(fmax(side_room(state), left_width(state) + 2 * MR_MARGIN), NARROW_ROOM);
+    double height = needed_height(state, top_right(state) ? top_right(state) : top_left(state));
+    if (top_left(state)) {
+        height = fmax(height, needed_height(state, top_left(state)));
+    }
+    double fitting = fmin(size.width / width, size.height / height);
+    return fmin(fmax(floor(fmin(wanted, fitting) * 8) / 8, 0.625), 6);
+}
+
+double mr_panels_covered_pixels(const struct mr_state *state)
+{
+    return left_width(state) > 0 ? (left_width(state) + MR_MARGIN) * mr_panels_scale(state) : 0;
+}
+
+static struct mr_box room_of(enum mr_panel_id panel, struct mr_box screen)
+{
+    const struct mr_panel_type *type = &mr_panel_types[panel];
+    return (struct mr_box){type->on_left ? MR_MARGIN
+                                         : fmax(screen.width - MR_MARGIN - type->width, 0),
+                           MR_MARGIN, type->width, screen.height - 2 * MR_MARGIN};
+}
+
+/* The machine code goes to the left of a panel that it would cover, if there is room. */
+static struct mr_box code_room(const struct mr_state *state, struct mr_box screen)
+{
+    struct mr_box room = room_of(MR_PANEL_CODE, screen);
+    double beside = fmin(screen.width - WIDE_ROOM - MR_MARGIN, room.width);
+    if (top_right(state) != MR_PANEL_CODE) {
+        return (struct mr_box){0, 0, 0, room.height};
+    }
+    if (mr_open_panels_next(&state->panels, MR_PANEL_CODE, false) && beside >= LEAST_CODE_WIDTH) {
+        return (struct mr_box){MR_MARGIN, MR_MARGIN, beside, room.height};
+    }
+    double spare = screen.width - left_width(state) - 3 * MR_MARGIN;
+    if (top_left(state) && spare < room.width &&
+        spare >= LEAST_CODE_WIDTH) { /* beside that panel */
+        return (struct mr_box){screen.width - MR_MARGIN - spare, MR_MARGIN, spare, room.height};
+    }
+    return room;
+}
+
+static struct mr_box screen_at(const struct mr_state *state, double scale)
+{
+    return (struct mr_box){0, 0, state->camera.size.width / scale,
+                           state->camera.size.height / scale};
+}
+
+struct mr_box mr_panels_code_room(const struct mr_state *state, double scale)
+{
+    return code_room(state, screen_at(state, scale));
+}
+
+static bool draw_covering(struct mr_draw_list *list, const struct mr_state *state,
+                          struct mr_box screen)
+{
+    bool covered = false;
+    for (enum mr_panel_id id = MR_PANEL_COUNT - 1; id > MR_PANEL_NONE; id--) {
+        if (state->panels.open[id] && mr_panel_types[id].covers) {
+            drawers[id](list, state, screen);
+            covered = true;
+        }
+    }
+    return covered;
+}
+
+void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box screen)
+{
+    list->pointer_x = state->panels.pointer_x * screen.width / state->camera.size.width;
+    list->pointer_y = state->panels.pointer_y * screen.height / state->camera.size.height;
+    if (draw_covering(list, state, screen)) {
+        return;
+    }
+    double side = side_room(state);
+    struct mr_box code = code_room(state, screen);
+    bool code_at_left = code.width > 0 && code.x < room_of(MR_PANEL_CODE, screen).x;
+    bool left_is_free =
+        side == 0 || (top_left(state) && code.x > left_width(state) + MR_MARGIN) ||
+        screen.width >= side + fmax(left_width(state), MR_TIMING_PANEL_WIDTH) + MR_MARGIN;
+    enum mr_panel_id left = top_left(state);
+    enum mr_panel_id right =
+        mr_open_panels_next(&state->panels, code_at_left ? MR_PANEL_CODE : MR_PANEL_NONE, false);
+    if (code_at_left) {
+        mr_code_panel_draw(list, state, code);
+    } else if (left_is_free && left) {
+        drawers[left](list, state, room_of(left, screen));
+    } else if (left_is_free && state->panels.timing_shown && state->panels.compact) {
+        mr_timing_strip_draw(
+            list, state,
+            (struct mr_box){MR_MARGIN, MR_MARGIN, screen.width - side - 2 * MR_MARGIN, 0});
+    } else if (left_is_free && state->panels.timing_shown) {
+        mr_timing_panel_draw(list, state,
+                             (struct mr_box){MR_MARGIN, MR_MARGIN, MR_TIMING_PANEL_WIDTH,
+                                             screen.height - 2 * MR_MARGIN});
+    }
+    if (right) {
+        drawers[right](list, state, right == MR_PANEL_CODE ? code : room_of(right, screen));
+    }
+}
+
+struct mr_draw_target mr_panels_pointed_target(const struct mr_state *state)
+{
+    static struct mr_draw_list list;
+    mr_draw_clear(&list);
+    mr_panels_draw(&list, state, screen_at(state, mr_panels_scale(state)));
+    return mr_draw_pointed_target(&list);
+}
+
+void mr_notice_draw(struct mr_draw_list *list, const char *notice, struct mr_box screen)
+{
+    double advance = mr_font_advance(MR_FONT_BODY);
+    double room = fmax(screen.width - 2 * (MR_MARGIN + MR_PADDING), advance);
+    size_t columns = MR_MIN(mr_utf8_length(notice), (size_t)fmin(room / advance, 110));
+    double width = (double)columns * advance + 2 * MR_PADDING;
+    double height = (double)mr_panel_wrapped_lines(notice, columns) * MR_LINE + 1.5 * MR_PADDING;
+    struct mr_panel panel = mr_panel_begin(list, round((screen.width - width) / 2),
+                                           screen.height - MR_MARGIN - height, width);
+    panel.y -= 2;
+    mr_panel_paragraph(&panel, MR_STYLE(BODY, MR_INK, LEFT), notice);
+    mr_panel_end(&panel);
+}

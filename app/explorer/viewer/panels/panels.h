@@ -1,0 +1,72 @@
+/*
+ * Lays out the open panels, and turns the state into a draw list. It needs no window and changes
+ * nothing. `screen` is the window, in points.
+ */
+#ifndef MR_APP_EXPLORER_VIEWER_PANELS_PANELS_H
+#define MR_APP_EXPLORER_VIEWER_PANELS_PANELS_H
+
+#include "app/explorer/viewer/actions/actions.h"
+#include "app/ui/panel.h"
+
+/* Pixels to a point: larger on dense or large screens, and smaller where the panels would not fit.
+ */
+double mr_panels_scale(const struct mr_state *state);
+
+/* Where the machine-code panel goes at this scale; it has no width while it is not to be seen. */
+struct mr_box mr_panels_code_room(const struct mr_state *state, double scale);
+
+/* How much of the window's left the panel there hides. */
+double mr_panels_covered_pixels(const struct mr_state *state);
+
+/* All that the state shows, but for its notice. */
+void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box screen);
+
+/* Makes a click in the box run the action. True if the pointer is in it, so it should light up. */
+static inline bool mr_panels_target(struct mr_draw_list *list, struct mr_box box,
+                                    mr_action_function *run, int value)
+{
+    return mr_draw_add_target(list, (struct mr_draw_target){box, (void (*)(void))run, value});
+}
+
+/* The same for the row that begins at the panel's `y`, which this lights up. */
+static inline bool mr_panels_row_target(struct mr_panel *panel, double height,
+                                        mr_action_function *run, int value)
+{
+    struct mr_box row = {panel->left - 8, panel->y, panel->right - panel->left + 16, height};
+    bool is_pointed = mr_panels_target(panel->list, row, run, value);
+    if (is_pointed) {
+        mr_panel_highlight(panel, height, MR_INK_FAINT);
+    }
+    return is_pointed;
+}
+
+/* What the pointer is on, by laying the panels out afresh. Main thread only. */
+struct mr_draw_target mr_panels_pointed_target(const struct mr_state *state);
+
+/* Each draws from the top left of its room, and as wide. */
+typedef void mr_panel_drawer(struct mr_draw_list *list, const struct mr_state *state,
+                             struct mr_box room);
+#define MR_PANEL_DECLARATION(name, draw, ...) mr_panel_drawer draw;
+MR_PANELS(MR_PANEL_DECLARATION)
+mr_panel_drawer mr_timing_panel_draw, mr_timing_strip_draw;
+
+/* How many instructions fit, of the chosen kernel and of its control. */
+void mr_code_panel_share_rows(const struct mr_state *state, struct mr_box room, size_t rows[2]);
+double mr_kernel_rows_height(const struct mr_state *state);
+
+/* Tells the grid how many tiles the window has room for. */
+void mr_gallery_panel_fit(struct mr_state *state);
+
+void mr_notice_draw(struct mr_draw_list *list, const char *notice, struct mr_box screen);
+
+/* The panels' sections. */
+void mr_activity_draw(struct mr_panel *panel, const struct mr_state *state);
+void mr_cholesky_chart_draw(struct mr_panel *panel, const struct mr_cholesky_state *cholesky);
+void mr_key_list_draw(struct mr_panel *panel, enum mr_panel_id where);
+void mr_kernel_rows_draw(struct mr_panel *panel, const struct mr_state *state);
+void mr_precision_notes_draw(struct mr_panel *panel, const struct mr_state *state);
+void mr_user_times_draw(struct mr_panel *panel, const struct mr_state *state);
+void mr_frame_graph_draw(struct mr_panel *panel, const struct mr_state *state);
+void mr_coordinates_draw(struct mr_panel *panel, const struct mr_state *state);
+
+#endif

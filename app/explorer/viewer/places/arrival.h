@@ -1,0 +1,26 @@
+/* Takes the window to a location that has been read, and back again. Main thread only. */
+#ifndef MR_APP_EXPLORER_VIEWER_PLACES_ARRIVAL_H
+#define MR_APP_EXPLORER_VIEWER_PLACES_ARRIVAL_H
+
+#include "app/explorer/viewer/state/state.h"
+
+enum mr_arrival { MR_ARRIVE_AT_ONCE, MR_ARRIVE_BY_FLIGHT };
+
+/* Takes its view and its colours, closes the line and the grid, and says so in a notice. */
+void mr_arrival_open(struct mr_state *state, struct mr_location *location, const char *source,
+                     enum mr_arrival how);
+
+/* Opens the grid on a location's `entries`. */
+bool mr_arrival_offer(struct mr_state *state, const char *entries, struct mr_entry_source source,
+                      struct mr_error *error);
+
+/* Gives a place its own colouring once a flight has landed, and fits again once it is left. */
+void mr_arrival_update(struct mr_state *state);
+
+/* Ends a flight at its target, at once. */
+void mr_arrival_land(struct mr_state *state);
+
+/* To the view before, with the colouring that it had. False if there is none. */
+bool mr_arrival_back(struct mr_state *state);
+
+#endif

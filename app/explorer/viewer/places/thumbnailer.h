@@ -1,0 +1,32 @@
+/*
+ * Makes the thumbnails that the open grid has in sight, one at a time, on a thread and a device
+ * handle of its own: a draft of each, and then each in full. Main thread only.
+ */
+#ifndef MR_APP_EXPLORER_VIEWER_PLACES_THUMBNAILER_H
+#define MR_APP_EXPLORER_VIEWER_PLACES_THUMBNAILER_H
+
+#include <stdatomic.h>
+
+#include "app/explorer/viewer/state/state.h"
+#include "render/support/background_task.h"
+
+/* Zeroed, it is ready. */
+struct mr_thumbnailer {
+    struct mr_background_task task;
+    atomic_bool done, cancelled;
+
+    /* The task's own while it is busy. */
+    struct mr_device_spec spec;
+    struct mr_gallery_tile tile; /* its thumbnail is the result */
+    struct mr_entry_source source;
+    struct mr_palette palette;
+    double deadline_ms;
+};
+
+/* Hands a finished one to the grid, and begins or cancels the next. True if one has ended. */
+bool mr_thumbnailer_update(struct mr_thumbnailer *thumbnailer, struct mr_state *state,
+                           const struct mr_device_spec *spec);
+
+void mr_thumbnailer_destroy(struct mr_thumbnailer *thumbnailer);
+
+#endif

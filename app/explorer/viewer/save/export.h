@@ -1,0 +1,40 @@
+/*
+ * E: the view as an antialiased 4K picture, rendered on a thread and a device handle of its own.
+ * Main thread only.
+ */
+#ifndef MR_APP_EXPLORER_VIEWER_SAVE_EXPORT_H
+#define MR_APP_EXPLORER_VIEWER_SAVE_EXPORT_H
+
+#include <limits.h>
+#include <stdatomic.h>
+
+#include "app/explorer/viewer/state/state.h"
+#include "render/support/background_task.h"
+
+/* Zeroed, with `folder` set, it is ready. It exports one at a time. */
+struct mr_export {
+    const char *folder; /* NULL for the current one */
+    struct mr_background_task task;
+    atomic_bool done, cancelled;
+    _Atomic double progress;
+
+    /* The task's own while it is busy. */
+    struct mr_device_spec spec;
+    struct mr_view view;
+    struct mr_palette palette;
+    uint32_t samples;
+    const struct mr_variant *variant; /* fp32 if that was picked; or else NULL, which is auto */
+    char path[PATH_MAX];
+};
+
+/*
+ * Begins an export that the state wants, cancels it, or reports its end, and keeps the state's
+ * account of it. Returns whether one has begun or ended.
+ */
+bool mr_export_update(struct mr_export *export, struct mr_state *state,
+                      const struct mr_device_spec *spec);
+
+/* On quitting: lets the one under way finish, with its progress on the terminal, or cancels it. */
+void mr_export_finish(struct mr_export *export, struct mr_state *state);
+
+#endif

@@ -1,0 +1,41 @@
+/* Saves the window as a PNG and a JSON file, off the main thread, never over another file. */
+#ifndef MR_APP_EXPLORER_VIEWER_SAVE_SCREENSHOT_H
+#define MR_APP_EXPLORER_VIEWER_SAVE_SCREENSHOT_H
+
+#include <jansson.h>
+#include <stdatomic.h>
+
+#include "render/formats/png_metadata.h"
+#include "render/support/background_task.h"
+
+/* Zeroed, with `folder` set, it is ready. It saves one at a time. */
+struct mr_screenshot {
+    const char *folder; /* NULL for the current one */
+    struct mr_background_task task;
+    atomic_bool done;
+    uint32_t *pixels;
+    struct mr_size size;
+    struct mr_png_metadata metadata;
+    json_t *document;
+    bool has_picture;
+    char stem[4096]; /* the files' path, less the extension */
+};
+
+/* The path, less its extension, of the `number`th try at a name for a file that is saved now. */
+void mr_screenshot_stem(char *stem, size_t size, const char *folder, unsigned number);
+
+/* Any thread may call it. The pixels are rows from the bottom up. */
+bool mr_screenshot_write_png(struct mr_output *output, uint32_t *pixels, struct mr_size size,
+                             const struct mr_png_metadata *metadata, struct mr_error *error);
+
+/*
+ * Takes over the pixels, which are rows from the bottom up, the metadata and the document. With no
+ * pixels, only the document is saved.
+ */
+bool mr_screenshot_begin(struct mr_screenshot *screenshot, uint32_t *pixels, struct mr_size size,
+                         struct mr_png_metadata metadata, json_t *document, struct mr_error *error);
+
+/* Waits until the one under way is done; `stem` then says where it is. */
+bool mr_screenshot_end(struct mr_screenshot *screenshot, struct mr_error *error);
+
+#endif

@@ -1,0 +1,108 @@
+/*
+ * The window's view, with its smooth motion, its dives and flights, and its history. Positions are
+ * in drawable pixels. Main thread only.
+ */
+#ifndef MR_APP_EXPLORER_VIEWER_STATE_CAMERA_H
+#define MR_APP_EXPLORER_VIEWER_STATE_CAMERA_H
+
+#include "render/place/flight.h"
+
+#define MR_HISTORY_LENGTH 100
+
+/* Where the camera is heading: nowhere deeper, to the point that it zooms about, or to a place. */
+enum mr_aim { MR_AIM_NONE, MR_AIM_ANCHOR, MR_AIM_TARGET };
+
+struct mr_camera {
+    struct mr_view view;
+    struct mr_size size;
+    double anchor_x, anchor_y;      /* the point that zooming keeps still */
+    double doublings;               /* of zoom that is still to come */
+    double right, down;             /* of panning that is still to come */
+    double doublings_per_second;    /* while a button is held */
+    bool grabbed;                   /* by a drag, which is one move however long it rests */
+    double advanced_ms, touched_ms; /* when it last moved, and was last told to */
+    double pointer_x, pointer_y;
+    double degrees; /* of turning that is still to come */
+    bool auto_limit;
+    bool limit_is_fixed; /* by the user. One that is neither is a place's, until the next move */
+    bool has_moved_on;   /* from the view that the last jump, flight or step back led to */
+    bool limit_raised;   /* since the last move, which keeps it from being lowered again */
+
+    struct mr_view start, target;  /* of a dive, */
+    double dived, dive_per_second; /* with its share done; no dive while the pace is 0 */
+    bool dive_waits;               /* for the pictures to catch up */
+
+    bool flies; /* the dive is a flight: */
+    struct mr_flight flight;
+    double position;                          /* on its way */
+    double patience_ms;                       /* that is left for waiting */
+    bool start_auto_limit, target_auto_limit; /* on the way it is fixed */
+    double took_off_ms, gap_ms;               /* the longest wait for a picture of late */
+    struct mr_view ahead;
+
+    struct mr_view history[MR_HISTORY_LENGTH];
+    bool history_auto_limit[MR_HISTORY_LENGTH], history_limit_is_fixed[MR_HISTORY_LENGTH];
+    size_t history_depth, history_count; /* of all views that led here, and of those still held */
+};
+
+void mr_camera_init(struct mr_camera *camera, const struct mr_view *view, struct mr_size size);
+void mr_camera_destroy(struct mr_camera *camera);
+
+/* Makes a place's limit automatic, unless it is higher than an automatic limit may be. */
+void mr_camera_release_limit(struct mr_camera *camera);
+
+/* These glide over the next tenth of a second or so. Moves in quick succession are one in history.
+ */
+void mr_camera_zoom(struct mr_camera *camera, double x, double y, double doublings, double now_ms);
+void mr_camera_pan(struct mr_camera *camera, double right, double down, double now_ms);
+
+void mr_camera_turn(struct mr_camera *camera, double degrees, double now_ms);
+
+/* Any other move ends a dive. A limit that the user has fixed stays as it is. */
+void mr_camera_dive(struct mr_camera *camera, const struct mr_view *target,
+                    double doublings_per_second, double now_ms);
+
+static inline bool mr_camera_is_diving(const struct mr_camera *camera)
+{
+    return camera->dive_per_second > 0;
+}
+
+/* A dive to anywhere, which takes a few seconds at most. It ends with the target's limit. */
+void mr_camera_fly(struct mr_camera *camera, const struct mr_view *target, bool auto_limit,
+                   double now_ms);
+
+static inline bool mr_camera_is_flying(const struct mr_camera *camera)
+{
+    return camera->flies;
+}
+
+/* Ends a flight at its target, at once. */
+void mr_camera_land(struct mr_camera *camera);
+
+/*
+ * The view to compute, given when the newest picture came. On a flight's way out it is wider than
+ * the camera's, so that its picture will still fill the window.
+ */
+const struct mr_view *mr_camera_wanted_view(struct mr_camera *camera, double pictured_ms);
+
+/* Sets `aim`, unless it returns MR_AIM_NONE. */
+enum mr_aim mr_camera_aim(const struct mr_camera *camera, struct mr_view *aim);
+
+/* Changes an automatic limit, if it is still `from`. A binding change is never put off. */
+void mr_camera_adapt_limit(struct mr_camera *camera, uint32_t from, uint32_t to, bool is_binding);
+
+/* Zooms about the anchor until it is called with 0. */
+void mr_camera_hold_zoom(struct mr_camera *camera, double doublings_per_second, double now_ms);
+
+/* These take effect at once. A drag goes on until `grabbed` is cleared. A jump takes the view's
+ * limit. */
+void mr_camera_drag(struct mr_camera *camera, double right, double down, double now_ms);
+void mr_camera_jump(struct mr_camera *camera, const struct mr_view *view);
+
+/* False if there is nowhere to go back to. */
+bool mr_camera_back(struct mr_camera *camera);
+
+bool mr_camera_is_moving(const struct mr_camera *camera);
+void mr_camera_advance(struct mr_camera *camera, double now_ms);
+
+#endif

@@ -1,0 +1,22 @@
+/* The colourings that places have displaced, for Backspace, and the one that a flight ends in. */
+#ifndef MR_APP_EXPLORER_VIEWER_STATE_COLOUR_TRAIL_H
+#define MR_APP_EXPLORER_VIEWER_STATE_COLOUR_TRAIL_H
+
+#include "app/explorer/viewer/state/camera.h"
+#include "render/colour/palette.h"
+
+struct mr_left_colouring {
+    struct mr_palette palette;
+    bool is_held;
+    size_t history_depth; /* of the view that had it */
+};
+
+/* Kept by places/arrival.c. Zeroed, it is empty. */
+struct mr_colour_trail {
+    struct mr_left_colouring left[MR_HISTORY_LENGTH]; /* the latest last */
+    size_t count;
+    bool awaits_landing;
+    struct mr_palette landing;
+};
+
+#endif

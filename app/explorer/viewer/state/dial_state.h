@@ -1,0 +1,23 @@
+/* What the R panel shows: the curves of one scene, whole or so far. Main thread only. */
+#ifndef MR_APP_EXPLORER_VIEWER_STATE_DIAL_STATE_H
+#define MR_APP_EXPLORER_VIEWER_STATE_DIAL_STATE_H
+
+#include "app/measure/unroll_curves.h"
+
+struct mr_dial_state {
+    uint64_t scene_id; /* 0 for none */
+    struct mr_unroll_curves curves;
+    bool is_done;
+    double progress, elapsed_ms;
+    struct mr_error failure; /* may be empty */
+};
+
+/* The dial if it is of this scene, and else an empty one. */
+static inline const struct mr_dial_state *mr_dial_state_of(const struct mr_dial_state *dial,
+                                                           uint64_t scene_id)
+{
+    static const struct mr_dial_state empty;
+    return dial->scene_id == scene_id ? dial : &empty;
+}
+
+#endif

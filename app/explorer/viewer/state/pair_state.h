@@ -1,0 +1,28 @@
+/*
+ * What the U panel shows: two kernels that a forum thread timed against each other, though they did
+ * unequal work. It borrows the camera to show that thread's view. Main thread only.
+ */
+#ifndef MR_APP_EXPLORER_VIEWER_STATE_PAIR_STATE_H
+#define MR_APP_EXPLORER_VIEWER_STATE_PAIR_STATE_H
+
+#include "app/explorer/viewer/state/camera.h"
+#include "app/tools/lab/unequal_pair.h"
+
+struct mr_pair_state {
+    struct mr_unequal_pair result; /* it has no mask until it has been run */
+    struct mr_view view;           /* that the mask is of */
+    struct mr_view user_view;      /* these two are the camera's from before the panel opened */
+    bool user_auto_limit;
+};
+
+void mr_pair_state_init(struct mr_pair_state *pair);
+void mr_pair_state_destroy(struct mr_pair_state *pair);
+
+/* Forgets the result. */
+void mr_pair_state_clear(struct mr_pair_state *pair);
+
+/* Moves the camera to the pair's view, and back to where the user had it. */
+void mr_pair_state_open(struct mr_pair_state *pair, struct mr_camera *camera);
+void mr_pair_state_close(struct mr_pair_state *pair, struct mr_camera *camera);
+
+#endif

@@ -1,0 +1,164 @@
+#include "app/explorer/viewer/state/state.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+#include "kernels/clock.h"
+
+#define DEFAULT_SAMPLES 16
+
+/* The whole set, with a margin; and the pixels that a window needs to show it beside a panel. */
+#define SET_LEFT (-2.08)
+#define SET_RIGHT 0.55
+#define LEAST_ROOMY_WIDTH 800
+
+void mr_state_init(struct mr_state *state, const struct mr_view *view, struct mr_size size)
+{
+    *state = (struct mr_state){.panels.timing_shown = true,
+                               .window.density = 1,
+                               .samples = DEFAULT_SAMPLES,
+                               .picture.samples_shown = 1,
+                               .back_end.path = ""};
+    struct mr_error never;
+    mr_palette_built_in(&state->palette, 0, &never);
+    mr_cholesky_state_init(&state->cholesky);
+    mr_pair_state_init(&state->pair);
+    mr_location_init(&state->go.location);
+    mr_view_init(&state->measured_view);
+    mr_view_init(&state->placed_home);
+    state->placed_home.bailout = 0;
+    mr_camera_init(&state->camera, view, size);
+}
+
+void mr_state_destroy(struct mr_state *state)
+{
+    mr_code_listings_destroy(&state->code.listings);
+    mr_pair_state_destroy(&state->pair);
+    mr_gallery_destroy(&state->gallery);
+    mr_text_line_clear(&state->go.line);
+    mr_location_destroy(&state->go.location);
+    mr_view_destroy(&state->measured_view);
+    mr_view_destroy(&state->placed_home);
+    mr_camera_destroy(&state->camera);
+}
+
+struct mr_palette mr_state_palette_to_save(const struct mr_state *state)
+{
+    struct mr_palette palette = state->palette;
+    if (palette.refits) {
+        bool is_measured = mr_view_equal(&state->measured_view, &state->camera.view);
+        palette.fit = is_measured ? state->colours.wanted : (struct mr_fit){{0}};
+    }
+    return palette;
+}
+
+bool mr_state_row_is_live(const struct mr_state *state, size_t variant)
+{
+    const struct mr_timings *timings = &state->timings;
+    bool is_drawn = !state->paused && mr_state_variant(state) == &mr_variants[variant];
+    bool is_raced = mr_timings_row_is_raced(timings, variant);
+    return !state->export.running && !mr_open_panels_stop_frames(&state->panels) && !is_raced &&
+           !timings->rows[variant].wrong && (is_drawn || mr_timings_row_wants(timings, variant));
+}
+
+void mr_state_show_panel(struct mr_state *state, enum mr_panel_id panel, bool open)
+{
+    if (state->panels.open[panel] == open) {
+        return;
+    }
+    state->panels.open[panel] = open;
+    state->panels.open[MR_PANEL_PLACES] &= !open || mr_panel_types[panel].covers;
+    if (panel == MR_PANEL_PAIR) {
+        (open ? mr_pair_state_open : mr_pair_state_close)(&state->pair, &state->camera);
+    } else if (panel == MR_PANEL_CHOLESKY) {
+        state->cholesky.failure.message[0] = '\0';
+        state->code.scroll = 0;
+    }
+}
+
+/* The dial marks its fastest point until one is picked. */
+static const struct mr_variant *examined_variant(const struct mr_state *state)
+{
+    const struct mr_variant *point =
+        state->panels.open[MR_PANEL_DIAL] ? mr_state_dial_point(state) : NULL;
+    return point ? point : mr_state_variant(state);
+}
+
+static const struct mr_variant *compared_variant(const struct mr_state *state)
+{
+    const struct mr_variant *chosen = examined_variant(state);
+    const struct mr_variant *control = &mr_variants[mr_timings_baseline(&state->timings)];
+    const struct mr_variant *own = &mr_variants[chosen->control];
+    return control != chosen ? control
+           : own != chosen
+               ? own
+               : &mr_variants[mr_variant_is_direct(chosen) ? MR_VARIANT_pragma5 : MR_VARIANT_bla];
+}
+
+struct mr_code_choice mr_state_code_choice(const struct mr_state *state, bool control)
+{
+    const struct mr_cholesky_state *cholesky = &state->cholesky;
+    if (!state->panels.open[MR_PANEL_CHOLESKY]) {
+        const struct mr_variant *variant =
+            control ? compared_variant(state) : examined_variant(state);
+        struct mr_code_choice choice = {.label = variant->name, .index = mr_variant_index(variant)};
+        snprintf(choice.name.text, sizeof choice.name.text, "%s%s%.0u", variant->name,
+                 variant->code ? MR_VERSION_MARK : "", variant->code ? state->user.swaps : 0);
+        return choice;
+    }
+    enum mr_cholesky_variant other =
+        cholesky->selected == MR_CHOLESKY_rolled ? MR_CHOLESKY_guarded : MR_CHOLESKY_rolled;
+    enum mr_cholesky_variant variant = control ? other : cholesky->selected;
+    struct mr_code_choice choice = {.label = mr_cholesky_name(variant), .index = variant};
+    choice.absence = variant > MR_CHOLESKY_tuned ? "This is NVIDIA's code, not ours."
+                     : variant < mr_cholesky_first_variant(cholesky->shape) ? "It does not solve."
+                     : !mr_cholesky_has_size(variant, cholesky->shape.n)
+                         ? "It is not built for this n."
+                         : NULL;
+    snprintf(choice.name.text, sizeof choice.name.text, "%s",
+             mr_cholesky_kernel_name(variant, cholesky->shape).text);
+    return choice;
+}
+
+static void move_beside_panel(const struct mr_state *state, struct mr_view *home)
+{
+    struct mr_size size = state->camera.size;
+    double covered = state->panels.covered_pixels;
+    double span = mpfr_get_d(home->span, MPFR_RNDN);
+    double tip =
+        size.width / 2.0 + (SET_LEFT - mpfr_get_d(home->re, MPFR_RNDN)) * size.height / span;
+    if (size.width < LEAST_ROOMY_WIDTH || tip >= covered || covered == 0 ||
+        covered > 0.7 * size.width) {
+        return;
+    }
+    span = fmax(span, ceil(8 * (SET_RIGHT - SET_LEFT) * size.height / (size.width - covered)) / 8);
+    mpfr_set_d(home->span, span, MPFR_RNDN);
+    double re = (SET_LEFT + SET_RIGHT - covered * span / size.height) / 2;
+    mpfr_set_d(home->re, round(64 * re) / 64, MPFR_RNDN); /* which has few digits */
+}
+
+void mr_state_move_beside_panel(struct mr_state *state, struct mr_view *home)
+{
+    move_beside_panel(state, home);
+    mr_view_copy(&state->placed_home, home);
+}
+
+void mr_state_follow_panel(struct mr_state *state, double covered_pixels)
+{
+    struct mr_view *view = &state->camera.view;
+    bool grows = covered_pixels > state->panels.covered_pixels;
+    state->panels.covered_pixels = covered_pixels;
+    state->placed_home.iterations = view->iterations; /* the automatic limit is no move */
+    if (grows && !mr_camera_is_moving(&state->camera) && mr_view_equal(view, &state->placed_home)) {
+        mr_state_move_beside_panel(state, view);
+    }
+}
+
+void mr_state_notify(struct mr_state *state, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(state->notice.text, sizeof state->notice.text, format, arguments);
+    va_end(arguments);
+    state->notice.until_ms = mr_now_ms() + 1200 + 45 * (double)strlen(state->notice.text);
+}

@@ -1,0 +1,179 @@
+/*
+ * All that keys change and panels show, in one part for each owner. It is plain data, so actions
+ * and panels work with no window. Main thread only.
+ */
+#ifndef MR_APP_EXPLORER_VIEWER_STATE_STATE_H
+#define MR_APP_EXPLORER_VIEWER_STATE_STATE_H
+
+#include "app/explorer/viewer/state/camera.h"
+#include "app/explorer/viewer/state/cholesky_state.h"
+#include "app/explorer/viewer/state/code_listings.h"
+#include "app/explorer/viewer/state/colour_state.h"
+#include "app/explorer/viewer/state/colour_trail.h"
+#include "app/explorer/viewer/state/dial_state.h"
+#include "app/explorer/viewer/state/gallery.h"
+#include "app/explorer/viewer/state/go_line.h"
+#include "app/explorer/viewer/state/open_panels.h"
+#include "app/explorer/viewer/state/pair_state.h"
+#include "app/explorer/viewer/state/timings.h"
+#include "app/explorer/viewer/state/user_state.h"
+#include "render/colour/palette.h"
+
+/* Set by actions and events, and cleared by whoever carries them out. */
+struct mr_requests {
+    bool race, search, cancel, advice; /* for the schedule */
+    bool save, export, bookmark;
+    unsigned screenshots;
+    bool quit, interrupted; /* by a signal */
+};
+
+/* Kept by the input and the loop. */
+struct mr_window_state {
+    bool hidden, fullscreen;
+    double density; /* drawable pixels to a point, as the desktop would have text */
+};
+
+/* Kept by the loop and the schedule. */
+struct mr_picture_state {
+    bool settled; /* the picture on the screen is this view's, whole, and no stand-in */
+    const struct mr_variant *variant; /* whose pixels are on the screen; NULL if there are none */
+    uint32_t samples_shown;           /* for each of its pixels */
+    const char *activity; /* the work under way; NULL if it is over too soon to be worth showing */
+    bool shows_export;    /* that work is an export */
+    double progress;
+};
+
+/* Kept by save/export.c. */
+struct mr_export_state {
+    bool running;
+    double progress, ended_ms;
+};
+
+/* Kept by display/back_end.c. */
+struct mr_back_end_state {
+    struct mr_device_info device;
+    const char *path;         /* to the screen */
+    struct mr_error fallback; /* why it is not the best path; may be empty */
+    int registers[MR_MAX_VARIANTS];
+    const char *twins[MR_MAX_VARIANTS]; /* an earlier kernel with the same machine code, or NULL */
+};
+
+struct mr_code_state {
+    struct mr_code_listings listings;
+    size_t scroll, rows[2]; /* lines above the panel, and in it for the kernel and its control */
+};
+
+struct mr_notice {
+    char text[640]; /* empty if there is none */
+    double until_ms;
+};
+
+struct mr_state {
+    /* The user's choices, which actions change. */
+    struct mr_camera camera;
+    const struct mr_variant *variant; /* NULL is auto */
+    struct mr_palette palette;
+    struct mr_colour_state colours;
+    struct mr_view measured_view; /* of the picture that the colours' wanted fit is from */
+    struct mr_colour_trail trail;
+    struct mr_view placed_home; /* as it was last put beside a panel; until then, no valid view */
+    size_t location_index;
+    uint32_t samples; /* for each pixel of a paused picture, and of an export */
+    bool paused;
+    struct mr_open_panels panels;
+    struct mr_requests wants;
+
+    /* What other parts report. */
+    struct mr_window_state window;
+    struct mr_picture_state picture;
+    struct mr_export_state export;
+    struct mr_back_end_state back_end;
+    struct mr_notice notice;
+
+    /* What each panel shows, which its job fills in. */
+    struct mr_timings timings;
+    struct mr_cholesky_state cholesky;
+    struct mr_code_state code;
+    struct mr_pair_state pair;
+    struct mr_user_state user;
+    struct mr_go_line go;
+    struct mr_gallery gallery;
+    struct mr_dial_state dial;
+};
+
+void mr_state_init(struct mr_state *state, const struct mr_view *view, struct mr_size size);
+void mr_state_destroy(struct mr_state *state);
+
+/* The kernel that is picked, or that auto picks for the camera's view. */
+static inline const struct mr_variant *mr_state_variant(const struct mr_state *state)
+{
+    return mr_variant_for(state->variant, &state->camera.view, state->camera.size);
+}
+
+/* The kernel whose pixels are on the screen, or failing those the one that is picked. */
+static inline const struct mr_variant *mr_state_shown_variant(const struct mr_state *state)
+{
+    return state->picture.variant ? state->picture.variant : mr_state_variant(state);
+}
+
+/* Whether an export, a thumbnail or a trial has had the device since then, spoiling a time. */
+static inline bool mr_state_was_shared(const struct mr_state *state, double since_ms)
+{
+    return state->export.running || since_ms < state->export.ended_ms ||
+           since_ms < state->gallery.rendered_ms || state->user.status == MR_USER_BUILDING ||
+           since_ms < state->user.built_ms;
+}
+
+/*
+ * The palette to save with the camera's view. A fit that follows the view may still be an earlier
+ * view's, so it is replaced by this one's, or left for whoever draws the place to measure.
+ */
+struct mr_palette mr_state_palette_to_save(const struct mr_state *state);
+
+/* Whether the figures in this kernel's row are still being updated. */
+bool mr_state_row_is_live(const struct mr_state *state, size_t variant);
+
+/* The curves of the current view. */
+static inline const struct mr_dial_state *mr_state_dial(const struct mr_state *state)
+{
+    return mr_dial_state_of(&state->dial, state->timings.scene_id);
+}
+
+/* The dial's point: the kernel that is picked, if it is on a curve; else the fastest, or NULL. */
+static inline const struct mr_variant *mr_state_dial_point(const struct mr_state *state)
+{
+    const struct mr_dial_state *dial = mr_state_dial(state);
+    return state->variant && state->variant->factor ? state->variant
+           : dial->is_done                          ? mr_unroll_curves_fastest(&dial->curves)
+                                                    : NULL;
+}
+
+/* Opens or closes one panel, with whatever that means for its own state. */
+void mr_state_show_panel(struct mr_state *state, enum mr_panel_id panel, bool open);
+
+/* One of the two kernels in the machine-code panel. */
+struct mr_code_choice {
+    struct mr_kernel_name name;
+    const char *label;
+    size_t index;        /* in its family */
+    const char *absence; /* why it has no code of ours, or NULL */
+};
+
+/*
+ * The current kernel, or the selected one while the Cholesky panel is open; or what it is compared
+ * with. That is the control, unless it is the control itself.
+ */
+struct mr_code_choice mr_state_code_choice(const struct mr_state *state, bool control);
+
+/* Moves a view of the whole set, and widens it if need be, so that no panel on the left hides it.
+ */
+void mr_state_move_beside_panel(struct mr_state *state, struct mr_view *home);
+
+/* Notes how much the panel hides. If that grows, and the user has not left `home`, it makes way. */
+void mr_state_follow_panel(struct mr_state *state, double covered_pixels);
+
+/* Shows a message for long enough to read it. */
+void mr_state_notify(struct mr_state *state, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#endif

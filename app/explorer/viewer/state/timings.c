@@ -1,0 +1,151 @@
+#include "app/explorer/viewer/state/timings.h"
+
+#include <string.h>
+
+/* A row that nobody asked for gets this many times, or as many as fit in this. */
+#define UNASKED_TIMES 7
+#define UNASKED_ROW_MS 1200.0
+
+void mr_timings_set_scene(struct mr_timings *timings, uint64_t scene_id, size_t control)
+{
+    timings->scene_id = scene_id;
+    timings->control = control;
+    timings->differing = -1;
+    timings->floats.is_known = false;
+    memset(timings->iterations, 0, sizeof timings->iterations);
+    timings->raced = false;
+    memset(timings->rows, 0, sizeof timings->rows);
+}
+
+void mr_timings_add_time(struct mr_timings *timings, size_t variant, struct mr_timed time)
+{
+    struct mr_timing_row *row = &timings->rows[variant];
+    row->recent[row->count++ % MR_RECENT_TIMES] = time;
+}
+
+void mr_timings_refute(struct mr_timings *timings, const struct mr_variant *variant)
+{
+    for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
+        if (mr_variants[i].family == variant->family) { /* with no times, each is checked afresh */
+            timings->rows[i] = (struct mr_timing_row){.wrong = &mr_variants[i] == variant};
+        }
+    }
+}
+
+void mr_timings_add_race(struct mr_timings *timings, const struct mr_race *race)
+{
+    timings->raced = true;
+    timings->race = race->trial;
+    memcpy(timings->ran, race->ran, sizeof timings->ran);
+    timings->differing = race->differing >= 0 ? race->differing : timings->differing;
+    if (race->float_differing >= 0) {
+        timings->floats =
+            (struct mr_float_shares){true, race->float_differing, race->shift_differing};
+    }
+    for (size_t i = mr_variants[timings->control].family; i < MR_FAMILY_COUNT; i++) {
+        timings->iterations[i] = race->iterations;
+    }
+}
+
+void mr_timings_add_frame(struct mr_timings *timings, const struct mr_frame_time *frame)
+{
+    timings->frames[timings->frame_count++ % MR_GRAPH_FRAMES] = *frame;
+    timings->latest = *frame;
+}
+
+static struct mr_summary summarize(struct mr_timing_row row)
+{
+    return mr_summarize_clean(row.recent,
+                              row.wrong ? 0 : MR_MIN(row.count, (size_t)MR_RECENT_TIMES));
+}
+
+size_t mr_timings_baseline(const struct mr_timings *timings)
+{
+    const struct mr_variant *chosen = timings->chosen_control;
+    return chosen && mr_variant_reaches(mr_variant_index(chosen), timings->control) &&
+                   !timings->rows[mr_variant_index(chosen)].wrong
+               ? mr_variant_index(chosen)
+               : timings->control;
+}
+
+bool mr_timings_row_is_raced(const struct mr_timings *timings, size_t variant)
+{
+    return timings->raced && mr_variant_reaches(variant, timings->control) &&
+           (variant < MR_BUILT_IN_VARIANTS || timings->ran[variant]);
+}
+
+bool mr_timings_row_is_judged(const struct mr_timings *timings, size_t variant)
+{
+    return mr_timings_row_is_raced(timings, variant) &&
+           mr_timings_row_is_raced(timings, mr_timings_baseline(timings));
+}
+
+static struct mr_measurement own_measurement(const struct mr_timings *timings, size_t variant)
+{
+    const struct mr_timing_row *row = &timings->rows[variant];
+    return mr_timings_row_is_raced(timings, variant)
+               ? timings->race.measurements[variant]
+               : (struct mr_measurement){.correct = !row->wrong, .time = summarize(*row)};
+}
+
+struct mr_measurement mr_timings_measurement(const struct mr_timings *timings, size_t variant)
+{
+    size_t baseline = mr_timings_baseline(timings);
+    struct mr_measurement measurement = own_measurement(timings, variant);
+    struct mr_summary control = own_measurement(timings, baseline).time;
+    measurement.speedup = 0;
+    measurement.verdict = measurement.correct ? MR_VERDICT_UNCLEAR : MR_VERDICT_DIFFERENT_WORK;
+    if (control.samples == 0 || measurement.time.samples == 0 ||
+        !mr_variant_reaches(variant, timings->control)) {
+        return measurement;
+    }
+    measurement.speedup = control.median_ms / measurement.time.median_ms;
+    if (mr_timings_row_is_judged(timings, variant)) {
+        measurement.verdict =
+            variant == baseline && !control.interrupted
+                ? MR_VERDICT_SAME
+                : mr_verdict_of(&measurement.time, &control, timings->race.noise_floor);
+    }
+    return measurement;
+}
+
+bool mr_timings_speedup_is_rough(const struct mr_timings *timings, size_t variant)
+{
+    struct mr_summary own = own_measurement(timings, variant).time;
+    struct mr_summary control = own_measurement(timings, mr_timings_baseline(timings)).time;
+    return mr_summary_is_rough(&own) || mr_summary_is_rough(&control);
+}
+
+/* The window's own drawing interrupts a sample now and then, so a few prove nothing. */
+bool mr_timings_card_is_shared(const struct mr_timings *timings)
+{
+    bool shared = false;
+    for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
+        shared |=
+            timings->rows[i].count >= UNASKED_TIMES && summarize(timings->rows[i]).interrupted;
+    }
+    return shared;
+}
+
+bool mr_timings_row_wants(const struct mr_timings *timings, size_t variant)
+{
+    const struct mr_timing_row *row = &timings->rows[variant];
+    bool has_row = variant < mr_variant_count() || variant == mr_timings_baseline(timings);
+    return has_row && !mr_timings_row_is_raced(timings, variant) &&
+           mr_variant_reaches(variant, timings->control) && row->count < UNASKED_TIMES &&
+           !row->wrong && !row->too_slow &&
+           summarize(*row).median_ms * (double)(row->count + 1) <= UNASKED_ROW_MS;
+}
+
+const struct mr_variant *mr_timings_wanting(const struct mr_timings *timings)
+{
+    const struct mr_variant *wanting = NULL;
+    size_t fewest = SIZE_MAX;
+    for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
+        if (timings->rows[i].count < fewest && mr_timings_row_wants(timings, i)) {
+            fewest = timings->rows[i].count;
+            wanting = &mr_variants[i];
+        }
+    }
+    return wanting;
+}

@@ -1,0 +1,89 @@
+/*
+ * The kernel and frame times that the timing panel shows. Each belongs to one scene, which is a
+ * view at a size. Main thread only.
+ */
+#ifndef MR_APP_EXPLORER_VIEWER_STATE_TIMINGS_H
+#define MR_APP_EXPLORER_VIEWER_STATE_TIMINGS_H
+
+#include "app/explorer/bench/mandelbrot_race.h"
+
+#define MR_RECENT_TIMES 15
+
+#define MR_GRAPH_FRAMES 132
+
+struct mr_frame_time {
+    double total_ms, kernel_ms, colour_ms, present_ms;
+    size_t variant;
+    uint64_t scene_id;
+};
+
+struct mr_timing_row {
+    struct mr_timed recent[MR_RECENT_TIMES];
+    size_t count;  /* of all times so far */
+    bool wrong;    /* its counts differ from the others' */
+    bool too_slow; /* to be timed without being asked */
+};
+
+/* Of the pixels: those in which fp32 differs from double, and those that its yardstick changes. */
+struct mr_float_shares {
+    bool is_known;
+    double differing, shifted;
+};
+
+struct mr_timings {
+    uint64_t scene_id;
+    size_t control;                     /* a deep kernel, if no direct one can draw this scene */
+    double iterations[MR_FAMILY_COUNT]; /* that the scene needs, or 0 if that is not yet known */
+    double differing; /* the share between bla and perturb; negative until it is known */
+    struct mr_float_shares floats;
+    struct mr_timing_row rows[MR_MAX_VARIANTS];
+    bool raced;
+    struct mr_trial_result race;
+    bool ran[MR_MAX_VARIANTS]; /* in the race */
+
+    /* These outlast the scene. */
+    const struct mr_variant *chosen_control; /* by the user, or NULL */
+    double
+        fp64_ratio; /* FP32's rate over FP64's; 0 until it is measured, negative if that failed */
+    struct mr_frame_time
+        latest; /* the frame on the screen, with the present time of the one before */
+    struct mr_frame_time frames[MR_GRAPH_FRAMES];
+    size_t frame_count; /* of all so far */
+};
+
+/* Forgets the rows. */
+void mr_timings_set_scene(struct mr_timings *timings, uint64_t scene_id, size_t control);
+
+void mr_timings_add_time(struct mr_timings *timings, size_t variant, struct mr_timed time);
+
+/* Marks this kernel wrong, and empties the rows of its family, which were checked against it. */
+void mr_timings_refute(struct mr_timings *timings, const struct mr_variant *variant);
+
+void mr_timings_add_race(struct mr_timings *timings, const struct mr_race *race);
+void mr_timings_add_frame(struct mr_timings *timings, const struct mr_frame_time *frame);
+
+/* What speeds and verdicts are against: the chosen control, if that draws the scene right. */
+size_t mr_timings_baseline(const struct mr_timings *timings);
+
+/* Whether the row holds a race's result. */
+bool mr_timings_row_is_raced(const struct mr_timings *timings, size_t variant);
+
+/* Whether its verdict stands: it and the baseline were in one race. */
+bool mr_timings_row_is_judged(const struct mr_timings *timings, size_t variant);
+
+/* The race's result if there has been one, or else the recent times, with no verdict. */
+struct mr_measurement mr_timings_measurement(const struct mr_timings *timings, size_t variant);
+
+/* Whether the row's time or the baseline's is too unsure for a verdict. */
+bool mr_timings_speedup_is_rough(const struct mr_timings *timings, size_t variant);
+
+/* Whether other work has kept interrupting the live times of some row. */
+bool mr_timings_card_is_shared(const struct mr_timings *timings);
+
+/* Whether the row would gain from another quick time. */
+bool mr_timings_row_wants(const struct mr_timings *timings, size_t variant);
+
+/* A kernel whose row wants one and has the fewest, or NULL. */
+const struct mr_variant *mr_timings_wanting(const struct mr_timings *timings);
+
+#endif

@@ -1,0 +1,62 @@
+/* The user's own loop, as its panel shows it. user_reload.c keeps it. Main thread only. */
+#ifndef MR_APP_EXPLORER_VIEWER_STATE_USER_STATE_H
+#define MR_APP_EXPLORER_VIEWER_STATE_USER_STATE_H
+
+#include "app/explorer/user_loop/user_command.h"
+#include "app/measure/statistics.h"
+
+#define MR_USER_HISTORY 6
+
+enum mr_user_status {
+    MR_USER_NONE,
+    MR_USER_BUILDING,
+    MR_USER_RUNNING,
+    MR_USER_REFUSED, /* the file as it is now; an earlier version may be running */
+    MR_USER_GONE,
+};
+
+/* A version that has run, and its time on the view where it was last timed. */
+struct mr_user_record {
+    unsigned number;
+    unsigned code_number; /* of the earliest in its run of versions with the same machine code */
+    bool is_wrong;
+    struct mr_summary time; /* all zeros if it has none */
+    double rolled_ms;       /* at that moment, or 0 */
+    struct mr_scene scene;
+};
+
+/* The running version's picture against rolled's. */
+struct mr_user_check {
+    uint64_t scene_id;
+    struct mr_error refusal; /* why there is no outcome; or empty */
+    struct mr_user_outcome outcome;
+    struct mr_size size; /* the window's, or coarser where that would be slow */
+    uint8_t *mask;       /* 1 for each pixel that differs; NULL if it is correct */
+};
+
+/* Zeroed, there is no file. */
+struct mr_user_state {
+    char path[PATH_MAX];
+    bool is_new_path, wants_starter; /* set by actions */
+
+    enum mr_user_status status;
+    double built_ms; /* when the latest child process ended */
+    struct mr_error problem;
+    unsigned line;
+    char line_text[200];
+
+    struct mr_user_version *version; /* the last good one, or NULL */
+    const struct mr_variant *variant;
+    unsigned swaps;        /* of all files so far */
+    double first_frame_ms; /* from its saving; 0 until then */
+    struct mr_user_check check;
+    struct mr_user_record records[MR_USER_HISTORY]; /* the newest first */
+    size_t record_count;
+};
+
+static inline bool mr_user_state_is_checked(const struct mr_user_state *user, uint64_t scene_id)
+{
+    return user->version && user->check.scene_id == scene_id && !user->check.refusal.message[0];
+}
+
+#endif

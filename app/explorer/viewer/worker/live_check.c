@@ -1,0 +1,99 @@
+#include "app/explorer/viewer/worker/live_check.h"
+
+#include "app/explorer/bench/mandelbrot_check.h"
+
+static const struct mr_shared_field *reference_of(const struct mr_live_check *check,
+                                                  enum mr_family family, uint64_t scene_id)
+{
+    const struct mr_shared_field *reference = check->references[family];
+    return reference && reference->scene_id == scene_id ? reference : NULL;
+}
+
+const struct mr_shared_field *mr_live_check_rival(const struct mr_live_check *check,
+                                                  const struct mr_variant *variant,
+                                                  uint64_t scene_id)
+{
+    return check->passed[mr_variant_index(variant)]
+               ? NULL
+               : reference_of(check, variant->family, scene_id);
+}
+
+static void make_reference(struct mr_live_check *check, struct mr_shared_field *shared)
+{
+    enum mr_family family = shared->variant->family;
+    mr_shared_field_release(check->references[family]);
+    check->references[family] = mr_shared_field_hold(shared);
+    for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
+        check->passed[i] &= mr_variants[i].family != family;
+    }
+}
+
+/* The race's yardstick, but with whichever double kernel is at hand, since `perturb` is slow. */
+static bool hold_to_shift(struct mr_live_check *check, const struct mr_shared_field *doubles,
+                          const struct mr_scene *scene, const struct mr_monitor *monitor,
+                          struct mr_check_result *found, struct mr_error *error)
+{
+    struct mr_shared_field *moved =
+        mr_shared_field_pool_take(check->pool, check->renderer->device, scene->size, error);
+    struct mr_check_subject subject = {check->renderer, &doubles->view, scene,
+                                       doubles->field.memory};
+    bool ok = moved && mr_check_shift(&subject, doubles->variant, moved->field.memory, found,
+                                      monitor, error);
+    mr_shared_field_release(moved);
+    return ok;
+}
+
+/* Of two fields that disagree, the one to trust is a control's, or that of doubles beside floats.
+ */
+static bool compare(struct mr_live_check *check, struct mr_shared_field *shared,
+                    const struct mr_scene *scene, const struct mr_monitor *monitor,
+                    struct mr_job_result *result, struct mr_error *error)
+{
+    const struct mr_variant *variant = shared->variant;
+    const struct mr_shared_field *reference = check->references[variant->family];
+    const struct mr_variant *maker = reference->variant;
+    struct mr_check_result found;
+    if (!mr_renderer_tally(check->renderer, scene, shared->field.memory, reference->field.memory,
+                           &found.tally, error)) {
+        return false;
+    }
+    double share = (double)found.tally.wrong / (double)mr_size_pixels(shared->size);
+    found.correct = share <= fmax(mr_check_tolerance(variant), mr_check_tolerance(maker));
+    if (variant->floats != maker->floats) {
+        if (!hold_to_shift(check, variant->floats ? reference : shared, scene, monitor, &found,
+                           error)) {
+            return false;
+        }
+        result->floats = (struct mr_float_shares){true, share, found.shifted};
+    } else if (variant != maker && !mr_variant_is_direct(variant)) {
+        result->differing = share;
+    }
+    bool outranks =
+        variant != maker && (maker->floats || maker->code ||
+                             (!found.correct && variant == &mr_variants[maker->control]));
+    if (outranks) {
+        make_reference(check, shared);
+        check->passed[mr_variant_index(maker)] = found.correct;
+        result->refuted = found.correct ? NULL : maker;
+    }
+    if (shared == check->references[variant->family]) {
+        check->tallies[variant->family] = found.tally;
+    }
+    result->wrong = !found.correct && !outranks;
+    check->passed[mr_variant_index(variant)] = !result->wrong;
+    return true;
+}
+
+bool mr_live_check_run(struct mr_live_check *check, struct mr_shared_field *shared,
+                       const struct mr_scene *scene, const struct mr_monitor *monitor,
+                       struct mr_job_result *result, struct mr_error *error)
+{
+    const struct mr_variant *variant = shared->variant;
+    if (!reference_of(check, variant->family, shared->scene_id)) {
+        make_reference(check, shared);
+    }
+    bool ok = !mr_live_check_rival(check, variant, shared->scene_id) ||
+              compare(check, shared, scene, monitor, result, error);
+    result->iterations = (double)check->tallies[variant->family].iterations;
+    return ok;
+}

@@ -1,0 +1,28 @@
+/*
+ * The thread that runs the jobs, so that the window never waits for any iterating. The main thread
+ * starts and stops it, and talks to it only through the mailbox.
+ */
+#ifndef MR_APP_EXPLORER_VIEWER_WORKER_WORKER_H
+#define MR_APP_EXPLORER_VIEWER_WORKER_WORKER_H
+
+#include "app/explorer/viewer/worker/mailbox.h"
+
+struct mr_worker {
+    pthread_t thread;
+    struct mr_device_spec spec;
+    struct mr_mailbox mailbox;
+    struct mr_device *device; /* these two are the thread's until it has ended */
+    struct mr_job_context context;
+};
+
+/* It opens a handle of its own on the device. A failure to do so comes as an update. */
+bool mr_worker_start(struct mr_worker *worker, const struct mr_device_spec *spec,
+                     void (*wake)(void), struct mr_error *error);
+
+/* Waits for the launch under way. No shared field may be used afterwards. */
+void mr_worker_stop(struct mr_worker *worker);
+
+/* For a thread that will iterate on this device: it, and those it starts, yield to the window. */
+void mr_worker_give_way(const struct mr_device_spec *spec);
+
+#endif

@@ -1,0 +1,87 @@
+#include "app/tools/analysis/analysis.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/support/text.h"
+#include "app/tools/analysis/source.h"
+
+void mr_analysis_destroy(struct mr_analysis *analysis)
+{
+    for (size_t i = 0; i < analysis->kernel_count; i++) {
+        struct mr_kernel_analysis *kernel = &analysis->kernels[i];
+        for (size_t k = 0; k < kernel->loop_count; k++) {
+            free(kernel->loops[k].members);
+        }
+        free(kernel->loops);
+        free(kernel->source_loops);
+        free(kernel->written);
+        free(kernel->findings);
+    }
+    free(analysis->kernels);
+    if (analysis->sources) {
+        mr_sources_destroy(analysis->sources);
+    }
+    free(analysis->sources);
+    mr_text_list_destroy(analysis->paths, analysis->path_count);
+    mr_sass_destroy(&analysis->sass);
+    mr_cubin_destroy(&analysis->cubin);
+    *analysis = (struct mr_analysis){0};
+}
+
+const struct mr_source_loop *mr_analysis_loop_at(const struct mr_kernel_analysis *kernel,
+                                                 const char *file, uint32_t line)
+{
+    for (size_t i = 0; i < kernel->source_loop_count; i++) {
+        const struct mr_source_loop *loop = &kernel->source_loops[i];
+        if (loop->line == line && (!file || mr_text_path_ends(loop->file, file))) {
+            return loop;
+        }
+    }
+    return NULL;
+}
+
+bool mr_analysis_is_system_header(const char *path)
+{
+    return mr_text_starts(path, "/usr/include/") || strstr(path, "-linux/include/") ||
+           (strstr(path, "/cuda") && strstr(path, "/include/") &&
+            (mr_text_starts(path, "/usr/") || mr_text_starts(path, "/opt/")));
+}
+
+size_t mr_analysis_users_place(const struct mr_analysis *analysis, size_t place)
+{
+    const struct mr_line_info *places = analysis->sass.places;
+    while (place != MR_NONE && !mr_sources_find(analysis->sources, places[place].file)) {
+        place = places[place].caller;
+    }
+    return place;
+}
+
+const char *mr_loop_role_name(enum mr_loop_role role)
+{
+    static const char *const names[] = {"main", "remainder", "library", "unknown"};
+    return names[role];
+}
+
+const char *mr_loop_unrolling_name(enum mr_loop_unrolling unrolling)
+{
+    static const char *const names[] = {"gone", "fully-unrolled", "rolled", "unrolled", "unknown"};
+    return names[unrolling];
+}
+
+struct mr_loop_words mr_loop_describe(const struct mr_source_loop *loop)
+{
+    struct mr_loop_words words;
+    if (loop->unrolling == MR_LOOP_UNROLLED) {
+        snprintf(words.text, sizeof words.text, "unrolled %u times", loop->copies);
+    } else if (loop->unrolling == MR_LOOP_FULLY_UNROLLED && loop->copies > 1) {
+        snprintf(words.text, sizeof words.text, "fully unrolled (%u copies)", loop->copies);
+    } else {
+        snprintf(words.text, sizeof words.text, "%s",
+                 loop->unrolling == MR_LOOP_FULLY_UNROLLED ? "fully unrolled"
+                 : loop->unrolling == MR_LOOP_UNKNOWN      ? "still a loop, copies unknown"
+                                                      : mr_loop_unrolling_name(loop->unrolling));
+    }
+    return words;
+}

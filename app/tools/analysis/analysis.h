@@ -1,0 +1,103 @@
+/*
+ * The result of analysing a cubin: each kernel's loops in the source and in the SASS, how often
+ * each was unrolled, and the findings. analyse.h makes one, and docs/inspect.md has the method.
+ */
+#ifndef MR_APP_TOOLS_ANALYSIS_ANALYSIS_H
+#define MR_APP_TOOLS_ANALYSIS_ANALYSIS_H
+
+#include "app/tools/toolchain/compile.h"
+#include "app/tools/toolchain/sass.h"
+
+#define MR_COPIES_UNKNOWN 0
+
+enum mr_loop_unrolling {
+    MR_LOOP_GONE,
+    MR_LOOP_FULLY_UNROLLED,
+    MR_LOOP_ROLLED,
+    MR_LOOP_UNROLLED,
+    MR_LOOP_UNKNOWN, /* still a loop, with a number of copies that could not be established */
+};
+
+/* A loop of the source that the kernel reaches. */
+struct mr_source_loop {
+    const char *file;         /* absolute, if it is on disk */
+    uint32_t line, last_line; /* of its `for`, `while` or `do`, and of its end */
+    enum mr_loop_unrolling unrolling;
+    uint32_t copies;  /* of its body: in a trip of its main loop, or in all if fully unrolled */
+    size_t main;      /* among the kernel's machine loops, or MR_NONE */
+    bool shares_line; /* with another loop, and either may be the one that is left */
+    const struct mr_written_loop *written;
+};
+
+enum mr_loop_role {
+    MR_ROLE_MAIN,
+    MR_ROLE_REMAINDER,
+    MR_ROLE_LIBRARY,
+    MR_ROLE_UNKNOWN, /* its source could not be read */
+};
+
+/* A loop that is left in the machine code. */
+struct mr_machine_loop {
+    size_t *members; /* its instructions in order, with those of loops inside it */
+    size_t count, head;
+    size_t bytes;     /* with the NOPs among them */
+    size_t parent;    /* a machine loop, or MR_NONE */
+    size_t source;    /* a source loop, or MR_NONE, as for a loop inside sinf() */
+    size_t caller;    /* the place that its function is inlined at, or MR_NONE */
+    const char *file; /* NULL if there is no line information */
+    uint32_t line, copies;
+    enum mr_loop_role role;
+    size_t mix[MR_UNIT_COUNT];
+};
+
+struct mr_finding {
+    const char *kind;
+    const char *file; /* may be NULL */
+    uint32_t line;
+    char sentence[400];
+};
+
+struct mr_kernel_analysis {
+    const struct mr_cubin_kernel *kernel;
+    const struct mr_sass_function *code;
+    uint32_t spill_bytes; /* stored */
+    struct mr_source_loop *source_loops;
+    struct mr_written_loop *written; /* theirs, with this kernel's template arguments put in */
+    struct mr_machine_loop *loops;
+    struct mr_finding *findings;
+    size_t source_loop_count, loop_count, finding_count;
+};
+
+struct mr_analysis {
+    struct mr_cubin cubin;
+    struct mr_sass sass;
+    struct mr_sources *sources;
+    struct mr_kernel_analysis *kernels;
+    char **paths; /* of the files that the SASS names */
+    size_t kernel_count, path_count;
+};
+
+void mr_analysis_destroy(struct mr_analysis *analysis);
+
+/* The loop that starts on that line, or NULL. `file` is a path or its end; NULL matches any. */
+const struct mr_source_loop *mr_analysis_loop_at(const struct mr_kernel_analysis *kernel,
+                                                 const char *file, uint32_t line);
+
+/* The toolkit's loops are not the user's to change. */
+bool mr_analysis_is_system_header(const char *path);
+
+/* The place, or the first of its callers, that is in a source that was read; or MR_NONE. */
+size_t mr_analysis_users_place(const struct mr_analysis *analysis, size_t place);
+
+const char *mr_loop_role_name(enum mr_loop_role role);
+
+/* "gone", "fully-unrolled", "rolled", "unrolled" or "unknown". */
+const char *mr_loop_unrolling_name(enum mr_loop_unrolling unrolling);
+
+/* In words, such as "unrolled 4 times". */
+struct mr_loop_words {
+    char text[64];
+};
+struct mr_loop_words mr_loop_describe(const struct mr_source_loop *loop);
+
+#endif

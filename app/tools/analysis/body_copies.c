@@ -1,0 +1,438 @@
+/*
+ * Three kinds of evidence bear on the number of copies, N:
+ *   - each source line's work appears a multiple of N times;
+ *   - a line with k operators cannot make more than k instructions a copy, which bounds N below;
+ *   - a counter of the loop moves N steps in a trip.
+ */
+#include "app/tools/analysis/body_copies.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/support/text.h"
+#include "app/tools/analysis/flow_graph.h"
+#include "app/tools/analysis/loop_counters.h"
+#include "app/tools/analysis/source.h"
+
+/* The share of the work that must divide evenly: some is merged or hoisted across copies. */
+#define EVEN_SHARE 0.8
+
+/* The counters contradict the work, so neither may decide. */
+#define CONFLICT UINT64_MAX
+
+enum work { ARITHMETIC, COMPARISON, LOAD, STORE, COLLECTIVE, SPECIAL, EXIT, BITS, WORK_COUNT };
+
+static const char *const opcodes[WORK_COUNT] = {
+    [ARITHMETIC] = "DFMA DADD DMUL FFMA FADD FMUL UFFMA UFADD UFMUL",
+    [COMPARISON] = "DSETP FSETP UFSETP",
+    [LOAD] = "LD LDG LDS LDL LDC LDSM LDGSTS TEX TLD",
+    [STORE] = "ST STG STS STL ATOM ATOMG ATOMS RED REDG",
+    [COLLECTIVE] = "BAR SHFL",
+    [SPECIAL] = "MUFU FMNMX HMMA IMMA DMMA HGMMA HFMA2 HADD2 HMUL2 POPC IDP",
+    [EXIT] = "",
+    [BITS] = "LOP3 SHF IMAD",
+};
+
+/* The instructions of one kind that came from one place. */
+struct group {
+    size_t place;
+    enum work work;
+    char opcode[8];
+    uint64_t instructions, products;
+    uint64_t adopted; /* from other lines, so they prove nothing about this one */
+    uint64_t units;   /* a load or store that may have been merged from several is that many */
+    uint64_t fused;   /* multiply-adds, whose product may come from another line */
+    uint64_t
+        repeats; /* by the loops inside this one; 0 if unknown, and then it only bounds above */
+};
+
+struct evidence {
+    struct group *groups;
+    size_t count;
+    uint64_t even;            /* the largest number that divides the work; 0 if there is no work */
+    uint64_t least;           /* copies that the arithmetic proves */
+    uint64_t least_by_memory; /* weaker, since one access to a struct can be several */
+    uint64_t counted;         /* the steps that the counters make in a trip; 0 if there is none */
+    bool has_own_work;        /* whose repeats are known, so that the rest is not needed */
+    uint64_t moved;           /* the same, if one of them counts trips and not the source's steps */
+};
+
+const struct mr_line_info *mr_line_info_in_loop(const struct mr_sass *sass, size_t place,
+                                                const struct mr_written_loop *loop)
+{
+    for (; place != MR_NONE; place = sass->places[place].caller) {
+        const struct mr_line_info *frame = &sass->places[place];
+        if (frame->file == loop->source->path && frame->line >= loop->line &&
+            frame->line <= loop->last_line) {
+            return frame;
+        }
+    }
+    return NULL;
+}
+
+static uint64_t common_divisor(uint64_t a, uint64_t b)
+{
+    while (b != 0) {
+        uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+static enum work work_of(const struct mr_body_copies_request *request, size_t at)
+{
+    const struct mr_instruction *instruction = &request->kernel->code->instructions[at];
+    if (request->is_own_loop && mr_flow_graph_steers(request->kernel->code, request->within, at)) {
+        return instruction->predicated || instruction->operands[0] != '.' ? EXIT : WORK_COUNT;
+    }
+    enum work work = ARITHMETIC;
+    while (work < WORK_COUNT && !mr_instruction_is(instruction, opcodes[work])) {
+        work++;
+    }
+    bool is_move = strstr(instruction->opcode, ".MOV") || strstr(instruction->text, "-RZ, RZ");
+    bool reads_parameter = work == LOAD && strstr(instruction->operands, "c[0x0]");
+    return instruction->spill || is_move || reads_parameter ? WORK_COUNT : work;
+}
+
+static bool is_left(const struct mr_kernel_analysis *kernel, size_t source)
+{
+    for (size_t i = 0; i < kernel->loop_count; i++) {
+        if (kernel->loops[i].source == source) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static uint64_t repeats_of(const struct mr_body_copies_request *request, size_t place)
+{
+    const struct mr_sass *sass = &request->analysis->sass;
+    const struct mr_written_loop *own = request->site.written;
+    const struct mr_line_info *frame = mr_line_info_in_loop(sass, place, own);
+    uint64_t repeats = 1;
+    for (size_t i = 0; i < request->kernel->source_loop_count; i++) {
+        const struct mr_written_loop *other = request->kernel->source_loops[i].written;
+        const struct mr_line_info *inner = mr_line_info_in_loop(sass, place, other);
+        /* A callee's place is numbered after its caller's. */
+        if (inner && (inner > frame || (inner == frame && other->keyword > own->keyword))) {
+            repeats *= is_left(request->kernel, i) || other->leaves_early ? 0 : other->trips;
+        }
+    }
+    return repeats;
+}
+
+/* The line table shares a toolkit function's code out unevenly among the lines that call it. */
+static bool is_same_work(const struct mr_analysis *analysis, size_t place, size_t other)
+{
+    const struct mr_line_info *a = &analysis->sass.places[place];
+    const struct mr_line_info *b = &analysis->sass.places[other];
+    return a == b || (a->line == b->line && strcmp(a->file, b->file) == 0 &&
+                      !mr_sources_find(analysis->sources, a->file));
+}
+
+/* An instruction whose line may be left over joins its like, if its own line has none. */
+static size_t find_group(const struct evidence *evidence, const struct group *key, bool inherits,
+                         const struct mr_analysis *analysis)
+{
+    size_t found = evidence->count;
+    for (size_t i = 0; i < evidence->count; i++) {
+        const struct group *group = &evidence->groups[i];
+        if (group->work == key->work && strcmp(group->opcode, key->opcode) == 0) {
+            if (is_same_work(analysis, group->place, key->place)) {
+                return i;
+            }
+            found = inherits ? MR_MIN(found, i) : found;
+        }
+    }
+    return found;
+}
+
+static bool add_instruction(struct evidence *evidence, const struct mr_body_copies_request *request,
+                            size_t at, struct mr_error *error)
+{
+    const struct mr_instruction *instruction = &request->kernel->code->instructions[at];
+    const struct mr_line_info *frame =
+        mr_line_info_in_loop(&request->analysis->sass, instruction->place, request->site.written);
+    enum work work =
+        frame && frame->caller == request->site.caller ? work_of(request, at) : WORK_COUNT;
+    if (work == WORK_COUNT) {
+        return true;
+    }
+    /* A sum's first copy may be a multiply where the rest are multiply-adds. */
+    struct group key = {.place = instruction->place, .work = work};
+    if (work != ARITHMETIC && work != EXIT) {
+        memcpy(key.opcode, instruction->opcode,
+               MR_MIN(strcspn(instruction->opcode, "."), sizeof key.opcode - 1));
+    }
+    size_t i = find_group(evidence, &key, instruction->inherits, request->analysis);
+    bool is_new = i == evidence->count;
+    struct group *group =
+        is_new ? MR_APPEND(evidence->groups, evidence->count, error) : &evidence->groups[i];
+    if (!group) {
+        return false;
+    }
+    if (is_new) {
+        key.repeats = repeats_of(request, key.place);
+        *group = key;
+    }
+    /* Only a counter's small steps make the accesses of successive copies neighbours. */
+    bool may_be_merged =
+        (work == LOAD || work == STORE) &&
+        (request->site.written->step > 0 || !request->is_own_loop || group->repeats != 1);
+    group->products += mr_instruction_is(instruction, "DMUL FMUL UFMUL");
+    group->fused += mr_instruction_is(instruction, "DFMA FFMA UFFMA");
+    group->instructions++;
+    group->adopted += group->place != key.place;
+    group->units += may_be_merged ? mr_instruction_words(instruction) : 1;
+    return true;
+}
+
+/* Work of inner loops is divided by their trips. What they merged or hoisted no longer divides. */
+static void divide_by_repeats(struct evidence *evidence)
+{
+    for (size_t i = 0; i < evidence->count; i++) {
+        struct group *group = &evidence->groups[i];
+        group->repeats = group->repeats && group->units % group->repeats == 0 ? group->repeats : 0;
+        group->units /= MR_MAX(group->repeats, 1U);
+        evidence->has_own_work |= group->repeats > 0 && group->work < EXIT;
+    }
+}
+
+static bool is_heard(const struct evidence *evidence, const struct group *group, enum work kinds)
+{
+    return group->work < kinds && (group->repeats > 0 || !evidence->has_own_work);
+}
+
+/* Among the groups of the kinds before `kinds`; 0 if there is none. */
+static uint64_t even_divisor(const struct evidence *evidence, enum work kinds)
+{
+    uint64_t most = 0;
+    for (size_t i = 0; i < evidence->count; i++) {
+        const struct group *group = &evidence->groups[i];
+        most = is_heard(evidence, group, kinds) ? MR_MAX(most, group->units) : most;
+    }
+    for (uint64_t divisor = most; divisor > 1; divisor--) {
+        double even = 0;
+        double all = 0;
+        for (size_t i = 0; i < evidence->count; i++) {
+            const struct group *group = &evidence->groups[i];
+            /* One large group must not outvote several small ones. */
+            double weight =
+                is_heard(evidence, group, kinds) ? (double)MR_MIN(group->instructions, 4U) : 0;
+            all += weight;
+            even += group->units % divisor == 0 ? weight : 0;
+        }
+        if (even >= EVEN_SHARE * all) {
+            return divisor;
+        }
+    }
+    return MR_MIN(most, 1U);
+}
+
+/* Whether some line's work, at least, would fit that many copies. */
+static bool has_multiple(const struct evidence *evidence, uint64_t copies)
+{
+    for (size_t i = 0; i < evidence->count; i++) {
+        const struct group *group = &evidence->groups[i];
+        if (is_heard(evidence, group, EXIT) && group->units % copies == 0 &&
+            group->instructions > 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/*
+ * How often a copy calls the function that the place is in. The line table gives successive calls
+ * of a one-line function a single place, so that place may stand for them all.
+ */
+static uint64_t calls_a_copy(const struct mr_body_copies_request *request, size_t at)
+{
+    const struct mr_sources *sources = request->analysis->sources;
+    const struct mr_sass *sass = &request->analysis->sass;
+    const struct mr_written_loop *loop = request->site.written;
+    const struct mr_line_info *frame = mr_line_info_in_loop(sass, at, loop);
+    uint64_t calls = 1;
+    for (const struct mr_line_info *place = &sass->places[at]; place != frame;
+         place = &sass->places[place->caller]) {
+        const struct mr_line_info *call = &sass->places[place->caller];
+        const struct mr_source *inner = mr_sources_find(sources, place->file);
+        const struct mr_source *outer = mr_sources_find(sources, call->file);
+        const struct mr_written_function *callee = mr_source_function_at(inner, place->line);
+        const struct mr_written_function *caller = mr_source_function_at(outer, call->line);
+        if (callee && caller) {
+            size_t end = call == frame ? loop->end : outer->tokens[caller->body].partner;
+            uint64_t named = 0;
+            for (size_t i = call == frame ? loop->keyword : caller->body; i < end; i++) {
+                named += mr_tokens_equal(&outer->tokens[i], &inner->tokens[callee->name]);
+            }
+            calls *= MR_MAX(named, 1U);
+        }
+    }
+    return calls;
+}
+
+static void raise_to(uint64_t *least, uint64_t instructions, uint64_t most_a_copy)
+{
+    *least = most_a_copy > 0 ? MR_MAX(*least, MR_DIVIDE_UP(instructions, most_a_copy)) : *least;
+}
+
+static void bound_below(struct evidence *evidence, const struct mr_body_copies_request *request,
+                        const struct group *group)
+{
+    const struct mr_analysis *analysis = request->analysis;
+    size_t at = mr_analysis_users_place(analysis, group->place);
+    const struct mr_line_info *place = &analysis->sass.places[at];
+    struct mr_line_operations line =
+        mr_source_operations(mr_sources_find(analysis->sources, place->file), place->line);
+    uint64_t times = calls_a_copy(request, at) * group->repeats;
+    uint64_t own = group->instructions - group->adopted;
+    bool is_plain = !line.opaque && at == group->place;
+    if (group->work == ARITHMETIC && is_plain) {
+        raise_to(&evidence->least, own, times * line.arithmetic);
+        if (group->adopted == 0 && line.products > 0) {
+            raise_to(&evidence->least, group->products, times * line.products);
+            raise_to(&evidence->least, group->fused,
+                     times * MR_MAX(line.products, line.arithmetic - line.products));
+        }
+    } else if ((group->work == COMPARISON || group->work == COLLECTIVE) && is_plain) {
+        raise_to(&evidence->least, own,
+                 times * (group->work == COMPARISON ? line.comparisons : line.collectives));
+    } else if (strcmp(group->opcode, "FMNMX") == 0 && !line.unknown) {
+        raise_to(&evidence->least, own, times * line.extremes);
+    } else if (strcmp(group->opcode, "MUFU") == 0 && !line.unknown) {
+        raise_to(&evidence->least_by_memory, own, times * line.specials);
+    } else if (group->work == LOAD && !line.unknown) {
+        raise_to(&evidence->least_by_memory, own, times * line.accesses);
+    } else if (group->work == STORE && (at == group->place || !line.unknown)) {
+        raise_to(&evidence->least_by_memory, own, times * (line.accesses > 0));
+    } else if (group->work == EXIT && is_plain) {
+        raise_to(&evidence->least_by_memory, own, times * line.comparisons);
+    }
+}
+
+/* The largest proper divisor of a number that is at least 2. */
+static uint64_t next_divisor(uint64_t number)
+{
+    uint64_t factor = 2;
+    while (number % factor != 0) {
+        factor++;
+    }
+    return number / factor;
+}
+
+static uint64_t decide_by_work(const struct evidence *evidence)
+{
+    uint64_t even = evidence->even;
+    uint64_t least = MR_MAX(evidence->least, evidence->least_by_memory);
+    if (even == 0 || evidence->least > even) {
+        return MR_COPIES_UNKNOWN;
+    }
+    return even == 1 || least > next_divisor(even) ? even : MR_COPIES_UNKNOWN;
+}
+
+static uint64_t decide_by_counters(struct evidence *evidence,
+                                   const struct mr_body_copies_request *request)
+{
+    struct mr_loop_counter counters[MR_MAX_COUNTERS];
+    size_t count = mr_loop_counters_find(request->kernel->code, request->within, counters);
+    uint64_t step = request->site.written->step;
+    uint64_t stepped = 0; /* counters, in steps of the source's */
+    uint64_t strided = 0; /* those that move by a run-time stride */
+    uint64_t most = 0;    /* whatever they count, N divides their steps */
+    for (size_t i = 0; i < count; i++) {
+        most = common_divisor(most, counters[i].step);
+        if (counters[i].symbolic) {
+            strided = common_divisor(strided, counters[i].step);
+        } else {
+            /* One that is no multiple of the step counts trips, for the compiler. */
+            bool own = step > 0 && counters[i].step % step == 0;
+            stepped = common_divisor(stepped, counters[i].step / (own ? step : 1));
+        }
+    }
+    uint64_t counted = step > 0 || strided == 0 ? stepped : common_divisor(stepped, strided);
+    evidence->counted = counted;
+    evidence->moved = step > 1 ? most : counted;
+    if (most > 1 && most == evidence->least) {
+        return most;
+    }
+    uint64_t agreed = common_divisor(counted, evidence->even);
+    if (counted == 0 || (step == 0 && evidence->even == 0 && counted > 1)) {
+        return MR_COPIES_UNKNOWN;
+    }
+    /* Work that was merged across copies no longer divides, but still proves that many. */
+    if (step > 0 && agreed < counted && evidence->least > agreed && evidence->least <= counted &&
+        evidence->least > next_divisor(counted)) {
+        return counted;
+    }
+    if (agreed < evidence->least) {
+        return MR_COPIES_UNKNOWN;
+    }
+    if (step > 0) {
+        /* With no counter but a pointer, the work must pin the number down by itself. */
+        bool is_pointer = counted >= 4 * agreed && agreed == decide_by_work(evidence) &&
+                          !has_multiple(evidence, counted);
+        return agreed == counted || is_pointer ? agreed : CONFLICT;
+    }
+    /* A stride may have been multiplied before the loop, and a step that is a macro is unknown. */
+    if (agreed == 1) {
+        return evidence->least_by_memory <= 1 || evidence->even == 1 ? 1 : CONFLICT;
+    }
+    /* In `i += 8 * blockDim.x`, a stride's multiple is the source's own. */
+    uint64_t least = MR_MAX(evidence->least, evidence->least_by_memory);
+    bool is_asked = request->site.written->asked == (long)agreed;
+    return least > next_divisor(agreed) || (strided == agreed && (least > 1 || is_asked))
+               ? agreed
+               : MR_COPIES_UNKNOWN;
+}
+
+/* Whether a larger number would explain the evidence as well. */
+static bool is_doubtful(const struct evidence *evidence, uint64_t found)
+{
+    /* A few stray instructions can keep the work from dividing, above all integer work. */
+    if (found != evidence->counted) {
+        return evidence->least_by_memory > found ||
+               (evidence->counted > found && even_divisor(evidence, EXIT) == 0);
+    }
+    /* A counter that moves by 4 made one step of `i += 4`, or counted four trips. */
+    uint64_t even = even_divisor(evidence, EXIT);
+    bool pinned =
+        evidence->least == found || (even > 0 && evidence->least_by_memory == found && found > 1);
+    even = even > 0 ? even : even_divisor(evidence, WORK_COUNT);
+    return !pinned && evidence->moved > found && even > 0 && even % evidence->moved == 0;
+}
+
+bool mr_body_copies_count(const struct mr_body_copies_request *request, uint32_t *copies,
+                          struct mr_error *error)
+{
+    struct evidence evidence = {0};
+    const struct mr_machine_loop *within = request->within;
+    bool ok = true;
+    size_t count = within ? within->count : request->kernel->code->count;
+    for (size_t i = 0; ok && i < 2 * count; i++) { /* first those whose lines are certain */
+        size_t at = i < count ? i : i - count;
+        at = within ? within->members[at] : at;
+        if (request->kernel->code->instructions[at].inherits == (i >= count)) {
+            ok = add_instruction(&evidence, request, at, error);
+        }
+    }
+    divide_by_repeats(&evidence);
+    for (size_t i = 0; i < evidence.count; i++) {
+        bound_below(&evidence, request, &evidence.groups[i]);
+    }
+    evidence.even = even_divisor(&evidence, EXIT);
+    uint64_t found = request->is_own_loop ? decide_by_counters(&evidence, request) : 0;
+    if (found == MR_COPIES_UNKNOWN && evidence.even == 0 && request->is_own_loop) {
+        /* Integer work is the last resort, since addresses and counters are mixed in with it. */
+        evidence.even = even_divisor(&evidence, WORK_COUNT);
+        found = evidence.even > 1 ? decide_by_counters(&evidence, request) : 0;
+    }
+    found = found == MR_COPIES_UNKNOWN ? decide_by_work(&evidence) : found;
+    found = found == CONFLICT || is_doubtful(&evidence, found) ? MR_COPIES_UNKNOWN : found;
+    /* A factor of 1 is the one that no compiler may overrule. */
+    bool forbidden = request->is_own_loop && request->site.written->asked == 1;
+    *copies = (uint32_t)(found == MR_COPIES_UNKNOWN && forbidden ? 1 : found);
+    free(evidence.groups);
+    return ok;
+}

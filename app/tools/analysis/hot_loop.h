@@ -1,0 +1,11 @@
+/* Picks the loop in which a kernel is likely to spend its time. */
+#ifndef MR_APP_TOOLS_ANALYSIS_HOT_LOOP_H
+#define MR_APP_TOOLS_ANALYSIS_HOT_LOOP_H
+
+#include "app/tools/analysis/analysis.h"
+
+/* The innermost main loop with the most work in a copy, or NULL if the kernel has no loop. A loop
+ * that only a first thread runs comes last. */
+const struct mr_machine_loop *mr_hot_loop_find(const struct mr_kernel_analysis *kernel);
+
+#endif

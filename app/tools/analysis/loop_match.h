@@ -1,0 +1,15 @@
+/* Matches each loop in the SASS to the source loop that it was compiled from. */
+#ifndef MR_APP_TOOLS_ANALYSIS_LOOP_MATCH_H
+#define MR_APP_TOOLS_ANALYSIS_LOOP_MATCH_H
+
+#include "app/tools/analysis/analysis.h"
+
+/* Gives each machine loop its source, copies and role, and each source loop its unrolling. */
+bool mr_loop_match(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel,
+                   struct mr_error *error);
+
+/* The roles and unrollings anew, after the copies of machine loops were changed. */
+bool mr_loop_match_conclude(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel,
+                            struct mr_error *error);
+
+#endif

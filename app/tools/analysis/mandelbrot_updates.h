@@ -1,0 +1,11 @@
+/* Counts Mandelbrot updates in machine code: one copy of a loop's body may hold several. */
+#ifndef MR_APP_TOOLS_ANALYSIS_MANDELBROT_UPDATES_H
+#define MR_APP_TOOLS_ANALYSIS_MANDELBROT_UPDATES_H
+
+#include "app/tools/analysis/analysis.h"
+
+/* In a trip of the loop; 0 unless the kernel is one of ours that makes them. */
+uint32_t mr_mandelbrot_updates(const struct mr_sass_function *code,
+                               const struct mr_machine_loop *loop);
+
+#endif

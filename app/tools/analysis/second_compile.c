@@ -1,0 +1,298 @@
+/* A rolled loop shows what one copy costs. The count is the one multiple of that which fits. */
+#include "app/tools/analysis/second_compile.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/support/text.h"
+#include "app/tools/analysis/analyse.h"
+#include "app/tools/analysis/body_copies.h"
+#include "app/tools/analysis/findings.h"
+#include "app/tools/analysis/loop_counters.h"
+#include "app/tools/analysis/loop_match.h"
+#include "app/tools/analysis/macro_expansion.h"
+
+/* Of the work, what must be exactly that multiple: some is shared between copies. */
+#define AGREEING_SHARE 0.75
+
+/* Integer work comes last, and counts only if there is no other: addresses are mixed in with it. */
+static const char *const kinds[] = {"DFMA DADD DMUL FFMA FADD FMUL UFFMA UFADD UFMUL",
+                                    "DSETP FSETP UFSETP",
+                                    "FMNMX",
+                                    "MUFU",
+                                    "HFMA2 HADD2 HMUL2",
+                                    "HMMA IMMA DMMA HGMMA",
+                                    "LD LDG LDGSTS TEX TLD",
+                                    "LDS LDSM",
+                                    "ST STG",
+                                    "STS",
+                                    "ATOM ATOMG ATOMS RED REDG",
+                                    "BAR",
+                                    "SHFL VOTE",
+                                    "POPC IDP",
+                                    "LOP3",
+                                    "SHF"};
+enum { KINDS = MR_COUNT(kinds), FIRST_INTEGER = KINDS - 2 };
+
+struct side {
+    const struct mr_analysis *analysis;
+    const struct mr_kernel_analysis *kernel;
+    const struct mr_machine_loop *loop;
+};
+
+static bool is_doubtful(const struct mr_kernel_analysis *kernel, const struct mr_machine_loop *loop)
+{
+    return loop->source != MR_NONE && loop->copies == MR_COPIES_UNKNOWN &&
+           !kernel->source_loops[loop->source].shares_line;
+}
+
+/* Takes the text over. Of two pragmas the later counts, so the loop's own may stay. */
+static char *roll(char *text, const struct mr_written_loop *loop)
+{
+    struct mr_error ignored;
+    struct mr_sources sources = {0};
+    char *spelt = mr_macro_expansion_spell_out(text, loop, &ignored);
+    const struct mr_source *source = spelt ? mr_sources_add(&sources, "", spelt, &ignored) : NULL;
+    char *rolled = NULL;
+    for (size_t at = source ? mr_source_line_start(source, loop->line) : 0;
+         source && !rolled && at < source->token_count && source->tokens[at].line == loop->line;
+         at++) {
+        /* A macro that is left as it is begins both the line and the loop. */
+        if (mr_source_is(source, at, "for while do") ||
+            loop->source->tokens[loop->keyword - 1].line < loop->line) {
+            int offset = (int)(source->tokens[at].text - source->text);
+            rolled = mr_text_format("%.*s_Pragma(\"unroll 1\") %s", offset, spelt, spelt + offset);
+        }
+    }
+    mr_sources_destroy(&sources);
+    free(spelt);
+    free(rolled ? text : NULL);
+    return rolled ? rolled : text;
+}
+
+static bool is_in_doubt(const struct mr_analysis *analysis, const struct mr_written_loop *written)
+{
+    for (size_t i = 0; i < analysis->kernel_count; i++) {
+        const struct mr_kernel_analysis *kernel = &analysis->kernels[i];
+        for (size_t k = 0; k < kernel->loop_count; k++) {
+            if (is_doubtful(kernel, &kernel->loops[k]) &&
+                kernel->loops[k].file == written->source->path &&
+                kernel->loops[k].line == written->line) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The file with its doubtful loops rolled, for the caller to free; NULL if it has none. */
+static char *roll_file(const struct mr_analysis *analysis, const struct mr_source *source)
+{
+    char *text = NULL;
+    for (size_t i = 0; i < source->loop_count; i++) {
+        if (is_in_doubt(analysis, &source->loops[i])) {
+            text = text ? text : strdup(source->original ? source->original : source->text);
+            text = text ? roll(text, &source->loops[i]) : NULL;
+        }
+    }
+    return text;
+}
+
+static bool is_same_call(const struct side *a, const struct side *b)
+{
+    size_t left = a->loop->caller;
+    size_t right = b->loop->caller;
+    while (left != MR_NONE && right != MR_NONE &&
+           a->analysis->sass.places[left].line == b->analysis->sass.places[right].line) {
+        left = a->analysis->sass.places[left].caller;
+        right = b->analysis->sass.places[right].caller;
+    }
+    return left == MR_NONE && right == MR_NONE;
+}
+
+/* A loop that is left inside it has its own factor, and trips peeled off, in each compile. */
+static bool is_in_inner_loop(const struct side *side, size_t place)
+{
+    const struct mr_kernel_analysis *kernel = side->kernel;
+    for (size_t i = 0; i < kernel->loop_count; i++) {
+        const struct mr_machine_loop *inner = &kernel->loops[i];
+        if (inner->source != MR_NONE && inner->parent == (size_t)(side->loop - kernel->loops) &&
+            mr_line_info_in_loop(&side->analysis->sass, place,
+                                 kernel->source_loops[inner->source].written)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void count_work(const struct side *side, uint64_t work[KINDS])
+{
+    for (size_t i = 0; i < side->loop->count; i++) {
+        const struct mr_instruction *instruction =
+            &side->kernel->code->instructions[side->loop->members[i]];
+        bool counts =
+            instruction->unit != MR_UNIT_OTHER || mr_instruction_is(instruction, "SHFL VOTE BAR");
+        for (size_t kind = 0; counts && kind < KINDS; kind++) {
+            if (mr_instruction_is(instruction, kinds[kind]) &&
+                !is_in_inner_loop(side, instruction->place)) {
+                work[kind] +=
+                    instruction->unit == MR_UNIT_MEMORY ? mr_instruction_words(instruction) : 1;
+            }
+        }
+    }
+}
+
+static uint64_t multiple_of_work(const uint64_t *many, const uint64_t *one, size_t first,
+                                 size_t end)
+{
+    for (size_t pick = first; pick < end; pick++) {
+        uint64_t times = one[pick] ? many[pick] / one[pick] : 0;
+        double agreeing = 0;
+        double all = 0;
+        for (size_t kind = first; kind < end; kind++) {
+            double weight = (double)MR_MIN(one[kind] ? one[kind] : many[kind], 4U);
+            all += weight;
+            agreeing += many[kind] == times * one[kind] ? weight : 0;
+        }
+        if (times > 0 && agreeing >= AGREEING_SHARE * all) {
+            return times;
+        }
+    }
+    return MR_COPIES_UNKNOWN;
+}
+
+/* The one multiple that takes every counter of the one to a counter of the other. */
+static uint64_t multiple_of_steps(const struct side *given, const struct side *rolled)
+{
+    struct mr_loop_counter many[MR_MAX_COUNTERS];
+    struct mr_loop_counter one[MR_MAX_COUNTERS];
+    size_t count = mr_loop_counters_find(given->kernel->code, given->loop, many);
+    size_t rolled_count = mr_loop_counters_find(rolled->kernel->code, rolled->loop, one);
+    uint64_t found = MR_COPIES_UNKNOWN;
+    for (size_t pick = 0; count > 0 && pick < rolled_count; pick++) {
+        uint64_t times = many[0].step / one[pick].step;
+        size_t fitting = 0;
+        for (size_t i = 0; i < count; i++) {
+            bool fits = false;
+            for (size_t k = 0; k < rolled_count; k++) {
+                fits |= many[i].step == times * one[k].step && many[i].symbolic == one[k].symbolic;
+            }
+            fitting += fits;
+        }
+        if (fitting == count && found && found != times) {
+            return MR_COPIES_UNKNOWN;
+        }
+        found = fitting == count ? times : found;
+    }
+    return found;
+}
+
+static uint64_t compare(const struct side *given, const struct side *rolled)
+{
+    uint64_t many[KINDS] = {0};
+    uint64_t one[KINDS] = {0};
+    count_work(given, many);
+    count_work(rolled, one);
+    uint64_t work = 0;
+    for (size_t kind = 0; kind < FIRST_INTEGER; kind++) {
+        work += one[kind];
+    }
+    uint64_t times = work ? multiple_of_work(many, one, 0, FIRST_INTEGER)
+                          : multiple_of_work(many, one, FIRST_INTEGER, KINDS);
+    times = times ? times : multiple_of_steps(given, rolled);
+    /* One copy is about as long as the rolled loop. Several share its steering, but no more. */
+    double size = (double)given->loop->count / (double)rolled->loop->count;
+    bool fits = times == 1 ? size < 1.3 : size > 1 && size < 1.5 * (double)times;
+    return fits ? times : MR_COPIES_UNKNOWN;
+}
+
+/* The counts compare only if rolling has brought back no loop that was fully unrolled inside. */
+static bool has_same_loops(const struct side *given, const struct side *rolled)
+{
+    const struct mr_kernel_analysis *a = given->kernel;
+    const struct mr_kernel_analysis *b = rolled->kernel;
+    bool same = a->source_loop_count == b->source_loop_count;
+    for (size_t i = 0; same && i < a->source_loop_count; i++) {
+        same = (a->source_loops[i].main == MR_NONE) == (b->source_loops[i].main == MR_NONE);
+    }
+    return same;
+}
+
+static uint32_t settle_loop(const struct side *given, struct side rolled)
+{
+    uint64_t found = MR_COPIES_UNKNOWN;
+    bool is_same = mr_cubin_same_code(given->kernel->kernel, rolled.kernel->kernel);
+    for (size_t i = 0; has_same_loops(given, &rolled) && i < rolled.kernel->loop_count; i++) {
+        rolled.loop = &rolled.kernel->loops[i];
+        if (rolled.loop->source != given->loop->source || !is_same_call(given, &rolled)) {
+            continue;
+        }
+        /* Without the preprocessor's text, nothing shows that the pragma arrived. */
+        const struct mr_written_loop *written =
+            rolled.kernel->source_loops[rolled.loop->source].written;
+        if (written->source->original && written->asked != 1) {
+            return MR_COPIES_UNKNOWN;
+        }
+        uint64_t times = is_same ? 1 : compare(given, &rolled);
+        if (found && times && times != found) {
+            return MR_COPIES_UNKNOWN;
+        }
+        found = times ? times : found;
+    }
+    return (uint32_t)found;
+}
+
+static bool settle(struct mr_analysis *analysis, const struct mr_analysis *second,
+                   struct mr_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < analysis->kernel_count; i++) {
+        struct mr_kernel_analysis *kernel = &analysis->kernels[i];
+        struct side rolled = {second, &second->kernels[i], NULL};
+        if (strcmp(kernel->kernel->signature, rolled.kernel->kernel->signature) != 0) {
+            continue;
+        }
+        for (size_t k = 0; k < kernel->loop_count; k++) {
+            struct mr_machine_loop *loop = &kernel->loops[k];
+            if (is_doubtful(kernel, loop)) {
+                loop->copies = settle_loop(&(struct side){analysis, kernel, loop}, rolled);
+            }
+        }
+        ok = mr_loop_match_conclude(analysis, kernel, error) &&
+             mr_findings_make(analysis, kernel, error);
+    }
+    return ok;
+}
+
+bool mr_second_compile_settle(struct mr_analysis *analysis, const struct mr_compiler *compiler,
+                              const struct mr_compile_input *input, struct mr_error *error)
+{
+    struct mr_replacement *files = NULL;
+    char **texts = NULL;
+    size_t count = 0;
+    size_t text_count = 0;
+    bool ok = true;
+    for (const struct mr_source *source = analysis->sources->first; ok && source;
+         source = source->next) {
+        char *text = roll_file(analysis, source);
+        ok = !text ||
+             (mr_text_list_add(&texts, &text_count, text, error) && MR_APPEND(files, count, error));
+        if (ok && text) {
+            files[count - 1] = (struct mr_replacement){source->path, text};
+        }
+    }
+    struct mr_compile_input again = {input->path, input->text, files, count};
+    struct mr_compiled compiled = {0};
+    struct mr_analysis second = {0};
+    struct mr_error ignored;
+    if (ok && count > 0 && mr_compile(&compiled, compiler, &again, &ignored) &&
+        mr_analyse(&second, &compiled, compiler->options.kernel, &ignored) &&
+        second.kernel_count == analysis->kernel_count) {
+        ok = settle(analysis, &second, error);
+    }
+    mr_analysis_destroy(&second);
+    mr_compiled_destroy(&compiled);
+    mr_text_list_destroy(texts, text_count);
+    free(files);
+    return ok;
+}

@@ -1,0 +1,318 @@
+#include "app/tools/analysis/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/support/text.h"
+#include "kernels/portable.h"
+
+#define MAX_NESTING 256
+#define NOT_NAMES                                                                                  \
+    "if for while switch catch __launch_bounds__ __attribute__ __align__ alignas noexcept "        \
+    "decltype __maxnreg__ __cluster_dims__"
+
+static size_t after_bracket(const struct mr_source *source, size_t token)
+{
+    return token < source->token_count ? MR_MAX(source->tokens[token].partner, token) + 1 : token;
+}
+
+/* The last token of a block, or of a statement that holds no other. */
+static size_t plain_end(const struct mr_source *source, size_t at)
+{
+    if (mr_source_is(source, at, "{")) {
+        return source->tokens[at].partner;
+    }
+    while (at < source->token_count && !mr_source_is(source, at, "; }")) {
+        at = after_bracket(source, at);
+    }
+    return at;
+}
+
+size_t mr_source_statement_end(const struct mr_source *source, size_t first)
+{
+    bool is_do[MAX_NESTING]; /* each `if` and `do` whose statement has not ended */
+    size_t open = 0;
+    for (size_t at = first;;) {
+        while (mr_source_is(source, at, "if for while switch do") ||
+               (mr_source_is(source, at + 1, "for while do") &&
+                source->tokens[at].kind == MR_TOKEN_NAME)) { /* a macro for a pragma */
+            if (mr_source_is(source, at, "if do") && open < MAX_NESTING) {
+                is_do[open++] = mr_source_is(source, at, "do");
+            }
+            bool has_condition = mr_source_is(source, at, "if for while switch");
+            at += 1 + mr_source_is(source, at + 1, "constexpr");
+            at = has_condition ? after_bracket(source, at) : at;
+        }
+        size_t end = plain_end(source, at);
+        while (open > 0 && (is_do[open - 1] || !mr_source_is(source, end + 1, "else"))) {
+            end = is_do[--open] ? plain_end(source, end + 1) : end;
+        }
+        if (open == 0) {
+            return MR_MIN(end, source->token_count);
+        }
+        open--;
+        at = end + 2;
+    }
+}
+
+static bool find_functions(struct mr_source *source, struct mr_error *error)
+{
+    size_t parameters = 0; /* the first list after a name, in this declaration */
+    size_t start = 0;
+    for (size_t at = 1; at < source->token_count; at++) {
+        const struct mr_token *token = &source->tokens[at];
+        if (mr_source_is(source, at, "(")) {
+            /* If a `void name(` follows the first list, that was a macro's. */
+            if (!mr_source_is(source, at - 1, NOT_NAMES) &&
+                (!parameters || mr_source_is(source, at - 2, "void"))) {
+                parameters = at;
+            }
+            at = MR_MAX(token->partner, at);
+        } else if (mr_source_is(source, at, "; { }")) {
+            bool is_type = false;
+            for (size_t i = start; i + 2 < parameters && !is_type; i++) {
+                is_type = mr_source_is(source, i, "namespace");
+            }
+            if (parameters && !is_type && token->partner > at) {
+                struct mr_written_function *function =
+                    MR_APPEND(source->functions, source->function_count, error);
+                if (!function) {
+                    return false;
+                }
+                *function = (struct mr_written_function){parameters - 1, parameters, at,
+                                                         source->tokens[parameters - 1].line,
+                                                         source->tokens[token->partner].line};
+                at = token->partner;
+            }
+            parameters = 0;
+            start = at + 1;
+        }
+    }
+    return true;
+}
+
+const struct mr_written_function *mr_source_function_at(const struct mr_source *source,
+                                                        uint32_t line)
+{
+    for (size_t i = 0; source && i < source->function_count; i++) {
+        if (line >= source->functions[i].line && line <= source->functions[i].last_line) {
+            return &source->functions[i];
+        }
+    }
+    return NULL;
+}
+
+const struct mr_written_loop *mr_source_loop_on(const struct mr_source *source, uint32_t line)
+{
+    for (size_t i = 0; i < source->loop_count; i++) {
+        if (source->loops[i].line == line) {
+            return &source->loops[i];
+        }
+    }
+    return NULL;
+}
+
+/* Inside a function: a name, its arguments, and at once a statement. */
+static bool is_loop_macro(const struct mr_source *source, size_t token)
+{
+    const struct mr_token *name = &source->tokens[token];
+    const struct mr_written_function *function = mr_source_function_at(source, name->line);
+    if (!function || token < function->body || name->kind != MR_TOKEN_NAME ||
+        mr_source_is(source, token, "if constexpr while switch") ||
+        !mr_source_is(source, token + 1, "(")) {
+        return false;
+    }
+    size_t after = source->tokens[token + 1].partner + 1;
+    return mr_source_is(source, after, "{") ||
+           (after < source->token_count && source->tokens[after].kind == MR_TOKEN_NAME);
+}
+
+bool mr_source_find_loop_start(const struct mr_source *source, uint32_t line, size_t *token,
+                               struct mr_error *error)
+{
+    const struct mr_written_loop *loop = mr_source_loop_on(source, line);
+    if (loop) {
+        *token = loop->keyword;
+        return true;
+    }
+    for (*token = mr_source_line_start(source, line);
+         *token < source->token_count && source->tokens[*token].line == line; ++*token) {
+        if (mr_source_is(source, *token, "for") || is_loop_macro(source, *token)) {
+            return true;
+        }
+    }
+    return MR_FAIL(error, "no loop starts on line %u", line);
+}
+
+static bool read_loop(struct mr_written_loop *loop)
+{
+    const struct mr_source *source = loop->source;
+    const struct mr_token *tokens = source->tokens;
+    loop->end = mr_source_statement_end(source, loop->keyword);
+    if (mr_source_is(source, loop->keyword, "do")) {
+        loop->body = loop->keyword + 1;
+        loop->condition = tokens[loop->end - 1].partner;
+    } else {
+        loop->condition = loop->keyword + 1;
+        loop->body = after_bracket(source, loop->condition);
+    }
+    loop->line = tokens[loop->keyword].line;
+    loop->last_line = tokens[loop->end].line;
+    loop->test_line = tokens[loop->condition - 1].line;
+    loop->test_last_line = tokens[tokens[loop->condition].partner].line;
+    loop->asked = tokens[loop->keyword].asked;
+    for (size_t at = loop->body; at < loop->end; at++) {
+        loop->leaves_early |= mr_source_is(source, at, "break return goto");
+    }
+    bool runs_once = mr_source_is(source, loop->condition + 1, "0 false") &&
+                     mr_source_is(source, loop->condition + 2, ")");
+    return mr_source_is(source, loop->condition, "(") && !runs_once;
+}
+
+static bool ends_a_do(const struct mr_source *source, size_t keyword)
+{
+    for (size_t i = 0; i < source->loop_count; i++) {
+        if (source->loops[i].condition == keyword + 1) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool find_loops(struct mr_source *source, const struct mr_written_function *function,
+                       struct mr_error *error)
+{
+    for (size_t at = function->body; at < source->tokens[function->body].partner; at++) {
+        struct mr_written_loop found = {.source = source, .function = function, .keyword = at};
+        if (mr_source_is(source, at, "for while do") && !ends_a_do(source, at) &&
+            read_loop(&found)) {
+            mr_source_read_bounds(&found);
+            struct mr_written_loop *loop = MR_APPEND(source->loops, source->loop_count, error);
+            if (!loop) {
+                return false;
+            }
+            *loop = found;
+        }
+    }
+    return true;
+}
+
+struct mr_source *mr_sources_add(struct mr_sources *sources, const char *path, const char *text,
+                                 struct mr_error *error)
+{
+    struct mr_source *source = mr_allocate(1, sizeof *source, error);
+    if (!source) {
+        return NULL;
+    }
+    *source =
+        (struct mr_source){.path = strdup(path), .text = strdup(text), .next = sources->first};
+    sources->first = source;
+    bool ok = ((source->path && source->text) || MR_FAIL(error, "out of memory")) &&
+              mr_source_tokenize(source, error) && find_functions(source, error);
+    for (size_t i = 0; ok && i < source->function_count; i++) {
+        ok = find_loops(source, &source->functions[i], error);
+    }
+    return ok ? source : NULL;
+}
+
+const struct mr_source *mr_sources_find(const struct mr_sources *sources, const char *path)
+{
+    const struct mr_source *source = sources->first;
+    while (source && source->path != path && strcmp(source->path, path) != 0) {
+        source = source->next;
+    }
+    return source;
+}
+
+void mr_sources_destroy(struct mr_sources *sources)
+{
+    while (sources->first) {
+        struct mr_source *source = sources->first;
+        sources->first = source->next;
+        free(source->path);
+        free(source->text);
+        free(source->original);
+        free(source->constants);
+        free(source->tokens);
+        free(source->functions);
+        free(source->loops);
+        free(source->macros);
+        free(source);
+    }
+}
+
+static void count_call(struct mr_line_operations *operations, const struct mr_source *source,
+                       size_t name)
+{
+    const char *text = source->tokens[name].text;
+    if (mr_source_is(source, name, "fma fmaf __fmaf_rn __fma_rn __fadd_rn __fmul_rn")) {
+        operations->arithmetic++;
+        operations->products++;
+    } else if (mr_text_starts(text, "__sync") || mr_text_starts(text, "__shfl")) {
+        operations->collectives++;
+    } else if (mr_source_is(
+                   source, name,
+                   "__ldg __ldca __ldcg __ldcs __ldlu __ldcv __stcg __stcs __stwb __stwt")) {
+        operations->accesses++;
+    } else if (mr_source_is(source, name, "fmaxf fminf")) {
+        operations->extremes++;
+    } else if (mr_source_is(source, name,
+                            "expf __expf exp2f logf __logf log2f __log2f sqrtf rsqrtf __sinf "
+                            "__cosf __fdividef")) {
+        operations->specials++;
+        operations->opaque = true;
+    } else if (!mr_source_is(source, name, "if for while return float double int fabs fabsf")) {
+        operations->opaque = operations->unknown = true;
+    }
+}
+
+static bool is_macro(const struct mr_source *source, size_t name)
+{
+    for (size_t i = 0; i < source->macro_count; i++) {
+        if (mr_tokens_equal(&source->macros[i], &source->tokens[name])) {
+            return true;
+        }
+    }
+    /* One from another file shows only where it is a statement by itself. */
+    return mr_source_is(source, name - 1, "; { }") &&
+           (mr_source_is(source, name + 1, "; } if for while") ||
+            mr_tokens_equal(&source->tokens[name], &source->tokens[name + 1])) &&
+           !mr_source_is(source, name, "break continue return else");
+}
+
+struct mr_line_operations mr_source_operations(const struct mr_source *source, uint32_t line)
+{
+    struct mr_line_operations operations = {0};
+    size_t first = mr_source_line_start(source, line);
+    size_t last = mr_source_line_start(source, line + 1);
+    /* Code is often given the first line of a statement that has several. */
+    while (last > first && last < source->token_count &&
+           !mr_source_is(source, last - 1, "; { } )")) {
+        last++;
+    }
+    size_t index_end = 0; /* arithmetic between [ and ] is on integers */
+    for (size_t at = first; at < last; at++) {
+        bool binary = at > 0 && (source->tokens[at - 1].kind != MR_TOKEN_SIGN ||
+                                 mr_source_is(source, at - 1, ") ]"));
+        if (mr_source_is(source, at, "[ ->") || (!binary && mr_source_is(source, at, "*"))) {
+            operations.accesses++;
+            index_end = MR_MAX(index_end, source->tokens[at].partner);
+        } else if (at > index_end) {
+            operations.arithmetic += binary && mr_source_is(source, at, "+ - * += -= *=");
+            operations.products += binary && mr_source_is(source, at, "* *=");
+            operations.comparisons += mr_source_is(source, at, "< > <= >= == !=");
+            operations.opaque |= mr_source_is(source, at, "/ /=");
+        }
+        operations.specials += mr_source_is(source, at, "/ /= % %=");
+        if (source->tokens[at].kind != MR_TOKEN_NAME) {
+            continue;
+        }
+        if (mr_source_is(source, at + 1, "(")) {
+            count_call(&operations, source, at);
+        }
+        operations.unknown |= at > index_end && is_macro(source, at);
+    }
+    operations.unknown |= first == last;
+    operations.opaque |= operations.unknown;
+    return operations;
+}

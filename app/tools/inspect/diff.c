@@ -1,0 +1,114 @@
+/* Two kernels side by side. Registers are renamed freely, so opcodes are compared, not lines. */
+#include "app/tools/inspect/subject.h"
+
+#include <string.h>
+
+#include "app/tools/analysis/hot_loop.h"
+#include "app/tools/analysis/mandelbrot_updates.h"
+
+#define MAX_OPCODES 256
+#define COLUMN 14
+
+struct tally {
+    char opcodes[MAX_OPCODES][16];
+    size_t counts[MAX_OPCODES][2], count;
+};
+
+static void print_row(const char *name, double a, double b)
+{
+    printf("  %-30s", name);
+    const double values[] = {a, b};
+    for (size_t i = 0; i < MR_COUNT(values); i++) {
+        if (values[i] < 0) {
+            printf(" %*s", COLUMN, "unknown");
+        } else {
+            printf(" %*.6g", COLUMN, values[i]);
+        }
+    }
+    printf("\n");
+}
+
+static void count_opcodes(struct tally *tally, size_t side, const struct mr_sass_function *code,
+                          const struct mr_machine_loop *loop)
+{
+    for (size_t i = 0; i < (loop ? loop->count : code->count); i++) {
+        const struct mr_instruction *instruction = &code->instructions[loop ? loop->members[i] : i];
+        size_t k = 0;
+        while (k < tally->count && !mr_instruction_is(instruction, tally->opcodes[k])) {
+            k++;
+        }
+        if (k == tally->count && k < MAX_OPCODES) {
+            snprintf(tally->opcodes[tally->count++], sizeof tally->opcodes[0], "%.*s",
+                     (int)strcspn(instruction->opcode, "."), instruction->opcode);
+        }
+        if (k < MAX_OPCODES) {
+            tally->counts[k][side]++;
+        }
+    }
+}
+
+static void print_opcodes(const struct mr_kernel_analysis *const kernels[2],
+                          const struct mr_machine_loop *const loops[2])
+{
+    struct tally tally = {.count = 0};
+    count_opcodes(&tally, 0, kernels[0]->code, loops[0]);
+    count_opcodes(&tally, 1, kernels[1]->code, loops[1]);
+    bool differs = false;
+    for (size_t i = 0; i < tally.count; i++) {
+        if (tally.counts[i][0] != tally.counts[i][1]) {
+            print_row(tally.opcodes[i], (double)tally.counts[i][0], (double)tally.counts[i][1]);
+            differs = true;
+        }
+    }
+    if (!differs) {
+        printf("  none: any difference is in operands or order\n");
+    }
+}
+
+static void print_hot_loops(const struct mr_kernel_analysis *const kernels[2],
+                            const struct mr_machine_loop *const loops[2])
+{
+    double copies[2];
+    double each[2];
+    for (size_t i = 0; i < 2; i++) {
+        uint32_t updates = mr_mandelbrot_updates(kernels[i]->code, loops[i]);
+        uint32_t iterations = updates ? updates : loops[i]->copies;
+        copies[i] = loops[i]->copies ? (double)loops[i]->copies : -1;
+        each[i] = iterations ? (double)loops[i]->count / iterations : -1;
+    }
+    printf("The hot loop:\n");
+    print_row("copies", copies[0], copies[1]);
+    print_row("instructions", (double)loops[0]->count, (double)loops[1]->count);
+    print_row("instructions an iteration", each[0], each[1]);
+    printf("Opcodes that differ in the hot loop:\n");
+    print_opcodes(kernels, loops);
+}
+
+void mr_subject_print_diff(const struct mr_subject *a, const struct mr_subject *b)
+{
+    const struct mr_kernel_analysis *left = a->analysis.kernels;
+    const struct mr_kernel_analysis *right = b->analysis.kernels;
+    const struct mr_kernel_analysis *kernels[] = {left, right};
+    const struct mr_machine_loop *loops[] = {mr_hot_loop_find(left), mr_hot_loop_find(right)};
+    bool same = mr_cubin_same_code(left->kernel, right->kernel);
+    printf("\n%s (A) and %s (B) are %s machine code.\n", mr_subject_kernel_name(a, left),
+           mr_subject_kernel_name(b, right), same ? "the same" : "different");
+    printf("  %-30s %*s %*s\n", "", COLUMN, "A", COLUMN, "B");
+    print_row("registers", left->kernel->registers, right->kernel->registers);
+    print_row("stack bytes", left->kernel->stack_bytes, right->kernel->stack_bytes);
+    print_row("spill bytes", left->spill_bytes, right->spill_bytes);
+    struct mr_occupancy held[2];
+    if (mr_subject_occupancy(&held[0], a, left, 0) && mr_subject_occupancy(&held[1], b, right, 0)) {
+        print_row("resident warps", held[0].warps, held[1].warps);
+    }
+    print_row("instructions", (double)left->code->count, (double)right->code->count);
+    print_row("loops", (double)left->loop_count, (double)right->loop_count);
+    if (same) {
+        return;
+    }
+    if (loops[0] && loops[1]) {
+        print_hot_loops(kernels, loops);
+    }
+    printf("Opcodes that differ in the whole kernel:\n");
+    print_opcodes(kernels, (const struct mr_machine_loop *[]){NULL, NULL});
+}

@@ -1,0 +1,299 @@
+#include "app/tools/inspect/subject.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "app/explorer/user_loop/user_compile.h"
+#include "app/support/text.h"
+#include "app/tools/analysis/analyse.h"
+#include "app/tools/analysis/second_compile.h"
+#include "app/tools/toolchain/binary.h"
+#include "app/tools/toolchain/built_in_cubin.h"
+#include "app/tools/toolchain/gpu_arch.h"
+#include "app/tools/toolchain/line_table.h"
+#include "app/tools/toolchain/project/build_flags.h"
+#include "kernels/device/cuda.h"
+
+#define MOST_KERNELS 1000
+
+bool mr_subject_is_built_in(const char *name)
+{
+    return mr_built_in_cubin_is_name(name) && !mr_binary_is_one(name);
+}
+
+static void destroy(struct mr_subject *subject)
+{
+    mr_analysis_destroy(&subject->analysis);
+    mr_compiled_destroy(&subject->compiled);
+    free(subject->compiler);
+}
+
+static bool load_own(struct mr_subject *subject, const struct mr_compile_options *options,
+                     struct mr_error *error)
+{
+    int card = options->arch ? mr_gpu_arch_from_name(options->arch) : mr_gpu_arch_of_first_card();
+    struct mr_built_in_facts facts;
+    if (!mr_built_in_cubin_load(&subject->compiled, &facts, subject->name, card, error)) {
+        return access(subject->name, F_OK) == 0 &&
+               MR_FAIL(error, "%s; for the file here, write ./%s", error->message, subject->name);
+    }
+    if (options->arch && !facts.runs) {
+        return MR_FAIL(error, "this build has no machine code for %s: it was made by %s",
+                       options->arch, mr_cuda_build());
+    }
+    memcpy(subject->arch, facts.arch, sizeof subject->arch);
+    subject->card = facts.runs ? card : 0;
+    subject->compiler = mr_text_format("%s, -lineinfo%s", mr_cuda_build(),
+                                       strchr(subject->name, '/') ? "" : " --fmad=false");
+    snprintf(subject->note, sizeof subject->note, "This is the program's own %s code%s.",
+             facts.arch,
+             options->arch ? ""
+             : facts.runs  ? ", which the card runs"
+             : facts.jit   ? "; the card runs code that its driver compiles from the PTX instead"
+                           : "; with no card here, it is not running");
+    return mr_analyse(&subject->analysis, &subject->compiled, subject->name, error);
+}
+
+/* A loop for --kernel FILE.cu has no kernel of its own, so it gets the one that runs it. */
+static bool compile_user_loop(struct mr_subject *subject, const struct mr_compiler *compiler,
+                              const char *path, struct mr_error *error)
+{
+    char *text = mr_compile_read_source(path, error);
+    bool ok = text;
+    if (ok && strstr(text, "iterate") && !strstr(text, "__global__")) {
+        struct mr_compiled whole;
+        struct mr_error ignored;
+        if (mr_user_compile_with(&whole, compiler, (struct mr_user_source){path, text}, &ignored)) {
+            struct mr_compiled bare = subject->compiled;
+            subject->compiled = whole;
+            whole = bare;
+        }
+        mr_compiled_destroy(&whole);
+    }
+    free(text);
+    return ok;
+}
+
+static bool compile(struct mr_subject *subject, struct mr_build_flags *flags,
+                    struct mr_error *error)
+{
+    struct mr_compiler compiler;
+    if (flags->is_relocatable) {
+        mr_names_add(&flags->options.extra, "-rdc=true");
+    }
+    if (!mr_sass_available(error) || !mr_compiler_open(&compiler, &flags->options, NULL, error) ||
+        !mr_sass_can_read(mr_gpu_arch_from_name(compiler.arch), error)) {
+        return false;
+    }
+    subject->compiler = mr_compiler_describe(&compiler);
+    memcpy(subject->arch, compiler.arch, sizeof subject->arch);
+    struct mr_compile_input input = {.path = flags->source};
+    bool ok = mr_compile(&subject->compiled, &compiler, &input, error);
+    if (ok || subject->compiled.rejected) {
+        mr_compiled_say(&subject->compiled);
+    }
+    bool is_bare = ok && !strstr(subject->compiled.ptx, ".entry");
+    return ok && (!is_bare || compile_user_loop(subject, &compiler, flags->source, error)) &&
+           mr_analyse(&subject->analysis, &subject->compiled, compiler.options.kernel, error) &&
+           (is_bare || mr_second_compile_settle(&subject->analysis, &compiler, &input, error));
+}
+
+static bool load_source(struct mr_subject *subject, const char *path,
+                        const struct mr_compile_options *options, struct mr_error *error)
+{
+    struct mr_build_flags flags;
+    bool ok = mr_build_flags_read(&flags, options, options->build, path, 0, error);
+    if (ok) {
+        mr_build_flags_say(&flags);
+    }
+    ok = ok && compile(subject, &flags, error);
+    mr_build_flags_destroy(&flags);
+    return ok;
+}
+
+/* What keeps its loops from being tied to their source, if anything. */
+static void note_sources(struct mr_subject *subject)
+{
+    struct mr_line_table table = {.cubin = {subject->compiled.cubin, subject->compiled.cubin_size}};
+    struct mr_line_table_file file;
+    bool has_lines = false;
+    while (!*subject->note && mr_line_table_next(&table, &file)) {
+        has_lines = true;
+        bool is_missing = access(file.path, R_OK) != 0;
+        if (!mr_analysis_is_system_header(file.path) &&
+            (is_missing || mr_line_table_is_stale(&file))) {
+            snprintf(subject->note, sizeof subject->note,
+                     "%.200s %s, so its loops are not counted.", file.path,
+                     is_missing ? "is not there" : "has changed since it was compiled");
+        }
+    }
+    if (!has_lines) {
+        snprintf(subject->note, sizeof subject->note,
+                 "It has no line information, so loops are not counted: build it with -lineinfo.");
+    }
+}
+
+static bool is_same_code(const struct mr_analysis *a, const struct mr_analysis *b)
+{
+    bool same = a->kernel_count == b->kernel_count;
+    for (size_t i = 0; same && i < a->kernel_count; i++) {
+        same = mr_cubin_same_code(a->kernels[i].kernel, b->kernels[i].kernel);
+    }
+    return same;
+}
+
+/* A compile of its own shows macros and can settle doubts, but must be the very same code. */
+static void prefer_rebuilt(struct mr_subject *subject, const struct mr_compile_options *options)
+{
+    struct mr_compile_options same = *options;
+    struct mr_subject rebuilt = {.name = subject->name, .card = subject->card};
+    struct mr_error why;
+    same.arch = subject->arch;
+    bool ok = load_source(&rebuilt, subject->compiled.aliases.source, &same, &why) &&
+              (is_same_code(&subject->analysis, &rebuilt.analysis) ||
+               MR_FAIL(&why, "its source and flags now give other machine code"));
+    if (ok) {
+        struct mr_subject read = *subject;
+        *subject = rebuilt;
+        rebuilt = read;
+    } else if (!*subject->note) {
+        snprintf(subject->note, sizeof subject->note, "-p was of no use: %.250s.", why.message);
+    }
+    destroy(&rebuilt);
+}
+
+/* Adds a subject if the image has a kernel that is wanted. */
+static bool add_image(struct mr_subjects *subjects, const char *name,
+                      const struct mr_binary_image *image, int card, const char *wanted,
+                      struct mr_error *error)
+{
+    struct mr_subject *subject = MR_APPEND(subjects->items, subjects->count, error);
+    if (!subject) {
+        return false;
+    }
+    struct mr_compiled *compiled = &subject->compiled;
+    struct mr_cubin cubin = {0};
+    bool ok = mr_binary_load(compiled, image, card, error) &&
+              mr_cubin_read(&cubin, compiled->cubin, compiled->cubin_size, error);
+    mr_compiled_say(compiled);
+    size_t matches = 0;
+    for (size_t i = 0; ok && i < cubin.kernel_count; i++) {
+        matches += !wanted || mr_cubin_kernel_matches(&cubin.kernels[i], wanted);
+    }
+    subjects->kernel_count += matches;
+    ok = ok && (subjects->kernel_count <= MOST_KERNELS ||
+                MR_FAIL(error, "it has over %d kernels: choose with --kernel, as in '%.200s'",
+                        MOST_KERNELS, cubin.kernels->name));
+    subject->name = name;
+    subject->card = mr_gpu_arch_runs_on(cubin.arch, card) ? card : 0;
+    snprintf(subject->arch, sizeof subject->arch, "sm_%d", cubin.arch);
+    if (cubin.arch == image->arch) {
+        memcpy(subject->arch, image->arch_name, sizeof subject->arch);
+    }
+    subject->compiler = mr_text_format(
+        "%.*s%s%s%s", (int)image->unit.size, image->unit.size ? image->unit.data : "",
+        image->unit.size ? ", " : "",
+        image->is_ptx ? "PTX, compiled here by ptxas for " : "machine code for ", subject->arch);
+    mr_cubin_destroy(&cubin);
+    if (matches == 0) {
+        destroy(&subjects->items[--subjects->count]);
+    }
+    return ok;
+}
+
+/* Its mangled name holds the part of `wanted` between any namespace and any arguments. */
+static bool may_hold(const struct mr_binary_image *image, const char *wanted)
+{
+    size_t end = strcspn(wanted, "<(");
+    while (end > 0 && wanted[end - 1] == ' ') {
+        end--;
+    }
+    size_t start = end;
+    while (start > 0 && !strchr(": ", wanted[start - 1])) {
+        start--;
+    }
+    return mr_binary_mentions(image, wanted + start, end - start);
+}
+
+static bool load_binary(struct mr_subjects *subjects, const char *name,
+                        const struct mr_compile_options *options, struct mr_error *error)
+{
+    int card = options->arch ? mr_gpu_arch_from_name(options->arch) : mr_gpu_arch_of_first_card();
+    struct mr_binary binary = {0};
+    bool ok = mr_sass_available(error) && mr_binary_open(&binary, name, error);
+    for (size_t i = 0; ok && i < binary.count; i++) {
+        const struct mr_binary_image *image = &binary.images[i];
+        if (mr_binary_choose(&binary, image, card) == image &&
+            (!options->kernel || may_hold(image, options->kernel))) {
+            ok = add_image(subjects, name, image, card, options->kernel, error) ||
+                 MR_FAIL(error, "%.100s: %s", name, error->message);
+        }
+    }
+    mr_binary_close(&binary);
+    for (size_t i = 0; ok && i < subjects->count; i++) {
+        struct mr_subject *subject = &subjects->items[i];
+        ok = (!options->arch || subject->card ||
+              MR_FAIL(error, "%.200s has no code that runs on %s; the nearest is for %s", name,
+                      options->arch, subject->arch)) &&
+             mr_analyse(&subject->analysis, &subject->compiled, options->kernel, error);
+        note_sources(subject);
+        if (ok && options->build && subject->compiled.aliases.source) {
+            prefer_rebuilt(subject, options);
+        }
+    }
+    if (ok && subjects->count == 0 && options->kernel) {
+        return MR_FAIL(error, "%.200s has no kernel '%.150s'; without --kernel, all are listed",
+                       name, options->kernel);
+    }
+    return ok &&
+           (subjects->count > 0 || MR_FAIL(error, "%.200s has device code, but no kernel", name));
+}
+
+bool mr_subjects_load(struct mr_subjects *subjects, const char *name,
+                      const struct mr_compile_options *options, struct mr_error *error)
+{
+    *subjects = (struct mr_subjects){0};
+    bool ok = false;
+    if (mr_binary_is_one(name)) {
+        ok = load_binary(subjects, name, options, error);
+    } else if (MR_APPEND(subjects->items, subjects->count, error)) {
+        struct mr_subject *subject = subjects->items;
+        subject->name = name;
+        ok = mr_subject_is_built_in(name) ? load_own(subject, options, error)
+                                          : load_source(subject, name, options, error);
+        subjects->kernel_count = subject->analysis.kernel_count;
+    }
+    for (size_t i = 0; ok && i < subjects->count; i++) {
+        ok = subjects->items[i].compiler || MR_FAIL(error, "out of memory");
+    }
+    return ok;
+}
+
+void mr_subjects_destroy(struct mr_subjects *subjects)
+{
+    for (size_t i = 0; i < subjects->count; i++) {
+        destroy(&subjects->items[i]);
+    }
+    free(subjects->items);
+}
+
+const char *mr_subject_kernel_name(const struct mr_subject *subject,
+                                   const struct mr_kernel_analysis *kernel)
+{
+    return subject->compiled.is_built_in ? subject->name : kernel->kernel->name;
+}
+
+bool mr_subject_occupancy(struct mr_occupancy *occupancy, const struct mr_subject *subject,
+                          const struct mr_kernel_analysis *kernel, size_t block)
+{
+    const struct mr_block_sizes *sizes = subject->sizes;
+    uint32_t bound = kernel->kernel->most_threads;
+    uint32_t threads = sizes->count > 0 ? sizes->threads[block % sizes->count]
+                       : bound          ? bound
+                                        : 256;
+    return block < MR_MAX(sizes->count, 1U) &&
+           mr_occupancy_find(occupancy,
+                             subject->card ? subject->card : subject->analysis.cubin.arch,
+                             kernel->kernel, threads, sizes->shared_bytes);
+}

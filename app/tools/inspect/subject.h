@@ -1,0 +1,69 @@
+/*
+ * What `inspect` reports on: a built-in kernel, or a user's source or binary, analysed; and the
+ * functions that print it. A subject owns its cubin and its analysis.
+ */
+#ifndef MR_APP_TOOLS_INSPECT_SUBJECT_H
+#define MR_APP_TOOLS_INSPECT_SUBJECT_H
+
+#include <jansson.h>
+
+#include "app/tools/analysis/analysis.h"
+#include "app/tools/analysis/occupancy.h"
+
+/* What occupancy is shown for. With no sizes, it is a kernel's launch bounds, or else 256. */
+struct mr_block_sizes {
+    uint32_t threads[16];
+    size_t count;
+    size_t shared_bytes; /* dynamic */
+};
+
+struct mr_subject {
+    const char *name; /* as the user gave it */
+    char *compiler;   /* with its options; or for a binary, what was read */
+    char arch[16];
+    int card;       /* the architecture that would run it, if that is known; else 0 */
+    char note[320]; /* whether one of ours is what the card runs, or what a binary lacks */
+    struct mr_compiled compiled;
+    struct mr_analysis analysis;
+    const struct mr_block_sizes *sizes; /* the caller sets it before anything is reported */
+};
+
+/* A binary has one for each source that was compiled into it. Anything else has just one. */
+struct mr_subjects {
+    struct mr_subject *items;
+    size_t count, kernel_count;
+};
+
+bool mr_subject_is_built_in(const char *name);
+
+/* It says the compiler's warnings and errors itself. Destroy the result either way. */
+bool mr_subjects_load(struct mr_subjects *subjects, const char *name,
+                      const struct mr_compile_options *options, struct mr_error *error);
+void mr_subjects_destroy(struct mr_subjects *subjects);
+
+/* For the block size of that index. False past the last, and for a card that is not known. */
+bool mr_subject_occupancy(struct mr_occupancy *occupancy, const struct mr_subject *subject,
+                          const struct mr_kernel_analysis *kernel, size_t block);
+
+/* Ours go by the name that the user gave. */
+const char *mr_subject_kernel_name(const struct mr_subject *subject,
+                                   const struct mr_kernel_analysis *kernel);
+
+/* Adds the compiler's members to the object, and the kernels to its array "kernels". */
+void mr_subject_add_json(const struct mr_subject *subject, json_t *document);
+
+void mr_subject_print_heading(const struct mr_subject *subject);
+void mr_subject_print_kernel(const struct mr_subject *subject,
+                             const struct mr_kernel_analysis *kernel);
+
+/* One line for each kernel. */
+void mr_subject_print_brief(const struct mr_subject *subject);
+
+void mr_subject_list_sass(const struct mr_subject *subject,
+                          const struct mr_kernel_analysis *kernel);
+void mr_subject_list_ptx(const struct mr_subject *subject, const struct mr_kernel_analysis *kernel);
+
+/* Each has one kernel. */
+void mr_subject_print_diff(const struct mr_subject *a, const struct mr_subject *b);
+
+#endif

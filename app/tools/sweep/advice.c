@@ -1,0 +1,278 @@
+#include "app/tools/sweep/advice.h"
+
+#include <math.h>
+
+#include "app/support/number_format.h"
+#include "app/support/text.h"
+
+/* Less than this can come and go with another compiler, card or input. */
+#define LEAST_GAIN 1.03
+
+#define NO_VERDICT "There is no verdict, since the card is shared: try again when it is idle"
+
+/* The rows from which to choose. */
+struct contest {
+    const struct mr_sweep *sweep;
+    const struct mr_sweep_table *only; /* NULL for all tables of the block size */
+    uint32_t block;
+    double least_gain;
+};
+
+struct pick {
+    const struct mr_sweep_table *table;
+    const struct mr_sweep_row *row;
+};
+
+static double median_of(const struct mr_sweep_row *row)
+{
+    return row->outcome.measurement.time.median_ms;
+}
+
+/* Lower is simpler. `none` and `full` rank just after the number of copies that they came to. */
+static double rank_of(const struct mr_sweep_row *row)
+{
+    if (row->factor->kind == MR_FACTOR_NUMBER) {
+        return row->factor->number;
+    }
+    return mr_sweep_row_copies(row) == MR_COPIES_UNKNOWN ? HUGE_VAL
+                                                         : mr_sweep_row_copies(row) + 0.5;
+}
+
+/* Factors of different loops do not compare, so there the time decides. */
+static bool is_simpler(const struct mr_sweep *sweep, struct pick a, struct pick b)
+{
+    size_t a_changes = mr_sweep_changes(sweep, &a.row->code->recipe);
+    size_t b_changes = mr_sweep_changes(sweep, &b.row->code->recipe);
+    return a_changes != b_changes ? a_changes < b_changes
+           : a.table == b.table   ? rank_of(a.row) < rank_of(b.row)
+                                  : median_of(a.row) < median_of(b.row);
+}
+
+static enum mr_verdict compare(struct pick pick, const struct mr_sweep_row *other)
+{
+    return mr_verdict_of(&pick.row->outcome.measurement.time, &other->outcome.measurement.time,
+                         pick.table->summary.noise_floor);
+}
+
+/* Where what is written fails, anything that runs is better. */
+static bool is_better(const struct contest *contest, struct pick pick)
+{
+    const struct mr_measurement *measurement = &pick.row->outcome.measurement;
+    const struct mr_sweep_row *first = pick.table->rows;
+    if (!measurement->correct || pick.table->stage == MR_STAGE_CONFIRMATION) {
+        return false;
+    }
+    if (contest->only) {
+        return pick.table == contest->only && mr_sweep_row_is_timed(first) &&
+               compare(pick, first) == MR_VERDICT_FASTER;
+    }
+    return pick.table->block == contest->block &&
+           (pick.table->summary.control != 0 || (measurement->verdict == MR_VERDICT_FASTER &&
+                                                 measurement->speedup >= contest->least_gain));
+}
+
+/* Moves on to the next row that is better; false if there is none. */
+static bool next_better(const struct contest *contest, struct pick *pick)
+{
+    const struct mr_sweep *sweep = contest->sweep;
+    do {
+        if (pick->row && pick->row + 1 < pick->table->rows + pick->table->count) {
+            pick->row++;
+            continue;
+        }
+        pick->table = pick->table ? pick->table + 1 : sweep->tables;
+        if (pick->table == sweep->tables + sweep->table_count) {
+            return false;
+        }
+        pick->row = pick->table->rows;
+    } while (!is_better(contest, *pick));
+    return true;
+}
+
+/* Among the better rows, the simplest that is not slower than the fastest; or NULLs. */
+static struct pick choose(const struct contest *contest)
+{
+    struct pick fastest = {0};
+    for (struct pick pick = {0}; next_better(contest, &pick);) {
+        fastest = !fastest.row || median_of(pick.row) < median_of(fastest.row) ? pick : fastest;
+    }
+    struct pick chosen = fastest;
+    for (struct pick pick = {0}; fastest.row && next_better(contest, &pick);) {
+        if (is_simpler(contest->sweep, pick, chosen) &&
+            compare(pick, fastest.row) != MR_VERDICT_SLOWER) {
+            chosen = pick;
+        }
+    }
+    return chosen;
+}
+
+const struct mr_sweep_row *mr_advice_winner(const struct mr_sweep *sweep,
+                                            const struct mr_sweep_table *table)
+{
+    return choose(&(struct contest){.sweep = sweep, .only = table}).row;
+}
+
+static bool is_all_one_code(const struct mr_sweep *sweep)
+{
+    bool same = sweep->plan.macro_count == 0;
+    for (size_t t = 0; t < sweep->table_count; t++) {
+        same &= mr_sweep_table_is_one_code(&sweep->tables[t]);
+    }
+    return same;
+}
+
+static void say_recipe(const struct mr_sweep *sweep, const struct mr_recipe *recipe, FILE *text)
+{
+    bool first = true;
+    for (size_t i = 0; i < sweep->loop_count; i++) {
+        const struct mr_factor *factor = &sweep->plan.factors[recipe->factors[i]];
+        if (factor->kind == MR_FACTOR_AS_WRITTEN) {
+            continue;
+        }
+        if (factor->kind == MR_FACTOR_NONE) {
+            fprintf(text, "%s the pragma", first ? "Remove" : ", and remove");
+        } else {
+            fprintf(text, "%s `#pragma %s`", first ? "Write" : ", and write", factor->pragma);
+        }
+        fprintf(text, " before the loop at %s:%u", mr_text_file_name(sweep->loops[i].file),
+                sweep->loops[i].line);
+        first = false;
+    }
+    for (size_t i = 0; recipe->setting > 0 && i < sweep->plan.macro_count; i++, first = false) {
+        const char *name = sweep->plan.macros[i].name;
+        const char *value = mr_plan_value(&sweep->plan, recipe->setting, i);
+        if (sweep->macro_files[i][0]) {
+            fprintf(text, "%s %s as %s in %s", first ? "Define" : ", and define", name, value,
+                    mr_text_file_name(sweep->macro_files[i]));
+        } else {
+            fprintf(text, "%s with -D%s=%s", first ? "Compile" : ", and compile", name, value);
+        }
+    }
+}
+
+/* The best of many looks better than it is, so the figures are those of its second trial. */
+static void say_change(const struct mr_sweep *sweep, struct mr_advice *advice, FILE *text)
+{
+    const struct mr_sweep_table *again = advice->confirmation;
+    const struct mr_sweep_row *row = again ? &again->rows[1] : advice->row;
+    const struct mr_measurement *measurement = &row->outcome.measurement;
+    if (again && measurement->card_is_shared) {
+        fputs(NO_VERDICT, text);
+        advice->row = NULL;
+        return;
+    }
+    if (again && (measurement->verdict != MR_VERDICT_FASTER || measurement->speedup < LEAST_GAIN)) {
+        fprintf(text, "Nothing is worth a change: the best variant, at %s, ",
+                mr_format_ratio(advice->row->outcome.measurement.speedup).text);
+        if (measurement->speedup > 0) {
+            fprintf(text, "came to %s%s on fresh samples",
+                    mr_format_ratio(measurement->speedup).text,
+                    measurement->verdict == MR_VERDICT_UNCLEAR ? ", within the noise," : "");
+        } else {
+            fputs("did not give the same result when it was run again", text);
+        }
+        advice->row = NULL;
+        return;
+    }
+    say_recipe(sweep, &row->code->recipe, text);
+    fprintf(text, ": it takes %s", mr_format_time(median_of(row)).text);
+    if (advice->table->summary.control != 0) {
+        fputs(", and what is written does not run", text);
+        return;
+    }
+    advice->speedup = measurement->speedup;
+    fprintf(text, " instead of %s, %s as fast",
+            mr_format_time(median_of(row) * measurement->speedup).text,
+            mr_format_ratio(measurement->speedup).text);
+}
+
+static void say_no_change(const struct mr_sweep *sweep, const struct mr_sweep_table *lead,
+                          FILE *text)
+{
+    double small_gain = 0;
+    bool unclear = false;
+    bool left_out = false;
+    bool shared = false;
+    for (size_t t = 0; t < sweep->table_count; t++) {
+        const struct mr_sweep_table *table = &sweep->tables[t];
+        for (size_t i = 0; table->block == lead->block && i < table->count; i++) {
+            const struct mr_measurement *measurement = &table->rows[i].outcome.measurement;
+            unclear |= measurement->verdict == MR_VERDICT_UNCLEAR && measurement->speedup > 1.02;
+            shared |= measurement->card_is_shared;
+            left_out |= measurement->verdict == MR_VERDICT_DIFFERENT_WORK;
+            if (measurement->verdict == MR_VERDICT_FASTER) {
+                small_gain = fmax(small_gain, measurement->speedup);
+            }
+        }
+    }
+    if (shared) {
+        fputs(NO_VERDICT, text);
+        return;
+    }
+    fprintf(text, "Nothing %sbeats what is written (%s)",
+            left_out ? "that gives the same result " : "",
+            mr_format_time(median_of(lead->rows)).text);
+    if (small_gain > 0) {
+        fprintf(text, " by more than %.1f%%, which is too small to be worth a change",
+                100 * (small_gain - 1));
+    } else if (is_all_one_code(sweep) || unclear) {
+        fputs(unclear ? " by more than the noise of this run"
+                      : ": every variant is the same machine code",
+              text);
+    }
+}
+
+/* Finds the block size that can take the least time. Returns whether any was unsteady. */
+static bool find_best(const struct mr_sweep *sweep, struct mr_advice *advice)
+{
+    bool unsteady = false;
+    double least_ms = HUGE_VAL;
+    for (size_t t = 0; t < sweep->table_count; t++) {
+        const struct mr_sweep_table *table = &sweep->tables[t];
+        advice->confirmation = table->stage == MR_STAGE_CONFIRMATION ? table : NULL;
+        if (!mr_sweep_table_leads(sweep, table) || !table->summary.timed) {
+            continue;
+        }
+        struct pick best = choose(&(struct contest){sweep, NULL, table->block, LEAST_GAIN});
+        if (!table->rows[table->summary.control].outcome.checked) {
+            unsteady = true;
+        } else if (median_of(best.row ? best.row : table->rows) < least_ms) {
+            least_ms = median_of(best.row ? best.row : table->rows);
+            advice->table = best.row ? best.table : table;
+            advice->row = best.row;
+        }
+    }
+    return unsteady;
+}
+
+struct mr_advice mr_advice_of(const struct mr_sweep *sweep)
+{
+    struct mr_advice advice = {0};
+    bool unsteady = find_best(sweep, &advice);
+    FILE *text = fmemopen(advice.sentence, sizeof advice.sentence - 1, "w");
+    if (!text) {
+        return (struct mr_advice){.sentence = "There is no memory for the advice."};
+    }
+    if (advice.row) {
+        say_change(sweep, &advice, text);
+    } else if (advice.table) {
+        say_no_change(sweep, advice.table, text);
+    } else if (sweep->untimed.message[0]) {
+        fprintf(text, "%s was timed: %s",
+                is_all_one_code(sweep) ? "Every variant is the same machine code, and none"
+                                       : "Nothing",
+                sweep->untimed.message);
+    } else {
+        fputs(unsteady ? "Nothing is recommended, since results that change from run to run cannot "
+                         "be compared"
+                       : "No variant ran, so there is nothing to recommend",
+              text);
+    }
+    if (advice.table && sweep->plan.shape_count > 1) {
+        fprintf(text, ", with blocks of %s, the size that took the least time",
+                mr_extent_name(advice.table->shape->block).text);
+    }
+    fputc('.', text);
+    fclose(text);
+    return advice;
+}

@@ -1,0 +1,24 @@
+/*
+ * Picks the change that a sweep recommends, and words its closing sentence. The results point into
+ * the sweep.
+ */
+#ifndef MR_APP_TOOLS_SWEEP_ADVICE_H
+#define MR_APP_TOOLS_SWEEP_ADVICE_H
+
+#include "app/tools/sweep/sweep.h"
+
+struct mr_advice {
+    const struct mr_sweep_table *table; /* that it speaks of; NULL with no times */
+    const struct mr_sweep_row *row;     /* what to write; NULL if nothing is worth a change */
+    const struct mr_sweep_table *confirmation; /* NULL if there was nothing to confirm */
+    double speedup; /* of `row`, as confirmed; 0 if what is written does not run */
+    char sentence[4096];
+};
+
+struct mr_advice mr_advice_of(const struct mr_sweep *sweep);
+
+/* The simplest of the table's fastest rows, if it beats the table's first; or NULL. */
+const struct mr_sweep_row *mr_advice_winner(const struct mr_sweep *sweep,
+                                            const struct mr_sweep_table *table);
+
+#endif

@@ -1,0 +1,244 @@
+#include "app/tools/sweep/device_buffers.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void *upload(struct mr_device *device, const void *from, size_t bytes,
+                    struct mr_error *error)
+{
+    void *memory = mr_device_alloc(device, bytes, error);
+    return memory && mr_device_copy(device, memory, from, bytes, error) ? memory : NULL;
+}
+
+static void share(struct mr_region *region, void *memory)
+{
+    for (size_t i = 0; i < MR_MAX_CANDIDATES; i++) {
+        region->memory[i] = memory;
+    }
+}
+
+/* The device's memory comes first, so that a buffer too large for it never fills the host's. */
+static bool make_region(struct mr_device_buffers *buffers, struct mr_arguments *arguments,
+                        size_t index, uint32_t seed, struct mr_error *error)
+{
+    const struct mr_input_buffer *input = &arguments->inputs[index];
+    struct mr_region *region = &buffers->regions[index];
+    size_t bytes = mr_buffer_fill_bytes(&input->fill);
+    void *memory = mr_device_alloc(buffers->device, bytes, error);
+    void *start = memory ? mr_allocate(bytes, 1, error) : NULL;
+    *region = (struct mr_region){input->label, &input->fill.element, bytes, start,
+                                 .spare = input->is_symbol ? memory : NULL};
+    if (!input->is_symbol) {
+        share(region, memory);
+        memcpy(arguments->bytes + input->pointer_offset, &memory, sizeof memory);
+    }
+    return (start &&
+            mr_buffer_fill_make(&input->fill, (uint64_t)seed << 32 | index, start, error) &&
+            mr_device_copy(buffers->device, memory, start, bytes, error)) ||
+           MR_FAIL(error, "%s: %s", input->label, error->message);
+}
+
+static bool make_typed(struct mr_device_buffers *buffers, const struct mr_sweep_trial *sweep_trial,
+                       struct mr_error *error)
+{
+    struct mr_arguments *arguments = sweep_trial->arguments;
+    buffers->device = mr_device_open(&sweep_trial->device, error);
+    buffers->parameters = (void **)mr_allocate(arguments->count + 1, sizeof(void *), error);
+    bool ok = buffers->device && buffers->parameters;
+    for (size_t i = 0; ok && i < arguments->count; i++) {
+        buffers->parameters[i] = arguments->bytes + arguments->items[i].offset;
+    }
+    for (size_t i = 0; ok && i < buffers->count; i++) {
+        ok = make_region(buffers, arguments, i, sweep_trial->seed, error);
+    }
+    return ok;
+}
+
+static bool open_at_addresses(struct mr_device_buffers *buffers,
+                              const struct mr_sweep_trial *sweep_trial, struct mr_error *error)
+{
+    struct mr_address_range *ranges = mr_allocate(buffers->count + 1, sizeof *ranges, error);
+    size_t count = 0;
+    for (size_t i = 0; ranges && i < buffers->count; i++) {
+        const struct mr_replay_region *saved = &sweep_trial->replay->regions[i];
+        ranges[count] = (struct mr_address_range){saved->address, saved->address + saved->bytes};
+        count += !saved->variable;
+    }
+    buffers->device =
+        ranges ? sweep_trial->loader->open_at(&sweep_trial->device, ranges, count, error) : NULL;
+    free(ranges);
+    return buffers->device;
+}
+
+static bool make_saved(struct mr_device_buffers *buffers, const struct mr_sweep_trial *sweep_trial,
+                       struct mr_error *error)
+{
+    buffers->parameters = sweep_trial->replay->parameters;
+    bool ok = open_at_addresses(buffers, sweep_trial, error);
+    for (size_t i = 0; ok && i < buffers->count; i++) {
+        const struct mr_replay_region *saved = &sweep_trial->replay->regions[i];
+        struct mr_region *region = &buffers->regions[i];
+        *region = (struct mr_region){saved->label, saved->element, saved->bytes, saved->before,
+                                     .programs = saved->after};
+        if (saved->variable) {
+            region->spare = upload(buffers->device, saved->before, saved->bytes, error);
+            ok = region->spare;
+        } else {
+            void *memory = NULL;
+            memcpy((void *)&memory, &saved->address, sizeof memory);
+            share(region, memory);
+            ok = mr_device_copy(buffers->device, memory, saved->before, saved->bytes, error);
+        }
+    }
+    return ok;
+}
+
+bool mr_device_buffers_init(struct mr_device_buffers *buffers,
+                            const struct mr_sweep_trial *sweep_trial, struct mr_error *error)
+{
+    const struct mr_launch_replay *replay = sweep_trial->replay;
+    size_t count = replay ? replay->region_count : sweep_trial->arguments->input_count;
+    *buffers = (struct mr_device_buffers){
+        .regions = mr_allocate(count + 1, sizeof *buffers->regions, error), .count = count};
+    if (!buffers->regions || !(replay ? make_saved : make_typed)(buffers, sweep_trial, error)) {
+        return false;
+    }
+    size_t largest = 1;
+    for (size_t i = 0; i < count; i++) {
+        largest = MR_MAX(largest, buffers->regions[i].bytes);
+        buffers->total_bytes += buffers->regions[i].bytes;
+    }
+    buffers->scratch = mr_allocate(largest, 1, error);
+    return buffers->scratch != NULL;
+}
+
+/* NULL for a buffer, and for a variable that is another file's or that a macro has resized. */
+static const char *symbol_of(const struct mr_sweep_trial *sweep_trial, size_t candidate,
+                             size_t index)
+{
+    if (!sweep_trial->replay) {
+        bool is_symbol = sweep_trial->arguments->inputs[index].is_symbol;
+        return is_symbol ? sweep_trial->symbols[candidate][index] : NULL;
+    }
+    const struct mr_replay_region *saved = &sweep_trial->replay->regions[index];
+    struct mr_error absent;
+    const struct mr_cubin_variable *variable =
+        saved->variable
+            ? mr_cubin_find_variable(sweep_trial->cubins[candidate], saved->variable, &absent)
+            : NULL;
+    return variable && variable->bytes == saved->bytes ? variable->symbol : NULL;
+}
+
+bool mr_device_buffers_bind(struct mr_device_buffers *buffers,
+                            const struct mr_sweep_trial *sweep_trial, size_t candidate,
+                            const struct mr_loaded *loaded, struct mr_error *error)
+{
+    for (size_t i = 0; i < buffers->count; i++) {
+        struct mr_region *region = &buffers->regions[i];
+        const char *symbol = symbol_of(sweep_trial, candidate, i);
+        if (symbol) {
+            region->memory[candidate] = sweep_trial->loader->find_symbol(loaded, symbol, error);
+            if (!region->memory[candidate]) {
+                return MR_FAIL(error, "%s: %s", region->label, error->message);
+            }
+        }
+    }
+    return true;
+}
+
+bool mr_device_buffers_restore(struct mr_device_buffers *buffers, size_t candidate,
+                               struct mr_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < buffers->count; i++) {
+        const struct mr_region *region = &buffers->regions[i];
+        ok = !region->spare || !region->memory[candidate] ||
+             mr_device_copy(buffers->device, region->memory[candidate], region->spare,
+                            region->bytes, error);
+    }
+    return ok;
+}
+
+/* Keeps what will be needed later of the result that is in `scratch`. */
+static bool remember(struct mr_device_buffers *buffers, struct mr_region *region, bool changed,
+                     struct mr_error *error)
+{
+    if (!region->expected && !changed) {
+        region->expected = region->start;
+    } else if (!region->expected && region->programs &&
+               memcmp(buffers->scratch, region->programs, region->bytes) == 0) {
+        region->expected = region->programs;
+    } else if (!region->expected) {
+        void *copy = mr_allocate(region->bytes, 1, error);
+        if (!copy) {
+            return false;
+        }
+        region->expected = memcpy(copy, buffers->scratch, region->bytes);
+    }
+    if (changed && !region->spare) {
+        region->spare = upload(buffers->device, region->start, region->bytes, error);
+    }
+    return !changed || region->spare;
+}
+
+static struct mr_buffer_fill layout_of(const struct mr_region *region)
+{
+    return (struct mr_buffer_fill){.element = *region->element,
+                                   .count = region->bytes / region->element->size};
+}
+
+static void add_difference(struct mr_device_buffers_change *review, size_t input,
+                           struct mr_buffer_difference difference)
+{
+    double worst = fmax(review->difference.worst, difference.worst);
+    if (review->difference.count == 0) {
+        review->input = input;
+        review->difference = difference;
+    }
+    review->difference.worst = worst;
+}
+
+bool mr_device_buffers_review(struct mr_device_buffers *buffers, size_t candidate, double tolerance,
+                              struct mr_device_buffers_change *review, struct mr_error *error)
+{
+    *review = (struct mr_device_buffers_change){0};
+    for (size_t i = 0; i < buffers->count; i++) {
+        struct mr_region *region = &buffers->regions[i];
+        if (!region->memory[candidate]) {
+            continue;
+        }
+        if (!mr_device_copy(buffers->device, buffers->scratch, region->memory[candidate],
+                            region->bytes, error)) {
+            return false;
+        }
+        bool changed = memcmp(buffers->scratch, region->start, region->bytes) != 0;
+        if (!remember(buffers, region, changed, error)) {
+            return false;
+        }
+        if (changed || region->expected != region->start) {
+            struct mr_buffer_fill fill = layout_of(region);
+            enum mr_buffer_written written =
+                mr_buffer_written(&fill, buffers->scratch, region->start);
+            review->written = MR_MAX(review->written, written);
+            add_difference(review, i,
+                           mr_buffer_compare(&fill, buffers->scratch, region->expected, tolerance));
+        }
+    }
+    return true;
+}
+
+struct mr_device_buffers_change
+mr_device_buffers_against_program(const struct mr_device_buffers *buffers, double tolerance)
+{
+    struct mr_device_buffers_change review = {0};
+    for (size_t i = 0; i < buffers->count; i++) {
+        const struct mr_region *region = &buffers->regions[i];
+        const void *got = region->expected ? region->expected : region->start;
+        if (region->programs && region->programs != got) {
+            struct mr_buffer_fill fill = layout_of(region);
+            add_difference(&review, i, mr_buffer_compare(&fill, got, region->programs, tolerance));
+        }
+    }
+    return review;
+}

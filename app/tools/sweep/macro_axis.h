@@ -1,0 +1,28 @@
+/* A macro that --vary gives several values, and where a source defines it. */
+#ifndef MR_APP_TOOLS_SWEEP_MACRO_AXIS_H
+#define MR_APP_TOOLS_SWEEP_MACRO_AXIS_H
+
+#include "app/tools/sweep/rewrite_pragma.h"
+
+#define MR_MAX_MACROS 4
+#define MR_MAX_MACRO_VALUES 16
+
+struct mr_macro_axis {
+    char name[64], values[MR_MAX_MACRO_VALUES][64];
+    size_t count;
+};
+
+/* NAME=A,B,C. A comma within parentheses belongs to its value. */
+bool mr_macro_axis_read(struct mr_macro_axis *axis, const char *text, struct mr_error *error);
+
+/* Whether a compiler's option, with or without its -D, defines the macro. */
+bool mr_macro_axis_is_set_by(const struct mr_macro_axis *axis, const char *option);
+
+/* Moves `value`, which starts zeroed, to that of the macro's next #define that fits one line. */
+bool mr_macro_axis_find(const struct mr_macro_axis *axis, const char *text, struct mr_span *value);
+
+/* A copy with the value in each such #define, for the caller to free; or NULL. */
+char *mr_macro_axis_rewrite(const struct mr_macro_axis *axis, const char *text, const char *value,
+                            struct mr_error *error);
+
+#endif

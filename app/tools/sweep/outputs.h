@@ -1,0 +1,22 @@
+/* The files that a sweep writes. They are opened before the work, so a bad path costs nothing. */
+#ifndef MR_APP_TOOLS_SWEEP_OUTPUTS_H
+#define MR_APP_TOOLS_SWEEP_OUTPUTS_H
+
+#include "app/tools/sweep/sweep_report.h"
+
+/* Starts zeroed. */
+struct mr_sweep_outputs {
+    struct mr_report report;
+    struct mr_output plot, patch;
+};
+
+bool mr_sweep_outputs_open(struct mr_sweep_outputs *outputs, const struct mr_options *options,
+                           struct mr_error *error);
+
+/* Says the warnings, and writes the files. It fails too if no variant could be run. */
+bool mr_sweep_outputs_write(struct mr_sweep_outputs *outputs, const struct mr_sweep *sweep,
+                            const json_t *document, struct mr_error *error);
+
+void mr_sweep_outputs_close(struct mr_sweep_outputs *outputs);
+
+#endif

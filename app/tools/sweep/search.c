@@ -1,0 +1,213 @@
+#include "app/tools/sweep/search.h"
+
+#include <string.h>
+
+#include "app/support/text.h"
+#include "app/tools/sweep/advice.h"
+#include "app/tools/sweep/build_variants.h"
+#include "app/tools/sweep/target_loop.h"
+#include "app/tools/sweep/time_variants.h"
+#include "app/tools/toolchain/gpu_arch.h"
+
+#define MAX_VARIANTS 2000
+
+/* The rows that join winners: the best one, the best two, and so on. */
+#define BEST(count)                                                                                \
+    {                                                                                              \
+        MR_FACTOR_NUMBER, count, "best " #count, ""                                                \
+    }
+static const struct mr_factor joined[] = {BEST(1), BEST(2), BEST(3), BEST(4),
+                                          BEST(5), BEST(6), BEST(7), BEST(8)};
+static const struct mr_factor advised = {MR_FACTOR_NUMBER, 0, "advised", ""};
+
+static void warn_of_debugging(const struct mr_names *extra)
+{
+    for (size_t i = 0; i < extra->count; i++) {
+        if (strcmp(extra->items[i], "-G") == 0 || strcmp(extra->items[i], "--device-debug") == 0) {
+            mr_say("warning: %s turns the optimizer off, and unrolling with it", extra->items[i]);
+        }
+    }
+}
+
+bool mr_search_prepare(struct mr_sweep *sweep, struct mr_error *error)
+{
+    if (!mr_sass_can_read(mr_gpu_arch_from_name(sweep->compiler.arch), error)) {
+        mr_say("warning: copies and spills are unknown: %s", error->message);
+    }
+    if (!mr_target_loop_choose(sweep, error)) {
+        return false;
+    }
+    warn_of_debugging(&sweep->compiler.options.extra);
+    const struct mr_plan *plan = &sweep->plan;
+    size_t count = sweep->loop_count * plan->factor_count * plan->setting_count *
+                   (plan->compiles_each_block ? plan->shape_count : 1);
+    return count <= MAX_VARIANTS ||
+           MR_FAIL(error,
+                   "that is %zu variants, and the limit is %d: name fewer loops, factors or values",
+                   count, MAX_VARIANTS);
+}
+
+static bool add_row(struct mr_sweep *sweep, const struct mr_factor *factor, struct mr_recipe recipe,
+                    struct mr_error *error)
+{
+    struct mr_sweep_table *table = &sweep->tables[sweep->table_count - 1];
+    const struct mr_sweep_code *code = mr_sweep_code_of(sweep, recipe, error);
+    table->rows[table->count++] = (struct mr_sweep_row){.factor = factor, .code = code};
+    return code;
+}
+
+/* Tables may move. `recipe` becomes that of the first row, which this adds too. */
+static bool add_table(struct mr_sweep *sweep, enum mr_sweep_stage stage, uint32_t block,
+                      uint32_t setting, struct mr_recipe *recipe, struct mr_error *error)
+{
+    struct mr_sweep_table *table = MR_APPEND(sweep->tables, sweep->table_count, error);
+    if (!table) {
+        return false;
+    }
+    table->stage = stage;
+    table->block = block;
+    table->setting = setting;
+    table->shape = &sweep->plan.shapes[block];
+    *recipe = mr_sweep_control(sweep, block);
+    recipe->setting = setting;
+    return add_row(sweep, sweep->plan.factors, *recipe, error);
+}
+
+/* Among many loops, the default factors leave out what can only repeat another row. */
+static bool is_needless(const struct mr_sweep *sweep, const struct mr_sweep_loop *loop,
+                        const struct mr_factor *factor)
+{
+    const struct mr_plan *plan = &sweep->plan;
+    const struct mr_kernel_analysis *details = sweep->original.details;
+    if (sweep->loop_count == 1 || plan->options->sweep.factors) {
+        return false;
+    }
+    const struct mr_source_loop *found =
+        details ? mr_analysis_loop_at(details, loop->file, loop->line) : NULL;
+    bool has_fixed_trips = found && found->unrolling == MR_LOOP_FULLY_UNROLLED &&
+                           found->copies != MR_COPIES_UNKNOWN && plan->macro_count == 0 &&
+                           !plan->compiles_each_block;
+    return (factor->kind == MR_FACTOR_NONE && !loop->old_pragma[0]) ||
+           (has_fixed_trips && factor->number >= found->copies);
+}
+
+static bool add_loops(struct mr_sweep *sweep, uint32_t block, uint32_t setting,
+                      struct mr_error *error)
+{
+    const struct mr_plan *plan = &sweep->plan;
+    struct mr_recipe recipe;
+    bool ok =
+        sweep->loop_count > 0 || add_table(sweep, MR_STAGE_ALONE, block, setting, &recipe, error);
+    for (size_t loop = 0; ok && loop < sweep->loop_count; loop++) {
+        if (!add_table(sweep, MR_STAGE_ALONE, block, setting, &recipe, error)) {
+            return false;
+        }
+        sweep->tables[sweep->table_count - 1].loop = &sweep->loops[loop];
+        for (size_t i = 1; ok && i < plan->factor_count; i++) {
+            recipe.factors[loop] = (uint8_t)i;
+            ok = is_needless(sweep, &sweep->loops[loop], &plan->factors[i]) ||
+                 add_row(sweep, &plan->factors[i], recipe, error);
+        }
+    }
+    return ok;
+}
+
+static bool add_alone(struct mr_sweep *sweep, struct mr_error *error)
+{
+    bool ok = true;
+    for (uint32_t block = 0; block < sweep->plan.shape_count; block++) {
+        for (uint32_t setting = sweep->original.recipe.setting;
+             ok && setting < sweep->plan.setting_count; setting++) {
+            ok = add_loops(sweep, block, setting, error);
+        }
+    }
+    return ok;
+}
+
+/* Two winners may undo each other, as when both take registers, so they join one at a time. */
+static bool join_winners(struct mr_sweep *sweep, size_t first_table, struct mr_error *error)
+{
+    struct winner {
+        size_t loop;
+        uint8_t factor;
+        double time_ms;
+    } winners[MR_MAX_LOOPS];
+    size_t count = 0;
+    for (size_t loop = 0; loop < sweep->loop_count; loop++) {
+        const struct mr_sweep_row *row =
+            mr_advice_winner(sweep, &sweep->tables[first_table + loop]);
+        if (!row) {
+            continue;
+        }
+        double time_ms = row->outcome.measurement.time.median_ms;
+        size_t place = count++;
+        for (; place > 0 && winners[place - 1].time_ms > time_ms; place--) {
+            winners[place] = winners[place - 1];
+        }
+        winners[place] = (struct winner){loop, row->code->recipe.factors[loop], time_ms};
+    }
+    if (count < 2) {
+        return true;
+    }
+    const struct mr_sweep_table *first = &sweep->tables[first_table];
+    struct mr_recipe recipe;
+    bool ok = add_table(sweep, MR_STAGE_TOGETHER, first->block, first->setting, &recipe, error);
+    for (size_t i = 0; ok && i < MR_MIN(count, MR_COUNT(joined)); i++) {
+        recipe.factors[winners[i].loop] = winners[i].factor;
+        ok = add_row(sweep, &joined[i], recipe, error);
+    }
+    return ok;
+}
+
+bool mr_search_add_together(struct mr_sweep *sweep, struct mr_error *error)
+{
+    size_t count = sweep->loop_count > 1 ? sweep->table_count : 0;
+    bool ok = true;
+    for (size_t t = 0; ok && t < count; t += sweep->loop_count) {
+        ok = join_winners(sweep, t, error);
+    }
+    return ok;
+}
+
+bool mr_search_add_confirmation(struct mr_sweep *sweep, struct mr_error *error)
+{
+    struct mr_advice advice = mr_advice_of(sweep);
+    if (!advice.row || advice.table->summary.control != 0) {
+        return true;
+    }
+    struct mr_recipe best = advice.row->code->recipe;
+    struct mr_recipe control;
+    return add_table(sweep, MR_STAGE_CONFIRMATION, advice.table->block,
+                     sweep->original.recipe.setting, &control, error) &&
+           add_row(sweep, &advised, best, error);
+}
+
+static enum mr_exit run_stage(struct mr_sweep *sweep, size_t first_table, struct mr_error *error)
+{
+    struct mr_progress_bar progress;
+    mr_progress_bar_begin(&progress, "compiling");
+    bool built = mr_build_variants(sweep, first_table, &progress.monitor, error);
+    bool fits = built && mr_time_variants_check_arguments(sweep, error);
+    mr_progress_bar_end(&progress);
+    mr_progress_bar_begin(&progress, "timing");
+    bool ok = fits && (sweep->untimed.message[0] ||
+                       mr_time_variants(sweep, first_table, &progress.monitor, error));
+    mr_progress_bar_end(&progress);
+    return ok ? MR_EXIT_DONE : built && !fits ? MR_EXIT_USAGE : MR_EXIT_FAILED;
+}
+
+enum mr_exit mr_search_run(struct mr_sweep *sweep, struct mr_error *error)
+{
+    static bool (*const stages[])(struct mr_sweep *, struct mr_error *) = {
+        add_alone, mr_search_add_together, mr_search_add_confirmation};
+    enum mr_exit status =
+        mr_time_variants_check_arguments(sweep, error) ? MR_EXIT_DONE : MR_EXIT_USAGE;
+    for (size_t i = 0; status == MR_EXIT_DONE && i < MR_COUNT(stages); i++) {
+        size_t first_table = sweep->table_count;
+        if (!stages[i](sweep, error)) {
+            return MR_EXIT_FAILED;
+        }
+        status = sweep->table_count > first_table ? run_stage(sweep, first_table, error) : status;
+    }
+    return status;
+}

@@ -1,0 +1,81 @@
+#include "app/tools/sweep/sweep.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/tools/analysis/macro_expansion.h"
+
+static void destroy_code(struct mr_sweep_code *code)
+{
+    mr_analysis_destroy(&code->analysis);
+    mr_compiled_destroy(&code->compiled);
+}
+
+void mr_sweep_destroy(struct mr_sweep *sweep)
+{
+    for (struct mr_sweep_code *code = sweep->original.next, *next = NULL; code; code = next) {
+        next = code->next;
+        destroy_code(code);
+        free(code);
+    }
+    destroy_code(&sweep->original);
+    mr_sources_destroy(&sweep->probed);
+    free(sweep->tables);
+}
+
+struct mr_sweep_code *mr_sweep_code_of(struct mr_sweep *sweep, struct mr_recipe recipe,
+                                       struct mr_error *error)
+{
+    struct mr_sweep_code *code = &sweep->original;
+    while (memcmp(&code->recipe, &recipe, sizeof recipe) != 0) {
+        if (!code->next) {
+            code->next = mr_allocate(1, sizeof *code, error);
+            if (!code->next) {
+                return NULL;
+            }
+            code->next->recipe = recipe;
+        }
+        code = code->next;
+    }
+    return code;
+}
+
+char *mr_sweep_loop_expose(const struct mr_sweep_loop *loop, char *text, struct mr_error *error)
+{
+    if (!text || !loop->written) {
+        return text;
+    }
+    char *exposed = mr_macro_expansion_spell_out(text, loop->written, error);
+    free(text);
+    return exposed;
+}
+
+struct mr_recipe mr_sweep_control(const struct mr_sweep *sweep, uint32_t block)
+{
+    return (struct mr_recipe){.block = sweep->plan.compiles_each_block ? block : 0,
+                              .setting = sweep->original.recipe.setting};
+}
+
+size_t mr_sweep_changes(const struct mr_sweep *sweep, const struct mr_recipe *recipe)
+{
+    size_t changes = recipe->setting != sweep->original.recipe.setting;
+    for (size_t i = 0; i < sweep->loop_count; i++) {
+        changes += recipe->factors[i] != 0;
+    }
+    return changes;
+}
+
+bool mr_sweep_table_leads(const struct mr_sweep *sweep, const struct mr_sweep_table *table)
+{
+    return table->stage == MR_STAGE_ALONE &&
+           (table == sweep->tables || table[-1].block != table->block);
+}
+
+bool mr_sweep_table_is_one_code(const struct mr_sweep_table *table)
+{
+    bool same = table->count > 1;
+    for (size_t i = 0; i < table->count; i++) {
+        same &= table->rows[i].twin == 0;
+    }
+    return same;
+}

@@ -1,0 +1,120 @@
+/*
+ * The state of one sweep: its plan, loops, compiled variants and tables. target_loop and search
+ * fill it in, in that order, and the reports only read it.
+ */
+#ifndef MR_APP_TOOLS_SWEEP_SWEEP_H
+#define MR_APP_TOOLS_SWEEP_SWEEP_H
+
+#include "app/tools/analysis/analysis.h"
+#include "app/tools/analysis/source.h"
+#include "app/tools/sweep/plan.h"
+#include "app/tools/sweep/trial_parent.h"
+
+struct mr_sweep_loop {
+    char file[PATH_MAX];
+    uint32_t line;
+    char old_pragma[80];                   /* empty if the loop has none */
+    const struct mr_written_loop *written; /* in the original's analysis or in `probed`; or NULL */
+};
+
+/* What a variant is compiled with. Zeroed, it is the file as written. */
+struct mr_recipe {
+    uint32_t block;                /* 0 unless {block} reaches the compiler */
+    uint32_t setting;              /* of the macros: see plan.h */
+    uint8_t factors[MR_MAX_LOOPS]; /* for each loop, one of the plan's */
+};
+
+/* One variant's machine code. */
+struct mr_sweep_code {
+    struct mr_recipe recipe;
+    bool tried;
+    struct mr_compiled compiled;
+    struct mr_analysis analysis;
+    const struct mr_cubin_kernel *kernel;     /* NULL if it could not be built */
+    const struct mr_kernel_analysis *details; /* NULL also if the SASS cannot be read */
+    struct mr_error error;
+    struct mr_sweep_code *next;
+};
+
+struct mr_sweep_row {
+    const struct mr_factor *factor;
+    const struct mr_sweep_code *code;
+    size_t twin; /* the first row with the same machine code, which may be this one */
+    struct mr_variant_outcome outcome; /* of the twin's runs, unless merging is off */
+    const struct mr_source_loop *loop; /* the table's; NULL if it cannot be traced */
+};
+
+enum mr_sweep_stage { MR_STAGE_ALONE, MR_STAGE_TOGETHER, MR_STAGE_CONFIRMATION };
+
+/* Variants at one block size and one setting. The first row has every loop as written. */
+struct mr_sweep_table {
+    enum mr_sweep_stage stage;
+    uint32_t block, setting;
+    const struct mr_sweep_loop *loop; /* the one that the rows vary, or NULL */
+    const struct mr_launch_shape *shape;
+    struct mr_sweep_row rows[MR_MAX_CANDIDATES];
+    size_t count;
+    struct mr_sweep_trial_summary summary; /* its control is a row, or 0 if in another table */
+};
+
+/* Starts zeroed. */
+struct mr_sweep {
+    struct mr_plan plan;
+    struct mr_compiler compiler;
+    const struct mr_launch_replay *replay; /* borrowed; NULL if the launch was typed */
+    bool has_gpu;
+    struct mr_device device; /* a description only */
+    struct mr_error untimed; /* what is missing for times; empty if nothing is */
+
+    struct mr_sweep_loop loops[MR_MAX_LOOPS];
+    size_t loop_count;
+    struct mr_sources probed;                  /* see macro_probe.h */
+    char macro_files[MR_MAX_MACROS][PATH_MAX]; /* that define them; empty where -D has to */
+
+    /* The file as written, with the first setting that compiles. It heads the list of all codes. */
+    struct mr_sweep_code original;
+    struct mr_sweep_table *tables; /* by stage, block size, setting and loop */
+    size_t table_count;
+};
+
+void mr_sweep_destroy(struct mr_sweep *sweep);
+
+/* The code of that recipe, which is listed to be built if it is new; NULL on failure. */
+struct mr_sweep_code *mr_sweep_code_of(struct mr_sweep *sweep, struct mr_recipe recipe,
+                                       struct mr_error *error);
+
+/*
+ * Takes over the text of a loop's file, and gives it with any macro spelled out that hides the
+ * loop's pragma. NULL on failure, and for NULL.
+ */
+char *mr_sweep_loop_expose(const struct mr_sweep_loop *loop, char *text, struct mr_error *error);
+
+/* Everything as written, at a block size. */
+struct mr_recipe mr_sweep_control(const struct mr_sweep *sweep, uint32_t block);
+
+/* How many loops a recipe changes, and one more if it changes the macros. */
+size_t mr_sweep_changes(const struct mr_sweep *sweep, const struct mr_recipe *recipe);
+
+/* Whether the table is the first of its block size, which speaks for the launch. */
+bool mr_sweep_table_leads(const struct mr_sweep *sweep, const struct mr_sweep_table *table);
+
+/* Whether the rows vary something, and all come to the first one's machine code. */
+bool mr_sweep_table_is_one_code(const struct mr_sweep_table *table);
+
+/* Whether it varies more than one loop's pragma. */
+static inline bool mr_sweep_is_wide(const struct mr_sweep *sweep)
+{
+    return sweep->loop_count != 1 || sweep->plan.macro_count > 0;
+}
+
+static inline bool mr_sweep_row_is_timed(const struct mr_sweep_row *row)
+{
+    return row->outcome.measurement.time.samples > 0;
+}
+
+static inline uint32_t mr_sweep_row_copies(const struct mr_sweep_row *row)
+{
+    return row->loop ? row->loop->copies : MR_COPIES_UNKNOWN;
+}
+
+#endif

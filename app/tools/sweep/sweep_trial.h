@@ -1,0 +1,58 @@
+/*
+ * What a sweep asks of one trial, which runs the variants of one block size against each other,
+ * and what comes back. Plain data, shared by trial_parent and trial_child.
+ */
+#ifndef MR_APP_TOOLS_SWEEP_SWEEP_TRIAL_H
+#define MR_APP_TOOLS_SWEEP_SWEEP_TRIAL_H
+
+#include "app/measure/trial.h"
+#include "app/tools/sweep/arguments/arguments.h"
+#include "app/tools/sweep/replay.h"
+#include "app/tools/toolchain/cubin.h"
+#include "app/tools/toolchain/loader.h"
+
+struct mr_sweep_trial {
+    struct mr_device_spec device;
+    const struct mr_loader *loader;
+    struct mr_loader_program programs[MR_MAX_CANDIDATES];
+    const char *symbols[MR_MAX_CANDIDATES][MR_MAX_BUFFERS]; /* each input's, in each program */
+    size_t count;
+    struct mr_launch_shape shape;
+    struct mr_arguments *arguments;
+    const struct mr_launch_replay *replay; /* if not NULL, it stands for the arguments */
+    const struct mr_cubin
+        *cubins[MR_MAX_CANDIDATES]; /* of the programs, for a replay's variables */
+    double tolerance, time_limit_ms;
+    uint32_t seed;
+    bool cold;
+    bool needs_control; /* it ends if the first candidate fails */
+    bool screens;       /* a candidate that is far behind gets only the fewest samples */
+};
+
+struct mr_variant_outcome {
+    bool failed;      /* it could not be compiled, loaded or run to its end */
+    bool checked;     /* `measurement` holds a comparison with the control */
+    double occupancy; /* 0 if unknown */
+    struct mr_measurement measurement;
+    struct mr_error note; /* why it failed, or how its result differs */
+};
+
+/* What holds for a trial as a whole. */
+struct mr_sweep_trial_summary {
+    bool timed;
+    bool in_cache;      /* all the buffers fit in L2, and were left there */
+    size_t control;     /* the first candidate that ran */
+    double noise_floor; /* negative if unknown */
+    size_t warning_count;
+    struct mr_sweep_trial_warning {
+        char kind[24];
+        struct mr_error text;
+    } warnings[7];
+};
+
+struct mr_sweep_trial_result {
+    struct mr_variant_outcome outcomes[MR_MAX_CANDIDATES];
+    struct mr_sweep_trial_summary summary;
+};
+
+#endif

@@ -1,0 +1,13 @@
+/* Chooses the kernel and the loops whose pragmas a sweep varies, and finds its macros. */
+#ifndef MR_APP_TOOLS_SWEEP_TARGET_LOOP_H
+#define MR_APP_TOOLS_SWEEP_TARGET_LOOP_H
+
+#include "app/tools/sweep/sweep.h"
+
+/* From --kernel, --line and the file as written. Where they leave a choice, it fails. */
+bool mr_target_loop_choose(struct mr_sweep *sweep, struct mr_error *error);
+
+/* The loops that the kernel reaches, if one was picked, on standard error. */
+void mr_target_loop_list(const struct mr_sweep *sweep);
+
+#endif

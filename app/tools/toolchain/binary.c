@@ -1,0 +1,335 @@
+#include "app/tools/toolchain/binary.h"
+
+#include <ar.h>
+#include <elf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <lz4.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zstd.h>
+
+#include "app/support/text.h"
+#include "app/tools/toolchain/cubin.h"
+#include "app/tools/toolchain/gpu_arch.h"
+#include "app/tools/toolchain/line_table.h"
+#include "app/tools/toolchain/ptx.h"
+
+/* A section is a row of fat binaries, and each of those a row of images behind headers. */
+#define FATBIN_MAGIC 0xba55ed50U
+enum { FATBIN_HEADER_SIZE = 6, FATBIN_SIZE = 8 };
+enum {
+    IMAGE_KIND = 0,
+    IMAGE_HEADER_SIZE = 4,
+    IMAGE_SIZE = 8,
+    IMAGE_PACKED_SIZE = 16,
+    IMAGE_ARCH = 28,
+    IMAGE_NAME = 32,
+    IMAGE_NAME_SIZE = 36,
+    IMAGE_FLAGS = 40,
+    IMAGE_UNPACKED_SIZE = 56,
+    IMAGE_LEAST_HEADER = 48,
+};
+enum { KIND_PTX = 1, KIND_CUBIN = 2 };
+enum { BY_LZ4 = 0x2000, BY_ZSTD = 0x8000, FOR_ONE_ARCH = 0x100000, FOR_ONE_FAMILY = 0x200000 };
+
+#define MAX_IMAGE_BYTES (1U << 30)
+
+static bool starts(struct mr_bytes bytes, const char *magic)
+{
+    return bytes.size >= strlen(magic) && memcmp(bytes.data, magic, strlen(magic)) == 0;
+}
+
+static bool is_compiled(struct mr_bytes bytes)
+{
+    return starts(bytes, ELFMAG) || starts(bytes, ARMAG) || starts(bytes, "!<thin>\n") ||
+           mr_bytes_number(bytes, 0, 4) == FATBIN_MAGIC;
+}
+
+static bool is_named_ptx(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ".ptx") == 0;
+}
+
+bool mr_binary_is_one(const char *path)
+{
+    char start[SARMAG];
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    size_t size = file ? fread(start, 1, sizeof start, file) : 0;
+    if (file) {
+        fclose(file);
+    }
+    return is_named_ptx(path) || is_compiled((struct mr_bytes){start, size});
+}
+
+static bool add(struct mr_binary *binary, struct mr_binary_image image, const char *suffix,
+                struct mr_error *error)
+{
+    struct mr_binary_image *slot = MR_APPEND(binary->images, binary->count, error);
+    if (slot) {
+        *slot = image;
+        snprintf(slot->arch_name, sizeof slot->arch_name, "sm_%d%s", image.arch % 1000, suffix);
+    }
+    return slot;
+}
+
+static bool add_packed(struct mr_binary *binary, struct mr_bytes header, struct mr_bytes stored,
+                       size_t group, struct mr_error *error)
+{
+    uint64_t kind = mr_bytes_number(header, IMAGE_KIND, 2);
+    uint64_t flags = mr_bytes_number(header, IMAGE_FLAGS, 8);
+    struct mr_binary_image image = {
+        .is_ptx = kind == KIND_PTX,
+        .arch = (int)mr_bytes_number(header, IMAGE_ARCH, 2),
+        .unit = mr_bytes_part(header, mr_bytes_number(header, IMAGE_NAME, 4),
+                              mr_bytes_number(header, IMAGE_NAME_SIZE, 4)),
+        .stored = stored,
+        .size = stored.size,
+        .group = group};
+    if (flags & (BY_LZ4 | BY_ZSTD)) {
+        image.compression = flags & BY_ZSTD ? MR_STORED_ZSTD : MR_STORED_LZ4;
+        image.stored = mr_bytes_part(stored, 0, mr_bytes_number(header, IMAGE_PACKED_SIZE, 4));
+        image.size = mr_bytes_number(header, IMAGE_UNPACKED_SIZE, 8);
+    }
+    const char *suffix = flags & FOR_ONE_ARCH ? "a" : flags & FOR_ONE_FAMILY ? "f" : "";
+    return (kind != KIND_PTX && kind != KIND_CUBIN) || add(binary, image, suffix, error);
+}
+
+static bool add_fatbins(struct mr_binary *binary, struct mr_bytes section, struct mr_error *error)
+{
+    for (size_t at = 0; section.data && at < section.size;) {
+        if (mr_bytes_number(section, at, 4) != FATBIN_MAGIC) {
+            at += 8; /* padding */
+            continue;
+        }
+        size_t skip = mr_bytes_number(section, at + FATBIN_HEADER_SIZE, 2);
+        struct mr_bytes images =
+            mr_bytes_part(section, at + skip, mr_bytes_number(section, at + FATBIN_SIZE, 8));
+        size_t group = binary->count;
+        for (size_t in = 0; in < images.size;) {
+            struct mr_bytes header =
+                mr_bytes_part(images, in, mr_bytes_number(images, in + IMAGE_HEADER_SIZE, 4));
+            struct mr_bytes stored =
+                mr_bytes_part(images, in + header.size, mr_bytes_number(header, IMAGE_SIZE, 8));
+            if (header.size < IMAGE_LEAST_HEADER || !stored.data) {
+                return MR_FAIL(error, "its device code is damaged");
+            }
+            if (!add_packed(binary, header, stored, group, error)) {
+                return false;
+            }
+            in += header.size + stored.size;
+        }
+        at += MR_MAX(skip + images.size, (size_t)8);
+    }
+    return true;
+}
+
+static bool add_object(struct mr_binary *binary, struct mr_bytes bytes, struct mr_error *error)
+{
+    if (!starts(bytes, ELFMAG)) {
+        return mr_bytes_number(bytes, 0, 4) != FATBIN_MAGIC || add_fatbins(binary, bytes, error);
+    }
+    if (mr_bytes_number(bytes, offsetof(Elf64_Ehdr, e_machine), 2) == EM_CUDA) {
+        struct mr_binary_image image = {.arch = mr_cubin_arch(bytes.data, bytes.size),
+                                        .stored = bytes,
+                                        .size = bytes.size,
+                                        .group = binary->count};
+        return add(binary, image, "", error);
+    }
+    /* Relocatable code stays in a program beside what the device linker made of it. */
+    struct mr_bytes linked = mr_elf_section(bytes, ".nv_fatbin", "");
+    return add_fatbins(binary, linked.data ? linked : mr_elf_section(bytes, "__nv_relfatbin", ""),
+                       error);
+}
+
+static bool add_archive(struct mr_binary *binary, struct mr_error *error)
+{
+    bool ok = true;
+    for (size_t at = SARMAG; ok && at + sizeof(struct ar_hdr) <= binary->file.size;) {
+        char digits[sizeof((struct ar_hdr){0}).ar_size + 1] = "";
+        memcpy(digits, binary->file.data + at + offsetof(struct ar_hdr, ar_size),
+               sizeof digits - 1);
+        at += sizeof(struct ar_hdr);
+        struct mr_bytes member = mr_bytes_part(binary->file, at, strtoull(digits, NULL, 10));
+        ok = member.data ? add_object(binary, member, error)
+                         : MR_FAIL(error, "the archive is cut short");
+        at += member.size + member.size % 2;
+    }
+    return ok;
+}
+
+static bool add_ptx(struct mr_binary *binary, struct mr_error *error)
+{
+    char suffix[2] = "";
+    struct mr_binary_image image = {.is_ptx = true,
+                                    .arch = mr_ptx_target(binary->file, suffix),
+                                    .stored = binary->file,
+                                    .size = binary->file.size};
+    return image.arch ? add(binary, image, suffix, error)
+                      : MR_FAIL(error, "it is no PTX, since it has no .target line");
+}
+
+static bool map_file(struct mr_binary *binary, const char *path, struct mr_error *error)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    off_t size = file < 0 ? -1 : lseek(file, 0, SEEK_END);
+    void *data = size > 0 ? mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
+    if (data == MAP_FAILED) {
+        mr_error_set(error, "%s", size == 0 ? "the file is empty" : strerror(errno));
+    } else {
+        binary->file = (struct mr_bytes){data, (size_t)size};
+    }
+    if (file >= 0) {
+        close(file);
+    }
+    return data != MAP_FAILED;
+}
+
+bool mr_binary_open(struct mr_binary *binary, const char *path, struct mr_error *error)
+{
+    *binary = (struct mr_binary){0};
+    bool ok = map_file(binary, path, error);
+    if (ok && starts(binary->file, "!<thin>\n")) {
+        ok = MR_FAIL(error, "a thin archive only names its objects: give one of those");
+    } else if (ok && starts(binary->file, ARMAG)) {
+        ok = add_archive(binary, error);
+    } else if (ok) {
+        ok = is_named_ptx(path) ? add_ptx(binary, error) : add_object(binary, binary->file, error);
+    }
+    ok = ok && (binary->count > 0 ||
+                MR_FAIL(error, "it holds no cubin and no PTX; its kernels may be in a library that "
+                               "it loads, or be compiled when it runs"));
+    return ok || MR_FAIL(error, "%.200s: %s", path, error->message);
+}
+
+void mr_binary_close(struct mr_binary *binary)
+{
+    if (binary->file.data) {
+        munmap((void *)binary->file.data, binary->file.size);
+    }
+    free(binary->images);
+    *binary = (struct mr_binary){0};
+}
+
+static int distance(const struct mr_binary_image *image, int card)
+{
+    if (card == 0) {
+        return mr_gpu_arch_distance(image->arch, MR_DEFAULT_ARCH) +
+               (image->is_ptx ? 2 * MR_ARCH_FAR : 0);
+    }
+    if (!image->is_ptx) {
+        return mr_gpu_arch_distance(image->arch, card);
+    }
+    bool is_portable = !strpbrk(image->arch_name, "af");
+    bool runs = is_portable ? image->arch <= card : mr_gpu_arch_runs_on(image->arch, card);
+    return abs(image->arch - card) + (runs ? MR_ARCH_FAR / 2 : 2 * MR_ARCH_FAR);
+}
+
+const struct mr_binary_image *mr_binary_choose(const struct mr_binary *binary,
+                                               const struct mr_binary_image *image, int card)
+{
+    const struct mr_binary_image *best = &binary->images[image->group];
+    for (const struct mr_binary_image *other = best;
+         other < binary->images + binary->count && other->group == image->group; other++) {
+        best = distance(other, card) < distance(best, card) ? other : best;
+    }
+    return best;
+}
+
+/* With a zero byte after it, for the caller to free; or NULL. */
+static char *unpack(const struct mr_binary_image *image, struct mr_error *error)
+{
+    struct mr_bytes stored = image->stored;
+    if (image->size > MAX_IMAGE_BYTES || stored.size > MAX_IMAGE_BYTES || !stored.data) {
+        mr_error_set(error, "its code for %s is damaged, or larger than 1 GiB", image->arch_name);
+        return NULL;
+    }
+    char *data = mr_allocate(image->size + 1, 1, error);
+    size_t size = image->size;
+    if (data && image->compression == MR_STORED_ZSTD) {
+        size = ZSTD_decompress(data, size, stored.data, stored.size);
+    } else if (data && image->compression == MR_STORED_LZ4) {
+        size = (size_t)LZ4_decompress_safe(stored.data, data, (int)stored.size, (int)size);
+    } else if (data) {
+        memcpy(data, stored.data, size);
+    }
+    if (size != image->size) {
+        mr_error_set(error, "its compressed code for %s is damaged", image->arch_name);
+        free(data);
+        return NULL;
+    }
+    return data;
+}
+
+bool mr_binary_mentions(const struct mr_binary_image *image, const char *text, size_t length)
+{
+    struct mr_error ignored;
+    bool is_plain = image->compression == MR_STORED_PLAIN;
+    char *copy = is_plain ? NULL : unpack(image, &ignored);
+    struct mr_bytes bytes = is_plain ? image->stored : (struct mr_bytes){copy, image->size};
+    bytes = image->is_ptx ? bytes : mr_elf_section(bytes, ".strtab", "");
+    /* Loading says what is wrong with an image that cannot be read. */
+    bool mentions = !bytes.data || memmem(bytes.data, bytes.size, text, length);
+    free(copy);
+    return mentions;
+}
+
+bool mr_binary_load(struct mr_compiled *compiled, const struct mr_binary_image *image, int card,
+                    struct mr_error *error)
+{
+    *compiled = (struct mr_compiled){.is_prebuilt = true};
+    char *data = unpack(image, error);
+    if (!image->is_ptx) {
+        compiled->cubin = data;
+        compiled->cubin_size = image->size;
+    } else if (data) {
+        char arch[16];
+        snprintf(arch, sizeof arch, "sm_%d", card);
+        compiled->ptx = data;
+        bool is_newer = card > image->arch && !strpbrk(image->arch_name, "af");
+        if (!mr_compile_ptx(compiled, is_newer ? arch : image->arch_name, error)) {
+            return false;
+        }
+    }
+    if (data) {
+        struct mr_bytes cubin = {compiled->cubin, compiled->cubin_size};
+        compiled->aliases.source = mr_line_table_find_unit(cubin, image->unit);
+    }
+    return data;
+}
+
+const struct mr_binary_image *mr_binary_find_kernel(struct mr_compiled *compiled,
+                                                    const struct mr_binary *binary,
+                                                    const char *symbol, int card,
+                                                    struct mr_error *error)
+{
+    *compiled = (struct mr_compiled){0};
+    for (const struct mr_binary_image *image = binary->images;
+         image < binary->images + binary->count; image++) {
+        if (mr_binary_choose(binary, image, card) != image ||
+            !mr_binary_mentions(image, symbol, strlen(symbol))) {
+            continue;
+        }
+        struct mr_cubin cubin = {0};
+        bool ok = mr_binary_load(compiled, image, card, error) &&
+                  mr_cubin_read(&cubin, compiled->cubin, compiled->cubin_size, error);
+        bool found = ok && mr_cubin_find(&cubin, symbol, error);
+        mr_cubin_destroy(&cubin);
+        if (found) {
+            compiled->symbol = strdup(symbol);
+            return compiled->symbol || MR_FAIL(error, "out of memory") ? image : NULL;
+        }
+        if (!ok) {
+            return NULL;
+        }
+        mr_compiled_destroy(compiled);
+    }
+    mr_error_set(error, "it has no kernel '%.300s'", symbol);
+    return NULL;
+}

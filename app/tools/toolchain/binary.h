@@ -1,0 +1,64 @@
+/*
+ * The device code in a file that is compiled already: an executable, shared library, object or
+ * archive, or a .fatbin, .cubin or .ptx. The file is only read, never run. Any thread may call
+ * these.
+ */
+#ifndef MR_APP_TOOLS_TOOLCHAIN_BINARY_H
+#define MR_APP_TOOLS_TOOLCHAIN_BINARY_H
+
+#include "app/tools/toolchain/compile.h"
+#include "app/tools/toolchain/elf.h"
+
+/* The code of one compiled file for one architecture. It points into the binary. */
+struct mr_binary_image {
+    bool is_ptx;
+    int arch;             /* such as 90 */
+    char arch_name[16];   /* such as "sm_90a" */
+    struct mr_bytes unit; /* the source as nvcc was given it; empty without -lineinfo */
+    struct mr_bytes stored;
+    enum { MR_STORED_PLAIN, MR_STORED_LZ4, MR_STORED_ZSTD } compression;
+    size_t size;  /* once it is unpacked */
+    size_t group; /* equal for the images of one source */
+};
+
+struct mr_binary {
+    struct mr_bytes file;
+    struct mr_binary_image *images;
+    size_t count;
+};
+
+/* Whether the file is of one of those kinds, and so is no source. */
+bool mr_binary_is_one(const char *path);
+
+/* It fails if there is no device code. Close it either way. */
+bool mr_binary_open(struct mr_binary *binary, const char *path, struct mr_error *error);
+void mr_binary_close(struct mr_binary *binary);
+
+/*
+ * The image that suits a card such as 90 best, among those of the same source as `image`: a cubin
+ * that runs on it, else PTX that does, else the nearest cubin. For 0, no card, cubins come first.
+ */
+const struct mr_binary_image *mr_binary_choose(const struct mr_binary *binary,
+                                               const struct mr_binary_image *image, int card);
+
+/*
+ * Gives the image as if it had just been compiled. PTX goes through ptxas, for `card` if that is
+ * newer than its own architecture. `aliases.source` is the absolute path of the .cu file, if line
+ * information names it and it is still there; else NULL. Destroy `compiled` either way.
+ */
+bool mr_binary_load(struct mr_compiled *compiled, const struct mr_binary_image *image, int card,
+                    struct mr_error *error);
+
+/* Whether the unpacked image holds that text, such as a kernel's name. Quicker than loading it. */
+bool mr_binary_mentions(const struct mr_binary_image *image, const char *text, size_t length);
+
+/*
+ * Loads the best image for the card that has a kernel with that mangled name, and sets `symbol`.
+ * NULL on failure. Destroy `compiled` either way.
+ */
+const struct mr_binary_image *mr_binary_find_kernel(struct mr_compiled *compiled,
+                                                    const struct mr_binary *binary,
+                                                    const char *symbol, int card,
+                                                    struct mr_error *error);
+
+#endif

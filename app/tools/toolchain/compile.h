@@ -1,0 +1,58 @@
+/* CUDA source to a cubin, by nvcc or NVRTC. It needs no GPU, and several threads may compile. */
+#ifndef MR_APP_TOOLS_TOOLCHAIN_COMPILE_H
+#define MR_APP_TOOLS_TOOLCHAIN_COMPILE_H
+
+#include "app/tools/toolchain/compiler.h"
+#include "app/tools/toolchain/path_aliases.h"
+
+/*
+ * A source file as UTF-8, with a newline for each lone CR, so that its lines count as the
+ * preprocessor's do. For the caller to free; or NULL, with an error that names the file.
+ */
+char *mr_compile_read_source(const char *path, struct mr_error *error);
+
+/*
+ * A text that is compiled in place of a file: the main one or a header. Nothing on disk changes. It
+ * must keep the file's line numbers, since loops are still looked up in the original.
+ */
+struct mr_replacement {
+    const char *path, *text;
+};
+
+struct mr_compile_input {
+    const char *path; /* the main file; with `text`, only its name in messages */
+    const char *text; /* NULL, or the source of a file that is not on disk */
+
+    const struct mr_replacement *replacements; /* each of another file */
+    size_t replacement_count;
+};
+
+struct mr_compiled {
+    char *cubin;
+    size_t cubin_size;
+    char *ptx;
+    char *log; /* warnings, errors and ptxas's resources, with the user's paths and lines */
+    char *preprocessed; /* the device's source with its macros expanded; only nvcc gives it */
+    char *symbol;       /* the instance that a --kernel 'name<args>' stands for; otherwise NULL */
+    char *text;         /* a copy of the input's, or NULL */
+    struct mr_path_aliases aliases; /* of the files that the PTX and the cubin name */
+    double elapsed_ms;
+    bool rejected;    /* the compiler ran and refused the source: `log` says why */
+    bool altered;     /* a file was replaced */
+    bool is_prebuilt; /* it was read from a binary, whose sources may have changed since */
+    bool is_built_in; /* it was read from this program, so its sources are the embedded ones */
+};
+
+/* Instantiates the options' --kernel if it has arguments. Destroy the result either way. */
+bool mr_compile(struct mr_compiled *compiled, const struct mr_compiler *compiler,
+                const struct mr_compile_input *input, struct mr_error *error);
+
+/* Makes the cubin and the log from `ptx`, by ptxas, for an architecture such as "sm_90". */
+bool mr_compile_ptx(struct mr_compiled *compiled, const char *arch, struct mr_error *error);
+
+void mr_compiled_destroy(struct mr_compiled *compiled);
+
+/* Prints the log on standard error, without ptxas's resources. */
+void mr_compiled_say(const struct mr_compiled *compiled);
+
+#endif

@@ -1,0 +1,383 @@
+#include "app/tools/toolchain/cubin.h"
+
+#include <dlfcn.h>
+#include <elf.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/support/text.h"
+#include "app/tools/toolchain/elf.h"
+#include "kernels/portable.h"
+#include "kernels/shared_library.h"
+
+#define IS_KERNEL 0x10         /* in a symbol's st_other */
+#define CUDA_OBJECT STT_LOPROC /* a variable's type in relocatable code */
+#define OLD_FLAG_FOR_ONE_ARCH 0x800
+#define MAX_PARAMETERS 32768
+#define STATIC_PREFIX "__nv_static_"
+
+/* A record of .nv.info is a format, an attribute, a size and, in one format, that many bytes. */
+enum { FORMAT_SIZED = 4 };
+enum {
+    MOST_THREADS = 0x05,
+    EXACT_THREADS = 0x10,
+    FRAME_SIZE = 0x11,
+    PARAMETER = 0x17,
+    REGISTERS = 0x2f,
+    LARGE_PARAMETER = 0x45,
+    BARRIERS = 0x4c,
+    ANNOTATIONS = 0x55,
+};
+enum { ANNOTATION_SPILL = 1 };
+
+static char *(*demangle)(const char *symbol, char *buffer, size_t *size, int *status);
+
+static void load_demangler(void)
+{
+    void *library = dlopen("libstdc++.so.6", RTLD_NOW);
+    if (library) {
+        mr_library_bind(library, "__cxa_demangle", &demangle);
+    }
+}
+
+/* Relocatable code puts __nv_static_N_, N characters and a _ before what is private to a file. */
+static const char *without_file_prefix(const char *symbol)
+{
+    if (!mr_text_starts(symbol, STATIC_PREFIX)) {
+        return symbol;
+    }
+    char *end = NULL;
+    size_t length = strtoul(symbol + strlen(STATIC_PREFIX), &end, 10);
+    return length < strlen(end) && length + 2 < strlen(end) ? end + length + 2 : symbol;
+}
+
+/* As the source spells it, for the caller to free; NULL if memory is short. */
+static char *source_name(const char *symbol)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_demangler);
+    symbol = without_file_prefix(symbol);
+    int status = 0;
+    bool mangled = demangle && mr_text_starts(symbol, "_Z");
+    char *full = mangled ? demangle(symbol, NULL, NULL, &status) : NULL;
+    const char *start = full ? full + (mr_text_starts(full, "void ") ? 5 : 0) : symbol;
+    /* The compiler wraps what is private to a file in a namespace of its own. */
+    if (mr_text_starts(start, "_INTERNAL_") && strstr(start, "::")) {
+        start = strstr(start, "::") + 2;
+    }
+    char *name = strdup(start);
+    free(full);
+    if (name) {
+        mr_text_remove(name, "(anonymous namespace)::");
+    }
+    return name;
+}
+
+bool mr_cubin_name_kernel(struct mr_cubin_kernel *kernel, const char *symbol)
+{
+    kernel->symbol = strdup(symbol);
+    kernel->signature = source_name(symbol);
+    if (!kernel->symbol || !kernel->signature) {
+        return false;
+    }
+    size_t length = strlen(kernel->signature);
+    int depth = 0;
+    while (length > 0 && (depth > 0 || kernel->signature[length - 1] == ')')) {
+        char last = kernel->signature[--length];
+        depth += (last == ')') - (last == '(');
+    }
+    kernel->name = strndup(kernel->signature, length);
+    return kernel->name;
+}
+
+static bool read_parameter(struct mr_cubin_kernel *kernel, struct mr_bytes value, bool large,
+                           struct mr_error *error)
+{
+    size_t ordinal = mr_bytes_number(value, 4, 2) % MAX_PARAMETERS;
+    uint32_t word = (uint32_t)mr_bytes_number(value, 8, 4);
+    while (kernel->parameter_count <= ordinal) {
+        if (!MR_APPEND(kernel->parameter_bytes, kernel->parameter_count, error)) {
+            return false;
+        }
+    }
+    kernel->parameter_bytes[ordinal] = large ? word & 0xffff : word >> 18;
+    return true;
+}
+
+static bool read_spills(struct mr_cubin_kernel *kernel, struct mr_bytes value,
+                        struct mr_error *error)
+{
+    for (size_t at = 0; mr_bytes_number(value, at, 4) == ANNOTATION_SPILL; at += 8) {
+        uint32_t *address = MR_APPEND(kernel->spills, kernel->spill_count, error);
+        if (!address) {
+            return false;
+        }
+        *address = (uint32_t)mr_bytes_number(value, at + 4, 4);
+    }
+    return true;
+}
+
+static bool read_attributes(struct mr_cubin_kernel *kernel, struct mr_bytes info,
+                            struct mr_error *error)
+{
+    bool ok = true;
+    for (size_t at = 0; ok && at < info.size;) {
+        bool sized = mr_bytes_number(info, at, 1) == FORMAT_SIZED;
+        uint64_t attribute = mr_bytes_number(info, at + 1, 1);
+        size_t size = sized ? mr_bytes_number(info, at + 2, 2) : 0;
+        struct mr_bytes value = mr_bytes_part(info, at + 4, size);
+        bool is_ours = mr_bytes_number(value, 0, 4) == kernel->symbol_index;
+        if (attribute == REGISTERS && is_ours) {
+            kernel->registers = (int)mr_bytes_number(value, 4, 2);
+        } else if (attribute == FRAME_SIZE && is_ours) {
+            kernel->stack_bytes = (uint32_t)mr_bytes_number(value, 4, 4);
+        } else if (attribute == PARAMETER || attribute == LARGE_PARAMETER) {
+            ok = read_parameter(kernel, value, attribute == LARGE_PARAMETER, error);
+        } else if (attribute == MOST_THREADS || attribute == EXACT_THREADS) {
+            kernel->most_threads =
+                (uint32_t)(mr_bytes_number(value, 0, 4) * mr_bytes_number(value, 4, 4) *
+                           mr_bytes_number(value, 8, 4));
+        } else if (attribute == BARRIERS) {
+            kernel->barriers = (uint32_t)mr_bytes_number(info, at + 2, 1);
+        } else if (attribute == ANNOTATIONS) {
+            ok = read_spills(kernel, value, error);
+        }
+        at += 4 + size;
+    }
+    return ok;
+}
+
+/* FNV-1a. */
+static uint64_t mix_in(uint64_t hash, struct mr_bytes bytes)
+{
+    for (size_t i = 0; bytes.data && i < bytes.size; i++) {
+        hash = (hash ^ (unsigned char)bytes.data[i]) * 0x100000001b3U;
+    }
+    return hash;
+}
+
+int mr_cubin_arch(const char *image, size_t size)
+{
+    struct mr_bytes bytes = {image, size};
+    size_t arch_byte = mr_bytes_number(bytes, EI_ABIVERSION, 1) >= 8; /* of the header's flags */
+    return (int)mr_bytes_number(bytes, offsetof(Elf64_Ehdr, e_flags) + arch_byte, 1);
+}
+
+/* Newer cubins note ptxas's options. Those of CUDA 12 up to sm_90 have only a flag for the "a". */
+const char *mr_cubin_arch_suffix(const struct mr_cubin *cubin)
+{
+    static const char *const suffixes[] = {"a", "f"};
+    for (size_t i = 0; i < MR_COUNT(suffixes); i++) {
+        char note[32];
+        snprintf(note, sizeof note, "-arch sm_%d%s", cubin->arch, suffixes[i]);
+        if (memmem(cubin->image, cubin->size, note, strlen(note))) {
+            return suffixes[i];
+        }
+    }
+    struct mr_bytes bytes = {cubin->image, cubin->size};
+    bool is_old = mr_bytes_number(bytes, EI_ABIVERSION, 1) < 8;
+    return is_old && (mr_bytes_number(bytes, offsetof(Elf64_Ehdr, e_flags), 4) &
+                      OLD_FLAG_FOR_ONE_ARCH)
+               ? "a"
+               : "";
+}
+
+/* From sm_90 on, the section of linked code includes what the driver reserves. */
+static size_t shared_bytes(struct mr_bytes image, const char *symbol)
+{
+    size_t bytes = mr_elf_section(image, ".nv.shared.", symbol).size;
+    bool includes = mr_cubin_arch(image.data, image.size) >= 90 &&
+                    bytes >= MR_RESERVED_SHARED_BYTES &&
+                    mr_bytes_number(image, offsetof(Elf64_Ehdr, e_type), 2) == ET_EXEC;
+    return bytes - (includes ? MR_RESERVED_SHARED_BYTES : 0);
+}
+
+static bool read_kernel(struct mr_cubin_kernel *kernel, struct mr_bytes image, const char *symbol,
+                        struct mr_error *error)
+{
+    struct mr_bytes code = mr_elf_section(image, ".text.", symbol);
+    kernel->code_bytes = code.size;
+    kernel->shared_bytes = shared_bytes(image, symbol);
+    /* Bank 2 holds the constants that did not fit in the instructions. */
+    kernel->hash =
+        mix_in(mix_in(0xcbf29ce484222325U, code), mr_elf_section(image, ".nv.constant2.", symbol));
+    return (mr_cubin_name_kernel(kernel, symbol) || MR_FAIL(error, "out of memory")) &&
+           read_attributes(kernel, mr_elf_section(image, ".nv.info", ""), error) &&
+           read_attributes(kernel, mr_elf_section(image, ".nv.info.", symbol), error);
+}
+
+static bool add_kernel(struct mr_cubin *cubin, const char *symbol, uint32_t index,
+                       struct mr_error *error)
+{
+    struct mr_cubin_kernel *kernel = MR_APPEND(cubin->kernels, cubin->kernel_count, error);
+    if (kernel) {
+        kernel->symbol_index = index;
+    }
+    return kernel &&
+           read_kernel(kernel, (struct mr_bytes){cubin->image, cubin->size}, symbol, error);
+}
+
+/* It leaves out the compiler's own: strings, and the math library's tables. */
+static bool add_variable(struct mr_cubin *cubin, const char *symbol, size_t bytes,
+                         struct mr_error *error)
+{
+    if (strchr("$.", *symbol) || mr_text_starts(symbol, "__cudart_")) {
+        return true;
+    }
+    struct mr_cubin_variable *variable = MR_APPEND(cubin->variables, cubin->variable_count, error);
+    if (variable) {
+        *variable = (struct mr_cubin_variable){symbol, source_name(symbol), bytes};
+    }
+    return variable && (variable->name || MR_FAIL(error, "out of memory"));
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strverscmp(((const struct mr_cubin_kernel *)a)->signature,
+                      ((const struct mr_cubin_kernel *)b)->signature);
+}
+
+bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struct mr_error *error)
+{
+    struct mr_bytes bytes = {image, size};
+    struct mr_bytes symbols = mr_elf_section(bytes, ".symtab", "");
+    struct mr_bytes names = mr_elf_section(bytes, ".strtab", "");
+    struct mr_bytes ptx = mr_elf_section(bytes, ".nv_debug_ptx_txt", "");
+    *cubin = (struct mr_cubin){.image = image, .size = size, .ptx = ptx.data, .ptx_size = ptx.size};
+    if (!symbols.data) {
+        return MR_FAIL(error, "this is not a cubin");
+    }
+    cubin->arch = mr_cubin_arch(image, size);
+    for (uint32_t i = 0; i < symbols.size / sizeof(Elf64_Sym); i++) {
+        Elf64_Sym symbol;
+        memcpy(&symbol, symbols.data + i * sizeof symbol, sizeof symbol);
+        const char *name = mr_bytes_string(names, symbol.st_name);
+        int type = symbol.st_shndx == SHN_UNDEF ? STT_NOTYPE : ELF64_ST_TYPE(symbol.st_info);
+        bool is_kernel = type == STT_FUNC && (symbol.st_other & IS_KERNEL);
+        bool is_variable = type == STT_OBJECT || type == CUDA_OBJECT;
+        if ((is_kernel && !add_kernel(cubin, name, i, error)) ||
+            (is_variable && !add_variable(cubin, name, symbol.st_size, error))) {
+            return false;
+        }
+    }
+    if (cubin->kernels) {
+        qsort(cubin->kernels, cubin->kernel_count, sizeof *cubin->kernels, by_name);
+    }
+    return true;
+}
+
+void mr_cubin_destroy(struct mr_cubin *cubin)
+{
+    for (size_t i = 0; i < cubin->kernel_count; i++) {
+        struct mr_cubin_kernel *kernel = &cubin->kernels[i];
+        free(kernel->symbol);
+        free(kernel->name);
+        free(kernel->signature);
+        free(kernel->parameter_bytes);
+        free(kernel->spills);
+    }
+    for (size_t i = 0; i < cubin->variable_count; i++) {
+        free(cubin->variables[i].name);
+    }
+    free(cubin->kernels);
+    free(cubin->variables);
+    *cubin = (struct mr_cubin){0};
+}
+
+/* Whether `name` is all of `full`, or all of it before its template's arguments. */
+static bool spells(const char *full, const char *name)
+{
+    for (;; full++, name++) {
+        full += strspn(full, " ");
+        name += strspn(name, " ");
+        if (!*name || *full != *name) {
+            return !*name && (!*full || *full == '<');
+        }
+    }
+}
+
+bool mr_cubin_kernel_matches(const struct mr_cubin_kernel *kernel, const char *name)
+{
+    bool matches =
+        strcmp(kernel->symbol, name) == 0 || (strchr(name, '(') && spells(kernel->signature, name));
+    const char *end = kernel->name + strcspn(kernel->name, "<");
+    for (const char *part = kernel->name; !matches && part < end; part++) {
+        matches = (part == kernel->name || part[-1] == ':') && spells(part, name);
+    }
+    return matches;
+}
+
+const char *mr_cubin_kernel_label(const struct mr_cubin *cubin,
+                                  const struct mr_cubin_kernel *kernel)
+{
+    for (size_t i = 0; i < cubin->kernel_count; i++) {
+        if (&cubin->kernels[i] != kernel && strcmp(cubin->kernels[i].name, kernel->name) == 0) {
+            return kernel->signature;
+        }
+    }
+    return kernel->name;
+}
+
+/* Adds to a list at the end of a message. False once that is full. */
+static bool offer(struct mr_error *error, size_t *listed, const char *name)
+{
+    bool full = strlen(error->message) > sizeof error->message - 160;
+    mr_error_set(error, "%s%s %.100s", error->message, (*listed)++ ? "," : "",
+                 full ? "and more" : name);
+    return !full;
+}
+
+const struct mr_cubin_kernel *mr_cubin_find(const struct mr_cubin *cubin, const char *name,
+                                            struct mr_error *error)
+{
+    const struct mr_cubin_kernel *found = NULL;
+    size_t matches = 0;
+    for (size_t i = 0; i < cubin->kernel_count; i++) {
+        if (!name || mr_cubin_kernel_matches(&cubin->kernels[i], name)) {
+            found = &cubin->kernels[i];
+            matches++;
+        }
+    }
+    if (matches == 1) {
+        return found;
+    }
+    if (cubin->kernel_count == 0) {
+        mr_error_set(error, "the file has no kernel: no __global__ function, or only templates, "
+                            "which --kernel 'name<args>' instantiates");
+        return NULL;
+    }
+    if (matches == 0) {
+        mr_error_set(error, "there is no kernel '%.80s'; the file has", name);
+    } else {
+        mr_error_set(error, "choose one kernel with --kernel:");
+    }
+    for (size_t i = 0, listed = 0; i < cubin->kernel_count; i++) {
+        const struct mr_cubin_kernel *kernel = &cubin->kernels[i];
+        if ((matches == 0 || !name || mr_cubin_kernel_matches(kernel, name)) &&
+            !offer(error, &listed, mr_cubin_kernel_label(cubin, kernel))) {
+            break;
+        }
+    }
+    return NULL;
+}
+
+const struct mr_cubin_variable *mr_cubin_find_variable(const struct mr_cubin *cubin,
+                                                       const char *name, struct mr_error *error)
+{
+    for (size_t i = 0; i < cubin->variable_count; i++) {
+        const struct mr_cubin_variable *variable = &cubin->variables[i];
+        if (strcmp(variable->name, name) == 0 || strcmp(variable->symbol, name) == 0) {
+            return variable;
+        }
+    }
+    mr_error_set(error, "there is no __constant__ or __device__ data '%.80s'; the file has%s", name,
+                 cubin->variable_count > 0 ? "" : " none");
+    for (size_t i = 0, listed = 0; i < cubin->variable_count; i++) {
+        if (!offer(error, &listed, cubin->variables[i].name)) {
+            break;
+        }
+    }
+    return NULL;
+}

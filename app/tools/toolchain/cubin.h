@@ -1,0 +1,83 @@
+/* The kernels and data of a cubin, read from its ELF tables: no nvdisasm is needed. */
+#ifndef MR_APP_TOOLS_TOOLCHAIN_CUBIN_H
+#define MR_APP_TOOLS_TOOLCHAIN_CUBIN_H
+
+#include <stdint.h>
+
+#include "kernels/error.h"
+
+/* Of each block's shared memory, from sm_80 on. */
+#define MR_RESERVED_SHARED_BYTES 1024
+
+struct mr_cubin_kernel {
+    char *symbol;    /* as the driver knows it */
+    char *name;      /* such as "reduce<float, 256>" */
+    char *signature; /* with its parameters' types; for extern "C", only the name */
+    uint32_t symbol_index;
+    int registers;
+    uint32_t stack_bytes;
+    size_t shared_bytes;   /* static, without what the driver reserves */
+    uint32_t most_threads; /* by __launch_bounds__, or 0 */
+    uint32_t barriers;
+    size_t code_bytes;
+    uint64_t hash; /* of the machine code: equal hashes are the same machine code */
+    uint32_t *parameter_bytes;
+    size_t parameter_count;
+    uint32_t *spills; /* the addresses of the instructions that spill and refill */
+    size_t spill_count;
+};
+
+/* A __constant__ or __device__ variable. */
+struct mr_cubin_variable {
+    const char *symbol; /* as the driver knows it, which can change from compile to compile */
+    char *name;         /* such as "tables::weights" */
+    size_t bytes;
+};
+
+/* It points into the image, which must outlive it. */
+struct mr_cubin {
+    const char *image;
+    size_t size;
+    int arch;                        /* such as 90 */
+    struct mr_cubin_kernel *kernels; /* sorted by name */
+    size_t kernel_count;
+    struct mr_cubin_variable *variables;
+    size_t variable_count;
+    const char *ptx; /* that -lineinfo keeps, with zero bytes for line ends; or NULL */
+    size_t ptx_size;
+};
+
+int mr_cubin_arch(const char *image, size_t size);
+
+/* "a" for code such as sm_90a's, "f" for a family's, or "". */
+const char *mr_cubin_arch_suffix(const struct mr_cubin *cubin);
+
+/* Destroy it either way. */
+bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struct mr_error *error);
+void mr_cubin_destroy(struct mr_cubin *cubin);
+
+/* Sets `symbol`, `name` and `signature`, which the caller frees. False if memory is short. */
+bool mr_cubin_name_kernel(struct mr_cubin_kernel *kernel, const char *symbol);
+
+/* By symbol, signature or name, whatever the spaces; a name may lack namespaces and <...>. */
+bool mr_cubin_kernel_matches(const struct mr_cubin_kernel *kernel, const char *name);
+
+/* What to offer for --kernel: its name, or its signature if it is overloaded. */
+const char *mr_cubin_kernel_label(const struct mr_cubin *cubin,
+                                  const struct mr_cubin_kernel *kernel);
+
+/* The one kernel that matches, or for NULL the only one. The error lists the candidates. */
+const struct mr_cubin_kernel *mr_cubin_find(const struct mr_cubin *cubin, const char *name,
+                                            struct mr_error *error);
+
+/* By name or by symbol. The error lists those that there are. */
+const struct mr_cubin_variable *mr_cubin_find_variable(const struct mr_cubin *cubin,
+                                                       const char *name, struct mr_error *error);
+
+static inline bool mr_cubin_same_code(const struct mr_cubin_kernel *a,
+                                      const struct mr_cubin_kernel *b)
+{
+    return a->hash == b->hash && a->code_bytes == b->code_bytes;
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* The grid, block and dynamic shared memory of a kernel launch. */
+#ifndef MR_APP_TOOLS_TOOLCHAIN_LAUNCH_SHAPE_H
+#define MR_APP_TOOLS_TOOLCHAIN_LAUNCH_SHAPE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct mr_extent {
+    uint32_t x, y, z;
+};
+
+struct mr_launch_shape {
+    struct mr_extent grid, block;
+    size_t shared_bytes; /* dynamic */
+
+    /* What only a saved launch has. Zeros are the defaults. */
+    struct mr_extent cluster;
+    bool cooperative;
+    uint32_t carveout; /* the preferred percentage of shared memory, plus one */
+};
+
+#endif

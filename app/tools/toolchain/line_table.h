@@ -1,0 +1,33 @@
+/* The source files that a cubin's line information names, as they were when it was compiled. */
+#ifndef MR_APP_TOOLS_TOOLCHAIN_LINE_TABLE_H
+#define MR_APP_TOOLS_TOOLCHAIN_LINE_TABLE_H
+
+#include <limits.h>
+
+#include "app/tools/toolchain/elf.h"
+
+struct mr_line_table_file {
+    char listed[PATH_MAX]; /* as nvdisasm spells it */
+    char path[PATH_MAX];
+    uint64_t bytes; /* 0 if the compiler did not say */
+};
+
+/* A place in the walk over the files. Start it zeroed, but for `cubin`. */
+struct mr_line_table {
+    struct mr_bytes cubin;
+    size_t next_unit, folders, next_file;
+};
+
+/* False after the last, and at once without -lineinfo. A file may come more than once. */
+bool mr_line_table_next(struct mr_line_table *table, struct mr_line_table_file *file);
+
+/* Whether the file is there with another size, so that its lines no longer fit the code. */
+bool mr_line_table_is_stale(const struct mr_line_table_file *file);
+
+/*
+ * The absolute path of the file that was compiled, for the caller to free; or NULL if it is not
+ * found. `unit` is its name as nvcc was given it, or empty.
+ */
+char *mr_line_table_find_unit(struct mr_bytes cubin, struct mr_bytes unit);
+
+#endif

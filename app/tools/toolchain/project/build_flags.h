@@ -1,0 +1,37 @@
+/*
+ * Turns the flags of a real build into our compile options: those typed after --, and those that
+ * compile_commands.json has for the source. Architectures become one --arch. What concerns only
+ * outputs, linking or warnings is set aside, and named. Every other flag becomes one word with one
+ * value, such as -DA=1 or -Xcompiler=-fPIC.
+ */
+#ifndef MR_APP_TOOLS_TOOLCHAIN_PROJECT_BUILD_FLAGS_H
+#define MR_APP_TOOLS_TOOLCHAIN_PROJECT_BUILD_FLAGS_H
+
+#include <glib.h>
+
+#include "app/tools/toolchain/compile_options.h"
+#include "kernels/error.h"
+
+struct mr_build_flags {
+    struct mr_compile_options options; /* for mr_compiler_open; its strings are ours or `typed`'s */
+    const char *source;                /* as it was given, or the path that its entry has */
+    GString *set_aside;                /* such as " -c -o main.o" */
+    size_t other_entries;              /* for the same source, which were not used */
+    bool is_relocatable; /* by -dc or -rdc, which is left out: such a cubin cannot be loaded */
+    GPtrArray *strings;
+};
+
+/*
+ * `build` is what -p gave, or NULL. What was typed prevails. With no --arch, it takes the
+ * architecture among the flags that suits `card` best; of the build's, only one that the card can
+ * run. If `card` is 0, no code has to run, and the nearest to the first card or to sm_90 is taken.
+ * Destroy the result either way, after the last compile.
+ */
+bool mr_build_flags_read(struct mr_build_flags *flags, const struct mr_compile_options *typed,
+                         const char *build, const char *source, int card, struct mr_error *error);
+void mr_build_flags_destroy(struct mr_build_flags *flags);
+
+/* Says on standard error what was set aside, if anything. */
+void mr_build_flags_say(const struct mr_build_flags *flags);
+
+#endif

@@ -1,0 +1,166 @@
+#include "app/tools/toolchain/project/compile_commands.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "app/support/text.h"
+#include "app/tools/toolchain/flags/words.h"
+#include "render/support/text_file.h"
+
+#define MAX_BYTES (512U << 20)
+
+static json_t *read_entries(const char *path, struct mr_error *error)
+{
+    char *text = mr_text_file_read(path, MAX_BYTES, error);
+    if (!text) {
+        mr_error_set(error, "%.200s: %s; CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+                     path, error->message);
+        return NULL;
+    }
+    json_error_t fault;
+    json_t *entries = json_loads(text, 0, &fault);
+    free(text);
+    if (!entries) {
+        mr_error_set(error, "%.200s, line %d: %s", path, fault.line, fault.text);
+    } else if (!json_is_array(entries)) {
+        mr_error_set(error, "%.200s is no list of compile commands", path);
+        json_decref(entries);
+        return NULL;
+    }
+    return entries;
+}
+
+/* The real path of a name that may be relative to `base`, for the caller to free; or NULL. */
+static char *locate(const char *name, const char *base)
+{
+    char *path = name && base ? mr_text_format("%s/%s", *name == '/' ? "" : base, name) : NULL;
+    char *real = path ? realpath(path, NULL) : NULL;
+    free(path);
+    return real;
+}
+
+static bool read_words(struct mr_compile_command *command, const json_t *entry,
+                       struct mr_error *error)
+{
+    const json_t *arguments = json_object_get(entry, "arguments");
+    const char *line = json_string_value(json_object_get(entry, "command"));
+    command->words = line && !arguments ? mr_words_split_shell(line, error)
+                                        : g_new0(char *, json_array_size(arguments) + 1);
+    if (!command->words) {
+        return MR_FAIL(error, "the command of %.200s: %s", command->file, error->message);
+    }
+    for (size_t i = 0; i < json_array_size(arguments); i++) {
+        command->words[i] = g_strdup(json_string_value(json_array_get(arguments, i)));
+        if (!command->words[i]) {
+            return MR_FAIL(error, "an argument of %.300s is no string", command->file);
+        }
+    }
+    return command->words[0] || MR_FAIL(error, "%.300s has no command", command->file);
+}
+
+static const char *member(const json_t *entry, const char *key)
+{
+    return json_string_value(json_object_get(entry, key));
+}
+
+static bool is_cuda(const json_t *entry)
+{
+    const char *file = member(entry, "file");
+    const char *dot = file ? strrchr(file, '.') : NULL;
+    char *text = dot && strcmp(dot, ".cu") != 0 ? json_dumps(entry, 0) : NULL;
+    bool is = dot && (!text || strstr(text, "nvcc") || strstr(text, "--cuda-gpu-arch"));
+    free(text);
+    return is;
+}
+
+static bool add_entry(struct mr_compile_commands *commands, const json_t *entry, const char *home,
+                      struct mr_error *error)
+{
+    char *folder = is_cuda(entry) ? locate(member(entry, "directory"), home) : NULL;
+    char *file = locate(member(entry, "file"), folder);
+    struct mr_compile_command *command =
+        file ? MR_APPEND(commands->entries, commands->count, error) : NULL;
+    if (!command) {
+        bool is_passed_over = !file;
+        free(folder);
+        free(file);
+        return is_passed_over;
+    }
+    *command = (struct mr_compile_command){.folder = folder, .file = file};
+    bool ok = read_words(command, entry, error);
+    const char *object = member(entry, "output");
+    for (size_t i = 1; ok && command->words[i]; i++) {
+        object = strcmp(command->words[i - 1], "-o") == 0 ? command->words[i] : object;
+    }
+    command->object = locate(object, folder);
+    return ok;
+}
+
+bool mr_compile_commands_read(struct mr_compile_commands *commands, const char *build,
+                              struct mr_error *error)
+{
+    *commands = (struct mr_compile_commands){0};
+    struct stat status;
+    if (stat(build, &status) != 0) {
+        return MR_FAIL(error, "-p %.300s: %s", build, strerror(errno));
+    }
+    char *path =
+        mr_text_format("%s%s", build, S_ISDIR(status.st_mode) ? "/compile_commands.json" : "");
+    char *home = path ? mr_text_format("%.*s.", (int)(mr_text_file_name(path) - path), path) : NULL;
+    json_t *entries = home || MR_FAIL(error, "out of memory") ? read_entries(path, error) : NULL;
+    bool ok = entries;
+    for (size_t i = 0; ok && i < json_array_size(entries); i++) {
+        ok = add_entry(commands, json_array_get(entries, i), home, error);
+    }
+    json_decref(entries);
+    free(path);
+    free(home);
+    return ok;
+}
+
+void mr_compile_commands_destroy(struct mr_compile_commands *commands)
+{
+    for (size_t i = 0; i < commands->count; i++) {
+        struct mr_compile_command *command = &commands->entries[i];
+        g_strfreev(command->words);
+        free(command->folder);
+        free(command->file);
+        free(command->object);
+    }
+    free(commands->entries);
+    *commands = (struct mr_compile_commands){0};
+}
+
+const struct mr_compile_command *
+mr_compile_commands_find(const struct mr_compile_commands *commands, const char *source,
+                         size_t *others, struct mr_error *error)
+{
+    char real[PATH_MAX];
+    const char *wanted = realpath(source, real) ? real : source;
+    const struct mr_compile_command *found = NULL;
+    *others = 0;
+    for (size_t i = 0; i < commands->count; i++) {
+        const struct mr_compile_command *entry = &commands->entries[i];
+        if (!mr_text_path_ends(entry->file, wanted)) {
+            continue;
+        }
+        if (found && strcmp(found->file, entry->file) != 0) {
+            mr_error_set(error, "'%.80s' may be %.180s or %.180s", source, found->file,
+                         entry->file);
+            return NULL;
+        }
+        *others += found != NULL;
+        found = found ? found : entry;
+    }
+    if (!found) {
+        mr_error_set(error,
+                     "compile_commands.json has no CUDA entry for %.300s; for a header, give "
+                     "a file that includes it",
+                     source);
+    }
+    return found;
+}

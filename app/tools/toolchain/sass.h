@@ -1,0 +1,81 @@
+/* Machine code as nvdisasm lists it, with the source line of each instruction. */
+#ifndef MR_APP_TOOLS_TOOLCHAIN_SASS_H
+#define MR_APP_TOOLS_TOOLCHAIN_SASS_H
+
+#include "app/tools/toolchain/cubin.h"
+
+#define MR_NONE SIZE_MAX
+
+enum mr_unit {
+    MR_UNIT_FP64,
+    MR_UNIT_FP32, /* with half precision and the special functions */
+    MR_UNIT_TENSOR,
+    MR_UNIT_INTEGER,
+    MR_UNIT_MEMORY,
+    MR_UNIT_BRANCH,
+    MR_UNIT_OTHER,
+    MR_UNIT_COUNT,
+};
+
+/* A place: a source line in one inlined call. Equal places have equal indices in `places`. */
+struct mr_line_info {
+    const char *file;
+    uint32_t line;
+    size_t caller; /* a place, or MR_NONE */
+};
+
+struct mr_instruction {
+    const char *text;     /* such as "@P0 BRA .L_x_1" */
+    const char *operands; /* the end of `text` */
+    const char *label;    /* that stands before it, or NULL */
+    char opcode[40];      /* with its modifiers */
+    uint32_t address;
+    uint32_t bytes; /* with the NOPs that follow it */
+    enum mr_unit unit;
+    bool predicated, spill;
+    bool inherits;        /* no line was given since the last label, so `place` may be left over */
+    bool starts_function; /* the kernel, or a subroutine that follows it */
+    size_t target;        /* of a branch: an index in the function, or MR_NONE */
+    size_t first_case, case_count; /* of a jump through a table, among the function's `cases` */
+    size_t place;                  /* or MR_NONE */
+};
+
+struct mr_sass_function {
+    const char *symbol;
+    struct mr_instruction *instructions; /* without NOPs and the padding at the end */
+    size_t count;
+    size_t *cases; /* indices of instructions */
+    size_t case_count;
+};
+
+struct mr_sass {
+    struct mr_sass_function *functions;
+    size_t function_count;
+    struct mr_line_info *places;
+    size_t place_count;
+    char *listing; /* owns the strings */
+};
+
+/* False, with how to get it, if there is no nvdisasm. */
+bool mr_sass_available(struct mr_error *error);
+
+/* The same, and false too for an architecture, such as 61, whose code has another layout. */
+bool mr_sass_can_read(int arch, struct mr_error *error);
+
+/* `only` is a kernel of the cubin, or NULL for all. Destroy the result either way. */
+bool mr_sass_read(struct mr_sass *sass, const struct mr_cubin *cubin,
+                  const struct mr_cubin_kernel *only, struct mr_error *error);
+
+/* The same from the output of `nvdisasm -c -gi`, which it takes over. */
+bool mr_sass_parse(struct mr_sass *sass, char *listing, struct mr_error *error);
+void mr_sass_destroy(struct mr_sass *sass);
+
+const char *mr_unit_name(enum mr_unit unit);
+
+/* Whether the opcode is one of a list such as "LDG LDS", whatever modifiers follow. */
+bool mr_instruction_is(const struct mr_instruction *instruction, const char *opcodes);
+
+/* The 32-bit words that a load or a store moves. */
+uint32_t mr_instruction_words(const struct mr_instruction *instruction);
+
+#endif

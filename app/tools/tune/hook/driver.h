@@ -1,0 +1,32 @@
+/* The driver's functions that the hook calls, from the libcuda that has loaded it. */
+#ifndef MR_APP_TOOLS_TUNE_HOOK_DRIVER_H
+#define MR_APP_TOOLS_TUNE_HOOK_DRIVER_H
+
+#include "app/tools/tune/hook/hook_state.h"
+
+/* Spelled out, since the older toolkits' cuda.h lacks some. */
+struct mr_hook_driver {
+    CUresult (*cuGetErrorString)(CUresult code, const char **text);
+    CUresult (*cuCtxGetDevice)(CUdevice *device);
+    CUresult (*cuCtxSynchronize)(void);
+    CUresult (*cuStreamIsCapturing)(CUstream stream, CUstreamCaptureStatus *status);
+    CUresult (*cuKernelGetFunction)(CUfunction *function, void *kernel);
+    CUresult (*cuFuncGetModule)(CUmodule *module, CUfunction function);
+    CUresult (*cuFuncGetAttribute)(int *value, CUfunction_attribute which, CUfunction function);
+    CUresult (*cuFuncGetParamInfo)(CUfunction function, size_t index, size_t *offset, size_t *size);
+    CUresult (*cuModuleGetGlobal_v2)(CUdeviceptr *address, size_t *bytes, CUmodule module,
+                                     const char *symbol);
+    CUresult (*cuMemGetAddressRange_v2)(CUdeviceptr *base, size_t *bytes, CUdeviceptr address);
+    CUresult (*cuPointerGetAttributes)(unsigned count, CUpointer_attribute *which, void **values,
+                                       CUdeviceptr address);
+    CUresult (*cuMemcpyDtoH_v2)(void *to, CUdeviceptr from, size_t bytes);
+};
+
+extern struct mr_hook_driver mr_driver;
+
+bool mr_driver_open(void);
+
+/* A failure goes into the journal. */
+bool mr_driver_check(CUresult code, const char *doing);
+
+#endif

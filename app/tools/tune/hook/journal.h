@@ -1,0 +1,127 @@
+/*
+ * The files by which `tune` and its hook in the user's program talk, all in one private folder. The
+ * request and the journal are lists of records, each followed by its payload. Both sides come from
+ * one build, so the layout is simply the struct's. Any thread or process may append.
+ */
+#ifndef MR_APP_TOOLS_TUNE_HOOK_JOURNAL_H
+#define MR_APP_TOOLS_TUNE_HOOK_JOURNAL_H
+
+#include <string.h>
+#include <sys/uio.h>
+
+#include "app/tools/toolchain/launch_shape.h"
+
+#define MR_TUNE_FOLDER_VARIABLE "MANDELROLL_TUNE_FOLDER"
+#define MR_REQUEST_FILE "request"
+#define MR_JOURNAL_FILE "journal"
+#define MR_MEMORY_FILE "memory"
+
+enum mr_record_kind {
+    /* In the request. With no target, the hook takes a survey. */
+    MR_RECORD_CUPTI,    /* payload: a path to try */
+    MR_RECORD_PATIENCE, /* nanoseconds: how long the program may take to exit */
+    MR_RECORD_TARGET, /* symbol; count: which launch, or 0 for the first of `shape`; bytes: limit */
+    MR_RECORD_VARIABLE, /* symbol */
+
+    /* In the journal of any run. */
+    MR_RECORD_START, /* the path of the process's executable */
+    MR_RECORD_END,
+    MR_RECORD_STUCK, /* it was ended for taking too long to exit */
+    MR_RECORD_ERROR, /* message */
+
+    /* In a survey's. */
+    MR_RECORD_MODULE,   /* cubin */
+    MR_RECORD_LAUNCHES, /* symbol, shape, device, in_graph, count, nanoseconds */
+
+    /* In a capture's. */
+    MR_RECORD_PARAMETER, /* its bytes */
+    MR_RECORD_REGION,    /* a variable's symbol or nothing; memory, address, bytes, before, after */
+    MR_RECORD_SAVED,     /* shape, device; count: which launch it was */
+};
+
+enum mr_memory_kind {
+    MR_MEMORY_DEVICE, /* the only kind that is saved */
+    MR_MEMORY_MANAGED,
+    MR_MEMORY_HOST,
+    MR_MEMORY_OTHER_CARD,
+    MR_MEMORY_UNREADABLE,
+};
+
+struct mr_record {
+    enum mr_record_kind kind;
+    enum mr_memory_kind memory;
+    int device;
+    bool in_graph;
+    struct mr_launch_shape shape;
+    uint64_t count, nanoseconds;
+    uint64_t address, bytes;
+    uint64_t before, after; /* places in the memory file; the same if the launch changed nothing */
+    uint64_t size;          /* of the payload, which zeros follow up to a multiple of 8 */
+};
+
+static inline size_t mr_record_length(const struct mr_record *record)
+{
+    return sizeof *record + record->size / 8 * 8 + 8;
+}
+
+static inline const char *mr_record_payload(const struct mr_record *record)
+{
+    return (const char *)(record + 1);
+}
+
+/* One write, so that records do not mix in a file that is opened with O_APPEND. */
+static inline bool mr_record_append(int file, struct mr_record record, const void *payload,
+                                    size_t size)
+{
+    char zeros[8] = {0};
+    record.size = size;
+    struct iovec parts[] = {
+        {&record, sizeof record}, {(void *)payload, size}, {zeros, 8 - size % 8}};
+    return writev(file, parts, 3) == (ssize_t)mr_record_length(&record);
+}
+
+static inline bool mr_record_append_text(int file, struct mr_record record, const char *text)
+{
+    return mr_record_append(file, record, text, strlen(text));
+}
+
+/* A whole file in memory. */
+struct mr_records {
+    const char *data;
+    size_t size;
+};
+
+/* The next of that kind after `record`, which is NULL for the first. One that is cut short ends it.
+ */
+static inline const struct mr_record *
+mr_record_next(struct mr_records records, const struct mr_record *record, enum mr_record_kind kind)
+{
+    size_t at =
+        record ? (size_t)((const char *)record - records.data) + mr_record_length(record) : 0;
+    for (; records.size - at >= sizeof *record; at += mr_record_length(record)) {
+        record = (const struct mr_record *)(const void *)(records.data + at);
+        if (record->size > records.size || mr_record_length(record) > records.size - at) {
+            break;
+        }
+        if (record->kind == kind) {
+            return record;
+        }
+    }
+    return NULL;
+}
+
+#define MR_EACH_RECORD(record, records, kind)                                                      \
+    for (const struct mr_record *(record) = NULL;                                                  \
+         ((record) = mr_record_next(records, record, kind));)
+
+/* An order of launches by grid, block and shared memory. */
+static inline int mr_record_compare_shapes(const struct mr_launch_shape *a,
+                                           const struct mr_launch_shape *b)
+{
+    int order = memcmp(&a->grid, &b->grid, sizeof a->grid);
+    order = order ? order : memcmp(&a->block, &b->block, sizeof a->block);
+    return order ? order
+                 : (a->shared_bytes > b->shared_bytes) - (a->shared_bytes < b->shared_bytes);
+}
+
+#endif

@@ -1,0 +1,94 @@
+#include "app/tools/tune/hook/kernel_times.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#define BUFFER_BYTES ((size_t)4 << 20)
+
+/* With CUDA_MODULE_LOADING=EAGER, libraries load gigabytes of code that never runs. */
+#define MOST_MODULE_BYTES ((size_t)1 << 30)
+
+static void append(struct mr_record record, const void *payload, size_t size)
+{
+    if (!mr_record_append(mr_hook.journal, record, payload, size)) {
+        mr_hook_fail("cannot write a temporary file: %s", strerror(errno));
+    }
+}
+
+void mr_kernel_times_keep_module(const struct mr_cupti_resource *resource)
+{
+    static _Atomic size_t kept;
+    const struct mr_cupti_module *module = resource->module;
+    if (module && module->cubin && atomic_fetch_add(&kept, module->size) < MOST_MODULE_BYTES) {
+        append((struct mr_record){.kind = MR_RECORD_MODULE}, module->cubin, module->size);
+    }
+}
+
+static struct mr_record record_of(const struct mr_cupti_kernel *kernel)
+{
+    return (struct mr_record){
+        .kind = MR_RECORD_LAUNCHES,
+        .device = (int)kernel->device,
+        .in_graph = kernel->graph_node != 0,
+        .shape = {.grid = {kernel->grid[0], kernel->grid[1], kernel->grid[2]},
+                  .block = {kernel->block[0], kernel->block[1], kernel->block[2]},
+                  .shared_bytes = kernel->shared_bytes}};
+}
+
+static int compare(const void *left, const void *right)
+{
+    const struct mr_cupti_kernel *a = left;
+    const struct mr_cupti_kernel *b = right;
+    struct mr_record first = record_of(a);
+    struct mr_record second = record_of(b);
+    int order = strcmp(a->symbol, b->symbol);
+    order = order ? order : mr_record_compare_shapes(&first.shape, &second.shape);
+    return order ? order : 2 * (first.device - second.device) + first.in_graph - second.in_graph;
+}
+
+static void give_buffer(uint8_t **buffer, size_t *size, size_t *most_records)
+{
+    *buffer = malloc(BUFFER_BYTES);
+    *size = *buffer ? BUFFER_BYTES : 0;
+    *most_records = 0;
+}
+
+/* Equal launches become one record, since a program may make millions. */
+static void take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, size_t size,
+                        size_t used)
+{
+    (void)context, (void)stream, (void)size;
+    struct mr_cupti_kernel *kernels = malloc(used + sizeof *kernels);
+    size_t count = 0;
+    for (struct mr_cupti_kernel *kernel = NULL;
+         kernels && used > 0 &&
+         mr_hook.cupti.cuptiActivityGetNextRecord(buffer, used, &kernel) == 0;) {
+        if (kernel->kind == MR_CUPTI_CONCURRENT_KERNEL && kernel->symbol) {
+            kernels[count++] = *kernel;
+        }
+    }
+    if (count > 0) {
+        qsort(kernels, count, sizeof *kernels, compare);
+    }
+    for (size_t first = 0, i = 0; first < count; first = i) {
+        struct mr_record record = record_of(&kernels[first]);
+        for (; i < count && compare(&kernels[first], &kernels[i]) == 0; i++) {
+            bool has_ended = kernels[i].start_ns > 0 && kernels[i].end_ns > kernels[i].start_ns;
+            record.count++;
+            record.nanoseconds += has_ended ? kernels[i].end_ns - kernels[i].start_ns : 0;
+        }
+        append(record, kernels[first].symbol, strlen(kernels[first].symbol));
+    }
+    free(kernels);
+    free(buffer);
+}
+
+bool mr_kernel_times_start(void)
+{
+    const struct mr_cupti *cupti = &mr_hook.cupti;
+    return mr_hook_check(cupti->cuptiEnableCallback(1, mr_hook.subscriber, MR_CUPTI_RESOURCE_DOMAIN,
+                                                    MR_CUPTI_MODULE_LOADED)) &&
+           mr_hook_check(cupti->cuptiActivityRegisterCallbacks(give_buffer, take_buffer)) &&
+           mr_hook_check(cupti->cuptiActivityEnable(MR_CUPTI_CONCURRENT_KERNEL));
+}

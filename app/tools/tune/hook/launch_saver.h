@@ -1,0 +1,35 @@
+/*
+ * Saves one launch: its parameters, and every allocation and variable as it is before and after.
+ * Both calls come from the launching thread. A failure goes into the journal.
+ */
+#ifndef MR_APP_TOOLS_TUNE_HOOK_LAUNCH_SAVER_H
+#define MR_APP_TOOLS_TUNE_HOOK_LAUNCH_SAVER_H
+
+#include "app/tools/tune/hook/hook_state.h"
+
+struct mr_hooked_launch {
+    CUfunction function; /* or a CUkernel */
+    void **parameters, **extra;
+    struct mr_launch_shape shape;
+    uint64_t number;
+};
+
+struct mr_launch_saver {
+    struct mr_record launch;
+    struct mr_saver_region {
+        struct mr_record record;
+        const char *symbol; /* empty for an allocation */
+    } * regions;
+    size_t count, room;
+    bool lacks_memory;
+    int file;
+    uint64_t file_bytes;
+    char *chunks; /* room for two */
+};
+
+/* False too if another process of the program has saved its launch. Then nothing is left to do. */
+bool mr_launch_saver_begin(struct mr_launch_saver *saver, const struct mr_hooked_launch *launch);
+
+void mr_launch_saver_finish(struct mr_launch_saver *saver, CUresult launched);
+
+#endif

@@ -1,0 +1,228 @@
+#include "app/tools/tune/hooked_run.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "app/support/console.h"
+#include "app/support/process.h"
+#include "app/support/scratch_folder.h"
+#include "app/tools/toolchain/compiler.h"
+#include "app/tools/toolchain/toolkit.h"
+#include "render/support/memory_limit.h"
+
+#define HOOK_FILE "hook.so"
+#define INJECTION_VARIABLE "CUDA_INJECTION64_PATH"
+#define EXIT_PATIENCE_S 30.0
+#define SHOWN_LINES 8
+
+static int open_in(const char *folder, const char *name, int flags)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    return open(path, flags | O_CLOEXEC, 0600);
+}
+
+/* The hook takes the first of these that loads. */
+static bool list_cuptis(int file)
+{
+    struct mr_compiler nvcc;
+    struct mr_error none;
+    bool has_nvcc =
+        mr_compiler_open(&nvcc, &(struct mr_compile_options){.compiler = "nvcc"}, NULL, &none);
+    g_autoptr(GPtrArray) paths = mr_toolkit_libraries("libcupti", has_nvcc ? nvcc.program : NULL);
+    bool ok = true;
+    for (size_t i = 0; ok && i < paths->len; i++) {
+        ok = mr_record_append_text(file, (struct mr_record){.kind = MR_RECORD_CUPTI},
+                                   paths->pdata[i]);
+    }
+    return ok;
+}
+
+static bool write_request(const char *folder, const struct mr_hook_request *request,
+                          struct mr_error *error)
+{
+    struct statvfs disk = {0};
+    statvfs(folder, &disk);
+    if (disk.f_flag & ST_NOEXEC) {
+        return MR_FAIL(error,
+                       "no library can be loaded from %s, which is mounted noexec; TMPDIR "
+                       "chooses another folder",
+                       folder);
+    }
+    /* The disk holds each buffer before and after the launch, and a replay holds two more copies.
+     */
+    struct mr_record target = request->target;
+    uint64_t room = MR_MIN(disk.f_bavail * disk.f_frsize / 2, mr_memory_bytes() / 4);
+    target.kind = MR_RECORD_TARGET;
+    target.bytes = target.bytes ? target.bytes : room;
+    struct mr_record patience = {.kind = MR_RECORD_PATIENCE,
+                                 .nanoseconds =
+                                     (uint64_t)(fmin(EXIT_PATIENCE_S, request->limit_s / 4) * 1e9)};
+    int file = open_in(folder, MR_REQUEST_FILE, O_WRONLY | O_CREAT | O_EXCL);
+    bool ok = file >= 0 && list_cuptis(file) && mr_record_append_text(file, patience, "") &&
+              (!request->symbol || mr_record_append_text(file, target, request->symbol));
+    for (size_t i = 0; ok && request->module && i < request->module->variable_count; i++) {
+        ok = mr_record_append_text(file, (struct mr_record){.kind = MR_RECORD_VARIABLE},
+                                   request->module->variables[i].symbol);
+    }
+    ok = ok || MR_FAIL(error, "cannot write in %s: %s", folder, strerror(errno));
+    if (file >= 0) {
+        close(file);
+    }
+    return ok;
+}
+
+/* Both runs read the same input, which only a file can give twice. */
+static bool execute(const char *folder, const struct mr_hook_request *request,
+                    struct mr_process *process, struct mr_error *error)
+{
+    char hook[PATH_MAX];
+    snprintf(hook, sizeof hook, "%s/" HOOK_FILE, folder);
+    struct stat input;
+    bool is_file = fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode);
+    off_t start = is_file ? lseek(STDIN_FILENO, 0, SEEK_CUR) : 0;
+    struct mr_child child;
+    setenv(INJECTION_VARIABLE, hook, 1);
+    setenv(MR_TUNE_FOLDER_VARIABLE, folder, 1);
+    bool ok = mr_child_start(&child, request->command->items, is_file ? STDIN_FILENO : -1, error);
+    unsetenv(INJECTION_VARIABLE);
+    unsetenv(MR_TUNE_FOLDER_VARIABLE);
+    ok = ok && mr_child_finish(&child, process, request->limit_s, &mr_console_monitor, error) &&
+         mr_monitor_check(&mr_console_monitor, 1, error);
+    if (is_file) {
+        lseek(STDIN_FILENO, start, SEEK_SET);
+    }
+    return ok;
+}
+
+/* A file that is missing or empty stays unmapped. */
+static bool map(const char *folder, const char *name, struct mr_records *mapped,
+                struct mr_error *error)
+{
+    struct stat status = {0};
+    int file = open_in(folder, name, O_RDONLY);
+    void *data = file >= 0 && fstat(file, &status) == 0 && status.st_size > 0
+                     ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_SHARED, file, 0)
+                     : NULL;
+    bool ok = data != MAP_FAILED ||
+              MR_FAIL(error, "cannot read what was saved of the program: %s", strerror(errno));
+    if (ok) {
+        *mapped = (struct mr_records){data, (size_t)status.st_size};
+    }
+    if (file >= 0) {
+        close(file);
+    }
+    return ok;
+}
+
+static void keep_output(struct mr_hooked_run *run, const struct mr_process *process)
+{
+    const char *text = process->err_size > 0 ? process->err : process->out;
+    size_t size = process->err_size > 0 ? process->err_size : process->out_size;
+    size_t start = size;
+    for (int lines = 0; start > 0 && size - start < sizeof run->output - 1; start--) {
+        if (text[start - 1] == '\n' && lines++ == SHOWN_LINES) {
+            break;
+        }
+    }
+    memcpy(run->output, text + start, size - start);
+}
+
+static size_t count_of(const struct mr_hooked_run *run, enum mr_record_kind kind)
+{
+    size_t count = 0;
+    MR_EACH_RECORD (record, run->journal, kind) {
+        count++;
+    }
+    return count;
+}
+
+static bool judge(struct mr_hooked_run *run, const struct mr_hook_request *request,
+                  const struct mr_process *process, struct mr_error *error)
+{
+    const char *name = request->command->items[0];
+    const struct mr_record *complaint = mr_record_next(run->journal, NULL, MR_RECORD_ERROR);
+    size_t starts = count_of(run, MR_RECORD_START);
+    if (complaint) {
+        return MR_FAIL(error, "%s", mr_record_payload(complaint));
+    }
+    keep_output(run, process);
+    if (process->timed_out) {
+        return MR_FAIL(error,
+                       "%.200s was stopped after %g s: give it a shorter task, or see --run-limit",
+                       name, request->limit_s);
+    }
+    if (process->status > 128 && process->status <= 128 + SIGSYS) {
+        return MR_FAIL(error, "%.200s crashed: %s", name, strsignal(process->status - 128));
+    }
+    if (starts == 0 && process->status == MR_CANNOT_RUN && !strchr(run->output, '\n')) {
+        mr_error_set(error, "cannot run %.200s: %.100s%s", name, run->output,
+                     !strchr(name, '/') && access(name, X_OK) == 0 ? "; put ./ before it" : "");
+        run->output[0] = '\0';
+        return false;
+    }
+    if (starts == 0) {
+        return MR_FAIL(error, "%.200s ended with status %d, and never started CUDA", name,
+                       process->status);
+    }
+    if (count_of(run, MR_RECORD_STUCK) > 0) {
+        mr_error_set(&run->warning, "%.200s hung as it exited, and was stopped", name);
+    } else if (count_of(run, MR_RECORD_END) < starts) {
+        mr_error_set(&run->warning,
+                     "%.200s left without its exit handlers, so its last launches may be missing",
+                     name);
+    } else if (process->status != 0) {
+        mr_error_set(&run->warning, "%.200s ended with status %d", name, process->status);
+    }
+    return true;
+}
+
+bool mr_hooked_run(struct mr_hooked_run *run, const struct mr_hook_request *request,
+                   struct mr_error *error)
+{
+    *run = (struct mr_hooked_run){0};
+    const char *other = getenv(INJECTION_VARIABLE);
+    if (mr_asset_hook.size == 0) {
+        return MR_FAIL(error,
+                       "tune needs CUDA, and this build has none (it was made without nvcc)");
+    }
+    if (other && *other) {
+        return MR_FAIL(
+            error,
+            "a profiler is attached already, and there can be only one: " INJECTION_VARIABLE
+            " is %.200s",
+            other);
+    }
+    char *folder = mr_scratch_create(error);
+    struct mr_process process = {0};
+    bool ok = folder &&
+              mr_scratch_write(folder, HOOK_FILE, mr_asset_hook.data, mr_asset_hook.size, error) &&
+              mr_scratch_write(folder, MR_JOURNAL_FILE, "", 0, error) &&
+              write_request(folder, request, error) && execute(folder, request, &process, error) &&
+              map(folder, MR_JOURNAL_FILE, &run->journal, error) &&
+              map(folder, MR_MEMORY_FILE, &run->memory, error) &&
+              judge(run, request, &process, error);
+    mr_process_destroy(&process);
+    mr_scratch_remove(folder);
+    free(folder);
+    return ok;
+}
+
+void mr_hooked_run_destroy(struct mr_hooked_run *run)
+{
+    const struct mr_records files[] = {run->journal, run->memory};
+    for (size_t i = 0; i < MR_COUNT(files); i++) {
+        if (files[i].data) {
+            munmap((void *)files[i].data, files[i].size);
+        }
+    }
+    *run = (struct mr_hooked_run){0};
+}

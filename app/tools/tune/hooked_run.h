@@ -1,0 +1,36 @@
+/* One run of the user's program with the hook in it, and the journal that this leaves. */
+#ifndef MR_APP_TOOLS_TUNE_HOOKED_RUN_H
+#define MR_APP_TOOLS_TUNE_HOOKED_RUN_H
+
+#include "app/support/names.h"
+#include "app/tools/toolchain/cubin.h"
+#include "app/tools/tune/hook/journal.h"
+#include "kernels/error.h"
+#include "render/support/assets.h"
+
+/* The hook's library; empty in a build without CUDA. */
+extern const struct mr_asset mr_asset_hook;
+
+struct mr_hook_request {
+    const struct mr_names *command;
+    double limit_s;
+
+    /* For a capture; `symbol` is NULL for a survey. */
+    const char *symbol;
+    struct mr_record target;       /* `bytes` is 0 for as much as fits */
+    const struct mr_cubin *module; /* whose variables are saved */
+};
+
+/* Its files are mapped, and already gone from the disk. Zeroed, it is empty. */
+struct mr_hooked_run {
+    struct mr_records journal, memory;
+    struct mr_error warning; /* about how the program ended; may be empty */
+    char output[1024];       /* the last that it wrote, for when something went wrong */
+};
+
+/* It fails if the program crashes, hangs or never starts CUDA. Destroy the result either way. */
+bool mr_hooked_run(struct mr_hooked_run *run, const struct mr_hook_request *request,
+                   struct mr_error *error);
+void mr_hooked_run_destroy(struct mr_hooked_run *run);
+
+#endif

@@ -1,0 +1,25 @@
+/*
+ * Makes a replay of the launch in a capture's journal, or says why none would be faithful. The
+ * result points into the run and the cubin.
+ */
+#ifndef MR_APP_TOOLS_TUNE_SAVED_LAUNCH_H
+#define MR_APP_TOOLS_TUNE_SAVED_LAUNCH_H
+
+#include "app/tools/sweep/replay.h"
+#include "app/tools/tune/hooked_run.h"
+
+/* It must stay where it is. Zeroed, it is empty. */
+struct mr_saved_launch {
+    struct mr_launch_replay replay;
+    const struct mr_record *record; /* MR_RECORD_SAVED */
+    uint64_t bytes;                 /* of device memory */
+    struct mr_element_type elements[6];
+};
+
+/* `kernel` is the program's own, in `cubin`. Destroy the result either way. */
+bool mr_saved_launch_read(struct mr_saved_launch *saved, const struct mr_hooked_run *run,
+                          const struct mr_cubin *cubin, const struct mr_cubin_kernel *kernel,
+                          struct mr_error *error);
+void mr_saved_launch_destroy(struct mr_saved_launch *saved);
+
+#endif

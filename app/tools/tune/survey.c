@@ -1,0 +1,144 @@
+#include "app/tools/tune/survey.h"
+
+#include <stdlib.h>
+
+#include "app/support/text.h"
+#include "app/tools/toolchain/elf.h"
+
+static int by_symbol_and_shape(const void *left, const void *right)
+{
+    const struct mr_record *a = *(const struct mr_record *const *)left;
+    const struct mr_record *b = *(const struct mr_record *const *)right;
+    int order = strcmp(mr_record_payload(a), mr_record_payload(b));
+    order = order ? order : mr_record_compare_shapes(&a->shape, &b->shape);
+    return order ? order : a->in_graph - b->in_graph;
+}
+
+static int costliest_shape_first(const void *left, const void *right)
+{
+    const struct mr_survey_shape *a = left;
+    const struct mr_survey_shape *b = right;
+    return (a->total_ms < b->total_ms) - (a->total_ms > b->total_ms);
+}
+
+static int costliest_kernel_first(const void *left, const void *right)
+{
+    const struct mr_survey_kernel *a = left;
+    const struct mr_survey_kernel *b = right;
+    return (a->total_ms < b->total_ms) - (a->total_ms > b->total_ms);
+}
+
+/* The records come in order, so each adds to the last kernel and shape, or starts the next. */
+static bool add_record(struct mr_survey *survey, const struct mr_record *const *records,
+                       size_t index, struct mr_error *error)
+{
+    const struct mr_record *record = records[index];
+    const char *symbol = mr_record_payload(record);
+    if (index == 0 || strcmp(symbol, mr_record_payload(records[index - 1])) != 0) {
+        struct mr_survey_kernel *added = MR_APPEND(survey->kernels, survey->count, error);
+        if (!added || !mr_cubin_name_kernel(&added->names, symbol)) {
+            return MR_FAIL(error, "out of memory");
+        }
+    }
+    struct mr_survey_kernel *kernel = &survey->kernels[survey->count - 1];
+    if ((index == 0 || by_symbol_and_shape((const void *)&records[index - 1],
+                                           (const void *)&records[index]) != 0) &&
+        !MR_APPEND(kernel->shapes, kernel->shape_count, error)) {
+        return false;
+    }
+    struct mr_survey_shape *shape = &kernel->shapes[kernel->shape_count - 1];
+    double time_ms = (double)record->nanoseconds / 1e6;
+    *shape = (struct mr_survey_shape){record->shape, record->in_graph,
+                                      shape->launches + record->count, shape->total_ms + time_ms};
+    kernel->launches += record->count;
+    kernel->direct_launches += record->in_graph ? 0 : record->count;
+    kernel->total_ms += time_ms;
+    survey->total_ms += time_ms;
+    survey->has_several_cards |= record->device != records[0]->device;
+    return true;
+}
+
+bool mr_survey_read(struct mr_survey *survey, struct mr_records journal, struct mr_error *error)
+{
+    *survey = (struct mr_survey){.journal = journal};
+    const struct mr_record **records = (const struct mr_record **)mr_allocate(
+        journal.size / sizeof **records + 1, sizeof(void *), error);
+    if (!records) {
+        return false;
+    }
+    size_t count = 0;
+    MR_EACH_RECORD (record, journal, MR_RECORD_LAUNCHES) {
+        records[count++] = record;
+    }
+    qsort((void *)records, count, sizeof(void *), by_symbol_and_shape);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = add_record(survey, records, i, error);
+    }
+    free((void *)records);
+    for (size_t i = 0; ok && i < survey->count; i++) {
+        struct mr_survey_kernel *kernel = &survey->kernels[i];
+        qsort(kernel->shapes, kernel->shape_count, sizeof *kernel->shapes, costliest_shape_first);
+    }
+    if (survey->kernels) {
+        qsort(survey->kernels, survey->count, sizeof *survey->kernels, costliest_kernel_first);
+    }
+    return ok;
+}
+
+void mr_survey_destroy(struct mr_survey *survey)
+{
+    for (size_t i = 0; i < survey->count; i++) {
+        struct mr_survey_kernel *kernel = &survey->kernels[i];
+        free(kernel->names.symbol);
+        free(kernel->names.name);
+        free(kernel->names.signature);
+        free(kernel->shapes);
+    }
+    free(survey->kernels);
+    *survey = (struct mr_survey){0};
+}
+
+const struct mr_survey_kernel *mr_survey_choose(const struct mr_survey *survey, const char *name,
+                                                struct mr_error *error)
+{
+    for (size_t i = 0; i < survey->count; i++) {
+        if (!name || mr_cubin_kernel_matches(&survey->kernels[i].names, name)) {
+            return &survey->kernels[i];
+        }
+    }
+    mr_error_set(error, "the program launched no kernel '%.100s'; its costliest is '%.200s'", name,
+                 survey->kernels->names.name);
+    return NULL;
+}
+
+const struct mr_survey_shape *mr_survey_direct_shape(const struct mr_survey_kernel *kernel,
+                                                     const struct mr_launch_shape *like)
+{
+    for (size_t i = 0; i < kernel->shape_count; i++) {
+        const struct mr_survey_shape *shape = &kernel->shapes[i];
+        if (!shape->in_graph && (!like || mr_record_compare_shapes(like, &shape->shape) == 0)) {
+            return shape;
+        }
+    }
+    return NULL;
+}
+
+const struct mr_cubin_kernel *mr_survey_find_code(const struct mr_survey *survey,
+                                                  const struct mr_survey_kernel *kernel,
+                                                  struct mr_cubin *cubin, struct mr_error *error)
+{
+    MR_EACH_RECORD (module, survey->journal, MR_RECORD_MODULE) {
+        struct mr_bytes image = {mr_record_payload(module), module->size};
+        if (mr_elf_section(image, ".text.", kernel->names.symbol).data) {
+            return mr_cubin_read(cubin, image.data, image.size, error)
+                       ? mr_cubin_find(cubin, kernel->names.symbol, error)
+                       : NULL;
+        }
+    }
+    mr_error_set(error,
+                 "CUPTI did not show the machine code of %.200s; if it is a library's, choose "
+                 "one of your own with --kernel",
+                 kernel->names.name);
+    return NULL;
+}
