@@ -2,6 +2,7 @@
 #ifndef MR_APP_CLI_OPTIONS_H
 #define MR_APP_CLI_OPTIONS_H
 
+#include "app/explorer/viewer/state/viewer_params.h"
 #include "app/support/device_choice.h"
 #include "app/tools/toolchain/compile_options.h"
 #include "kernels/mandelbrot/variants.h"
@@ -22,8 +23,6 @@ enum {
     MR_FOR_ZOOM = 256,
     MR_FOR_LOCATION = 512,
 };
-
-enum mr_present { MR_PRESENT_AUTO, MR_PRESENT_INTEROP, MR_PRESENT_COPY };
 
 /* As typed, since most of them may hold {block}. app/tools/sweep/plan.c reads them. */
 struct mr_sweep_options {

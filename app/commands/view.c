@@ -50,6 +50,43 @@ static bool run_until_quit(struct mr_viewer *viewer, struct mr_error *error)
     return mr_background_task_await(&relay, error) && ok;
 }
 
+static enum mr_limit_mode limit_mode(const struct mr_options *options,
+                                     const struct mr_location *location)
+{
+    if (options->has_iterations) {
+        return options->auto_iterations ? MR_LIMIT_AUTOMATIC : MR_LIMIT_FIXED;
+    }
+    return options->operands.count == 0 || mr_options_leave_limit_open(options, location)
+               ? MR_LIMIT_OPEN
+               : MR_LIMIT_OF_PLACE;
+}
+
+static struct mr_viewer_params params_of(const struct mr_options *options,
+                                         const struct mr_location *location)
+{
+    const char *place = options->operands.items[0];
+    bool is_home = (!place || strcmp(place, "home") == 0) && !mr_options_move_view(options) &&
+                   !options->has_angle;
+    /* A run that reports its times must keep exactly the view that `bench` times. */
+    bool is_timed = options->frames || options->json || options->dive != 0;
+    return (struct mr_viewer_params){
+        .size = options->size,
+        .text_scale = options->text_scale,
+        .fps = options->fps,
+        .device = options->device,
+        .present = options->present,
+        .variant = options->user_file ? NULL : options->variant,
+        .user_file = options->user_file,
+        .save_folder = options->screenshots,
+        .samples = options->samples,
+        .limit_mode = limit_mode(options, location),
+        .holds_colours = options->no_fit,
+        .moves_beside_panel = is_home && !is_timed,
+        .frames = options->frames,
+        .dive_speed = options->dive,
+    };
+}
+
 static bool view(const struct mr_options *options, struct mr_location *location,
                  struct mr_error *error)
 {
@@ -60,8 +97,9 @@ static bool view(const struct mr_options *options, struct mr_location *location,
         return false;
     }
     mr_console_catch_interrupts(); /* before SDL does, which would forget the signal */
+    struct mr_viewer_params params = params_of(options, location);
     struct mr_viewer *viewer = mr_allocate(1, sizeof *viewer, error);
-    bool ok = viewer && mr_viewer_init(viewer, options, location, error);
+    bool ok = viewer && mr_viewer_init(viewer, &params, location, error);
     if (ok) {
         ok = run_until_quit(viewer, error) && report_frames(viewer, &report, error);
         mr_viewer_destroy(viewer);

@@ -198,7 +198,7 @@ bool mr_user_reload_update(struct mr_user_reload *reload, struct mr_state *state
 {
     struct mr_user_state *user = &state->user;
     if (user->wants_starter) {
-        write_starter(state, back_end->options->screenshots);
+        write_starter(state, back_end->params->save_folder);
     }
     if (!user->path[0]) {
         return true;
@@ -234,7 +234,7 @@ bool mr_user_reload_update(struct mr_user_reload *reload, struct mr_state *state
         keep_figures(reload, state, schedule, dirty);
     }
     *dirty |= user->status != before;
-    return user->version || user->status == MR_USER_BUILDING || !back_end->options->frames ||
+    return user->version || user->status == MR_USER_BUILDING || !back_end->params->frames ||
            MR_FAIL(error, "%.100s did not run, so there are no frames to time",
                    mr_text_file_name(user->path));
 }

@@ -48,50 +48,39 @@ static void follow_window(struct mr_viewer *viewer)
     mr_state_follow_panel(state, mr_panels_covered_pixels(state));
 }
 
-/* Decides whether the limit and the fit follow the picture: now, after a move, or never. */
-static void choose_following(struct mr_state *state, const struct mr_options *options,
-                             const struct mr_location *location)
-{
-    struct mr_camera *camera = &state->camera;
-    camera->auto_limit = options->auto_iterations;
-    camera->limit_is_fixed = options->has_iterations && !options->auto_iterations;
-    if (options->operands.count == 0 || mr_options_leave_limit_open(options, location)) {
-        mr_camera_release_limit(camera);
-    }
-    state->colours.is_held = options->no_fit;
-    if (state->palette.fit_is_borrowed) {
-        mr_palette_start_fitting(&state->palette);
-    }
-}
-
-bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_options *options,
+bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_viewer_params *params,
                     struct mr_location *location, struct mr_error *error)
 {
     struct mr_state *state = &viewer->state;
-    if (!mr_frame_log_init(&viewer->log, options->frames, error) ||
-        !mr_window_open(&viewer->window, options->size, options->fps < 0, error)) {
+    if (!mr_frame_log_init(&viewer->log, params->frames, error) ||
+        !mr_window_open(&viewer->window, params->size, params->fps < 0, error)) {
         goto no_window;
     }
     mr_location_fit_width(location, viewer->window.size);
     mr_state_init(state, &location->view, viewer->window.size);
-    state->variant = options->user_file ? NULL : options->variant;
-    if (options->user_file) {
-        mr_actions_open_user_file(state, options->user_file);
+    state->variant = params->variant;
+    if (params->user_file) {
+        mr_actions_open_user_file(state, params->user_file);
     }
     state->palette = location->palette;
-    choose_following(state, options, location);
-    state->samples = options->samples ? options->samples : state->samples;
-    viewer->export.folder = options->screenshots;
+    if (state->palette.fit_is_borrowed) {
+        mr_palette_start_fitting(&state->palette);
+    }
+    state->colours.is_held = params->holds_colours;
+    state->camera.auto_limit = params->limit_mode == MR_LIMIT_AUTOMATIC;
+    state->camera.limit_is_fixed = params->limit_mode == MR_LIMIT_FIXED;
+    if (params->limit_mode == MR_LIMIT_OPEN) {
+        mr_camera_release_limit(&state->camera);
+    }
+    state->samples = params->samples ? params->samples : state->samples;
+    viewer->export.folder = params->save_folder;
     state->location_index = location->index;
-    state->panels.text_scale = options->text_scale;
+    state->panels.text_scale = params->text_scale;
     follow_window(viewer);
-    /* A run that reports its times keeps the very view that `bench` times. */
-    if ((options->operands.count == 0 || strcmp(options->operands.items[0], "home") == 0) &&
-        !options->has_center && !options->has_span && !options->has_angle && !options->frames &&
-        !options->json && options->dive == 0) {
+    if (params->moves_beside_panel) {
         mr_state_move_beside_panel(state, &state->camera.view);
     }
-    if (!mr_back_end_init(&viewer->back_end, options, state, error)) {
+    if (!mr_back_end_init(&viewer->back_end, params, state, error)) {
         goto no_back_end;
     }
     if (!mr_screen_init(&viewer->screen, &viewer->window, &viewer->back_end, state, error)) {
@@ -103,7 +92,7 @@ bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_options *options,
                                       .x = viewer->window.size.width / 2.0,
                                       .y = viewer->window.size.height / 2.0};
     viewer->dirty = true;
-    if (options->dive == 0 || begin_dive(viewer, options->dive, error)) {
+    if (params->dive_speed == 0 || begin_dive(viewer, params->dive_speed, error)) {
         return true;
     }
     mr_schedule_destroy(&viewer->schedule);
@@ -227,7 +216,7 @@ static void tick(struct mr_viewer *viewer, double now_ms)
     viewer->back_end.restarted = viewer->has_input = false;
 
     viewer->schedule.frame_period_ms = mr_frame_pacing_tick(
-        &viewer->pacing, viewer->back_end.options->fps, window->refresh_hz, window->vsync, now_ms);
+        &viewer->pacing, viewer->back_end.params->fps, window->refresh_hz, window->vsync, now_ms);
 }
 
 static bool draw(struct mr_viewer *viewer, struct mr_error *error)

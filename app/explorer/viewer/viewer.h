@@ -45,8 +45,9 @@ struct mr_viewer {
     struct mr_texture_time spent;
 };
 
-/* The location's width, if it gave one, is fitted to the window. */
-bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_options *options,
+/* `params` must outlive the viewer. The location's width, if it gave one, is fitted to the window.
+ */
+bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_viewer_params *params,
                     struct mr_location *location, struct mr_error *error);
 void mr_viewer_destroy(struct mr_viewer *viewer);
 

@@ -1,8 +1,8 @@
 #include "app/explorer/viewer/display/back_end.h"
 
-#include "app/cli/open_inputs.h"
 #include "app/explorer/bench/mandelbrot_report.h"
 #include "app/explorer/viewer/window/window.h"
+#include "app/support/console.h"
 #include "render/gl/cuda_interop.h"
 
 static void stop(struct mr_back_end *back_end)
@@ -54,8 +54,8 @@ static void explain_copy(struct mr_state *state, const struct mr_error *reason)
 
 static bool start_best(struct mr_back_end *back_end, struct mr_state *state, struct mr_error *error)
 {
-    enum mr_present present = back_end->options->present;
-    struct mr_device_choice choice = back_end->options->device;
+    enum mr_present present = back_end->params->present;
+    struct mr_device_choice choice = back_end->params->device;
     choice.spec.urgent = true;
     choice.automatic &= present == MR_PRESENT_AUTO;
 
@@ -88,10 +88,10 @@ static bool start_best(struct mr_back_end *back_end, struct mr_state *state, str
            mr_back_end_recover(back_end, state, error);
 }
 
-bool mr_back_end_init(struct mr_back_end *back_end, const struct mr_options *options,
+bool mr_back_end_init(struct mr_back_end *back_end, const struct mr_viewer_params *params,
                       struct mr_state *state, struct mr_error *error)
 {
-    back_end->options = options;
+    back_end->params = params;
     back_end->device = NULL;
     back_end->palette = state->palette;
     if (!mr_layers_init(&back_end->layers, error)) {
@@ -113,9 +113,9 @@ void mr_back_end_destroy(struct mr_back_end *back_end)
 bool mr_back_end_recover(struct mr_back_end *back_end, struct mr_state *state,
                          struct mr_error *error)
 {
-    const struct mr_options *options = back_end->options;
+    const struct mr_viewer_params *params = back_end->params;
     if (!back_end->device || back_end->device->spec.kind == MR_DEVICE_CPU ||
-        !options->device.automatic || options->present != MR_PRESENT_AUTO) {
+        !params->device.automatic || params->present != MR_PRESENT_AUTO) {
         return false;
     }
     state->back_end.fallback = *error;
@@ -125,7 +125,7 @@ bool mr_back_end_recover(struct mr_back_end *back_end, struct mr_state *state,
     state->timings = (struct mr_timings){0}; /* no GPU time may stand under the CPU's name */
     mr_cholesky_state_clear(&state->cholesky);
     mr_pair_state_clear(&state->pair);
-    struct mr_device_spec spec = {.kind = MR_DEVICE_CPU, .threads = options->device.spec.threads};
+    struct mr_device_spec spec = {.kind = MR_DEVICE_CPU, .threads = params->device.spec.threads};
     struct mr_device *device = mr_device_open(&spec, error);
     return device && start(back_end, device, MR_PATH_CPU, state, error);
 }
@@ -152,7 +152,7 @@ bool mr_back_end_colour(struct mr_back_end *back_end, struct mr_state *state, do
         }
         return true;
     }
-    if (pixel_buffer->path == MR_PATH_INTEROP && back_end->options->present == MR_PRESENT_AUTO) {
+    if (pixel_buffer->path == MR_PATH_INTEROP && back_end->params->present == MR_PRESENT_AUTO) {
         struct mr_error reason = *error;
         mr_pixel_buffer_use_copy(pixel_buffer);
         if (mr_layers_update(&back_end->layers, pixel_buffer, colour_ms, error)) {

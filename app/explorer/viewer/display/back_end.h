@@ -5,14 +5,14 @@
 #ifndef MR_APP_EXPLORER_VIEWER_DISPLAY_BACK_END_H
 #define MR_APP_EXPLORER_VIEWER_DISPLAY_BACK_END_H
 
-#include "app/cli/options.h"
 #include "app/explorer/viewer/display/fit_follower.h"
 #include "app/explorer/viewer/display/layers.h"
 #include "app/explorer/viewer/state/state.h"
+#include "app/explorer/viewer/state/viewer_params.h"
 #include "app/explorer/viewer/worker/worker.h"
 
 struct mr_back_end {
-    const struct mr_options *options;
+    const struct mr_viewer_params *params;
     struct mr_device *device; /* the main thread's handle; NULL while nothing is started */
     struct mr_pixel_buffer pixel_buffer;
     struct mr_worker worker;
@@ -23,11 +23,11 @@ struct mr_back_end {
 };
 
 /* Needs a current GL context. Describes the device and the path in the state. */
-bool mr_back_end_init(struct mr_back_end *back_end, const struct mr_options *options,
+bool mr_back_end_init(struct mr_back_end *back_end, const struct mr_viewer_params *params,
                       struct mr_state *state, struct mr_error *error);
 void mr_back_end_destroy(struct mr_back_end *back_end);
 
-/* Moves to the CPU after the failure in `error`, unless the options forbid it. */
+/* Moves to the CPU after the failure in `error`, unless the user chose the device or the path. */
 bool mr_back_end_recover(struct mr_back_end *back_end, struct mr_state *state,
                          struct mr_error *error);
 

@@ -16,7 +16,7 @@ bool mr_screen_init(struct mr_screen *screen, const struct mr_window *window,
     screen->window = window;
     screen->back_end = back_end;
     screen->state = state;
-    screen->screenshot.folder = back_end->options->screenshots;
+    screen->screenshot.folder = back_end->params->save_folder;
     return mr_overlay_init(&screen->overlay, error);
 }
 
