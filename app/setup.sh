@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034 # the scripts that source this use it
 product_packages=(build-essential cmake pkg-config libsdl2-dev libsdl2-ttf-dev libepoxy-dev
     libx11-dev libmpfr-dev libpng-dev libjansson-dev libtomlplusplus-dev zlib1g-dev
-    libzstd-dev liblz4-dev libglib2.0-dev libfontconfig-dev fonts-dejavu-core libgl1-mesa-dri)
+    libzstd-dev liblz4-dev libglib2.0-dev libuchardet-dev libfontconfig-dev fonts-dejavu-core libgl1-mesa-dri)
 
 say() { printf 'mandelroll: %s\n' "$*" >&2; }
 

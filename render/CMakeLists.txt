@@ -1,5 +1,5 @@
 pkg_check_modules(RENDER REQUIRED IMPORTED_TARGET GLOBAL mpfr libpng zlib jansson>=2.13
-  tomlplusplus>=3 glib-2.0>=2.72)
+  tomlplusplus>=3 glib-2.0>=2.72 uchardet)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(FILTER sources EXCLUDE REGEX "/gl/[^/]*$")
 add_library(mr_render STATIC ${sources})

@@ -1,5 +1,7 @@
 #include "app/cli/open_inputs.h"
 
+#include <glib.h>
+
 #include "render/formats/location_file.h"
 #include "render/place/bookmarks.h"
 #include "render/support/file_name.h"
@@ -93,8 +95,8 @@ enum mr_exit mr_open_location_undrawn(const struct mr_options *options, const ch
         return MR_EXIT_USAGE;
     }
     if (!mr_location_open_entry(location, name, options->entry, &error)) {
-        char path[PATH_MAX];
-        bool names_file = mr_location_file_is_path(name) || mr_bookmark_find(name, path);
+        g_autofree char *bookmark = mr_bookmark_find(name);
+        bool names_file = mr_location_file_is_path(name) || bookmark;
         return location->entries ? list_entries(location->entries, &error)
                                  : mr_complain(&error, names_file ? MR_EXIT_FAILED : MR_EXIT_USAGE);
     }

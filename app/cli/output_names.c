@@ -66,10 +66,8 @@ static bool is_among(const char *path, const char *const *names, size_t count)
 {
     bool found = false;
     for (size_t i = 0; !found && i < count; i++) {
-        char bookmark[PATH_MAX];
-        found = mr_output_is_same_file(path, names[i]) ||
-                (names[i] && mr_bookmark_find(names[i], bookmark) &&
-                 mr_output_is_same_file(path, bookmark));
+        g_autofree char *bookmark = names[i] ? mr_bookmark_find(names[i]) : NULL;
+        found = mr_output_is_same_file(path, names[i]) || mr_output_is_same_file(path, bookmark);
     }
     return found;
 }

@@ -77,10 +77,9 @@ static void add_bookmarks(json_t *document, bool prints)
     }
     add_names(document, prints, "bookmarks", names);
     mr_bookmarks_destroy(&bookmarks);
-    char folder[PATH_MAX];
-    bool has_folder = mr_bookmarks_folder(folder, &error);
-    json_object_set_new(document, "bookmark_folder", mr_json_text(has_folder ? folder : NULL));
-    if (prints && has_folder && json_array_size(names) > 0) {
+    g_autofree char *folder = mr_bookmarks_folder();
+    json_object_set_new(document, "bookmark_folder", mr_json_text(folder));
+    if (prints && json_array_size(names) > 0) {
         printf("%-10s in %s\n", "", folder);
     }
 }

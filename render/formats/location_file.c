@@ -1,6 +1,7 @@
 #include "render/formats/location_file.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -233,11 +234,10 @@ bool mr_location_open_entry(struct mr_location *location, const char *name, cons
     }
     /* A folder does not hide a bookmark: it may be where its film goes. */
     struct stat status;
-    char bookmark[PATH_MAX];
-    bool is_kept =
-        (stat(name, &status) != 0 || S_ISDIR(status.st_mode)) && mr_bookmark_find(name, bookmark);
-    return (is_kept || mr_location_file_is_path(name)) &&
-           mr_location_file_read(location, is_kept ? bookmark : name,
+    g_autofree char *bookmark =
+        stat(name, &status) != 0 || S_ISDIR(status.st_mode) ? mr_bookmark_find(name) : NULL;
+    return (bookmark || mr_location_file_is_path(name)) &&
+           mr_location_file_read(location, bookmark ? bookmark : name,
                                  (struct mr_location_request){.entry = entry}, error) &&
            (location->has_view ||
             MR_FAIL(error, "%.200s: this is a palette, and not a location", name));

@@ -2,7 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -15,33 +15,19 @@
 #define NEW_NAME "place-"
 #define MOST_NAME_BYTES 200
 
-bool mr_bookmarks_folder(char folder[PATH_MAX], struct mr_error *error)
+char *mr_bookmarks_folder(void)
 {
-    const char *data = getenv("XDG_DATA_HOME");
-    bool is_set = data && data[0] == '/'; /* a relative one is to be ignored */
-    const char *base = is_set ? data : getenv("HOME");
-    if (!base || !base[0]) {
-        return MR_FAIL(error, "neither XDG_DATA_HOME nor HOME is set");
-    }
-    return snprintf(folder, PATH_MAX, "%s%s/mandelroll/bookmarks", base,
-                    is_set ? "" : "/.local/share") < PATH_MAX - NAME_MAX - 2 ||
-           MR_FAIL(error, "the name of the data folder is too long");
+    const char *data = g_get_user_data_dir();
+    /* The XDG standard says to ignore a relative XDG_DATA_HOME, and GLib does not. */
+    return g_path_is_absolute(data)
+               ? g_build_filename(data, "mandelroll/bookmarks", NULL)
+               : g_build_filename(g_get_home_dir(), ".local/share/mandelroll/bookmarks", NULL);
 }
 
-bool mr_bookmark_path(const struct mr_bookmark *bookmark, char path[PATH_MAX],
-                      struct mr_error *error)
+char *mr_bookmark_path(const struct mr_bookmark *bookmark)
 {
-    if (!mr_bookmarks_folder(path, error)) {
-        return false;
-    }
-    size_t length = strlen(path);
-    snprintf(path + length, PATH_MAX - length, "/%s%s", bookmark->name, bookmark->ending);
-    return true;
-}
-
-static int is_picture(const struct dirent *entry)
-{
-    return entry->d_name[0] != '.' && mr_file_name_ends_in(entry->d_name, ENDING);
+    g_autofree char *folder = mr_bookmarks_folder();
+    return g_strconcat(folder, "/", bookmark->name, bookmark->ending, NULL);
 }
 
 static int newest_first(const void *first, const void *second)
@@ -53,108 +39,106 @@ static int newest_first(const void *first, const void *second)
     return later_s > 0 ? 1 : later_s < 0 ? -1 : strverscmp(b->name, a->name);
 }
 
-static void add_file(struct mr_bookmarks *bookmarks, const char *file_name)
+static void add_file(GArray *items, const char *file_name)
 {
-    struct mr_bookmark *bookmark = &bookmarks->items[bookmarks->count];
+    struct mr_bookmark bookmark;
     size_t length = strlen(file_name) - strlen(ENDING);
-    snprintf(bookmark->name, sizeof bookmark->name, "%.*s", (int)length, file_name);
-    memcpy(bookmark->ending, file_name + length, sizeof bookmark->ending);
-    char path[PATH_MAX];
-    struct mr_error never;
+    snprintf(bookmark.name, sizeof bookmark.name, "%.*s", (int)length, file_name);
+    memcpy(bookmark.ending, file_name + length, sizeof bookmark.ending);
+    g_autofree char *path = mr_bookmark_path(&bookmark);
     struct stat status;
-    if (mr_bookmark_path(bookmark, path, &never) && stat(path, &status) == 0 &&
-        S_ISREG(status.st_mode)) {
-        bookmark->changed = status.st_mtim;
-        bookmarks->count++;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+        bookmark.changed = status.st_mtim;
+        g_array_append_val(items, bookmark);
     }
 }
 
 bool mr_bookmarks_list(struct mr_bookmarks *bookmarks, struct mr_error *error)
 {
     *bookmarks = (struct mr_bookmarks){0};
-    char folder[PATH_MAX];
-    if (!mr_bookmarks_folder(folder, error)) {
-        return false;
+    g_autofree char *path = mr_bookmarks_folder();
+    DIR *folder = opendir(path);
+    if (!folder) {
+        return errno == ENOENT || MR_FAIL(error, "cannot read %.300s: %s", path, strerror(errno));
     }
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_picture, NULL);
-    if (count < 0) {
-        return errno == ENOENT || MR_FAIL(error, "cannot read %.300s: %s", folder, strerror(errno));
-    }
-    bookmarks->items = mr_allocate((size_t)count, sizeof *bookmarks->items, error);
-    for (int i = 0; i < count; i++) {
-        if (bookmarks->items) {
-            add_file(bookmarks, entries[i]->d_name);
+    GArray *items = g_array_new(FALSE, FALSE, sizeof(struct mr_bookmark));
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (entry->d_name[0] != '.' && mr_file_name_ends_in(entry->d_name, ENDING)) {
+            add_file(items, entry->d_name);
         }
-        free(entries[i]);
     }
-    free((void *)entries);
-    if (bookmarks->items) {
-        qsort(bookmarks->items, bookmarks->count, sizeof *bookmarks->items, newest_first);
-    }
-    return bookmarks->items != NULL;
+    closedir(folder);
+    g_array_sort(items, newest_first);
+    bookmarks->count = items->len;
+    bookmarks->items = (void *)g_array_free(items, FALSE);
+    return true;
 }
 
 void mr_bookmarks_destroy(struct mr_bookmarks *bookmarks)
 {
-    free(bookmarks->items);
+    g_free(bookmarks->items);
     *bookmarks = (struct mr_bookmarks){0};
 }
 
-bool mr_bookmark_find(const char *name, char path[PATH_MAX])
+char *mr_bookmark_find(const char *name)
 {
     struct mr_bookmarks bookmarks;
     struct mr_error none;
     mr_bookmarks_list(&bookmarks, &none);
-    bool found = false;
-    for (size_t i = 0; !found && i < bookmarks.count; i++) {
-        found = strcmp(bookmarks.items[i].name, name) == 0 &&
-                mr_bookmark_path(&bookmarks.items[i], path, &none);
+    char *path = NULL;
+    for (size_t i = 0; !path && i < bookmarks.count; i++) {
+        if (strcmp(bookmarks.items[i].name, name) == 0) {
+            path = mr_bookmark_path(&bookmarks.items[i]);
+        }
     }
     mr_bookmarks_destroy(&bookmarks);
-    return found;
+    return path;
 }
 
-/* One past the highest number in use, so that the names keep their order. */
-static bool choose_name(struct mr_bookmark *bookmark, unsigned long *number, char path[PATH_MAX],
-                        struct mr_error *error)
+/*
+ * Numbers the bookmark past `number` and past the highest in use, so that the names keep their
+ * order. Returns its path, or NULL on failure.
+ */
+static char *choose_name(struct mr_bookmark *bookmark, unsigned long *number,
+                         struct mr_error *error)
 {
     struct mr_bookmarks bookmarks;
     bool ok = mr_bookmarks_list(&bookmarks, error);
     for (size_t i = 0; i < bookmarks.count; i++) {
         const char *name = bookmarks.items[i].name;
-        unsigned long used = strncmp(name, NEW_NAME, strlen(NEW_NAME)) == 0
-                                 ? strtoul(name + strlen(NEW_NAME), NULL, 10)
-                                 : 0;
+        unsigned long used =
+            g_str_has_prefix(name, NEW_NAME) ? strtoul(name + strlen(NEW_NAME), NULL, 10) : 0;
         *number = used > *number && used < INT_MAX ? used : *number;
     }
     mr_bookmarks_destroy(&bookmarks);
     *bookmark = (struct mr_bookmark){.ending = ENDING};
-    struct stat status;
-    do {
+    while (ok) {
         snprintf(bookmark->name, sizeof bookmark->name, NEW_NAME "%lu", ++*number);
-        ok = ok && mr_bookmark_path(bookmark, path, error);
-    } while (ok && lstat(path, &status) == 0);
-    return ok;
+        g_autofree char *path = mr_bookmark_path(bookmark);
+        if (lstat(path, &(struct stat){0}) != 0) {
+            return g_steal_pointer(&path);
+        }
+    }
+    return NULL;
 }
 
 bool mr_bookmark_open(struct mr_output *output, struct mr_error *error)
 {
-    char path[PATH_MAX];
+    g_autofree char *folder = mr_bookmarks_folder();
     struct mr_bookmark bookmark;
     unsigned long number = 0;
-    return mr_bookmarks_folder(path, error) && mr_output_prepare_folder(path, error) &&
-           choose_name(&bookmark, &number, path, error) && mr_output_open(output, path, error);
+    g_autofree char *path =
+        mr_output_prepare_folder(folder, error) ? choose_name(&bookmark, &number, error) : NULL;
+    return path && mr_output_open(output, path, error);
 }
 
 bool mr_bookmark_commit(struct mr_output *output, struct mr_bookmark *bookmark,
                         struct mr_error *error)
 {
-    char path[PATH_MAX];
     unsigned long number = 0;
     for (bool taken = true; taken;) {
-        if (!choose_name(bookmark, &number, path, error) ||
-            !mr_output_rename(output, path, error)) {
+        g_autofree char *path = choose_name(bookmark, &number, error);
+        if (!path || !mr_output_rename(output, path, error)) {
             return false;
         }
         if (mr_output_commit_new(output, &taken, error)) {
@@ -185,16 +169,15 @@ static bool check_name(const char *name, struct mr_error *error)
                : true;
 }
 
-/* Names come free and are used again, so one that was listed may be another place's by now. */
-static bool find_unchanged(const struct mr_bookmark *bookmark, char path[PATH_MAX],
-                           struct mr_error *error)
+/* Names are used again, so a name that was listed may belong to another place by now. */
+static bool is_unchanged(const struct mr_bookmark *bookmark, const char *path,
+                         struct mr_error *error)
 {
     struct stat status;
-    return mr_bookmark_path(bookmark, path, error) &&
-           (stat(path, &status) != 0 ||
-            (status.st_mtim.tv_sec == bookmark->changed.tv_sec &&
-             status.st_mtim.tv_nsec == bookmark->changed.tv_nsec) ||
-            MR_FAIL(error, "its file has changed since it was shown"));
+    return stat(path, &status) != 0 ||
+           (status.st_mtim.tv_sec == bookmark->changed.tv_sec &&
+            status.st_mtim.tv_nsec == bookmark->changed.tv_nsec) ||
+           MR_FAIL(error, "its file has changed since it was shown");
 }
 
 bool mr_bookmark_rename(const struct mr_bookmark *bookmark, const char *name,
@@ -203,17 +186,14 @@ bool mr_bookmark_rename(const struct mr_bookmark *bookmark, const char *name,
     if (strcmp(name, bookmark->name) == 0) {
         return true;
     }
-    char from[PATH_MAX];
-    char to[PATH_MAX];
     struct mr_bookmark renamed = {.ending = ENDING};
     snprintf(renamed.name, sizeof renamed.name, "%s", name);
-    if (!check_name(name, error) || !find_unchanged(bookmark, from, error)) {
+    g_autofree char *from = mr_bookmark_path(bookmark);
+    g_autofree char *to = mr_bookmark_path(&renamed);
+    if (!check_name(name, error) || !is_unchanged(bookmark, from, error)) {
         return false;
     }
-    bool taken = mr_bookmark_find(name, to);
-    if (!taken && !mr_bookmark_path(&renamed, to, error)) {
-        return false;
-    }
+    g_autofree char *taken = mr_bookmark_find(name);
     if (!taken && mr_output_rename_to_new(from, to)) {
         return true;
     }
@@ -224,8 +204,8 @@ bool mr_bookmark_rename(const struct mr_bookmark *bookmark, const char *name,
 
 bool mr_bookmark_remove(const struct mr_bookmark *bookmark, struct mr_error *error)
 {
-    char path[PATH_MAX];
-    return find_unchanged(bookmark, path, error) &&
+    g_autofree char *path = mr_bookmark_path(bookmark);
+    return is_unchanged(bookmark, path, error) &&
            (unlink(path) == 0 || errno == ENOENT ||
             MR_FAIL(error, "cannot remove %.300s: %s", path, strerror(errno)));
 }

@@ -27,12 +27,12 @@ struct mr_bookmarks {
 bool mr_bookmarks_list(struct mr_bookmarks *bookmarks, struct mr_error *error);
 void mr_bookmarks_destroy(struct mr_bookmarks *bookmarks);
 
-bool mr_bookmarks_folder(char folder[PATH_MAX], struct mr_error *error);
-bool mr_bookmark_path(const struct mr_bookmark *bookmark, char path[PATH_MAX],
-                      struct mr_error *error);
+/* The caller frees these paths. */
+char *mr_bookmarks_folder(void);
+char *mr_bookmark_path(const struct mr_bookmark *bookmark);
 
-/* The path of the bookmark with just this name; false if there is none. */
-bool mr_bookmark_find(const char *name, char path[PATH_MAX]);
+/* The path of the bookmark with exactly this name, or NULL. */
+char *mr_bookmark_find(const char *name);
 
 /* Opens a new bookmark's file. Committing it gives it a name that is free, like "place-3". */
 bool mr_bookmark_open(struct mr_output *output, struct mr_error *error);

@@ -2,6 +2,7 @@
 #ifndef MR_RENDER_SUPPORT_FILE_BYTES_H
 #define MR_RENDER_SUPPORT_FILE_BYTES_H
 
+#include <glib.h>
 #include <stdio.h>
 
 #include "kernels/error.h"
@@ -12,7 +13,7 @@
  */
 char *mr_file_bytes_read(const char *path, size_t max_bytes, size_t *size, struct mr_error *error);
 
-/* The same for the rest of an open file, which need not be seekable. */
-char *mr_file_bytes_read_stream(FILE *file, size_t max_bytes, size_t *size, struct mr_error *error);
+/* The same for the rest of an open file. After a failure, `bytes` holds what was read. */
+bool mr_file_bytes_append(GString *bytes, FILE *file, size_t max_bytes, struct mr_error *error);
 
 #endif

@@ -1,7 +1,6 @@
 #include "render/support/file_name.h"
 
-#include <ctype.h>
-#include <stdlib.h>
+#include <glib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -18,22 +17,15 @@ bool mr_file_name_ends_in(const char *path, const char *endings)
     return false;
 }
 
-bool mr_file_name_from_text(const char *text, char path[PATH_MAX])
+char *mr_file_name_from_text(const char *text)
 {
-    bool is_uri = strncmp(text, "file:///", strlen("file:///")) == 0;
-    text += is_uri ? strlen("file://") : 0;
     size_t length = strcspn(text, "\r\n");
-    if (*text != '/' || length >= PATH_MAX || text[length + strspn(text + length, "\r\n")]) {
-        return false;
+    if (text[length + strspn(text + length, "\r\n")]) {
+        return NULL;
     }
-    for (const char *c = text; c < text + length; c++) {
-        if (is_uri && *c == '%' && isxdigit((unsigned char)c[1]) && isxdigit((unsigned char)c[2])) {
-            *path++ = (char)strtol((char[]){c[1], c[2], '\0'}, NULL, 16);
-            c += 2;
-        } else {
-            *path++ = *c;
-        }
+    g_autofree char *line = g_strndup(text, length);
+    if (g_str_has_prefix(line, "file:///")) {
+        return g_filename_from_uri(line, NULL, NULL);
     }
-    *path = '\0';
-    return true;
+    return *line == '/' ? g_steal_pointer(&line) : NULL;
 }

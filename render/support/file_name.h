@@ -2,13 +2,13 @@
 #ifndef MR_RENDER_SUPPORT_FILE_NAME_H
 #define MR_RENDER_SUPPORT_FILE_NAME_H
 
-#include <limits.h>
 #include <stdbool.h>
 
 /* Whether it has one of `endings`, such as ".json .f3.toml" or "", in any letter case. */
 bool mr_file_name_ends_in(const char *path, const char *endings);
 
-/* False unless the text is one line, with an absolute path or a local file's URI. */
-bool mr_file_name_from_text(const char *text, char path[PATH_MAX]);
+/* The path, for the caller to free, if the text is one line with an absolute path or a file's URI.
+ */
+char *mr_file_name_from_text(const char *text);
 
 #endif

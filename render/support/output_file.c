@@ -2,7 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
+#include <glib.h>
 #include <linux/magic.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -25,12 +25,10 @@ static const char *last_part(const char *path)
     return slash ? slash + 1 : path;
 }
 
-/* The path of `name` in the folder that holds `path`, for the caller to free; or NULL. */
+/* The path of `name` in the folder that holds `path`, for the caller to free. */
 static char *beside(const char *path, const char *name)
 {
-    char *joined = NULL;
-    int length = *name == '/' ? 0 : (int)(last_part(path) - path);
-    return asprintf(&joined, "%.*s%s", length, path, name) < 0 ? NULL : joined;
+    return g_strdup_printf("%.*s%s", *name == '/' ? 0 : (int)(last_part(path) - path), path, name);
 }
 
 bool mr_output_is_same_file(const char *a, const char *b)
@@ -47,26 +45,25 @@ bool mr_output_is_same_file(const char *a, const char *b)
  */
 static bool follow_links(struct mr_output *output, bool *in_proc)
 {
-    for (int links = 0; output->path && links <= MOST_LINKS; links++) {
+    for (int links = 0; links <= MOST_LINKS; links++) {
         struct statfs system;
-        char *folder = beside(output->path, ".");
-        *in_proc = folder && statfs(folder, &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
-        free(folder);
-        char target[PATH_MAX] = "";
-        if (*in_proc || readlink(output->path, target, sizeof target - 1) < 0) {
+        g_autofree char *folder = beside(output->path, ".");
+        *in_proc = statfs(folder, &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
+        g_autofree char *target = *in_proc ? NULL : g_file_read_link(output->path, NULL);
+        if (!target) {
             return true;
         }
         char *next = beside(output->path, target);
         free(output->path);
         output->path = next;
-        errno = next ? ELOOP : errno;
     }
+    errno = ELOOP;
     return false;
 }
 
 bool mr_output_is_descriptor(const char *path)
 {
-    struct mr_output output = {.path = strdup(path)};
+    struct mr_output output = {.path = g_strdup(path)};
     bool in_proc = false;
     follow_links(&output, &in_proc);
     free(output.path);
@@ -85,9 +82,8 @@ static FILE *as_stream(int descriptor)
 /* Opening /proc/self/fd/N anew would lose its position and its append mode, so it is duplicated. */
 static FILE *open_descriptor(const char *path)
 {
-    char *folder = beside(path, ".");
+    g_autofree char *folder = beside(path, ".");
     bool is_ours = mr_output_is_same_file(folder, "/proc/self/fd");
-    free(folder);
     if (!is_ours) {
         return fopen(path, "abe");
     }
@@ -110,8 +106,8 @@ static bool link_unnamed(const struct mr_output *output, const char *path)
 }
 
 /*
- * Links the unnamed file, or else opens a new one, under a free name. That is beside the final one,
- * since a rename cannot cross file systems.
+ * Links the unnamed file, or else opens a new one, under a free name. The name is in the final
+ * name's folder, since a rename cannot cross file systems.
  */
 static bool take_temporary_name(struct mr_output *output)
 {
@@ -120,10 +116,10 @@ static bool take_temporary_name(struct mr_output *output)
         char name[64];
         snprintf(name, sizeof name, ".mandelroll-%ld-%u.tmp", (long)getpid(), serial++);
         char *path = beside(output->path, name);
-        if (path && !output->unnamed) {
+        if (!output->unnamed) {
             output->file = fopen(path, "wbxe");
         }
-        if (path && (output->unnamed ? link_unnamed(output, path) : output->file != NULL)) {
+        if (output->unnamed ? link_unnamed(output, path) : output->file != NULL) {
             output->temporary = path;
             return true;
         }
@@ -136,10 +132,9 @@ static bool take_temporary_name(struct mr_output *output)
 
 static void stage(struct mr_output *output, const struct stat *replaced)
 {
-    char *folder = beside(output->path, ".");
-    bool can_link = folder && access("/proc/self/fd", X_OK) == 0;
+    g_autofree char *folder = beside(output->path, ".");
+    bool can_link = access("/proc/self/fd", X_OK) == 0;
     output->file = can_link ? as_stream(open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666)) : NULL;
-    free(folder);
     if (output->file) {
         /* A second descriptor outlives the stream, whose closing may report a failed write. */
         output->unnamed = fcntl(fileno(output->file), F_DUPFD_CLOEXEC, 1);
@@ -166,7 +161,7 @@ bool mr_output_open(struct mr_output *output, const char *path, struct mr_error 
         return MR_FAIL(error, "cannot write %.300s: %s", path, strerror(errno));
     }
     bool in_proc = false;
-    output->path = strdup(path);
+    output->path = g_strdup(path);
     if (follow_links(output, &in_proc)) {
         if (in_proc) {
             output->file = open_descriptor(output->path);
@@ -196,13 +191,10 @@ bool mr_output_is_same(const struct mr_output *a, const struct mr_output *b)
         return mr_output_is_same_file(a->path, b->path) && stat(a->path, &status) == 0 &&
                !S_ISCHR(status.st_mode);
     }
-    char *first = beside(a->path, ".");
-    char *second = beside(b->path, ".");
-    bool same = mr_output_is_same_file(first, second) &&
-                strcmp(last_part(a->path), last_part(b->path)) == 0;
-    free(first);
-    free(second);
-    return same;
+    g_autofree char *first = beside(a->path, ".");
+    g_autofree char *second = beside(b->path, ".");
+    return mr_output_is_same_file(first, second) &&
+           strcmp(last_part(a->path), last_part(b->path)) == 0;
 }
 
 bool mr_output_flush(struct mr_output *output, struct mr_error *error)
@@ -216,7 +208,7 @@ bool mr_output_flush(struct mr_output *output, struct mr_error *error)
     return ok || mr_output_fail(output, error);
 }
 
-/* Always true. */
+/* Forgets the staged file. Always true. */
 static bool unstage(struct mr_output *output)
 {
     if (output->unnamed) {
@@ -269,7 +261,7 @@ bool mr_output_commit_new(struct mr_output *output, bool *taken, struct mr_error
 
 bool mr_output_rename(struct mr_output *output, const char *path, struct mr_error *error)
 {
-    char *copy = strdup(path);
+    char *copy = g_strdup(path);
     if (!copy) {
         return mr_output_fail(output, error);
     }
@@ -293,17 +285,10 @@ void mr_output_close(struct mr_output *output)
 
 bool mr_output_prepare_folder(const char *folder, struct mr_error *error)
 {
-    char path[4000];
-    if ((size_t)snprintf(path, sizeof path, "%s/mandelroll", folder) >= sizeof path) {
-        return MR_FAIL(error, "the name of the folder is too long");
+    if (g_mkdir_with_parents(folder, 0777) != 0) {
+        return MR_FAIL(error, "cannot make the folder %.300s: %s", folder, strerror(errno));
     }
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST) {
-            return MR_FAIL(error, "cannot make the folder %.300s: %s", path, strerror(errno));
-        }
-        *slash = '/';
-    }
+    g_autofree char *path = g_build_filename(folder, "mandelroll", NULL);
     struct mr_output trial;
     bool ok = mr_output_open(&trial, path, error);
     mr_output_close(&trial);

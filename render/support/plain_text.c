@@ -1,12 +1,13 @@
 #include "render/support/plain_text.h"
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
 #include "kernels/portable.h"
 
-/* A range's characters count up from `ascii` if they differ, and are dropped if it is 0. */
+/* A range becomes `ascii`, or the characters from `ascii` on if it `counts_up`; 0 drops it. */
 static const struct replacement {
     uint32_t first, last;
     char ascii;
@@ -30,6 +31,8 @@ static const struct replacement {
     {0x1D456, 0x1D456, 'i', false, false},
     {0x2044, 0x2044, '/', false, false}, {0x2215, 0x2215, '/', false, false},
     {0xF7, 0xF7, '/', false, false},     {0xFF08, 0xFF1E, '(', true, false},
+    /* Windows' dashes, in a text that was taken for ISO 8859 */
+    {0x96, 0x97, '-', false, false},
     /* superscripts */
     {0x2070, 0x2070, '0', false, true},  {0xB9, 0xB9, '1', false, true},
     {0xB2, 0xB3, '2', true, true},       {0x2074, 0x2079, '4', true, true},
@@ -37,25 +40,9 @@ static const struct replacement {
     /* clang-format on */
 };
 
-/* The bytes of the character that starts here. A stray byte stands alone, and matches nothing. */
-static size_t decode(const char *at, uint32_t *code)
-{
-    unsigned lead = (unsigned char)*at;
-    size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : lead >= 0xC2 ? 2 : 1;
-    *code = length == 1 ? 0 : lead & 0x7FU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if (((unsigned char)at[i] & 0xC0) != 0x80) {
-            *code = 0;
-            return 1;
-        }
-        *code = *code << 6 | ((unsigned char)at[i] & 0x3F);
-    }
-    return length;
-}
-
 static const struct replacement *find(uint32_t code)
 {
-    for (size_t i = 0; code && i < MR_COUNT(replacements); i++) {
+    for (size_t i = 0; code > 0x7F && i < MR_COUNT(replacements); i++) {
         if (code >= replacements[i].first && code <= replacements[i].last) {
             return &replacements[i];
         }
@@ -68,8 +55,8 @@ void mr_plain_text_normalize(char *text)
     char *end = text;
     bool raised = false;
     for (const char *at = text; *at;) {
-        uint32_t code = 0;
-        size_t length = decode(at, &code);
+        gunichar code = g_utf8_get_char_validated(at, -1); /* a stray byte matches nothing */
+        size_t length = g_unichar_validate(code) ? (size_t)(g_utf8_next_char(at) - at) : 1;
         const struct replacement *found = find(code);
         if (found) {
             if (found->raised && !raised) {

@@ -1,47 +1,30 @@
 #include "render/support/text_file.h"
 
 #include <errno.h>
-#include <iconv.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
+#include <uchardet.h>
 
 #include "kernels/portable.h"
+#include "render/support/file_bytes.h"
 
-static char *decode(const char *bytes, size_t size, const char *encoding)
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+/* Valid UTF-8 is not left to uchardet, which takes some short texts in it for Thai or Czech. */
+static char *to_utf8(const char *bytes, size_t size)
 {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) {
-        return NULL;
+    if (g_utf8_validate_len(bytes, size, NULL)) {
+        return g_strndup(bytes, size);
     }
-    size_t room = 3 * size;
-    char *text = calloc(room + 1, 1);
-    char *end = text;
-    if (text && (iconv(converter, (char **)&bytes, &size, &end, &room) == (size_t)-1 ||
-                 strlen(text) != (size_t)(end - text))) {
-        free(text);
-        text = NULL;
-    }
-    iconv_close(converter);
-    return text;
+    uchardet_t detector = uchardet_new();
+    uchardet_handle_data(detector, bytes, size);
+    uchardet_data_end(detector);
+    gsize length = 0;
+    g_autofree char *text = g_convert(bytes, (gssize)size, "UTF-8", uchardet_get_charset(detector),
+                                      NULL, &length, NULL);
+    uchardet_delete(detector);
+    return text && strlen(text) == length ? g_steal_pointer(&text) : NULL;
 }
 
-static bool starts_with(const char *bytes, size_t size, const char *mark)
-{
-    return size >= strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0;
-}
-
-static char *decode_any(const char *bytes, size_t size)
-{
-    if (starts_with(bytes, size, "\xFF\xFE") || starts_with(bytes, size, "\xFE\xFF")) {
-        return decode(bytes, size, "UTF-16");
-    }
-    size_t mark = starts_with(bytes, size, "\xEF\xBB\xBF") ? 3 : 0;
-    char *text = decode(bytes + mark, size - mark, "UTF-8");
-    return text ? text : decode(bytes, size, "CP1252");
-}
-
-/* What people take for a file that can be opened. */
+/* Names the binary files that people try to open as locations. NULL for any other. */
 static const char *name_binary(const char *bytes, size_t size)
 {
     static const char *const kinds[][2] = {
@@ -49,7 +32,7 @@ static const char *name_binary(const char *bytes, size_t size)
         {"RIFF", "a WebP picture or a film"}, {"v/1\x01", "an OpenEXR picture"},
         {"PK\x03\x04", "a ZIP archive"},      {"\x1F\x8B", "compressed with gzip"}};
     for (size_t i = 0; i < MR_COUNT(kinds); i++) {
-        if (starts_with(bytes, size, kinds[i][0])) {
+        if (size >= strlen(kinds[i][0]) && memcmp(bytes, kinds[i][0], strlen(kinds[i][0])) == 0) {
             return kinds[i][1];
         }
     }
@@ -59,35 +42,23 @@ static const char *name_binary(const char *bytes, size_t size)
 char *mr_text_file_decode(const char *bytes, size_t size, struct mr_error *error)
 {
     const char *kind = name_binary(bytes, size);
-    char *text = kind ? NULL : decode_any(bytes, size);
+    char *text = kind ? NULL : to_utf8(bytes, size);
     if (!text) {
         mr_error_set(error, "this is %s%snot a text file", kind ? kind : "", kind ? ", and " : "");
+    } else if (g_str_has_prefix(text, BYTE_ORDER_MARK)) {
+        memmove(text, g_utf8_next_char(text), strlen(g_utf8_next_char(text)) + 1);
     }
     return text;
 }
 
 char *mr_text_file_read_stream(FILE *file, size_t max_bytes, struct mr_error *error)
 {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *copy = open_memstream(&bytes, &size);
-    char block[4096];
-    size_t total = 0;
-    for (size_t got; copy && total <= max_bytes && (got = fread(block, 1, sizeof block, file));) {
-        total += got;
-        fwrite(block, 1, got, copy);
-    }
-    int cause = errno;
-    char *text = NULL;
-    if (!copy || fclose(copy) != 0 || size != total || ferror(file)) {
-        mr_error_set(error, "%s", strerror(ferror(file) ? cause : ENOMEM));
-    } else if (size > max_bytes && !name_binary(bytes, size)) {
-        mr_error_set(error, "the file is larger than the limit of %zu MiB", max_bytes >> 20);
-    } else {
-        text = mr_text_file_decode(bytes, size, error);
-    }
-    free(bytes);
-    return text;
+    g_autoptr(GString) bytes = g_string_new("");
+    /* A large photograph is refused as a photograph, and not for its size. */
+    return mr_file_bytes_append(bytes, file, max_bytes, error) ||
+                   name_binary(bytes->str, bytes->len)
+               ? mr_text_file_decode(bytes->str, bytes->len, error)
+               : NULL;
 }
 
 char *mr_text_file_read(const char *path, size_t max_bytes, struct mr_error *error)

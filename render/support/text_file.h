@@ -7,8 +7,8 @@
 #include "kernels/error.h"
 
 /*
- * A whole file as UTF-8, whether it was saved as that, as UTF-16 or as Windows-1252, with no byte
- * order mark. The caller frees it. NULL on failure, with an error that leaves out the path.
+ * A whole file as UTF-8, with no byte order mark, for the caller to free. On failure the result is
+ * NULL, and the error leaves out the path. Source code must be read with file_bytes.h instead.
  */
 char *mr_text_file_read(const char *path, size_t max_bytes, struct mr_error *error);
 

@@ -1,6 +1,7 @@
 /* Bookmarks, G's line, the grid and flights, with no window. */
 #include <fcntl.h>
 #include <ftw.h>
+#include <glib.h>
 #include <sys/stat.h>
 
 #include "app/explorer/viewer/actions/place_actions.h"
@@ -86,8 +87,7 @@ TEST(writers_at_once_lose_nothing_and_a_rename_replaces_nothing)
     OK(mr_bookmarks_list(&kept, &error));
     uint64_t seen = 0;
     for (size_t i = 0; i < kept.count; i++) {
-        char path[PATH_MAX];
-        assert_true(mr_bookmark_find(kept.items[i].name, path));
+        g_autofree char *path = mr_bookmark_find(kept.items[i].name);
         FILE *file = fopen(path, "rb");
         assert_non_null(file);
         seen |= (uint64_t)1 << (fgetc(file) & 63);
@@ -107,8 +107,8 @@ TEST(writers_at_once_lose_nothing_and_a_rename_replaces_nothing)
 TEST(a_grid_that_is_out_of_date_removes_no_other_windows_place)
 {
     OK(keep_some(&(int){0}, &error));
-    char path[PATH_MAX];
-    assert_true(mr_bookmark_find("place-10", path));
+    g_autofree char *path = mr_bookmark_find("place-10");
+    assert_non_null(path);
     press(SDLK_m, KMOD_LSHIFT);
     struct mr_bookmark shown = state.gallery.tiles[0].bookmark;
     assert_string_equal(shown.name, "place-10");
@@ -121,7 +121,7 @@ TEST(a_grid_that_is_out_of_date_removes_no_other_windows_place)
     for (int is_fresh = 0; is_fresh < 2; is_fresh++) {
         press(SDLK_DELETE, 0);
         press(SDLK_DELETE, 0);
-        assert_int_equal(mr_bookmark_find("place-10", path), !is_fresh);
+        assert_int_equal(g_file_test(path, G_FILE_TEST_EXISTS), !is_fresh);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "app/explorer/viewer/places/destination.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -95,9 +96,11 @@ void mr_destination_choose(struct mr_go_line *go, size_t match)
     forget(go);
     go->chosen = match;
     const char *name = go->matches[match].name;
+    g_autofree char *path = go->matches[match].is_kept ? mr_bookmark_find(name) : NULL;
+    g_strlcpy(go->path, path ? path : "", sizeof go->path);
     bool ok = !go->matches[match].is_kept ? mr_location_open(&go->location, name, &go->problem)
-              : mr_bookmark_find(name, go->path) ? read_file(go)
-                                                 : MR_FAIL(&go->problem, "it has been removed");
+              : path                      ? read_file(go)
+                                          : MR_FAIL(&go->problem, "it has been removed");
     conclude(go, ok, name);
 }
 
@@ -106,8 +109,9 @@ static bool find_path(const char *text, char path[PATH_MAX])
 {
     const char *home = getenv("HOME");
     bool is_at_home = home && strncmp(text, "~/", 2) == 0;
-    if (!mr_file_name_from_text(text, path) &&
-        snprintf(path, PATH_MAX, "%s%s", is_at_home ? home : "", text + is_at_home) >= PATH_MAX) {
+    g_autofree char *absolute = mr_file_name_from_text(text);
+    text = absolute ? absolute : text;
+    if (snprintf(path, PATH_MAX, "%s%s", is_at_home ? home : "", text + is_at_home) >= PATH_MAX) {
         return false;
     }
     struct stat status;

@@ -1,5 +1,7 @@
 #include "app/explorer/viewer/places/thumbnailer.h"
 
+#include <glib.h>
+
 #include "app/explorer/viewer/window/window.h"
 #include "app/explorer/viewer/worker/worker.h"
 #include "kernels/clock.h"
@@ -46,11 +48,10 @@ static uint32_t *paint(struct mr_thumbnailer *thumbnailer, const struct mr_locat
                        struct mr_error *error)
 {
     struct mr_gallery_tile *tile = &thumbnailer->tile;
-    char path[PATH_MAX];
+    g_autofree char *path = mr_bookmark_path(&tile->bookmark);
     bool has_picture = tile->kind == MR_TILE_KEPT && !location->palette.refits;
-    uint32_t *pixels = has_picture && mr_bookmark_path(&tile->bookmark, path, error)
-                           ? mr_small_picture_read(path, qualities[MR_THUMBNAIL_FINAL].size, error)
-                           : NULL;
+    uint32_t *pixels =
+        has_picture ? mr_small_picture_read(path, qualities[MR_THUMBNAIL_FINAL].size, error) : NULL;
     if (pixels) {
         tile->thumbnail.stage = MR_THUMBNAIL_FINAL;
         return pixels;

@@ -2,6 +2,7 @@
 
 #include <SDL_clipboard.h>
 #include <SDL_error.h>
+#include <glib.h>
 #include <limits.h>
 #include <sys/stat.h>
 
@@ -64,8 +65,8 @@ void mr_clipboard_open_file(struct mr_state *state, const char *path)
 
 void mr_clipboard_open_text(struct mr_state *state, const char *text)
 {
-    char path[PATH_MAX];
-    if (mr_file_name_from_text(text, path)) {
+    g_autofree char *path = mr_file_name_from_text(text);
+    if (path) {
         mr_clipboard_open_file(state, path);
         return;
     }

@@ -1,5 +1,6 @@
 #include "app/explorer/viewer/state/gallery.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -131,12 +132,9 @@ bool mr_gallery_read(const struct mr_gallery_tile *tile, struct mr_entry_source 
     if (tile->kind == MR_TILE_BUILT_IN) {
         return mr_location_built_in(location, tile->number, error);
     }
-    char bookmark[PATH_MAX];
+    g_autofree char *bookmark = mr_bookmark_path(&tile->bookmark);
     if (tile->kind == MR_TILE_KEPT) {
         source = (struct mr_entry_source){bookmark, true};
-        if (!mr_bookmark_path(&tile->bookmark, bookmark, error)) {
-            return false;
-        }
     }
     struct mr_location_request wanted = {.number = tile->number};
     bool ok = source.is_path ? mr_location_file_read_unnamed(location, source.text, wanted, error)
