@@ -113,7 +113,9 @@ static bool run(const struct mr_options *options, bool prints, json_t *document,
             mr_experiment_conclude(&lab, "%s", mr_report_throttle_note(lab.clock).text);
         }
         mr_progress_bar_end(&progress);
-        ok = ok && (!prints || mr_experiment_print(lab.page, options->markdown, error));
+        if (ok && prints) {
+            mr_experiment_print(lab.page, options->markdown);
+        }
         json_array_append_new(pages, lab.page);
     }
     mr_device_close(lab.device);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/support/number_format.h"
+
 json_t *mr_report_device(const struct mr_device *device)
 {
     const struct mr_device_info *info = &device->info;
@@ -62,6 +64,22 @@ void mr_report_print_sampling(const struct mr_measurement *control, double noise
     }
     if (control->clock.throttle > MR_THROTTLE_NONE) {
         printf("\n  %s", mr_report_throttle_note(control->clock).text);
+    }
+}
+
+void mr_report_add_table_row(struct mr_text_table *table, const char *kernel,
+                             const struct mr_measurement *measurement)
+{
+    const struct mr_summary *time = &measurement->time;
+    mr_text_table_add_row(table);
+    mr_text_table_put(table, 0, "%s", kernel);
+    if (time->samples > 0) {
+        mr_text_table_put(table, 1, "%s", mr_format_number(time->median_ms).text);
+        mr_text_table_put(table, 2, "%s - %s", mr_format_number(time->q1_ms).text,
+                          mr_format_number(time->q3_ms).text);
+    }
+    if (measurement->speedup > 0) {
+        mr_text_table_put(table, 3, "%.2fx", measurement->speedup);
     }
 }
 

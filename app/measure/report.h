@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "app/measure/trial.h"
+#include "app/support/text_table.h"
 #include "kernels/device/device.h"
 #include "render/place/view_json.h"
 #include "render/support/output_file.h"
@@ -29,6 +30,14 @@ struct mr_throttle_note mr_report_throttle_note(struct mr_clock_reading clock);
 /* ", 15 samples, noise 0.1%", to end a heading, and a line for each reason to doubt the verdicts.
  */
 void mr_report_print_sampling(const struct mr_measurement *control, double noise_floor);
+
+/* The first columns of a benchmark's table. */
+#define MR_REPORT_HEADINGS "kernel", "median ms", "quartiles", "speed-up"
+#define MR_REPORT_COLUMNS 4
+
+/* Starts a kernel's row, and fills in those of the first columns that are known. */
+void mr_report_add_table_row(struct mr_text_table *table, const char *kernel,
+                             const struct mr_measurement *measurement);
 
 /* Null unless the value is known. */
 json_t *mr_report_real_if(bool known, double value);

@@ -92,46 +92,35 @@ const char *mr_cholesky_caveat(struct mr_cholesky_case shape)
 
 void mr_cholesky_report_print(const struct mr_cholesky_race *race)
 {
-    static const int widths[MR_COLUMN_COUNT] = {11, 8, 5, 8, 9, 8};
+    enum { VERDICT = MR_REPORT_COLUMNS + MR_COLUMN_VERDICT };
     char batch[128];
     mr_cholesky_describe_batch(race, batch, sizeof batch);
     printf("\n%s%s: %s", mr_cholesky_case_name(race->shape).text,
            race->shape.rhs > 0 ? ", solving" : "", batch);
     mr_report_print_sampling(&race->rows[race->control].measurement, race->noise_floor);
-    printf("\n  %-10s %9s %16s %9s", "kernel", "median ms", "quartiles", "speed-up");
-    for (size_t column = 0; column < MR_COLUMN_COUNT; column++) {
-        printf(" %*s", widths[column], mr_cholesky_headings[column]);
-    }
+    printf("\n");
+    struct mr_text_table table = {
+        {MR_REPORT_HEADINGS}, {[0] = true, [VERDICT] = true}, .indent = 2};
     for (enum mr_cholesky_variant i = 0; i < MR_CHOLESKY_COUNT; i++) {
-        const struct mr_measurement *measurement = &race->rows[i].measurement;
-        if (i == MR_CHOLESKY_cusolver && race->no_cusolver[0]) {
-            printf("\n  %-10s not run: %s", mr_cholesky_name(i), race->no_cusolver);
-        }
-        if (!race->rows[i].ran) {
-            continue;
-        }
-        char quartiles[72];
-        snprintf(quartiles, sizeof quartiles, "%s - %s",
-                 mr_format_number(measurement->time.q1_ms).text,
-                 mr_format_number(measurement->time.q3_ms).text);
-        printf("\n  %-10s ", mr_cholesky_name(i));
-        if (measurement->speedup > 0) {
-            printf("%9s %16s %8.2fx", mr_format_number(measurement->time.median_ms).text, quartiles,
-                   measurement->speedup);
-        } else {
-            printf("%9s %16s %9s",
-                   measurement->correct ? mr_format_number(measurement->time.median_ms).text : "-",
-                   "-", "-");
-        }
-        struct mr_cholesky_cells cells = mr_cholesky_cells(race, i);
-        for (size_t column = 0; column < MR_COLUMN_COUNT; column++) {
-            printf(" %*s", widths[column], cells.text[column]);
-        }
-        if (race->rows[i].twin) {
-            printf("; same machine code as %s", race->rows[i].twin);
+        const struct mr_cholesky_row *row = &race->rows[i];
+        if (row->ran) {
+            struct mr_cholesky_cells cells = mr_cholesky_cells(race, i);
+            mr_report_add_table_row(&table, mr_cholesky_name(i), &row->measurement);
+            for (size_t column = 0; column < MR_COLUMN_COUNT; column++) {
+                table.headings[MR_REPORT_COLUMNS + column] = mr_cholesky_headings[column];
+                mr_text_table_put(&table, MR_REPORT_COLUMNS + column, "%s", cells.text[column]);
+            }
+            if (row->twin) {
+                mr_text_table_put(&table, VERDICT, "; same machine code as %s", row->twin);
+            }
+        } else if (i == MR_CHOLESKY_cusolver && race->no_cusolver[0]) {
+            mr_report_add_table_row(&table, mr_cholesky_name(i), &row->measurement);
+            mr_text_table_put(&table, MR_TABLE_REMARK, "not run: %s", race->no_cusolver);
         }
     }
-    const char *caveat = mr_cholesky_caveat(race->shape);
-    printf("%s%s\n", caveat ? "\n  " : "", caveat ? caveat : "");
+    mr_text_table_print(&table, false);
+    if (mr_cholesky_caveat(race->shape)) {
+        printf("  %s\n", mr_cholesky_caveat(race->shape));
+    }
     fflush(stdout);
 }

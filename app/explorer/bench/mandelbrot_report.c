@@ -9,6 +9,8 @@
 /* What an update needs as it is written: three multiply-adds and x + x. */
 #define FLOOR_INSTRUCTIONS 4
 
+enum column { RATE = MR_REPORT_COLUMNS, FLOOR_SHARE, REGISTERS, COPIES, LOOP_BYTES, VERDICT };
+
 void mr_race_report_begin(struct mr_race_report *report, struct mr_device *device,
                           double ceiling_per_second, bool prints_table)
 {
@@ -48,39 +50,31 @@ const char *mr_race_twin(const struct mr_device *device, size_t index)
     return NULL;
 }
 
-static void print_row(const struct row *row, unsigned long long wrong_pixels)
+static void add_row(struct mr_text_table *table, const struct row *row,
+                    unsigned long long wrong_pixels)
 {
-    const struct mr_summary *time = &row->measurement->time;
-    if (!row->measurement->correct && wrong_pixels == 0) { /* a user's loop, by its contract */
-        printf("  %-11s different-work, though this picture does not show it\n",
-               row->variant->name);
+    mr_report_add_table_row(table, row->variant->name, row->measurement);
+    if (!row->measurement->correct) { /* with no wrong pixel, a user's loop broke its contract */
+        mr_text_table_put(table, MR_TABLE_REMARK,
+                          wrong_pixels ? "different-work: %s pixels are wrong"
+                                       : "different-work, though this picture does not show it",
+                          mr_format_count(wrong_pixels).text);
         return;
     }
-    if (!row->measurement->correct) {
-        printf("  %-11s different-work: %s pixels are wrong\n", row->variant->name,
-               mr_format_count(wrong_pixels).text);
-        return;
-    }
-    char quartiles[72];
-    char share[16] = "skips";
-    char registers[16] = "-";
-    snprintf(quartiles, sizeof quartiles, "%s - %s", mr_format_number(time->q1_ms).text,
-             mr_format_number(time->q3_ms).text);
-    if (!row->variant->skips) {
-        snprintf(share, sizeof share, "%.0f%%", 100 * row->floor_share);
-    }
+    mr_text_table_put(table, RATE, "%s", mr_format_rate(row->per_second).text);
+    mr_text_table_put(table, FLOOR_SHARE, row->variant->skips ? "skips" : "%.0f%%",
+                      100 * row->floor_share);
     if (row->registers >= 0) {
-        snprintf(registers, sizeof registers, "%d", row->registers);
+        mr_text_table_put(table, REGISTERS, "%d", row->registers);
     }
-    char loop[48] = "";
     if (row->loop.bytes > 0) {
-        snprintf(loop, sizeof loop, " %6u %10zu", row->loop.copies, row->loop.bytes);
+        mr_text_table_put(table, COPIES, "%u", row->loop.copies);
+        mr_text_table_put(table, LOOP_BYTES, "%zu", row->loop.bytes);
     }
-    printf("  %-11s %9s %16s %8.2fx %8s %8s %5s%s  %s%s%s\n", row->variant->name,
-           mr_format_number(time->median_ms).text, quartiles, row->measurement->speedup,
-           mr_format_rate(row->per_second).text, share, registers, loop,
-           mr_report_verdict(row->measurement, row->is_control),
-           row->twin ? "; same machine code as " : "", row->twin ? row->twin : "");
+    mr_text_table_put(table, VERDICT, "%s", mr_report_verdict(row->measurement, row->is_control));
+    if (row->twin) {
+        mr_text_table_put(table, VERDICT, "; same machine code as %s", row->twin);
+    }
 }
 
 static json_t *row_json(const struct row *row, const char *name, uint32_t launches)
@@ -104,7 +98,7 @@ static json_t *row_json(const struct row *row, const char *name, uint32_t launch
 }
 
 static void print_heading(const struct mr_location *location, struct mr_size size,
-                          const struct mr_race *race, double floor_ms, bool with_loops)
+                          const struct mr_race *race, double floor_ms)
 {
     const struct mr_measurement *control = &race->trial.measurements[race->control];
     printf("\n%s: %ux%u, limit %s, %s iterations, floor %s", location->name, size.width,
@@ -123,9 +117,7 @@ static void print_heading(const struct mr_location *location, struct mr_size siz
                "of a pixel changes %.2f%%",
                100 * race->float_differing, 100 * race->shift_differing);
     }
-    printf("\n  %-11s %9s %16s %9s %8s %8s %5s%s  %s\n", "kernel", "median ms", "quartiles",
-           "speed-up", "iter/s", "of floor", "regs", with_loops ? " copies loop bytes" : "",
-           "verdict");
+    printf("\n");
 }
 
 /* The kernels that ran, in the order of the table, or else along each curve. Returns how many. */
@@ -182,10 +174,14 @@ void mr_race_report_add(struct mr_race_report *report, const struct mr_location 
                                                   mr_report_real_if(deep, race->shift_differing)));
     json_array_append_new(json_object_get(report->document, "cases"), description);
     if (report->prints_table) {
-        print_heading(location, size, race, floor_ms, report->loops[race->control].bytes > 0);
+        print_heading(location, size, race, floor_ms);
     } else if (race->trial.measurements[race->control].card_is_shared) {
         mr_say("%s: %s", location->name, MR_SHARED_CARD_NOTE);
     }
+    struct mr_text_table table = {
+        {MR_REPORT_HEADINGS, "iter/s", "of floor", "regs", "copies", "loop bytes", "verdict"},
+        {[0] = true, [VERDICT] = true},
+        .indent = 2};
     size_t rows[MR_MAX_VARIANTS];
     for (size_t k = 0, count = list_rows(race, rows); k < count; k++) {
         size_t i = rows[k];
@@ -204,7 +200,7 @@ void mr_race_report_add(struct mr_race_report *report, const struct mr_location 
         json_array_append_new(json_object_get(report->document, "results"),
                               row_json(&row, location->name, race->launches[i]));
         if (report->prints_table) {
-            print_row(&row, race->wrong_pixels[i]);
+            add_row(&table, &row, race->wrong_pixels[i]);
         }
         bool is_estimate = measurement->time.interrupted ||
                            race->trial.measurements[race->control].time.interrupted;
@@ -212,6 +208,9 @@ void mr_race_report_add(struct mr_race_report *report, const struct mr_location 
             measurement->speedup > 0 && !is_estimate ? log(measurement->speedup) : (double)NAN;
         report->all_correct &= measurement->correct;
         report->races[i]++;
+    }
+    if (report->prints_table) {
+        mr_text_table_print(&table, false);
     }
     if (race->unrolled) {
         add_curves(report, description, race, size);
@@ -228,9 +227,7 @@ void mr_race_report_end(struct mr_race_report *report)
     bool prints = report->prints_table && report->cases > 1 && report->all_correct &&
                   !report->mixed && !report->unrolled;
     json_t *means = json_object();
-    if (prints) {
-        printf("\nGeometric mean of the speed-ups over %zu cases:\n", report->cases);
-    }
+    struct mr_text_table table = {{"kernel", "speed-up"}, {true}, .indent = 2};
     for (size_t i = 0; i < MR_MAX_VARIANTS && !report->mixed; i++) {
         if (report->races[i] == 0) {
             continue;
@@ -238,9 +235,14 @@ void mr_race_report_end(struct mr_race_report *report)
         double mean = exp(report->log_speedups[i] / (double)report->cases);
         json_object_set_new(means, mr_variants[i].name, mr_report_real_if(true, mean));
         if (prints) {
-            printf(isnan(mean) ? "  %-11s unknown\n" : "  %-11s %6.2fx\n", mr_variants[i].name,
-                   mean);
+            mr_text_table_add_row(&table);
+            mr_text_table_put(&table, 0, "%s", mr_variants[i].name);
+            mr_text_table_put(&table, 1, isnan(mean) ? "unknown" : "%.2fx", mean);
         }
+    }
+    if (prints) {
+        printf("\nGeometric mean of the speed-ups over %zu cases:\n", report->cases);
+        mr_text_table_print(&table, false);
     }
     json_object_set_new(report->document, "mean_speedups", means);
     if (report->prints_table && !report->unrolled) {

@@ -3,29 +3,30 @@
 
 #include <string.h>
 
+#include "app/support/text_table.h"
 #include "app/tools/analysis/hot_loop.h"
 #include "app/tools/analysis/mandelbrot_updates.h"
 
 #define MAX_OPCODES 256
-#define COLUMN 14
 
 struct tally {
     char opcodes[MAX_OPCODES][16];
     size_t counts[MAX_OPCODES][2], count;
 };
 
-static void print_row(const char *name, double a, double b)
+/* A negative value is unknown. */
+static void add_row(struct mr_text_table *table, const char *name, double a, double b)
 {
-    printf("  %-30s", name);
-    const double values[] = {a, b};
-    for (size_t i = 0; i < MR_COUNT(values); i++) {
-        if (values[i] < 0) {
-            printf(" %*s", COLUMN, "unknown");
-        } else {
-            printf(" %*.6g", COLUMN, values[i]);
-        }
-    }
-    printf("\n");
+    mr_text_table_add_row(table);
+    mr_text_table_put(table, 0, "  %s", name);
+    mr_text_table_put(table, 1, a < 0 ? "unknown" : "%7.6g", a);
+    mr_text_table_put(table, 2, b < 0 ? "unknown" : "%7.6g", b);
+}
+
+static void add_remark(struct mr_text_table *table, const char *text)
+{
+    mr_text_table_add_row(table);
+    mr_text_table_put(table, MR_TABLE_REMARK, "%s", text);
 }
 
 static void count_opcodes(struct tally *tally, size_t side, const struct mr_sass_function *code,
@@ -47,8 +48,9 @@ static void count_opcodes(struct tally *tally, size_t side, const struct mr_sass
     }
 }
 
-static void print_opcodes(const struct mr_kernel_analysis *const kernels[2],
-                          const struct mr_machine_loop *const loops[2])
+static void add_opcodes(struct mr_text_table *table,
+                        const struct mr_kernel_analysis *const kernels[2],
+                        const struct mr_machine_loop *const loops[2])
 {
     struct tally tally = {.count = 0};
     count_opcodes(&tally, 0, kernels[0]->code, loops[0]);
@@ -56,17 +58,19 @@ static void print_opcodes(const struct mr_kernel_analysis *const kernels[2],
     bool differs = false;
     for (size_t i = 0; i < tally.count; i++) {
         if (tally.counts[i][0] != tally.counts[i][1]) {
-            print_row(tally.opcodes[i], (double)tally.counts[i][0], (double)tally.counts[i][1]);
+            add_row(table, tally.opcodes[i], (double)tally.counts[i][0],
+                    (double)tally.counts[i][1]);
             differs = true;
         }
     }
     if (!differs) {
-        printf("  none: any difference is in operands or order\n");
+        add_remark(table, "  none: any difference is in operands or order");
     }
 }
 
-static void print_hot_loops(const struct mr_kernel_analysis *const kernels[2],
-                            const struct mr_machine_loop *const loops[2])
+static void add_hot_loops(struct mr_text_table *table,
+                          const struct mr_kernel_analysis *const kernels[2],
+                          const struct mr_machine_loop *const loops[2])
 {
     double copies[2];
     double each[2];
@@ -76,12 +80,12 @@ static void print_hot_loops(const struct mr_kernel_analysis *const kernels[2],
         copies[i] = loops[i]->copies ? (double)loops[i]->copies : -1;
         each[i] = iterations ? (double)loops[i]->count / iterations : -1;
     }
-    printf("The hot loop:\n");
-    print_row("copies", copies[0], copies[1]);
-    print_row("instructions", (double)loops[0]->count, (double)loops[1]->count);
-    print_row("instructions an iteration", each[0], each[1]);
-    printf("Opcodes that differ in the hot loop:\n");
-    print_opcodes(kernels, loops);
+    add_remark(table, "The hot loop:");
+    add_row(table, "copies", copies[0], copies[1]);
+    add_row(table, "instructions", (double)loops[0]->count, (double)loops[1]->count);
+    add_row(table, "instructions an iteration", each[0], each[1]);
+    add_remark(table, "Opcodes that differ in the hot loop:");
+    add_opcodes(table, kernels, loops);
 }
 
 void mr_subject_print_diff(const struct mr_subject *a, const struct mr_subject *b)
@@ -93,22 +97,22 @@ void mr_subject_print_diff(const struct mr_subject *a, const struct mr_subject *
     bool same = mr_cubin_same_code(left->kernel, right->kernel);
     printf("\n%s (A) and %s (B) are %s machine code.\n", mr_subject_kernel_name(a, left),
            mr_subject_kernel_name(b, right), same ? "the same" : "different");
-    printf("  %-30s %*s %*s\n", "", COLUMN, "A", COLUMN, "B");
-    print_row("registers", left->kernel->registers, right->kernel->registers);
-    print_row("stack bytes", left->kernel->stack_bytes, right->kernel->stack_bytes);
-    print_row("spill bytes", left->spill_bytes, right->spill_bytes);
+    struct mr_text_table table = {{"", "A", "B"}, .is_words = {true}};
+    add_row(&table, "registers", left->kernel->registers, right->kernel->registers);
+    add_row(&table, "stack bytes", left->kernel->stack_bytes, right->kernel->stack_bytes);
+    add_row(&table, "spill bytes", left->spill_bytes, right->spill_bytes);
     struct mr_occupancy held[2];
     if (mr_subject_occupancy(&held[0], a, left, 0) && mr_subject_occupancy(&held[1], b, right, 0)) {
-        print_row("resident warps", held[0].warps, held[1].warps);
+        add_row(&table, "resident warps", held[0].warps, held[1].warps);
     }
-    print_row("instructions", (double)left->code->count, (double)right->code->count);
-    print_row("loops", (double)left->loop_count, (double)right->loop_count);
-    if (same) {
-        return;
+    add_row(&table, "instructions", (double)left->code->count, (double)right->code->count);
+    add_row(&table, "loops", (double)left->loop_count, (double)right->loop_count);
+    if (!same && loops[0] && loops[1]) {
+        add_hot_loops(&table, kernels, loops);
     }
-    if (loops[0] && loops[1]) {
-        print_hot_loops(kernels, loops);
+    if (!same) {
+        add_remark(&table, "Opcodes that differ in the whole kernel:");
+        add_opcodes(&table, kernels, (const struct mr_machine_loop *[]){NULL, NULL});
     }
-    printf("Opcodes that differ in the whole kernel:\n");
-    print_opcodes(kernels, (const struct mr_machine_loop *[]){NULL, NULL});
+    mr_text_table_print(&table, false);
 }

@@ -2,18 +2,20 @@
 
 #include <string.h>
 
-#include "app/support/text.h"
+#include "app/support/text_table.h"
 #include "app/tools/analysis/hot_loop.h"
 #include "app/tools/analysis/mandelbrot_updates.h"
 #include "app/tools/analysis/source.h"
 
-static void print_place(const char *file, uint32_t line, int indent)
+enum loop_column { PLACE, FATE, ROLE, COPIES, SIZE, MIX };
+
+/* Starts a row with a loop's place, which is padded so that both tables of loops line up. */
+static void add_place(struct mr_text_table *table, const char *file, uint32_t line, int depth)
 {
-    char text[128] = "no source line";
-    if (file) {
-        snprintf(text, sizeof text, "%.100s:%u", mr_text_file_name(file), line);
-    }
-    printf("    %*s%-*s ", indent, "", MR_MAX(26 - indent, 0), text);
+    g_autofree char *place =
+        file ? g_strdup_printf("%s:%u", basename(file), line) : g_strdup("no source line");
+    mr_text_table_add_row(table);
+    mr_text_table_put(table, PLACE, "  %*s%-*s", 2 * depth, "", MR_MAX(24 - 2 * depth, 0), place);
 }
 
 void mr_subject_print_heading(const struct mr_subject *subject)
@@ -24,63 +26,72 @@ void mr_subject_print_heading(const struct mr_subject *subject)
     }
 }
 
-static void print_source_loop(const struct mr_source_loop *loop)
+static void print_source_loops(const struct mr_kernel_analysis *kernel)
 {
-    long asked = loop->written->asked;
-    print_place(loop->file, loop->line, 0);
-    printf("%s", mr_loop_describe(loop).text);
-    if (asked > 0) {
-        printf(", under #pragma unroll %ld", asked);
-    } else if (asked == MR_ASKED_FULL) {
-        printf(", under #pragma unroll");
+    struct mr_text_table table = {{"Loops in the source:"}, {true, true}, .indent = 2};
+    for (size_t i = 0; i < kernel->source_loop_count; i++) {
+        const struct mr_source_loop *loop = &kernel->source_loops[i];
+        long asked = loop->written->asked;
+        add_place(&table, loop->file, loop->line, 0);
+        mr_text_table_put(&table, FATE, "%s", mr_loop_describe(loop).text);
+        if (asked > 0) {
+            mr_text_table_put(&table, FATE, ", under #pragma unroll %ld", asked);
+        } else if (asked == MR_ASKED_FULL) {
+            mr_text_table_put(&table, FATE, ", under #pragma unroll");
+        }
     }
-    printf("\n");
+    mr_text_table_print(&table, false);
 }
 
-static void print_machine_loop(const struct mr_kernel_analysis *kernel,
-                               const struct mr_machine_loop *loop)
+static void add_machine_loop(struct mr_text_table *table, const struct mr_kernel_analysis *kernel,
+                             const struct mr_machine_loop *loop)
 {
     int depth = 0;
     for (size_t outer = loop->parent; outer != MR_NONE; outer = kernel->loops[outer].parent) {
         depth++;
     }
-    char copies[16];
-    snprintf(copies, sizeof copies, loop->copies ? "%u" : "unknown", loop->copies);
-    print_place(loop->file, loop->line, 2 * depth);
-    printf("%-9s %7s %6zu ", mr_loop_role_name(loop->role),
-           loop->role == MR_ROLE_LIBRARY ? "-" : copies, loop->count);
-    const char *separator = " ";
+    add_place(table, loop->file, loop->line, depth);
+    mr_text_table_put(table, ROLE, "%s", mr_loop_role_name(loop->role));
+    mr_text_table_put(table, COPIES,
+                      loop->role == MR_ROLE_LIBRARY ? "-"
+                      : loop->copies                ? "%u"
+                                                    : "unknown",
+                      loop->copies);
+    mr_text_table_put(table, SIZE, "%zu", loop->count);
+    const char *separator = "";
     for (enum mr_unit unit = 0; unit < MR_UNIT_COUNT; unit++) {
         if (loop->mix[unit] > 0) {
-            printf("%s%zu %s", separator, loop->mix[unit], mr_unit_name(unit));
+            mr_text_table_put(table, MIX, "%s%zu %s", separator, loop->mix[unit],
+                              mr_unit_name(unit));
             separator = ", ";
         }
     }
-    printf("\n");
 }
 
-/* In the order of their addresses, which puts each after the loop around it. */
+/* Prints the loops in the order of their addresses, so that an inner loop follows its outer one. */
 static void print_machine_loops(const struct mr_kernel_analysis *kernel)
 {
-    printf("  Loops in the machine code:     %-9s %7s %6s  %s\n", "role", "copies", "size",
-           "instructions");
+    struct mr_text_table table = {
+        {"Loops in the machine code:", [ROLE] = "role", "copies", "size", "instructions"},
+        {[PLACE] = true, [ROLE] = true, [MIX] = true},
+        .indent = 2};
     for (size_t at = 0; at < kernel->code->count; at++) {
         for (size_t i = 0; i < kernel->loop_count; i++) {
             if (kernel->loops[i].members[0] == at) {
-                print_machine_loop(kernel, &kernel->loops[i]);
+                add_machine_loop(&table, kernel, &kernel->loops[i]);
             }
         }
     }
+    mr_text_table_print(&table, false);
     const struct mr_machine_loop *hot = mr_hot_loop_find(kernel);
     uint32_t updates = hot ? mr_mandelbrot_updates(kernel->code, hot) : 0;
     if (updates > 0) {
         printf("  The hot loop, at %s:%u, makes %u update%s a trip: %.1f instructions each, %.1f "
                "of them FP64.\n",
-               mr_text_file_name(hot->file), hot->line, updates, updates == 1 ? "" : "s",
+               basename(hot->file), hot->line, updates, updates == 1 ? "" : "s",
                (double)hot->count / updates, (double)hot->mix[MR_UNIT_FP64] / updates);
     } else if (hot && hot->file && kernel->source_loop_count > 1) {
-        printf("  The hot loop is likely the one at %s:%u.\n", mr_text_file_name(hot->file),
-               hot->line);
+        printf("  The hot loop is likely the one at %s:%u.\n", basename(hot->file), hot->line);
     }
 }
 
@@ -113,10 +124,7 @@ void mr_subject_print_kernel(const struct mr_subject *subject,
         printf("  It is the same machine code as %s.\n", twin_of(subject, kernel));
     }
     if (kernel->source_loop_count > 0) {
-        printf("  Loops in the source:\n");
-    }
-    for (size_t i = 0; i < kernel->source_loop_count; i++) {
-        print_source_loop(&kernel->source_loops[i]);
+        print_source_loops(kernel);
     }
     if (kernel->loop_count > 0) {
         print_machine_loops(kernel);
@@ -126,33 +134,33 @@ void mr_subject_print_kernel(const struct mr_subject *subject,
     for (size_t i = 0; i < kernel->finding_count; i++) {
         const struct mr_finding *finding = &kernel->findings[i];
         printf("  %s%s%s: %s\n", finding->kind, finding->file ? " in " : "",
-               finding->file ? mr_text_file_name(finding->file) : "", finding->sentence);
+               finding->file ? basename(finding->file) : "", finding->sentence);
     }
 }
 
 void mr_subject_print_brief(const struct mr_subject *subject)
 {
-    const struct mr_analysis *analysis = &subject->analysis;
-    int width = 6;
-    for (size_t i = 0; i < analysis->kernel_count; i++) {
-        width = MR_MAX(width, MR_MIN((int)strlen(analysis->kernels[i].kernel->name), 60));
-    }
-    printf("\n%-*s %5s %6s %6s %12s %6s %9s  %s\n", width, "kernel", "regs", "stack", "spill",
-           "instructions", "loops", "occupancy", "findings");
-    for (size_t i = 0; i < analysis->kernel_count; i++) {
-        const struct mr_kernel_analysis *kernel = &analysis->kernels[i];
-        printf("%-*s %5d %6u %6u %12zu %6zu", width, kernel->kernel->name,
-               kernel->kernel->registers, kernel->kernel->stack_bytes, kernel->spill_bytes,
-               kernel->code->count, kernel->loop_count);
+    enum { KERNEL, REGISTERS, STACK, SPILL, INSTRUCTIONS, LOOPS, OCCUPANCY, FINDINGS };
+    struct mr_text_table table = {
+        {"kernel", "regs", "stack", "spill", "instructions", "loops", "occupancy", "findings"},
+        .is_words = {[KERNEL] = true, [FINDINGS] = true}};
+    for (size_t i = 0; i < subject->analysis.kernel_count; i++) {
+        const struct mr_kernel_analysis *kernel = &subject->analysis.kernels[i];
+        mr_text_table_add_row(&table);
+        mr_text_table_put(&table, KERNEL, "%s", kernel->kernel->name);
+        mr_text_table_put(&table, REGISTERS, "%d", kernel->kernel->registers);
+        mr_text_table_put(&table, STACK, "%u", kernel->kernel->stack_bytes);
+        mr_text_table_put(&table, SPILL, "%u", kernel->spill_bytes);
+        mr_text_table_put(&table, INSTRUCTIONS, "%zu", kernel->code->count);
+        mr_text_table_put(&table, LOOPS, "%zu", kernel->loop_count);
         struct mr_occupancy occupancy;
         if (mr_subject_occupancy(&occupancy, subject, kernel, 0)) {
-            printf(" %8.0f%%", 100 * occupancy.share);
-        } else {
-            printf(" %9s", "-");
+            mr_text_table_put(&table, OCCUPANCY, "%.0f%%", 100 * occupancy.share);
         }
         for (size_t k = 0; k < kernel->finding_count; k++) {
-            printf("%s%s", k ? ", " : "  ", kernel->findings[k].kind);
+            mr_text_table_put(&table, FINDINGS, "%s%s", k ? ", " : "", kernel->findings[k].kind);
         }
-        printf("\n");
     }
+    printf("\n");
+    mr_text_table_print(&table, false);
 }

@@ -69,6 +69,6 @@ struct mr_comma_list {
 void mr_comma_list_add(struct mr_comma_list *list, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-bool mr_experiment_print(const json_t *page, bool markdown, struct mr_error *error);
+void mr_experiment_print(const json_t *page, bool markdown);
 
 #endif

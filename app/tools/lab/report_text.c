@@ -1,7 +1,6 @@
 /* An experiment's page as text or Markdown. */
 #include "app/tools/lab/experiment.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "app/support/number_format.h"
@@ -9,41 +8,24 @@
 
 #define WIDTH 100
 
-static void fill_column(struct mr_text_table *table, size_t column, const json_t *rows,
-                        const char *key)
+static void add_row(struct mr_text_table *table, json_t *row)
 {
-    mr_text_table_put(&table->heading, column, "%s", key);
-    for (char *at = table->heading.cells[column]; (at = strchr(at, '_'));) {
-        *at = ' ';
-    }
-    for (size_t i = 0; i < table->count; i++) {
-        const json_t *value = json_object_get(json_array_get(rows, i), key);
+    size_t column = 0;
+    const char *key = NULL;
+    json_t *value = NULL;
+    mr_text_table_add_row(table);
+    json_object_foreach(row, key, value)
+    {
+        g_autofree char *heading = g_strdelimit(g_strdup(key), "_", ' ');
+        table->headings[column] = g_intern_string(heading);
         table->is_words[column] |= json_is_string(value);
-        mr_text_table_put(&table->rows[i], column, "%s",
+        mr_text_table_put(table, column++, "%s",
                           json_is_string(value) ? json_string_value(value)
                           : json_is_integer(value)
                               ? mr_format_count((uint64_t)json_integer_value(value)).text
                           : json_is_real(value) ? mr_format_number(json_real_value(value)).text
                                                 : "");
     }
-}
-
-static bool print_table(const json_t *rows, bool markdown, struct mr_error *error)
-{
-    struct mr_text_table table = {.count = json_array_size(rows)};
-    table.rows = mr_allocate(table.count, sizeof *table.rows, error);
-    if (!table.rows) {
-        return false;
-    }
-    json_t *first = json_array_get(rows, 0);
-    void *member = json_object_iter(first);
-    for (size_t column = 0; member && column < MR_MAX_COLUMNS; column++) {
-        fill_column(&table, column, rows, json_object_iter_key(member));
-        member = json_object_iter_next(first, member);
-    }
-    mr_text_table_print(&table, markdown);
-    free(table.rows);
-    return true;
 }
 
 /* Markdown is left unwrapped, since forums keep line breaks. */
@@ -59,19 +41,23 @@ static void print_paragraph(const char *bullet, const char *text, bool markdown)
     printf("%s\n", text);
 }
 
-bool mr_experiment_print(const json_t *page, bool markdown, struct mr_error *error)
+void mr_experiment_print(const json_t *page, bool markdown)
 {
     printf("\n%s%s: %s\n\n", markdown ? "## " : "",
            json_string_value(json_object_get(page, "name")),
            json_string_value(json_object_get(page, "question")));
     print_paragraph("", json_string_value(json_object_get(page, "setup")), markdown);
     printf("\n");
-    bool ok = print_table(json_object_get(page, "rows"), markdown, error);
+    const json_t *rows = json_object_get(page, "rows");
+    struct mr_text_table table = {0};
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        add_row(&table, json_array_get(rows, i));
+    }
+    mr_text_table_print(&table, markdown);
     printf("\n");
     const json_t *conclusion = json_object_get(page, "conclusion");
     for (size_t i = 0; i < json_array_size(conclusion); i++) {
         print_paragraph("- ", json_string_value(json_array_get(conclusion, i)), markdown);
     }
     fflush(stdout);
-    return ok;
 }

@@ -23,78 +23,74 @@ enum column {
     SAME_CODE,
 };
 
-static void put_copies(struct mr_text_table_row *line, const struct mr_sweep_row *row)
+static void put_copies(struct mr_text_table *text, const struct mr_sweep_row *row)
 {
     enum mr_loop_unrolling unrolling = row->loop ? row->loop->unrolling : MR_LOOP_UNKNOWN;
     if (mr_sweep_row_copies(row) != MR_COPIES_UNKNOWN) {
-        mr_text_table_put(line, COPIES, "%s%u", unrolling == MR_LOOP_FULLY_UNROLLED ? "all " : "",
+        mr_text_table_put(text, COPIES, "%s%u", unrolling == MR_LOOP_FULLY_UNROLLED ? "all " : "",
                           mr_sweep_row_copies(row));
     } else {
-        mr_text_table_put(line, COPIES, "%s",
+        mr_text_table_put(text, COPIES, "%s",
                           unrolling == MR_LOOP_FULLY_UNROLLED ? "all"
                                                               : mr_loop_unrolling_name(unrolling));
     }
 }
 
-static void put_code(struct mr_text_table_row *line, const struct mr_sweep_code *code)
+static void put_code(struct mr_text_table *text, const struct mr_sweep_code *code)
 {
-    mr_text_table_put(line, REGISTERS, "%d", code->kernel->registers);
+    mr_text_table_put(text, REGISTERS, "%d", code->kernel->registers);
     if (code->details) {
-        mr_text_table_put(line, SPILLS, "%u", code->details->spill_bytes);
+        mr_text_table_put(text, SPILLS, "%u", code->details->spill_bytes);
     }
-    mr_text_table_put(line, CODE, "%zu", code->kernel->code_bytes);
-    mr_text_table_put(line, COMPILE, "%.2f", code->compiled.elapsed_ms / 1e3);
+    mr_text_table_put(text, CODE, "%zu", code->kernel->code_bytes);
+    mr_text_table_put(text, COMPILE, "%.2f", code->compiled.elapsed_ms / 1e3);
 }
 
-static struct mr_text_table_row line_of(const struct mr_sweep_table *table, size_t index,
-                                        bool has_control)
+static void add_row(struct mr_text_table *text, const struct mr_sweep_table *table, size_t index,
+                    bool has_control)
 {
     const struct mr_sweep_row *row = &table->rows[index];
     const struct mr_variant_outcome *outcome = &row->outcome;
     const struct mr_summary *time = &outcome->measurement.time;
-    struct mr_text_table_row line = {0};
-    mr_text_table_put(&line, FACTOR, "%s", row->factor->name);
+    mr_text_table_add_row(text);
+    mr_text_table_put(text, FACTOR, "%s", row->factor->name);
     if (row->code->kernel) {
-        put_code(&line, row->code);
+        put_code(text, row->code);
     }
     if (row->code->kernel && table->loop) {
-        put_copies(&line, row);
+        put_copies(text, row);
     }
     if (outcome->occupancy > 0) {
-        mr_text_table_put(&line, OCCUPANCY, "%.0f%%", 100 * outcome->occupancy);
+        mr_text_table_put(text, OCCUPANCY, "%.0f%%", 100 * outcome->occupancy);
     }
     if (mr_sweep_row_is_timed(row)) {
-        mr_text_table_put(&line, MEDIAN, "%s", mr_format_number(time->median_ms).text);
-        mr_text_table_put(&line, QUARTILES, "%s-%s", mr_format_number(time->q1_ms).text,
+        mr_text_table_put(text, MEDIAN, "%s", mr_format_number(time->median_ms).text);
+        mr_text_table_put(text, QUARTILES, "%s-%s", mr_format_number(time->q1_ms).text,
                           mr_format_number(time->q3_ms).text);
     }
     if (outcome->measurement.speedup > 0) {
-        mr_text_table_put(&line, SPEED, "%s", mr_format_ratio(outcome->measurement.speedup).text);
+        mr_text_table_put(text, SPEED, "%s", mr_format_ratio(outcome->measurement.speedup).text);
     }
     if (outcome->failed || table->summary.timed) {
-        mr_text_table_put(&line, VERDICT, "%s",
+        mr_text_table_put(text, VERDICT, "%s",
                           outcome->failed ? "failed"
                           : !outcome->checked
                               ? "unchecked"
                               : mr_report_verdict(&outcome->measurement,
                                                   has_control && index == table->summary.control));
     }
-    mr_text_table_put(&line, SAME_CODE, "%s",
+    mr_text_table_put(text, SAME_CODE, "%s",
                       row->twin == index ? "" : table->rows[row->twin].factor->name);
-    return line;
 }
 
 static void print_rows(const struct mr_sweep_table *table, bool has_control, bool markdown)
 {
-    struct mr_text_table_row lines[MR_MAX_CANDIDATES];
     struct mr_text_table text = {
-        {{"factor", "copies", "regs", "spill B", "occupancy", "code B", "compile s", "median ms",
-          "quartiles", "speed", "verdict", "same code as"}},
-        {[FACTOR] = true, [VERDICT] = true, [SAME_CODE] = true},
-        lines,
-        table->count};
+        {"factor", "copies", "regs", "spill B", "occupancy", "code B", "compile s", "median ms",
+         "quartiles", "speed", "verdict", "same code as"},
+        .is_words = {[FACTOR] = true, [VERDICT] = true, [SAME_CODE] = true}};
     for (size_t i = 0; i < table->count; i++) {
-        lines[i] = line_of(table, i, has_control);
+        add_row(&text, table, i, has_control);
     }
     mr_text_table_print(&text, markdown);
 }

@@ -24,49 +24,45 @@ static double share_of(const struct mr_survey *survey, const struct mr_survey_ke
     return survey->total_ms > 0 ? kernel->total_ms / survey->total_ms : 0;
 }
 
-static struct mr_text_table_row line_of(const struct mr_survey *survey,
-                                        const struct mr_survey_kernel *kernel)
+static void add_row(struct mr_text_table *table, const struct mr_survey *survey,
+                    const struct mr_survey_kernel *kernel)
 {
     const struct mr_launch_shape *shape = &kernel->shapes->shape;
     const char *name = kernel->names.name;
-    struct mr_text_table_row line = {0};
-    mr_text_table_put(&line, KERNEL, "%.*s%s", SHOWN_NAME, name,
+    mr_text_table_add_row(table);
+    mr_text_table_put(table, KERNEL, "%.*s%s", SHOWN_NAME, name,
                       strlen(name) > SHOWN_NAME ? "..." : "");
-    mr_text_table_put(&line, TOTAL, "%s", mr_format_number(kernel->total_ms).text);
-    mr_text_table_put(&line, SHARE, "%.1f%%", 100 * share_of(survey, kernel));
-    mr_text_table_put(&line, LAUNCHES, "%s", mr_format_count(kernel->launches).text);
-    mr_text_table_put(&line, GRID, "%s", mr_extent_name(shape->grid).text);
-    mr_text_table_put(&line, BLOCK, "%s", mr_extent_name(shape->block).text);
+    mr_text_table_put(table, TOTAL, "%s", mr_format_number(kernel->total_ms).text);
+    mr_text_table_put(table, SHARE, "%.1f%%", 100 * share_of(survey, kernel));
+    mr_text_table_put(table, LAUNCHES, "%s", mr_format_count(kernel->launches).text);
+    mr_text_table_put(table, GRID, "%s", mr_extent_name(shape->grid).text);
+    mr_text_table_put(table, BLOCK, "%s", mr_extent_name(shape->block).text);
     if (shape->shared_bytes > 0) {
-        mr_text_table_put(&line, SHARED, "%zu", shape->shared_bytes);
+        mr_text_table_put(table, SHARED, "%zu", shape->shared_bytes);
     }
     if (kernel->direct_launches == 0) {
-        mr_text_table_put(&line, NOTE, "only in graphs");
+        mr_text_table_put(table, NOTE, "only in graphs");
     } else if (kernel->shape_count > 1) {
-        mr_text_table_put(&line, NOTE, "the costliest of %zu shapes", kernel->shape_count);
+        mr_text_table_put(table, NOTE, "the costliest of %zu shapes", kernel->shape_count);
     }
-    return line;
 }
 
 void mr_tune_report_print_kernels(const struct mr_tuning *tuning)
 {
     const struct mr_survey *survey = &tuning->survey;
     bool markdown = tuning->options.markdown;
-    struct mr_text_table_row lines[SHOWN_KERNELS];
     struct mr_text_table table = {
-        {{"kernel", "total ms", "share", "launches", "grid", "block", "shared B", "note"}},
-        {[KERNEL] = true, [NOTE] = true},
-        lines,
-        MR_MIN(survey->count, MR_COUNT(lines))};
-    for (size_t i = 0; i < table.count; i++) {
-        lines[i] = line_of(survey, &survey->kernels[i]);
+        {"kernel", "total ms", "share", "launches", "grid", "block", "shared B", "note"},
+        .is_words = {[KERNEL] = true, [NOTE] = true}};
+    for (size_t i = 0; i < survey->count && i < SHOWN_KERNELS; i++) {
+        add_row(&table, survey, &survey->kernels[i]);
     }
     printf("%sThe kernels of %s took %s\n\n", markdown ? "### " : "",
            tuning->request.command->items[0], mr_format_time(survey->total_ms).text);
     mr_text_table_print(&table, markdown);
-    if (survey->count > table.count) {
+    if (survey->count > SHOWN_KERNELS) {
         printf("\n%zu cheaper ones are left out; --json has them all.\n",
-               survey->count - table.count);
+               survey->count - SHOWN_KERNELS);
     }
     putchar('\n');
     fflush(stdout);
