@@ -17,9 +17,9 @@
 
 char *mr_bookmarks_folder(void)
 {
-    const char *data = g_get_user_data_dir();
-    /* The XDG standard says to ignore a relative XDG_DATA_HOME, and GLib does not. */
-    return g_path_is_absolute(data)
+    /* The XDG standard says to ignore a relative XDG_DATA_HOME, which GLib's function would use. */
+    const char *data = getenv("XDG_DATA_HOME");
+    return data && g_path_is_absolute(data)
                ? g_build_filename(data, "mandelroll/bookmarks", NULL)
                : g_build_filename(g_get_home_dir(), ".local/share/mandelroll/bookmarks", NULL);
 }

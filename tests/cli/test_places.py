@@ -55,6 +55,12 @@ class Places(Case):
                 self.assertEqual(self.report("location", self.write(f"mon lieu é.{ending.upper()}", content))["view"], VIEW)
             self.assertEqual(self.report("location", self.write("wrong.json", text))["view"], VIEW)
 
+    def test_a_short_text_keeps_its_signs_in_any_encoding(self):
+        place = "Re = \u20130.75, Im = 0.125, Zoom = 2 \u00d7 10^3\n"
+        for title, encoding in ("\u2014 \u00b5 \u2013", "utf-8"), ("se\u00f1or \u00e0", "cp1252"), ("\u6d77\u99ac\u306e\u8c37", "utf-16"):
+            view = self.report("location", self.write("a.txt", f"{title}\n{place}".encode(encoding)))["view"]
+            self.assertEqual((view["center"], float(view["span"])), (["-0.75", "0.125"], 0.002))
+
     def test_other_programs_pngs_open(self):
         kfr, f3, xpf = (TEXTS[ending].encode() for ending in ("kfr", "f3.toml", "xpf"))
         signed = chunk(b"tEXt", b"Comment\0Created with an editor")

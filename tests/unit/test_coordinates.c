@@ -271,6 +271,7 @@ TEST(a_number_is_not_taken_out_of_its_expression)
         {"minus 0.75 + 0.1i", "'minus 0.75'"},
         {"0.25 + 0.5i + offset", "+ offset'"},
         {"x = 0.25 - w/2, y = 0.5", "'0.25 - w'"},
+        {"x = 0.25, y = 0.5, zoom = 2 \u00CE 10^3", "10^3'"},
         {"x = 0.25*scale, y = 0.5", "'0.25*scale'"},
         {"x = (1/4), y = 0.5", "'1/4'"},
         {"x = -(0.25), y = 0.5", "before the bracket"},

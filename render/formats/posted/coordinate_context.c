@@ -35,7 +35,7 @@ static const char lost_character_before[] = "(?<![\\w/])\\?$";
 /* These match the start of the text after a number. */
 static const char operator_after[] =
     CLOSES "(?:(?:[*/^]|\\*\\*(?=\\d))" NO_LABEL "[-\\w.(\\x80-\\xFF]+| +[*/^] +[-(.]*\\d[\\w.]*|"
-           " +[+*/^] +" VARIABLE ")";
+           " +[\\x80-\\xFF]+ *10\\^\\d+| +[+*/^] +" VARIABLE ")";
 static const char term_after[] = CLOSES "(?:[-+]| +- +)" VARIABLE;
 static const char unit_after[] =
     CLOSES " *(?:%(?! *\\w)|\\(?(?:percent|px|pixels?|per|[cm]m|turns?(?! out)|grads?|octaves?|"
