@@ -2,17 +2,19 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <ftw.h>
-#include <limits.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "app/support/scratch_guard.h"
-#include "app/support/text.h"
+#include "app/support/process.h"
+#include "render/support/file_bytes.h"
+
+#define REMOVAL_TRIES 20
+#define RETRY_MS 50
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
 {
@@ -26,68 +28,71 @@ static void remove_tree(const char *folder)
     nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
+/*
+ * A compiler that is being killed too may still add a file, so the removal is tried again. This
+ * runs in a forked copy, where glibc keeps the malloc that nftw needs usable, and GLib is unsafe.
+ */
+static int remove_after_death(void *folder)
+{
+    for (int i = 0; i < REMOVAL_TRIES && access(folder, F_OK) == 0; i++) {
+        poll(NULL, 0, RETRY_MS);
+        remove_tree(folder);
+    }
+    return 0;
+}
+
 char *mr_scratch_create(struct mr_error *error)
 {
     const char *base = getenv("TMPDIR");
     base = base && *base ? base : "/tmp";
-    char *pattern = mr_text_format("%s/mandelroll-XXXXXX", base);
-    char *folder = pattern && mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
+    g_autofree char *pattern = g_build_filename(base, "mandelroll-XXXXXX", NULL);
+    char *folder = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
     if (!folder) {
         mr_error_set(error, "cannot make a temporary folder in %s: %s", base, strerror(errno));
-    } else {
-        mr_scratch_guard_start(folder, remove_tree);
+        return NULL;
     }
-    free(pattern);
+    struct mr_error ignored; /* the folder is of use without its cleaner too */
+    struct mr_process *cleaner = g_new(struct mr_process, 1);
+    struct mr_process_request request = {
+        .function = remove_after_death, .context = folder, .is_cleanup = true};
+    mr_process_start(cleaner, &request, &ignored);
+    g_dataset_set_data(folder, "cleaner", cleaner);
     return folder;
 }
 
 void mr_scratch_remove(const char *folder)
 {
-    if (folder) {
+    g_autofree struct mr_process *cleaner =
+        folder ? g_dataset_remove_no_notify(folder, "cleaner") : NULL;
+    if (cleaner) {
         remove_tree(folder);
-        mr_scratch_guard_stop(folder);
+        mr_process_destroy(cleaner);
     }
+}
+
+void mr_scratch_destroy(char *folder)
+{
+    mr_scratch_remove(folder);
+    free(folder);
 }
 
 bool mr_scratch_write(const char *folder, const char *name, const void *data, size_t size,
                       struct mr_error *error)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    FILE *file = fopen(path, "wxe"); /* never through a link of a mirror */
+    g_autofree char *path = g_strconcat(folder, "/", name, NULL);
+    FILE *file = fopen(path, "wxe"); /* "x" never writes through a mirror's link to a user's file */
     bool ok = file && fwrite(data, 1, size, file) == size;
     ok &= file && fclose(file) == 0;
     return ok || MR_FAIL(error, "cannot write %s: %s", path, strerror(errno));
 }
 
-char *mr_read_descriptor(int descriptor, size_t *size, struct mr_error *error)
-{
-    struct stat status;
-    *size = fstat(descriptor, &status) == 0 ? (size_t)status.st_size : 0;
-    char *data = mr_allocate(*size + 1, 1, error);
-    for (size_t done = 0; data && done < *size;) {
-        ssize_t got = pread(descriptor, data + done, *size - done, (off_t)done);
-        if (got <= 0) {
-            mr_error_set(error, "cannot read a temporary file: %s", strerror(errno));
-            free(data);
-            return NULL;
-        }
-        done += (size_t)got;
-    }
-    return data;
-}
-
 char *mr_scratch_read(const char *folder, const char *name, size_t *size, struct mr_error *error)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        mr_error_set(error, "cannot read %s: %s", path, strerror(errno));
-        return NULL;
+    g_autofree char *path = g_strconcat(folder, "/", name, NULL);
+    char *data = mr_file_bytes_read(path, G_MAXINT, size, error);
+    if (!data) {
+        mr_error_set(error, "cannot read %s: %s", path, error->message);
     }
-    char *data = mr_read_descriptor(descriptor, size, error);
-    close(descriptor);
     return data;
 }
 
@@ -104,8 +109,7 @@ static bool mirror_folder(const char *copy, const char *original)
     }
     DIR *folder = opendir(*original ? original : "/");
     for (struct dirent *entry = NULL; folder && (entry = readdir(folder));) {
-        char link[2 * PATH_MAX];
-        snprintf(link, sizeof link, "%s/%s", copy, entry->d_name);
+        g_autofree char *link = g_strconcat(copy, "/", entry->d_name, NULL);
         if (symlink(link + (original - copy), link) != 0 && errno != EEXIST) {
             break;
         }
@@ -115,10 +119,10 @@ static bool mirror_folder(const char *copy, const char *original)
 
 bool mr_scratch_mirror(const char *root, const char *path, struct mr_error *error)
 {
-    char copy[PATH_MAX];
-    bool ok = snprintf(copy, sizeof copy, "%s%s", root, path) < (int)sizeof copy;
+    g_autofree char *copy = g_strconcat(root, path, NULL);
+    bool ok = true;
     char *original = copy + strlen(root);
-    for (char *slash = ok ? original : NULL; ok && slash; slash = strchr(slash + 1, '/')) {
+    for (char *slash = original; ok && slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         ok = mirror_folder(copy, original);
         *slash = '/';

@@ -7,6 +7,7 @@
 #include "app/support/text.h"
 #include "app/tools/toolchain/compile_child.h"
 #include "app/tools/toolchain/compiler.h"
+#include "app/tools/toolchain/nvrtc.h"
 #include "tests/support/support.h"
 
 #define NO_SUCH_CARD 99
@@ -81,8 +82,10 @@ TEST(the_cards_compiler_reports_a_mistake)
 
 int main(int argc, char **argv)
 {
-    mr_compile_child_run_if_called(argc, argv);
-    mr_user_child_run_if_called(argc, argv);
+    (void)argc;
+    mr_process_take_role(argv, &mr_compile_child_role);
+    mr_process_take_role(argv, &mr_nvrtc_find_role);
+    mr_process_take_role(argv, &mr_user_child_role);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fault_never_reaches_the_card),
         cmocka_unit_test(what_a_card_allows_goes_on_to_it),

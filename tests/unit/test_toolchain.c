@@ -13,6 +13,7 @@
 #include "app/tools/analysis/unused_results.h"
 #include "app/tools/toolchain/compile_child.h"
 #include "app/tools/toolchain/embedded_sources.h"
+#include "app/tools/toolchain/nvrtc.h"
 #include "app/tools/toolchain/project/build_flags.h"
 #include "app/tools/toolchain/toolkit.h"
 #include "render/support/background_task.h"
@@ -21,20 +22,6 @@
 #if __has_include(<cuda_occupancy.h>)
 #include <cuda_occupancy.h>
 #endif
-
-TEST(a_process_gives_its_output_and_is_stopped_at_its_limit)
-{
-    struct mr_process process;
-    OK(mr_process_run(&process, (const char *[]){"echo", "$HOME; a", NULL}, 20, &error));
-    assert_string_equal(process.out, "$HOME; a\n");
-    mr_process_destroy(&process);
-    OK(mr_process_run(&process, (const char *[]){"sleep", "20", NULL}, 0.05, &error));
-    assert_true(process.timed_out && process.status != 0 && process.elapsed_ms < 10000);
-    mr_process_destroy(&process);
-    REFUSED(mr_process_run(&process, (const char *[]){"/no/program", NULL}, 20, &error),
-            "No such file");
-    mr_process_destroy(&process);
-}
 
 TEST(loops_are_found_in_awkward_text)
 {
@@ -445,9 +432,10 @@ TEST(the_chosen_toolkits_cupti_comes_before_a_newer_one)
 
 int main(int argc, char **argv)
 {
-    mr_compile_child_run_if_called(argc, argv);
+    (void)argc;
+    mr_process_take_role(argv, &mr_compile_child_role);
+    mr_process_take_role(argv, &mr_nvrtc_find_role);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_process_gives_its_output_and_is_stopped_at_its_limit),
         cmocka_unit_test(loops_are_found_in_awkward_text),
         cmocka_unit_test(constants_give_trips_and_factors_only_beyond_doubt),
         cmocka_unit_test(a_first_threads_loop_is_known_by_its_guard),

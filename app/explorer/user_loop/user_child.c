@@ -1,19 +1,16 @@
 #include "app/explorer/user_loop/user_child.h"
 
-#include <errno.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "app/explorer/user_loop/cpu_rehearsal.h"
 #include "app/explorer/user_loop/first_error.h"
 #include "app/explorer/user_loop/user_compile.h"
 #include "app/explorer/user_loop/user_trial.h"
+#include "app/support/shared_memory.h"
 #include "app/tools/toolchain/cubin.h"
 #include "app/tools/toolchain/gpu_arch.h"
 #include "kernels/clock.h"
@@ -38,8 +35,9 @@ static bool keep_code(struct mr_user_version *version, const struct mr_compiled 
     return kernel || !compiled->ptx;
 }
 
-static void compile(struct mr_user_version *version)
+static int compile(void *context)
 {
+    struct mr_user_version *version = context;
     const struct mr_device *device = &version->device;
     struct mr_user_source source = {version->path, version->text};
     struct mr_compiled compiled;
@@ -59,32 +57,83 @@ static void compile(struct mr_user_version *version)
         version->problem = error;
     }
     mr_compiled_destroy(&compiled);
+    return 0;
 }
 
-/* The compile and the rehearsal have processes of their own, so that CUDA can start meanwhile. */
+/*
+ * A rehearsal puts a loop that is meant for a card through the same trial on the CPU first. A fault
+ * costs nothing there, while a fault on a card can hang the driver's OpenGL. Only faults count, and
+ * a loop that does not compile for the CPU is not rehearsed.
+ */
+static int rehearse(void *context)
+{
+    struct mr_user_version *copy = context;
+    struct mr_error ignored;
+    struct mr_device_spec spec = {.kind = MR_DEVICE_CPU, .threads = 1};
+    struct mr_device *device = mr_device_open(&spec, &ignored);
+    if (device) {
+        copy->device = *device;
+        compile(copy);
+    }
+    return copy->compiled && mr_user_trial_run(copy, device, &ignored) ? 0 : 1;
+}
+
+/* Returns the copy of the version that the rehearsal works on, or NULL on failure. */
+static struct mr_user_version *start_rehearsal(struct mr_process *rehearsal,
+                                               struct mr_user_version *version)
+{
+    struct mr_user_version *copy = mr_shared_memory_create(sizeof *copy, NULL, &version->problem);
+    if (!copy) {
+        return NULL;
+    }
+    copy->scene_count = version->scene_count;
+    memcpy(copy->scenes, version->scenes, sizeof copy->scenes);
+    g_strlcpy(copy->path, version->path, sizeof copy->path);
+    g_strlcpy(copy->text, version->text, sizeof copy->text);
+    struct mr_process_request request = {
+        .function = rehearse, .context = copy, .output = MR_KEEP_ERROR_TAIL};
+    return mr_process_start(rehearsal, &request, &version->problem) ? copy : NULL;
+}
+
+/* The CPU's warp has one thread, so such a loop may trap or wait here, and be right on a card. */
+static bool asks_about_the_card(const char *text)
+{
+    return g_regex_match_simple(
+        "__CUDA_ARCH__|warpSize|blockDim|gridDim|__activemask|__ballot_sync", text, G_REGEX_RAW, 0);
+}
+
+/* False, with the version's problem set, if the loop did what would fault on a card too. */
+static bool finish_rehearsal(struct mr_process *rehearsal, const struct mr_user_version *copy,
+                             struct mr_user_version *version)
+{
+    struct mr_error fault;
+    if (!mr_process_finish(rehearsal, INFINITY, NULL, &version->problem)) {
+        return false;
+    }
+    int number = rehearsal->signal;
+    bool faulted = (number == SIGSEGV || number == SIGBUS || !asks_about_the_card(version->text)) &&
+                   mr_user_version_fault(copy, number, &fault);
+    return !faulted ||
+           MR_FAIL(&version->problem, "%s (on the CPU, before the card)", fault.message);
+}
+
+/* The compile and the rehearsal are forked before CUDA starts here, and run while it starts. */
 static void compile_and_try(struct mr_user_version *version)
 {
-    struct mr_cpu_rehearsal rehearsal = {0};
-    if (version->device.spec.kind != MR_DEVICE_CPU &&
-        !mr_cpu_rehearsal_start(&rehearsal, version, compile, &version->problem)) {
-        return;
-    }
-    pid_t compiler = fork();
-    if (compiler == 0) {
-        compile(version);
-        _exit(0);
-    }
-    if (compiler < 0) {
-        mr_error_set(&version->problem, "cannot start a process: %s", strerror(errno));
+    g_auto(mr_process) rehearsal = {0};
+    g_auto(mr_process) compiler = {0};
+    bool is_for_card = version->device.spec.kind != MR_DEVICE_CPU;
+    const struct mr_user_version *copy = is_for_card ? start_rehearsal(&rehearsal, version) : NULL;
+    struct mr_process_request request = {.function = compile, .context = version};
+    if ((is_for_card && !copy) || !mr_process_start(&compiler, &request, &version->problem)) {
         return;
     }
     struct mr_error error;
     struct mr_device_spec spec = version->device.spec;
     spec.threads = 1;
     struct mr_device *device = mr_device_open(&spec, &error);
-    while (waitpid(compiler, NULL, 0) < 0 && errno == EINTR) {
-    }
-    if (!mr_cpu_rehearsal_finish(&rehearsal, version) || !version->compiled) {
+    if (!mr_process_finish(&compiler, INFINITY, NULL, &version->problem) || !version->compiled ||
+        (is_for_card && !finish_rehearsal(&rehearsal, copy, version))) {
         return;
     }
     version->passed = device && mr_user_trial_run(version, device, &error);
@@ -98,16 +147,14 @@ static void compile_and_try(struct mr_user_version *version)
     }
 }
 
-void mr_user_child_run_if_called(int argc, char **argv)
+static int run(char **arguments)
 {
-    struct mr_user_version *version = NULL;
-    struct stat status;
-    if (argc != 2 || strcmp(argv[1], MR_USER_CHILD_FLAG) != 0 ||
-        fstat(STDIN_FILENO, &status) != 0 || status.st_size != sizeof *version) {
-        return;
+    (void)arguments;
+    struct mr_user_version *version = mr_shared_memory_map(STDIN_FILENO, sizeof *version);
+    if (!version) {
+        return 1;
     }
-    version = mmap(NULL, sizeof *version, PROT_READ | PROT_WRITE, MAP_SHARED, STDIN_FILENO, 0);
-    /* The parent reads the signal, which nothing may catch; and the loop may print without end. */
+    /* The parent learns of a fault from the signal, so nothing may catch or block it. */
     static const int fatal[] = {SIGALRM, SIGPROF, SIGSEGV, SIGBUS, SIGFPE};
     sigset_t none;
     sigemptyset(&none);
@@ -116,10 +163,8 @@ void mr_user_child_run_if_called(int argc, char **argv)
         signal(fatal[i], SIG_DFL);
     }
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    if (version == MAP_FAILED || !freopen("/dev/null", "w", stdout) ||
-        !freopen("/dev/null", "w", stderr)) {
-        _exit(1);
-    }
     compile_and_try(version);
-    _exit(0);
+    return 0;
 }
+
+const struct mr_process_role mr_user_child_role = {MR_USER_CHILD_ROLE, run};

@@ -201,7 +201,7 @@ static bool run_cpu_compiler(struct mr_compiled *compiled, const char *program, 
                                isa == MR_ISA_PORTABLE ? NULL : "-mavx2",
                                "-mfma",
                                NULL};
-    struct mr_process process;
+    g_auto(mr_process) process = {0};
     bool ran = mr_process_run(&process, arguments, CPU_LIMIT_S, error) ||
                MR_FAIL(error, "%s; the CPU needs a C++ compiler: install g++, or name one in CXX",
                        error->message);
@@ -210,7 +210,6 @@ static bool run_cpu_compiler(struct mr_compiled *compiled, const char *program, 
     bool ok = ran &&
               (!process.timed_out || MR_FAIL(error, "the compile took over %d s", CPU_LIMIT_S)) &&
               (!compiled->rejected || MR_FAIL(error, "%s could not compile it", program));
-    mr_process_destroy(&process);
     compiled->cubin = ok ? mr_scratch_read(scratch, "loop.so", &compiled->cubin_size, error) : NULL;
     return compiled->cubin;
 }

@@ -4,11 +4,11 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "app/support/process.h"
+#include "app/support/shared_memory.h"
 #include "app/tools/toolchain/compile.h"
 #include "render/support/file_name.h"
 
@@ -66,30 +66,28 @@ bool mr_user_version_fault(const struct mr_user_version *version, int number,
 static void explain_end(struct mr_user_version *version, const struct mr_process *process)
 {
     struct mr_error *problem = &version->problem;
-    int number = process->status - 128;
     if (process->timed_out) {
         mr_error_set(problem, "compiling and trying it took more than %d s", BUILD_LIMIT_S);
-    } else if (number <= 0) {
+    } else if (!process->signal) {
         mr_error_set(problem, "its trial ended early, with status %d", process->status);
-    } else if (!mr_user_version_fault(version, number, problem)) {
-        mr_error_set(problem, "its trial was ended by a signal: %s", strsignal(number));
+    } else if (!mr_user_version_fault(version, process->signal, problem)) {
+        mr_error_set(problem, "its trial was ended by a signal: %s", strsignal(process->signal));
     }
 }
 
 static bool run_child(struct mr_user_version *version, int memory, const struct mr_monitor *monitor,
                       struct mr_error *error)
 {
-    /* A copy of this process could not use CUDA, so the child starts the program afresh. */
-    const char *arguments[] = {MR_THIS_PROGRAM, MR_USER_CHILD_FLAG, NULL};
-    struct mr_child child;
-    struct mr_process process = {0};
-    bool ok = mr_child_start(&child, arguments, memory, error) &&
-              mr_child_finish(&child, &process, BUILD_LIMIT_S, monitor, error) &&
-              mr_monitor_check(monitor, 1, error);
+    struct mr_process_request request = {.role =
+                                             &(struct mr_process_role){.name = MR_USER_CHILD_ROLE},
+                                         .input = &memory,
+                                         .output = MR_KEEP_ERROR_TAIL};
+    g_auto(mr_process) process = {0};
+    bool ok = mr_process_start(&process, &request, error) &&
+              mr_process_finish(&process, BUILD_LIMIT_S, monitor, error);
     if (ok && !version->passed && !version->problem.message[0]) {
         explain_end(version, &process);
     }
-    mr_process_destroy(&process);
     return ok;
 }
 
@@ -97,23 +95,15 @@ struct mr_user_version *mr_user_version_build(const struct mr_user_request *requ
                                               const struct mr_monitor *monitor,
                                               struct mr_error *error)
 {
-    struct mr_user_version *version = MAP_FAILED;
-    int memory = memfd_create("version", MFD_CLOEXEC);
-    if (memory >= 0 && ftruncate(memory, sizeof *version) == 0) {
-        version = mmap(NULL, sizeof *version, PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
-    }
-    if (version == MAP_FAILED) {
-        mr_error_set(error, "cannot share memory with a child process: %s", strerror(errno));
-        version = NULL;
-    } else if (fill(version, request, error) && run_child(version, memory, monitor, error)) {
+    int memory = -1;
+    struct mr_user_version *version = mr_shared_memory_create(sizeof *version, &memory, error);
+    if (version && fill(version, request, error) && run_child(version, memory, monitor, error)) {
         version->holders = 1;
-    } else {
+    } else if (version) {
         munmap(version, sizeof *version);
         version = NULL;
     }
-    if (memory >= 0) {
-        close(memory);
-    }
+    close(memory);
     return version;
 }
 

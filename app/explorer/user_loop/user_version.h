@@ -11,7 +11,7 @@
 
 #include "render/compute/renderer.h"
 
-#define MR_USER_CHILD_FLAG "--try-user-loop"
+#define MR_USER_CHILD_ROLE "user-loop" /* see user_child.h */
 #define MR_USER_MOST_SCENES 8
 
 /* The child ends itself, with SIGALRM or SIGPROF, when a launch takes about this long. */

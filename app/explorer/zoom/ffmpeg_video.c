@@ -12,7 +12,7 @@
 #define MONITOR_EVERY_MS 50
 #define LAST_MESSAGE_S 10.0 /* for an ffmpeg that has stopped reading to say why */
 #define SOCKET_BYTES (4 << 20)
-#define BITS_A_PIXEL 2.0 /* for an encoder that knows only bit rates */
+#define BITS_PER_PIXEL 2.0 /* for an encoder that knows only bit rates */
 #define MOST_BIT_RATE 2e8
 
 /* Up to ffmpeg 7.0 the file's colour tags come from output options, and later from the frames. */
@@ -20,7 +20,9 @@
     "scale=out_color_matrix=bt709:flags=accurate_rnd,format=yuv420p,"                              \
     "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"
 
-/* ffmpeg picks each one's usual codec, but cannot tell the container from a staged file. */
+/*
+ * ffmpeg picks each container's usual codec, but cannot tell the container from a temporary name.
+ */
 static const struct container {
     const char *extension, *format, *flags;
     bool is_vp9; /* otherwise H.264, or whatever an ffmpeg without libx264 falls back to */
@@ -53,16 +55,15 @@ bool mr_video_check(const struct mr_film *film, const char *path, struct mr_erro
                    film->size.width, film->size.height);
 }
 
-/* Says where ffmpeg is to write. It inherits `descriptor`, a copy of the output's. */
-static void name_output(char *url, size_t size, const struct mr_output *output, int descriptor)
+/* The URL to which ffmpeg is to write. ffmpeg inherits `descriptor`, a copy of the output's. */
+static char *output_url(const struct mr_output *output, int descriptor)
 {
     if (output->temporary) {
-        snprintf(url, size, "file:%s", output->temporary);
-    } else if (fcntl(descriptor, F_GETFL) & O_APPEND || lseek(descriptor, 0, SEEK_CUR) > 0) {
-        snprintf(url, size, "pipe:%d", descriptor); /* as a file, it would be truncated */
-    } else {
-        snprintf(url, size, "file:/proc/self/fd/%d", descriptor);
+        return g_strconcat("file:", output->temporary, NULL);
     }
+    /* Opened as a file, an output that already holds something would be truncated. */
+    bool appends = fcntl(descriptor, F_GETFL) & O_APPEND || lseek(descriptor, 0, SEEK_CUR) > 0;
+    return g_strdup_printf(appends ? "pipe:%d" : "file:/proc/self/fd/%d", descriptor);
 }
 
 static bool start_ffmpeg(struct mr_video *video, const struct container *container, int input,
@@ -73,15 +74,12 @@ static bool start_ffmpeg(struct mr_video *video, const struct container *contain
     if (descriptor < 0) {
         return mr_output_fail(&video->output, error);
     }
-    char size[32];
-    char fps[32];
-    char bit_rate[32];
-    char url[PATH_MAX + 64];
-    snprintf(size, sizeof size, "%ux%u", film->size.width, film->size.height);
-    snprintf(fps, sizeof fps, "%.9g", film->fps);
-    double bits = BITS_A_PIXEL * (double)mr_size_pixels(film->size) * film->fps;
-    snprintf(bit_rate, sizeof bit_rate, "%.0f", container->is_vp9 ? 0 : fmin(bits, MOST_BIT_RATE));
-    name_output(url, sizeof url, &video->output, descriptor);
+    double bits = BITS_PER_PIXEL * (double)mr_size_pixels(film->size) * film->fps;
+    g_autofree char *size = g_strdup_printf("%ux%u", film->size.width, film->size.height);
+    g_autofree char *fps = g_strdup_printf("%.9g", film->fps);
+    g_autofree char *bit_rate =
+        g_strdup_printf("%.0f", container->is_vp9 ? 0 : fmin(bits, MOST_BIT_RATE));
+    g_autofree char *url = output_url(&video->output, descriptor);
     // clang-format off
     const char *arguments[64] = {
         "ffmpeg", "-nostdin", "-loglevel", "error",
@@ -93,16 +91,14 @@ static bool start_ffmpeg(struct mr_video *video, const struct container *contain
         "-crf", "18", "-q:v", "2", "-b:v", bit_rate,
         "-f", container->format, "-y"};
     // clang-format on
-    const char **next = arguments;
-    while (*next) {
-        next++;
-    }
+    const char **next = arguments + g_strv_length((char **)arguments);
     if (container->flags) {
         *next++ = "-movflags";
         *next++ = container->flags;
     }
     *next = url;
-    bool ok = mr_child_start(&video->ffmpeg, arguments, input, error);
+    struct mr_process_request request = {arguments, .input = &input};
+    bool ok = mr_process_start(&video->ffmpeg, &request, error);
     close(descriptor);
     return ok;
 }
@@ -129,41 +125,21 @@ bool mr_video_open(struct mr_video *video, const struct mr_film *film, const cha
     return ok;
 }
 
-/* The lines of its complaint, as one. */
-static const char *join_lines(char *text, size_t length)
-{
-    while (length > 0 && text[length - 1] == '\n') {
-        text[--length] = '\0';
-    }
-    for (char *end = strchr(text, '\n'); end; end = strchr(end, '\n')) {
-        *end = ' ';
-    }
-    return text;
-}
-
-static bool check_exit(const struct mr_video *video, struct mr_process *result,
-                       struct mr_error *error)
-{
-    const char *words = join_lines(result->err, result->err_size);
-    if (result->status == MR_CANNOT_RUN) {
-        return MR_FAIL(error, "cannot run ffmpeg: %.200s. Install it, or write PNGs with -o DIR/",
-                       words);
-    }
-    return result->status == 0 ||
-           MR_FAIL(error, "ffmpeg could not write %.150s (status %d): %.300s", video->output.path,
-                   result->status, *words ? words : "it gave no reason");
-}
-
-/* True if it ends well within the limit. */
+/* Ends ffmpeg's input, and is true if ffmpeg then exits with status 0 within the limit. */
 static bool end_ffmpeg(struct mr_video *video, double limit_s, struct mr_error *error)
 {
-    struct mr_process result;
+    struct mr_process *ffmpeg = &video->ffmpeg;
     shutdown(video->socket, SHUT_WR);
-    bool ok = mr_child_finish(&video->ffmpeg, &result, limit_s, video->monitor, error) &&
-              mr_monitor_check(video->monitor, 1, error) && check_exit(video, &result, error);
+    bool ended = mr_process_finish(ffmpeg, limit_s, video->monitor, error);
     close(video->socket);
-    mr_process_destroy(&result);
-    return ok;
+    if (!ended) {
+        return ffmpeg->exec_errno &&
+               MR_FAIL(error, "%s. Install it, or write PNGs with -o DIR/", error->message);
+    }
+    const char *words = g_strdelimit(g_strchomp(ffmpeg->err), "\n", ' ');
+    return ffmpeg->status == 0 ||
+           MR_FAIL(error, "ffmpeg could not write %.150s (status %d): %.300s", video->output.path,
+                   ffmpeg->status, *words ? words : "it gave no reason");
 }
 
 static bool send_strip(void *context, const struct mr_strip *strip, struct mr_error *error)
@@ -209,9 +185,9 @@ bool mr_video_commit(struct mr_video *video, struct mr_error *error)
 
 void mr_video_close(struct mr_video *video)
 {
-    struct mr_error killed;
-    if (video->ffmpeg.pid) {
-        end_ffmpeg(video, 0, &killed);
+    if (video->ffmpeg.watcher) {
+        close(video->socket);
     }
+    mr_process_destroy(&video->ffmpeg);
     mr_output_close(&video->output);
 }

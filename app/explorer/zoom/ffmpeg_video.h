@@ -11,7 +11,7 @@ struct mr_video {
     const struct mr_film *film;
     const struct mr_monitor *monitor;
     struct mr_output output;
-    struct mr_child ffmpeg;
+    struct mr_process ffmpeg;
     int socket; /* to its standard input, while it runs */
 };
 

@@ -58,7 +58,7 @@ static bool launch(struct child *child, size_t candidate, double *elapsed_ms,
         return false;
     }
     status->deadline_ms = HUGE_VAL;
-    status->running = MR_NOBODY;
+    status->running = MR_NO_CANDIDATE;
     return true;
 }
 

@@ -9,11 +9,11 @@
 
 #include "app/tools/sweep/sweep_trial.h"
 
-#define MR_NOBODY SIZE_MAX
+#define MR_NO_CANDIDATE SIZE_MAX
 
 /* Memory that parent and child share. While the child lives, the parent reads only the atomics. */
 struct mr_trial_status {
-    _Atomic size_t running;     /* the candidate to blame for a fault now, or MR_NOBODY */
+    _Atomic size_t running;     /* the candidate to blame for a fault now, or MR_NO_CANDIDATE */
     _Atomic double deadline_ms; /* on the monotonic clock */
     _Atomic double progress;
     bool done;

@@ -1,82 +1,68 @@
 #include "app/tools/sweep/trial_parent.h"
 
-#include <errno.h>
 #include <math.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
+#include "app/support/console.h"
+#include "app/support/process.h"
+#include "app/support/shared_memory.h"
 #include "app/tools/sweep/trial_child.h"
 #include "kernels/clock.h"
 
-#define POLL_MS 5
+/* One run of a child process. */
+struct attempt {
+    bool (*work)(const struct mr_sweep_trial *sweep_trial, struct mr_trial_status *status,
+                 struct mr_error *error);
+    const struct mr_sweep_trial *sweep_trial;
+    struct mr_trial_status *status;
+    const struct mr_monitor *monitor;
+    bool is_late;
+};
 
-typedef bool child_work(const struct mr_sweep_trial *sweep_trial, struct mr_trial_status *status,
-                        struct mr_error *error);
-
-static struct mr_trial_status *open_status(struct mr_error *error)
+static int do_work(void *context)
 {
-    void *memory = mmap(NULL, sizeof(struct mr_trial_status), PROT_READ | PROT_WRITE,
-                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) {
-        mr_error_set(error, "cannot share memory with a child process: %s", strerror(errno));
-        return NULL;
-    }
-    return memory;
+    const struct attempt *attempt = context;
+    struct mr_trial_status *status = attempt->status;
+    status->done = attempt->work(attempt->sweep_trial, status, &status->error);
+    return 0;
 }
 
-static _Noreturn void be_child(child_work *work, const struct mr_sweep_trial *sweep_trial,
-                               struct mr_trial_status *status)
+/* Passes on the child's progress, and stops the child when a launch is past its deadline. */
+static bool follow_child(void *context, double unused)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    /* A kernel's printf would repeat with every sample, in the middle of the report. */
-    status->done = freopen("/dev/null", "w", stdout)
-                       ? work(sweep_trial, status, &status->error)
-                       : MR_FAIL(&status->error, "cannot open /dev/null: %s", strerror(errno));
-    _exit(0);
+    (void)unused;
+    struct attempt *attempt = context;
+    struct mr_error cancelled;
+    double now_ms = mr_now_ms();
+    attempt->is_late = now_ms > attempt->status->deadline_ms;
+    return !attempt->is_late &&
+           mr_monitor_check(attempt->monitor, attempt->status->progress, &cancelled);
 }
 
 /* False if it was cancelled or could not start. Otherwise the status says how the child ended. */
-static bool supervise(child_work *work, const struct mr_sweep_trial *sweep_trial,
-                      struct mr_trial_status *status, const struct mr_monitor *monitor,
-                      struct mr_error *error)
+static bool supervise(struct attempt attempt, struct mr_error *error)
 {
-    status->running = MR_NOBODY;
+    struct mr_trial_status *status = attempt.status;
+    status->running = MR_NO_CANDIDATE;
     status->deadline_ms = HUGE_VAL;
     mr_error_set(&status->error, "the process that runs the kernel ended early");
-    fflush(NULL);
-    pid_t child = fork();
-    if (child < 0) {
-        return MR_FAIL(error, "cannot start a process: %s", strerror(errno));
-    }
-    if (child == 0) {
-        be_child(work, sweep_trial, status);
-    }
-    int exit_status = 0;
-    bool proceeds = true;
-    bool late = false;
-    while (waitpid(child, &exit_status, WNOHANG) == 0) {
-        double now_ms = mr_now_ms();
-        late = late || now_ms > status->deadline_ms;
-        proceeds = proceeds && mr_monitor_check(monitor, status->progress, error);
-        if (late || !proceeds) {
-            kill(child, SIGKILL);
-        }
-        poll(NULL, 0, POLL_MS);
-    }
-    if (late) {
+    /* A kernel's printf would repeat with every sample, so only failed assertions are shown. */
+    struct mr_process_request request = {
+        .function = do_work, .context = &attempt, .output = MR_KEEP_ERROR_TAIL};
+    g_auto(mr_process) process = {0};
+    bool ended =
+        mr_process_start(&process, &request, error) &&
+        mr_process_finish(&process, HUGE_VAL, &(struct mr_monitor){follow_child, &attempt}, error);
+    fputs(ended ? process.err : "", stderr);
+    if (attempt.is_late) {
         mr_error_set(&status->error, "it ran past the limit of %g s, which --time-limit sets",
-                     sweep_trial->time_limit_ms / 1e3);
-    } else if (WIFSIGNALED(exit_status)) {
+                     attempt.sweep_trial->time_limit_ms / 1e3);
+    } else if (process.signal) {
         mr_error_set(&status->error, "the process that runs the kernel ended: %s",
-                     strsignal(WTERMSIG(exit_status)));
+                     strsignal(process.signal));
     }
-    return proceeds;
+    return ended || attempt.is_late;
 }
 
 static bool any_left(const struct mr_sweep_trial *sweep_trial, const struct mr_trial_status *status)
@@ -91,14 +77,15 @@ static bool any_left(const struct mr_sweep_trial *sweep_trial, const struct mr_t
 bool mr_trial_parent_run(const struct mr_sweep_trial *sweep_trial, const struct mr_monitor *monitor,
                          struct mr_sweep_trial_result *result, struct mr_error *error)
 {
-    struct mr_trial_status *status = open_status(error);
+    struct mr_trial_status *status = mr_shared_memory_create(sizeof *status, NULL, error);
     if (!status) {
         return false;
     }
     bool ok = true;
     while (ok && !status->done && any_left(sweep_trial, status)) {
-        ok = supervise(mr_trial_child_run, sweep_trial, status, monitor, error);
-        if (ok && !status->done && status->running == MR_NOBODY) {
+        ok = supervise((struct attempt){mr_trial_child_run, sweep_trial, status, monitor, false},
+                       error);
+        if (ok && !status->done && status->running == MR_NO_CANDIDATE) {
             ok = MR_FAIL(error, "%s", status->error.message);
         } else if (ok && !status->done) {
             status->result.outcomes[status->running].failed = true;
@@ -123,11 +110,13 @@ static bool describe_device(const struct mr_sweep_trial *sweep_trial,
 bool mr_trial_parent_probe(const struct mr_device_spec *spec, struct mr_device *description,
                            struct mr_error *error)
 {
-    struct mr_trial_status *status = open_status(error);
+    struct mr_trial_status *status = mr_shared_memory_create(sizeof *status, NULL, error);
     if (!status) {
         return false;
     }
-    bool ok = supervise(describe_device, &(struct mr_sweep_trial){.device = *spec}, status, NULL,
+    struct mr_sweep_trial sweep_trial = {.device = *spec};
+    bool ok = supervise((struct attempt){describe_device, &sweep_trial, status, &mr_console_monitor,
+                                         false},
                         error) &&
               (status->done || MR_FAIL(error, "%s", status->error.message));
     *description = status->description;

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -18,16 +17,18 @@
 #define PLAIN_SIGNS "_+-=,.:/@% "
 
 struct builder {
-    struct mr_command_line *line;
+    const char *scratch, *mirror;
+    struct mr_path_aliases *aliases;
+    GStrvBuilder *words;
     bool is_nvcc;
     GString *host_options; /* a response file, which gcc or clang reads itself */
     struct mr_error *error;
 };
 
-/* Takes the argument over. */
-static void add(struct builder *builder, char *argument)
+static void add(struct builder *builder, const char *before, const char *text)
 {
-    g_ptr_array_add(builder->line->words, argument);
+    g_autofree char *word = g_strconcat(before, text, NULL);
+    g_strv_builder_add(builder->words, word);
 }
 
 static bool check_plain(struct builder *builder, const char *text)
@@ -45,17 +46,17 @@ static bool check_plain(struct builder *builder, const char *text)
 
 static bool add_plain(struct builder *builder, const char *before, const char *text)
 {
-    add(builder, g_strconcat(before, text, NULL));
+    add(builder, before, text);
     return check_plain(builder, text);
 }
 
-/* One option for another of nvcc's stages, which nvcc would split at a bare comma. */
+/* Adds an option for another of nvcc's stages. nvcc would split it at a bare comma. */
 static bool add_tool_option(struct builder *builder, const char *flag, const char *text)
 {
-    GString *word = g_string_new(NULL);
-    g_string_printf(word, "%s=%s", flag, text);
+    g_autoptr(GString) word = g_string_new(NULL);
+    g_string_printf(word, "=%s", text);
     g_string_replace(word, ",", builder->is_nvcc ? "\\," : ",", 0);
-    add(builder, g_string_free(word, false));
+    add(builder, flag, word->str);
     return check_plain(builder, text);
 }
 
@@ -84,38 +85,37 @@ static bool add_macro(struct builder *builder, const char *flag, const char *tex
 static bool add_alias(struct builder *builder, const char *flag, const char *folder,
                       const char *mirror, const char *name)
 {
-    struct mr_command_line *line = builder->line;
-    char real[PATH_MAX];
-    struct stat status;
-    if (line->aliases->count > MAX_FOLDERS) {
+    if (builder->aliases->count > MAX_FOLDERS) {
         return MR_FAIL(builder->error, "a compile can have at most %d include folders",
                        MAX_FOLDERS);
     }
-    if (!realpath(folder, real) || stat(real, &status) != 0) {
+    g_autofree char *real = realpath(folder, NULL);
+    if (!real) {
         return MR_FAIL(builder->error, "%s %s: %s", flag, folder, strerror(errno));
     }
-    if (!S_ISDIR(status.st_mode)) {
+    if (!g_file_test(real, G_FILE_TEST_IS_DIR)) {
         return MR_FAIL(builder->error, "%s %s: it is a file, and %s takes its folder", flag, folder,
                        flag);
     }
-    char *alias = mr_path_aliases_add(line->aliases, line->scratch, mirror, real, builder->error);
-    char before[96];
-    snprintf(before, sizeof before, "%s%s%s", flag, flag[2] ? "=" : "", alias ? alias : "");
-    bool ok = alias && add_plain(builder, before, name);
-    free(alias);
-    return ok;
+    g_autofree char *alias =
+        mr_path_aliases_add(builder->aliases, builder->scratch, mirror, real, builder->error);
+    g_autofree char *before = g_strconcat(flag, flag[2] ? "=" : "", alias, NULL);
+    return alias && add_plain(builder, before, name);
 }
 
 static bool add_folder(struct builder *builder, const char *flag, const char *folder)
 {
-    return add_alias(builder, flag, folder, builder->line->mirror, "");
+    return add_alias(builder, flag, folder, builder->mirror, "");
 }
 
-/* It keeps its own name, which tells what a program is. One that is not here is searched for. */
+/*
+ * Adds a header or a host compiler. The file keeps its name, from which nvcc tells what kind of
+ * compiler it is. A file that does not exist here is left for the compiler to search for.
+ */
 static bool add_file(struct builder *builder, const char *flag, const char *path)
 {
     bool is_header = strcmp(flag, "-include") == 0;
-    const char *mirror = is_header ? builder->line->mirror : "";
+    const char *mirror = is_header ? builder->mirror : "";
     const char *name = mr_text_file_name(path);
     struct stat status;
     bool exists = stat(path, &status) == 0;
@@ -125,14 +125,12 @@ static bool add_file(struct builder *builder, const char *flag, const char *path
     if (!exists || (name == path && !is_header)) {
         return add_plain(builder, is_header ? "-include=" : "-ccbin=", path);
     }
-    char folder[PATH_MAX];
-    char below[NAME_MAX + 2];
-    snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
-    snprintf(below, sizeof below, "/%s", name);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *below = g_strconcat("/", name, NULL);
     return add_alias(builder, flag, folder, mirror, below);
 }
 
-/* One word of build_flags.h, which has its value attached. */
+/* Adds a flag as build_flags.h gives it: one word, with its value attached. */
 static bool add_extra(struct builder *builder, const char *word)
 {
     struct mr_nvcc_flag flag = mr_nvcc_flag_read(word, "");
@@ -141,7 +139,7 @@ static bool add_extra(struct builder *builder, const char *word)
         return add_macro(builder, flag.name, flag.value);
     case MR_FLAG_FOLDER:
         return add_folder(builder, flag.name, flag.value);
-    case MR_FLAG_SYSTEM_FOLDER: /* compilers pass over one that is absent, and builds count on it */
+    case MR_FLAG_SYSTEM_FOLDER: /* compilers skip a missing one, and builds rely on that */
         return access(flag.value, F_OK) != 0 ||
                add_folder(builder, builder->is_nvcc ? flag.name : "-I", flag.value);
     case MR_FLAG_HEADER:
@@ -160,25 +158,22 @@ static bool add_extra(struct builder *builder, const char *word)
 static void add_fixed(struct builder *builder, const char *text)
 {
     g_auto(GStrv) words = g_strsplit(text, " ", 0);
-    for (char **word = words; *word; word++) {
-        add(builder, g_strdup(*word));
-    }
+    g_strv_builder_addv(builder->words, (const char **)words);
 }
 
-/* Those after -- come last, so that one with no value cannot take an option of ours for it. */
-static bool add_all(struct builder *builder, const char *own_folder)
+/* The user's options after -- come last, so that one which lacks its value cannot swallow ours. */
+static bool add_all(struct builder *builder, const struct mr_compiler *compiler,
+                    const char *own_folder)
 {
-    const struct mr_compiler *compiler = builder->line->compiler;
     const struct mr_compile_options *options = &compiler->options;
-    add(builder, g_strdup(compiler->program));
+    add(builder, "", compiler->program);
     if (builder->is_nvcc) {
         add_fixed(builder, compiler->ptx_only ? "-ptx -o " MR_ALIAS_OF_SCRATCH "/" MR_PTX_FILE
                                               : "-cubin -o " MR_ALIAS_OF_SCRATCH "/" MR_CUBIN_FILE);
         add_fixed(builder, "-x cu " MR_ALIAS_OF_SOURCE " --keep --keep-dir=" MR_ALIAS_OF_SCRATCH
                            " -Xcompiler @" MR_ALIAS_OF_SCRATCH "/" HOST_OPTIONS_FILE);
     }
-    add(builder, g_strconcat(compiler->ptx_only ? "-arch=compute" : "-arch=sm",
-                             strchr(compiler->arch, '_'), NULL));
+    add(builder, compiler->ptx_only ? "-arch=compute" : "-arch=sm", strchr(compiler->arch, '_'));
     add_fixed(builder, "-lineinfo --ptxas-options=-v");
     bool ok = (!compiler->host || add_file(builder, "-ccbin", compiler->host)) &&
               (!own_folder || add_folder(builder, "-I", own_folder));
@@ -191,28 +186,24 @@ static bool add_all(struct builder *builder, const char *own_folder)
     for (size_t i = 0; ok && i < options->extra.count; i++) {
         ok = add_extra(builder, options->extra.items[i]);
     }
-    if (*compiler->headers) {
-        add(builder, g_strconcat("-I", compiler->headers, NULL));
-        add(builder, g_strconcat("-I", compiler->headers, "/cccl", NULL));
+    if (compiler->headers) {
+        g_autofree char *cccl = g_build_filename(compiler->headers, "cccl", NULL);
+        add(builder, "-I", compiler->headers);
+        add(builder, "-I", cccl);
     }
     return ok;
 }
 
-bool mr_command_line_make(struct mr_command_line *line, const char *own_folder,
-                          struct mr_error *error)
+char **mr_command_line_make(const struct mr_compiler *compiler, const char *scratch,
+                            const char *mirror, const char *own_folder,
+                            struct mr_path_aliases *aliases, struct mr_error *error)
 {
     g_autoptr(GString) host_options = g_string_new("");
-    struct builder builder = {line, line->compiler->kind == MR_COMPILER_NVCC, host_options, error};
-    line->words = g_ptr_array_new_with_free_func(g_free);
-    return add_all(&builder, own_folder) &&
-           mr_scratch_write(line->scratch, HOST_OPTIONS_FILE, host_options->str, host_options->len,
-                            error);
-}
-
-void mr_command_line_destroy(struct mr_command_line *line)
-{
-    if (line->words) {
-        g_ptr_array_unref(line->words);
-    }
-    *line = (struct mr_command_line){0};
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    struct builder builder = {
+        scratch, mirror, aliases, words, compiler->kind == MR_COMPILER_NVCC, host_options, error};
+    bool ok =
+        add_all(&builder, compiler, own_folder) &&
+        mr_scratch_write(scratch, HOST_OPTIONS_FILE, host_options->str, host_options->len, error);
+    return ok ? g_strv_builder_end(words) : NULL;
 }

@@ -11,19 +11,12 @@
 #include "app/tools/toolchain/compiler.h"
 #include "app/tools/toolchain/path_aliases.h"
 
-/* The caller sets the first four members, and zeroes the rest. */
-struct mr_command_line {
-    const struct mr_compiler *compiler;
-    const char *scratch;
-    const char *mirror; /* as mr_path_aliases_add takes it */
-    struct mr_path_aliases *aliases;
-
-    GPtrArray *words; /* the first is nvcc itself, or the library of NVRTC */
-};
-
-/* `own_folder` holds the main file, or is NULL. Destroy the result either way. */
-bool mr_command_line_make(struct mr_command_line *line, const char *own_folder,
-                          struct mr_error *error);
-void mr_command_line_destroy(struct mr_command_line *line);
+/*
+ * The NULL-terminated words, for g_strfreev; or NULL. The first is nvcc itself, or the library of
+ * NVRTC. `mirror` is as in mr_path_aliases_add. `own_folder` holds the main file, or is NULL.
+ */
+char **mr_command_line_make(const struct mr_compiler *compiler, const char *scratch,
+                            const char *mirror, const char *own_folder,
+                            struct mr_path_aliases *aliases, struct mr_error *error);
 
 #endif

@@ -12,6 +12,7 @@
 #include "app/tools/toolchain/compile_child.h"
 #include "app/tools/toolchain/ptx.h"
 #include "app/tools/toolchain/toolkit.h"
+#include "render/support/file_bytes.h"
 #include "render/support/text_file.h"
 
 #define MAX_SOURCE_BYTES (16U << 20)
@@ -30,10 +31,8 @@ struct job {
     struct mr_compiled *compiled;
     const struct mr_compiler *compiler;
     char *scratch, *source;
-    char **headers; /* the real paths of those that are replaced */
-    size_t header_count;
-    char mirror[PATH_MAX]; /* empty, or with such headers the root of the tree that holds them */
-    struct mr_command_line line;
+    GPtrArray *headers; /* the real paths of the replaced headers */
+    char *mirror;       /* the root of the tree that holds their replacements */
     struct mr_error *error;
 };
 
@@ -60,41 +59,31 @@ char *mr_compile_read_source(const char *path, struct mr_error *error)
 static bool run(struct job *job, struct mr_process *process)
 {
     struct mr_compiled *compiled = job->compiled;
-    const char *path = compiled->aliases.source;
-    char own_folder[PATH_MAX];
-    snprintf(own_folder, sizeof own_folder, "%.*s", (int)(mr_text_file_name(path) - path), path);
-    job->line = (struct mr_command_line){job->compiler, job->scratch, job->mirror,
-                                         .aliases = &compiled->aliases};
-    if (!mr_command_line_make(&job->line, compiled->text ? NULL : own_folder, job->error)) {
-        return false;
-    }
-    struct mr_compile_child child = {.is_nvrtc = job->compiler->kind == MR_COMPILER_NVRTC,
-                                     .scratch = job->scratch,
-                                     .source = job->source,
-                                     .arguments = (char *const *)job->line.words->pdata,
-                                     .count = job->line.words->len,
-                                     .limit_s = job->compiler->limit_s};
-    return mr_compile_child_run(process, &child, job->error);
+    g_autofree char *own_folder =
+        compiled->text ? NULL : g_path_get_dirname(compiled->aliases.source);
+    g_auto(GStrv) words =
+        mr_command_line_make(job->compiler, job->scratch, job->headers->len > 0 ? job->mirror : "",
+                             own_folder, &compiled->aliases, job->error);
+    return words && mr_compile_child_run(process, job->compiler, job->scratch, job->source, words,
+                                         job->error);
 }
 
-/* A header is swapped in the mirror; for the main file, `main_text` becomes the replacement. */
+/* Writes a header's replacement into the mirror. The main file's goes to `main_text` instead. */
 static bool replace(struct job *job, const struct mr_replacement *replacement,
                     const char *main_path, const char **main_text)
 {
-    char real[PATH_MAX];
+    g_autofree char *real = realpath(replacement->path, NULL);
     bool is_main = strcmp(replacement->path, main_path) == 0;
-    if (!is_main && !realpath(replacement->path, real)) {
+    if (!is_main && !real) {
         return MR_FAIL(job->error, "%s: %s", replacement->path, strerror(errno));
     }
     if (is_main || strcmp(real, job->compiled->aliases.source) == 0) {
         *main_text = replacement->text;
         return true;
     }
-    char copy[2 * PATH_MAX];
-    snprintf(job->mirror, sizeof job->mirror, "%s/mirror", job->scratch);
-    snprintf(copy, sizeof copy, "%s%s", job->mirror, real);
-    if (!mr_text_list_add(&job->headers, &job->header_count, strdup(real), job->error) ||
-        !mr_scratch_mirror(job->mirror, real, job->error)) {
+    g_autofree char *copy = g_strconcat(job->mirror, real, NULL);
+    g_ptr_array_add(job->headers, g_strdup(real));
+    if (!mr_scratch_mirror(job->mirror, real, job->error)) {
         return false;
     }
     unlink(copy);
@@ -102,13 +91,11 @@ static bool replace(struct job *job, const struct mr_replacement *replacement,
                             job->error);
 }
 
-static bool write_source(struct job *job, const char *text)
+static char *with_instance(const char *text, const char *kernel)
 {
-    const char *kernel = job->compiler->options.kernel;
     bool instantiates = kernel && strchr(kernel, '<') && kernel[strlen(kernel) - 1] != ')';
-    job->source = instantiates ? mr_text_format("%s\n" INSTANTIATE "%s; }\n", text, kernel)
-                               : mr_text_format("%s\n", text);
-    return job->source || MR_FAIL(job->error, "out of memory");
+    return instantiates ? g_strdup_printf("%s\n" INSTANTIATE "%s; }\n", text, kernel)
+                        : g_strdup_printf("%s\n", text);
 }
 
 static bool prepare(struct job *job, const struct mr_compile_input *input)
@@ -124,19 +111,18 @@ static bool prepare(struct job *job, const struct mr_compile_input *input)
             return false;
         }
     }
-    char *text =
-        input->text ? strdup(input->text) : mr_compile_read_source(input->path, job->error);
-    bool ok = (text || (input->text && MR_FAIL(job->error, "out of memory"))) &&
-              write_source(job, main_text ? main_text : text);
-    if (input->text) {
-        compiled->text = text;
-    } else {
-        free(text);
-    }
-    return ok;
+    compiled->text = g_strdup(input->text);
+    g_autofree char *text =
+        input->text ? g_strdup(input->text) : mr_compile_read_source(input->path, job->error);
+    job->source =
+        text ? with_instance(main_text ? main_text : text, job->compiler->options.kernel) : NULL;
+    return text != NULL;
 }
 
-/* The compiler speaks of a line that the user never wrote, and takes a stray < for "less than". */
+/*
+ * Rewords an error in the line that instantiates --kernel, which the user never wrote. If the
+ * kernel is no template, the compiler reads its < as "less than".
+ */
 static bool explain_instance(const struct job *job, const char *cause)
 {
     const char *kernel = job->compiler->options.kernel;
@@ -182,18 +168,17 @@ static bool explain_refusal(const struct job *job)
                        : "");
 }
 
-/* Whether the compiler got to the original of a replaced header, on a path outside the mirror. */
+/* Whether the compiler read the original of a replaced header, by a path outside the mirror. */
 static bool read_original_header(const struct job *job, const char *header)
 {
     struct mr_ptx_file file;
     for (const char *ptx = job->compiled->ptx; mr_ptx_take_file(&ptx, &file);) {
-        const char *name = file.path;
-        char path[2 * PATH_MAX];
-        char real[PATH_MAX];
-        bool is_alias = mr_text_starts(name, MR_ALIAS_OF_SCRATCH);
-        snprintf(path, sizeof path, "%s%s", is_alias ? job->scratch : "",
-                 name + (is_alias ? strlen(MR_ALIAS_OF_SCRATCH) : 0));
-        if (realpath(path, real) && strcmp(real, header) == 0) {
+        bool is_alias = g_str_has_prefix(file.path, MR_ALIAS_OF_SCRATCH);
+        g_autofree char *path =
+            is_alias ? g_strconcat(job->scratch, file.path + strlen(MR_ALIAS_OF_SCRATCH), NULL)
+                     : g_strdup(file.path);
+        g_autofree char *real = realpath(path, NULL);
+        if (g_strcmp0(real, header) == 0) {
             return true;
         }
     }
@@ -204,17 +189,19 @@ static bool check_line_ends(const struct job *job, const char *path)
 {
     struct mr_error ignored;
     bool is_header = path && strcmp(path, job->compiled->aliases.source) != 0;
-    char *text = is_header ? mr_text_file_read(path, MAX_SOURCE_BYTES, &ignored) : NULL;
-    bool ok = !find_lone_cr(text) ||
-              MR_FAIL(job->error,
-                      "NVRTC takes a header with CR line ends for one line: use --compiler "
-                      "nvcc, or convert %.300s",
-                      path);
-    free(text);
-    return ok;
+    g_autofree char *text =
+        is_header ? mr_file_bytes_read(path, MAX_SOURCE_BYTES, NULL, &ignored) : NULL;
+    return !find_lone_cr(text) ||
+           MR_FAIL(job->error,
+                   "NVRTC takes a header with CR line ends for one line: use --compiler "
+                   "nvcc, or convert %.300s",
+                   path);
 }
 
-/* Such a header shows as a complaint about its first line, or as a file in the PTX. */
+/*
+ * Looks for headers with CR line ends among the files that the PTX names, and in the file whose
+ * first line the log complains of.
+ */
 static bool check_nvrtc_headers(const struct job *job)
 {
     const struct mr_compiled *compiled = job->compiled;
@@ -223,7 +210,7 @@ static bool check_nvrtc_headers(const struct job *job)
     while (start && start > compiled->log && start[-1] != '\n') {
         start--;
     }
-    char *path = start ? strndup(start, (size_t)(complaint - start)) : NULL;
+    g_autofree char *path = start ? strndup(start, (size_t)(complaint - start)) : NULL;
     bool ok = check_line_ends(job, path);
     struct mr_ptx_file file;
     for (const char *ptx = compiled->ptx; ok && mr_ptx_take_file(&ptx, &file);) {
@@ -231,7 +218,6 @@ static bool check_nvrtc_headers(const struct job *job)
         path = mr_path_aliases_restore(&compiled->aliases, file.path);
         ok = check_line_ends(job, path);
     }
-    free(path);
     return ok;
 }
 
@@ -240,22 +226,17 @@ static bool collect(const struct job *job, const struct mr_process *process)
     struct mr_compiled *compiled = job->compiled;
     struct mr_error *error = job->error;
     compiled->elapsed_ms = process->elapsed_ms;
-    char *log = mr_text_format("%s%s", process->out, process->err);
-    compiled->log = log ? mr_path_aliases_restore(&compiled->aliases, log) : NULL;
-    free(log);
-    if (!compiled->log) {
-        return MR_FAIL(error, "out of memory");
-    }
+    g_autofree char *log = g_strconcat(process->out, process->err, NULL);
+    compiled->log = mr_path_aliases_restore(&compiled->aliases, log);
     if (process->timed_out) {
         return MR_FAIL(error, "the compile passed its time limit of %g s; --timeout sets another",
                        job->compiler->limit_s);
     }
-    if (process->status > 128 && !*compiled->log) {
+    if (process->signal && !*compiled->log) {
         return MR_FAIL(error, "%s was ended by a signal: %s", job->compiler->name,
-                       strsignal(process->status - 128));
+                       strsignal(process->signal));
     }
-    size_t size = 0;
-    compiled->ptx = mr_scratch_read(job->scratch, MR_PTX_FILE, &size, error);
+    compiled->ptx = mr_scratch_read(job->scratch, MR_PTX_FILE, NULL, error);
     if (job->compiler->kind == MR_COMPILER_NVRTC && !check_nvrtc_headers(job)) {
         return false;
     }
@@ -268,16 +249,16 @@ static bool collect(const struct job *job, const struct mr_process *process)
         return MR_FAIL(error, "%s made no machine code: check the options after --",
                        job->compiler->name);
     }
-    for (size_t i = 0; i < job->header_count; i++) {
-        if (read_original_header(job, job->headers[i])) {
+    for (size_t i = 0; i < job->headers->len; i++) {
+        if (read_original_header(job, job->headers->pdata[i])) {
             return MR_FAIL(error,
                            "cannot swap %s: include it by a relative path or through -I, and not "
                            "through a link",
-                           job->headers[i]);
+                           (char *)job->headers->pdata[i]);
         }
     }
     struct mr_error ignored;
-    compiled->preprocessed = mr_scratch_read(job->scratch, MR_PREPROCESSED_FILE, &size, &ignored);
+    compiled->preprocessed = mr_scratch_read(job->scratch, MR_PREPROCESSED_FILE, NULL, &ignored);
     const char *instance = strstr(compiled->ptx, INSTANCE " = ");
     if (instance) {
         instance += strlen(INSTANCE " = ");
@@ -290,66 +271,52 @@ bool mr_compile(struct mr_compiled *compiled, const struct mr_compiler *compiler
                 const struct mr_compile_input *input, struct mr_error *error)
 {
     *compiled = (struct mr_compiled){.altered = input->replacement_count > 0};
-    struct job job = {compiled, compiler, mr_scratch_create(error), .error = error};
-    struct mr_process process = {0};
-    bool ok = job.scratch && prepare(&job, input) && run(&job, &process) && collect(&job, &process);
-    mr_scratch_remove(job.scratch);
-    mr_process_destroy(&process);
-    mr_command_line_destroy(&job.line);
-    free(job.scratch);
-    free(job.source);
-    mr_text_list_destroy(job.headers, job.header_count);
+    g_autoptr(mr_scratch) scratch = mr_scratch_create(error);
+    g_autoptr(GPtrArray) headers = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *mirror = scratch ? g_build_filename(scratch, "mirror", NULL) : NULL;
+    g_auto(mr_process) process = {0};
+    struct job job = {compiled, compiler, scratch, NULL, headers, mirror, error};
+    bool ok = scratch && prepare(&job, input) && run(&job, &process) && collect(&job, &process);
+    g_free(job.source);
     return ok;
 }
 
 static bool assemble(struct mr_compiled *compiled, const char *scratch, const char *arch,
                      struct mr_error *error)
 {
-    char program[PATH_MAX];
-    char from[PATH_MAX];
-    char to[PATH_MAX];
-    if (!mr_toolkit_find("ptxas", 0, program)) {
+    g_auto(GStrv) ptxas = mr_toolkit_programs("ptxas");
+    if (!ptxas[0]) {
         return MR_FAIL(
             error,
             "ptxas was not found, and PTX needs it: install the CUDA Toolkit, or set CUDA_HOME");
     }
-    snprintf(from, sizeof from, "%s/" MR_PTX_FILE, scratch);
-    snprintf(to, sizeof to, "%s/" MR_CUBIN_FILE, scratch);
-    const char *arguments[] = {
-        program,
-        "-v",
-        "-arch",
-        arch,
-        from,
-        "-o",
-        to,
-        strstr(compiled->ptx, ".loc") && strstr(compiled->ptx, ".file") ? "-lineinfo" : NULL,
-        NULL};
-    struct mr_process process;
-    bool ok = mr_process_run(&process, arguments, PTXAS_LIMIT_S, error) &&
-              (!process.timed_out ||
-               MR_FAIL(error, "ptxas passed its time limit of %d s", PTXAS_LIMIT_S));
-    if (ok) {
-        mr_text_remove(process.err, from);
-        compiled->log = process.err;
-        process.err = NULL;
-        compiled->rejected = process.status != 0;
+    g_autofree char *from = g_build_filename(scratch, MR_PTX_FILE, NULL);
+    g_autofree char *to = g_build_filename(scratch, MR_CUBIN_FILE, NULL);
+    bool has_lines = strstr(compiled->ptx, ".loc") && strstr(compiled->ptx, ".file");
+    const char *lines = has_lines ? "-lineinfo" : NULL;
+    const char *arguments[] = {ptxas[0], "-v", "-arch", arch, from, "-o", to, lines, NULL};
+    g_auto(mr_process) process = {0};
+    if (!mr_process_run(&process, arguments, PTXAS_LIMIT_S, error)) {
+        return false;
     }
-    mr_process_destroy(&process);
-    return ok &&
-           (!compiled->rejected || MR_FAIL(error, "ptxas could not compile the PTX for %s", arch));
+    if (process.timed_out) {
+        return MR_FAIL(error, "ptxas passed its time limit of %d s", PTXAS_LIMIT_S);
+    }
+    GString *log = g_string_new(process.err);
+    g_string_replace(log, from, "", 0);
+    compiled->log = g_string_free(log, false);
+    compiled->rejected = process.status != 0;
+    return !compiled->rejected || MR_FAIL(error, "ptxas could not compile the PTX for %s", arch);
 }
 
 bool mr_compile_ptx(struct mr_compiled *compiled, const char *arch, struct mr_error *error)
 {
-    char *scratch = mr_scratch_create(error);
+    g_autoptr(mr_scratch) scratch = mr_scratch_create(error);
     if (scratch &&
         mr_scratch_write(scratch, MR_PTX_FILE, compiled->ptx, strlen(compiled->ptx), error) &&
         assemble(compiled, scratch, arch, error)) {
         compiled->cubin = mr_scratch_read(scratch, MR_CUBIN_FILE, &compiled->cubin_size, error);
     }
-    mr_scratch_remove(scratch);
-    free(scratch);
     return compiled->cubin;
 }
 

@@ -1,34 +1,24 @@
-/*
- * The process that a compiler runs in: this program, started afresh. A mere copy could inherit a
- * lock that another thread holds, and wait for it for ever. Any thread may call these.
- */
+/* The child process in which a compiler runs. Any thread may call this function. */
 #ifndef MR_APP_TOOLS_TOOLCHAIN_COMPILE_CHILD_H
 #define MR_APP_TOOLS_TOOLCHAIN_COMPILE_CHILD_H
 
 #include "app/support/process.h"
+#include "app/tools/toolchain/compiler.h"
 
-/* Below the scratch folder: what the compiler makes. nvcc names the PTX after its input. */
+/* The files that the compiler makes in the scratch folder. nvcc names the PTX after its input. */
 #define MR_PTX_FILE "8.ptx"
 #define MR_PREPROCESSED_FILE "8.cpp1.ii"
 #define MR_CUBIN_FILE "8.cubin"
 
-struct mr_compile_child {
-    bool is_nvrtc;
-    const char *scratch, *source; /* what the aliases lead to: a folder, and a text */
-    char *const *arguments;       /* the first is nvcc itself, or the library of NVRTC */
-    size_t count;
-    double limit_s;
-};
-
-/* As mr_process_try. The compiler's log is the process's output. */
-bool mr_compile_child_run(struct mr_process *process, const struct mr_compile_child *child,
+/*
+ * Compiles the text `source`, with the result of mr_process_run. The compiler's log is the child's
+ * output. The first of the NULL-terminated `words` is nvcc itself, or the library of NVRTC.
+ */
+bool mr_compile_child_run(struct mr_process *process, const struct mr_compiler *compiler,
+                          const char *scratch, const char *source, char *const *words,
                           struct mr_error *error);
 
-/* Finds the best NVRTC for an architecture such as "sm_90". `headers` may become empty. */
-bool mr_compile_child_find_nvrtc(const char *arch, char name[48], char library[PATH_MAX],
-                                 char headers[PATH_MAX], struct mr_error *error);
-
-/* A program that compiles must begin with this. In such a child, it never returns. */
-void mr_compile_child_run_if_called(int argc, char **argv);
+/* A program that compiles must take this role. */
+extern const struct mr_process_role mr_compile_child_role;
 
 #endif

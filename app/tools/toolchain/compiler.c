@@ -5,15 +5,15 @@
 #include <string.h>
 
 #include "app/support/text.h"
-#include "app/tools/toolchain/compile_child.h"
 #include "app/tools/toolchain/gpu_arch.h"
+#include "app/tools/toolchain/nvrtc.h"
 #include "app/tools/toolchain/toolkit.h"
 #include "render/support/number.h"
 
 #define DEFAULT_LIMIT_S 120
 #define OLDEST_CUDA 12
 
-/* How well an nvcc suits: the sum of these. */
+/* An nvcc's rating is the sum of these. */
 enum { RUNS = 1, SUITS_DRIVER = 2, IS_RECENT = 4, KNOWS_ARCH = 8, PERFECT = 15 };
 
 static bool is_arch(const char *text)
@@ -48,50 +48,48 @@ bool mr_compile_options_check(const struct mr_compile_options *options, struct m
 
 static bool knows_arch(const struct mr_compiler *nvcc, struct mr_error *error)
 {
-    struct mr_process process;
+    g_auto(mr_process) process = {0};
     char wanted[24];
     snprintf(wanted, sizeof wanted, "sm_%d\n", mr_gpu_arch_from_name(nvcc->arch));
-    bool knows = mr_process_run(&process, (const char *[]){nvcc->program, "--list-gpu-code", NULL},
-                                60, error) &&
-                 strstr(process.out, wanted);
-    mr_process_destroy(&process);
-    return knows;
+    return mr_process_run(&process, (const char *[]){nvcc->program, "--list-gpu-code", NULL}, 60,
+                          error) &&
+           strstr(process.out, wanted);
 }
 
-/* Gives it its name. 0, with the reason, if it cannot be used at all. */
+/* Also sets the compiler's name. 0, with the error set, if this nvcc cannot be used at all. */
 static int rate_nvcc(struct mr_compiler *nvcc, struct mr_error *error)
 {
-    char real[PATH_MAX];
-    if (realpath(nvcc->program, real) && strpbrk(real, "$`\"\\")) {
+    g_autofree char *real = realpath(nvcc->program, NULL);
+    if (real && strpbrk(real, "$`\"\\")) {
         return MR_FAIL(error, "%s would give its own path to a shell: move the toolkit", real);
     }
-    struct mr_process process;
-    bool ran =
-        mr_process_run(&process, (const char *[]){nvcc->program, "--version", NULL}, 60, error);
-    const char *version = ran ? strstr(process.out, ", V") : NULL;
-    int rating = 0;
-    if (version) {
-        version += strlen(", V");
-        snprintf(nvcc->name, sizeof nvcc->name, "nvcc %.*s", (int)strspn(version, "0123456789."),
-                 version);
-        int major = (int)strtol(version, NULL, 10);
-        rating = RUNS + (mr_toolkit_suits_driver(major) ? SUITS_DRIVER : 0) +
-                 (major >= OLDEST_CUDA ? IS_RECENT : 0) +
-                 (knows_arch(nvcc, error) ? KNOWS_ARCH : 0);
-    } else if (ran) {
-        mr_error_set(error, "%s does not say its version", nvcc->program);
+    g_auto(mr_process) process = {0};
+    if (!mr_process_run(&process, (const char *[]){nvcc->program, "--version", NULL}, 60, error)) {
+        return 0;
     }
-    mr_process_destroy(&process);
-    return rating;
+    const char *version = strstr(process.out, ", V");
+    if (!version) {
+        return MR_FAIL(error, "%s does not say its version", nvcc->program);
+    }
+    version += strlen(", V");
+    snprintf(nvcc->name, sizeof nvcc->name, "nvcc %.*s", (int)strspn(version, "0123456789."),
+             version);
+    int major = (int)strtol(version, NULL, 10);
+    return RUNS + (mr_toolkit_suits_driver(major) ? SUITS_DRIVER : 0) +
+           (major >= OLDEST_CUDA ? IS_RECENT : 0) + (knows_arch(nvcc, error) ? KNOWS_ARCH : 0);
 }
 
-/* The first of those that suit best. */
+/* Takes the nvcc with the best rating, and of equals the first. */
 static bool open_nvcc(struct mr_compiler *compiler, struct mr_error *error)
 {
+    g_auto(GStrv) programs = mr_toolkit_programs("nvcc");
+    if (!programs[0]) {
+        return MR_FAIL(error, "nvcc was not found: install the CUDA Toolkit, or set CUDA_HOME");
+    }
     struct mr_compiler candidate = *compiler;
     int best = 0;
-    for (size_t skip = 0; best < PERFECT && mr_toolkit_find("nvcc", skip, candidate.program);
-         skip++) {
+    for (char **program = programs; best < PERFECT && *program; program++) {
+        candidate.program = g_intern_string(*program);
         int rating = rate_nvcc(&candidate, error);
         if (rating > best) {
             best = rating;
@@ -101,7 +99,7 @@ static bool open_nvcc(struct mr_compiler *compiler, struct mr_error *error)
     return best > 0;
 }
 
-/* nvcc does not read this variable of CMake's, which people set for the build. */
+/* CUDAHOSTCXX is CMake's variable. People set it for their build, but nvcc does not read it. */
 static const char *host_compiler(const struct mr_names *extras)
 {
     const char *host = getenv("CUDAHOSTCXX");
@@ -115,9 +113,8 @@ static const char *host_compiler(const struct mr_names *extras)
 
 enum mr_compiler_kind mr_compiler_kind_for(const struct mr_compile_options *options)
 {
-    char path[PATH_MAX];
-    bool is_nvcc = options->compiler ? strcmp(options->compiler, "nvrtc") != 0
-                                     : mr_toolkit_find("nvcc", 0, path);
+    bool is_nvcc =
+        options->compiler ? strcmp(options->compiler, "nvrtc") != 0 : mr_toolkit_has("nvcc");
     return is_nvcc ? MR_COMPILER_NVCC : MR_COMPILER_NVRTC;
 }
 
@@ -138,42 +135,35 @@ bool mr_compiler_open(struct mr_compiler *compiler, const struct mr_compile_opti
     }
     compiler->kind = mr_compiler_kind_for(options);
     if (compiler->kind == MR_COMPILER_NVRTC) {
-        return mr_compile_child_find_nvrtc(compiler->arch, compiler->name, compiler->program,
-                                           compiler->headers, error) ||
+        return mr_nvrtc_find(compiler->arch, compiler->name, &compiler->program, &compiler->headers,
+                             error) ||
                (!options->compiler && MR_FAIL(error, "there is no nvcc, and %s", error->message));
     }
     compiler->host = host_compiler(&options->extra);
-    return mr_toolkit_find("nvcc", 0, compiler->program)
-               ? open_nvcc(compiler, error)
-               : MR_FAIL(error, "nvcc was not found: install the CUDA Toolkit, or set CUDA_HOME");
+    return open_nvcc(compiler, error);
 }
 
-static void list(FILE *stream, const char *prefix, const struct mr_names *names)
+static void list(GString *text, const char *prefix, const struct mr_names *names)
 {
     for (size_t i = 0; i < names->count; i++) {
-        fprintf(stream, " %s%s", prefix, names->items[i]);
+        g_string_append_printf(text, " %s%s", prefix, names->items[i]);
     }
 }
 
 char *mr_compiler_describe(const struct mr_compiler *compiler)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (stream) {
-        fprintf(stream, "%s -arch=%s -lineinfo", compiler->name, compiler->arch);
-        if (compiler->host) {
-            fprintf(stream, " -ccbin=%s", compiler->host);
-        }
-        list(stream, "-D", &compiler->options.defines);
-        list(stream, "-I", &compiler->options.includes);
-        list(stream, "", &compiler->options.extra);
-        fclose(stream);
+    GString *text = g_string_new(compiler->name);
+    g_string_append_printf(text, " -arch=%s -lineinfo", compiler->arch);
+    if (compiler->host) {
+        g_string_append_printf(text, " -ccbin=%s", compiler->host);
     }
-    return text;
+    list(text, "-D", &compiler->options.defines);
+    list(text, "-I", &compiler->options.includes);
+    list(text, "", &compiler->options.extra);
+    return g_string_free(text, false);
 }
 
-static const char *cure_for_arch(int arch)
+static const char *advice_for_arch(int arch)
 {
     switch (arch) {
     case 89:
@@ -200,15 +190,14 @@ bool mr_compiler_is_unfit(const struct mr_compiler *compiler, const char *log,
                      "%s does not know the architecture %s: %s. A toolkit is found on PATH, in "
                      "CUDA_HOME or in /usr/local",
                      compiler->name, compiler->arch,
-                     cure_for_arch(mr_gpu_arch_from_name(compiler->arch)));
+                     advice_for_arch(mr_gpu_arch_from_name(compiler->arch)));
     } else if (strstr(log, "mathcalls.h") &&
                strstr(log, "exception specification is incompatible")) {
         bool has_rsqrt = strstr(log, "rsqrt"); /* which came with glibc 2.42 */
         mr_error_set(error,
                      "the math headers of %s clash with those of glibc %s or later, and another "
                      "gcc does not help: install CUDA %s or later and put it first on PATH, or use "
-                     "--compiler "
-                     "nvrtc, which reads no system headers",
+                     "--compiler nvrtc, which reads no system headers",
                      compiler->name, has_rsqrt ? "2.42" : "2.41", has_rsqrt ? "13.2" : "13.0");
     } else if (strstr(log, "unsupported GNU version") || strstr(log, "unsupported clang version")) {
         mr_error_set(error,

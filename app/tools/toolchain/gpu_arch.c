@@ -32,10 +32,10 @@ int mr_gpu_arch(const struct mr_device *device)
     return is_card ? mr_gpu_arch_from_name(device->info.detail) : 0;
 }
 
-/* The driver answers this without the context that opening a device would make. */
-static int ask_driver(const void *argument)
+/* Prints the first card's architecture. Unlike opening a device, this makes no CUDA context. */
+static int ask_driver(void *unused)
 {
-    (void)argument;
+    (void)unused;
     int (*start)(unsigned flags) = NULL;
     int (*ask)(int *value, int attribute, int card) = NULL;
     void *driver = dlopen("libcuda.so.1", RTLD_NOW);
@@ -52,9 +52,9 @@ static int ask_driver(const void *argument)
 int mr_gpu_arch_of_first_card(void)
 {
     struct mr_error error;
-    struct mr_process process;
-    bool asked = mr_process_call(&process, ask_driver, NULL, 20, &error);
-    int arch = asked ? (int)strtol(process.out, NULL, 10) : 0;
-    mr_process_destroy(&process);
-    return arch;
+    g_auto(mr_process) process = {0};
+    bool asked =
+        mr_process_start(&process, &(struct mr_process_request){.function = ask_driver}, &error) &&
+        mr_process_finish(&process, 20, NULL, &error);
+    return asked ? (int)strtol(process.out, NULL, 10) : 0;
 }

@@ -8,9 +8,11 @@
 #include <unistd.h>
 
 #include "app/support/scratch_folder.h"
+#include "app/tools/toolchain/gpu_arch.h"
 #include "app/tools/toolchain/toolkit.h"
-#include "kernels/portable.h"
 #include "kernels/shared_library.h"
+
+#define FIND_LIMIT_S 60
 
 /* The few calls that are needed, declared here so that a build without CUDA has them too. */
 struct nvrtc {
@@ -19,13 +21,13 @@ struct nvrtc {
     int (*list_arches)(int *arches);
     int (*create)(void **program, const char *text, const char *name, int headers,
                   const char *const *texts, const char *const *names);
-    int (*compile)(void *program, int count, const char *const *options);
+    int (*compile)(void *program, int count, char **options);
     struct product {
         int (*size)(void *program, size_t *size);
         int (*get)(void *program, char *data);
     } log, ptx, cubin;
     int major, minor;
-    char folder[PATH_MAX]; /* the real one: conda's lib/ holds only a link, far from the headers */
+    const char *folder; /* with links resolved: conda's lib/ has a link, far from the headers */
 };
 
 static bool load(struct nvrtc *nvrtc, const char *path)
@@ -33,11 +35,12 @@ static bool load(struct nvrtc *nvrtc, const char *path)
     setenv("CUDA_CACHE_DISABLE", "1", 1); /* a cached compile has no log, and takes no time */
     void *library = dlopen(path, RTLD_NOW);
     struct link_map *file = NULL;
-    if (!library || dlinfo(library, RTLD_DI_LINKMAP, (void *)&file) != 0 ||
-        !realpath(file->l_name, nvrtc->folder)) {
+    if (!library || dlinfo(library, RTLD_DI_LINKMAP, (void *)&file) != 0) {
         return false;
     }
-    *strrchr(nvrtc->folder, '/') = '\0';
+    g_autofree char *real = realpath(file->l_name, NULL);
+    g_autofree char *folder = g_path_get_dirname(real ? real : file->l_name);
+    nvrtc->folder = g_intern_string(folder);
     return mr_library_bind(library, "nvrtcVersion", &nvrtc->version) &&
            nvrtc->version(&nvrtc->major, &nvrtc->minor) == 0 &&
            mr_library_bind(library, "nvrtcGetNumSupportedArchs", &nvrtc->count_arches) &&
@@ -65,9 +68,13 @@ static bool knows_arch(const struct nvrtc *nvrtc, int arch)
     return knows;
 }
 
-/* If none knows the architecture, the first is named, and its compile then says so. */
-bool mr_nvrtc_introduce(int arch)
+/*
+ * Prints the results of mr_nvrtc_find with zero bytes between them. If no NVRTC knows the
+ * architecture, the first that loads is chosen, and its compile then reports the problem.
+ */
+static int print_best(char **arguments)
 {
+    int arch = arguments[0] ? mr_gpu_arch_from_name(arguments[0]) : MR_DEFAULT_ARCH;
     g_autoptr(GPtrArray) paths = mr_toolkit_libraries("libnvrtc", NULL);
     for (size_t i = 0; i < 2 * (size_t)paths->len; i++) {
         struct nvrtc nvrtc;
@@ -75,24 +82,46 @@ bool mr_nvrtc_introduce(int arch)
         if (load(&nvrtc, path) && (i >= paths->len || knows_arch(&nvrtc, arch))) {
             dprintf(STDOUT_FILENO, "NVRTC %d.%d%c%s%c%s/../include", nvrtc.major, nvrtc.minor, 0,
                     path, 0, nvrtc.folder);
-            return true;
+            return 0;
         }
     }
-    return false;
+    return 1;
 }
 
-/* With no folder, it goes to standard error. */
+const struct mr_process_role mr_nvrtc_find_role = {"find-nvrtc", print_best};
+
+bool mr_nvrtc_find(const char *arch, char name[48], const char **library, const char **headers,
+                   struct mr_error *error)
+{
+    g_auto(mr_process) process = {0};
+    struct mr_process_request request = {(const char *[]){arch, NULL}, .role = &mr_nvrtc_find_role};
+    if (!mr_process_start(&process, &request, error) ||
+        !mr_process_finish(&process, FIND_LIMIT_S, NULL, error)) {
+        return false;
+    }
+    if (process.status != 0 || process.out_size == 0) {
+        return MR_FAIL(error, "NVRTC was not found: install the CUDA Toolkit, 12 or later, or put "
+                              "libnvrtc.so on LD_LIBRARY_PATH");
+    }
+    const char *path = process.out + strlen(process.out) + 1;
+    g_autofree char *folder = realpath(path + strlen(path) + 1, NULL);
+    g_strlcpy(name, process.out, 48);
+    *library = g_intern_string(path);
+    *headers = g_intern_string(folder);
+    return true;
+}
+
+/* Writes a product of the compile to a file, or to standard error if `folder` is NULL. */
 static bool deliver(void *program, const struct product *product, const char *folder,
                     const char *name)
 {
     struct mr_error error;
     size_t size = 0;
-    char *data = product->size(program, &size) == 0 ? mr_allocate(size + 1, 1, &error) : NULL;
-    bool ok = data && product->get(program, data) == 0 &&
-              (folder ? mr_scratch_write(folder, name, data, size, &error)
-                      : dprintf(STDERR_FILENO, "%s", data) >= 0);
-    free(data);
-    return ok;
+    g_autofree char *data =
+        product->size(program, &size) == 0 ? mr_allocate(size + 1, 1, &error) : NULL;
+    return data && product->get(program, data) == 0 &&
+           (folder ? mr_scratch_write(folder, name, data, size, &error)
+                   : dprintf(STDERR_FILENO, "%s", data) >= 0);
 }
 
 bool mr_nvrtc_compile(const struct mr_nvrtc_job *job)
@@ -107,7 +136,7 @@ bool mr_nvrtc_compile(const struct mr_nvrtc_job *job)
     g_autofree char *builtins =
         g_strdup_printf("%s/libnvrtc-builtins.so.%d.%d", nvrtc.folder, nvrtc.major, nvrtc.minor);
     dlopen(builtins, RTLD_NOW);
-    bool ok = nvrtc.compile(program, (int)job->option_count, job->options) == 0;
+    bool ok = nvrtc.compile(program, (int)g_strv_length(job->options), job->options) == 0;
     ok &= deliver(program, &nvrtc.log, NULL, NULL);
     return ok && deliver(program, &nvrtc.ptx, job->folder, job->ptx_name) &&
            deliver(program, &nvrtc.cubin, job->folder, job->cubin_name);

@@ -306,8 +306,7 @@ bool mr_sass_parse(struct mr_sass *sass, char *listing, struct mr_error *error)
 
 bool mr_sass_available(struct mr_error *error)
 {
-    char path[PATH_MAX];
-    return mr_toolkit_find("nvdisasm", 0, path) ||
+    return mr_toolkit_has("nvdisasm") ||
            MR_FAIL(error, "nvdisasm was not found: install it with the CUDA Toolkit, or as the "
                           "package cuda-nvdisasm (conda-forge has it), and put it on PATH");
 }
@@ -332,18 +331,15 @@ static void mark_spills(struct mr_sass_function *function, const struct mr_cubin
     }
 }
 
-/* An nvdisasm fails on the cubins of a newer compiler, so each one that there is gets a try. */
+/* An nvdisasm fails on the cubins of a newer compiler, so every installed nvdisasm is tried. */
 static bool disassemble(struct mr_process *process, const char *folder,
                         const struct mr_cubin_kernel *only, struct mr_error *error)
 {
-    char program[PATH_MAX];
-    char path[PATH_MAX];
-    char index[16];
-    snprintf(path, sizeof path, "%s/code.cubin", folder);
-    snprintf(index, sizeof index, "%u", only ? only->symbol_index : 0);
-    const char *arguments[] = {program, "-c", "-gi", path, only ? "-fun" : NULL, index, NULL};
-    for (size_t skip = 0; !process->timed_out && mr_toolkit_find("nvdisasm", skip, program);
-         skip++) {
+    g_auto(GStrv) programs = mr_toolkit_programs("nvdisasm");
+    g_autofree char *path = g_build_filename(folder, "code.cubin", NULL);
+    g_autofree char *index = g_strdup_printf("%u", only ? only->symbol_index : 0);
+    for (char **program = programs; !process->timed_out && *program; program++) {
+        const char *arguments[] = {*program, "-c", "-gi", path, only ? "-fun" : NULL, index, NULL};
         mr_process_destroy(process);
         if (!mr_process_run(process, arguments, LIMIT_S, error)) {
             continue;
@@ -351,7 +347,7 @@ static bool disassemble(struct mr_process *process, const char *folder,
         if (process->status == 0) {
             return true;
         }
-        mr_error_set(error, "%.200s failed; it must be as new as the compiler: %.*s", program,
+        mr_error_set(error, "%.200s failed; it must be as new as the compiler: %.*s", *program,
                      (int)strcspn(process->err, "\n"), process->err);
     }
     return false;
@@ -361,14 +357,12 @@ bool mr_sass_read(struct mr_sass *sass, const struct mr_cubin *cubin,
                   const struct mr_cubin_kernel *only, struct mr_error *error)
 {
     *sass = (struct mr_sass){0};
-    char *folder = mr_sass_can_read(cubin->arch, error) ? mr_scratch_create(error) : NULL;
-    struct mr_process process = {0};
+    g_autoptr(mr_scratch) folder =
+        mr_sass_can_read(cubin->arch, error) ? mr_scratch_create(error) : NULL;
+    g_auto(mr_process) process = {0};
     bool ok = folder && mr_scratch_write(folder, "code.cubin", cubin->image, cubin->size, error) &&
               disassemble(&process, folder, only, error);
-    if (ok) {
-        ok = mr_sass_parse(sass, process.out, error);
-        process.out = NULL;
-    }
+    ok = ok && mr_sass_parse(sass, g_steal_pointer(&process.out), error);
     for (size_t i = 0; ok && i < cubin->kernel_count; i++) {
         for (size_t k = 0; k < sass->function_count; k++) {
             if (strcmp(sass->functions[k].symbol, cubin->kernels[i].symbol) == 0) {
@@ -376,9 +370,6 @@ bool mr_sass_read(struct mr_sass *sass, const struct mr_cubin *cubin,
             }
         }
     }
-    mr_process_destroy(&process);
-    mr_scratch_remove(folder);
-    free(folder);
     return ok;
 }
 

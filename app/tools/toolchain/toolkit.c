@@ -2,9 +2,7 @@
 
 #include <dlfcn.h>
 #include <glob.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "kernels/portable.h"
@@ -14,52 +12,44 @@
 
 static const int major_versions[] = {13, 12};
 
-struct search {
-    const char *name;
-    size_t skip;
-    char path[PATH_MAX];
-};
-
-static bool is_in(struct search *search, const char *folder, size_t length, const char *below)
+static void add_program(GStrvBuilder *found, const char *folder, const char *below,
+                        const char *name)
 {
-    int size =
-        snprintf(search->path, PATH_MAX, "%.*s%s/%s", (int)length, folder, below, search->name);
-    return length > 0 && size < PATH_MAX && access(search->path, X_OK) == 0 && search->skip-- == 0;
+    g_autofree char *path = g_strconcat(folder, below, name, NULL);
+    if (*folder && access(path, X_OK) == 0) {
+        g_strv_builder_add(found, path);
+    }
 }
 
-static bool is_anywhere(struct search *search)
+char **mr_toolkit_programs(const char *name)
 {
-    for (const char *folder = getenv("PATH"); folder && *folder;) {
-        size_t length = strcspn(folder, ":");
-        if (is_in(search, folder, length, "")) {
-            return true;
-        }
-        folder += length + (folder[length] == ':');
+    g_autoptr(GStrvBuilder) found = g_strv_builder_new();
+    const char *path = getenv("PATH");
+    g_auto(GStrv) folders = g_strsplit(path ? path : "", ":", 0);
+    for (char **folder = folders; *folder; folder++) {
+        add_program(found, *folder, "/", name);
     }
-    char self[PATH_MAX] = "";
-    const char *slash =
-        readlink("/proc/self/exe", self, sizeof self - 1) > 0 ? strrchr(self, '/') : NULL;
-    if (slash && is_in(search, self, (size_t)(slash - self), "")) {
-        return true;
-    }
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *own_folder = self ? g_path_get_dirname(self) : g_strdup("");
+    add_program(found, own_folder, "/", name);
     const char *named = getenv("CUDA_HOME") ? getenv("CUDA_HOME") : getenv("CUDA_PATH");
     if (named) {
-        return is_in(search, named, strlen(named), "/bin");
+        add_program(found, named, "/bin/", name);
+    } else {
+        glob_t usual = {0};
+        glob(USUAL_FOLDERS, GLOB_BRACE, NULL, &usual);
+        for (size_t i = 0; i < usual.gl_pathc; i++) {
+            add_program(found, usual.gl_pathv[i], "/bin/", name);
+        }
+        globfree(&usual);
     }
-    glob_t usual = {0};
-    bool found = false;
-    glob(USUAL_FOLDERS, GLOB_BRACE, NULL, &usual);
-    for (size_t i = 0; !found && i < usual.gl_pathc; i++) {
-        found = is_in(search, usual.gl_pathv[i], strlen(usual.gl_pathv[i]), "/bin");
-    }
-    globfree(&usual);
-    return found;
+    return g_strv_builder_end(found);
 }
 
-bool mr_toolkit_find(const char *name, size_t skip, char path[PATH_MAX])
+bool mr_toolkit_has(const char *program)
 {
-    struct search search = {name, skip, ""};
-    return is_anywhere(&search) && memcpy(path, search.path, PATH_MAX);
+    g_auto(GStrv) paths = mr_toolkit_programs(program);
+    return paths[0] != NULL;
 }
 
 /* This question does not start CUDA, so the process can still fork children that use it. */
@@ -77,8 +67,8 @@ static void add_libraries_beside(GPtrArray *found, const char *nvcc, const char 
 {
     static const char *const folders[] = {"extras/CUPTI/lib64", "lib64", "lib",
                                           "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"};
-    char real[PATH_MAX];
-    if (!nvcc || !realpath(nvcc, real)) {
+    g_autofree char *real = nvcc ? realpath(nvcc, NULL) : NULL;
+    if (!real) {
         return;
     }
     g_autofree char *bin = g_path_get_dirname(real);
@@ -95,10 +85,10 @@ static void add_libraries_beside(GPtrArray *found, const char *nvcc, const char 
 
 static void add_libraries(GPtrArray *found, const char *name, const char *chosen_nvcc, bool suiting)
 {
-    char nvcc[PATH_MAX];
+    g_auto(GStrv) nvccs = mr_toolkit_programs("nvcc");
     add_libraries_beside(found, chosen_nvcc, name, suiting);
-    for (size_t skip = 0; mr_toolkit_find("nvcc", skip, nvcc); skip++) {
-        add_libraries_beside(found, nvcc, name, suiting);
+    for (char **nvcc = nvccs; *nvcc; nvcc++) {
+        add_libraries_beside(found, *nvcc, name, suiting);
     }
     for (size_t v = 0; v < MR_COUNT(major_versions); v++) {
         if (mr_toolkit_suits_driver(major_versions[v]) == suiting) {

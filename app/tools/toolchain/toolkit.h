@@ -3,15 +3,15 @@
 #define MR_APP_TOOLS_TOOLCHAIN_TOOLKIT_H
 
 #include <glib.h>
-#include <limits.h>
 #include <stdbool.h>
-#include <stddef.h>
 
 /*
- * The program of that name that comes after `skip` others, in this order: on PATH; beside this
- * program; in CUDA_HOME or CUDA_PATH, or else in the usual folders. False if there are no more.
+ * The NULL-terminated paths of every program of that name, in this order: on PATH; beside this
+ * program; in CUDA_HOME or CUDA_PATH, or else in the usual folders. Free them with g_strfreev.
  */
-bool mr_toolkit_find(const char *name, size_t skip, char path[PATH_MAX]);
+char **mr_toolkit_programs(const char *name);
+
+bool mr_toolkit_has(const char *program);
 
 /* False if NVIDIA's driver is too old for code and libraries of this major version of CUDA. */
 bool mr_toolkit_suits_driver(int major);

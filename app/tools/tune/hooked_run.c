@@ -3,15 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "app/support/console.h"
 #include "app/support/process.h"
 #include "app/support/scratch_folder.h"
 #include "app/tools/toolchain/compiler.h"
@@ -25,12 +22,11 @@
 
 static int open_in(const char *folder, const char *name, int flags)
 {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
     return open(path, flags | O_CLOEXEC, 0600);
 }
 
-/* The hook takes the first of these that loads. */
+/* Lists the CUPTI libraries in the request file. The hook takes the first that loads. */
 static bool list_cuptis(int file)
 {
     struct mr_compiler nvcc;
@@ -57,8 +53,7 @@ static bool write_request(const char *folder, const struct mr_hook_request *requ
                        "chooses another folder",
                        folder);
     }
-    /* The disk holds each buffer before and after the launch, and a replay holds two more copies.
-     */
+    /* Each buffer is on disk twice, before and after the launch, and twice more in a replay. */
     struct mr_record target = request->target;
     uint64_t room = MR_MIN(disk.f_bavail * disk.f_frsize / 2, mr_memory_bytes() / 4);
     target.kind = MR_RECORD_TARGET;
@@ -80,23 +75,26 @@ static bool write_request(const char *folder, const struct mr_hook_request *requ
     return ok;
 }
 
-/* Both runs read the same input, which only a file can give twice. */
+/* `tune` runs the program twice with the same input, so only a file can be its standard input. */
 static bool execute(const char *folder, const struct mr_hook_request *request,
                     struct mr_process *process, struct mr_error *error)
 {
-    char hook[PATH_MAX];
-    snprintf(hook, sizeof hook, "%s/" HOOK_FILE, folder);
+    const char *name = request->command->items[0];
+    g_autofree char *hook = g_build_filename(folder, HOOK_FILE, NULL);
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), INJECTION_VARIABLE, hook, true);
+    environment = g_environ_setenv(environment, MR_TUNE_FOLDER_VARIABLE, folder, true);
     struct stat input;
     bool is_file = fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode);
     off_t start = is_file ? lseek(STDIN_FILENO, 0, SEEK_CUR) : 0;
-    struct mr_child child;
-    setenv(INJECTION_VARIABLE, hook, 1);
-    setenv(MR_TUNE_FOLDER_VARIABLE, folder, 1);
-    bool ok = mr_child_start(&child, request->command->items, is_file ? STDIN_FILENO : -1, error);
-    unsetenv(INJECTION_VARIABLE);
-    unsetenv(MR_TUNE_FOLDER_VARIABLE);
-    ok = ok && mr_child_finish(&child, process, request->limit_s, &mr_console_monitor, error) &&
-         mr_monitor_check(&mr_console_monitor, 1, error);
+    struct mr_process_request program = {.arguments = request->command->items,
+                                         .input = is_file ? &(int){STDIN_FILENO} : NULL,
+                                         .environment = environment,
+                                         .output = MR_KEEP_TAILS};
+    bool ok = mr_process_start(process, &program, error) &&
+              mr_process_finish(process, request->limit_s, NULL, error);
+    if (process->exec_errno && !strchr(name, '/') && access(name, X_OK) == 0) {
+        mr_error_set(error, "%s; put ./ before it", error->message);
+    }
     if (is_file) {
         lseek(STDIN_FILENO, start, SEEK_SET);
     }
@@ -160,14 +158,8 @@ static bool judge(struct mr_hooked_run *run, const struct mr_hook_request *reque
                        "%.200s was stopped after %g s: give it a shorter task, or see --run-limit",
                        name, request->limit_s);
     }
-    if (process->status > 128 && process->status <= 128 + SIGSYS) {
-        return MR_FAIL(error, "%.200s crashed: %s", name, strsignal(process->status - 128));
-    }
-    if (starts == 0 && process->status == MR_CANNOT_RUN && !strchr(run->output, '\n')) {
-        mr_error_set(error, "cannot run %.200s: %.100s%s", name, run->output,
-                     !strchr(name, '/') && access(name, X_OK) == 0 ? "; put ./ before it" : "");
-        run->output[0] = '\0';
-        return false;
+    if (process->signal) {
+        return MR_FAIL(error, "%.200s crashed: %s", name, strsignal(process->signal));
     }
     if (starts == 0) {
         return MR_FAIL(error, "%.200s ended with status %d, and never started CUDA", name,
@@ -201,19 +193,14 @@ bool mr_hooked_run(struct mr_hooked_run *run, const struct mr_hook_request *requ
             " is %.200s",
             other);
     }
-    char *folder = mr_scratch_create(error);
-    struct mr_process process = {0};
-    bool ok = folder &&
-              mr_scratch_write(folder, HOOK_FILE, mr_asset_hook.data, mr_asset_hook.size, error) &&
-              mr_scratch_write(folder, MR_JOURNAL_FILE, "", 0, error) &&
-              write_request(folder, request, error) && execute(folder, request, &process, error) &&
-              map(folder, MR_JOURNAL_FILE, &run->journal, error) &&
-              map(folder, MR_MEMORY_FILE, &run->memory, error) &&
-              judge(run, request, &process, error);
-    mr_process_destroy(&process);
-    mr_scratch_remove(folder);
-    free(folder);
-    return ok;
+    g_autoptr(mr_scratch) folder = mr_scratch_create(error);
+    g_auto(mr_process) process = {0};
+    return folder &&
+           mr_scratch_write(folder, HOOK_FILE, mr_asset_hook.data, mr_asset_hook.size, error) &&
+           mr_scratch_write(folder, MR_JOURNAL_FILE, "", 0, error) &&
+           write_request(folder, request, error) && execute(folder, request, &process, error) &&
+           map(folder, MR_JOURNAL_FILE, &run->journal, error) &&
+           map(folder, MR_MEMORY_FILE, &run->memory, error) && judge(run, request, &process, error);
 }
 
 void mr_hooked_run_destroy(struct mr_hooked_run *run)

@@ -1,4 +1,4 @@
-/* One run of the user's program with the hook in it, and the journal that this leaves. */
+/* Runs the user's program once with the hook loaded into it, and maps what the hook recorded. */
 #ifndef MR_APP_TOOLS_TUNE_HOOKED_RUN_H
 #define MR_APP_TOOLS_TUNE_HOOKED_RUN_H
 
@@ -15,17 +15,17 @@ struct mr_hook_request {
     const struct mr_names *command;
     double limit_s;
 
-    /* For a capture; `symbol` is NULL for a survey. */
+    /* To save one launch. `symbol` is NULL for a run that only lists the launches. */
     const char *symbol;
     struct mr_record target;       /* `bytes` is 0 for as much as fits */
     const struct mr_cubin *module; /* whose variables are saved */
 };
 
-/* Its files are mapped, and already gone from the disk. Zeroed, it is empty. */
+/* The files are mapped into memory, and already deleted. Zeroed, the struct is empty. */
 struct mr_hooked_run {
     struct mr_records journal, memory;
     struct mr_error warning; /* about how the program ended; may be empty */
-    char output[1024];       /* the last that it wrote, for when something went wrong */
+    char output[1024];       /* the end of the program's output, to show after a failure */
 };
 
 /* It fails if the program crashes, hangs or never starts CUDA. Destroy the result either way. */
