@@ -1,14 +1,15 @@
 #include "render/compute/auto_limit.h"
 
-/* The pixels that escape late stand for those that a higher limit would win from the inside. */
+/* Pixels that escape in the second half of the limit are "late". If there are many, as a share of
+ * all pixels or of the unescaped ones, a higher limit would probably let many more escape. */
 #define MANY_OF_ALL 0.003
 #define MANY_OF_INSIDE 0.02
 #define FEW_OF_ALL 0.0002
 #define FEW 8
 #define BLANK_SHARE 0.05
-#define LEAST_PIXELS 64 /* to tell anything from */
+#define LEAST_PIXELS 64 /* a smaller picture leaves the limit unchanged */
 
-/* A limit is halved only when it is this far from being doubled again. */
+/* A limit is halved only if this many times as many late pixels would not double it again. */
 #define MARGIN 3
 
 static bool are_many(double late, const struct mr_tally *tally, size_t pixels)

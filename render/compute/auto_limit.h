@@ -1,4 +1,4 @@
-/* The automatic limit's rule for a picture that shows something: its tally alone decides. */
+/* Adjusts the iteration limit by a picture's tally: how many pixels escaped, and how late. */
 #ifndef MR_RENDER_COMPUTE_AUTO_LIMIT_H
 #define MR_RENDER_COMPUTE_AUTO_LIMIT_H
 
@@ -9,10 +9,10 @@
 #define MR_LEAST_AUTO_LIMIT 1000U
 #define MR_MOST_AUTO_LIMIT 131072000U
 
-/* Whether so little has escaped that the tally cannot tell inside from unfinished. */
+/* Whether so few pixels escaped that the rest may either be inside or need a higher limit. */
 bool mr_auto_limit_is_blank(const struct mr_tally *tally, size_t pixels);
 
-/* Twice, half or the same. Only pixels that escape late raise it. */
+/* Returns `limit` doubled, halved or unchanged. Only pixels that escape late raise it. */
 uint32_t mr_auto_limit_suggest(uint32_t limit, const struct mr_tally *tally, size_t pixels);
 
 #endif

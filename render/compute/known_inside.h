@@ -4,12 +4,12 @@
 
 #include "render/compute/renderer.h"
 
-/* The test that needs no orbit: in the main cardioid or the period-2 bulb. */
+/* Whether the picture lies in the main cardioid or the period-2 bulb. This needs no orbit. */
 bool mr_known_inside_by_formula(const struct mr_view *view, struct mr_size size);
 
 /*
- * That test, or else within the disc that the reference orbit proves inside. It may stage an orbit,
- * though no long one. False where there is no proof, as after a failure.
+ * Whether the formula above or the reference orbit (interior_radius.h) proves the picture inside.
+ * It may give the renderer a new, short orbit. False if there is no proof, or on any failure.
  */
 bool mr_known_inside(struct mr_renderer *renderer, const struct mr_view *view, struct mr_size size,
                      const struct mr_monitor *monitor);

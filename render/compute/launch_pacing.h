@@ -7,12 +7,11 @@
 
 #include "kernels/device/device.h"
 
-/* What a launch is planned to take at worst, and when one that watches the clock stops. */
+/* The planned worst time of a launch. The deep kernels watch the clock, and stop after this. */
 #define MR_SLICE_MS 12.0
 
-/* A picture that has just been seen to take no longer than this is one launch the next time. Every
- * slice ends with a few slow pixels on an idle device, so the one launch is quicker than their sum.
- */
+/* A picture that has just taken no longer than this is computed in one launch the next time. That
+ * is quicker, since every launch ends with a few slow pixels on an otherwise idle device. */
 #define MR_WHOLE_MS 25.0
 
 struct mr_launch_pacing {
@@ -20,21 +19,19 @@ struct mr_launch_pacing {
     bool is_current;
 };
 
-/* Measures the device if that is due, starting from launches that are tiny on any device. */
+/* Times the device, unless `is_current`. The first trial launches are tiny on any device. */
 bool mr_launch_pacing_refresh(struct mr_launch_pacing *pacing, struct mr_device *device,
                               struct mr_error *error);
 
-/* The pixels of a tile, for a picture with this limit. */
+/* How many pixels a tile should have, in a picture with this iteration limit. */
 size_t mr_launch_pacing_tile_pixels(const struct mr_launch_pacing *pacing,
                                     const struct mr_device *device, uint32_t limit);
 
-/* The iterations of a slice that keeps this many lanes busy. */
+/* How many iterations fit in one launch that keeps this many lanes busy. */
 uint32_t mr_launch_pacing_iterations(const struct mr_launch_pacing *pacing,
                                      const struct mr_device *device, size_t lanes);
 
-/*
- * A launch that ran over its plan makes a new measurement due, since the device may have slowed.
- */
+/* Clears `is_current` if a launch took far longer than planned: the device may have slowed. */
 void mr_launch_pacing_observe(struct mr_launch_pacing *pacing, double elapsed_ms);
 
 #endif

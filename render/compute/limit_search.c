@@ -5,30 +5,30 @@
 #include "render/compute/pass.h"
 #include "render/support/memory_limit.h"
 
-/* Sides are even, to keep off the axes, where a line of no width may escape at any count. */
+/* A grid's sides are even, to keep it off the axes, where points may escape at any count. */
 #define PROBE_SIDE 16U
 #define LEAST_COARSE_SIDE 32U
 #define MOST_COARSE_SIDE 128U
 
-/* So many of a probe's pixels stand for as many as raise the limit in a picture. */
+/* This many of a probe's pixels must escape in the second half of its limit to raise the limit. */
 #define ENOUGH_ESCAPES 2
 
-/* With no hint from the centre or its orbit, a probe goes to this count, or to so many times the
- * limit. */
+/* Unless the centre or its orbit suggests going further, probes stop at HORIZON iterations or at
+ * HORIZON_LIMITS times the present limit, whichever is more. */
 #define HORIZON 1024000U
 #define HORIZON_LIMITS 4
 
 /* The centre alone, in doubles, is followed this far. */
 #define CENTRE_HORIZON 16384000U
 
-/* The pixels around an orbit that has ended begin to escape within this many of its lengths. */
+/* Pixels near an orbit that has ended begin to escape within this many times its length. */
 #define LENGTHS_TO_ESCAPE 32
 
-/* An orbit is spare at this many times the points that are needed, unless it is small anyway. */
+/* An orbit is freed if it has this many times the points needed, and FEW_POINTS more. */
 #define SPARE_RATIO 4
 #define FEW_POINTS 65536
 
-/* No point of an orbit takes more, with its share of the table and of the device's copies. */
+/* The most that an orbit point takes, with its share of the BLA table and the device's copies. */
 #define MOST_POINT_BYTES 160
 
 size_t mr_limit_search_most_bytes(void)
@@ -69,7 +69,7 @@ bool mr_limit_search_surely_affords(uint32_t limit)
     return limit <= most_points(mr_limit_search_most_bytes(), MOST_POINT_BYTES);
 }
 
-/* An orbit that ends in time costs no more under any limit, and only computing it can tell. */
+/* An orbit that ends before memory is full allows any limit. Only computing it shows if it does. */
 static bool afford(struct mr_limit_search *search, const struct mr_variant *variant,
                    uint32_t *limit, struct mr_error *error)
 {
@@ -141,9 +141,9 @@ static bool probe(const struct mr_limit_search *search, const struct mr_variant 
 }
 
 /*
- * Whether the orbit is a reason to probe beyond `tried`. One that magnifies its surroundings faster
- * than it grows longer is on its way to spreading the picture's pixels apart. At a parabolic point,
- * or just inside the set, it never ends either, but it magnifies nothing.
+ * Whether the reference orbit is a reason to probe beyond `tried`. If its derivative has outgrown
+ * its length, it will in time spread the picture's pixels apart. The orbit of a parabolic point, or
+ * of a point just inside the set, does not end either, but its derivative stays small.
  */
 static bool orbit_is_promising(const struct mr_limit_search *search, uint32_t tried)
 {
@@ -180,8 +180,8 @@ static bool probe_up_to(struct mr_limit_search *search, uint64_t horizon, uint32
 }
 
 /*
- * Looks for a limit above `tried` that shows more. Deep in a valley, orbits creep as if they were
- * inside and only then escape. That takes little precision, so the centre in doubles tells when.
+ * Looks for a limit above `tried` at which more pixels escape. In the narrow gaps between bulbs,
+ * orbits creep for long before they escape. Iterating the centre in doubles shows for how long.
  */
 static bool look_ahead(struct mr_limit_search *search, uint32_t *tried, bool *found,
                        struct mr_error *error)
@@ -206,7 +206,7 @@ bool mr_limit_search_step(struct mr_limit_search *search, const struct mr_tally 
             return false;
         }
         search->probed_in_vain = !found;
-        /* Where halving would only go on and on, with a probe each time, it is done at once. */
+        /* If nothing escapes, go straight to the least limit: each halving would cost a probe. */
         bool is_empty = tally->escaped == 0 && better < *limit;
         better = found ? tried : is_empty ? MR_LEAST_AUTO_LIMIT : better;
     }

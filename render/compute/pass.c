@@ -2,14 +2,17 @@
 
 #include "kernels/mandelbrot/float_rounding.h"
 
-/* A tile's slowest pixels end on an idle device, so tiles that keep their own time are large. */
+/*
+ * A deep tile has this many times the device's `min_work` pixels. It can be large since its kernel
+ * watches the clock, and should be since each tile ends with a few slow pixels on an idle device.
+ */
 #define DEEP_TILE_LOADS 4U
 
 void mr_pass_begin(struct mr_pass *pass, struct mr_renderer *renderer,
                    const struct mr_variant *variant, const struct mr_scene *scene,
                    struct mr_sample *field)
 {
-    if (!mr_variant_is_listed(mr_variant_index(variant))) { /* the renderer has loaded the others */
+    if (!mr_variant_is_listed(mr_variant_index(variant))) { /* the renderer loads listed ones */
         mr_device_prepare(renderer->device, &variant->kernel);
     }
     double known_ms = mr_renderer_recall_ms(renderer, scene, variant);
@@ -84,7 +87,7 @@ static void finish_tile(struct mr_pass *pass)
     }
 }
 
-/* Both of these say whether the tile needs another launch. */
+/* This function and launch_deep set `unfinished` if the tile needs another launch. */
 static bool launch_direct(struct mr_pass *pass, double *elapsed_ms, bool *unfinished,
                           struct mr_error *error)
 {
@@ -123,7 +126,7 @@ static bool launch_direct(struct mr_pass *pass, double *elapsed_ms, bool *unfini
     return true;
 }
 
-/* Floats need their exponent far sooner than doubles, and the kernel converts nothing itself. */
+/* Prepares a slice for `fp32`, which converts no doubles and needs an exponent at less depth. */
 static void round_to_floats(struct mr_deep_slice *slice)
 {
     const struct mr_plane *plane = &slice->base.plane;

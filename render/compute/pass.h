@@ -5,20 +5,21 @@
 #include "render/compute/renderer.h"
 #include "render/support/progress_monitor.h"
 
-/* One kernel's way through a scene. A renderer has one under way at a time; drop it to cancel. */
+/* A pass computes one scene with one kernel, a launch (a "slice") at a time. A renderer can have
+ * only one pass under way. To cancel a pass, stop stepping it. */
 struct mr_pass {
     struct mr_renderer *renderer;
     const struct mr_variant *variant;
     struct mr_scene scene;
-    struct mr_slice slice; /* the next one */
+    struct mr_slice slice; /* the next launch */
     size_t busy_lanes;     /* in the next slice */
     bool whole;            /* known to fit in one launch */
-    uint32_t furthest;     /* the iterations of the tile under way */
-    double tile_share;     /* of it that is done */
+    uint32_t furthest;     /* the iteration that the current tile has reached */
+    double tile_share;     /* how much of the current tile is done, from 0 to 1 */
     uint32_t rows_done;    /* from the top; the pass never touches these again */
     uint32_t launches;
     double kernel_ms;
-    double doubt_ms; /* by how much interruptions may have lengthened that */
+    double doubt_ms; /* how much of `kernel_ms` may be interruptions by other programs */
     double tile_ms;  /* spent on the tile under way */
 };
 
@@ -30,7 +31,7 @@ bool mr_pass_step(struct mr_pass *pass, struct mr_error *error);
 bool mr_pass_is_done(const struct mr_pass *pass);
 double mr_pass_progress(const struct mr_pass *pass);
 
-/* For previews: lowers the limit to about where the tile under way has got. */
+/* For previews: lowers the limit to about the iteration that the current tile has reached. */
 void mr_pass_cut_short(struct mr_pass *pass);
 
 /* Steps to the end. */

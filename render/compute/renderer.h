@@ -1,4 +1,5 @@
-/* What passes over one device handle share: its pacing, and scratch memory. Used by one thread. */
+/* What the passes (pass.h) on a device handle share: pacing, the reference orbit and scratch
+ * memory. Only one thread uses a renderer. */
 #ifndef MR_RENDER_COMPUTE_RENDERER_H
 #define MR_RENDER_COMPUTE_RENDERER_H
 
@@ -16,12 +17,12 @@ struct mr_scene {
     struct mr_offsets offsets; /* for the kernels that are not direct */
 };
 
-/* The variant itself, or for NULL the one that `auto` stands for in this picture. */
+/* Returns `variant`, or if that is NULL, the kernel that `auto` chooses for this picture. */
 const struct mr_variant *mr_variant_for(const struct mr_variant *variant,
                                         const struct mr_view *view, struct mr_size size);
 
-/* Whether fp32 may be tried unasked. In place of a direct kernel it needs an orbit, so a short one.
- */
+/* Whether `fp32` may be tried automatically in place of `variant`. It needs a reference orbit, so
+ * it replaces a direct kernel, which needs none, only where that orbit is short. */
 static inline bool mr_floats_may_replace(const struct mr_variant *variant,
                                          const struct mr_view *view)
 {
@@ -43,26 +44,26 @@ struct mr_renderer {
     struct mr_launch_pacing pacing;
     struct mr_buffer state, pending, tally;
     struct mr_reference reference;
-    struct mr_scene known_scene;      /* the last one to be finished, */
-    double known_ms[MR_MAX_VARIANTS]; /* and what each kernel took on it, or 0 */
+    struct mr_scene known_scene;      /* the last scene that a direct kernel finished */
+    double known_ms[MR_MAX_VARIANTS]; /* each kernel's time on `known_scene`, or 0 */
 };
 
 bool mr_renderer_init(struct mr_renderer *renderer, struct mr_device *device,
                       struct mr_error *error);
 
-/* Takes one that is zeroed, or whose init failed. */
+/* Also accepts a renderer that is zeroed, or whose init failed. */
 void mr_renderer_destroy(struct mr_renderer *renderer);
 
 /*
- * The scene for this kernel and all before it. That may take a new or longer reference orbit, and
- * the scenes that were staged before are then void.
+ * Stages a view: makes its scene and, for a deep kernel, the reference orbit. That scene suits the
+ * direct kernels too. A new or longer orbit invalidates the scenes that were staged before.
  */
 bool mr_renderer_stage(struct mr_renderer *renderer, const struct mr_view *view,
                        struct mr_size size, const struct mr_variant *variant,
                        const struct mr_monitor *monitor, struct mr_scene *scene,
                        struct mr_error *error);
 
-/* The same for a coarser picture of the view that was staged last, which takes no more work. */
+/* The scene for a coarser picture of the view that was staged last. It computes no orbit. */
 struct mr_scene mr_renderer_scene(const struct mr_renderer *renderer, const struct mr_view *view,
                                   struct mr_size size);
 
@@ -74,12 +75,12 @@ bool mr_renderer_pin(struct mr_renderer *renderer, const struct mr_view *target,
 bool mr_renderer_poison(struct mr_renderer *renderer, const struct mr_scene *scene,
                         struct mr_sample *field, struct mr_error *error);
 
-/* `reference` may be the field itself. */
+/* Tallies `field` (see tally.h) against the `reference` field, which may be `field` itself. */
 bool mr_renderer_tally(struct mr_renderer *renderer, const struct mr_scene *scene,
                        const struct mr_sample *field, const struct mr_sample *reference,
                        struct mr_tally *tally, struct mr_error *error);
 
-/* What the kernel took on this scene, if that is the last one that was finished; or else 0. */
+/* The kernel's time on this scene if the scene is `known_scene`, or else 0. */
 double mr_renderer_recall_ms(const struct mr_renderer *renderer, const struct mr_scene *scene,
                              const struct mr_variant *variant);
 void mr_renderer_remember(struct mr_renderer *renderer, const struct mr_scene *scene,

@@ -2,10 +2,14 @@
 
 #include <stdlib.h>
 
-/* While |z| is under this share of |Z|, neither part of Z + z can be so small as to rebase. */
+/*
+ * Z is a point of the reference orbit and z a pixel's offset from it; deep_slice.h defines "quiet"
+ * and "rebase", and wide_complex.h "rank". While |z| is under this share of |Z|, Z + z cannot be
+ * smaller than z, so no rebase happens.
+ */
 #define QUIET_SHARE 0.34
 
-/* A wide z crosses a segment as a plain double, so a segment may shrink it by this at most. */
+/* A pixel's exponent is fixed within a quiet segment, so z may shrink there by this at most. */
 #define LEAST_GAIN 0x1p-300
 
 enum { LEAST_RANK = MR_RANK(MR_ZERO_EXPONENT), MOST_RANK = MR_RANK(MR_RADIUS_EXPONENT) };
@@ -15,7 +19,7 @@ static double modulus(struct mr_point twice)
     return sqrt(twice.x * twice.x + twice.y * twice.y) / 2;
 }
 
-/* A rank goes by the larger part, which can be a root of 2 under the modulus. */
+/* Only numbers within `radius` rank under this. A rank can understate a modulus by sqrt(2). */
 static int32_t rank_within(double radius)
 {
     return radius > 0x1p-1000 ? MR_MIN(mr_rank(radius * 0.7, 0, 0), MOST_RANK) : MR_NO_RANK;
@@ -56,7 +60,7 @@ static struct mr_bla_step single_step(struct mr_wide twice, struct mr_point plai
                                 {linear_rank(twice, plain, bailout), MOST_RANK}};
 }
 
-/* The rank of what `factor` turns into something of this rank. */
+/* The rank of x / factor, for an x of the given rank. */
 static int32_t divide_rank(int32_t rank, struct mr_wide factor)
 {
     int64_t quotient = (int64_t)rank - mr_wide_rank(factor) + (int64_t)MR_RANK(0);
@@ -64,6 +68,7 @@ static int32_t divide_rank(int32_t rank, struct mr_wide factor)
                                                        : (int32_t)MR_MIN(quotient, MOST_RANK);
 }
 
+/* One BLA step that does `first` and then `second`. */
 static struct mr_bla_step join(const struct mr_bla_step *first, const struct mr_bla_step *second)
 {
     int32_t z = divide_rank(second->radius.z, first->map.a);
@@ -87,7 +92,7 @@ static struct mr_bla_step segment_step(const struct mr_reference_orbit *orbit, s
     return bla_step;
 }
 
-/* The same for a quiet segment, whose products all stay within a double's range. */
+/* As segment_step, but in plain doubles: a quiet segment's products stay within their range. */
 static struct mr_bla_step plain_segment_step(const struct mr_point *twice, double bailout)
 {
     struct mr_point a = {1, 0};
@@ -137,7 +142,7 @@ static void add_segment(struct mr_bla_table *table, const struct mr_reference_or
     table->bla_steps = 2 * ++table->segments;
 }
 
-/* Gives the array as it was, and clears `ok`, if it cannot be moved. */
+/* Reallocates. On failure, or if `ok` is already false, returns the old array with `ok` false. */
 static void *resize(void *array, size_t bytes, bool *ok)
 {
     void *moved = *ok ? realloc(array, bytes) : NULL;

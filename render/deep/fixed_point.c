@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-/* What the three squares leave out comes to less than 2^this units of the last digit. */
+/* The error of the three truncated squares is under 2^this units of the last digit. */
 #define GUARD_BITS 10
 
 /* With fewer digits, passing them between cores takes longer than threads save. */
@@ -58,7 +58,7 @@ bool mr_fixed_point_init(struct mr_fixed_point *point, const mpfr_t re, const mp
     for (size_t i = 0; i < MR_SQUARES; i++, next += 3 * pitch) {
         point->z[i] = next;
         point->c[i] = next + pitch;
-        point->squares[i] = next + 2 * pitch + MR_DIGIT_MARGIN - 1; /* aligned from its second */
+        point->squares[i] = next + 2 * pitch + MR_DIGIT_MARGIN - 1; /* element 1 is aligned */
     }
     set_digits(point->c[X], length, re);
     set_digits(point->c[Y], length, im);
@@ -78,7 +78,7 @@ void mr_fixed_point_destroy(struct mr_fixed_point *point)
     point->memory = NULL;
 }
 
-/* From the squares of the fractions, by (w + f)^2 = w^2 + 2wf + f^2, and from digit `last` up. */
+/* Forms z^2 + c, from digit `last` to the first, using (w + f)^2 = w^2 + 2wf + f^2. */
 static void combine(const struct mr_fixed_point *point, ptrdiff_t last)
 {
     int64_t *restrict x = point->z[X];
@@ -113,7 +113,7 @@ static void combine(const struct mr_fixed_point *point, ptrdiff_t last)
 static void set_length(struct mr_fixed_point *point, size_t length)
 {
     point->length = length;
-    /* Where GMP may do the work, one more digit takes up its difference from the other methods. */
+    /* GMP's last digits differ from the other methods', so near its range square one more. */
     point->squared = length + (length >= MR_LEAST_GMP_DIGITS - 1);
     point->method = mr_short_square_choose(point->squared, point->ifma);
 }
@@ -123,7 +123,7 @@ void mr_fixed_point_update(struct mr_fixed_point *point, int32_t bits,
 {
     size_t last = point->length;
     size_t length = MR_MIN(length_for(bits), point->most_length);
-    /* As a branch, which is mostly foreseen, this lets a step begin before `bits` is known. */
+    /* The CPU mostly predicts this branch, and so can begin the step before `bits` is known. */
     if (length != last || !point->method) {
         set_length(point, length);
     }
@@ -140,7 +140,7 @@ void mr_fixed_point_update(struct mr_fixed_point *point, int32_t bits,
     }
 }
 
-/* While a sum is under 2^53 it is exact, so a small negative number loses nothing. */
+/* Adds digits until a double is full. Sums under 2^53 are exact, so cancellation loses nothing. */
 struct mr_wide mr_fixed_point_value(const struct mr_fixed_point *point)
 {
     const int64_t *x = point->z[X];

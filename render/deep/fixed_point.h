@@ -1,7 +1,7 @@
 /*
  * One point iterated by z <- z^2 + c in fixed point, with a precision that may change at every
- * step. A step is three short squares, of x, y and x + y, which is less work than two products.
- * Threads never change the result, and the processor in less than one step in 2^36.
+ * step. A step squares x, y and x + y (short_square.h), which is less work than two products.
+ * Threads never change the result; the type of processor changes it in less than one step in 2^36.
  */
 #ifndef MR_RENDER_DEEP_FIXED_POINT_H
 #define MR_RENDER_DEEP_FIXED_POINT_H
@@ -11,31 +11,31 @@
 #include "render/place/view.h"
 
 /*
- * Each array is for x, y and x + y. A number is a signed whole part, at index -1, plus a fraction
- * that is never negative. Zeroed, it may be destroyed.
+ * Each array has three numbers: x, y and x + y. A number is a signed whole part, at index -1, plus
+ * a fraction that is never negative. A zeroed struct may be destroyed.
  */
 struct mr_fixed_point {
     int64_t *z[MR_SQUARES], *c[MR_SQUARES], *squares[MR_SQUARES];
     size_t length, most_length; /* of z's fractions, in digits; zeros follow */
-    size_t squared;             /* the digits that are multiplied, and by which method */
+    size_t squared;             /* how many digits `method` squares */
     mr_short_square *method;
-    bool ifma; /* may be cleared before the first step */
+    bool ifma; /* use AVX-512 IFMA; may be cleared before the first step */
     void *memory;
 };
 
-/* Sets z to c, whose parts are under 8. No step will have more than these bits. */
+/* Sets z to c = re + i im, whose parts must be under 8. No step keeps more than `most_bits`. */
 bool mr_fixed_point_init(struct mr_fixed_point *point, const mpfr_t re, const mpfr_t im,
                          int32_t most_bits, struct mr_error *error);
 void mr_fixed_point_destroy(struct mr_fixed_point *point);
 
 /*
- * The parts of z must be under 8. Those of the result are within 2^-bits, of the square of a z that
- * may be off by as much as the last step's result was.
+ * One step. The parts of z must be under 8. The result's parts are within 2^-bits of z^2 + c, for a
+ * z that may itself be off by as much as the previous step's error.
  */
 void mr_fixed_point_update(struct mr_fixed_point *point, int32_t bits,
                            struct mr_square_threads *threads);
 
-/* Normalized. */
+/* Returns z, normalized as struct mr_wide describes. */
 struct mr_wide mr_fixed_point_value(const struct mr_fixed_point *point);
 
 /* About how long a step takes on one thread, at the present precision. */

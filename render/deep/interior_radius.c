@@ -1,14 +1,14 @@
 /*
- * For all c within a radius of the centre, the offsets from the orbit lie in a disc, whose radius
- * goes r <- r(2|Z| + r) + radius. If a disc about an earlier point lands inside itself at the last
- * point, none of them ever leaves it.
+ * For every c within `radius` of the reference, the offset from the orbit lies in a disc whose size
+ * grows by r <- r(2|Z| + r) + radius at each step. If the disc around an earlier point maps into
+ * itself by the orbit's last point, no such c ever escapes.
  */
 #include "render/deep/interior_radius.h"
 
 /* Covers the rounding of a step below, and of the orbit's points. */
 #define UPWARDS (1 + 0x1p-44)
 
-/* The gap between the two points may be this much less than the disc, and the cycle so weak. */
+/* The trial disc is at least 2^this times the gap between the two points, to suit weak cycles. */
 #define GAP_BITS 16
 
 /* Within this factor of 1, nothing that matters in a step leaves the range of doubles. */
@@ -24,7 +24,8 @@ static struct mr_wide times_power(struct mr_wide z, int32_t exponent)
     return mr_wide_of(z.x, z.y, z.exponent + exponent);
 }
 
-/* Stops early once the disc is past all use. Between wide steps it keeps its exponent. */
+/* Grows the disc from point `from` to `to`, or until it is too large to prove anything. The inner
+ * loop works in plain doubles, at a fixed exponent. */
 static struct mr_wide carry(const struct mr_reference_orbit *orbit, struct mr_wide disc,
                             struct mr_wide radius, size_t from, size_t to)
 {
@@ -54,6 +55,7 @@ static struct mr_wide gap_to_end(const struct mr_reference_orbit *orbit, size_t 
     return mr_wide_normalize(mr_wide_add(size_of(gap), times_power(size_of(last), -48)));
 }
 
+/* Whether the disc of c with radius 2^exponent is proven inside, by the cycle from `start` on. */
 static bool traps(const struct mr_reference_orbit *orbit, size_t start, int32_t exponent)
 {
     struct mr_wide radius = mr_wide_of(1, 0, exponent);
@@ -81,7 +83,7 @@ bool mr_interior_radius_find(const struct mr_reference_orbit *orbit, int32_t *ra
         start = gap < least_gap ? i : start;
         least_gap = MR_MIN(gap, least_gap);
     }
-    /* Far above the orbit's own rounding, which acts as a change of c. */
+    /* Bisects on the radius's exponent, starting far above the orbit's own rounding error. */
     int32_t holds = 48 - orbit->bits;
     for (int32_t fails = 0; fails - holds > 1;) {
         int32_t exponent = (holds + fails) / 2;

@@ -22,7 +22,7 @@ void mr_mpfr_point_update(struct mr_mpfr_point *point);
 /* How many updates take about a millisecond, or less. */
 uint32_t mr_mpfr_point_stride(const struct mr_mpfr_point *point);
 
-/* Normalized. */
+/* Returns x + iy, normalized as struct mr_wide describes. */
 struct mr_wide mr_wide_from_mpfr(const mpfr_t x, const mpfr_t y);
 
 /* log2 |z| of a normalized number; very low for 0. */

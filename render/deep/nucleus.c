@@ -5,7 +5,7 @@
 #include "render/deep/mpfr_point.h"
 #include "render/place/motion.h"
 
-/* In halvings of the span: what counts as under the pointer, and how far to look failing that. */
+/* A nucleus within span / 2^NEAR_BITS is "under the pointer"; FAR_BITS bounds the whole search. */
 #define NEAR_BITS 5
 #define FAR_BITS 1
 
@@ -14,9 +14,10 @@
 #define MOST_NEWTON_STEPS 48
 #define GUARD_BITS 128
 
-/* This far within its size, a nucleus's reference orbit ends after one period. */
+/* Within 2^-this of a minibrot's size from its nucleus, a reference orbit ends after one period. */
 #define SETTLED_BITS 88
 
+/* The new view's span is this many times the minibrot's size, and its limit this many periods. */
 #define SPANS_IN_SIZE 4.0
 #define PERIODS_IN_LIMIT 300.0
 
@@ -29,7 +30,7 @@ struct search {
     bool cancelled;
 };
 
-/* Derivatives by c and by the first point, to a double's precision. */
+/* Derivatives of z by c and by the orbit's first point: first order (c, z) and second (cc, cz). */
 struct slopes {
     struct mr_wide c, z, cc, cz;
 };
@@ -107,7 +108,7 @@ static void update_slope(struct search *search)
     mpfr_add_ui(search->slope_x, search->scratch, 1, MPFR_RNDN);
 }
 
-/* One period from z = 0; false if that escapes. */
+/* Iterates one period from z = 0, with the derivatives. False if z escapes, or if cancelled. */
 static bool go_round(struct search *search, uint32_t period, mpfr_prec_t bits,
                      struct slopes *slopes)
 {
@@ -149,7 +150,7 @@ static void take_newton_step(struct search *search)
     mpfr_sub(point->im, point->im, point->difference, MPFR_RNDN);
 }
 
-/* This measure is near 0 for a cardioid, and near 1 for a bulb on the side of one. */
+/* The shape estimate below is near 0 for a cardioid, and near 1 for a bulb. */
 static bool is_cardioid(const struct slopes *s)
 {
     struct mr_wide bend = mr_wide_add(divide(s->cc, twice(s->c)), divide(s->cz, s->z));
@@ -169,7 +170,7 @@ static bool is_in_reach(struct search *search)
     return mr_wide_log2(mr_wide_from_mpfr(point->sum, point->difference)) < search->span_log2;
 }
 
-/* Whether it leads to a minibrot of just this period, and one that there is room to dive to. */
+/* Runs Newton's method. True if it finds a minibrot of this exact period, smaller than the view. */
 static bool converge(struct search *search, uint32_t period)
 {
     mpfr_prec_t bits = bits_for(search->span_log2);
@@ -180,7 +181,7 @@ static bool converge(struct search *search, uint32_t period)
         double step_log2 = mr_wide_log2(current(search)) - mr_wide_log2(slopes.c);
         search->size_log2 = -mr_wide_log2(slopes.c) - mr_wide_log2(slopes.z);
         if (slopes.z.exponent < -8 || slopes.c.x * slopes.c.x + slopes.c.y * slopes.c.y == 0) {
-            return false; /* it is closing on a period that divides this one */
+            return false; /* the true period is a divisor of `period` */
         }
         take_newton_step(search);
         if (!is_in_reach(search)) {

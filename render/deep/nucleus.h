@@ -10,7 +10,8 @@
 
 /*
  * Looks around the view's centre, out to about its span and for periods up to its limit. On success
- * the view frames the minibrot that was found, with a limit to suit; otherwise it is as it was.
+ * the view frames the minibrot that was found, with a limit to suit; otherwise the view is
+ * unchanged.
  */
 bool mr_nucleus_find(struct mr_view *view, uint32_t *period, const struct mr_monitor *monitor,
                      struct mr_error *error);

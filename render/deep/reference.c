@@ -7,14 +7,14 @@
 #include "render/deep/interior_radius.h"
 #include "render/support/background_task.h"
 
-/* The orbit needs this many bits below a pixel. A new one gets at least SPARE_BITS more. */
+/* An orbit must be 2^this times finer than a pixel. A new orbit gets SPARE_BITS more. */
 #define NEEDED_BITS 56
 #define SPARE_BITS 24
 
 /* An orbit serves pictures up to this many of their longer sides away. */
 #define REACH 4.0
 
-/* The table follows the orbit by a round of this many points, and gains on it if it is behind. */
+/* A round adds this many points to the orbit, and up to twice as many to a table that lags. */
 #define ROUND_POINTS 16384U
 #define ROUND_SEGMENTS (2 * ROUND_POINTS / MR_SEGMENT)
 
@@ -40,7 +40,7 @@ void mr_reference_destroy(struct mr_reference *reference, struct mr_device *devi
     mr_reference_orbit_destroy(&reference->orbit);
 }
 
-/* A pixel is from 2^this to 4 times as much. */
+/* Returns an e for which a pixel's width is between 2^e and 2^(e + 2). */
 static mpfr_exp_t pixel_exponent(const struct mr_view *view, struct mr_size size)
 {
     return mpfr_get_exp(view->span) - ilogb(size.height) - 2;
@@ -128,8 +128,7 @@ static bool send(struct mr_reference *reference, struct mr_device *device,
     return true;
 }
 
-/* On copies, which share the arrays, so that the two threads share no cache line that they write.
- */
+/* The table's thread gets copies of the structs, so the two threads write no common cache line. */
 struct table_job {
     struct mr_bla_table table;
     struct mr_reference_orbit orbit;
@@ -185,7 +184,7 @@ bool mr_reference_prepare(struct mr_reference *reference, const struct mr_view *
     if (is_complete(reference, view)) {
         return true;
     }
-    /* What was stopped or refused under a higher limit must not size this one's table. */
+    /* An orbit left from a higher limit would make the table too large, so start it again. */
     if (orbit->end > view->iterations) {
         mr_reference_orbit_rewind(orbit);
         reference->tables.end = 0;

@@ -14,11 +14,11 @@ struct mr_reference {
     struct mr_reference_orbit orbit;
     bool begun;
     bool pinned;                           /* serves every view, however far */
-    struct mr_bla_table table;             /* only until it is sent */
-    double bailout;                        /* that the tables were made for */
-    struct mr_deep_tables tables;          /* its `end` is 0 unless it is whole */
+    struct mr_bla_table table;             /* freed once it is copied to the device */
+    double bailout;                        /* the bailout that `tables` was made for */
+    struct mr_deep_tables tables;          /* on the device; `end` is 0 until complete */
     struct mr_buffer memory, float_memory; /* the second is for `tables.floats`, once needed */
-    double orbit_ms;                       /* spent on this orbit, and on the table beside it */
+    double orbit_ms;                       /* spent on the orbit, and on the table meanwhile */
     double table_ms; /* spent after the orbit's end, on the table and on sending both */
 };
 
@@ -34,19 +34,19 @@ void mr_reference_restart(struct mr_reference *reference, const struct mr_view *
                           struct mr_size size);
 
 /*
- * The host's share of mr_reference_complete, which can be done before there is a device. Cancelled
- * work is kept. Progress is 1 once the orbit has ended, and only then. `threads` is 0 for no bound.
+ * The host's part of mr_reference_complete, which needs no device. Cancelled work is kept. Progress
+ * reaches 1 only when the orbit has ended. `threads` is the most to use, or 0 for all cores.
  */
 bool mr_reference_prepare(struct mr_reference *reference, const struct mr_view *view,
                           unsigned threads, const struct mr_monitor *monitor,
                           struct mr_error *error);
 
-/* Makes the tables whole for the view's span, limit and bailout. */
+/* Makes the orbit and table for the view's span, limit and bailout, and puts them on the device. */
 bool mr_reference_complete(struct mr_reference *reference, struct mr_device *device,
                            const struct mr_view *view, const struct mr_monitor *monitor,
                            struct mr_error *error);
 
-/* A view's centre less the reference's, and its pixel as in mr_plane, in units of 2^exponent. */
+/* The view's centre minus the reference's, and mr_plane's a and b, all in units of 2^exponent. */
 struct mr_offsets {
     double re, im, a, b;
     int32_t exponent;

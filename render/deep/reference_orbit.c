@@ -8,21 +8,21 @@
 /* Outside the set the derivative stays above about 1/n^2, and n is under 2^32. */
 #define ATTRACTED_EXPONENT (-72)
 
-/* Of 2Z. From |Z| = 4 on an orbit runs away, and a pixel's last steps need no precision. */
+/* An exponent of 2Z. From |Z| = 4 on an orbit runs away, and pixels need no precise reference. */
 #define ESCAPED_EXPONENT 3
 
-/* Of 2Z. A period ends where Z is small; elsewhere a pixel would begin the orbit out of step. */
+/* A period ends only where 2Z is under 2^this; elsewhere a pixel would restart out of step. */
 #define PERIOD_EXPONENT (-20)
 
-/* However little the derivative asks for, a point is good to a double's last bit and more. */
+/* The least precision of a step, which keeps every point more precise than a double. */
 #define LEAST_BITS 80
 
-/* Before the point, in a c that does not escape at once. */
+/* The bits before the binary point, in a c that does not escape at once. */
 #define WHOLE_BITS 2
 
 #define NS_BETWEEN_CHECKS 1e6
 
-/* The table, and the device's copy of both, come to less than this many times the points. */
+/* The orbit, its table and the device's copies take under this many times the orbit's bytes. */
 #define TOTAL_TO_POINTS 4
 
 void mr_reference_orbit_init(struct mr_reference_orbit *orbit)
@@ -119,9 +119,9 @@ bool mr_reference_orbit_reserve(struct mr_reference_orbit *orbit, uint32_t limit
 }
 
 /*
- * Whether the last point is about the nearest to 0 in the orbit's later half. A pixel that outlasts
- * the orbit takes Z + z as a double, and anywhere else on a cycle that rounding would throw it out
- * of a small minibrot.
+ * Whether the last point is about the nearest to 0 since the power of two before last. A pixel that
+ * outlasts the orbit rounds Z + z to a double, and at any other point of a cycle that rounding
+ * would throw the pixel out of a small minibrot.
  */
 static bool passes_nearest(struct mr_reference_orbit *orbit, int32_t rank)
 {
@@ -134,9 +134,9 @@ static bool passes_nearest(struct mr_reference_orbit *orbit, int32_t rank)
 }
 
 /*
- * One step of Newton's method puts the nucleus of this period |Z| / |dZ/dc| away. A pixel that is
- * rebased here rounds Z + z, which acts as a change of c by a double's last bit of that distance.
- * If it is a few spans, the pixel's own c was rounded by as much.
+ * Newton's method puts the nucleus of this period about |Z| / |dZ/dc| away. A pixel that is rebased
+ * here rounds Z + z, which is like moving c by 2^-53 of that distance. If the distance is a few
+ * spans, that is no worse than the rounding of the pixel's own c.
  */
 static bool is_near_nucleus(struct mr_reference_orbit *orbit, struct mr_wide twice)
 {
@@ -177,7 +177,7 @@ static void add_point(struct mr_reference_orbit *orbit, struct mr_wide z)
     orbit->c_derivative = multiply_add(orbit->c_derivative, twice, 1);
 }
 
-/* An error in a point acts as one in c that is less by the derivative, so precision can taper. */
+/* An error in Z is like an error in c divided by the derivative, so later steps need fewer bits. */
 static void step(struct mr_reference_orbit *orbit, struct mr_square_threads *threads)
 {
     int32_t bits = orbit->bits - MR_MAX(orbit->derivative.exponent, 0);
@@ -198,7 +198,7 @@ static bool begin(struct mr_reference_orbit *orbit, struct mr_error *error)
 }
 
 /*
- * The orbit is over by the limit, or else by the time that its derivative has grown to 1 / span;
+ * Estimates progress. The orbit ends at the limit, or when its derivative has grown to 1 / span;
  * near a minibrot, after as little as half of that growth. Its later steps are the cheaper ones.
  */
 static double progress(const struct mr_reference_orbit *orbit, uint32_t limit)

@@ -8,7 +8,7 @@
 #include <immintrin.h>
 #endif
 
-/* Where the methods cross over. */
+/* The range of lengths in which IFMA is the quickest method. */
 #define LEAST_IFMA_DIGITS 8
 #define MOST_IFMA_DIGITS 5000
 
@@ -96,8 +96,7 @@ struct halves {
     __m512i low, high;
 };
 
-/* Off the diagonal, in the columns from `first`. Four sums at once hide the multiplier's latency.
- */
+/* Sums the off-diagonal products of eight columns from `first`. Four sums at once hide latency. */
 IFMA MR_INLINE struct halves sum_eight_columns(const int64_t *fraction, size_t first)
 {
     struct halves sums[4];
@@ -115,7 +114,7 @@ IFMA MR_INLINE struct halves sum_eight_columns(const int64_t *fraction, size_t f
         for (size_t k = 0; k < 4; k++) {
             __m512i a = _mm512_set1_epi64(fraction[i + k]);
             __m512i b = _mm512_loadu_si512(fraction + first - i - k);
-            __asm__("" : "+v"(b)); /* or it is loaded twice, each time across two cache lines */
+            __asm__("" : "+v"(b)); /* or else b is loaded twice, across two cache lines */
             sums[k].low = _mm512_madd52lo_epu64(sums[k].low, a, b);
             sums[k].high = _mm512_madd52hi_epu64(sums[k].high, a, b);
         }

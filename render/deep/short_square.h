@@ -16,7 +16,7 @@
 /* Enough for the least span, in the tallest picture. */
 #define MR_MOST_DIGITS 6464
 
-/* Both arrays must have this many elements to spare, before their start and after `length`. */
+/* `square` and `fraction` need this many spare elements before their start and after `length`. */
 #define MR_DIGIT_MARGIN 8
 
 /*
@@ -29,17 +29,17 @@ typedef void mr_short_square(int64_t *square, const int64_t *fraction, size_t le
 /* For up to 4,000 digits. */
 mr_short_square mr_short_square_scalar;
 
-/* Only where mr_short_square_has_ifma. The same sum, exactly. */
+/* Call only if mr_short_square_has_ifma. It gives exactly the scalar method's sum. */
 mr_short_square mr_short_square_ifma;
 bool mr_short_square_has_ifma(void);
 
-/* Leaves out no product of the first `length` + 1 digits, so its last two digits differ. */
+/* Squares the first `length` + 1 digits in full, so its last two digits differ from the others'. */
 mr_short_square mr_short_square_gmp;
 
-/* It is never chosen for fewer digits than this. */
+/* The GMP method is never chosen for fewer digits than this. */
 #define MR_LEAST_GMP_DIGITS 192
 
-/* The quickest for this length. */
+/* The quickest method for this length. */
 mr_short_square *mr_short_square_choose(size_t length, bool ifma);
 
 #endif

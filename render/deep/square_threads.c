@@ -71,7 +71,7 @@ void mr_square_threads_run(struct mr_square_threads *threads, mr_short_square *m
             method(squares[i], fractions[i], length);
         }
     }
-    /* On a busy machine a thread may have no core. Its square is then taken back. */
+    /* On a busy machine a thread may get no core, so do here any square not yet begun. */
     for (size_t i = 0; i < threads->started; i++) {
         take(&threads->jobs[i]);
     }

@@ -21,13 +21,13 @@ struct mr_square_job {
     pthread_t thread;
 };
 
-/* Zeroed, it is stopped, and the caller does all the work. It must not move while it runs. */
+/* Zeroed, it has no threads, and the caller does all the work. It must not move once started. */
 struct mr_square_threads {
     struct mr_square_job jobs[MR_SQUARES - 1];
     size_t started;
 };
 
-/* Threads that the system refuses are done without. */
+/* If a thread cannot be created, the caller of mr_square_threads_run does its work. */
 void mr_square_threads_start(struct mr_square_threads *threads);
 void mr_square_threads_stop(struct mr_square_threads *threads);
 

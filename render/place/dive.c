@@ -23,7 +23,7 @@ bool mr_dive_reaches(const struct mr_view *start, const struct mr_view *target)
            fabs(mr_view_spans_between(start->im, target->im, start->span)) <= 1;
 }
 
-/* MPFR rounds correctly and libm need not, so every machine that shares a film gets this view. */
+/* MPFR rounds correctly and libm need not, so machines that share out a film get the same span. */
 static void set_span(struct mr_view *view, const struct mr_view *start,
                      const struct mr_view *target, double share)
 {

@@ -11,9 +11,9 @@ double mr_dive_doublings(const struct mr_view *start, const struct mr_view *targ
 bool mr_dive_reaches(const struct mr_view *start, const struct mr_view *target);
 
 /*
- * The view at `share` of the way, from 0 to 1, which is the target itself. Span and angle change at
- * an even pace, and the target drifts to the middle early on. The limit, bailout and mirror are the
- * target's throughout, so a point never changes its colour. `view` has been initialized.
+ * The view at `share` of the way: 0 is the start and 1 the target. Span and angle change at an even
+ * pace, and the target drifts to the middle early on. The limit, bailout and mirror are the
+ * target's throughout, so a point never changes its colour. `view` must be initialized.
  */
 void mr_dive_view(struct mr_view *view, const struct mr_view *start, const struct mr_view *target,
                   double share);

@@ -1,7 +1,7 @@
 /*
- * With t = position * ln 2, the path is an arc: span = start span * cosh(t first) / cosh(t), with
- * the centre at sinh(t - t first) / (RISE * cosh(t first)) spans from the start; and likewise from
- * the target. MPFR has the range for that, and rounds alike on every machine that shares a film.
+ * With t = position * ln 2 and t0 the t of `first`, span = start span * cosh(t0) / cosh(t), and the
+ * centre is sinh(t - t0) / (RISE * cosh(t0)) spans from the start; and likewise from the target.
+ * MPFR has the range for these, and rounds alike on all machines that share out a film.
  */
 #include "render/place/flight.h"
 
@@ -14,12 +14,13 @@
 /* The widest span of a long flight is about RISE / 2 times the distance. */
 #define RISE 2.5
 
-/* In spans of the deeper end. Centres that are nearer are taken to be this far apart. */
+/* Centres nearer than this, in spans of the deeper view, are taken to be this far apart. */
 #define LEAST_DISTANCE 0x1p-20
 
 #define LONGEST_LEG 32.0 /* in doublings: any more would go by too fast to be seen */
 
-/* Each leg takes the time of LINGER more doublings, half of it within so many of the top. */
+/* A leg (the zoom out, or in) takes the time of up to LINGER extra doublings. Half of that extra
+ * time is spent within LINGER_DOUBLINGS of the widest view. */
 #define LINGER 12.0
 #define LINGER_DOUBLINGS 2.0
 
@@ -68,7 +69,7 @@ double mr_flight_position(const struct mr_flight *flight, double share)
     return share >= 1 ? flight->last : flight->first + share * (flight->last - flight->first);
 }
 
-/* The legs of a short flight, and what it keeps of them. */
+/* The doublings of the zoom out and the zoom in, and how many of each a short flight keeps. */
 struct legs {
     double out, in, kept_out, kept_in;
 };
@@ -80,7 +81,7 @@ static struct legs legs_of(const struct mr_flight *flight)
     return (struct legs){out, in, fmin(out, LONGEST_LEG), fmin(in, LONGEST_LEG)};
 }
 
-/* The time from the widest view, in that of a doubling at full pace; and its inverse. */
+/* The time to go this far from the widest view, as in mr_flight_short_length; and its inverse. */
 static double time_for(double doublings)
 {
     return doublings + LINGER * doublings / (doublings + LINGER_DOUBLINGS);
@@ -154,7 +155,7 @@ void mr_flight_view(const struct mr_flight *flight, double position, struct mr_v
     view->angle_degrees = flight->start->angle_degrees + share * turn;
 }
 
-/* The pace rises as a smoothstep, whose integral this is. */
+/* The way covered by time `share`: the integral of a pace that rises as a smoothstep. */
 static double gathered(double share, double ramp)
 {
     double x = share / ramp;

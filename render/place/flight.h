@@ -1,6 +1,6 @@
 /*
- * The way between any two views, however far apart or deep: out until both are in sight, across,
- * and in. It is van Wijk and Nuij's path, on which the picture seems to move at an even pace.
+ * The path between any two views, however far apart or deep: it zooms out until both are in sight,
+ * pans, and zooms in. It is van Wijk and Nuij's path, on which the picture seems to move evenly.
  */
 #ifndef MR_RENDER_PLACE_FLIGHT_H
 #define MR_RENDER_PLACE_FLIGHT_H
@@ -8,12 +8,12 @@
 #include "render/place/view.h"
 
 /*
- * It borrows both views. A position on the way is about the number of doublings from its widest
- * view, which may lie before or beyond it: negative on the way out, and positive on the way in.
+ * Borrows both views. A "position" is about the number of zoom doublings from the path's widest
+ * view: negative while zooming out, positive while zooming in. A flight need not pass through 0.
  */
 struct mr_flight {
     const struct mr_view *start, *target;
-    double first, last; /* positions */
+    double first, last; /* the positions of `start` and `target` */
     double re, im;      /* the direction of travel */
 };
 
@@ -23,19 +23,20 @@ struct mr_flight mr_flight_between(const struct mr_view *start, const struct mr_
 double mr_flight_position(const struct mr_flight *flight, double share);
 
 /*
- * The same for a flight that must be short. It leaves out the middle of a long leg, and slows down
- * where it crosses. Its length is its time, in that of a doubling at full pace.
+ * The same for a shortened flight, which skips the middle of a long zoom and slows down near the
+ * widest view. Its length is its duration, where one doubling at full pace takes 1.
  */
 double mr_flight_short_position(const struct mr_flight *flight, double share);
 double mr_flight_short_length(const struct mr_flight *flight);
 
-/* The end that stays in sight there, and whose reference orbit therefore serves. */
+/* The anchor is the start or target, whichever is in sight there. Its reference orbit serves. */
 const struct mr_view *mr_flight_anchor(const struct mr_flight *flight, double position);
 
-/* The limit, bailout and mirror are the anchor's. `view` has been initialized. */
+/* The view at `position`, with the anchor's limit, bailout and mirror. Initialize `view` first. */
 void mr_flight_view(const struct mr_flight *flight, double position, struct mr_view *view);
 
-/* Turns a share of the time into one of the way, gathering and losing pace over `ramp`, to 0.5. */
+/* Maps a share of the time to a share of the way. The pace rises during the first `ramp` of the
+ * time, which is at most 0.5, and falls during the last. */
 double mr_flight_ease(double share, double ramp);
 
 #endif
