@@ -13,7 +13,7 @@ struct mr_error {
 void mr_error_set(struct mr_error *error, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* Sets the message and is false: `return MR_FAIL(error, ...)`. */
+/* Sets the message and evaluates to false, for `return MR_FAIL(error, ...)`. */
 #define MR_FAIL(error, ...) (mr_error_set(error, __VA_ARGS__), false)
 
 /* Zeroed host memory, or NULL with the error set. */

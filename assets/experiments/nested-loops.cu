@@ -8,7 +8,7 @@ static __device__ __forceinline__ double finish(const double *a, int i, int j, d
     return i == j ? sqrt(a[i * N + i] - sum) : 1.0 / a[j * N + j] * (a[i * N + j] - sum);
 }
 
-// As asked: each inner bound depends on the loop around it.
+// The form in the question: each inner bound depends on the loop around it.
 static __device__ __forceinline__ void factor_triangular(double *a)
 {
 #pragma unroll
@@ -25,7 +25,7 @@ static __device__ __forceinline__ void factor_triangular(double *a)
     }
 }
 
-// As answered: a constant bound, and a guard.
+// The form in the answer: a constant bound, and a guard.
 static __device__ __forceinline__ void factor_guarded(double *a)
 {
 #pragma unroll

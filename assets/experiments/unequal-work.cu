@@ -45,7 +45,7 @@ template <int Limit> __device__ int looped_freely(Orbit z)
     return 0;
 }
 
-// Which of five updates escaped, or 0.
+// The number, from 1 to 5, of the update that escaped, or 0 if none did.
 static __device__ int five_updates(Orbit &z)
 {
     if (escapes(z)) {

@@ -23,7 +23,7 @@
 #define __builtin_assume(condition) ((void)0)
 #define __trap() __builtin_trap()
 
-/* The _rn forms are never contracted into a multiply-add. */
+/* Hides a value from the optimizer, so that the _rn intrinsics are never fused into an FMA. */
 template <class T> static inline T mr_rounded(T value)
 {
 #ifdef __x86_64__

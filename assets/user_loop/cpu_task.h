@@ -1,6 +1,6 @@
 /*
- * Read before the user's file, so that its macros cannot reach this: the CPU task that calls its
- * loop. The loop is inlined, as rolled's is, or a call for each pixel would pass for its cost.
+ * The CPU task that calls the user's loop. It comes before the user's file, out of reach of that
+ * file's macros. The loop is inlined, as rolled's is, so that no calls add to its time.
  */
 #include "kernels/mandelbrot/cpu/task_pixels.h"
 

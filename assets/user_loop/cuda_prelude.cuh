@@ -1,6 +1,6 @@
 /*
- * Read before the user's file, so that its macros cannot reach this: the kernel that calls its
- * loop, in the same surroundings as the built-in ones.
+ * The kernel that calls the user's loop, just as the built-in kernels call theirs. It is compiled
+ * before the user's file, so that the user's macros cannot change it.
  */
 #include <math.h>
 #include <stdbool.h>

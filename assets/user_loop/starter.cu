@@ -5,7 +5,7 @@
 // The next call goes on from there, and `steps` may be any number from 1 up.
 //
 // To try: other factors in the pragma, or none; xx and yy kept from one update to the next;
-// floats; eight updates between tests. B races it against the others, and I shows its SASS.
+// floats; eight updates between tests. Press B to time it against the others, I for its SASS.
 
 __device__ unsigned iterate(double *x, double *y, double cr, double ci, unsigned steps,
                             double bailout2)

@@ -1,4 +1,4 @@
-# The objects of `tuned` go into both the program and the library, so the one times the other.
+# The program and the library share the objects of `tuned`, so `bench` times the library's code.
 mr_kernel_objects(mr_cholesky_shared tuned.c)
 mr_kernel_objects(mr_cholesky_host variants.c cpu/loop_forms.c)
 target_compile_options(mr_cholesky_host PRIVATE -fno-math-errno)

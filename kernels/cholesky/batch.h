@@ -10,7 +10,7 @@
 #define MR_CHOLESKY_MAX_N 32
 #define MR_CHOLESKY_MAX_RHS 32
 
-/* The sizes that the loop forms are built for; `tuned` has them all. */
+/* The sizes n that the loop forms (loop_form.h) are built for. `tuned` is built for every n. */
 #define MR_LOOP_SIZES(X) X(2) X(3) X(4) X(6) X(8) X(12) X(16)
 
 enum mr_precision { MR_F64, MR_F32, MR_PRECISION_COUNT };
@@ -18,7 +18,7 @@ enum mr_precision { MR_F64, MR_F32, MR_PRECISION_COUNT };
 struct mr_cholesky_case {
     enum mr_precision precision;
     int n;
-    int rhs; /* vectors to solve for with each matrix, which is only read; 0 to factor in place */
+    int rhs; /* right-hand sides for each matrix, which is then only read; 0 to factor in place */
 };
 
 MR_INLINE size_t mr_matrix_bytes(struct mr_cholesky_case shape)
@@ -26,7 +26,7 @@ MR_INLINE size_t mr_matrix_bytes(struct mr_cholesky_case shape)
     return (size_t)shape.n * (size_t)shape.n * (shape.precision == MR_F64 ? 8 : 4);
 }
 
-/* Of all of one matrix's vectors. */
+/* The bytes of all of one matrix's right-hand sides. */
 MR_INLINE size_t mr_vectors_bytes(struct mr_cholesky_case shape)
 {
     return (size_t)shape.rhs * (size_t)shape.n * (shape.precision == MR_F64 ? 8 : 4);
@@ -42,7 +42,7 @@ struct mr_cholesky_batch {
     struct mr_cholesky_case shape;
     size_t count;
     void *matrices;
-    int *info; /* 0, or the 1-based first pivot that is not positive; for `tuned`, or not finite */
+    int *info; /* 0, or the 1-based first pivot that is not positive or, for `tuned`, not finite */
     void *vectors; /* NULL if there are none */
 };
 

@@ -10,7 +10,7 @@
 #include "kernels/device/cuda_call.h"
 #include "kernels/shared_library.h"
 
-/* That of the toolkit that built the program, and then those of CUDA 13 and 12. */
+/* The library versions to try: the building toolkit's, and then those of CUDA 13 and 12. */
 static const int versions[] = {CUSOLVER_VER_MAJOR, 12, 11};
 
 struct mr_cusolver {
@@ -37,7 +37,7 @@ static void *open_library(struct mr_error *error)
             return library;
         }
         const char *reason = dlerror();
-        if (!strstr(reason, "libcusolver")) { /* it is there, and one that it needs is not */
+        if (!strstr(reason, "libcusolver")) { /* cuSOLVER is there, but a dependency is not */
             mr_error_set(error, "cannot load cuSOLVER: %s", reason);
         }
     }
@@ -94,10 +94,10 @@ bool mr_cusolver_check(struct mr_cusolver *cusolver, struct mr_error *error)
            MR_FAIL(error, "cuSOLVER failed with status %d", (int)status);
 }
 
-/* It is column-major, so its upper triangle is our lower one. */
+/* cuSOLVER is column-major, so its upper triangle is our lower triangle. */
 static void enqueue(const void *argument, void *stream)
 {
-    (void)stream; /* the handle has it */
+    (void)stream; /* the cuSOLVER handle already has this stream */
     const struct mr_cholesky_problem *problem = argument;
     const struct mr_cholesky_batch *batch = &problem->batch;
     struct mr_cusolver *cusolver = problem->cusolver;

@@ -6,7 +6,7 @@
 
 struct mr_cusolver;
 
-/* Loads the library, which is large, and stays loaded. NULL on failure. */
+/* Loads the library, which is large and is never unloaded. NULL on failure. */
 struct mr_cusolver *mr_cusolver_open(struct mr_device *device, struct mr_error *error);
 
 /* Takes NULL. */

@@ -9,7 +9,7 @@
 
 #include "kernels/cholesky/batch.h"
 
-/* The element (i, j) of L, from that of A less the sum over k, and L's (j, j). */
+/* Element (i, j) of L. `rest` is A(i, j) less the sum of L(i, k) L(j, k); `diagonal` is L(j, j). */
 MR_INLINE double mr_factor_element(int i, int j, double rest, double diagonal, int *info)
 {
     if (i != j) {

@@ -2,7 +2,7 @@
 #ifndef MR_KERNELS_CHOLESKY_SOLVE_CLASSES_H
 #define MR_KERNELS_CHOLESKY_SOLVE_CLASSES_H
 
-/* The least and the largest n, and the lanes that share a matrix of doubles, and of floats. */
+/* Each row: the least and largest n, and the lanes that share a matrix of doubles, or of floats. */
 #define MR_SOLVE_CLASSES(ROW)                                                                      \
     ROW(1, 1, 1, 1)                                                                                \
     ROW(2, 2, 1, 1)                                                                                \
@@ -14,7 +14,7 @@
     ROW(25, 28, 8, 8)                                                                              \
     ROW(29, 32, 16, 8)
 
-/* An n past all classes is returned as it is. */
+/* The largest n of the class that holds `n`, or `n` itself if no class does. */
 static inline int mr_solve_class_of(int n)
 {
 #define MR_IF_IN_CLASS(least, most, ...) n >= (least) && n <= (most) ? (most):

@@ -11,12 +11,12 @@
 /* A factor, or a solution, is right if its residual is under this, as in LAPACK's own tests. */
 #define MR_RESIDUAL_LIMIT 30.0
 
-/* The argument of every kernel in the table, most of which read only the batch. */
+/* The argument of every kernel in variants.h. Most of them read only `batch`. */
 struct mr_cholesky_problem {
     struct mr_cholesky_batch batch;
     void *originals, *original_vectors;
-    size_t first;              /* the batch is part of a larger one, from this matrix on */
-    unsigned long long *worst; /* the bits of the largest residual, which order as it does */
+    size_t first;              /* the index of the batch's first matrix in the whole problem */
+    unsigned long long *worst; /* the largest residual's bits, which compare as residuals do */
 
     /* For cuSOLVER, which takes a pointer to each matrix and vector, and may do as it likes with
      * the other triangle. */
@@ -46,7 +46,8 @@ MR_INLINE void mr_store_random(void *array, enum mr_precision precision, size_t 
     }
 }
 
-/* Symmetric and diagonally dominant, so positive definite; otherwise random, as vectors are. */
+/* Makes one element of a random matrix, and its share of the random vectors. Each matrix is
+ * symmetric and diagonally dominant, and so positive definite. */
 MR_INLINE void mr_make_element(const struct mr_cholesky_problem *problem, size_t index)
 {
     uint32_t n = (uint32_t)problem->batch.shape.n;

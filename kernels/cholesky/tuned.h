@@ -1,5 +1,4 @@
-/* Looks up the `tuned` kernel for a case, to factor or to solve. The library and `bench` share it.
- */
+/* Finds the `tuned` kernel that factors or solves a case, for both the library and `bench`. */
 #ifndef MR_KERNELS_CHOLESKY_TUNED_H
 #define MR_KERNELS_CHOLESKY_TUNED_H
 

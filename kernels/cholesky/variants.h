@@ -5,7 +5,7 @@
 #include "kernels/cholesky/test_matrices.h"
 #include "kernels/device/device.h"
 
-/* The name, the idea, and the idea when solving. */
+/* Each row: the name, a description for factoring, and a description for solving. */
 #define MR_CHOLESKY_VARIANTS(ROW)                                                                  \
     ROW(rolled, "a thread a matrix, every loop under #pragma unroll 1", NULL)                      \
     ROW(triangular, "j <= i and k < j, under a bare #pragma unroll", NULL)                         \
@@ -24,17 +24,17 @@ enum mr_cholesky_variant { MR_CHOLESKY_VARIANTS(MR_CHOLESKY_INDEX) MR_CHOLESKY_C
 const char *mr_cholesky_name(enum mr_cholesky_variant variant);
 const char *mr_cholesky_idea(enum mr_cholesky_variant variant, struct mr_cholesky_case shape);
 
-/* The loop forms only factor, so a case with vectors has the variants from `tuned` on. */
+/* The loop forms (loop_form.h) only factor, so the variants that solve begin at `tuned`. */
 enum mr_cholesky_variant mr_cholesky_first_variant(struct mr_cholesky_case shape);
 
 /* False for a loop form at a size that it is not built for. */
 bool mr_cholesky_has_size(enum mr_cholesky_variant variant, int n);
 
-/* Takes a struct mr_cholesky_problem. `cusolver` has no CPU form. */
+/* The kernel's argument is a struct mr_cholesky_problem. `cusolver` has no CPU form. */
 struct mr_kernel mr_cholesky_kernel(enum mr_cholesky_variant variant,
                                     struct mr_cholesky_case shape);
 
-/* Fill a problem's originals and pointers, and raise its `worst` to its largest residual. */
+/* `make` fills a problem's originals and pointers; `judge` raises `worst` to the top residual. */
 extern const struct mr_kernel mr_cholesky_make_kernel, mr_cholesky_judge_kernel;
 
 /* `elapsed_ms` may be NULL. */

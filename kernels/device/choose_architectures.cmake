@@ -1,12 +1,12 @@
 # Chooses the GPU architectures to build for. The choice is never cached, so a card that is installed
 # later is seen by the next configure. CMake's "native" would fail where there is no card.
 
-# Sets `cards` to their compute capabilities, such as 86.
+# Sets `cards` to the installed cards' compute capabilities, such as 86.
 function(mr_list_cards)
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
     RESULT_VARIABLE status OUTPUT_VARIABLE lines ERROR_QUIET)
   set(cards "")
-  if(status EQUAL 0) # its complaints hold version numbers
+  if(status EQUAL 0) # its error messages hold numbers that would match too
     string(REGEX MATCHALL "[0-9]+\\.[0-9]" cards "${lines}")
     string(REPLACE "." "" cards "${cards}")
     list(REMOVE_DUPLICATES cards)
@@ -14,7 +14,7 @@ function(mr_list_cards)
   set(cards "${cards}" PARENT_SCOPE)
 endfunction()
 
-# Sets `best` to what this nvcc can build for the card, or to nothing. It warns if that falls short.
+# Sets `best` to what this nvcc can build for the card, or to nothing. Warns if it is no exact match.
 function(mr_fit_card card nvcc)
   execute_process(COMMAND "${nvcc}" --list-gpu-code OUTPUT_VARIABLE known ERROR_QUIET)
   string(REGEX MATCHALL "[0-9]+" known "${known}")

@@ -40,7 +40,7 @@ struct mr_device *mr_cpu_open(const struct mr_device_spec *spec, struct mr_error
         task, task, task                                                                           \
     }
 
-/* Makes *most no less than the value, while other tasks do the same. */
+/* Atomically sets *most to the larger of itself and `value`. */
 #define MR_ATOMIC_RAISE(most, value)                                                               \
     for (__typeof__(*(most)) seen = 0;                                                             \
          seen < (value) && !__atomic_compare_exchange_n(most, &seen, value, true,                  \

@@ -9,7 +9,7 @@
 #include "kernels/device/cuda_interruptions.h"
 #include "kernels/device/nvml.h"
 
-/* A wait polls for this long, which most frames need, and then blocks so as to free the core. */
+/* A wait polls for this long, enough for most frames, and then blocks so as to free the core. */
 #define POLL_MS 1.0
 
 extern const struct mr_cuda_kernel mr_cuda_launch_delay;

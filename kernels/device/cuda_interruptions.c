@@ -6,15 +6,14 @@
 
 #include "kernels/clock.h"
 
-/* A ping is late after this, plus a few of its quickest round trips, since some drivers are slow.
- */
+/* A ping is late after LATE_MS plus LATE_TRIPS times the quickest ping: some drivers are slow. */
 #define LATE_MS 0.05
 #define LATE_TRIPS 4
 
-/* Saving and restoring the kernel's state, which the pings do not all see. */
+/* The time to save and restore an interrupted kernel's state, part of which the pings miss. */
 #define SWITCH_MS 0.06
 
-/* Most frames end within the first time. After it the wait naps between pings, to free the core. */
+/* Most frames end within POLL_MS. After that the wait sleeps between pings, to free the core. */
 #define POLL_MS 1.0
 #define NAP_US 50
 
@@ -68,7 +67,7 @@ cudaError_t mr_cuda_watch_wait(struct mr_cuda_watch *watch, cudaEvent_t start, c
         for (double now_ms = sent_ms; is_pending(watch->ping) && is_pending(stop);
              now_ms = mr_now_ms()) {
             pending_ms = now_ms;
-            if (is_pending(start)) { /* the wait for our turn is no part of the time */
+            if (is_pending(start)) { /* time before the launch starts does not count */
                 running_ms = since_ms = now_ms;
             }
             nap_after(fmax(poll_until_ms, sent_ms + fmin(late_ms, POLL_MS)));

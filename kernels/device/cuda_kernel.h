@@ -7,7 +7,7 @@
 struct mr_cuda_kernel {
     /* Queues the work on a cudaStream_t. A launch error is left for cudaGetLastError. */
     void (*enqueue)(const void *argument, void *stream);
-    /* The __global__ functions that it may launch, or NULL. The first stands for it in reports. */
+    /* The __global__ functions that `enqueue` may launch, or NULL. Reports describe the first. */
     const void *functions[2];
 };
 

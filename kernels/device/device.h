@@ -33,14 +33,14 @@ bool mr_device_fill(struct mr_device *device, void *memory, int byte, size_t byt
 bool mr_device_run(struct mr_device *device, const struct mr_launch *launch, double *elapsed_ms,
                    struct mr_error *error);
 
-/* Loads the kernel, so that its first timed launch doesn't, and says what it needs. */
+/* Loads the kernel now, so that no timed launch has to, and returns the resources that it uses. */
 struct mr_kernel_resources mr_device_prepare(struct mr_device *device,
                                              const struct mr_kernel *kernel);
 
-/* The clock as it is now. The CPU does not say, nor does a card whose driver lacks NVML. */
+/* The present clock rate. It is unknown for the CPU, and for a card whose driver lacks NVML. */
 struct mr_clock_reading mr_device_read_clock(struct mr_device *device);
 
-/* Device memory that grows on demand and keeps nothing when it does. Starts zeroed. */
+/* Device memory that grows on demand, losing its contents. Start with a zeroed struct. */
 struct mr_buffer {
     void *memory;
     size_t bytes;

@@ -52,7 +52,7 @@ struct mr_launch {
 };
 
 struct mr_kernel_resources {
-    int registers; /* a thread; -1 on the CPU */
+    int registers; /* per thread; -1 on the CPU */
     int local_bytes;
 };
 
@@ -88,9 +88,9 @@ struct mr_device_ops {
 
 struct mr_device {
     const struct mr_device_ops *ops;
-    struct mr_device_spec spec; /* with `threads` filled in; opens another handle on this device */
+    struct mr_device_spec spec; /* has `threads` filled in; use it to open another handle */
     struct mr_device_info info;
-    double doubt_ms; /* by how much interruptions may have lengthened the times so far, in all */
+    double doubt_ms; /* the total by which interruptions may have lengthened the reported times */
 };
 
 #endif

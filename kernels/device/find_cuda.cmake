@@ -38,8 +38,8 @@ function(mr_try_nvcc nvcc)
   endif()
 endfunction()
 
-# Sets `nvcc` to the first that works, so that an old one on PATH hides no good one; or else
-# `problem` to what is wrong with each.
+# Sets `nvcc` to the first compiler that works, so that an old nvcc on PATH cannot hide a good one.
+# If none works, sets `problem` to what is wrong with each.
 function(mr_find_nvcc name)
   set(candidates "${name}")
   if(NOT name MATCHES "/")

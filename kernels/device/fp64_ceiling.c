@@ -8,7 +8,7 @@
 #define LAUNCH_MS 4.0
 #define TOTAL_MS 100.0
 
-/* For the ratio: each kernel's best of so many launches, which take at least this long. */
+/* The ratio uses each kernel's best of QUICK_LAUNCHES launches of at least QUICK_LAUNCH_MS. */
 #define QUICK_LAUNCHES 4
 #define QUICK_LAUNCH_MS 0.3
 
@@ -24,7 +24,7 @@ struct ceiling {
     struct mr_ceiling_work work;
     double per_ms; /* the best so far, since anything else that the machine does only adds time */
     double spent_ms;
-    int full_launches; /* since the last that was too short */
+    int full_launches; /* launches since the last one that was too short */
 };
 
 static struct ceiling begin(struct mr_device *device, const struct mr_kernel *kernel)
@@ -69,7 +69,7 @@ bool mr_ceiling_fp64(struct mr_device *device, double *per_second, struct mr_err
     return ok;
 }
 
-/* The two take turns, and end together, so that a rising clock favours neither. */
+/* The two kernels take turns and end together, so that a rising clock rate favours neither. */
 bool mr_ceiling_ratio(struct mr_device *device, double *ratio, struct mr_error *error)
 {
     struct ceiling doubles = begin(device, &fp64);

@@ -1,4 +1,4 @@
-/* The most FP64 instructions that a device can do in a second, and FP32 ones, measured now. */
+/* Measures a device's "ceilings": the most FP64, or FP32, instructions that it does in a second. */
 #ifndef MR_KERNELS_DEVICE_FP64_CEILING_H
 #define MR_KERNELS_DEVICE_FP64_CEILING_H
 

@@ -4,8 +4,8 @@
 
 #include "kernels/shared_library.h"
 
-/* From nvml.h, which not every toolkit installs. An idle card or a chosen clock is no throttling.
- */
+/* Values from NVIDIA's nvml.h, which not every toolkit installs. The reasons for an idle card and
+ * for a clock that the user set are left out, since those are not throttling. */
 enum {
     CLOCK_SM = 1,
     SW_POWER_CAP = 0x4,

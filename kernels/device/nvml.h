@@ -7,7 +7,7 @@
 
 #include "kernels/device/device_ops.h"
 
-/* All zeros if the library is missing or will not say. NVML numbers cards otherwise than CUDA. */
+/* All zeros if NVML is missing or fails. A bus id is used since NVML has its own card numbers. */
 struct mr_clock_reading mr_nvml_read_clock(const char *pci_bus_id);
 
 #endif

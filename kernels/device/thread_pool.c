@@ -8,7 +8,7 @@
 
 #include "kernels/clock.h"
 
-/* Slices follow each other faster than a sleeping thread wakes, so waits begin by yielding. */
+/* Launches come faster than a sleeping thread wakes, so a wait first spins for this long. */
 #define SPIN_MS 0.2
 
 struct mr_thread_pool {

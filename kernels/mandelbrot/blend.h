@@ -5,10 +5,10 @@
 #include "kernels/device/device.h"
 #include "kernels/mandelbrot/common/blending.h"
 
-/* Both run from 0 to 1. */
+/* Converts an sRGB value to linear light. Both run from 0 to 1. */
 double mr_light_of_srgb(double encoded);
 
-/* Puts the table that `mr_blending` needs on the device, unless the buffer has it already. */
+/* Uploads the table for mr_blending's `light`, unless the buffer already holds it. */
 bool mr_blend_upload_light(struct mr_buffer *light, struct mr_device *device,
                            struct mr_error *error);
 

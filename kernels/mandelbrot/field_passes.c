@@ -3,7 +3,7 @@
 #include "kernels/device/cpu.h"
 
 #define TASK_SAMPLES 32768
-#define TASK_ROWS ((size_t)16) /* when shading, which reads two more */
+#define TASK_ROWS ((size_t)16) /* for shading; a task also reads a row above and below */
 
 MR_DECLARE_CUDA_KERNEL(mr_cuda_colour);
 MR_DECLARE_CPU_TASK(mr_cpu_colour);

@@ -6,7 +6,7 @@
 #include "kernels/mandelbrot/common/colouring.h"
 #include "kernels/mandelbrot/common/tally.h"
 
-/* The most pixels that such a pass takes in one launch: a 4K picture, and short on any card. */
+/* The most pixels in one launch of these passes: a 4K picture, which is quick on any card. */
 #define MR_FIELD_PIECE ((size_t)1 << 23)
 
 /* Loads the colouring kernels, so that their first timed launches do not. */

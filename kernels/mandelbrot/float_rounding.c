@@ -29,7 +29,7 @@ bool mr_float_rounding_ensure(struct mr_deep_tables *tables, struct mr_buffer *m
     size_t points = (size_t)tables->end + 1;
     size_t segments = points / MR_SEGMENT;
     size_t total = ALIGNMENT;
-    /* Point 1 is aligned, and so every segment's start. */
+    /* Aligns point 1, and with it the start of every segment. */
     size_t twice = place(&total, points * sizeof *floats->twice) - sizeof *floats->twice;
     size_t wide_twice = place(&total, points * sizeof *floats->wide_twice);
     size_t quiet = place(&total, segments * sizeof *floats->quiet);

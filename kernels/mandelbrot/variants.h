@@ -1,7 +1,7 @@
 /*
- * The table of Mandelbrot kernels: the one source for keys, --kernel, benchmarks and tests.
- * Nothing depends on where a row stands but the order in which lists show it. The listed rows come
- * first. The keyless ones, pragmaN, manualN and deferredN, stand apart, and run only when chosen.
+ * The table of Mandelbrot kernels: the one source for keys, --kernel, benchmarks and tests. A row's
+ * place only sets the order of lists. The "listed" rows, which the window shows, come first. After
+ * them come pragmaN, manualN and deferredN, which have no keys and run only when chosen.
  */
 #ifndef MR_KERNELS_MANDELBROT_VARIANTS_H
 #define MR_KERNELS_MANDELBROT_VARIANTS_H
@@ -13,14 +13,15 @@
 /* What a kernel takes: an mr_slice, or an mr_deep_slice with its reference orbit. */
 enum mr_family { MR_FAMILY_DIRECT, MR_FAMILY_DEEP, MR_FAMILY_COUNT };
 
-/* What a kernel must pass before it is timed. app/explorer/bench/mandelbrot_check.c has each. */
+/* The check that a kernel must pass before it is timed. A kernel is compared with its "control"; a
+ * control is compared with a plain loop. See app/explorer/bench/mandelbrot_check.c. */
 enum mr_check {
     MR_CHECK_SCALAR,    /* a few pixels equal a plain loop's in doubles: for a control */
     MR_CHECK_MPFR,      /* a few pixels equal a plain loop's in MPFR: for a control */
-    MR_CHECK_IDENTICAL, /* every count is its control's */
-    MR_CHECK_MOSTLY,    /* most counts are */
-    MR_CHECK_SHIFT,     /* no more differ than if the picture moves by a thousandth of a pixel */
-    MR_CHECK_ROUNDING,  /* the same, but it moves by no less than doubles' own errors */
+    MR_CHECK_IDENTICAL, /* every count equals the control's */
+    MR_CHECK_MOSTLY,    /* most counts equal the control's */
+    MR_CHECK_SHIFT,     /* no more counts differ than a shift of 0.001 pixel would change */
+    MR_CHECK_ROUNDING,  /* as SHIFT, but the shift is at least the rounding error of doubles */
 };
 
 enum { MR_SKIPS = 1, MR_FLOATS = 2 };
@@ -39,7 +40,7 @@ enum { MR_SKIPS = 1, MR_FLOATS = 2 };
 #define MR_VARIANT_INDEX(name, ...) MR_VARIANT_##name,
 enum { MR_VARIANTS(MR_VARIANT_INDEX) MR_BUILT_IN_VARIANTS };
 
-/* The second is for arrays by a variant's index. */
+/* MR_MAX_VARIANTS is the size of an array that is indexed by variant. */
 #define MR_MAX_LISTED_VARIANTS 24
 #define MR_MAX_VARIANTS 64
 
@@ -56,32 +57,33 @@ extern const uint32_t mr_factors[MR_FACTOR_COUNT];
 struct mr_variant_code {
     bool (*run)(struct mr_device *device, const struct mr_slice *slice, double *elapsed_ms,
                 struct mr_error *error);
-    double slowness; /* its dearest iteration over rolled's, by which its launches are planned */
-    uint32_t most_steps; /* in a launch */
+    double slowness; /* its slowest iteration's time relative to rolled's, used to plan launches */
+    uint32_t most_steps; /* the most iterations in one launch */
     int registers;
-    bool is_wrong; /* whatever a picture shows */
+    bool is_wrong; /* it is known to be wrong, even if a picture's counts match */
 };
 
 struct mr_variant {
     const char *name;
     char key; /* in the window; may be 0 */
     enum mr_family family;
-    size_t control; /* the index of a kernel of the same family; a control's own */
+    size_t control; /* its control's index, in the same family; a control has its own */
     enum mr_check check;
-    bool skips;  /* iterations, so it has no share of the FP64 ceiling */
+    bool skips;  /* it skips iterations, so its rate is not compared with the FP64 ceiling */
     bool floats; /* it works in single precision */
     const char *idea;
     struct mr_kernel kernel;
     enum mr_form form;
-    uint32_t factor;                    /* 0 unless it is a form at some factor */
+    uint32_t factor;                    /* the unroll factor, or 0 if `form` does not apply */
     const struct mr_variant_code *code; /* in place of `kernel`; NULL if it is built in */
 };
 
-/* The count is of the listed rows: the built-in ones, and then any that were added. */
+/* The table, and the number of its listed rows: the built-in ones, and then any that were added. */
 extern const struct mr_variant *const mr_variants;
 size_t mr_variant_count(void);
 
-/* Copies the row to the table's end. One thread may do these, while others read the table. */
+/* Adding copies `row` after the last listed row. One thread may call these three functions while
+ * other threads read the table. */
 bool mr_variant_add(const struct mr_variant *row, struct mr_error *error);
 void mr_variant_remove_last(void);
 void mr_variant_set_skips(const struct mr_variant *variant, bool skips);
@@ -101,15 +103,15 @@ static inline bool mr_variant_is_direct(const struct mr_variant *variant)
     return variant->family == MR_FAMILY_DIRECT;
 }
 
-/* Whether it can draw a picture on which the race's control is this: direct ones only if that is.
- */
+/* Whether `variant` can draw a picture whose control is `control`. A deep control means that the
+ * picture is too deep for the direct kernels. */
 static inline bool mr_variant_reaches(size_t variant, size_t control)
 {
     return !mr_variant_is_direct(&mr_variants[variant]) ||
            mr_variant_is_direct(&mr_variants[control]);
 }
 
-/* "auto" gives NULL. */
+/* Finds a kernel by name. For "auto" it succeeds, and sets `variant` to NULL. */
 bool mr_variant_find(const char *name, const struct mr_variant **variant, struct mr_error *error);
 
 /* NULL if no kernel has that key. */

@@ -1,7 +1,7 @@
 /*
- * The four loop forms on the CPU, scalar, one matrix at a time. C has no templates and gcc's pragma
- * takes only a literal, hence the macros. gcc has no bare pragma either: a count that no loop
- * reaches stands in for it.
+ * The four loop forms (see loop_form.h) on the CPU, scalar, one matrix at a time. C has no
+ * templates and gcc's pragma takes only a literal, hence the macros. gcc's pragma also needs a
+ * factor, so a factor of 32, above any trip count, stands for CUDA's bare `#pragma unroll`.
  */
 #include "kernels/cholesky/cpu_tasks.h"
 #include "kernels/cholesky/loop_form.h"

@@ -1,6 +1,7 @@
 /*
- * Moves numbers between matrices and the lanes of vectors, in pieces of 16 bytes: a vector is
- * joined from one piece of several matrices, and a few such vectors are transposed piece by piece.
+ * Moves numbers between matrices and the lanes of vectors, in "pieces" of 16 bytes. A vector is
+ * loaded with one piece from each of several matrices. Transposing a few such vectors, within each
+ * piece, then gives every matrix a lane of its own.
  */
 #ifndef MR_KERNELS_CHOLESKY_CPU_PIECES_H
 #define MR_KERNELS_CHOLESKY_CPU_PIECES_H

@@ -28,7 +28,7 @@
 MR_CPU_TASK(mr_cpu_cholesky_tuned)
 {
     const struct mr_cholesky_batch *batch = argument;
-    /* Parts are whole groups, so that only the batch's last has idle lanes. */
+    /* Each task gets whole vectors of matrices, so only the batch's last vector has idle lanes. */
     size_t width = batch->shape.precision == MR_F64 ? MR_LANES : 2 * MR_LANES;
     size_t groups = MR_DIVIDE_UP(batch->count, width);
     size_t start = MR_MIN(mr_part_start(groups, index, count) * width, batch->count);

@@ -1,17 +1,17 @@
 /*
- * The CPU's `tuned` for one element type. It is included twice, and uses up the includer's REAL,
- * VECTOR, INTEGER (as wide as REAL), SQRT and SUFFIX (that of the type's intrinsics).
+ * The CPU's `tuned` for one element type. tuned.c includes it twice, after defining REAL, VECTOR,
+ * INTEGER (as wide as REAL), SQRT and SUFFIX (of the type's intrinsics). It undefines them all.
  */
 
 #define WIDTH (MR_VECTOR_BYTES / sizeof(REAL))
 #define PIECE (16 / sizeof(REAL))
 #define TYPED(name) MR_PASTE(name, REAL)
 
-/* Where row i of the packed triangle starts. Each has room for all of its last piece. */
+/* Where row i of the packed triangle starts. Rows are padded to hold whole pieces (pieces.h). */
 #define ROW(i) ((i) * ((i) + 2 * PIECE - 1) / 2)
 #define ROOM(n) (ROW(n) + (n)) /* a vector to solve for follows the triangle */
 
-/* Fused by name, so that AVX2 and AVX-512 round alike whatever the compiler prefers. */
+/* An explicit FMA, so that AVX2 and AVX-512 round alike whatever the compiler prefers. */
 #ifdef MR_WIDE
 #define LESS_PRODUCT(sum, a, b) MR_PASTE(MR_WIDE(fnmadd), SUFFIX)(a, b, sum)
 #else
@@ -19,8 +19,8 @@
 #endif
 
 /*
- * Gathers, or scatters, at least the first `length` of each lane's row of n numbers. The rows are
- * `stride` apart, and lanes past `last` repeat that one.
+ * Gathers one row from each lane's matrix into `packed`, or scatters it back. At least `length` of
+ * its n numbers are moved. The matrices are `stride` apart; lanes past `last` repeat lane `last`.
  */
 MR_INLINE void TYPED(move_row)(bool gathers, VECTOR *restrict packed, REAL *row, size_t length,
                                size_t n, size_t stride, size_t last)
@@ -66,13 +66,13 @@ MR_INLINE void TYPED(move_row)(bool gathers, VECTOR *restrict packed, REAL *row,
 }
 
 /*
- * Column by column, four rows at once: they share the loads of row j, and hide the FMA's latency.
- * For solving, the diagonal gets the roots' inverses.
+ * Factors column by column, four rows at once, which share the loads of row j and hide the FMA's
+ * latency. When `solving`, the diagonal holds the reciprocals of L's diagonal.
  */
 MR_INLINE void TYPED(factor)(VECTOR *a, size_t n, bool solving, uintptr_t ahead)
 {
     for (size_t j = 0; j < n; j++) {
-        /* Gathering is a burst of misses unless the next group has been fetched meanwhile. */
+        /* Prefetch a later group's matrices, or gathering them would be a burst of cache misses. */
         for (size_t byte = 0; byte < n * MR_VECTOR_BYTES; byte += 64) {
             uintptr_t address = ahead + j * n * MR_VECTOR_BYTES + byte; /* may be past the batch */
             __builtin_prefetch((void *)address, 0, 2); /* NOLINT(performance-no-int-to-ptr) */
@@ -130,8 +130,8 @@ MR_INLINE void TYPED(substitute)(VECTOR *restrict b, const VECTOR *restrict l, s
 }
 
 /*
- * Sets each lane's info, and returns whether all are 0. A root, or its inverse, is positive and
- * finite just when its pivot is. A bad lane harms no other.
+ * Sets each lane's info, and returns whether all are 0. A diagonal element is positive and finite
+ * exactly when its pivot was. A lane that failed does not affect the others.
  */
 MR_INLINE bool TYPED(find_info)(int *info, const VECTOR *l, size_t n, size_t last)
 {
@@ -148,7 +148,7 @@ MR_INLINE bool TYPED(find_info)(int *info, const VECTOR *l, size_t n, size_t las
     return mr_mask_bits((mr_mask)pivots != 0) == 0;
 }
 
-/* The matrices from `first` to `first + last`. `a` has ROOM(n). */
+/* Does matrices `first` to `first + last`, one in each lane. `a` has room for ROOM(n) vectors. */
 MR_INLINE void TYPED(run_group)(const struct mr_cholesky_batch *batch, size_t n, size_t first,
                                 size_t last, VECTOR *restrict a)
 {

@@ -1,6 +1,6 @@
 /*
- * `triangular` with the size written into each pragma. That has the inner loops unrolled first,
- * while their trip counts are unknown, and can leave the matrix in local memory.
+ * `triangular` with the size written into each pragma. The compiler then unrolls the inner loops
+ * first, while their trip counts are unknown, which can leave the matrix in local memory.
  */
 #include "kernels/cholesky/cuda/loop_form.cuh"
 

@@ -4,7 +4,7 @@
 
 #include "kernels/cholesky/cuda/tiling.cuh"
 
-/* This lane's rows of a lower triangle. Past row and column n they hold nothing of use. */
+/* Loads this lane's rows of a lower triangle. Elements past row or column n are meaningless. */
 template <class Tile, class T>
 static __device__ __forceinline__ void load_rows(T (&l)[Tile::rows][Tile::n], const T *a, int n,
                                                  int pitch)
@@ -20,9 +20,10 @@ static __device__ __forceinline__ void load_rows(T (&l)[Tile::rows][Tile::n], co
 }
 
 /*
- * Factors the first n columns, one by one, and returns the info. Each lane keeps its rows in
- * registers, and reads row j from `a`, in shared memory, where the lane that owns it has put it:
- * store(r, j) is called when l[r][j] is final. For solving, the diagonal gets the roots' inverses.
+ * Factors the first n columns, one by one, and returns the info (see batch.h). Each lane keeps its
+ * rows in registers, and reads row j from `a`, in shared memory. `store` must put it there:
+ * store(r, j) is called when l[r][j] is final. When `Solving`, the diagonal holds the reciprocals
+ * of L's diagonal.
  */
 template <class Tile, bool Solving, class T, class Store>
 static __device__ __forceinline__ int factor_rows(T (&l)[Tile::rows][Tile::n], const T *a, int n,

@@ -1,4 +1,5 @@
-/* The kernel and launcher around each loop form's `factor`. Each thread factors one matrix. */
+/* The kernel and launcher around the `factor` of each loop form (see ../loop_form.h). Each thread
+ * factors one matrix. */
 #ifndef MR_KERNELS_CHOLESKY_CUDA_LOOP_FORM_CUH
 #define MR_KERNELS_CHOLESKY_CUDA_LOOP_FORM_CUH
 
@@ -7,7 +8,8 @@
 
 constexpr unsigned block_threads = 128;
 
-/* Copies a lower triangle. Unrolled, it leaves the choice of registers or memory to the loops. */
+/* Copies a lower triangle. When unrolled, the copy does not force the matrix into local memory, so
+ * only the loops of `factor` decide where the matrix lives. */
 template <int N, bool Rolled, class T>
 static __device__ __forceinline__ void copy_lower(T *to, const T *from)
 {

@@ -1,5 +1,5 @@
 /*
- * The control. With no loop unrolled the indices are not constants, so the matrix is in local
+ * The baseline. With no loop unrolled the indices are not constants, so the matrix is in local
  * memory.
  */
 #include "kernels/cholesky/cuda/loop_form.cuh"

@@ -1,8 +1,9 @@
 /*
  * Factors as `tuned` does, and substitutes while L is still in registers and shared memory, so no
- * matrix is written back. One kernel serves a class of sizes up to N: the work of the columns
- * past n is skipped, and the memory traffic is that of n. Small sizes are bound by memory
- * bandwidth; large ones by latency, since shared memory holds few warps' matrices.
+ * matrix is written back. One kernel serves a class of sizes up to N: the work of the columns past
+ * n is skipped, and the memory traffic is that of n. Small sizes are bound by memory bandwidth;
+ * large ones by latency, since shared memory has room for only a few warps. tiling.cuh defines
+ * "tile", "run", "piece" and "turn".
  */
 #include "kernels/cholesky/batch.h"
 #include "kernels/cholesky/cuda/factor_rows.cuh"
@@ -22,7 +23,7 @@ struct Sizes {
     int rhs_reciprocal; /* 2^16 / rhs, rounded up: exact for dividing up to 2^16 / 32 */
 };
 
-/* For matrices smaller than the tile's: they lie in it as in the batch, with no padding. */
+/* Fetches matrices with n < N. They lie in the tile as they do in the batch, with no padding. */
 template <class T>
 static __device__ __forceinline__ void fetch_unpadded(const T *run, T *tile, unsigned elements)
 {
@@ -38,7 +39,7 @@ static __device__ __forceinline__ void fetch_unpadded(const T *run, T *tile, uns
     }
 }
 
-/* A lane has the elements of a vector that match its rows. */
+/* Each lane loads the elements of the vector whose indices are those of the lane's rows. */
 template <class Tile, class T>
 static __device__ __forceinline__ void load_vector(T (&b)[Tile::rows], const T *vector, int n)
 {
@@ -49,7 +50,8 @@ static __device__ __forceinline__ void load_vector(T (&b)[Tile::rows], const T *
     }
 }
 
-/* The warp's vectors lie one after another. Lone lanes pass them round, so that stores coalesce. */
+/* Stores a solution. Where each lane has a whole vector, the warp's vectors are consecutive, and
+ * pass through shared memory so that the stores coalesce. */
 template <class Tile, class T>
 static __device__ __forceinline__ void store_vector(T *vector, const T (&b)[Tile::rows], int n,
                                                     bool wanted)
@@ -86,8 +88,8 @@ static __device__ __forceinline__ void store_vector(T *vector, const T (&b)[Tile
 }
 
 /*
- * Replaces b by the solution of LL'x = b, from what factor_rows left. Going forward, a lane needs
- * its rows of L, which it has in registers; going back its columns, which it reads from `a`.
+ * Replaces b by the solution of LL'x = b, using the L from factor_rows. For forward substitution a
+ * lane needs its rows of L, which are in registers; for back substitution it reads columns of `a`.
  */
 template <class Tile, class T>
 static __device__ __forceinline__ void
@@ -126,8 +128,8 @@ substitute(T (&b)[Tile::rows], const T (&l)[Tile::rows][Tile::n], const T *a, in
 }
 
 /*
- * Factors a matrix whose rows are in `l`, and leaves L there and in `a`. A lone lane reads nothing
- * from `a`, so it writes there only if L is to be shared.
+ * Factors a matrix whose rows are in `l`, and leaves L there and in `a`. A lane that has a whole
+ * matrix reads nothing from `a`, so it writes `a` only if other lanes will need L (`shared`).
  */
 template <class Tile, class T>
 static __device__ __forceinline__ int factor(T (&l)[Tile::rows][Tile::n], T *a, int n, bool shared)
@@ -145,7 +147,8 @@ static __device__ __forceinline__ int factor(T (&l)[Tile::rows][Tile::n], T *a, 
             store(r, j);
         }
     };
-    /* A column's stores collide in the banks, so rows wait until they are next and go in pieces. */
+    /* Storing by columns causes bank conflicts, so a row's elements are stored together, just
+     * before the row is needed. */
     int info = factor_rows<Tile, true>(l, a, n, [&](int r, int j) {
         if (lanes > 1 && r * lanes <= j) {
             store(r, j);
@@ -165,9 +168,10 @@ static __device__ __forceinline__ int factor(T (&l)[Tile::rows][Tile::n], T *a, 
 }
 
 /*
- * Solves for the `total` vectors of one turn's matrices. They are dealt to the groups of lanes in
- * order, so the warp's traffic is contiguous; each group comes with its first in `next`, and with
- * its own matrix's rows in `l`. `failed` has a bit for each lane whose matrix failed.
+ * Solves for the `total` vectors of one turn's matrices. A group is the lanes that share a matrix.
+ * The groups take the vectors in order, so the warp's traffic is contiguous. Each group starts with
+ * its first vector in `next`, and its own matrix's rows in `l`. `failed` has a bit for each lane
+ * whose matrix could not be factored.
  */
 template <class Tile, class T>
 static __device__ __forceinline__ void
@@ -212,7 +216,7 @@ __global__ void __launch_bounds__(32 * SolveTiling<T, N>::warps)
     if (first >= count) {
         return;
     }
-    sizes.n = min(max(sizes.n, Tile::least), N); /* which tells the compiler the class's bounds */
+    sizes.n = min(max(sizes.n, Tile::least), N); /* tells the compiler the class's bounds */
     const int n = sizes.n;
     const int rhs = sizes.rhs;
     const int group = threadIdx.x / Tile::lanes;
@@ -220,7 +224,7 @@ __global__ void __launch_bounds__(32 * SolveTiling<T, N>::warps)
     T *tile = tiles[threadIdx.y];
     vectors += first * (rhs * n);
 
-    /* Each vector is asked for before the work that precedes its use. */
+    /* Vectors are loaded early, so that other work hides the latency. */
     T next[Tile::turns][Tile::rows];
 #pragma unroll
     for (int turn = 0; turn < Tile::turns; turn++) {
@@ -234,7 +238,7 @@ __global__ void __launch_bounds__(32 * SolveTiling<T, N>::warps)
     }
     wait_for_run();
 
-    /* Lanes past the batch's end keep step, on whatever their place holds, and store nothing. */
+    /* Lanes past the batch's end compute on whatever the tile holds, and store nothing. */
 #pragma unroll
     for (int turn = 0; turn < Tile::turns; turn++) {
         int matrix = turn * groups + group;

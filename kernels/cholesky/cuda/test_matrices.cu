@@ -40,7 +40,7 @@ static void enqueue_judge(const void *argument, void *stream)
                         static_cast<cudaStream_t>(stream)>>>(problem_in(argument));
 }
 
-/* A whole batch has its vectors right after its matrices, and is not charged a second launch. */
+/* If the vectors directly follow the matrices, one copy does both, so only one launch is timed. */
 static void enqueue_copy(const void *argument, void *stream)
 {
     const mr_cholesky_problem &problem = problem_in(argument);

@@ -1,4 +1,5 @@
-/* How a warp's run of matrices lies in shared memory, and how it gets there and back. */
+/* Each warp takes a "run" of consecutive matrices, and copies it in 16-byte "pieces" to its "tile"
+ * of shared memory. This file lays out the tile, and moves the run there and back. */
 #ifndef MR_KERNELS_CHOLESKY_CUDA_TILING_CUH
 #define MR_KERNELS_CHOLESKY_CUDA_TILING_CUH
 
@@ -7,7 +8,7 @@
 
 #include "kernels/portable.h"
 
-/* As few lanes to a matrix as keep its rows in registers. */
+/* The fewest lanes that can share a matrix and still keep its rows in registers. */
 template <class T, int N>
 constexpr int fewest_lanes = N *N * sizeof(T) <= 288       ? 1
                              : N <= 16                     ? 4
@@ -20,17 +21,16 @@ template <class T, int N, int Lanes = fewest_lanes<T, N>> struct Tiling {
     static constexpr int bytes = N * N * sizeof(T);
     static constexpr int piece = 16 / sizeof(T);
 
-    /* Of a matrix's lanes, lane g has rows g, g + lanes, ... */
+    /* Among the lanes that share a matrix, lane g has rows g, g + lanes, ... */
     static constexpr int lanes = Lanes;
     static constexpr int rows = MR_DIVIDE_UP(N, lanes);
 
-    /* Tiny matrices go several to a lane, so that a warp has enough bytes under way. */
+    /* A lane takes several tiny matrices, one in each "turn", to keep enough loads in flight. */
     static constexpr int turns = lanes > 1 ? 1 : MR_MAX(32 / bytes, 1);
     static constexpr int matrices = 32 / lanes * turns;
     static constexpr int warps = matrices * bytes > 20480 ? 1 : matrices *bytes > 8192 ? 2 : 4;
 
-    /* Strides of an even number of pieces would put lanes in the same banks, so they get one more.
-     */
+    /* A stride of an even number of pieces causes bank conflicts, so it gets one more piece. */
     static constexpr int pitch = N + (lanes > 1 && N % (2 * piece) == 0 ? piece : 0);
     static constexpr int stride = N * pitch + (N * pitch % (2 * piece) == 0 ? piece : 0);
     static constexpr int length = MR_DIVIDE_UP(matrices * stride, 4) * 4;
@@ -44,8 +44,8 @@ template <class T, int N, int Lanes = fewest_lanes<T, N>> struct Tiling {
     }
 
     /*
-     * Gaps in the traffic cost more than they save unless they are large and aligned. So of the
-     * upper triangle only the corner block is left out, where its rows are whole 64-byte segments.
+     * Skipping elements costs more than it saves unless the gaps are large and aligned. So only the
+     * upper right quarter of a matrix is skipped, and only if its rows are whole 64-byte segments.
      */
     static __device__ __forceinline__ bool is_needed(unsigned element)
     {
@@ -54,8 +54,8 @@ template <class T, int N, int Lanes = fewest_lanes<T, N>> struct Tiling {
 };
 
 /*
- * Calls move(in global memory, in shared memory) for this lane's share of a run. The pointers are
- * to pieces; or to elements, where the batch ends or is not aligned.
+ * Calls move(global pointer, shared pointer) for this lane's share of a run. The pointers are to
+ * pieces, or to single elements if the run is incomplete or not aligned.
  */
 template <class Tile, class T, class Move>
 static __device__ __forceinline__ void for_run(T *run, T *tile, unsigned matrices, Move move)
@@ -80,7 +80,7 @@ static __device__ __forceinline__ void for_run(T *run, T *tile, unsigned matrice
     }
 }
 
-/* The tile holds the run after wait_for_run. */
+/* Starts copying the run into the tile. wait_for_run waits for the copy. */
 template <class Tile, class T>
 static __device__ __forceinline__ void fetch_run(T *run, T *tile, unsigned matrices)
 {

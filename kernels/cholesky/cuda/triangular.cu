@@ -1,6 +1,6 @@
 /*
  * The loops as one would write them, each under a bare pragma. An inner trip count is known only
- * once the loop around it is unrolled, which old compilers did not see through.
+ * once the loop around it is unrolled, and old compilers then failed to unroll the inner loops.
  */
 #include "kernels/cholesky/cuda/loop_form.cuh"
 

@@ -1,8 +1,8 @@
 /*
- * The loop forms are bound by their memory traffic: each thread walks a matrix of its own, so no
- * access coalesces. Here a warp moves a run of matrices through shared memory in 16-byte pieces,
- * and a few lanes share each matrix. Warps never wait for each other, so some load while others
- * factor. It is bound by memory bandwidth.
+ * The loop forms (../loop_form.h) are bound by their memory traffic: each thread walks a matrix of
+ * its own, so no access coalesces. Here a warp moves a run of matrices through shared memory in
+ * 16-byte pieces, and a few lanes share each matrix. Warps never wait for each other, so some load
+ * while others factor. It is bound by memory bandwidth.
  */
 #ifndef MR_KERNELS_CHOLESKY_CUDA_TUNED_CUH
 #define MR_KERNELS_CHOLESKY_CUDA_TUNED_CUH
@@ -14,9 +14,9 @@
 #include "kernels/device/cuda_kernel.h"
 
 /*
- * On Hopper a tenth block of 8 x 8 doubles would take for shared memory half of the L1 cache, which
- * their loads pass through. Asked for nine, ptxas spends the registers that keep it out. 0 asks
- * for nothing.
+ * On Hopper, with 8 x 8 doubles, a tenth resident block would need shared memory that halves the L1
+ * cache, which the loads pass through. Told that nine blocks suffice, ptxas uses so many registers
+ * that a tenth does not fit. 0 sets no bound.
  */
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
 template <class T, int N> constexpr int resident_blocks = sizeof(T) == 8 && N == 8 ? 9 : 0;
@@ -41,7 +41,7 @@ __global__ void __launch_bounds__(32 * Tiling<T, N>::warps, resident_blocks<T, N
     fetch_run<Tile>(run, tile, present);
     wait_for_run();
 
-    /* Lanes past the batch's end factor whatever their place holds, and nothing of it is stored. */
+    /* Lanes past the batch's end factor whatever the tile holds, and store nothing. */
 #pragma unroll
     for (unsigned turn = 0; turn < Tile::turns; turn++) {
         unsigned matrix = turn * 32 + threadIdx.x / Tile::lanes;

@@ -4,7 +4,7 @@
 /* Far past any memory, and within what one grid can cover. */
 #define MOST_BYTES ((size_t)1 << 41)
 
-/* A thread is started for this many tasks, which outweigh starting it. */
+/* One thread is started for every this many tasks, so that its work outweighs starting it. */
 #define TASKS_A_THREAD 2
 
 const char *mr_cholesky_error_string(int code)
@@ -98,7 +98,7 @@ int mr_cholesky_f32_cuda(int n, size_t count, float *matrices, int *info, void *
     return on_gpu((struct mr_cholesky_batch){{MR_F32, n, 0}, count, matrices, info, NULL}, stream);
 }
 
-/* To the kernels no vectors means factoring in place, so a caller's 0 must not reach them. */
+/* To the kernels rhs = 0 means factoring in place, so a caller's 0 becomes -1, and is refused. */
 static struct mr_cholesky_batch systems(enum mr_precision precision, int n, int rhs, size_t count,
                                         const void *matrices, void *vectors, int *info)
 {

@@ -11,11 +11,12 @@
 
 #include "kernels/portable.h"
 
-/* Their product fits in a sum. */
+/* The product of these two limits must fit in a 32-bit sum. */
 #define MR_MAX_SAMPLES 1024U
 #define MR_FULL_LIGHT (1U << 21)
 
-/* Entry 2k is the light of sRGB level k, and entry 2k - 1 the least light that rounds to k. */
+/* In the `light` table, entry 2k is the linear light of sRGB level k, and entry 2k - 1 is the least
+ * light that rounds to k. */
 #define MR_LIGHT_STEPS 511
 
 /* A colour's bytes in memory are R, G, B, A. All pointers are device memory. */
@@ -24,8 +25,8 @@ struct mr_blending {
     uint32_t *sums;   /* three for each pixel; not read for the first sample */
     size_t count;
     const uint32_t *light;
-    uint32_t samples; /* with this one */
-    bool shows_mean;  /* the pixels are replaced by the mean so far */
+    uint32_t samples; /* how many have been taken, including this one */
+    bool shows_mean;  /* whether to replace `pixels` by the mean so far */
 };
 
 MR_INLINE uint32_t mr_level_of_light(const uint32_t *light, uint32_t amount)

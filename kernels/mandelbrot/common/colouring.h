@@ -13,7 +13,7 @@
 /* Entries in a palette's cycle. One more follows them: the colour of the inside. */
 #define MR_CYCLE_LENGTH 4096
 
-/* A position in the palette is an entry, shifted left by this, and the way on to the next. */
+/* A position in the palette is an entry's index in fixed point, with this many fraction bits. */
 #define MR_POSITION_BITS 8
 #define MR_INSIDE_POSITION ((uint32_t)MR_CYCLE_LENGTH << MR_POSITION_BITS)
 
@@ -39,26 +39,27 @@ MR_INLINE struct mr_float_sum mr_add_exactly(float a, float b)
 
 /* A colour's bytes in memory are R, G, B, A. */
 struct mr_colour_table {
-    /* Entries for each step of 1 in the root of the smooth count; at most 32768. */
+    /* Entries passed as the square root of the smooth count grows by 1; at most 32768. */
     struct mr_float_sum pace;
     uint32_t colours[MR_CYCLE_LENGTH + 1];
 };
 
 /*
- * A palette fitted to a range of smooth counts. It runs logarithmically from the low end of the
- * range, and again from the high end. Counts are taken from `origin`, and positions are in turns.
+ * A "fit" lays a palette over a range of smooth counts, as the sum of two logarithms: one of the
+ * distance from `low`, and one from `high`. Both are relative to the count `origin`. Positions are
+ * in turns, where 1 is the palette's whole cycle.
  */
 struct mr_fit_curve {
     uint32_t origin;
     float low, high;
     float low_scale, high_scale; /* the inverse of the distance at which each logarithm bends */
-    float low_pace, high_pace;   /* for each doubling; the first is 0 if there is no fit */
+    float low_pace, high_pace;   /* turns per doubling; `low_pace` is 0 if there is no fit */
     float start;
 };
 
 enum mr_shading { MR_SHADING_NONE, MR_SHADING_RELIEF, MR_SHADING_LINES, MR_SHADING_COUNT };
 
-/* What can change with every frame, and so goes with the launch and not into the table. */
+/* The settings that can change with every frame, which therefore are launch arguments. */
 struct mr_colour_style {
     struct mr_fit_curve fit;
     enum mr_shading shading;
@@ -78,13 +79,13 @@ struct mr_colouring {
     bool has_row_above, has_row_below; /* next to `samples` in memory, to be read as neighbours */
 };
 
-/* count + fraction, which one float could not hold. The count is 0 inside. */
+/* The smooth count is count + fraction, which one float could not hold. `count` is 0 inside. */
 struct __attribute__((aligned(8))) mr_smooth_count {
     uint32_t count;
     float fraction;
 };
 
-/* Takes the smooth counts at an even grid of a field's pixels. All pointers are device memory. */
+/* A survey reads the smooth counts on an even grid over a field. Pointers are device memory. */
 struct mr_surveying {
     const struct mr_sample *samples;
     uint32_t width, height;
@@ -97,7 +98,7 @@ MR_INLINE float mr_log2(float x)
 {
     int32_t bits;
     memcpy(&bits, &x, sizeof bits);
-    int32_t exponent = (bits - 0x3F3504F3) >> 23; /* leaves a mantissa within a root of 2 of 1 */
+    int32_t exponent = (bits - 0x3F3504F3) >> 23; /* leaves a mantissa from 0.707 to 1.414 */
     bits -= exponent * (1 << 23);
     memcpy(&x, &bits, sizeof x);
     float s = (x - 1) / (x + 1);
@@ -105,7 +106,7 @@ MR_INLINE float mr_log2(float x)
     return (float)exponent + s * (2.8853901F + s2 * (0.9617967F + s2 * 0.5897F));
 }
 
-/* It depends on the point alone, whatever the bailout or view. */
+/* The smooth count depends on the point alone, whatever the bailout or view. */
 MR_INLINE struct mr_smooth_count mr_smooth_count_of(struct mr_sample sample)
 {
     struct mr_smooth_count smooth = {sample.count,
@@ -128,8 +129,9 @@ MR_INLINE float mr_count_difference(uint32_t a, uint32_t b)
 }
 
 /*
- * A wave in the smooth count, 2^bits iterations long and `height` high. It fades in once the count
- * is several of its lengths, where the root has grown too flat to show so short a range.
+ * A ripple is a wave added to the palette position, 2^bits iterations long and `height` high. It
+ * fades in as the count reaches several wavelengths, where the square root of the count has grown
+ * too flat to colour so short a range.
  */
 MR_INLINE float mr_ripple(uint32_t count, float fraction, int bits, float height)
 {
@@ -146,7 +148,7 @@ MR_INLINE float mr_ripples(uint32_t count, float fraction)
            mr_ripple(count, fraction, 10, 1.6F) + mr_ripple(count, fraction, 13, 2.2F);
 }
 
-/* Of count + fraction, or 0 if that is negative: a float's root, and one step of Newton's. */
+/* sqrt(count + fraction), or 0 if the sum is negative: a float's root, plus one Newton step. */
 MR_INLINE struct mr_float_sum mr_smooth_root(uint32_t count, float fraction)
 {
     uint32_t rest = count < 1U << 24 ? 0 : count & 0xFF; /* what a float cannot hold */
@@ -159,7 +161,7 @@ MR_INLINE struct mr_float_sum mr_smooth_root(uint32_t count, float fraction)
     return sum;
 }
 
-/* Drops whole turns, or gives the inside's. */
+/* Wraps a position into the palette's cycle, or returns MR_INSIDE_POSITION for a count of 0. */
 MR_INLINE uint32_t mr_position_of(struct mr_smooth_count smooth, uint32_t unwrapped)
 {
     uint32_t outside = MR_MIN(smooth.count, 1U); /* a branch would not vectorize */
@@ -167,14 +169,14 @@ MR_INLINE uint32_t mr_position_of(struct mr_smooth_count smooth, uint32_t unwrap
 }
 
 /*
- * With no fit, a point keeps its colour as the view moves. The palette goes round with the square
- * root of the smooth count. A deep view spans a tiny share of its counts, so ripples of several
- * lengths give it colours too.
+ * With no fit, a point keeps its colour as the view moves. The position grows with the square root
+ * of the smooth count. That root hardly varies within a deep view, so ripples of several lengths
+ * are added.
  */
 MR_INLINE uint32_t mr_unfitted_position(struct mr_smooth_count smooth, struct mr_float_sum pace)
 {
     uint32_t count =
-        MR_MIN(smooth.count, 4200000000U); /* beyond any limit; keeps `whole` in range */
+        MR_MIN(smooth.count, 4200000000U); /* above any limit; keeps `whole` below in range */
     struct mr_float_sum root = mr_smooth_root(count, smooth.fraction);
     struct mr_float_sum position = mr_add_exactly(root.high, mr_ripples(count, smooth.fraction));
     position.low += root.low;

@@ -5,8 +5,8 @@
 #include "kernels/mandelbrot/common/step.h"
 
 /*
- * The main cardioid and the period-2 bulb. The margin is far above the rounding of these formulas
- * and of the orbit, which would otherwise pass -0.75 + 1e-8i.
+ * Whether c is in the main cardioid or the period-2 bulb. The margin is far above the rounding
+ * error of these formulas and of the orbit. Without it, -0.75 + 1e-8i would count as inside.
  */
 MR_INLINE bool mr_in_cardioid_or_bulb(double cr, double ci)
 {
@@ -21,7 +21,7 @@ MR_INLINE bool mr_in_cardioid_or_bulb(double cr, double ci)
 
 MR_INLINE double mr_distance(double x, double y, struct mr_point to)
 {
-    return fabs(x - to.x) + fabs(y - to.y); /* never under the Euclidean one; 0 only if equal */
+    return fabs(x - to.x) + fabs(y - to.y); /* at least the Euclidean distance; 0 only if equal */
 }
 
 /* |z|, to within a few roundings of a float. */
@@ -79,9 +79,9 @@ MR_INLINE bool mr_repeats(struct mr_orbit orbit, uint32_t steps, double bailout_
 }
 
 /*
- * Tries to prove inside an orbit that came within about `gap` of where it was `window` updates
- * ago. The gap only guides the attempt. The disc gets a small share of the window's effort, so
- * orbits that merely pass near a cycle lose little.
+ * Tries to prove that an orbit never escapes, given that it came within about `gap` of where it was
+ * `window` updates ago. `gap` only guides the attempt. The disc is followed for far fewer updates
+ * than `window`, so orbits that merely pass near a cycle lose little time.
  */
 MR_INLINE bool mr_proves_cycle(const struct mr_orbit *orbit, float gap, uint32_t window,
                                double bailout_squared)
@@ -89,7 +89,7 @@ MR_INLINE bool mr_proves_cycle(const struct mr_orbit *orbit, float gap, uint32_t
     if (!(gap < 3e-5F)) {
         return false;
     }
-    /* The disc must outweigh the gap, and its square must not: hence the root. */
+    /* The radius must be well above the gap, and its square well below: hence the square root. */
     float radius = 0.03F * sqrtf(gap) + 1e-13F;
     uint32_t steps = 6 + MR_MIN(window / 16, 32U) + window / 256;
     return mr_is_trapped(*orbit, radius, steps) ||

@@ -4,7 +4,7 @@
 
 #include "kernels/mandelbrot/common/step.h"
 
-/* Five tested steps a trip, then the tail. The pragma keeps five from becoming ten. */
+/* Five tested steps a trip, then the remainder. MR_ROLLED stops the compiler unrolling further. */
 MR_INLINE enum mr_result mr_by_fives(struct mr_orbit *orbit, uint32_t last, double bailout_squared)
 {
     uint32_t end = last - (last - orbit->n) % 5;

@@ -1,10 +1,10 @@
-/* How a direct kernel takes up a pixel of its slice and puts it down again, on either back end. */
+/* How a direct kernel (step.h) loads a pixel's z and saves it for the next slice, on any device. */
 #ifndef MR_KERNELS_MANDELBROT_COMMON_PIXEL_H
 #define MR_KERNELS_MANDELBROT_COMMON_PIXEL_H
 
 #include "kernels/mandelbrot/common/step.h"
 
-/* `orbit` is the pixel's start. False if an earlier slice has finished the pixel. */
+/* Pass `orbit` from mr_orbit_start. False if an earlier slice has finished the pixel. */
 MR_INLINE bool mr_orbit_resume(struct mr_orbit *orbit, const struct mr_slice *slice,
                                const struct mr_sample *sample, uint32_t in_tile)
 {
@@ -25,7 +25,7 @@ MR_INLINE bool mr_orbit_goes_on(enum mr_result result, const struct mr_slice *sl
     return result == MR_BOUNDED && slice->last < slice->limit;
 }
 
-/* Saves z for the next slice, and gives the sample that says so. */
+/* Saves z for the next slice, and returns the sample that marks the pixel as pending. */
 MR_INLINE struct mr_sample mr_orbit_suspend(const struct mr_orbit *orbit,
                                             const struct mr_slice *slice, uint32_t in_tile)
 {

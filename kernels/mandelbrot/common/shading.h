@@ -2,22 +2,22 @@
  * Shading a pixel from the smooth counts of its four neighbours. Both devices round it alike.
  *
  * The smooth count n is -log2 of the set's potential, so 1 / (|grad n| ln 2) estimates the distance
- * to the set. Measured in heights of the picture, that means the same at every depth and size, and
- * so shading needs no setting of its own.
+ * to the set. Measured in heights of the picture, that distance means the same at every depth and
+ * size, and so shading needs no setting of its own.
  */
 #ifndef MR_KERNELS_MANDELBROT_COMMON_SHADING_H
 #define MR_KERNELS_MANDELBROT_COMMON_SHADING_H
 
 #include "kernels/mandelbrot/common/colouring.h"
 
-/* Values of |grad n|, for each height of the picture: */
+/* Two values of |grad n|, in iterations per picture height. */
 #define MR_HALF_TILT_GRADIENT 22.0F /* where relief has half of its greatest tilt */
 #define MR_HALF_INK_GRADIENT 550.0F /* where a line has half of its ink */
 
-/* The smooth count around a pixel, in iterations for each height of the picture. */
+/* How the smooth count changes around a pixel, in iterations per picture height. */
 struct mr_slope {
     float x, y;  /* the gradient, rightwards and downwards */
-    float steep; /* its length from one-sided differences, which do not cancel on a ridge */
+    float steep; /* the gradient's length by one-sided differences, which a ridge cannot cancel */
     float ridge; /* how far the pixel stands above its neighbours */
 };
 
@@ -26,7 +26,7 @@ struct mr_lighting {
     float gain, gloss;
 };
 
-/* 0 for a neighbour that is inside or beyond the picture, which is left out; or else 1. */
+/* The weight is 0 for a neighbour inside the set or outside the picture, and 1 for any other. */
 MR_INLINE float mr_weight_of(struct mr_smooth_count neighbour)
 {
     return (float)(int32_t)MR_MIN(neighbour.count, 1U);
@@ -64,7 +64,7 @@ MR_INLINE struct mr_lighting mr_relief(struct mr_slope slope)
     float x = slope.x * tilt;
     float y = slope.y * tilt;
     float z = sqrtf(1 - (x * x + y * y));
-    float lit = 0.55F * x + 0.7F * y + 0.6F * (z - 1); /* beyond what a level surface gets */
+    float lit = 0.55F * x + 0.7F * y + 0.6F * (z - 1); /* relative to a level surface */
     float gloss = MR_MAX(0.36F * x + 0.46F * y + 0.811F * z, 0.1F);
     gloss *= gloss;
     gloss *= gloss;
@@ -78,8 +78,8 @@ MR_INLINE struct mr_lighting mr_relief(struct mr_slope slope)
 }
 
 /*
- * Ink where the set is near. In a dense picture that is everywhere, so the ink also goes by how
- * much of a ridge the pixel is, as it is where a thread of the set passes through.
+ * Darkens pixels near the set. In a dense picture every pixel is near, so the darkness also depends
+ * on `ridge`, which is high where a filament of the set passes through the pixel.
  */
 MR_INLINE struct mr_lighting mr_lines(struct mr_slope slope)
 {

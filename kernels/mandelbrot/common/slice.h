@@ -4,13 +4,13 @@
 
 #include <stdint.h>
 
-/* One pixel of a field. */
+/* One pixel of a field. A field is a picture before colouring. */
 struct __attribute__((aligned(8))) mr_sample {
     uint32_t count;  /* the first n with |z(n)| > bailout, or 0 */
     float magnitude; /* |z(count)|^2, from which colouring takes the smooth fraction */
 };
 
-/* The magnitude of a pixel that a later slice must carry on with. */
+/* This `magnitude` marks a pending pixel: one that a later slice must continue. */
 #define MR_PENDING (-1.0F)
 
 struct __attribute__((aligned(16))) mr_point {
@@ -34,8 +34,8 @@ struct mr_tile {
 };
 
 /*
- * One launch: iterations first + 1 to last, of the pixels in a tile. With first > 0 it takes up
- * the pending pixels from `state`; with last < limit it leaves them there. A slice that does
+ * A slice is one launch: iterations first + 1 to last, for the pixels of a tile. If first > 0 it
+ * loads the pending pixels from `state`; if last < limit it saves them there. A slice that does
  * neither needs no `state` or `pending`. All pointers are device memory.
  */
 struct mr_slice {
@@ -46,7 +46,7 @@ struct mr_slice {
     uint32_t pitch; /* samples in a row of the field */
     struct mr_sample *field;
     struct mr_point *state; /* one for each pixel of the tile */
-    uint32_t *pending;      /* grows by the lanes that the pending pixels will keep busy */
+    uint32_t *pending;      /* the kernel adds the lanes that pending pixels will keep busy */
 };
 
 #endif

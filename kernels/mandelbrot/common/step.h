@@ -1,4 +1,4 @@
-/* The arithmetic that all direct kernels share, so that all round alike. */
+/* The arithmetic that the "direct" kernels, which iterate z itself, share so as to round alike. */
 #ifndef MR_KERNELS_MANDELBROT_COMMON_STEP_H
 #define MR_KERNELS_MANDELBROT_COMMON_STEP_H
 
@@ -8,7 +8,7 @@
 #include "kernels/mandelbrot/common/slice.h"
 #include "kernels/portable.h"
 
-/* |z|^2 from which the smooth fraction is continuous to the eye. */
+/* From this |z|^2 up, the smooth count shows no visible steps. */
 #define MR_SMOOTH_MAGNITUDE 65536.0F
 
 /* z = x + iy after n updates with c = cr + i ci. */
@@ -53,7 +53,7 @@ MR_INLINE bool mr_step(struct mr_orbit *orbit, double bailout_squared)
     return mr_magnitude(orbit) > bailout_squared;
 }
 
-/* Tested steps up to n = last: the tail and the replay of the kernels that unroll. */
+/* Tested steps up to n = last. Unrolled kernels use it for leftover steps and to find escapes. */
 MR_INLINE enum mr_result mr_finish(struct mr_orbit *orbit, uint32_t last, double bailout_squared)
 {
     MR_ROLLED

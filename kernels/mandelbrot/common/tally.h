@@ -1,4 +1,4 @@
-/* Counting a field's work, and its differences from another. */
+/* A tally sums up a field: its iterations, its escapes, and its differences from another field. */
 #ifndef MR_KERNELS_MANDELBROT_COMMON_TALLY_H
 #define MR_KERNELS_MANDELBROT_COMMON_TALLY_H
 
@@ -8,9 +8,9 @@
 #include "kernels/portable.h"
 
 struct mr_tally {
-    unsigned long long iterations; /* the counts, with the limit for a pixel that is inside */
+    unsigned long long iterations; /* the sum of the counts, taking the limit for an inside pixel */
     unsigned long long wrong;      /* counts that differ from the reference's, or pass the limit */
-    unsigned long long escaped, past_quarter, past_half; /* at all, and so far into the limit */
+    unsigned long long escaped, past_quarter, past_half; /* how many escape, and how late */
 };
 
 /* For adding up a tally member by member. */

@@ -1,4 +1,5 @@
-/* Several deep pixels across their quiet segments at once, which hides the latency of FMA. */
+/* Takes several deep pixels through a quiet segment each (see deep/deep_slice.h), with no tests.
+ * Doing them together hides the latency of FMA. */
 #ifndef MR_KERNELS_MANDELBROT_CPU_CROSSING_H
 #define MR_KERNELS_MANDELBROT_CPU_CROSSING_H
 

@@ -1,6 +1,6 @@
 /*
- * With no test between updates there is no branch to keep pixels apart, so several vectors of them
- * can be under way at once. That trades the latency of FMA for its throughput.
+ * With no test between updates, all pixels run the same instructions, so several vectors of them
+ * can advance together. The loop is then bound by FMA's throughput instead of its latency.
  */
 #include "kernels/mandelbrot/cpu/vector_batch.h"
 

@@ -61,7 +61,7 @@ MR_CPU_TASK(mr_cpu_colour)
     }
 }
 
-/* `row` may be one beyond either end. */
+/* `row` may be -1, or one past the last row. */
 static void load_with_neighbours(struct run *run, const struct mr_colouring *work, ptrdiff_t row,
                                  size_t x, size_t length)
 {

@@ -1,4 +1,4 @@
-/* `bla` in floats. It gives the counts that a card's `fp32` does, and no gain in speed. */
+/* `bla` in floats. It gives the same counts as `fp32` on a GPU, but is no faster than `bla`. */
 #define MR_FP32
 #include "kernels/mandelbrot/cpu/perturbation.h"
 

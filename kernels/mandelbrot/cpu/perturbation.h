@@ -1,6 +1,7 @@
 /*
- * Perturbation on the CPU. BLA steps and tested steps are scalar. A pixel that comes to a quiet
- * segment waits in a slot, and all the slots then cross their segments together, in vectors.
+ * Perturbation on the CPU; deep/perturbation.h explains the moves. BLA steps and tested steps are
+ * scalar. A pixel that reaches a quiet segment waits in a slot, and the pixels in all the slots
+ * then cross their segments together, in vectors.
  */
 #ifndef MR_KERNELS_MANDELBROT_CPU_PERTURBATION_H
 #define MR_KERNELS_MANDELBROT_CPU_PERTURBATION_H
@@ -23,7 +24,7 @@ struct mr_slots {
     struct mr_launch_record record;
 };
 
-/* Each task makes some moves however late it starts, so every launch gets somewhere. */
+/* The clock is read only after some moves, so even a task that starts late makes progress. */
 MR_INLINE bool mr_slots_in_time(struct mr_slots *slots)
 {
     if (++slots->moves % MR_MOVES_BETWEEN_CLOCKS == 0) {
@@ -32,7 +33,7 @@ MR_INLINE bool mr_slots_in_time(struct mr_slots *slots)
     return !slots->late;
 }
 
-/* Fills the next slot; false when the share has no pixel left to start. */
+/* Fills the next slot. False when this task has no pixel left to start. */
 MR_INLINE bool mr_slots_load(struct mr_slots *slots, bool skips)
 {
     struct mr_pixel_index place;
@@ -52,7 +53,7 @@ MR_INLINE bool mr_slots_load(struct mr_slots *slots, bool skips)
     return false;
 }
 
-/* Empties a slot, into which the last one moves. */
+/* Stores a slot's pixel, and moves the last slot's pixel into its place. */
 MR_INLINE void mr_slots_store(struct mr_slots *slots, size_t slot)
 {
     const struct mr_deep_slice *slice = slots->slice;
@@ -71,8 +72,8 @@ MR_INLINE void mr_slots_store(struct mr_slots *slots, size_t slot)
 }
 
 /*
- * Moves a pixel to its next quiet segment; false if it is finished, or the time is. With `lands`,
- * it has just crossed one.
+ * Moves a pixel on to its next quiet segment. False if the pixel finishes, or time runs out.
+ * `lands` says that the pixel has just crossed a segment, and still needs mr_pixel_land.
  */
 MR_INLINE bool mr_slots_advance(struct mr_slots *slots, struct mr_pixel *pixel, bool lands,
                                 bool wide, bool skips)
@@ -108,7 +109,7 @@ MR_INLINE void mr_slots_cross(struct mr_slots *slots, bool wide)
 MR_INLINE void mr_slots_run(const struct mr_cpu_deep_slice *work, size_t index, size_t count,
                             bool wide, bool skips)
 {
-    /* A copy, which the compiler knows that no store changes. */
+    /* With a local copy, the compiler knows that no store changes the slice. */
     const struct mr_deep_slice slice = work->slice;
     struct mr_slots slots = {.slice = &slice,
                              .share =

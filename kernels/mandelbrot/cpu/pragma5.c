@@ -1,4 +1,4 @@
-/* The rolled loop under the C compiler's own pragma. docs/kernels.md says what each makes of it. */
+/* The rolled loop under the C compiler's pragma. docs/kernels.md says what each compiler does. */
 #include "kernels/mandelbrot/cpu/task_pixels.h"
 
 /* Not MR_INLINE: gcc drops the pragma from a function that it is forced to inline. */

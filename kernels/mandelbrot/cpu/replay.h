@@ -1,5 +1,5 @@
-/* Pixels that escaped somewhere in a block, waiting to repeat it with tests, a few vectors at once.
- */
+/* The replay queue holds pixels that escaped somewhere in a block of untested updates. They repeat
+ * that block with tests, a few vectors at once, to find their exact counts. */
 #ifndef MR_KERNELS_MANDELBROT_CPU_REPLAY_H
 #define MR_KERNELS_MANDELBROT_CPU_REPLAY_H
 
@@ -8,7 +8,7 @@
 
 #define MR_REPLAY_VECTORS 4
 #define MR_REPLAY_LANES (MR_REPLAY_VECTORS * MR_LANES)
-/* Room for what is left over from the groups, and the six vectors that may join it at once. */
+/* Room for an incomplete group, and for the six vectors of pixels that may be added at once. */
 #define MR_REPLAY_SLOTS (MR_REPLAY_LANES + 6 * MR_LANES)
 
 struct mr_replay {
@@ -45,7 +45,7 @@ MR_INLINE struct mr_orbit mr_replay_orbit(const struct mr_replay *replay, size_t
                              replay->n[slot]};
 }
 
-/* Every one of these pixels escapes within a block, which ends the loop. */
+/* Replays the group at `start`. The loop ends because each of its pixels escapes within a block. */
 MR_INLINE void mr_replay_group(const struct mr_replay *replay, size_t start,
                                const struct mr_slice *slice)
 {
@@ -77,12 +77,12 @@ MR_INLINE void mr_replay_group(const struct mr_replay *replay, size_t start,
     }
 }
 
-/* Stores whole groups of pixels, and with `all` the rest too. */
+/* Replays and stores every full group of pixels, and with `all` the remaining pixels too. */
 static inline void mr_replay_drain(struct mr_replay *replay, struct mr_task_pixels *share, bool all)
 {
     const struct mr_slice *slice = share->slice;
     bool one_by_one =
-        slice->bailout_squared < (double)MR_SMOOTH_MAGNITUDE; /* these need z afterwards */
+        slice->bailout_squared < (double)MR_SMOOTH_MAGNITUDE; /* smoothing then needs z */
     while (!one_by_one && replay->count >= MR_REPLAY_LANES) {
         size_t start = (replay->count / MR_REPLAY_LANES - 1) * MR_REPLAY_LANES;
         mr_replay_group(replay, start, slice);

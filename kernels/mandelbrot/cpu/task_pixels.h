@@ -7,11 +7,11 @@
 #include "kernels/mandelbrot/deep/deep_slice.h"
 
 /*
- * Slow pixels lie together. So a team of tasks, one for each thread, deals out a stretch of the
- * tile in short runs, and no thread is left alone with them.
+ * Slow pixels lie together, and no thread should get them all. So a "team" of tasks, one for each
+ * thread, shares a stretch of the tile, taking short runs of its pixels in turn.
  */
 #define MR_RUN_PIXELS 16U
-#define MR_TASK_PIXELS 2048U /* at most */
+#define MR_TASK_PIXELS 2048U /* the most pixels in one task */
 
 struct mr_cpu_slice {
     struct mr_slice slice;
@@ -127,7 +127,7 @@ MR_INLINE void mr_task_pixels_end(const struct mr_task_pixels *share)
     }
 }
 
-/* The body of a task, from a loop over one pixel, which has the form of mr_finish. */
+/* The body of a task that calls `loop` for each pixel. `loop` has the form of mr_finish. */
 #define MR_SCALAR_TASK_BODY(loop)                                                                  \
     struct mr_task_pixels share = mr_task_pixels_begin(argument, index, count);                    \
     struct mr_orbit orbit;                                                                         \
@@ -138,7 +138,7 @@ MR_INLINE void mr_task_pixels_end(const struct mr_task_pixels *share)
     }                                                                                              \
     mr_task_pixels_end(&share)
 
-/* Makes the task mr_cpu_NAME from such a loop. */
+/* Defines the task mr_cpu_NAME from a loop that has the form of mr_finish. */
 #define MR_SCALAR_TASK(name, loop)                                                                 \
     MR_CPU_TASK(mr_cpu_##name)                                                                     \
     {                                                                                              \

@@ -2,7 +2,8 @@
 #include "kernels/mandelbrot/common/interior.h"
 #include "kernels/mandelbrot/cpu/vector_batch.h"
 
-/* A proof is scalar, and costs as much as a thousand vector iterations: it waits for that many. */
+/* A proof is scalar and costs as much as many vector iterations, so none is tried before about this
+ * iteration. */
 #define FIRST_PROOF 360
 
 static void mark(struct mr_batch *batch)
@@ -48,7 +49,7 @@ MR_CPU_TASK(mr_cpu_tuned)
             mr_batch_add(&batch, &orbit, place);
         }
     }
-    /* Brent's search, in windows that double; the last one ends with the slice. */
+    /* Brent's search for a cycle, in windows that double. The last window ends with the slice. */
     const struct mr_slice *slice = batch.share.slice;
     uint32_t marked_at = 0;
     while (mr_batch_advance(&batch)) {

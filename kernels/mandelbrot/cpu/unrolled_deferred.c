@@ -1,6 +1,6 @@
 /*
- * deferredN: `deferred` with a test after every N updates. An update of six vectors leaves no loop
- * overhead to save, so the block stays a loop, and one function serves every N.
+ * deferredN: `deferred` with a test after every N updates. Each trip updates six vectors, which
+ * dwarfs the loop's overhead, so the N updates are not unrolled and one function serves every N.
  */
 #include "kernels/mandelbrot/common/unroll_factors.h"
 #include "kernels/mandelbrot/cpu/vector_batch.h"

@@ -1,7 +1,7 @@
 /*
  * pragmaN and manualN: the loops of pragma5 and manual5 at other factors. They are scalar, so they
- * gain nothing from AVX-512, and are not built for it. Each is inlined into its own task, as
- * rolled is: the cost of a call for each pixel would pass for an effect of the factor.
+ * gain nothing from AVX-512, and are not built for it. Each is inlined into its own task, as rolled
+ * is: the cost of a call for each pixel would be mistaken for an effect of the factor.
  */
 #include "kernels/mandelbrot/common/unroll_factors.h"
 #include "kernels/mandelbrot/cpu/task_pixels.h"

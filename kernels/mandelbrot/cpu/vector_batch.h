@@ -1,6 +1,6 @@
 /*
- * A task's pixels as packed arrays that advance in step: the machinery of `deferred` and `tuned`.
- * A pixel that is done gives its place to the last one, so the vectors stay full.
+ * A task's pixels as packed arrays that advance together, for `deferred` and `tuned`. A finished
+ * pixel's slot is refilled from the last slot, so the vectors stay full.
  */
 #ifndef MR_KERNELS_MANDELBROT_CPU_VECTOR_BATCH_H
 #define MR_KERNELS_MANDELBROT_CPU_VECTOR_BATCH_H
@@ -8,7 +8,7 @@
 #include "kernels/device/simd.h"
 #include "kernels/mandelbrot/cpu/replay.h"
 
-/* Enough independent chains to hide the latency of FMA, and few enough to stay in registers. */
+/* Vectors updated together: enough to hide the latency of FMA, and few enough for the registers. */
 #define MR_WIDE_GROUP 6
 #define MR_NARROW_GROUP 2
 
@@ -17,7 +17,7 @@
 struct mr_batch {
     _Alignas(64) double cr[MR_BATCH_SLOTS];
     double ci[MR_BATCH_SLOTS], x[MR_BATCH_SLOTS], y[MR_BATCH_SLOTS];
-    double mark_x[MR_BATCH_SLOTS], gap[MR_BATCH_SLOTS]; /* the cycle search's, if `searching` */
+    double mark_x[MR_BATCH_SLOTS], gap[MR_BATCH_SLOTS]; /* for tuned.c, if `searching` */
     struct mr_pixel_index place[MR_BATCH_SLOTS];
     uint32_t live, n;
     bool searching;
@@ -34,7 +34,7 @@ static inline void mr_batch_begin(struct mr_batch *batch, struct mr_task_pixels 
     batch->replay.count = 0;
 }
 
-/* Takes a pixel in, or finishes it with tested steps if its tests cannot be put off. */
+/* Adds a pixel to the batch, or finishes it with tested steps if its tests cannot be put off. */
 MR_INLINE void mr_batch_add(struct mr_batch *batch, struct mr_orbit *orbit,
                             struct mr_pixel_index place)
 {
@@ -72,7 +72,7 @@ MR_INLINE void mr_batch_remove(struct mr_batch *batch, size_t slot)
     }
 }
 
-/* Untested updates of the vectors from `start`; the pixels that escape go to the replay. */
+/* Untested updates of the vectors from `start`. Pixels that escape go to the queue of replay.h. */
 MR_INLINE void mr_batch_advance_group(struct mr_batch *batch, size_t start, size_t vectors,
                                       uint32_t updates)
 {
@@ -93,7 +93,7 @@ MR_INLINE void mr_batch_advance_group(struct mr_batch *batch, size_t start, size
             mr_vector_update(&x[v], &y[v], cr[v], ci[v]);
         }
     }
-    uint64_t bounded = 0; /* overflow makes NaN, which is not */
+    uint64_t bounded = 0; /* a lane that overflowed to NaN counts as escaped */
 #pragma GCC unroll 6
     for (size_t v = 0; v < vectors; v++) {
         mr_vector magnitude = mr_vector_fma(x[v], x[v], y[v] * y[v]);
@@ -119,8 +119,8 @@ MR_INLINE void mr_batch_advance_group(struct mr_batch *batch, size_t start, size
 }
 
 /*
- * One block for every pixel; false if the slice is over. The groups run last first, so that a pixel
- * which moves down into a free place has had its turn.
+ * Gives every pixel a block of `length` untested updates; false if the slice is over. The groups
+ * run last first, so that a pixel which moves down into a free slot has already been updated.
  */
 static inline bool mr_batch_advance_by(struct mr_batch *batch, uint32_t length)
 {
@@ -149,7 +149,7 @@ static inline bool mr_batch_advance_by(struct mr_batch *batch, uint32_t length)
     return true;
 }
 
-/* Blocks start short, since most pixels of a wide view escape at once. */
+/* Blocks start short, since most pixels of a zoomed-out view escape at once. */
 static inline bool mr_batch_advance(struct mr_batch *batch)
 {
     return mr_batch_advance_by(batch, batch->n < 24 ? 8 : batch->n < 240 ? 24 : 36);

@@ -6,12 +6,12 @@
 #include "kernels/mandelbrot/cuda/pixel_kernel.cuh"
 #include "kernels/mandelbrot/cuda/row_pair.cuh"
 
-/* An escape wastes a block, so a row pair's blocks are short until its pixels have lasted. */
+/* An escape wastes a block of updates, so a RowPair uses short blocks for its first updates. */
 constexpr uint32_t early_pair_block = 16;
 constexpr uint32_t late_pair_block = 64;
 constexpr uint32_t early_updates = 128;
 
-/* Claimed and not used: it keeps few blocks on an SM, so that the SMs end at nearly one time. */
+/* Unused shared memory, which limits the blocks on an SM so that all SMs finish nearly together. */
 constexpr size_t pair_shared_bytes = 32 << 10;
 
 static __device__ __forceinline__ bool run_opening(mr_orbit &orbit, const mr_slice &slice)

@@ -1,20 +1,21 @@
-/* Blocks of untested updates: the machinery of `deferred` and `tuned`. */
+/* Runs "blocks" of updates with one escape test after each, for `deferred` and `tuned`. */
 #ifndef MR_KERNELS_MANDELBROT_CUDA_DEFERRED_LOOP_CUH
 #define MR_KERNELS_MANDELBROT_CUDA_DEFERRED_LOOP_CUH
 
 #include "kernels/mandelbrot/common/step.h"
 
-/* Most pixels of a wide view escape at once, so a slice opens with short blocks. */
+/* Most pixels of a zoomed-out view escape at once, so the `opening` updates use short blocks. */
 constexpr uint32_t opening = 32;
 constexpr uint32_t short_block = 4;
 constexpr uint32_t long_block = 20;
 
-/* Updates in a trip of the main loop. A cycle shows at a common multiple of this and its period. */
+/* Updates in a trip of the main loop. `tuned` compares z once a trip, so it sees a cycle only at a
+ * common multiple of this number and the cycle's period. */
 constexpr uint32_t long_trip = 60;
 
 /*
- * Whether this pixel may use the quick forms of the update and the test, which are below.
- * The others, a row on the real axis or a picture with a small bailout, use the plain ones.
+ * Whether this pixel may use quick_update and is_within_square. A pixel on the real axis, or in a
+ * picture with a small bailout, needs the ordinary update and test.
  */
 static __device__ __forceinline__ bool can_be_quick(const mr_orbit &orbit, double bailout)
 {
@@ -27,8 +28,8 @@ static __device__ __forceinline__ float top(double value)
     return __int_as_float(__double2hiint(value));
 }
 
-/* The quick test: a square inside the bailout circle holds every orbit that is not about to escape.
- */
+/* The quick escape test uses a square inside the bailout circle. An orbit that leaves the square is
+ * about to escape. */
 static __device__ __forceinline__ bool is_within_square(mr_point z, float half_side)
 {
     return (fabsf(top(z.x)) < half_side) & (fabsf(top(z.y)) < half_side);
@@ -47,7 +48,8 @@ static __device__ __forceinline__ mr_point quick_update(mr_point z, double cr, d
             __hiloint2double(__double2hiint(half_y) + (1U << 20), __double2loint(half_y))};
 }
 
-/* A run takes the orbit towards n = last. False means that it undid a block that escaped. */
+/* Each `run` function advances the orbit towards n = last. It returns false if a block failed its
+ * test, and then leaves the orbit at the start of that block. */
 template <bool Quick> class Blocks
 {
   public:

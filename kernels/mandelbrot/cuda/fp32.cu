@@ -1,6 +1,6 @@
 /*
- * `bla` in floats, for cards whose FP64 units are a 64th of their FP32 ones. It has no FP64
- * instruction, and is bound by how fast instructions issue.
+ * `bla` in floats, for cards that run FP64 at 1/64 of their FP32 rate. It has no FP64 instruction,
+ * and is bound by how fast instructions issue.
  */
 #define MR_FP32
 #include "kernels/mandelbrot/cuda/perturbation.cuh"

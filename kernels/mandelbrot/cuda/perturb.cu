@@ -1,6 +1,7 @@
 /*
- * Every iteration, as an offset from the reference orbit, so that doubles do at any depth. It is
- * bound by the six FP64 instructions of a step, since most segments are quiet and need no tests.
+ * Computes every iteration as an offset from the reference orbit, so doubles suffice at any depth.
+ * Most steps need no tests (see deep/perturbation.h), so it is bound by a step's six FP64
+ * instructions.
  */
 #include "kernels/mandelbrot/cuda/perturbation.cuh"
 

@@ -1,4 +1,5 @@
-/* Perturbation in CUDA: the order of a warp's moves, the clock, and the stores. */
+/* Perturbation in CUDA: how a warp orders its pixels' moves (see deep/perturbation.h), watches the
+ * clock, and stores its results. */
 #ifndef MR_KERNELS_MANDELBROT_CUDA_PERTURBATION_CUH
 #define MR_KERNELS_MANDELBROT_CUDA_PERTURBATION_CUH
 
@@ -34,7 +35,7 @@ static __device__ __forceinline__ uint32_t least_in_warp(uint32_t value)
 #endif
 }
 
-/* The first warp to get here starts the launch's clock. It alone is never late. */
+/* Whether the launch has time left. The first warp here starts the clock, so it always has. */
 static __device__ __forceinline__ bool starts_in_time(const mr_deep_slice &slice, bool leads,
                                                       uint32_t budget_ns, uint32_t &start_ns)
 {
@@ -49,7 +50,8 @@ static __device__ __forceinline__ bool starts_in_time(const mr_deep_slice &slice
     return __any_sync(whole_warp, leads && now <= start + budget_ns);
 }
 
-/* Where the next move is of the same kind, its radius has shown that no test would fire. */
+/* Repeats a move while all `peers` would make the same kind again. No tests are needed in between:
+ * a pixel that qualifies for the next move is too close to the orbit to rebase or escape. */
 template <bool Wide, bool Skips, class Move>
 static __device__ __forceinline__ void repeat(mr_pixel &pixel, const mr_deep_slice &slice,
                                               mr_move kind, uint32_t peers, Move move)
@@ -68,8 +70,8 @@ static __device__ __forceinline__ void repeat(mr_pixel &pixel, const mr_deep_sli
 }
 
 /*
- * The warp makes the kind of move that its hindmost pixel needs, and the others join in where they
- * can. That keeps neighbours at one point of the orbit, so they share its loads.
+ * The warp makes the kind of move that its pixel with the fewest iterations needs, and other pixels
+ * join in if they need the same. That keeps neighbours at one point of the orbit, sharing loads.
  */
 template <bool Wide, bool Skips>
 static __device__ __forceinline__ void make_round(mr_pixel &pixel, const mr_deep_slice &slice,

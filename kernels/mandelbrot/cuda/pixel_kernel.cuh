@@ -16,7 +16,7 @@ static __device__ __forceinline__ uint2 own_pixel()
             blockIdx.y * MR_BLOCK_ROWS + threadIdx.y};
 }
 
-/* False if the pixel is outside the tile, or finished. Its c is set all the same. */
+/* Loads a pixel. False if it is outside the tile or finished; the orbit's c is set even then. */
 static __device__ __forceinline__ bool take_up(mr_orbit &orbit, uint2 pixel, const mr_slice &slice)
 {
     uint32_t column = slice.tile.x + pixel.x;
@@ -52,7 +52,7 @@ static __device__ __forceinline__ void run_pixel(const mr_slice &slice)
     }
 }
 
-#ifndef __CUDACC_RTC__ /* which compiles the above for a user's loop, and takes no host code */
+#ifndef __CUDACC_RTC__ /* NVRTC compiles this file for a user's loop, and takes no host code */
 template <class Slice>
 static void launch_over_tile(void (*kernel)(Slice), const Slice &slice, mr_tile tile, void *stream)
 {

@@ -1,5 +1,5 @@
 /*
- * The control: one update and one test a trip, which is seven FP64 instructions and the branches.
+ * The baseline: one update and one test a trip, which is seven FP64 instructions and the branches.
  * Without the pragma the compiler would unroll this loop by itself.
  */
 #include "kernels/mandelbrot/cuda/pixel_kernel.cuh"

@@ -1,8 +1,8 @@
 /*
- * Two rows of pixels in step, for `deferred`. Where FP64 is at full rate, an update is bound by the
- * registers that it reads. If a warp shares a row, ci comes from a uniform register instead, and
- * with two chains to interleave the compiler adds no moves. A row's lanes escape less alike than
- * 8x4 do, so on a card that is bound by its FP64 units this would only lose.
+ * Iterates two rows of pixels together, for `deferred`. On a card with full-rate FP64, an update is
+ * bound by its register reads. When a warp's lanes share a row, ci can come from a uniform register
+ * instead, and with two rows to interleave the compiler adds no moves. But 32 pixels in a row
+ * escape less alike than 8x4 do, so this would be slower on a card that is bound by its FP64 units.
  */
 #ifndef MR_KERNELS_MANDELBROT_CUDA_ROW_PAIR_CUH
 #define MR_KERNELS_MANDELBROT_CUDA_ROW_PAIR_CUH
@@ -23,8 +23,9 @@ static __device__ __forceinline__ double make_uniform(double value)
 }
 
 /*
- * The whole warp calls it. A pixel that is `bounded` is at update n, and is left at the last block
- * that it passed. Lanes whose pixel has escaped compute on, since a branch would split the warp.
+ * The whole warp must use a RowPair together. Each `bounded` pixel starts at update n, and is left
+ * at the end of the last block whose test it passed. Lanes whose pixel has escaped keep computing,
+ * since a branch would split the warp.
  */
 class RowPair
 {
@@ -41,7 +42,7 @@ class RowPair
         }
     }
 
-    /* Towards n = last, for as long as both rows have a pixel left. */
+    /* Advances towards n = last, while each of the two rows still has a bounded pixel. */
     template <uint32_t Block> __device__ __forceinline__ void run(uint32_t last)
     {
 #pragma unroll 1

@@ -8,8 +8,9 @@
 #include "kernels/mandelbrot/cuda/pixel_kernel.cuh"
 
 /*
- * Brent's search, in windows that double: each trip notes how near x has come to its value at the
- * window's start. Proofs wait for the window's end, so that a warp's lanes attempt them together.
+ * Brent's search for a cycle, in windows that double: each trip notes how near x has come to its
+ * value at the window's start. Proofs wait for the window's end, so that a warp's lanes attempt
+ * them together.
  */
 template <bool Quick>
 static __device__ __forceinline__ bool proves_inside(mr_orbit &orbit, const mr_slice &slice)

@@ -1,6 +1,6 @@
 /*
  * pragmaN, manualN and deferredN: the ideas of pragma5, manual5 and deferred at any factor. They
- * share a file because starting the compiler costs more than most of them do.
+ * share a file because starting the compiler takes longer than compiling most of them.
  */
 #include "kernels/mandelbrot/common/unroll_factors.h"
 #include "kernels/mandelbrot/cuda/deferred_loop.cuh"
@@ -38,7 +38,7 @@ static __device__ __forceinline__ mr_result by_hand(mr_orbit &orbit, const mr_sl
 
 /*
  * One test for N updates. Unlike `deferred` it has no shorter blocks, so an escape wastes up to N
- * updates and then replays them: that is what bends its curve down.
+ * updates and then replays them: that is why a large N is slower.
  */
 template <uint32_t N>
 static __device__ __forceinline__ mr_result by_blocks(mr_orbit &orbit, const mr_slice &slice)

@@ -1,4 +1,12 @@
-/* What the perturbation kernels take: a reference orbit, and the table made from it. */
+/*
+ * What the deep (perturbation) kernels take: a reference orbit, and the tables made from it.
+ *
+ * A pixel iterates only z, its offset from the orbit's point Z; its c is likewise an offset from
+ * the orbit's c. When Z + z becomes smaller than z, the pixel "rebases": it takes Z + z as its z,
+ * and goes back to point 0. A segment of the orbit is "quiet" for a pixel whose offsets are too
+ * small for it to rebase or escape there. A "BLA step" (bilinear approximation) skips whole
+ * segments with one linear map. wide_complex.h defines "wide", "plain", "rank" and "top".
+ */
 #ifndef MR_KERNELS_MANDELBROT_DEEP_DEEP_SLICE_H
 #define MR_KERNELS_MANDELBROT_DEEP_DEEP_SLICE_H
 
@@ -7,10 +15,10 @@
 /* The orbit is cut into segments of this many steps. The first starts at point 1. */
 #define MR_SEGMENT 16U
 
-/* No radius lets through an offset of 2^this or more. */
+/* Every mr_radius rejects an offset of 2^this or more. */
 #define MR_RADIUS_EXPONENT (-4)
 
-/* Lets through a pixel whose offsets, z from the orbit and c from its centre, rank under these. */
+/* Bounds on a pixel's offsets, as ranks. A pixel passes if its z and its c rank under these. */
 struct __attribute__((aligned(8))) mr_radius {
     int32_t z, c;
 };
@@ -33,15 +41,15 @@ struct __attribute__((aligned(8))) mr_float_wide_map {
 };
 
 /*
- * A BLA step covers 1, 2, 4... segments, from a segment whose number is a multiple of that. They
- * lie in the order of a walk through their tree, which leaves a single segment's beside it.
+ * A BLA step covers 1, 2, 4... segments, starting at a multiple of that number. The steps form a
+ * binary tree, stored by an in-order walk, so that a short step lies near its own segment.
  */
 MR_INLINE uint32_t mr_bla_step_index(uint32_t segment, uint32_t segments)
 {
     return 2 * segment + segments - 1;
 }
 
-/* The tables below that `fp32` needs a form of its own of. NULL until they are made. */
+/* Float copies of the members of mr_deep_tables, for `fp32`. NULL until they are made. */
 struct mr_float_tables {
     struct mr_float_point *twice;
     struct mr_float_wide *wide_twice;
@@ -50,12 +58,12 @@ struct mr_float_tables {
     struct mr_float_wide_map *wide_maps;
 };
 
-/* All pointers are device memory. Those named wide are there if the orbit is deep enough. */
+/* All pointers are device memory. The wide arrays are NULL unless the orbit's depth needs them. */
 struct mr_deep_tables {
-    const struct mr_point *twice; /* 2Z, from Z = 0 to the point `end` */
+    const struct mr_point *twice; /* each point Z, doubled, from point 0 (Z = 0) to `end` */
     const struct mr_wide *wide_twice;
-    const struct mr_radius *quiet;  /* for each segment: no rebase or escape can happen within it */
-    const struct mr_radius *linear; /* for each BLA step: its map is within the tolerance */
+    const struct mr_radius *quiet;  /* for each segment: the offsets for which it is quiet */
+    const struct mr_radius *linear; /* for each BLA step: the offsets for which it is accurate */
     const struct mr_map *maps;
     const struct mr_wide_map *wide_maps;
     uint32_t end;
@@ -72,7 +80,7 @@ struct mr_deep_tables {
 /* Zeroed before each launch. */
 struct mr_launch_record {
     uint32_t finished; /* pixels, in this launch */
-    uint32_t furthest; /* the most iterations of any pixel that it has had to save */
+    uint32_t furthest; /* the highest iteration count among the pixels that it saved */
     unsigned long long start_ns;
 };
 
@@ -82,17 +90,17 @@ struct mr_float_plane {
 };
 
 /*
- * One launch. What a pixel costs varies too much to plan, so the launch watches the clock, and
- * leaves what is unfinished after `budget_ms` pending. No count depends on where that falls.
- * `base.plane` gives c's offset, in units of 2^exponent; `base.first` is 0 in a tile's first
- * launch, and `base.last`, `base.state` and `base.pending` are not used.
+ * One launch. A pixel's cost varies too much to plan, so the launch watches the clock, and leaves
+ * pixels pending once `budget_ms` has passed. No count depends on when that happens. `base.plane`
+ * gives c's offset, in units of 2^exponent. `base.first` is 0 in a tile's first launch, and
+ * `base.last`, `base.state` and `base.pending` are not used.
  */
 struct mr_deep_slice {
     struct mr_slice base;
     struct mr_float_plane float_plane;
     struct mr_deep_tables tables;
-    int32_t exponent; /* 0, unless a pixel is too small for plain numbers: then the slice is wide */
-    int32_t escape_top; /* under this top word, |Z + z| is within the bailout */
+    int32_t exponent; /* non-zero in a "wide slice", whose pixels are too small for plain numbers */
+    int32_t escape_top; /* Z + z cannot have escaped while its top is under this */
     int32_t pixel_rank;
     float budget_ms;
     void *states; /* MR_PIXEL_STATE_BYTES for each pixel of the tile */

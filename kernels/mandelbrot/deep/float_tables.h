@@ -31,7 +31,8 @@ MR_INLINE struct mr_wide mr_wide_of_point(struct mr_point point)
     return mr_wide_of(point.x, point.y, 0);
 }
 
-/* A float crosses a segment at one exponent, so the segment must not shrink it out of range. */
+/* Rounds one segment's tables. A pixel keeps its exponent through a quiet segment, so for floats a
+ * segment is never quiet if it could shrink z out of their range. */
 MR_INLINE void mr_round_segment(const struct mr_deep_tables *tables, uint32_t segment)
 {
     int32_t gain = 0;

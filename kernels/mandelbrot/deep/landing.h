@@ -1,12 +1,13 @@
-/* The tests after each of a deep pixel's moves: for an escape, a rebase, and a cycle. */
+/* "Landing" is the tests that follow each move of a deep pixel (see perturbation.h): for an escape,
+ * a rebase and a cycle. */
 #ifndef MR_KERNELS_MANDELBROT_DEEP_LANDING_H
 #define MR_KERNELS_MANDELBROT_DEEP_LANDING_H
 
 #include "kernels/mandelbrot/deep/pixel_state.h"
 
 /*
- * An orbit has settled when it repeats to this many bits of itself, and that many of a pixel.
- * Floats place a pixel only to about a thousandth of its width.
+ * An orbit has settled into a cycle when it repeats to within 2^-MR_SETTLED_BITS of its own size,
+ * and 2^-MR_SETTLED_PIXEL_BITS of a pixel. Floats place a pixel only to about 2^-10 of its width.
  */
 #define MR_SETTLED_BITS 20
 #ifdef MR_FP32
@@ -16,9 +17,9 @@
 #endif
 
 /*
- * Brent's search for a cycle, among the values of z after the moves that rebased. Two compare only
- * at the same point of the orbit. At its start the next value is z^2 + c, so 2z times the gap is
- * the change of c that would close the cycle.
+ * Brent's search for a cycle, among the values of z after the moves that rebased. Two values are
+ * compared only if they have the same exponent and the same orbit point m. At m = 0 the next value
+ * is z^2 + c, so 2z times their gap is the change of c that would close the cycle.
  */
 MR_INLINE void mr_pixel_seek_cycle(struct mr_pixel *pixel, const struct mr_deep_slice *slice,
                                    bool wide)
@@ -44,11 +45,11 @@ MR_INLINE void mr_pixel_seek_cycle(struct mr_pixel *pixel, const struct mr_deep_
     }
 }
 
-/* A plain z at the point `twice`, and the whole value Z + z. */
+/* A pixel's whole value, Z + z, for a plain z. */
 struct mr_whole {
     mr_real x, y;
     int32_t top;
-    bool rebases; /* it is smaller than z */
+    bool rebases; /* Z + z is smaller than z */
 };
 
 MR_INLINE struct mr_whole mr_pixel_whole(const struct mr_pixel_state *state, mr_real_point twice)
@@ -66,8 +67,7 @@ MR_INLINE bool mr_whole_escapes(struct mr_whole whole, const struct mr_deep_slic
            mr_fma(whole.x, whole.x, whole.y * whole.y) > MR_BAILOUT_SQUARED(slice);
 }
 
-/* Tests a z that has an exponent. True if that is all; false if z is now plain, and to be tested.
- */
+/* Tests a z that has an exponent. False if it made z plain, for the caller to test. */
 MR_INLINE bool mr_pixel_land_scaled(struct mr_pixel *pixel, const struct mr_deep_slice *slice,
                                     mr_real_point twice)
 {
@@ -83,7 +83,7 @@ MR_INLINE bool mr_pixel_land_scaled(struct mr_pixel *pixel, const struct mr_deep
         }
         return true;
     }
-    /* z is nothing beside Z, which decides alone. */
+    /* Here z is negligible beside Z, so Z alone decides whether the pixel escapes. */
     if (!ends && mr_fma(twice.x, twice.x, twice.y * twice.y) <= 4 * MR_BAILOUT_SQUARED(slice)) {
         return true;
     }
@@ -92,7 +92,7 @@ MR_INLINE bool mr_pixel_land_scaled(struct mr_pixel *pixel, const struct mr_deep
     return false;
 }
 
-/* Tests the point that a move has led to. In a wide slice, z may be in any form. */
+/* Runs the tests after a move. In a wide slice, z need not be normalized. */
 MR_INLINE void mr_pixel_land(struct mr_pixel *pixel, const struct mr_deep_slice *slice, bool wide,
                              bool skips)
 {

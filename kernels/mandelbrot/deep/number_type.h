@@ -30,10 +30,10 @@ struct mr_float_wide {
 #define MR_LEAST_EXPONENT (-900)
 #define MR_LEAST_FLOAT_EXPONENT (-90)
 
-/* In a wide slice z is a plain number from 2^this up, where its square still is one. */
+/* In a wide slice, a z of 2^this or more is kept with no exponent: its square is still in range. */
 #define MR_PLAIN_FLOAT_EXPONENT (-40)
 
-/* A smaller power of two counts as 0, and a larger one as this. */
+/* For floats, mr_power gives 0 below the first exponent, and stops growing at the second. */
 #define MR_LEAST_FLOAT_POWER (-120)
 #define MR_MOST_FLOAT_POWER 100
 
@@ -61,7 +61,7 @@ typedef struct mr_wide mr_real_wide;
 #define MR_MOST_POWER 1000
 #endif
 
-/* The upper 32 bits. */
+/* A number's "top word" is its upper 32 bits. */
 MR_INLINE int32_t mr_top_word(mr_real value)
 {
 #if defined(__CUDA_ARCH__) && !defined(MR_FP32)

@@ -1,25 +1,26 @@
 /*
- * One pixel's moves along the reference orbit. At the start of a segment it makes a BLA step if it
- * may, or else crosses the segment with no tests if that is sure to be quiet; otherwise it makes a
- * run of tested steps. mr_pixel_land follows each move. A pixel's own state decides its moves, so
+ * How one pixel moves along the reference orbit; deep_slice.h defines the terms. There are three
+ * kinds of move. At the start of a segment the pixel takes a BLA step if one is accurate enough, or
+ * else "crosses" the segment with no tests if the segment is quiet. Otherwise it makes a "run" of
+ * tested steps. mr_pixel_land follows each move. Only the pixel's own state decides its moves, so
  * both back ends give identical counts.
  *
- * `wide` and `skips` are constants at every call, and pick one of four kernels from this source.
+ * `wide` (the slice has an exponent) and `skips` (use BLA steps, and stop at pixels proven inside)
+ * are constants at every call, so this source makes four kernels.
  */
 #ifndef MR_KERNELS_MANDELBROT_DEEP_PERTURBATION_H
 #define MR_KERNELS_MANDELBROT_DEEP_PERTURBATION_H
 
 #include "kernels/mandelbrot/deep/landing.h"
 
-/* The table's tolerance is for doubles. Floats may leave out a term that is 2^this times as large.
- */
+/* The BLA radii are made for doubles. Floats may drop a term that is 2^this times as large. */
 #ifdef MR_FP32
 #define MR_TOLERANCE_SLACK 18
 #else
 #define MR_TOLERANCE_SLACK 0
 #endif
 
-/* A rebase to under 2^this ends a run, since what follows may be skipped or crossed. */
+/* A rebase to a z under 2^this ends a run, since a cheaper kind of move may then be possible. */
 #define MR_DEEP_REBASE_EXPONENT (-6)
 
 /* z <- (2Z + scale z)z + c: with a scale of 1, one step of the offset. */
@@ -63,7 +64,8 @@ MR_INLINE enum mr_move mr_pixel_next_move(const struct mr_pixel *pixel,
     return linear ? MR_MOVE_BLA_STEP : quiet ? MR_MOVE_CROSS : MR_MOVE_RUN;
 }
 
-/* The longest BLA step. The search is from the top, since each step is mostly half the last. */
+/* Takes the longest BLA step allowed. The search begins with the longest, since a step is usually
+ * half as long as the step before. */
 MR_INLINE void mr_pixel_bla_step(struct mr_pixel *pixel, const struct mr_deep_slice *slice,
                                  bool wide)
 {
@@ -95,7 +97,7 @@ MR_INLINE void mr_pixel_bla_step(struct mr_pixel *pixel, const struct mr_deep_sl
     state->n += segments * MR_SEGMENT;
 }
 
-/* Within a move z keeps its exponent. These are c, and 1, in those units. */
+/* z keeps its exponent e during a move. These two functions give c / 2^e, and 2^e. */
 MR_INLINE mr_real_point mr_pixel_scaled_c(const struct mr_pixel *pixel,
                                           const struct mr_deep_slice *slice, bool wide)
 {
@@ -120,7 +122,7 @@ MR_INLINE void mr_pixel_cross(struct mr_pixel *pixel, const struct mr_deep_slice
     mr_real_point c = mr_pixel_scaled_c(pixel, slice, wide);
     mr_real scale = mr_pixel_scale(pixel, wide);
 #if defined(MR_FP32) && defined(__CUDA_ARCH__)
-    /* The float table begins 8 bytes short of a line, so one load takes two points. */
+    /* Point 1 of the float table is aligned, so one 16-byte load takes two points. */
     for (uint32_t i = 0; i < MR_SEGMENT; i += 2) {
         float4 two = __ldg(reinterpret_cast<const float4 *>(twice + i));
         mr_offset_update(&pixel->state, {two.x, two.y}, scale, c);
@@ -139,7 +141,7 @@ MR_INLINE uint32_t mr_steps_to_next_segment(uint32_t m)
     return MR_SEGMENT - (m - 1) % MR_SEGMENT;
 }
 
-/* A z that has an exponent goes on for as long as it is nothing beside Z, and stays in range. */
+/* A run for a z with an exponent. It lasts while z is in range, and negligible beside Z. */
 MR_INLINE void mr_pixel_run_scaled(struct mr_pixel *pixel, const struct mr_deep_slice *slice)
 {
     const int32_t least_top = MR_TOP(MR_PLAIN_EXPONENT / 2);
@@ -174,8 +176,8 @@ MR_INLINE void mr_pixel_run_scaled(struct mr_pixel *pixel, const struct mr_deep_
 }
 
 /*
- * Tested steps: at least one, and a segment's worth at most. A small z stops at the next segment,
- * where it has a chance of a cheaper move. The last point is left for mr_pixel_land to act on.
+ * A run: from 1 to MR_SEGMENT tested steps. A small z stops at the next segment, where a cheaper
+ * move may be possible. The tests of the last point are left to mr_pixel_land.
  */
 MR_INLINE void mr_pixel_run(struct mr_pixel *pixel, const struct mr_deep_slice *slice, bool wide)
 {

@@ -1,4 +1,4 @@
-/* A deep pixel's state: how a kernel takes it up from its slice, and puts it down again. */
+/* A deep pixel's state, and how a kernel loads and saves it. deep_slice.h defines the terms. */
 #ifndef MR_KERNELS_MANDELBROT_DEEP_PIXEL_STATE_H
 #define MR_KERNELS_MANDELBROT_DEEP_PIXEL_STATE_H
 
@@ -18,12 +18,12 @@
 #define MR_BAILOUT_SQUARED(slice) ((slice)->base.bailout_squared)
 #endif
 
-/* What is saved between launches. In a plain slice the exponent stays 0. */
+/* What is saved between launches. `exponent` is z's, and stays 0 unless the slice is wide. */
 struct __attribute__((aligned(16))) mr_pixel_state {
-    mr_real x, y;           /* z, the offset from the orbit's point m, */
-    mr_real mark_x, mark_y; /* and what it was soon after an earlier rebase */
+    mr_real x, y;           /* z, the offset from the orbit's point m, after n iterations */
+    mr_real mark_x, mark_y; /* an earlier z, for mr_pixel_seek_cycle to compare with */
     int32_t exponent;
-    uint32_t mark; /* that z's exponent and m, and when it was: see mr_pixel_seek_cycle */
+    uint32_t mark; /* that earlier z's exponent, m and log2(n), packed */
     uint32_t m, n;
 };
 static_assert(sizeof(struct mr_pixel_state) <= MR_PIXEL_STATE_BYTES, "the host reserves that");
@@ -54,7 +54,7 @@ MR_INLINE void mr_pixel_put(struct mr_pixel *pixel, mr_real_wide z)
     pixel->state.exponent = z.exponent;
 }
 
-/* In a wide slice, stores z in the form that its size calls for. */
+/* For a wide slice: stores z as a plain number if it is large enough, or else normalized. */
 MR_INLINE void mr_pixel_set(struct mr_pixel *pixel, const struct mr_deep_slice *slice,
                             mr_real_wide z)
 {
@@ -71,7 +71,7 @@ MR_INLINE float mr_pixel_status(const struct mr_deep_slice *slice, size_t in_fie
     return slice->base.first == 0 ? MR_UNSTARTED : slice->base.field[in_field].magnitude;
 }
 
-/* The reference's c, and the pixel's offset from it. */
+/* The pixel's whole c: the reference's c plus the pixel's offset. */
 MR_INLINE mr_real_point mr_pixel_whole_c(const struct mr_pixel *pixel,
                                          const struct mr_deep_slice *slice)
 {
@@ -83,8 +83,8 @@ MR_INLINE mr_real_point mr_pixel_whole_c(const struct mr_pixel *pixel,
 }
 
 /*
- * As mr_in_cardioid_or_bulb, with a margin for floats. Only `fp32` stands in for `tuned` on views
- * of the whole set, where most inside pixels are these.
+ * As mr_in_cardioid_or_bulb, with a margin for floats. Only `fp32` needs this test: it replaces
+ * `tuned` on views of the whole set, where most inside pixels lie in these two shapes.
  */
 MR_INLINE bool mr_pixel_in_cardioid_or_bulb(const struct mr_pixel *pixel,
                                             const struct mr_deep_slice *slice)
@@ -97,7 +97,7 @@ MR_INLINE bool mr_pixel_in_cardioid_or_bulb(const struct mr_pixel *pixel,
            (mr_fma(c.x + 1, c.x + 1, c.y * c.y) + margin < (mr_real)0.0625);
 }
 
-/* The column and row are the field's. */
+/* Starts or resumes the pixel at this column and row of the field. */
 MR_INLINE struct mr_pixel mr_pixel_begin(const struct mr_deep_slice *slice, uint32_t column,
                                          uint32_t row, float status, size_t in_tile, bool skips)
 {
@@ -128,8 +128,7 @@ MR_INLINE bool mr_pixel_goes_on(const struct mr_pixel *pixel, const struct mr_de
     return (pixel->result == MR_BOUNDED) & (pixel->state.n < slice->base.limit);
 }
 
-/* The sample of a pixel that has escaped, and so holds Z + z in place of z: see mr_escaped_sample.
- */
+/* As mr_escaped_sample, for a pixel that has escaped and so holds Z + z in place of z. */
 MR_INLINE struct mr_sample mr_pixel_sample(const struct mr_pixel *pixel,
                                            const struct mr_deep_slice *slice)
 {
@@ -148,7 +147,7 @@ MR_INLINE struct mr_sample mr_pixel_sample(const struct mr_pixel *pixel,
     return mr_smoothed_sample(pixel->state.n, magnitude, extra);
 }
 
-/* Saves the state of a pixel that goes on, and the sample of one that does not. */
+/* Saves the state of an unfinished pixel, or else writes the pixel's final sample. */
 MR_INLINE void mr_pixel_store(const struct mr_pixel *pixel, const struct mr_deep_slice *slice,
                               bool goes_on, size_t in_field, size_t in_tile)
 {

@@ -1,4 +1,5 @@
-/* Complex numbers with an integer exponent, and sizes that compare as integers. */
+/* "Wide" complex numbers carry an integer exponent, to reach below the range of "plain" floats and
+ * doubles. "Ranks" and "tops" are sizes of complex numbers that compare as integers. */
 #ifndef MR_KERNELS_MANDELBROT_DEEP_WIDE_COMPLEX_H
 #define MR_KERNELS_MANDELBROT_DEEP_WIDE_COMPLEX_H
 
@@ -6,13 +7,13 @@
 
 #include "kernels/mandelbrot/deep/number_type.h"
 
-/* Zero's exponent, and the bound of all others: three times as far as the least span. */
+/* The exponent of zero. No exponent is larger in magnitude: it is three times the least span's. */
 #define MR_ZERO_EXPONENT (-(1 << 20) + 2048)
 
 /*
- * A rank is about 1024 * (1023 + log2 of the larger part): the top bits of a double, with the
- * exponent let out of its range. Comparing ranks leaves the FP64 units to the arithmetic. A number
- * has the same rank in floats.
+ * The rank of x + iy is about 1024 * (1023 + log2 max(|x|, |y|)): the leading bits of a double, but
+ * with an exponent that may leave a double's range. Comparing ranks leaves the FP64 units free for
+ * arithmetic. A number has the same rank in floats. MR_NO_RANK is below every rank.
  */
 #define MR_OCTAVE 1024
 #define MR_RANK(exponent) (((exponent) + 1023) * MR_OCTAVE)
@@ -28,10 +29,10 @@ MR_INLINE uint32_t mr_log2_floor(uint32_t value)
 #endif
 }
 
-/* The top word of the larger of |x| and |y|. Doubles must be under 2^1017. */
+/* The top of x + iy: the upper 32 bits of max(|x|, |y|). Doubles must be under 2^1017. */
 MR_INLINE int32_t mr_top(mr_real x, mr_real y)
 {
-#ifdef __CUDA_ARCH__ /* as floats the words are in the same order, and this is one instruction */
+#ifdef __CUDA_ARCH__ /* read as floats, the words keep their order, and take one instruction */
     return __float_as_int(
         fmaxf(fabsf(__int_as_float(mr_top_word(x))), fabsf(__int_as_float(mr_top_word(y)))));
 #else
@@ -54,7 +55,7 @@ MR_INLINE int32_t mr_wide_rank(mr_real_wide z)
     return mr_rank(z.x, z.y, z.exponent);
 }
 
-/* For the exponent of a normal number; -MR_BIAS gives 0. */
+/* 2^exponent, which must be a normal number; but -MR_BIAS gives 0. */
 MR_INLINE mr_real mr_exact_power(int32_t exponent)
 {
     return mr_real_of_top_word(MR_TOP(exponent));
@@ -82,7 +83,8 @@ MR_INLINE mr_real_wide mr_wide_normalize(mr_real_wide z)
     return mr_wide_of(z.x * scale, z.y * scale, MR_MIN(z.exponent + shift, -MR_ZERO_EXPONENT));
 }
 
-/* These two leave the result as it falls, and take parts from about 2^MR_PLAIN_EXPONENT up. */
+/* The product and the sum are not normalized. Their inputs may be as small as about
+ * 2^MR_PLAIN_EXPONENT, before scaling by their exponents. */
 MR_INLINE mr_real_wide mr_wide_multiply(mr_real_wide a, mr_real_wide b)
 {
     return mr_wide_of(mr_fma(a.x, b.x, -a.y * b.y), mr_fma(a.x, b.y, a.y * b.x),
@@ -103,7 +105,7 @@ MR_INLINE mr_real_wide mr_wide_fma(mr_real_wide a, mr_real_wide b, mr_real_wide 
     return mr_wide_normalize(mr_wide_add(mr_wide_multiply(a, b), c));
 }
 
-/* As plain numbers. */
+/* Converts to plain numbers, by multiplying by 2^exponent. */
 MR_INLINE mr_real_point mr_wide_fold(mr_real_wide z)
 {
     mr_real scale = mr_power(z.exponent);

@@ -7,7 +7,7 @@
  *
  * info[i] becomes 0, or the 1-based index of matrix i's first pivot that is not positive and
  * finite. So 0 means that all of L is finite; LAPACK lets an infinite diagonal through. A matrix
- * that fails holds L in the columns before that one, and nothing of use in the rest of its lower
+ * that fails holds L in the columns before that pivot, and nothing of use in the rest of its lower
  * triangle. It never affects another matrix, nor the function's result.
  *
  * The functions return 0 or one of the codes below, and may be called from several threads at once.
@@ -36,24 +36,25 @@ enum {
 const char *mr_cholesky_error_string(int code);
 
 /*
- * On the CPU, in host memory. A large batch uses every core that the caller may run on. They take
- * under 8 KB of the caller's stack, or 41 KB more if the heap is full.
+ * On the CPU, in host memory. A large batch uses every core that the caller may run on. These
+ * functions take under 8 KB of the caller's stack, or 41 KB more if the heap is full.
  */
 int mr_cholesky_f64(int n, size_t count, double *matrices, int *info);
 int mr_cholesky_f32(int n, size_t count, float *matrices, int *info);
 
 /*
- * On the current CUDA device, in memory that it can reach. They queue one kernel on `stream`, a
- * cudaStream_t or NULL, and return without waiting for it. They allocate no device memory.
+ * On the current CUDA device, in memory that it can reach. These functions queue one kernel on
+ * `stream`, a cudaStream_t or NULL, and return without waiting for it. They allocate no device
+ * memory.
  */
 int mr_cholesky_f64_cuda(int n, size_t count, double *matrices, int *info, void *stream);
 int mr_cholesky_f32_cuda(int n, size_t count, float *matrices, int *info, void *stream);
 
 /*
- * Solving Ax = b, in one pass and on the same terms. The matrices are only read, and only their
- * lower triangles count. `vectors` holds, for each matrix in turn, `rhs` vectors of n numbers, with
- * rhs from 1 to 32; it overlaps nothing else. Each b is replaced by its x, except that a matrix
- * whose info is not 0 leaves its vectors as they were.
+ * These factor and solve Ax = b in one pass, under the rules above. The matrices are only read, and
+ * only their lower triangles count. `vectors` holds, for each matrix in turn, `rhs` vectors of n
+ * numbers, with rhs from 1 to 32; it overlaps nothing else. Each b is replaced by its x, except
+ * that a matrix whose info is not 0 leaves its vectors as they were.
  */
 int mr_cholesky_solve_f64(int n, int rhs, size_t count, const double *matrices, double *vectors,
                           int *info);
