@@ -7,11 +7,10 @@
 #define LONG_MS 5000.0
 #define SEVERAL_TIMES 3.0
 
-/* About what no kernel can save: reading back, compressing and writing a pixel. */
+/* Roughly the time to read back, compress and write a pixel, whichever kernel computed it. */
 #define OUTPUT_PIXEL_MS 5e-6
 
-/* A probe has this share of the job's pixels, or as many as keep the device busy if those are
- * fewer. */
+/* A probe has this share of the job's pixels, but no more than it takes to fill the device. */
 #define PROBE_SHARE 0.02
 #define LEAST_PROBE_PIXELS 1024.0
 #define MOST_PROBE_MS 500.0
@@ -20,7 +19,7 @@ struct probe {
     struct mr_renderer *renderer;
     struct mr_size size;
     struct mr_buffer field;
-    bool was_cut; /* at its time limit */
+    bool was_cut; /* a pass was stopped at MOST_PROBE_MS */
 };
 
 static bool time_pass(struct probe *probe, const struct mr_view *view,
@@ -36,11 +35,11 @@ static bool time_pass(struct probe *probe, const struct mr_view *view,
     }
     *kernel_ms += pass.kernel_ms;
     probe->was_cut |= !mr_pass_is_done(&pass);
-    /* A time cut short is too low, which for fp32 would promise too much. */
+    /* An unfinished pass gives too low a time, which for fp32 would promise too much. */
     return mr_pass_is_done(&pass) || !variant->floats;
 }
 
-/* Leaves out the views that would take a long orbit of their own, or displace the job's. */
+/* Skips any view that needs a new reference orbit, which is slow and would replace the job's. */
 static bool time_both(const struct mr_fp32_hint *hint, struct probe *probe, double *double_ms,
                       double *float_ms, struct mr_error *error)
 {

@@ -4,7 +4,7 @@
 
 #include "render/compute/renderer.h"
 
-/* A job in `auto`, of which a few views stand for all its pictures. */
+/* A job under `--kernel auto`. A few views stand for all of its pictures. */
 struct mr_fp32_hint {
     const struct mr_view *views;
     size_t view_count;
@@ -14,8 +14,8 @@ struct mr_fp32_hint {
 };
 
 /*
- * Times both kernels on a small share of the job's pixels, and says one line or nothing. An orbit
- * that the renderer has is used and kept. A failure is left for the job itself to meet.
+ * Times fp32 and double on a small share of the job's pixels, and prints one line or nothing. The
+ * renderer's reference orbit is kept. Errors are ignored, since the job itself will report them.
  */
 void mr_fp32_hint_say(const struct mr_fp32_hint *hint, struct mr_renderer *renderer);
 

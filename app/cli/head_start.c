@@ -16,7 +16,7 @@ static bool prepare(void *context, struct mr_error *error)
                                 &(struct mr_monitor){is_wanted, head_start}, error);
 }
 
-/* What the thread has left undone, for whatever reason, the finish will do or report. */
+/* Stops the thread. mr_head_start_finish does the remaining work, and reports any error. */
 static void call_off(struct mr_head_start *head_start)
 {
     struct mr_error reason;

@@ -1,5 +1,4 @@
-/* Computes a command's reference orbit on another thread while its device starts, as CUDA is slow
- * to. */
+/* Computes a reference orbit on another thread while the device opens, which is slow with CUDA. */
 #ifndef MR_APP_CLI_HEAD_START_H
 #define MR_APP_CLI_HEAD_START_H
 
@@ -9,7 +8,7 @@
 #include "render/compute/renderer.h"
 #include "render/support/background_task.h"
 
-/* It must stay where it is. */
+/* The thread points to this struct, so it must not be moved. */
 struct mr_head_start {
     const struct mr_view *view; /* borrowed; NULL if the picture needs no orbit */
     unsigned threads;
@@ -18,7 +17,7 @@ struct mr_head_start {
     atomic_bool called_off;
 };
 
-/* The view must not change until the finish, except for its limit if that is not yet known. */
+/* The view must not change before the finish, except for its limit if `knows_limit` is false. */
 void mr_head_start_begin(struct mr_head_start *head_start, const struct mr_options *options,
                          const struct mr_view *view, struct mr_size size, bool knows_limit);
 
@@ -26,7 +25,7 @@ void mr_head_start_begin(struct mr_head_start *head_start, const struct mr_optio
 bool mr_head_start_finish(struct mr_head_start *head_start, struct mr_renderer *renderer,
                           struct mr_error *error);
 
-/* Whether or not it was finished. */
+/* Call this whether or not the orbit was finished. */
 void mr_head_start_destroy(struct mr_head_start *head_start);
 
 #endif

@@ -7,8 +7,8 @@
 #include "render/place/flight.h"
 
 /*
- * A dive may need more on its way than at its end, as when that is inside a minibrot. Views are
- * tried back from the target, further apart as they go, and whatever the number of frames.
+ * A dive may need a higher limit on its way than at its end, as when it ends inside a minibrot. So
+ * this tries views back from the target, ever further apart, whatever the number of frames.
  */
 static bool raise_on_the_way(struct mr_limit_search *search, const struct mr_view *start,
                              uint32_t *limit, struct mr_error *error)
@@ -26,11 +26,11 @@ static bool raise_on_the_way(struct mr_limit_search *search, const struct mr_vie
     }
     search->view = target;
     mr_view_destroy(&view);
-    /* The film's one orbit is the target's, which must fit under what other views asked for. */
+    /* The film uses the target's orbit, which must still fit in memory at the raised limit. */
     return ok && mr_limit_search_afford(search, limit, error);
 }
 
-/* A flight's two legs are much like dives from its widest view. */
+/* A flight zooms out and then in, so it is treated as two dives from its widest view. */
 static bool raise_on_a_flight(struct mr_limit_search *search, const struct mr_view *start,
                               uint32_t *limit, struct mr_error *error)
 {

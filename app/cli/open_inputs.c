@@ -13,7 +13,7 @@ static void warn(const char *source, const struct mr_error *warning)
     }
 }
 
-/* A file's colours come with its shift and stretch; a built-in palette keeps the location's. */
+/* A palette file brings its own shift and stretch. A built-in palette keeps the location's. */
 static bool apply_palette(const char *name, struct mr_palette *palette, struct mr_error *error)
 {
     struct mr_location source;
@@ -34,14 +34,15 @@ static bool apply_palette(const char *name, struct mr_palette *palette, struct m
     return ok;
 }
 
-static void apply_colouring(const struct mr_options *options, struct mr_location *location)
+static void apply_colouring(const struct mr_options *options, bool no_fit,
+                            struct mr_location *location)
 {
     struct mr_palette *palette = &location->palette;
-    bool fits = options->fit || (!options->no_fit && !location->has_colouring);
+    bool fits = options->fit || (!no_fit && !location->has_colouring);
     if (fits) {
         mr_palette_start_fitting(palette);
     }
-    if (fits || options->no_fit) {
+    if (fits || no_fit) {
         palette->fit = (struct mr_fit){{0}};
         palette->refits = fits;
     }
@@ -55,69 +56,86 @@ static void apply_colouring(const struct mr_options *options, struct mr_location
     }
 }
 
-/* What posted coordinates leave out is as at `home`. */
-static void apply_view(const struct mr_options *options, const char *name,
-                       struct mr_location *location)
-{
-    struct mr_location home;
-    struct mr_error never;
-    mr_location_init(&home);
-    mr_location_built_in(&home, 0, &never);
-    mr_location_complete(location, &home.view);
-    mr_location_destroy(&home);
-    mr_options_apply(options, location);
-    warn("--center", &options->center_warning);
-    if (!options->has_span && (location->lacks_span || options->center_is_posted)) {
-        mr_say("%s has no zoom, so the span stays %s; --zoom or --span sets it",
-               location->lacks_span ? name : "--center",
-               location->lacks_span ? "that of home" : "as it is");
-    }
-}
-
-static enum mr_exit list_entries(const char *entries, const struct mr_error *error)
-{
-    mr_say("%s; choose one with --entry NAME:", error->message);
-    fputs(entries, stderr);
-    return MR_EXIT_USAGE;
-}
-
-enum mr_exit mr_open_location_undrawn(const struct mr_options *options, const char *name,
-                                      struct mr_location *location)
+/* Opens a location, and takes from `home` whatever parts of the view it leaves out. */
+static enum mr_exit open_entry(const char *name, const char *entry, struct mr_location *location)
 {
     struct mr_error error;
+    if (mr_file_name_ends_in(name, ".cu")) {
+        mr_say("a .cu file is no location: to run your loop, write --kernel %.200s", name);
+        return MR_EXIT_USAGE;
+    }
+    if (!mr_location_open_entry(location, name, entry, &error)) {
+        if (location->entries) {
+            mr_say("%s; choose one with --entry NAME:", error.message);
+            fputs(location->entries, stderr);
+            return MR_EXIT_USAGE;
+        }
+        g_autofree char *bookmark = mr_bookmark_find(name);
+        bool names_file = mr_location_file_is_path(name) || bookmark;
+        return mr_complain(&error, names_file ? MR_EXIT_FAILED : MR_EXIT_USAGE);
+    }
+    warn(name, &location->warning);
+    struct mr_location home;
+    mr_location_init(&home);
+    mr_location_built_in(&home, 0, &error);
+    mr_location_complete(location, &home.view);
+    mr_location_destroy(&home);
+    return MR_EXIT_DONE;
+}
+
+static void say_no_zoom(const char *source, const char *span)
+{
+    mr_say("%s has no zoom, so the span stays %s; --zoom or --span sets it", source, span);
+}
+
+enum mr_exit mr_open_location_as_saved(const char *name, struct mr_location *location)
+{
+    enum mr_exit status = open_entry(name ? name : "home", NULL, location);
+    if (status == MR_EXIT_DONE) {
+        mr_view_fit_center(&location->view);
+    }
+    if (status == MR_EXIT_DONE && location->lacks_span) {
+        say_no_zoom(name, "that of home");
+    }
+    return status;
+}
+
+enum mr_exit mr_open_location_for(enum mr_location_use use, const struct mr_options *options,
+                                  const char *name, struct mr_location *location)
+{
     name = name ? name : "home";
     if (options->fit && options->no_fit) {
         mr_say("--fit and --no-fit cannot go together");
         return MR_EXIT_USAGE;
     }
-    if (mr_file_name_ends_in(name, ".cu")) {
-        mr_say("a .cu file is no location: to run your loop, write --kernel %.200s", name);
-        return MR_EXIT_USAGE;
+    enum mr_exit status = open_entry(name, options->entry, location);
+    if (status != MR_EXIT_DONE) {
+        return status;
     }
-    if (!mr_location_open_entry(location, name, options->entry, &error)) {
-        g_autofree char *bookmark = mr_bookmark_find(name);
-        bool names_file = mr_location_file_is_path(name) || bookmark;
-        return location->entries ? list_entries(location->entries, &error)
-                                 : mr_complain(&error, names_file ? MR_EXIT_FAILED : MR_EXIT_USAGE);
+    mr_options_apply(options, location);
+    warn("--center", &options->center_warning);
+    if (!options->has_span && location->lacks_span) {
+        say_no_zoom(name, "that of home");
+    } else if (!options->has_span && options->center_is_posted) {
+        say_no_zoom("--center", "as it is");
     }
-    warn(name, &location->warning);
-    apply_view(options, name, location);
+    struct mr_error error;
     if (options->palette && !apply_palette(options->palette, &location->palette, &error)) {
         mr_say("--palette: %s", error.message);
         return MR_EXIT_FAILED;
     }
-    apply_colouring(options, location);
+    apply_colouring(options, options->no_fit || (use == MR_USE_UNFITTED && !options->fit),
+                    location);
+    if (use != MR_USE_UNDRAWN && !options->palette) {
+        warn(name, &location->colour_warning);
+    }
     return MR_EXIT_DONE;
 }
 
 enum mr_exit mr_open_location(const struct mr_options *options, const char *name,
                               struct mr_location *location)
 {
-    enum mr_exit status = mr_open_location_undrawn(options, name, location);
-    if (status == MR_EXIT_DONE && !options->palette) {
-        warn(name, &location->colour_warning);
-    }
-    return status;
+    return mr_open_location_for(MR_USE_DRAWN, options, name, location);
 }
 
 void mr_warn_of_precision(const struct mr_variant *variant, const struct mr_view *view,

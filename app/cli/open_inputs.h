@@ -1,4 +1,4 @@
-/* Opens what the options name (a location, a palette, a device), and prints their warnings. */
+/* Opens the location and the palette that the command line names, and prints their warnings. */
 #ifndef MR_APP_CLI_OPEN_INPUTS_H
 #define MR_APP_CLI_OPEN_INPUTS_H
 
@@ -8,17 +8,24 @@
 #include "render/place/location.h"
 
 /*
- * Opens `name`, or `home` for NULL, and applies the view's flags and --palette, so that the
- * location's view and palette are the ones to draw. The palette is fitted unless the location or
- * the flags say otherwise. A width is left for mr_location_fit_width. Says its warnings, and why
- * if it fails.
+ * Opens `name`, or `home` for NULL, and applies the view's flags and --palette. The palette is
+ * fitted to the view unless the location or the flags say otherwise. If the span is a width, the
+ * caller must still call mr_location_fit_width. Warnings and errors are printed.
  */
 enum mr_exit mr_open_location(const struct mr_options *options, const char *name,
                               struct mr_location *location);
 
-/* The same for a command that draws nothing: the location's colour_warning is left unsaid. */
-enum mr_exit mr_open_location_undrawn(const struct mr_options *options, const char *name,
-                                      struct mr_location *location);
+enum mr_location_use {
+    MR_USE_DRAWN,    /* as above */
+    MR_USE_UNFITTED, /* the palette is fitted only under --fit */
+    MR_USE_UNDRAWN,  /* the location's colour_warning is not printed */
+};
+
+enum mr_exit mr_open_location_for(enum mr_location_use use, const struct mr_options *options,
+                                  const char *name, struct mr_location *location);
+
+/* Opens a location only for its view, with no flags applied. */
+enum mr_exit mr_open_location_as_saved(const char *name, struct mr_location *location);
 
 /* Warns if double precision cannot draw this picture. */
 void mr_warn_of_precision(const struct mr_variant *variant, const struct mr_view *view,

@@ -4,6 +4,7 @@
 
 #include "app/cli/option_table.h"
 #include "render/support/file_name.h"
+#include "render/support/number.h"
 
 static bool is_named(const char *name, const char *argument, size_t length)
 {
@@ -31,22 +32,38 @@ static const struct mr_option *find(const char *argument, unsigned command, stru
     return NULL;
 }
 
+static bool store(struct mr_options *options, const struct mr_option *option, const char *value,
+                  struct mr_error *error)
+{
+    void *member = (char *)options + option->offset;
+    switch (option->kind) {
+    case MR_OPTION_KEPT:
+        *(const char **)member = value;
+        return true;
+    case MR_OPTION_LISTED:
+        mr_names_add(member, value);
+        return true;
+    case MR_OPTION_WHOLE:
+        return mr_number_read_whole(value, (uint32_t)option->least, (uint32_t)option->most, member,
+                                    error);
+    case MR_OPTION_REAL:
+        return mr_number_read(value, option->least, option->most, member, error);
+    default:
+        return option->read(options, value, error);
+    }
+}
+
 static bool take(struct mr_options *options, const struct mr_option *option, const char *value,
                  struct mr_error *error)
 {
-    void *member = (char *)options + option->offset;
     if (!option->value) {
-        *(bool *)member = true;
+        *(bool *)((char *)options + option->offset) = true;
         return !value || MR_FAIL(error, "%s takes no value", option->name);
     }
     if (!value || !*value) {
         return MR_FAIL(error, "%s needs a value: %s", option->name, option->value);
     }
-    if (!option->read) {
-        *(const char **)member = value;
-        return true;
-    }
-    return option->read(options, value, error) ||
+    return store(options, option, value, error) ||
            MR_FAIL(error, "%s: %s", option->name, error->message);
 }
 
@@ -59,7 +76,7 @@ bool mr_options_parse(struct mr_options *options, unsigned command, int count, c
         const char *argument = arguments[i];
         bool is_operand = only_operands || argument[0] != '-' || !argument[1];
         if (is_operand && command & (MR_FOR_VIEW | MR_FOR_RENDER) &&
-            mr_file_name_ends_in(argument, ".cu")) { /* a user's loop, which no location is */
+            mr_file_name_ends_in(argument, ".cu")) { /* a user's loop, and not a location */
             if (!take(options, find("--kernel", command, error), argument, error)) {
                 return false;
             }

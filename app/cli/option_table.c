@@ -1,6 +1,6 @@
 #include "app/cli/option_table.h"
 
-#include <stdlib.h>
+#include <glib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -13,20 +13,16 @@
 #include "render/support/loose_number.h"
 #include "render/support/number.h"
 
-/* A copy of the text cut in two at its only separator, for the caller to free; or NULL. */
-static char *split(const char *text, const char *separators, char **second)
+/* Reads two whole numbers from 1 to `most`, with one of the separators between them. */
+static bool read_pair(const char *text, const char *separators, uint32_t most, uint32_t *first,
+                      uint32_t *second, struct mr_error *error)
 {
-    const char *separator = strpbrk(text, separators);
-    char *first = separator && !strpbrk(separator + 1, separators) ? strdup(text) : NULL;
-    if (first) {
-        first[separator - text] = '\0';
-        *second = first + (separator - text) + 1;
-        *second += strspn(*second, " ");
-    }
-    return first;
+    g_auto(GStrv) parts = g_strsplit_set(text, separators, -1);
+    return g_strv_length(parts) == 2 && mr_number_read_whole(parts[0], 1, most, first, error) &&
+           mr_number_read_whole(g_strchug(parts[1]), 1, most, second, error);
 }
 
-/* Posted coordinates may say more than the centre. A flag of its own wins, before or after. */
+/* Coordinates from a web page may also give a zoom or a limit. Separate flags override those. */
 static bool read_center(struct mr_options *options, const char *text, struct mr_error *error)
 {
     struct mr_location posted;
@@ -50,20 +46,16 @@ static bool read_span(struct mr_options *options, const char *text, struct mr_er
 {
     options->has_span = true;
     options->span_from_width = false;
-    char *plain = mr_loose_number_plain(text, " ", error);
-    bool ok = plain && mr_view_set_span(&options->overrides, plain, error);
-    free(plain);
-    return ok;
+    g_autofree char *plain = mr_loose_number_plain(text, " ", error);
+    return plain && mr_view_set_span(&options->overrides, plain, error);
 }
 
 static bool read_angle(struct mr_options *options, const char *text, struct mr_error *error)
 {
     options->has_angle = true;
-    char *plain = mr_loose_number_plain(text, " \u00B0", error);
-    bool ok = plain && mr_number_read(plain, -MR_MAX_EXTENT, MR_MAX_EXTENT,
-                                      &options->overrides.angle_degrees, error);
-    free(plain);
-    return ok;
+    g_autofree char *plain = mr_loose_number_plain(text, " \u00B0", error);
+    return plain && mr_number_read(plain, -MR_MAX_EXTENT, MR_MAX_EXTENT,
+                                   &options->overrides.angle_degrees, error);
 }
 
 static bool read_iterations(struct mr_options *options, const char *text, struct mr_error *error)
@@ -90,13 +82,9 @@ static bool read_bailout(struct mr_options *options, const char *text, struct mr
 
 static bool read_size(struct mr_options *options, const char *text, struct mr_error *error)
 {
-    char *height = NULL;
-    char *width = split(text, "xX", &height);
-    bool ok = width && mr_number_read_whole(width, 1, MR_MAX_SIDE, &options->size.width, error) &&
-              mr_number_read_whole(height, 1, MR_MAX_SIDE, &options->size.height, error);
-    free(width);
-    return ok || MR_FAIL(error, "'%.60s' is not WxH with sides from 1 to %u, such as 1920x1080",
-                         text, MR_MAX_SIDE);
+    return read_pair(text, "xX", MR_MAX_SIDE, &options->size.width, &options->size.height, error) ||
+           MR_FAIL(error, "'%.60s' is not WxH with sides from 1 to %u, such as 1920x1080", text,
+                   MR_MAX_SIDE);
 }
 
 static bool read_user_file(struct mr_options *options, const char *text, struct mr_error *error)
@@ -140,11 +128,6 @@ static bool read_shift(struct mr_options *options, const char *text, struct mr_e
     return mr_number_read(text, -MR_MAX_EXTENT, MR_MAX_EXTENT, &options->shift, error);
 }
 
-static bool read_stretch(struct mr_options *options, const char *text, struct mr_error *error)
-{
-    return mr_number_read(text, MR_MIN_STRETCH, MR_MAX_STRETCH, &options->stretch, error);
-}
-
 static bool read_device(struct mr_options *options, const char *text, struct mr_error *error)
 {
     struct mr_device_choice *choice = &options->device;
@@ -159,19 +142,11 @@ static bool read_device(struct mr_options *options, const char *text, struct mr_
     return ok || MR_FAIL(error, "'%.60s' is not auto, cpu, cuda or cuda:N", text);
 }
 
-static bool read_threads(struct mr_options *options, const char *text, struct mr_error *error)
-{
-    return mr_number_read_whole(text, 1, MR_MAX_THREADS, &options->device.spec.threads, error);
-}
-
 static bool read_case(struct mr_options *options, const char *text, struct mr_error *error)
 {
-    for (size_t i = 0; i < options->cases.count; i++) {
-        if (strcmp(options->cases.items[i], text) == 0) {
-            return true;
-        }
+    if (!options->cases.items || !g_strv_contains(options->cases.items, text)) {
+        mr_names_add(&options->cases, text);
     }
-    mr_names_add(&options->cases, text);
     return options->cases.count <= MR_MAX_CASES ||
            MR_FAIL(error, "there can be at most %d cases", MR_MAX_CASES);
 }
@@ -183,96 +158,11 @@ static bool read_present(struct mr_options *options, const char *text, struct mr
            MR_FAIL(error, "'%.60s' is not interop or copy", text);
 }
 
-static bool read_frames(struct mr_options *options, const char *text, struct mr_error *error)
-{
-    return mr_number_read_whole(text, 1, 1000000, &options->frames, error);
-}
-
-static bool read_text_scale(struct mr_options *options, const char *text, struct mr_error *error)
-{
-    return mr_number_read(text, 0.5, 4, &options->text_scale, error);
-}
-
-static bool read_fps(struct mr_options *options, const char *text, struct mr_error *error)
-{
-    return mr_number_read(text, 0, 10000, &options->fps, error);
-}
-
-static bool read_samples(struct mr_options *options, const char *text, struct mr_error *error)
-{
-    return mr_number_read_whole(text, 1, MR_MAX_SAMPLES, &options->samples, error);
-}
-
-static bool read_film_fps(struct mr_options *options, const char *text, struct mr_error *error)
-{
-    return mr_number_read(text, 1, 1000, &options->fps, error);
-}
-
-static bool read_seconds(struct mr_options *options, const char *text, struct mr_error *error)
-{
-    return mr_number_read(text, 0.001, 1e6, &options->seconds, error);
-}
-
-static bool read_hold(struct mr_options *options, const char *text, struct mr_error *error)
-{
-    return mr_number_read(text, 0, 1e6, &options->hold_seconds, error);
-}
-
 static bool read_shard(struct mr_options *options, const char *text, struct mr_error *error)
 {
-    char *shards = NULL;
-    char *shard = split(text, "/", &shards);
-    bool ok = shard && mr_number_read_whole(shards, 1, 1000000, &options->shards, error) &&
-              mr_number_read_whole(shard, 1, options->shards, &options->shard, error);
-    free(shard);
-    return ok || MR_FAIL(error, "'%.60s' is not I/N with I from 1 to N, such as 1/4", text);
-}
-
-static bool read_dive(struct mr_options *options, const char *text, struct mr_error *error)
-{
-    return mr_number_read(text, 0.01, 1000, &options->dive, error);
-}
-
-static bool read_define(struct mr_options *options, const char *text, struct mr_error *error)
-{
-    (void)error;
-    mr_names_add(&options->compile.defines, text);
-    return true;
-}
-
-static bool read_include(struct mr_options *options, const char *text, struct mr_error *error)
-{
-    (void)error;
-    mr_names_add(&options->compile.includes, text);
-    return true;
-}
-
-static bool read_argument(struct mr_options *options, const char *text, struct mr_error *error)
-{
-    (void)error;
-    mr_names_add(&options->sweep.arguments, text);
-    return true;
-}
-
-static bool read_symbol(struct mr_options *options, const char *text, struct mr_error *error)
-{
-    (void)error;
-    mr_names_add(&options->sweep.symbols, text);
-    return true;
-}
-
-static bool read_macro(struct mr_options *options, const char *text, struct mr_error *error)
-{
-    (void)error;
-    mr_names_add(&options->sweep.macros, text);
-    return true;
-}
-
-static bool read_flag(struct mr_options *options, const char *text, struct mr_error *error)
-{
-    (void)error;
-    mr_names_add(&options->compile.extra, text);
-    return true;
+    return (read_pair(text, "/", 1000000, &options->shard, &options->shards, error) &&
+            options->shard <= options->shards) ||
+           MR_FAIL(error, "'%.60s' is not I/N with I from 1 to N, such as 1/4", text);
 }
 
 #define SWEEPS (MR_FOR_SWEEP | MR_FOR_TUNE)
@@ -281,8 +171,13 @@ static bool read_flag(struct mr_options *options, const char *text, struct mr_er
 #define PLACES (PICTURES | MR_FOR_BENCH)
 #define VIEWS (PLACES | MR_FOR_LOCATION)
 #define ALL (~0U)
-#define KEEP(member) NULL, offsetof(struct mr_options, member)
-#define READ(function) function, 0
+#define TARGET(kind, member, least, most)                                                          \
+    kind, offsetof(struct mr_options, member), least, most, NULL
+#define KEEP(member) TARGET(MR_OPTION_KEPT, member, 0, 0)
+#define APPEND(member) TARGET(MR_OPTION_LISTED, member, 0, 0)
+#define WHOLE(member, least, most) TARGET(MR_OPTION_WHOLE, member, least, most)
+#define REAL(member, least, most) TARGET(MR_OPTION_REAL, member, least, most)
+#define READ(function) MR_OPTION_READ, 0, 0, 0, function
 #define LIST(name, ...) #name ", "
 
 const struct mr_option mr_option_table[] = {
@@ -291,19 +186,19 @@ const struct mr_option mr_option_table[] = {
      "write the escape counts as a NumPy array"},
     {"--output", "-o", "OUT", MR_FOR_ZOOM, KEEP(output),
      "an .mp4, .mkv, .mov or .webm file; or DIR/, for numbered PNGs"},
-    {"--seconds", NULL, "S", MR_FOR_ZOOM, READ(read_seconds),
+    {"--seconds", NULL, "S", MR_FOR_ZOOM, REAL(seconds, 0.001, 1e6),
      "the film's length (default: two doublings a second)"},
     {"--from", NULL, "LOCATION", MR_FOR_ZOOM, KEEP(from), "where the film starts (default: home)"},
-    {"--hold", NULL, "SECONDS", MR_FOR_ZOOM, READ(read_hold),
+    {"--hold", NULL, "SECONDS", MR_FOR_ZOOM, REAL(hold_seconds, 0, 1e6),
      "then rest on the last frame for so long"},
     {"--ease", NULL, NULL, MR_FOR_ZOOM, KEEP(ease),
      "gather pace at the start, and lose it at the end"},
-    {"--fps", NULL, "F", MR_FOR_ZOOM, READ(read_film_fps), "frames a second (default 30)"},
+    {"--fps", NULL, "F", MR_FOR_ZOOM, REAL(fps, 1, 1000), "frames a second (default 30)"},
     {"--shard", NULL, "I/N", MR_FOR_ZOOM, READ(read_shard),
      "render every Nth frame into DIR/, from the Ith; I is 1 to N"},
-    {"--samples", NULL, "N", MR_FOR_RENDER | MR_FOR_ZOOM, READ(read_samples),
+    {"--samples", NULL, "N", MR_FOR_RENDER | MR_FOR_ZOOM, WHOLE(samples, 1, MR_MAX_SAMPLES),
      "antialias with N samples a pixel, up to 1024 (default 1)"},
-    {"--samples", NULL, "N", MR_FOR_VIEW, READ(read_samples),
+    {"--samples", NULL, "N", MR_FOR_VIEW, WHOLE(samples, 1, MR_MAX_SAMPLES),
      "samples a pixel when paused, and for E (default 16)"},
     {"--case", NULL, "NAME", MR_FOR_BENCH, READ(read_case), "run this case only; may be repeated"},
     {"--all", NULL, NULL, MR_FOR_BENCH, KEEP(all_cases), "cholesky: every n from 1 to 32"},
@@ -311,7 +206,7 @@ const struct mr_option mr_option_table[] = {
      "cholesky: factor and solve, with one vector a matrix"},
     {"--unroll", NULL, NULL, MR_FOR_BENCH, KEEP(unroll),
      "mandelbrot: speed against the unroll factor, for each form of the loop"},
-    {"--plot", NULL, "OUT.png", MR_FOR_BENCH, KEEP(sweep.plot), "with --unroll: draw the curves"},
+    {"--plot", NULL, "OUT.png", MR_FOR_BENCH, KEEP(plot), "with --unroll: draw the curves"},
     {"--deep", NULL, NULL, MR_FOR_BENCH, KEEP(deep),
      "mandelbrot: the deep cases; on a shallow view, also perturb and bla"},
     {"--output", "-o", "OUT", MR_FOR_LOCATION, KEEP(output), "convert to .json, .kfr or .f3.toml"},
@@ -345,20 +240,22 @@ const struct mr_option mr_option_table[] = {
      "none, relief (a lit surface) or lines (the set's threads)"},
     {"--shift", NULL, "TURNS", PICTURES | MR_FOR_LOCATION, READ(read_shift),
      "turn the palette; 0.5 is half way round"},
-    {"--stretch", NULL, "FACTOR", PICTURES | MR_FOR_LOCATION, READ(read_stretch),
+    {"--stretch", NULL, "FACTOR", PICTURES | MR_FOR_LOCATION,
+     REAL(stretch, MR_MIN_STRETCH, MR_MAX_STRETCH),
      "widen the palette's bands; below 1 narrows them"},
     {"--device", NULL, "DEVICE", PLACES | MR_FOR_LAB | MR_FOR_SWEEP, READ(read_device),
      "auto, cpu, cuda or cuda:N; only auto falls back"},
-    {"--threads", NULL, "N", PLACES, READ(read_threads), "CPU threads (default: every core)"},
+    {"--threads", NULL, "N", PLACES, WHOLE(device.spec.threads, 1, MR_MAX_THREADS),
+     "CPU threads (default: every core)"},
     {"--present", NULL, "PATH", MR_FOR_VIEW, READ(read_present),
      "interop or copy: force a way to the screen"},
-    {"--fps", NULL, "N", MR_FOR_VIEW, READ(read_fps),
+    {"--fps", NULL, "N", MR_FOR_VIEW, REAL(fps, 0, 10000),
      "frames a second (default: the display's; 0: no pace)"},
-    {"--frames", NULL, "N", MR_FOR_VIEW, READ(read_frames),
+    {"--frames", NULL, "N", MR_FOR_VIEW, WHOLE(frames, 1, 1000000),
      "quit after N frames and print their times"},
-    {"--dive", NULL, "RATE", MR_FOR_VIEW, READ(read_dive),
+    {"--dive", NULL, "RATE", MR_FOR_VIEW, REAL(dive, 0.01, 1000),
      "dive there from the whole set, at so many doublings a second"},
-    {"--text-scale", NULL, "F", MR_FOR_VIEW, READ(read_text_scale),
+    {"--text-scale", NULL, "F", MR_FOR_VIEW, REAL(text_scale, 0.5, 4),
      "make text 0.5 to 4 times as large, as far as it fits"},
     {"--screenshots", NULL, "DIR", MR_FOR_VIEW, KEEP(screenshots),
      "where S saves (default: the current folder)"},
@@ -370,23 +267,24 @@ const struct mr_option mr_option_table[] = {
      "compile for this (default: the card's, else sm_90)"},
     {"--build", "-p", "BUILD_DIR", COMPILERS, KEEP(compile.build),
      "take the file's flags from the compile_commands.json there"},
-    {"--define", "-D", "NAME[=V]", COMPILERS, READ(read_define), "define a macro"},
-    {"--include", "-I", "DIR", COMPILERS, READ(read_include),
+    {"--define", "-D", "NAME[=V]", COMPILERS, APPEND(compile.defines), "define a macro"},
+    {"--include", "-I", "DIR", COMPILERS, APPEND(compile.includes),
      "look for headers here; but for tune, other compiler options go after --"},
     {"--timeout", NULL, "SECONDS", COMPILERS, KEEP(compile.timeout), "the time limit of a compile"},
     {"--line", NULL, "[FILE:]N,...", SWEEPS, KEEP(sweep.line),
      "the loops to try, or all (tune's default)"},
     {"--factors", NULL, "LIST", SWEEPS, KEEP(sweep.factors),
      "what to try (default: 1,none,full,2,4,8,16,32)"},
-    {"--vary", NULL, "NAME=A,B,...", SWEEPS, READ(read_macro), "also try these values of a macro"},
+    {"--vary", NULL, "NAME=A,B,...", SWEEPS, APPEND(sweep.macros),
+     "also try these values of a macro"},
     {"--grid", NULL, "X[xY[xZ]]", MR_FOR_SWEEP, KEEP(sweep.grid),
      "blocks in the launch, such as 64x64 or '1000000/{block}'"},
     {"--block", NULL, "X[xY[xZ]],...", MR_FOR_SWEEP, KEEP(sweep.block),
      "threads in a block; {block} in other options stands for X"},
     {"--shared", NULL, "BYTES", MR_FOR_SWEEP, KEEP(sweep.shared), "dynamic shared memory"},
-    {"--arg", NULL, "SPEC", MR_FOR_SWEEP, READ(read_argument),
+    {"--arg", NULL, "SPEC", MR_FOR_SWEEP, APPEND(sweep.arguments),
      "the next argument: i32=5, 'f32[1000]=random' (or 0, ramp, FILE.npy)"},
-    {"--symbol", NULL, "NAME=SPEC", MR_FOR_SWEEP, READ(read_symbol),
+    {"--symbol", NULL, "NAME=SPEC", MR_FOR_SWEEP, APPEND(sweep.symbols),
      "fill __constant__ or __device__ data"},
     {"--seed", NULL, "N", MR_FOR_SWEEP, KEEP(sweep.seed), "other random numbers"},
     {"--tolerance", NULL, "SHARE", SWEEPS, KEEP(sweep.tolerance),
@@ -400,7 +298,7 @@ const struct mr_option mr_option_table[] = {
     {"--patch", NULL, "OUT.diff", SWEEPS, KEEP(sweep.patch), "write the advice for patch -p1"},
     {"--source", NULL, "FILE.cu", MR_FOR_TUNE, KEEP(tune.source),
      "the file that the kernel is compiled in"},
-    {"--flag", NULL, "OPTION", MR_FOR_TUNE, READ(read_flag),
+    {"--flag", NULL, "OPTION", MR_FOR_TUNE, APPEND(compile.extra),
      "one more option for nvcc, as in --flag=--use_fast_math"},
     {"--launch", NULL, "N", MR_FOR_TUNE, KEEP(tune.launch),
      "the kernel's Nth launch (default: the first of its costliest shape)"},

@@ -37,21 +37,21 @@ struct mr_tune_options {
     const char *source, *launch, *run_limit, *memory_limit;
 };
 
-/* Strings point into argv. Zero or NULL means "not given", unless a flag says so. */
+/* Strings point into argv. Zero or NULL means "not given", where there is no has_ member. */
 struct mr_options {
     struct mr_names operands; /* the first is NULL if there is none */
     bool help, version;
 
-    struct mr_error center_warning; /* of --center; may be empty */
-    bool center_is_posted;          /* it is more than RE,IM, so a zoom might be expected in it */
+    struct mr_error center_warning; /* from reading --center; may be empty */
+    bool center_is_posted;          /* --center is more than RE,IM, like text from a web page */
     struct mr_view overrides;       /* holds the values of the view's flags */
     bool has_center, has_span, has_angle, has_iterations, has_bailout;
-    bool span_from_width; /* as in a location: --center gave the span as a width */
-    bool auto_iterations; /* then the overriding limit is where the automatic one starts */
+    bool span_from_width; /* --center gave the span as a width, and not a height */
+    bool auto_iterations; /* --iterations auto; `overrides` then has the least automatic limit */
 
     struct mr_size size;
     const struct mr_variant *variant; /* NULL is auto */
-    const char *user_file; /* --kernel FILE.cu; `variant` is then rolled, which is of its kind */
+    const char *user_file; /* --kernel FILE.cu; `variant` is then `rolled`, as a stand-in */
     const char *palette, *entry;
     bool fit, no_fit, has_shading, has_shift;
     enum mr_shading shading;
@@ -59,13 +59,13 @@ struct mr_options {
     uint32_t samples;
     struct mr_device_choice device;
 
-    const char *output, *counts, *json, *screenshots;
+    const char *output, *counts, *json, *plot, *screenshots;
     struct mr_names cases;
     bool all_cases, solve, deep, unroll;
     double text_scale;
     enum mr_present present;
     uint32_t frames;
-    double fps;  /* negative: the display's */
+    double fps;  /* negative if not given */
     double dive; /* doublings a second */
     double seconds, hold_seconds;
     const char *from;
@@ -81,9 +81,10 @@ struct mr_options {
 void mr_options_init(struct mr_options *options);
 void mr_options_destroy(struct mr_options *options);
 
-/* Takes the centre, and whatever else it has that no flag has given yet. */
+/* Takes the centre of coordinates given to --center, and their other values that no flag set. */
 void mr_options_take_posted(struct mr_options *options, const struct mr_location *posted);
 
+/* Whether any of the view's flags was given. */
 bool mr_options_change_view(const struct mr_options *options);
 
 /* Whether the flags give another centre or span than the location's. */
@@ -93,6 +94,7 @@ bool mr_options_move_view(const struct mr_options *options);
 bool mr_options_leave_limit_open(const struct mr_options *options,
                                  const struct mr_location *location);
 
+/* Overrides the location's view with the view's flags. */
 void mr_options_apply(const struct mr_options *options, struct mr_location *location);
 
 #endif

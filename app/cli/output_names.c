@@ -10,7 +10,7 @@
 #include "render/support/file_name.h"
 #include "render/support/text_file.h"
 
-/* What people might expect to get by naming a file so. Any other name is taken as it is. */
+/* A name with one of these endings promises a format. Any other name is taken as it is. */
 #define FORMAT_ENDINGS                                                                             \
     ".png .jpg .jpeg .gif .bmp .tif .tiff .webp .avif .exr .ppm .svg .pdf .mp4 .mkv .mov .webm "   \
     ".tga .heic .jxl .avi .npy .npz .csv .yaml .json .kfr .kfp .toml .xpf .par .map"
@@ -40,7 +40,7 @@ static const struct kind kinds_by_ending[] = {
 struct output {
     const char *flag, *path;
     const struct kind *kind; /* NULL where the name's ending chooses it */
-    bool updates_location;   /* it may replace the LOCATION that the command opens */
+    bool updates_location;   /* the output may replace the LOCATION that is opened */
 };
 
 static bool is_of_kind(const char *path, const struct kind *kind)
@@ -72,7 +72,9 @@ static bool is_among(const char *path, const char *const *names, size_t count)
     return found;
 }
 
-/* Headers, arrays for --arg and a build's database are never of a kind that their commands write.
+/*
+ * Headers, .npy arrays and compile_commands.json are not listed, since the check of a file's kind
+ * already protects them.
  */
 static bool is_input(const struct mr_options *options, const struct output *output)
 {
@@ -132,6 +134,7 @@ bool mr_output_names_check(const struct mr_options *options, unsigned command,
         {"--json", options->json, &report, command & (MR_FOR_VIEW | MR_FOR_LOCATION)},
         {"-o", options->output, command == MR_FOR_RENDER ? &picture : NULL, command != MR_FOR_ZOOM},
         {"--counts", options->counts, &array, false},
+        {"--plot", options->plot, &picture, false},
         {"--plot", options->sweep.plot, &picture, false},
         {"--patch", options->sweep.patch, &patch, false}};
     bool ok = true;

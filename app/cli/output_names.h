@@ -1,4 +1,4 @@
-/* Checks the names that a command is told to write, before it does any work. */
+/* Checks the names of a command's output files, before the command does any work. */
 #ifndef MR_APP_CLI_OUTPUT_NAMES_H
 #define MR_APP_CLI_OUTPUT_NAMES_H
 

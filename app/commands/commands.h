@@ -1,4 +1,4 @@
-/* One function for each command, each in its own file. They say their own errors. */
+/* One function for each command, each in its own file. They print their own errors. */
 #ifndef MR_APP_COMMANDS_COMMANDS_H
 #define MR_APP_COMMANDS_COMMANDS_H
 

@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include <glib.h>
 
 #include "app/cli/open_inputs.h"
@@ -36,11 +34,11 @@ static bool is_input(const struct mr_options *options, const char *path)
            g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
-/* A limit or a fit that is not this view's own is left to whoever draws the new file. */
+/* Leaves out a limit or a fit that was not chosen for this view, so that it stays automatic. */
 static char *new_text(const struct mr_location *location, enum mr_location_format format,
                       struct mr_error *error)
 {
-    struct mr_view view = location->view; /* it borrows the numbers */
+    struct mr_view view = location->view; /* a shallow copy */
     struct mr_palette palette = location->palette;
     if (location->lacks_limit && format != MR_LOCATION_F3) {
         view.iterations = 0;
@@ -56,18 +54,18 @@ static bool save(const struct mr_options *options, const struct mr_location *loc
                  const char *path, enum mr_location_format format, struct mr_error *error)
 {
     struct mr_output output = {0};
-    char *text = is_input(options, path) ? mr_location_update_text(format, path, location, error)
-                                         : new_text(location, format, error);
+    g_autofree char *text = is_input(options, path)
+                                ? mr_location_update_text(format, path, location, error)
+                                : new_text(location, format, error);
     bool ok = text && mr_output_open(&output, path, error) &&
               (fputs(text, output.file) != EOF || mr_output_fail(&output, error)) &&
               mr_output_commit(&output, error);
     mr_output_close(&output);
-    free(text);
     return ok;
 }
 
-static bool tell(const struct mr_options *options, const struct mr_location *location,
-                 enum mr_location_format format, struct mr_error *error)
+static bool write_outputs(const struct mr_options *options, const struct mr_location *location,
+                          enum mr_location_format format, struct mr_error *error)
 {
     struct mr_report report;
     bool updates_json = is_input(options, options->json);
@@ -96,9 +94,10 @@ enum mr_exit mr_command_location(const struct mr_options *options)
     }
     struct mr_location location;
     mr_location_init(&location);
-    enum mr_exit status = mr_open_location_undrawn(options, options->operands.items[0], &location);
+    enum mr_exit status =
+        mr_open_location_for(MR_USE_UNDRAWN, options, options->operands.items[0], &location);
     location.lacks_limit = mr_options_leave_limit_open(options, &location);
-    if (status == MR_EXIT_DONE && !tell(options, &location, format, &error)) {
+    if (status == MR_EXIT_DONE && !write_outputs(options, &location, format, &error)) {
         status = mr_complain(&error, MR_EXIT_FAILED);
     }
     mr_location_destroy(&location);

@@ -20,7 +20,7 @@
 
 static const struct mr_size default_size = {1920, 1080};
 
-/* A new name with no ending is no video's. */
+/* A name that does not exist yet is taken for a folder if it has no ending such as .mp4. */
 static bool names_folder(const char *path)
 {
     struct stat status;
@@ -28,7 +28,7 @@ static bool names_folder(const char *path)
            (stat(path, &status) == 0 ? S_ISDIR(status.st_mode) : !strchr(basename(path), '.'));
 }
 
-/* Fills in what the options decide. A failure is one of usage. */
+/* Fills in the film's length, pace and quality from the options. A failure is wrong usage. */
 static bool plan(struct mr_film *film, const struct mr_options *options, struct mr_error *error)
 {
     double usual_seconds =
@@ -60,7 +60,7 @@ static bool plan(struct mr_film *film, const struct mr_options *options, struct 
                : mr_video_check(film, options->output, error);
 }
 
-/* This shard's frames, less those that the folder has. The folder may be NULL. */
+/* Lists this shard's frames that the folder lacks, and returns how many. `folder` may be NULL. */
 static size_t list_frames(uint32_t *frames, const struct mr_film *film,
                           const struct mr_options *options, const struct mr_frame_folder *folder)
 {
@@ -109,7 +109,7 @@ static void warn_of_blank_frames(const struct mr_film_renderer *film_renderer)
     mr_limit_option_warn_of_blank(film->target->iterations, film->auto_limit, where);
 }
 
-/* The middle frame of each third stands for it. */
+/* Times fp32 on the middle frame of each third of the film. */
 static void hint_at_fp32(const struct mr_film_renderer *film_renderer, struct mr_renderer *renderer)
 {
     const struct mr_film *film = film_renderer->film;
@@ -119,7 +119,7 @@ static void hint_at_fp32(const struct mr_film_renderer *film_renderer, struct mr
         mr_view_init(&views[i]);
         mr_film_view(film, film_renderer->frames[(2 * i + 1) * count / (2 * MR_COUNT(views))],
                      &views[i]);
-        if (mpfr_less_p(views[i].span, film->target->span)) { /* it would lengthen the orbit */
+        if (mpfr_less_p(views[i].span, film->target->span)) { /* too deep for the orbit */
             mr_view_copy(&views[i], film->target);
         }
     }
@@ -158,7 +158,7 @@ static bool render_frames(struct mr_film_renderer *film_renderer, size_t written
     return ok;
 }
 
-/* Opens the device, unless that has been done, while the target's orbit is computed. */
+/* Opens the device if it is not open yet, while another thread computes the target's orbit. */
 static bool start_and_render(struct mr_film_renderer *film_renderer, size_t written,
                              const struct mr_options *options, struct mr_device **device,
                              struct mr_video *video, struct mr_error *error)
@@ -213,7 +213,10 @@ static bool make(const struct mr_film *film, const struct mr_options *options,
     return ok;
 }
 
-/* A folder's automatic limit stands, so that shards agree whatever memory their machines have. */
+/*
+ * Reuses the automatic limit that a folder was begun with, if any. The choice can depend on a
+ * machine's memory, and all shards must agree.
+ */
 static bool recall_limit(const char *path, struct mr_view *target)
 {
     struct mr_begun_film begun = mr_frame_folder_recall(path);
@@ -221,7 +224,7 @@ static bool recall_limit(const char *path, struct mr_view *target)
     return begun.auto_limit;
 }
 
-/* The limit comes first, since it is part of what says which film a folder holds. */
+/* Chooses the limit before opening the output, since a folder's film.json records the limit. */
 static bool choose_and_make(const struct mr_film *film, const struct mr_options *options,
                             struct mr_view *start, struct mr_view *target, struct mr_error *error)
 {
@@ -234,7 +237,7 @@ static bool choose_and_make(const struct mr_film *film, const struct mr_options 
         ok = device && mr_limit_option_choose(&wanted, options, device, target, error);
         recall_limit(options->output, target); /* another shard may have begun meanwhile */
     }
-    /* So that a point keeps its colour, and the picture never flips. */
+    /* The start takes these from the target, so that colours hold and the picture never flips. */
     start->iterations = target->iterations;
     start->bailout = target->bailout;
     start->mirror = target->mirror;
@@ -243,29 +246,27 @@ static bool choose_and_make(const struct mr_film *film, const struct mr_options 
     return ok;
 }
 
-/* The view's flags and --entry are the target's alone. */
+/* The view's flags and --entry apply to the target, and not to the start. */
 static enum mr_exit open_start(const char *name, struct mr_location *start)
 {
-    struct mr_options plain;
-    mr_options_init(&plain);
-    enum mr_exit status = mr_open_location_undrawn(&plain, name, start);
+    enum mr_exit status = mr_open_location_as_saved(name, start);
     if (start->entries) {
         mr_say("for --from, save it first: mandelroll location FILE --entry NAME -o start.json");
     }
-    mr_options_destroy(&plain);
     return status;
 }
 
+/* With `limit_is_fixed`, the target has the limit of a film that is being resumed. */
 static enum mr_exit zoom(const struct mr_options *options, struct mr_location *from,
-                         struct mr_location *target)
+                         struct mr_location *target, bool limit_is_fixed)
 {
     struct mr_size size = options->size.width ? options->size : default_size;
     mr_location_fit_width(from, size);
     mr_location_fit_width(target, size);
     struct mr_view *start = &from->view;
-    bool auto_limit = mr_options_leave_limit_open(options, target);
+    bool auto_limit = !limit_is_fixed && mr_options_leave_limit_open(options, target);
     uint32_t least_limit = auto_limit ? 0 : target->view.iterations;
-    if (options->from && !options->has_iterations) {
+    if (options->from && !options->has_iterations && !limit_is_fixed) {
         auto_limit |= from->lacks_limit;
         least_limit = MR_MAX(least_limit, start->iterations);
         target->view.iterations = MR_MAX(target->view.iterations, start->iterations);
@@ -288,20 +289,20 @@ static enum mr_exit zoom(const struct mr_options *options, struct mr_location *f
 }
 
 /* Opens the target. A film that version 0.1.0 began is finished with that version's defaults. */
-static enum mr_exit open_target(struct mr_options *options, struct mr_location *target)
+static enum mr_exit open_target(const struct mr_options *options, const struct mr_begun_film *begun,
+                                struct mr_location *target)
 {
-    struct mr_begun_film begun = mr_frame_folder_recall(options->output);
-    if (!begun.has_first_defaults) {
-        return mr_open_location(options, options->operands.items[0], target);
+    bool unfitted = begun->has_first_defaults && !begun->is_fitted;
+    enum mr_exit status = mr_open_location_for(unfitted ? MR_USE_UNFITTED : MR_USE_DRAWN, options,
+                                               options->operands.items[0], target);
+    if (!begun->has_first_defaults) {
+        return status;
     }
-    options->no_fit |= !begun.is_fitted && !options->fit;
     if (!options->has_iterations) {
-        options->has_iterations = true;
-        options->overrides.iterations = begun.limit;
+        target->view.iterations = begun->limit;
     }
-    enum mr_exit status = mr_open_location(options, options->operands.items[0], target);
     struct mr_error other_film;
-    if (target->span_from_width && mr_view_set_span(&target->view, begun.span, &other_film)) {
+    if (target->span_from_width && mr_view_set_span(&target->view, begun->span, &other_film)) {
         target->span_from_width = false;
     }
     target->palette.fit_is_borrowed = false;
@@ -318,10 +319,11 @@ enum mr_exit mr_command_zoom(const struct mr_options *options)
     struct mr_location start;
     mr_location_init(&target);
     mr_location_init(&start);
-    struct mr_options resumed = *options; /* shares the lists and numbers, which are only read */
-    enum mr_exit status = open_target(&resumed, &target);
+    struct mr_begun_film begun = mr_frame_folder_recall(options->output);
+    bool limit_is_fixed = begun.has_first_defaults && !options->has_iterations;
+    enum mr_exit status = open_target(options, &begun, &target);
     status = status == MR_EXIT_DONE ? open_start(options->from, &start) : status;
-    status = status == MR_EXIT_DONE ? zoom(&resumed, &start, &target) : status;
+    status = status == MR_EXIT_DONE ? zoom(options, &start, &target, limit_is_fixed) : status;
     mr_location_destroy(&start);
     mr_location_destroy(&target);
     return status;

@@ -348,7 +348,8 @@ TEST(a_race_compares_the_two_and_catches_either_going_wrong)
     struct mr_race race;
     uint32_t period = test_find_minibrot(&view, "0", "1", "1e-20", 1);
     view.iterations = 20 * period;
-    OK(mr_race_run(&race, &renderer, &view, odd_size, false, 20, NULL, &error));
+    OK(mr_race_run_plan(&race, &renderer, &view, odd_size, &(struct mr_race_plan){.budget_ms = 20},
+                        NULL, &error));
     const struct mr_measurement *measurements = race.trial.measurements;
     assert_int_equal(race.control, MR_VARIANT_perturb);
     assert_int_equal(measurements[MR_VARIANT_tuned].time.samples, 0);
@@ -359,7 +360,8 @@ TEST(a_race_compares_the_two_and_catches_either_going_wrong)
             continue;
         }
         saboteur = &mr_variants[i];
-        OK(mr_race_run(&race, &renderer, &view, odd_size, false, 20, NULL, &error));
+        OK(mr_race_run_plan(&race, &renderer, &view, odd_size,
+                            &(struct mr_race_plan){.budget_ms = 20}, NULL, &error));
         saboteur = NULL;
         assert_int_equal(measurements[i].verdict, MR_VERDICT_DIFFERENT_WORK);
         assert_true(measurements[MR_VARIANT_bla].speedup == 0);

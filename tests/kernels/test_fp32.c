@@ -212,12 +212,14 @@ TEST(a_race_reports_both_shares_and_catches_a_small_error)
     struct mr_race race;
     test_view(&view, "-0.743643887037151", "0.131825904205330", "1e-9");
     view.iterations = 2000;
-    OK(mr_race_run(&race, &renderer, &view, size, true, 1, NULL, &error));
+    OK(mr_race_run_plan(&race, &renderer, &view, size,
+                        &(struct mr_race_plan){.budget_ms = 1, .with_deep = true}, NULL, &error));
     assert_true(race.trial.measurements[MR_VARIANT_fp32].correct);
     assert_true(race.float_differing > 0 && race.float_differing < 0.2);
     assert_true(race.shift_differing > 0 && race.shift_differing < 0.2);
     stretch = 1 + 0.02F / 35;
-    OK(mr_race_run(&race, &renderer, &view, size, true, 1, NULL, &error));
+    OK(mr_race_run_plan(&race, &renderer, &view, size,
+                        &(struct mr_race_plan){.budget_ms = 1, .with_deep = true}, NULL, &error));
     stretch = 1;
     assert_int_equal(race.trial.measurements[MR_VARIANT_fp32].verdict, MR_VERDICT_DIFFERENT_WORK);
     assert_true(race.trial.measurements[MR_VARIANT_bla].correct);

@@ -163,7 +163,8 @@ TEST(a_race_catches_a_kernel_that_does_less)
     struct mr_race race;
     begin(&renderer, 1);
     saboteur = &mr_variants[MR_VARIANT_manual5];
-    OK(mr_race_run(&race, &renderer, &view, (struct mr_size){40, 40}, false, 50, NULL, &error));
+    OK(mr_race_run_plan(&race, &renderer, &view, (struct mr_size){40, 40},
+                        &(struct mr_race_plan){.budget_ms = 50}, NULL, &error));
     for (size_t i = 0; i < test_direct_count(); i++) {
         const struct mr_measurement *measurement =
             &race.trial.measurements[mr_variant_index(test_direct(i))];
@@ -174,7 +175,8 @@ TEST(a_race_catches_a_kernel_that_does_less)
     assert_int_equal(race.launches[MR_VARIANT_tuned] == 1, race.launches[0] == 1);
     saboteur = &mr_variants[MR_VARIANT_rolled];
     view.iterations = 100;
-    OK(mr_race_run(&race, &renderer, &view, (struct mr_size){20, 20}, false, 50, NULL, &error));
+    OK(mr_race_run_plan(&race, &renderer, &view, (struct mr_size){20, 20},
+                        &(struct mr_race_plan){.budget_ms = 50}, NULL, &error));
     mr_view_destroy(&view);
     assert_false(race.trial.measurements[0].correct);
     mr_renderer_destroy(&renderer);

@@ -9,7 +9,7 @@
 #define CPU_BYTES ((size_t)32 << 20)
 #define LEAST_BYTES ((size_t)1 << 20)
 
-struct heat {
+struct race_state {
     struct mr_cholesky_race *race;
     struct mr_cholesky_workload workload;
     size_t candidates;
@@ -23,17 +23,17 @@ void mr_cholesky_context_destroy(struct mr_cholesky_context *context)
 }
 
 /*
- * Judging takes far longer than factoring, and a first run is cut into small launches. So both
- * come before the trial, whose time then goes on samples.
+ * Computes the residual of every kernel. That takes far longer than factoring, and a kernel's first
+ * run is cut into small launches, so both are done before the trial starts to spend its budget.
  */
-static bool judge_all(struct heat *heat, struct mr_error *error)
+static bool judge_all(struct race_state *state, struct mr_error *error)
 {
-    for (size_t i = 0; i < heat->candidates; i++) {
-        enum mr_cholesky_variant variant = heat->variants[i];
+    for (size_t i = 0; i < state->candidates; i++) {
+        enum mr_cholesky_variant variant = state->variants[i];
         double elapsed_ms = 0;
         if (variant != MR_CHOLESKY_copy &&
-            !mr_cholesky_workload_run(&heat->workload, variant, &elapsed_ms,
-                                      &heat->race->rows[variant].residual, error)) {
+            !mr_cholesky_workload_run(&state->workload, variant, &elapsed_ms,
+                                      &state->race->rows[variant].residual, error)) {
             return false;
         }
     }
@@ -43,12 +43,12 @@ static bool judge_all(struct heat *heat, struct mr_error *error)
 static bool run(void *context, size_t candidate, bool *correct, double *elapsed_ms,
                 const struct mr_monitor *monitor, struct mr_error *error)
 {
-    struct heat *heat = context;
-    enum mr_cholesky_variant variant = heat->variants[candidate];
-    struct mr_cholesky_row *row = &heat->race->rows[variant];
-    heat->workload.monitor = monitor;
-    bool ok = mr_cholesky_workload_run(&heat->workload, variant, elapsed_ms, NULL, error);
-    row->launches = heat->workload.launches;
+    struct race_state *state = context;
+    enum mr_cholesky_variant variant = state->variants[candidate];
+    struct mr_cholesky_row *row = &state->race->rows[variant];
+    state->workload.monitor = monitor;
+    bool ok = mr_cholesky_workload_run(&state->workload, variant, elapsed_ms, NULL, error);
+    row->launches = state->workload.launches;
     if (correct) {
         *correct = variant == MR_CHOLESKY_copy || row->residual < MR_RESIDUAL_LIMIT;
     }
@@ -67,10 +67,10 @@ static const char *find_twin(const struct mr_device *device, enum mr_cholesky_va
     return NULL;
 }
 
-/* The control is the first that can run of `rolled`, `cusolver` and `copy`. */
-static void choose_candidates(struct heat *heat, struct mr_device *device)
+/* The control is `rolled` if that can run, or else `cusolver`, or else `copy`. */
+static void choose_candidates(struct race_state *state, struct mr_device *device)
 {
-    struct mr_cholesky_race *race = heat->race;
+    struct mr_cholesky_race *race = state->race;
     for (enum mr_cholesky_variant i = 0; i < MR_CHOLESKY_COUNT; i++) {
         struct mr_cholesky_row *row = &race->rows[i];
         row->ran = i >= mr_cholesky_first_variant(race->shape) &&
@@ -85,51 +85,53 @@ static void choose_candidates(struct heat *heat, struct mr_device *device)
     race->control = race->rows[MR_CHOLESKY_rolled].ran     ? MR_CHOLESKY_rolled
                     : race->rows[MR_CHOLESKY_cusolver].ran ? MR_CHOLESKY_cusolver
                                                            : MR_CHOLESKY_copy;
-    heat->variants[heat->candidates++] = race->control;
+    state->variants[state->candidates++] = race->control;
     for (enum mr_cholesky_variant i = 0; i < MR_CHOLESKY_COUNT; i++) {
         if (race->rows[i].ran && i != race->control) {
-            heat->variants[heat->candidates++] = i;
+            state->variants[state->candidates++] = i;
         }
     }
 }
 
-static bool run_heat(struct mr_cholesky_race *race, struct mr_cholesky_context *context,
-                     size_t bytes, double budget_ms, const struct mr_monitor *monitor,
-                     struct mr_error *error)
+static bool run_batch(struct mr_cholesky_race *race, struct mr_cholesky_context *context,
+                      size_t bytes, double budget_ms, const struct mr_monitor *monitor,
+                      struct mr_error *error)
 {
     struct mr_error refusal = {"it needs a GPU"};
     if (context->device->spec.kind == MR_DEVICE_CUDA && !context->cusolver) {
         context->cusolver = mr_cusolver_open(context->device, &refusal);
     }
-    struct heat heat = {.race = race};
+    struct race_state state = {.race = race};
     struct mr_monitor_part before = {monitor, 0, 0};
     struct mr_monitor preparing = {mr_monitor_part_proceed, &before};
-    if (!mr_cholesky_workload_init(&heat.workload, context->device, context->cusolver, race->shape,
+    if (!mr_cholesky_workload_init(&state.workload, context->device, context->cusolver, race->shape,
                                    bytes, error)) {
         return false;
     }
-    heat.workload.monitor = &preparing;
-    if (!context->cusolver || !mr_cholesky_workload_choose_triangle(&heat.workload, &refusal)) {
+    state.workload.monitor = &preparing;
+    if (!context->cusolver || !mr_cholesky_workload_choose_triangle(&state.workload, &refusal)) {
         snprintf(race->no_cusolver, sizeof race->no_cusolver, "%.127s", refusal.message);
     }
-    choose_candidates(&heat, context->device);
+    choose_candidates(&state, context->device);
     struct mr_trial_result result;
-    bool ok = judge_all(&heat, error) &&
-              mr_trial_run(&(struct mr_trial){heat.candidates, budget_ms, &heat, run,
+    bool ok = judge_all(&state, error) &&
+              mr_trial_run(&(struct mr_trial){state.candidates, budget_ms, &state, run,
                                               mr_trial_overtime_ms(context->device, budget_ms),
                                               context->device},
                            monitor, &result, error);
-    for (size_t i = 0; ok && i < heat.candidates; i++) {
-        race->rows[heat.variants[i]].measurement = result.measurements[i];
+    for (size_t i = 0; ok && i < state.candidates; i++) {
+        race->rows[state.variants[i]].measurement = result.measurements[i];
         race->noise_floor = result.noise_floor;
-        race->count = heat.workload.problem.batch.count;
+        race->count = state.workload.problem.batch.count;
     }
-    mr_cholesky_workload_destroy(&heat.workload);
+    mr_cholesky_workload_destroy(&state.workload);
     return ok;
 }
 
-/* Memory can also run out at a launch, when a kernel's stacks are made: so any failure halves the
- * batch. */
+/*
+ * Any failure is tried again with half the batch, since memory can also run out during a launch,
+ * when the driver allocates a kernel's stacks.
+ */
 bool mr_cholesky_race_run(struct mr_cholesky_race *race, struct mr_cholesky_context *context,
                           struct mr_cholesky_case shape, double budget_ms,
                           const struct mr_monitor *monitor, struct mr_error *error)
@@ -138,7 +140,7 @@ bool mr_cholesky_race_run(struct mr_cholesky_race *race, struct mr_cholesky_cont
     size_t wanted_bytes = context->batch_bytes ? context->batch_bytes : usual_bytes;
     for (size_t bytes = wanted_bytes;; bytes /= 2) {
         *race = (struct mr_cholesky_race){.shape = shape, .wanted_bytes = wanted_bytes};
-        if (run_heat(race, context, bytes, budget_ms, monitor, error)) {
+        if (run_batch(race, context, bytes, budget_ms, monitor, error)) {
             return true;
         }
         if (bytes <= LEAST_BYTES || !mr_monitor_check(monitor, 0, error)) {

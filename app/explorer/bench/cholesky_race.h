@@ -1,4 +1,4 @@
-/* All the Cholesky kernels on one case, through the harness. */
+/* Checks and times all the Cholesky kernels on one case, with measure/trial.h. */
 #ifndef MR_APP_EXPLORER_BENCH_CHOLESKY_RACE_H
 #define MR_APP_EXPLORER_BENCH_CHOLESKY_RACE_H
 
@@ -18,14 +18,14 @@ struct mr_cholesky_row {
 struct mr_cholesky_race {
     struct mr_cholesky_case shape;
     size_t count;        /* of matrices; 0 if the race has not been run */
-    size_t wanted_bytes; /* of which the batch has less if memory is short */
+    size_t wanted_bytes; /* the batch is smaller than this if memory is short */
     enum mr_cholesky_variant control;
     double noise_floor;
     struct mr_cholesky_row rows[MR_CHOLESKY_COUNT];
-    char no_cusolver[128]; /* why it did not run */
+    char no_cusolver[128]; /* why cuSOLVER did not run; or empty */
 };
 
-/* What races on one device handle keep between them. Set `device`, and zero the rest. */
+/* State that races on one device handle share. Set `device`, and zero the rest. */
 struct mr_cholesky_context {
     struct mr_device *device;
     size_t batch_bytes; /* 0 for the usual: 256 MiB on a GPU, and 32 MiB on the CPU */
@@ -38,7 +38,7 @@ bool mr_cholesky_race_run(struct mr_cholesky_race *race, struct mr_cholesky_cont
                           struct mr_cholesky_case shape, double budget_ms,
                           const struct mr_monitor *monitor, struct mr_error *error);
 
-/* Whether the row has a time to show, and what follows from it. */
+/* Only a row that has a time has a rate, and a share of the speed of `copy`. */
 bool mr_cholesky_has_time(const struct mr_cholesky_row *row);
 double mr_cholesky_per_second(const struct mr_cholesky_race *race,
                               const struct mr_cholesky_row *row);

@@ -11,7 +11,7 @@ void mr_cholesky_report_rows(json_t *rows, const struct mr_cholesky_race *race);
 /* The batch, the control, the noise floor, and why cuSOLVER did not run. */
 json_t *mr_cholesky_report_case(const struct mr_cholesky_race *race);
 
-/* What else sets this case's rows apart, or NULL. */
+/* A note on why the rows of this case are not quite comparable; or NULL. */
 const char *mr_cholesky_caveat(struct mr_cholesky_case shape);
 
 void mr_cholesky_report_print(const struct mr_cholesky_race *race);
@@ -35,7 +35,7 @@ extern const char *const mr_cholesky_headings[MR_COLUMN_COUNT];
 struct mr_cholesky_cells mr_cholesky_cells(const struct mr_cholesky_race *race,
                                            enum mr_cholesky_variant variant);
 
-/* "524,288 matrices, 256 MiB", and whether that is less than was wanted. */
+/* Writes "524,288 matrices, 256 MiB", and says so if the batch had to shrink. */
 void mr_cholesky_describe_batch(const struct mr_cholesky_race *race, char *text, size_t size);
 
 #endif

@@ -2,8 +2,10 @@
 
 #include "render/compute/launch_pacing.h"
 
-/* A kernel's first launch is within both of these, which is quick on any device. Much of cuSOLVER's
- * time is for each matrix, however small. */
+/*
+ * A kernel's first launch stays within both limits, so that it is quick on any device. Matrices are
+ * limited too, since cuSOLVER has a high cost for each, however small.
+ */
 #define FIRST_CHUNK_BYTES ((size_t)256 << 10)
 #define FIRST_CHUNK_MATRICES ((size_t)2048)
 
@@ -17,7 +19,7 @@ void mr_cholesky_workload_destroy(struct mr_cholesky_workload *workload)
     }
 }
 
-/* Whatever belongs to the vectors follows the matrices' in the same block. */
+/* The vectors, their pointers and their status each follow the matrices' in the same block. */
 static bool allocate(struct mr_cholesky_workload *workload, struct mr_error *error)
 {
     struct mr_cholesky_problem *problem = &workload->problem;
@@ -61,8 +63,7 @@ static struct mr_cholesky_problem part_of(struct mr_cholesky_problem problem, si
     return problem;
 }
 
-/* A matrix costs the same whatever its values, so one launch's time tells how long the next can be.
- */
+/* Sizes each launch by the time of the last, since every matrix costs the same. */
 static bool run_in_chunks(struct mr_cholesky_workload *workload, const struct mr_kernel *kernel,
                           const struct mr_cholesky_problem *problem, size_t *chunk,
                           double *total_ms, struct mr_error *error)
@@ -146,7 +147,7 @@ bool mr_cholesky_workload_run(struct mr_cholesky_workload *workload,
 bool mr_cholesky_workload_choose_triangle(struct mr_cholesky_workload *workload,
                                           struct mr_error *error)
 {
-    /* On an eighth of the batch, and more than once: the first runs load its kernels. */
+    /* Each triangle is timed on an eighth of the batch, repeatedly since first runs are slow. */
     struct mr_cholesky_workload trials[2] = {*workload, *workload}; /* each with its own chunks */
     double best_ms = INFINITY;
     for (int run = 0; run < 6; run++) {

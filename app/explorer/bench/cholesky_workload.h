@@ -1,4 +1,4 @@
-/* A batch of matrices on a device, and running a kernel over it in launches that are all short. */
+/* Holds a batch of matrices on a device, and runs a kernel over it in short launches. */
 #ifndef MR_APP_EXPLORER_BENCH_CHOLESKY_WORKLOAD_H
 #define MR_APP_EXPLORER_BENCH_CHOLESKY_WORKLOAD_H
 
@@ -25,8 +25,7 @@ void mr_cholesky_workload_destroy(struct mr_cholesky_workload *workload);
 bool mr_cholesky_workload_choose_triangle(struct mr_cholesky_workload *workload,
                                           struct mr_error *error);
 
-/* Restores the input, outside the time, and runs the kernel. Judges it if `residual` is not NULL.
- */
+/* Restores the input, untimed, and runs the kernel. `residual` may be NULL. */
 bool mr_cholesky_workload_run(struct mr_cholesky_workload *workload,
                               enum mr_cholesky_variant variant, double *elapsed_ms,
                               double *residual, struct mr_error *error);

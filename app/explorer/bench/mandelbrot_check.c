@@ -6,7 +6,7 @@
 /* Any change of rounding moves the chaotic pixels, and some views have many. */
 #define MOST_DIFFERING 0.2
 
-/* In the plane. Rounding an update otherwise, in doubles, does less than moving c by this. */
+/* A distance in the plane. Moving c this far changes more than rounding differently does. */
 #define LEAST_SHIFT 1e-14
 
 double mr_check_tolerance(const struct mr_variant *variant)
@@ -35,7 +35,7 @@ bool mr_check_shift(const struct mr_check_subject *subject, const struct mr_vari
                            error)) {
         return false;
     }
-    /* Both are counts of chance events, which on a small picture are too few to compare bare. */
+    /* Both counts are partly chance, which matters in a small picture: allow three sigmas. */
     double shifted = (double)tally.wrong;
     double noise = 3 * sqrt(shifted + 1);
     result->shifted = shifted / (double)mr_size_pixels(moved.size);

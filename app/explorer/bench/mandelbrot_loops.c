@@ -8,7 +8,7 @@
 #include "app/tools/toolchain/built_in_cubin.h"
 #include "app/tools/toolchain/gpu_arch.h"
 
-/* Most share one cubin, so all the kernels of this one's are read at once. */
+/* Most kernels share a cubin, so this reads every kernel in the cubin that holds `name`. */
 static bool read_cubin_of(struct mr_loop_size *sizes, const char *name,
                           const struct mr_device *device, struct mr_error *error)
 {

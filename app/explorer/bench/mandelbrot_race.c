@@ -3,15 +3,17 @@
 #include "app/explorer/bench/mandelbrot_check.h"
 #include "render/compute/pass.h"
 
-struct course {
+struct race_state {
     struct mr_race *race;
     const struct mr_race_plan *plan;
     struct mr_renderer *renderer;
     const struct mr_view *view;
     struct mr_scene scene;
     struct mr_buffer reference, field;
-    size_t order[MR_MAX_VARIANTS]; /* of the candidates: each control, then those held to it */
-    bool all_fit; /* in one launch. If any must be sliced all are, so that none gains by its plan */
+    size_t order[MR_MAX_VARIANTS]; /* each control, followed by the kernels checked against it */
+
+    /* Every kernel fits in one launch. Otherwise all are sliced, to keep the race fair. */
+    bool all_fit;
 };
 
 size_t mr_race_control(const struct mr_view *view, struct mr_size size)
@@ -19,13 +21,13 @@ size_t mr_race_control(const struct mr_view *view, struct mr_size size)
     return mr_view_is_deep(view, size) ? MR_VARIANT_perturb : MR_VARIANT_rolled;
 }
 
-static bool check(const struct course *course, const struct mr_variant *variant,
+static bool check(const struct race_state *state, const struct mr_variant *variant,
                   struct mr_sample *field, bool *correct, const struct mr_monitor *monitor,
                   struct mr_error *error)
 {
-    struct mr_race *race = course->race;
-    struct mr_check_subject subject = {course->renderer, course->view, &course->scene,
-                                       course->reference.memory};
+    struct mr_race *race = state->race;
+    struct mr_check_subject subject = {state->renderer, state->view, &state->scene,
+                                       state->reference.memory};
     struct mr_check_result result;
     if (!mr_check_run(&subject, variant, field, &result, monitor, error)) {
         return false;
@@ -48,70 +50,63 @@ static bool check(const struct course *course, const struct mr_variant *variant,
 static bool run(void *context, size_t candidate, bool *correct, double *elapsed_ms,
                 const struct mr_monitor *monitor, struct mr_error *error)
 {
-    struct course *course = context;
-    size_t index = course->order[candidate];
+    struct race_state *state = context;
+    size_t index = state->order[candidate];
     const struct mr_variant *variant = &mr_variants[index];
     struct mr_sample *field =
-        correct && variant->control == index ? course->reference.memory : course->field.memory;
+        correct && variant->control == index ? state->reference.memory : state->field.memory;
     struct mr_pass pass;
-    mr_pass_begin(&pass, course->renderer, variant, &course->scene, field);
-    pass.whole = !correct && course->all_fit;
-    if ((correct && !mr_renderer_poison(course->renderer, &course->scene, field, error)) ||
+    mr_pass_begin(&pass, state->renderer, variant, &state->scene, field);
+    pass.whole = !correct && state->all_fit;
+    if ((correct && !mr_renderer_poison(state->renderer, &state->scene, field, error)) ||
         !mr_pass_finish(&pass, monitor, error) ||
-        (correct && !check(course, variant, field, correct, monitor, error))) {
+        (correct && !check(state, variant, field, correct, monitor, error))) {
         return false;
     }
     if (correct && mr_variant_is_direct(variant)) {
-        course->all_fit &= pass.kernel_ms <= MR_WHOLE_MS;
+        state->all_fit &= pass.kernel_ms <= MR_WHOLE_MS;
     }
-    course->race->launches[index] = pass.launches;
+    state->race->launches[index] = pass.launches;
     *elapsed_ms = pass.kernel_ms;
-    if (course->plan->observe && (!correct || *correct)) {
-        course->plan->observe(course->plan->context, index,
-                              (struct mr_timed){pass.kernel_ms, pass.doubt_ms});
+    if (state->plan->observe && (!correct || *correct)) {
+        state->plan->observe(state->plan->context, index,
+                             (struct mr_timed){pass.kernel_ms, pass.doubt_ms});
     }
     return true;
 }
 
-static size_t enter(struct course *course, size_t count, size_t control)
+/* Appends a control and the kernels that are checked against it. Returns the new count. */
+static size_t add_family(struct race_state *state, size_t count, size_t control)
 {
-    course->order[count++] = control;
+    state->order[count++] = control;
     for (size_t i = 0; i < mr_variant_count(); i++) {
         if (mr_variants[i].control == control && i != control) {
-            course->order[count++] = i;
+            state->order[count++] = i;
         }
     }
-    const struct mr_variant *const *guests = course->plan->guests;
-    for (size_t i = 0; i < MR_COUNT(course->plan->guests); i++) {
+    const struct mr_variant *const *guests = state->plan->guests;
+    for (size_t i = 0; i < MR_COUNT(state->plan->guests); i++) {
         if (guests[i] && guests[i]->control == control && (i == 0 || guests[i] != guests[0]) &&
             !mr_variant_is_listed(mr_variant_index(guests[i]))) {
-            course->order[count++] = mr_variant_index(guests[i]);
+            state->order[count++] = mr_variant_index(guests[i]);
         }
     }
     return count;
 }
 
-/* By rising factor, so that a chart fills in from its left. */
-static size_t enter_unrolled(struct course *course)
+/* Lists the unrolled kernels by rising factor, so that a live chart fills in from its left. */
+static size_t add_unrolled(struct race_state *state)
 {
     size_t count = 0;
-    course->order[count++] = MR_VARIANT_rolled;
+    state->order[count++] = MR_VARIANT_rolled;
     for (size_t i = 0; i < (size_t)MR_FACTOR_COUNT * MR_FORM_COUNT; i++) {
         const struct mr_variant *variant =
             mr_variant_with_factor(i % MR_FORM_COUNT, mr_factors[i / MR_FORM_COUNT]);
         if (variant) {
-            course->order[count++] = mr_variant_index(variant);
+            state->order[count++] = mr_variant_index(variant);
         }
     }
     return count;
-}
-
-bool mr_race_run(struct mr_race *race, struct mr_renderer *renderer, const struct mr_view *view,
-                 struct mr_size size, bool with_deep, double budget_ms,
-                 const struct mr_monitor *monitor, struct mr_error *error)
-{
-    struct mr_race_plan plan = {.budget_ms = budget_ms, .with_deep = with_deep};
-    return mr_race_run_plan(race, renderer, view, size, &plan, monitor, error);
 }
 
 bool mr_race_run_plan(struct mr_race *race, struct mr_renderer *renderer,
@@ -130,21 +125,21 @@ bool mr_race_run_plan(struct mr_race *race, struct mr_renderer *renderer,
                              .differing = -1,
                              .float_differing = -1,
                              .shift_differing = -1};
-    struct course course = {
+    struct race_state state = {
         .race = race, .plan = plan, .renderer = renderer, .view = view, .all_fit = true};
-    size_t count = plan->unrolled ? enter_unrolled(&course) : enter(&course, 0, control);
+    size_t count = plan->unrolled ? add_unrolled(&state) : add_family(&state, 0, control);
     if (plan->with_deep && control != MR_VARIANT_perturb) {
-        count = enter(&course, count, MR_VARIANT_perturb);
+        count = add_family(&state, count, MR_VARIANT_perturb);
     }
     struct mr_trial trial = {
-        count,           budget_ms, &course, run, mr_trial_overtime_ms(renderer->device, budget_ms),
+        count,           budget_ms, &state, run, mr_trial_overtime_ms(renderer->device, budget_ms),
         renderer->device};
     struct mr_trial_result result;
     size_t bytes = mr_size_pixels(size) * sizeof(struct mr_sample);
-    bool ok = mr_renderer_stage(renderer, view, size, &mr_variants[course.order[count - 1]],
-                                monitor, &course.scene, error) &&
-              mr_buffer_reserve(&course.reference, renderer->device, bytes, error) &&
-              mr_buffer_reserve(&course.field, renderer->device, bytes, error) &&
+    bool ok = mr_renderer_stage(renderer, view, size, &mr_variants[state.order[count - 1]], monitor,
+                                &state.scene, error) &&
+              mr_buffer_reserve(&state.reference, renderer->device, bytes, error) &&
+              mr_buffer_reserve(&state.field, renderer->device, bytes, error) &&
               mr_trial_run(&trial, monitor, &result, error);
     if (ok) {
         race->trial = result;
@@ -152,14 +147,14 @@ bool mr_race_run_plan(struct mr_race *race, struct mr_renderer *renderer,
             race->trial.measurements[i] = (struct mr_measurement){0};
         }
         for (size_t i = 0; i < count; i++) {
-            race->ran[course.order[i]] = true;
-            race->trial.measurements[course.order[i]] = result.measurements[i];
+            race->ran[state.order[i]] = true;
+            race->trial.measurements[state.order[i]] = result.measurements[i];
         }
         race->orbit_points = renderer->reference.tables.end;
         race->orbit_ms = renderer->reference.orbit_ms;
         race->table_ms = renderer->reference.table_ms;
     }
-    mr_buffer_destroy(&course.field, renderer->device);
-    mr_buffer_destroy(&course.reference, renderer->device);
+    mr_buffer_destroy(&state.field, renderer->device);
+    mr_buffer_destroy(&state.reference, renderer->device);
     return ok;
 }

@@ -6,7 +6,7 @@
 #include "app/tools/analysis/built_in_kernel.h"
 #include "render/place/view_json.h"
 
-/* What an update needs as it is written: three multiply-adds and x + x. */
+/* The fewest FP64 instructions for an iteration as written: three multiply-adds and x + x. */
 #define FLOOR_INSTRUCTIONS 4
 
 enum column { RATE = MR_REPORT_COLUMNS, FLOOR_SHARE, REGISTERS, COPIES, LOOP_BYTES, VERDICT };
@@ -120,7 +120,7 @@ static void print_heading(const struct mr_location *location, struct mr_size siz
     printf("\n");
 }
 
-/* The kernels that ran, in the order of the table, or else along each curve. Returns how many. */
+/* Lists the kernels that ran, the unrolled ones by form and factor. Returns how many. */
 static size_t list_rows(const struct mr_race *race, size_t rows[MR_MAX_VARIANTS])
 {
     size_t count = 0;

@@ -1,4 +1,4 @@
-/* Races as rows of a table and of JSON. */
+/* Reports Mandelbrot races as tables and as JSON. */
 #ifndef MR_APP_EXPLORER_BENCH_MANDELBROT_REPORT_H
 #define MR_APP_EXPLORER_BENCH_MANDELBROT_REPORT_H
 
@@ -28,7 +28,7 @@ void mr_race_report_begin(struct mr_race_report *report, struct mr_device *devic
 void mr_race_report_add(struct mr_race_report *report, const struct mr_location *location,
                         struct mr_size size, const struct mr_race *race);
 
-/* Adds the means. The caller releases `document`, whether or not it gets this far. */
+/* Adds the mean speed-ups. The caller releases `document`, even if this is never called. */
 void mr_race_report_end(struct mr_race_report *report);
 
 #endif
