@@ -144,6 +144,9 @@ TEST(prose_round_a_place_is_no_arithmetic)
         "-1.25, 0.047 turns out well",
         "\uFF08-1.25\uFF0C0.047\uFF09\u3002",
         "\u00E2\u02C6\u20191.25 + 0.047i",
+        "Rendered by Julia Smith at -1.25 + 0.047i",
+        "Double Julia, Re: -1.25 Im: 0.047",
+        "x = -1.25; y = 0.047; z = pow(z, 2) + c",
         "Julia morphing at -1.25 + 0.047i",
         "Double Julia, in the Mandelbrot set: -1.25, 0.047",
         "?re=-1.25&im=0.047&julia=false&formula=mandelbrot&e=2",
@@ -296,6 +299,10 @@ TEST(another_formula_is_refused_by_name)
 {
     static const char *const cases[][2] = {
         {"type: julia\nx=0.25 y=0.5", "'julia'"},
+        {"x = 0.25; y = 0.5; z = pow(z, 3) + c", "pow(z, 3) + c'"},
+        {"x = 0.25; y = 0.5; z = np.conj(z)**2 + c", "conj(z)"},
+        {"x = 0.25; y = 0.5; z = z**n + c", "z**n + c'"},
+        {"x = 0.25; y = 0.5; zoom = 5 Mio", "'5 Mio'"},
         {"The Julia set of 0.25 + 0.5i", "'Julia'"},
         {"Burning Ship, a Mandelbrot variant: -1.75, -0.03", "'Burning Ship'"},
         {"mandelbrot.example/?julia=1&re=0.25&im=0.5", "'julia'"},

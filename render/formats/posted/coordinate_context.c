@@ -39,7 +39,7 @@ static const char operator_after[] =
 static const char term_after[] = CLOSES "(?:[-+]| +- +)" VARIABLE;
 static const char unit_after[] =
     CLOSES " *(?:%(?! *\\w)|\\(?(?:percent|px|pixels?|per|[cm]m|turns?(?! out)|grads?|octaves?|"
-           "doublings|bits|db|squared|cubed|pi|tau|hex|hexadecimal)\\b(?! "
+           "mio|mrd|mln|bn|doublings|bits|db|squared|cubed|pi|tau|hex|hexadecimal)\\b(?! "
            "*[:=\\d])\\)?|\xCF\x80|" PLUS_MINUS "|(?:\xC2\xB0|deg\\w*)? *clockwise)";
 
 static const char unread_span[] =
@@ -54,13 +54,17 @@ static const char *const other_formulas[] = {
     "[/?&#=]\\Kjulia(?![\\w-])" IS_NOT_OFF "|julia(?=\\w{0,9}" IS_SET_TO
     "(?:true|yes|on|1)(?![\\w.]))",
     "\\bz(?:_?n|_\\{n\\})? *(?:\\^|\\*\\*) *[({]?(?!2(?:\\.0*)?(?![.\\d]))-?[\\d.]+",
-    "\\bz *\\* *z *\\* *z",
+    "\\bz *\\* *z *\\* *z|\\bz *(?:\\^|\\*\\*) *[a-z]\\w* *\\+ *c\\b",
+    "\\bz *= *(?:\\w+\\.)?(?:c?pow\\(z, "
+    "*(?!2(?:\\.0*)?\\))|(?:conj|abs|c?sin|c?cos|c?exp)\\w*\\(z)[^\\n;]*",
     "(?:[?&]\\K[dnp]|\\bdegree|\\border) *= *[3-9](?![\\w.])",
 };
 
-/* Places in the Mandelbrot set are often named after the Julia sets that they look like. */
+/* "Julia" alone may be a person, or a place in the Mandelbrot set that looks like a Julia set. */
 static const char julia_in_prose[] =
-    "(?<!embedded )julia(?![ _-]*(?:morph|island|medallion))" IS_NOT_OFF;
+    "(?<!embedded )(?<!double )julia" IS_NOT_OFF
+    "(?=[ "
+    "_-]*(?:[:(=]|(?:sets?|fractal|c|const\\w*|seed|param\\w*|mode|for|of|with|x|re)(?![a-z])))";
 
 struct range {
     const char *start, *end;
