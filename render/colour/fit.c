@@ -2,17 +2,17 @@
 
 #define LEAST_COUNTS 12
 
-/* A narrower range is widened to this, lest the rounding of the smooth count be coloured. */
+/* A narrower range of counts is widened to this, or the colours would show rounding errors. */
 #define LEAST_RANGE 0.5
-#define LEAST_BEND (1.0 / 256) /* of the range */
+#define LEAST_BEND (1.0 / 256) /* as a share of the range */
 
-/* Where the low count lies in the palette, which is in the dark of the built-in ones. */
+/* Where in the palette the low count lies. The built-in palettes are dark there. */
 #define START_TURNS 0.1
 
-/* From the low count to the high one. */
+/* The turns of the palette between the low count and the high count. */
 #define RANGE_TURNS 0.92
 
-/* More for each doubling towards the high count, in the measure that counts crowd below it. */
+/* Extra turns where counts crowd below the high count, for each halving of the distance to it. */
 #define CROWDED_TURNS 0.33
 
 bool mr_fit_is_set(const struct mr_fit *fit)
@@ -40,7 +40,7 @@ bool mr_fit_check(const struct mr_fit *fit, struct mr_error *error)
     return ok || MR_FAIL(error, "a fit is four rising counts, such as 15, 31, 61, 672");
 }
 
-/* Moves those below the bound to the front, with no branch to mispredict, and counts them. */
+/* Moves the values below the bound to the front, without branches, and counts them. */
 static size_t partition(double *values, size_t count, double bound)
 {
     size_t below = 0;
@@ -86,7 +86,7 @@ struct mr_fit mr_fit_of_counts(double *counts, size_t count)
         put_in_place(counts + first, count - first, ranks[i] - first);
     }
     for (size_t i = 0; i < MR_FIT_COUNTS; i++) {
-        fit.counts[i] = round(counts[ranks[i]] * 1024) / 1024; /* which is short in decimal */
+        fit.counts[i] = round(counts[ranks[i]] * 1024) / 1024; /* short in decimal */
     }
     return fit;
 }
@@ -112,7 +112,7 @@ bool mr_fit_measure(struct mr_fit *fit, struct mr_device *device, const struct m
     size_t escaped = 0;
     for (size_t i = 0; i < MR_COUNT(grid); i++) {
         counts[escaped] = grid[i].count + (double)grid[i].fraction;
-        escaped += grid[i].count > 0 && counts[escaped] < UINT32_MAX; /* which a NaN is not */
+        escaped += grid[i].count > 0 && counts[escaped] < UINT32_MAX; /* false for a NaN */
     }
     *fit = mr_fit_of_counts(counts, escaped);
     return true;
@@ -125,7 +125,7 @@ void mr_fit_approach(struct mr_fit *fit, const struct mr_fit *other, double shar
     }
 }
 
-/* It uses no libm function that may round otherwise on another machine that shares a film. */
+/* Avoids libm functions whose rounding varies, since several machines may share one film. */
 struct mr_fit_curve mr_fit_to_curve(const struct mr_fit *fit, double stretch)
 {
     if (!mr_fit_is_set(fit)) {

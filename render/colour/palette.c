@@ -9,10 +9,10 @@
 
 #define TURNS_PER_ROOT 0.125
 
-/* With no more stops than this, neighbouring entries of the table look alike. */
+/* With this many stops or fewer, the table is smooth without interpolating between its entries. */
 #define MOST_SMOOTH_STOPS 16
 
-/* The levels of red, green and blue that a fitted palette passes through, over a view. */
+/* How far red, green and blue may change in all, in levels, across a view with a fitted palette. */
 #define CALM_CHANGE 2400.0
 
 struct triple {
@@ -224,7 +224,7 @@ bool mr_shading_find(const char *name, enum mr_shading *shading, struct mr_error
     return MR_FAIL(error, "'%.60s' is not none, relief or lines", name);
 }
 
-/* How many times as much as the built-in ones its colours change in a turn; at least 1. */
+/* How much more the colours change in a turn than a built-in palette's do, as a ratio from 1 up. */
 static double busyness(const struct mr_palette *palette)
 {
     int change = 0;

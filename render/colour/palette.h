@@ -18,8 +18,8 @@ struct mr_palette {
     double shift;   /* in turns of the cycle, from 0 to 1 */
     double stretch; /* 2 makes every band twice as wide */
     struct mr_fit fit;
-    bool refits; /* to the view: by whoever draws it with no `fit`, and by the window as it moves */
-    bool fit_is_borrowed; /* from another view, so it may not suit this one */
+    bool refits;          /* fit it to the view if `fit` is unset, and whenever the window moves */
+    bool fit_is_borrowed; /* `fit` was measured on another view, and may not suit this view */
     enum mr_shading shading;
     uint32_t inside;
     size_t stop_count;
@@ -31,16 +31,16 @@ static inline bool mr_palette_is_fitted(const struct mr_palette *palette)
     return palette->refits || mr_fit_is_set(&palette->fit);
 }
 
-/* Whether the view must be measured before it is drawn, for mr_palette_choose_fit. */
+/* Whether the view's counts must be measured, for mr_palette_choose_fit, before it is drawn. */
 bool mr_palette_needs_measuring(const struct mr_palette *palette);
 
-/* The palette's own fit if its range shares any count with the measured fit; or else that one. */
+/* The palette's own fit if its range overlaps the measured fit's; otherwise the measured fit. */
 struct mr_fit mr_palette_choose_fit(const struct mr_palette *palette,
                                     const struct mr_fit *measured);
 
 size_t mr_palette_count(void);
 
-/* The first is the default. It comes neither shifted nor stretched. */
+/* Palette 0 is the default. The result is neither shifted nor stretched. */
 bool mr_palette_built_in(struct mr_palette *palette, size_t index, struct mr_error *error);
 bool mr_palette_open(struct mr_palette *palette, const char *name, struct mr_error *error);
 
@@ -54,19 +54,19 @@ bool mr_palette_from_json(struct mr_palette *palette, const json_t *object, stru
 /* Whole turns are dropped. */
 void mr_palette_set_shift(struct mr_palette *palette, double turns);
 
-/* Within the limits. */
+/* The stretch is clamped between MR_MIN_STRETCH and MR_MAX_STRETCH. */
 void mr_palette_set_stretch(struct mr_palette *palette, double stretch);
 
-/* Sets `refits`. A stretch that was chosen with no fit would spoil one, and is dropped. */
+/* Sets `refits`. Resets a stretch that was chosen without a fit, since it would spoil the fit. */
 void mr_palette_start_fitting(struct mr_palette *palette);
 
-/* Takes the other's name and colours, and keeps how they are laid. */
+/* Takes the other palette's name and colours. Keeps the shift, stretch, fit and shading. */
 void mr_palette_recolour(struct mr_palette *palette, const struct mr_palette *other);
 
-/* Takes its shift too, and its stretch if that suits. Keeps the fit and the shading. */
+/* Also takes the other's shift, and its stretch unless that would spoil this palette's fit. */
 void mr_palette_replace(struct mr_palette *palette, const struct mr_palette *other);
 
-/* Whether they give the same picture; and the same table. */
+/* Whether two palettes give the same picture, and whether they give the same table of colours. */
 bool mr_palette_equal(const struct mr_palette *a, const struct mr_palette *b);
 bool mr_palette_same_table(const struct mr_palette *a, const struct mr_palette *b);
 
@@ -77,7 +77,7 @@ struct mr_colour_style mr_palette_style(const struct mr_palette *palette);
 
 void mr_palette_table(const struct mr_palette *palette, struct mr_colour_table *table);
 
-/* Puts that table in the buffer. */
+/* Builds the palette's table of colours, and copies it to the device buffer. */
 bool mr_palette_upload(const struct mr_palette *palette, struct mr_buffer *buffer,
                        struct mr_device *device, struct mr_error *error);
 

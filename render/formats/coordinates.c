@@ -8,9 +8,9 @@
 #include "render/formats/posted/coordinate_context.h"
 #include "render/place/zoom_factor.h"
 
-#define SET_REACH 2.5        /* a pair in prose is taken for a centre only within this */
-#define LARGEST_SIZE 8       /* a larger "height" counts pixels */
-#define LEAST_VAGUE_ZOOM 1e6 /* a smaller "depth" or "level" may count iterations or doublings */
+#define SET_REACH 2.5        /* a pair in prose counts as a centre only this near to 0 */
+#define LARGEST_SIZE 8       /* a "height" above this is taken to be in pixels */
+#define LEAST_VAGUE_ZOOM 1e6 /* a smaller "depth" or "level" may not be a zoom */
 #define LEAST_ZOOM 0.1
 #define FEW_NUMBERS 8
 
@@ -65,7 +65,7 @@ static int rank_list(const struct choice *choice, const struct mr_scanned_number
     return is_all || is_complex ? 2 : is_near && !first[1].malformed;
 }
 
-/* Of two numbers with one label, a title's or a pixel's gives way. */
+/* Ranks numbers that have the same label. A number in a title, or in pixels, ranks lower. */
 static int weight_of(const struct mr_scanned_number *number)
 {
     bool is_count =
@@ -73,7 +73,7 @@ static int weight_of(const struct mr_scanned_number *number)
     return is_count ? 0 : 1 + number->label.firm;
 }
 
-/* Whether a label's number is of something else, as in "height = 600" or "level 3". */
+/* Whether a labelled number is not about the view, as in "height = 600" or "level 3". */
 static bool is_beside_the_view(const struct mr_scanned_number *number)
 {
     enum mr_meaning meaning = number->label.meaning;
@@ -150,7 +150,8 @@ enum mr_evidence mr_coordinates_recognize(const char *text)
     struct mr_error error;
     struct mr_coordinate_scan scan;
     struct choice choice = {.scan = &scan};
-    mr_coordinate_scan_init(&scan, text, &error); /* past the limit, its first numbers tell */
+    /* In a text with too many numbers, the first ones decide. */
+    mr_coordinate_scan_init(&scan, text, &error);
     choose(&choice, &error);
     bool found = has_bounds(&choice) || choice.pair || choice.values[MR_MEANS_RE] ||
                  choice.values[MR_MEANS_IM];
@@ -270,7 +271,7 @@ static bool read_center(struct mr_reader *reader, const struct choice *choice)
                                                              : NULL));
 }
 
-/* What gives the span; the meanings are in the order of their trust. NULL if nothing does. */
+/* The number that gives the span, or NULL. The meanings are tried from the most trusted down. */
 static const struct mr_scanned_number *find_span(const struct choice *choice)
 {
     const struct mr_scanned_number *span = choice->values[MR_MEANS_SPAN];
@@ -364,14 +365,14 @@ static bool read_place(struct mr_reader *reader, const struct choice *choice)
            read_center(reader, choice);
 }
 
-/* Whether the word that ends here is a key that is set to one of these. */
+/* Whether the text before `end` closes with this word, and the word is set to one of the values. */
 static bool is_set_to(const char *end, const char *word, const char *other)
 {
     end += strspn(end, MR_PADDING ":=");
     return strncasecmp(end, word, strlen(word)) == 0 || strncasecmp(end, other, strlen(other)) == 0;
 }
 
-/* The comma of 50,000 is no decimal sign if the centre has shown that to be a point. */
+/* Reads 50,000 as fifty thousand if the centre shows that the decimal sign is a point. */
 static void drop_thousands_comma(const struct choice *choice, enum mr_meaning meaning)
 {
     const struct mr_scanned_number *re = choice->pair ? choice->pair : choice->values[MR_MEANS_RE];

@@ -21,7 +21,7 @@ static double decimal_places(const char *text)
     return (whole < mantissa ? (double)(mantissa - whole - 1) : 0) - exponent;
 }
 
-/* Exact, if both have fewer places than this. For mpfr_free_str. */
+/* The midpoint is exact if both ends have at most `places` decimals. Free it with mpfr_free_str. */
 static char *midpoint_text(const mpfr_t a, const mpfr_t b, int places)
 {
     mpfr_t middle;

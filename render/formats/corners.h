@@ -4,7 +4,7 @@
 
 #include "render/formats/reader.h"
 
-/* Fractint's own files are this far from square pixels and right angles without meaning it. */
+/* Fractint's own files are stretched or skewed by up to this much without meaning to be. */
 #define MR_FRACTINT_STRETCH_TOLERANCE 0.03
 #define MR_FRACTINT_SKEW_TOLERANCE_DEGREES 1.0
 

@@ -16,7 +16,7 @@ enum mr_evidence mr_fractalshark_recognize(const char *text)
                : MR_EVIDENCE_NONE;
 }
 
-/* The value is a copy, for g_free. One in quotes may have been wrapped over several lines. */
+/* The caller frees the value with g_free. A value in quotes may run over several lines. */
 static struct mr_setting find_setting(const char *text, const char *key)
 {
     const char *at = strstr(text, key);

@@ -51,7 +51,7 @@ static bool decode(const char *at, struct colours *colours, struct mr_error *err
     return colours->count > 1 || MR_FAIL(error, "it has no colour but the inside's");
 }
 
-/* Colours that cannot be had are no reason to lose the place. */
+/* Unreadable colours give only a warning, so that the place still opens. */
 bool mr_fractint_colors_read(struct mr_reader *reader, struct mr_setting colors,
                              struct mr_setting inside)
 {

@@ -4,7 +4,7 @@
 
 #include "render/formats/reader.h"
 
-/* Sets the location's palette. Entry 0 is left out of the cycle; `inside` may name another. */
+/* Sets the location's palette. Entry 0 colours the inside, unless `inside` names another entry. */
 bool mr_fractint_colors_read(struct mr_reader *reader, struct mr_setting colors,
                              struct mr_setting inside);
 

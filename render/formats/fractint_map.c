@@ -6,10 +6,10 @@
 
 #include "render/support/number.h"
 
-/* Fractint parts the numbers with spaces; other programs' maps have commas. */
+/* Fractint separates the numbers with spaces, and other programs use commas. */
 #define SEPARATORS MR_BLANKS ",;"
 #define GIMP_MARK "GIMP Palette"
-#define MOST_PART 256 /* some of Fractint's own maps have it, for 255 */
+#define MOST_PART 256 /* some of Fractint's own maps write 256 for 255 */
 
 static bool is_colour(const char *line)
 {
@@ -56,7 +56,7 @@ static bool read_colour(struct mr_palette *palette, char *line, struct mr_error 
     return mr_palette_add_stop(palette, colour, error);
 }
 
-/* Notes may have numbers too, as in "16 shades of blue"; a damaged colour has little else. */
+/* Tells a note such as "16 shades of blue" from a damaged colour, which has few letters. */
 static bool is_prose(const char *line)
 {
     size_t digits = strspn(line + (*line == '-'), "0123456789");
@@ -65,7 +65,7 @@ static bool is_prose(const char *line)
     return digits == 0 || digits > 3 || (blanks > 0 && isalpha((unsigned char)next[blanks]));
 }
 
-/* Prose may stand above the colours and below them. Among them it may be a damaged one. */
+/* Prose may stand above and below the colours. Between them it is refused as a damaged colour. */
 bool mr_fractint_map_read(struct mr_reader *reader, char *text)
 {
     struct mr_palette *palette = &reader->location->palette;

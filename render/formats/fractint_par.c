@@ -16,7 +16,8 @@
 enum key {
     TYPE, FORMULANAME, THREE_D, COLORS, INSIDE, OUTSIDE, DECOMP, DISTEST, POTENTIAL, BIOMORPH,
     ULTRA_MAGN, /* Ultra Fractal's entries look like Fractint's */
-    PARAMS, INITORBIT, INVERT, CORNERS, CENTER_MAG, MAXITER, /* these have numbers */
+    /* The keys from here on have numbers as values. */
+    PARAMS, INITORBIT, INVERT, CORNERS, CENTER_MAG, MAXITER,
     KEY_COUNT
 };
 
@@ -58,7 +59,7 @@ static bool has_place(const char *text)
     return false;
 }
 
-/* A formula may set x and y, which must not pass for a centre; `Point { x: 1, y: 2 }` may. */
+/* A formula that sets x and y counts, so as not to pass for a centre. `Point { x: 1 }` does not. */
 enum mr_evidence mr_fractint_par_recognize(const char *text)
 {
     const char *entry = mr_reader_find_line(text, opens_entry);
@@ -75,7 +76,7 @@ static void skip_spaces(struct cursor *cursor)
     }
 }
 
-/* Makes a string of the next word, joined across continued lines, and moves past what ends it. */
+/* Cuts the next word out of the text, joining continued lines, and moves the cursor past it. */
 static char *take_word(struct cursor *cursor, bool *closes)
 {
     char *word = cursor->at;
@@ -102,7 +103,7 @@ static char *take_word(struct cursor *cursor, bool *closes)
     }
 }
 
-/* Mail and forums break long lines anywhere, and add no backslash. */
+/* Whether a word continues the last setting. Mail and forums break lines without a backslash. */
 static bool continues(const struct entry *entry, const struct mr_setting *last, const char *word)
 {
     if (last == &entry->settings[COLORS]) {
@@ -213,7 +214,7 @@ static bool read_center_mag(struct mr_reader *reader, struct mr_setting setting)
         return false;
     }
     struct mr_view *view = &reader->location->view;
-    if (x_factor < 0) { /* left for right is top for bottom, and half a turn */
+    if (x_factor < 0) { /* a left-right flip is a top-bottom flip and a half turn */
         view->mirror = true;
         view->angle_degrees += view->angle_degrees > 0 ? -180 : 180;
     }
@@ -265,7 +266,7 @@ static bool read_entry(struct mr_reader *reader, const struct entry *entry)
 static void list_entry(FILE *list, const struct entry *entry)
 {
     const char *type = entry->settings[TYPE].text;
-    struct mr_error line; /* for its way with control characters */
+    struct mr_error line; /* mr_error_set replaces control characters */
     if (is_mandelbrot(type)) {
         mr_error_set(&line, "%.60s", entry->name);
     } else {
@@ -279,7 +280,7 @@ bool mr_fractint_par_read(struct mr_reader *reader, char *text)
     const char *wanted = reader->wanted.entry;
     struct cursor cursor = {text, 1};
     struct entry entry = {.name = "the text", .line = 1};
-    if (!wanted && !strchr(text, '{')) { /* the settings alone, as people quote them */
+    if (!wanted && !strchr(text, '{')) { /* bare settings with no entry, as people quote them */
         read_body(&cursor, &entry);
         entry.closed = true;
         return read_entry(reader, &entry);

@@ -4,7 +4,7 @@
 
 #include "render/formats/reader.h"
 
-/* Ends the line of an entry with another formula, in a location's `entries`. */
+/* In a location's `entries`, this marks an entry whose formula is not the Mandelbrot set's. */
 #define MR_PAR_UNDRAWABLE ": cannot be drawn)"
 
 enum mr_evidence mr_fractint_par_recognize(const char *text);

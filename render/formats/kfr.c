@@ -11,7 +11,7 @@
 #define UNSTRETCHED_RATIO 360
 #define PLAIN_HYBRID "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0"
 
-/* The keys that we read. Those before Colors are words that anybody may post with a place. */
+/* The keys that we read. Those before Colors are common words, and do not prove a text a .kfr. */
 /* clang-format off */
 #define KEYS(X) \
     X(Re) X(Im) X(Zoom) X(Iterations) X(Rotate) X(Ratio) X(Power) X(Slopes) X(imag) X(Colors) \
@@ -40,7 +40,7 @@ static enum key find_key(const char *line)
     return KEY_COUNT;
 }
 
-/* Re, Im, Zoom and Iterations alone are left to coordinates.c, which reads them the same. */
+/* A text with only Re, Im, Zoom and Iterations is left to coordinates.c, which reads it alike. */
 enum mr_evidence mr_kfr_recognize(const char *text)
 {
     bool has[KEY_COUNT + 1] = {false};
@@ -105,8 +105,7 @@ static bool check_formula(struct mr_reader *reader, const struct mr_setting *set
             mr_reader_refuse(reader, settings[KEY_HybridFormula], "a hybrid formula"));
 }
 
-/* Kalles Fraktaler turns the picture first, and then flips Im. Before 2.15 it turned the other way.
- */
+/* Kalles Fraktaler turns the picture, and then flips Im. Before 2.15 it turned the other way. */
 static bool read_orientation(struct mr_reader *reader, const struct mr_setting *settings)
 {
     double up = 0;
@@ -141,7 +140,7 @@ static bool read_view(struct mr_reader *reader, const struct mr_setting *setting
            (!location->has_view || (re && im) || mr_reader_lack_center(reader, re ? "Im" : "Re"));
 }
 
-/* Methods 0 to 4 are curves over the count, as ours is. The rest use a distance estimate. */
+/* ColorMethod 0 to 4 colours by the count, as we do. The other methods use a distance estimate. */
 static void note_colouring(struct mr_reader *reader, const struct mr_setting *settings)
 {
     const char *method = settings[KEY_ColorMethod].text;

@@ -28,10 +28,10 @@
 struct format {
     enum mr_evidence (*recognize)(const char *text);
     bool (*read)(struct mr_reader *reader, char *text);
-    bool is_posted; /* it may stand where coordinates are asked for */
+    bool is_posted; /* --center accepts this format too */
 };
 
-/* Its keys would pass for posted coordinates, but its depth and formula would be missed. */
+/* A .fdn would pass for posted coordinates, but its depth and formula would be missed. */
 static enum mr_evidence recognize_fractadyne(const char *text)
 {
     return strcasestr(text, "app=Fractadyne") || strstr(text, "upp_log2=") ? MR_EVIDENCE_SURE
@@ -50,7 +50,7 @@ static bool is_location_heading(const char *line)
     return strncmp(line, "Location:", strlen("Location:")) == 0;
 }
 
-/* Its hexadecimal numbers would pass for decimal ones. */
+/* An .imt's hexadecimal numbers would pass for decimal numbers. */
 static enum mr_evidence recognize_imagina(const char *text)
 {
     const char *heading = mr_reader_find_line(text, is_location_heading);
@@ -67,7 +67,7 @@ static bool refuse_imagina(struct mr_reader *reader, char *text)
                                   "read; give the place as a .kfr");
 }
 
-/* Locations and palettes alike. Of two with the same evidence, the earlier reads the text. */
+/* The formats of locations and palettes. If two have equal evidence, the earlier reads the text. */
 static const struct format formats[] = {
     {mr_location_json_recognize, mr_location_json_read, false},
     {mr_xpf_recognize, mr_xpf_read, true},
@@ -82,7 +82,7 @@ static const struct format formats[] = {
     {mr_coordinates_recognize, mr_coordinates_read, true},
 };
 
-/* Also makes the text as readers take it. NULL if no format has any evidence. */
+/* Normalizes the text in place, and finds its likeliest format; NULL if there is none. */
 static const struct format *find_format(char *text, enum mr_evidence *strongest)
 {
     mr_plain_text_normalize(text);
@@ -103,7 +103,7 @@ static bool read_as(const struct format *format, struct mr_reader *reader, char 
     if (reader->wanted.entry && format->read != mr_fractint_par_read) {
         return MR_FAIL(reader->error, "only a .par has entries to choose from");
     }
-    char entry[256]; /* the names in the text have been made plain */
+    char entry[256]; /* the entry's name, normalized as the text was */
     if (reader->wanted.entry) {
         snprintf(entry, sizeof entry, "%s", reader->wanted.entry);
         mr_plain_text_normalize(entry);
@@ -113,7 +113,7 @@ static bool read_as(const struct format *format, struct mr_reader *reader, char 
     return format->read(&plain, text);
 }
 
-/* Kalles Fraktaler and Fraktaler 3 share a key with every program that signs its pictures. */
+/* Kalles Fraktaler and Fraktaler 3 use the key Comment, as do many programs that store no place. */
 static bool read_png(struct mr_reader *reader, FILE *file)
 {
     static const char *const keys[] = {MR_PNG_OWN_KEY, MR_PNG_SHARED_KEY, "Metadata"};
@@ -232,7 +232,7 @@ bool mr_location_open_entry(struct mr_location *location, const char *name, cons
         return entry ? MR_FAIL(error, "%s is built in, and has no entries", name)
                      : mr_location_built_in(location, index, error);
     }
-    /* A folder does not hide a bookmark: it may be where its film goes. */
+    /* A folder of the same name, such as one for the bookmark's film, does not hide a bookmark. */
     struct stat status;
     g_autofree char *bookmark =
         stat(name, &status) != 0 || S_ISDIR(status.st_mode) ? mr_bookmark_find(name) : NULL;

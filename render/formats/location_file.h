@@ -7,15 +7,15 @@
 
 #include "render/place/location.h"
 
-/* Of a text, as it is saved or once a PNG's chunk is inflated. */
+/* The limit on a location's text, in a file or inflated from a PNG's chunk. */
 #define MR_MAX_LOCATION_BYTES (4 << 20)
 
-/* Whether this is meant as a file, and is no mistyped name. */
+/* Whether the name is meant as a file, rather than a mistyped built-in name. */
 bool mr_location_file_is_path(const char *name);
 
 /*
- * These replace the whole location; after a failure it is fit only to be destroyed or read again.
- * What they read may have a view, a palette or both. A view may lack its span or limit: see
+ * These replace the whole location. After a failure it may only be destroyed or read again. The
+ * result may have a view, a palette or both. Its view may lack a span or a limit: see
  * mr_location_complete.
  */
 bool mr_location_file_read(struct mr_location *location, const char *path,
@@ -23,15 +23,15 @@ bool mr_location_file_read(struct mr_location *location, const char *path,
 bool mr_location_file_read_bytes(struct mr_location *location, const void *bytes, size_t size,
                                  struct mr_location_request wanted, struct mr_error *error);
 
-/* With an error that leaves out the path. */
+/* Like mr_location_file_read, but the error leaves out the path. */
 bool mr_location_file_read_unnamed(struct mr_location *location, const char *path,
                                    struct mr_location_request wanted, struct mr_error *error);
 
-/* Only posted coordinates or a link, into a location that is fresh from mr_location_init. */
+/* Reads only posted coordinates or a link. The location must be fresh from mr_location_init. */
 bool mr_location_file_read_coordinates(struct mr_location *location, const char *text,
                                        struct mr_error *error);
 
-/* A built-in name; or else a file that has a view; or else a bookmark's name. */
+/* Tries the name as a built-in location, then as a file that has a view, then as a bookmark. */
 bool mr_location_open(struct mr_location *location, const char *name, struct mr_error *error);
 bool mr_location_open_entry(struct mr_location *location, const char *name, const char *entry,
                             struct mr_error *error);

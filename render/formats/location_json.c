@@ -3,14 +3,14 @@
 #include "render/place/view_json.h"
 #include "render/support/number.h"
 
-/* The brace of a .par's entry may start a line too, with a comment or a setting after it. */
+/* Whether the line opens a JSON object. The brace of a .par's entry may start a line too. */
 static bool opens_object(const char *line)
 {
     const char *mark = *line == '{' ? line + strcspn(line, ";=:\"}") : ";";
     return *mark != ';' && *mark != '=';
 }
 
-/* Other people's JSON may well hold coordinates. */
+/* JSON without our keys is left to the reader of posted coordinates. */
 enum mr_evidence mr_location_json_recognize(const char *text)
 {
     const char *line = mr_reader_find_line(text, opens_object);
@@ -88,7 +88,7 @@ static bool read_colouring(struct mr_palette *palette, json_t *colouring, struct
            MR_FAIL(error, "\"stretch\" must be from %g to %g", MR_MIN_STRETCH, MR_MAX_STRETCH);
 }
 
-/* A palette that this version lacks is no reason to lose the place. */
+/* An unknown palette name gives only a warning, so that the place still opens. */
 static bool read_palette(struct mr_reader *reader, const json_t *document)
 {
     struct mr_location *location = reader->location;

@@ -67,7 +67,7 @@ static const char *const keys[KEY_COUNT] = {
 
 struct collection {
     struct mr_reader *reader;
-    struct mr_setting settings[KEY_COUNT]; /* it owns their texts */
+    struct mr_setting settings[KEY_COUNT]; /* owns the texts */
     bool failed;
 };
 
@@ -129,7 +129,7 @@ static bool are_words(const char *text, const char *first, const char *second)
            strcmp(words[0], first) == 0 && strcmp(words[1], second) == 0;
 }
 
-/* One step of a hybrid that is not z^2 + c makes another set. */
+/* Refuses a hybrid formula if any of its steps is not z^2 + c. */
 static bool check_formula_step(struct mr_reader *reader, struct mr_setting setting)
 {
     if (strcmp(setting.key, "power") == 0) {
@@ -154,7 +154,7 @@ static bool keep(struct collection *collection, const struct mr_toml_value *valu
     while (i < KEY_COUNT && strcmp(key, keys[i]) != 0) {
         i++;
     }
-    if (i == KEY_COUNT) { /* it may hold the centre, which would then silently be the default */
+    if (i == KEY_COUNT) { /* an unknown key may hold the centre, so it is not ignored */
         return strcmp(value->table, "location") != 0 || strcmp(value->key, "name") == 0 ||
                MR_FAIL(reader->error,
                        "line %u: Fraktaler 3 has no key %s: its centre is real and imag",
@@ -279,7 +279,7 @@ static bool read_either(struct mr_reader *reader, const struct mr_setting *setti
     if (settings[RF_RE].text || settings[RF_IM].text) {
         return read_rust_fractal(reader, settings);
     }
-    /* Fraktaler 3 signs its files, and leaves out what is at its default, the centre too. */
+    /* Fraktaler 3 names itself in its files, and omits every default value, even the centre. */
     if (settings[F3_RE].text || settings[F3_IM].text ||
         (settings[PROGRAM].text && strcmp(settings[PROGRAM].text, "fraktaler-3") == 0)) {
         return read_fraktaler(reader, settings);
@@ -306,7 +306,7 @@ bool mr_location_toml_read(struct mr_reader *reader, char *text)
     return ok;
 }
 
-/* Fraktaler 3 passes over an integer where it wants a float, hence the point in every one. */
+/* Fraktaler 3 ignores an integer where it wants a float, so each float is written with a point. */
 bool mr_location_toml_write(FILE *file, const struct mr_view *view,
                             const struct mr_palette *palette)
 {
@@ -318,7 +318,7 @@ bool mr_location_toml_write(FILE *file, const struct mr_view *view,
             "location.zoom = \"%s\"\n",
             text.re, text.im, mr_zoom_factor_text(view, MR_SPAN_AT_ZOOM_1).text);
     mr_view_text_destroy(&text);
-    /* Its other limits default to 1024, which would cut a picture short. */
+    /* Fraktaler 3's other limits default to 1024, which would end the iteration early. */
     static const char *const limits[] = {"iterations", "maximum_reference_iterations",
                                          "maximum_perturb_iterations", "maximum_bla_steps"};
     for (size_t i = 0; i < MR_COUNT(limits); i++) {

@@ -42,7 +42,7 @@ struct update {
     GString *text;
     const char *line_end;
     const struct mr_location *old, *wanted;
-    unsigned parts; /* those that differ */
+    unsigned parts; /* the parts that differ between the two */
 };
 
 /* A range of bytes in a text. */
@@ -161,7 +161,7 @@ static void set_in_toml(struct update *update, const char *dotted, const char *v
         g_free(line);
     } else if (!g_str_has_prefix(search.key, "maximum_") ||
                strtod(text->str + search.value.start, NULL) == update->old->view.iterations) {
-        replace(text, search.value, value); /* a maximum that was set apart from the limit stays */
+        replace(text, search.value, value); /* a maximum that differed from the limit is kept */
     }
     g_strfreev(names);
 }
@@ -250,7 +250,8 @@ char *mr_location_update_text(enum mr_location_format format, const char *path,
     bool ok = mr_location_file_read_unnamed(&old, path, (struct mr_location_request){0}, error) &&
               (update.text = read_text(format, path, error));
     if (ok) {
-        if (!old.has_colouring) { /* as it is drawn, so that this counts as no change */
+        /* As opening the file does, so that the fit counts as no change. */
+        if (!old.has_colouring) {
             mr_palette_start_fitting(&old.palette);
         }
         update.line_end = strstr(update.text->str, "\r\n") ? "\r\n" : "\n";

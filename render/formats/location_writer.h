@@ -7,7 +7,7 @@
 
 enum mr_location_format { MR_LOCATION_JSON, MR_LOCATION_KFR, MR_LOCATION_F3 };
 
-/* By the name's ending, in either case. */
+/* Chooses the format by the name's ending, in any letter case. */
 bool mr_location_writer_format_of(const char *path, enum mr_location_format *format,
                                   struct mr_error *error);
 

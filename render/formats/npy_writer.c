@@ -6,7 +6,7 @@
 
 bool mr_npy_begin(struct mr_output *output, struct mr_size size, struct mr_error *error)
 {
-    enum { HEADER_BYTES = 118 }; /* with the 10 before it, a multiple of 64 */
+    enum { HEADER_BYTES = 118 }; /* with the 10 bytes before it, a multiple of 64 */
     char description[HEADER_BYTES];
     snprintf(description, sizeof description,
              "{'descr': '<u4', 'fortran_order': False, 'shape': (%u, %u), }", size.height,

@@ -6,7 +6,7 @@
 #include <png.h>
 #include <zlib.h>
 
-/* docs/pictures.md has the measurements that chose this, and the filter. */
+/* docs/pictures.md has the measurements behind this level, and behind using no filter. */
 #define LEVEL 3
 
 #define MEMORY_LEVEL 8 /* zlib's default, which compressBound assumes */

@@ -8,7 +8,7 @@
 #define MR_PNG_OWN_KEY "Mandelroll"
 #define MR_PNG_SHARED_KEY "Comment"
 
-/* Zeroed, or after a failure, it may be destroyed. */
+/* It is safe to destroy when zeroed, or after a failed init. */
 struct mr_png_metadata {
     struct mr_png_text texts[2];
     size_t count;

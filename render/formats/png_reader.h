@@ -9,9 +9,9 @@
 #define MR_MAX_PNG_CHUNKS 250000
 
 /*
- * Sets each text to the first one under its key in any letter case, as mr_text_file_decode gives
- * it, or to NULL. It stops once it has the first key's. The caller frees them; those found before a
- * failure are good.
+ * Sets each of `texts` to the first text under its key, in any letter case, as UTF-8; or to NULL.
+ * The search stops once the first key is found. The caller frees the texts. Those found before a
+ * failure are valid.
  */
 bool mr_png_reader_find_texts(FILE *file, const char *const *keys, char **texts, size_t count,
                               size_t max_bytes, struct mr_error *error);

@@ -17,7 +17,7 @@ struct mr_png_text {
     const char *key, *text;
 };
 
-/* Zeroed, it may be destroyed. It must stay where it is. */
+/* It is safe to destroy when zeroed. It must not be moved after init. */
 struct mr_png_writer {
     png_structp png;
     png_infop info;
@@ -27,8 +27,8 @@ struct mr_png_writer {
     uint32_t rows_written, band_rows;
     uint32_t adler; /* of the filtered rows so far */
     struct mr_thread_pool *pool;
-    struct mr_png_band *bands; /* as many as are compressed in one go, */
-    uint8_t *bytes;            /* and their results */
+    struct mr_png_band *bands; /* the bands that are compressed side by side */
+    uint8_t *bytes;            /* the bands' compressed bytes */
     struct mr_error failure;
 };
 

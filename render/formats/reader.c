@@ -34,7 +34,8 @@ const char *mr_reader_find_line(const char *text, bool (*passes)(const char *lin
 void mr_reader_drop_title(char *text, bool (*passes)(const char *line))
 {
     const char *first = mr_reader_find_line(text, passes);
-    if (first && text + strcspn(text, "=\"") >= first) { /* or it may be a damaged setting */
+    /* A line with = or a quote may be a damaged setting, not a title. */
+    if (first && text + strcspn(text, "=\"") >= first) {
         for (; text < first; text++) {
             *text = *text == '\n' ? '\n' : ' ';
         }
@@ -241,7 +242,7 @@ bool mr_reader_iterations(struct mr_reader *reader, struct mr_setting iterations
            mr_reader_blame(reader, iterations);
 }
 
-/* The radius moves no edge of the set, so one out of our range needs no warning. */
+/* The bailout does not move the set's edge, so a value outside our range needs no warning. */
 bool mr_reader_bailout(struct mr_reader *reader, struct mr_setting radius)
 {
     double *bailout = &reader->location->view.bailout;

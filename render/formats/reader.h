@@ -17,9 +17,9 @@
 /* How strongly a text looks like a format. The format with the strongest evidence reads it. */
 enum mr_evidence {
     MR_EVIDENCE_NONE,
-    MR_EVIDENCE_FAINT, /* its syntax alone: enough to say what is wrong, if nothing else fits */
+    MR_EVIDENCE_FAINT, /* only the syntax fits; if no other format does, this one names the fault */
     MR_EVIDENCE_LIKELY,
-    MR_EVIDENCE_SURE, /* a key that is the format's own */
+    MR_EVIDENCE_SURE, /* the text has a key that only this format uses */
 };
 
 /* The location starts as mr_location_init leaves it. */
@@ -29,7 +29,7 @@ struct mr_reader {
     struct mr_error *error;
 };
 
-/* A value in a file. With no text it is absent, and the functions below then change nothing. */
+/* A value in a file. If `text` is NULL the value is absent, and the functions below ignore it. */
 struct mr_setting {
     const char *key;
     char *text;
@@ -40,13 +40,13 @@ struct mr_setting {
 const char *mr_reader_first_line(const char *text);
 const char *mr_reader_next_line(const char *line);
 
-/* The first such line that passes, or NULL. A line runs on into the rest of the text. */
+/* The first line, comments aside, that `passes` accepts; or NULL. Lines are not NUL-terminated. */
 const char *mr_reader_find_line(const char *text, bool (*passes)(const char *line));
 
-/* Blanks out the lines of prose before the first that passes, for a parser that allows none. */
+/* Blanks out prose above the first line that `passes` accepts, for parsers that allow no title. */
 void mr_reader_drop_title(char *text, bool (*passes)(const char *line));
 
-/* The number of the line that has this place of the text. */
+/* The number of the line that holds this position in the text. */
 unsigned mr_reader_line_of(const char *text, const char *place);
 
 /* Cuts the spaces from both ends, in place. */
@@ -62,13 +62,13 @@ size_t mr_reader_split(struct mr_setting setting, const char *separator, struct 
 /* Puts the setting's line and key before the error's message. Always false. */
 bool mr_reader_blame(struct mr_reader *reader, struct mr_setting setting);
 
-/* Refuses a file, for drawing `what` because of this setting. Always false. */
+/* Refuses the file because this setting makes it draw `what`. Always returns false. */
 bool mr_reader_refuse(struct mr_reader *reader, struct mr_setting setting, const char *what);
 
 void mr_reader_warn(struct mr_reader *reader, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* Notes that the picture is coloured without this setting, unless it is absent or `plain`. */
+/* Warns that this colour setting is ignored, unless it is absent or has the value `plain`. */
 void mr_reader_forgo_colouring(struct mr_reader *reader, struct mr_setting setting,
                                const char *plain);
 
@@ -78,7 +78,7 @@ bool mr_reader_lack_center(struct mr_reader *reader, const char *part);
 /* Adds a list of numbers with commas between, three to a colour, to the location's palette. */
 bool mr_reader_colours(struct mr_reader *reader, struct mr_setting list, bool blue_first);
 
-/* Lays a long palette out wider: hundreds of unrelated colours at our pace would be noise. */
+/* Stretches a long palette, since hundreds of unrelated colours would otherwise look like noise. */
 void mr_reader_calm_palette(struct mr_reader *reader);
 
 bool mr_reader_check_marks(struct mr_reader *reader, const char *text);
@@ -87,11 +87,14 @@ bool mr_reader_number(struct mr_reader *reader, struct mr_setting setting, doubl
 bool mr_reader_between(struct mr_reader *reader, struct mr_setting setting, double least,
                        double most, double *value);
 
-/* Refuses the file as `what` unless the setting is absent or this number. */
+/* Refuses the file for drawing `what`, unless the setting is absent or equals this number. */
 bool mr_reader_require(struct mr_reader *reader, struct mr_setting setting, double plain,
                        const char *what);
 
-/* Warns that the picture is not `how` unless the setting is absent or near this number. */
+/*
+ * Warns that the picture is not drawn `how`, such as "stretched", if the setting is far from the
+ * number.
+ */
 bool mr_reader_expect(struct mr_reader *reader, struct mr_setting setting, double plain,
                       double tolerance, const char *how);
 

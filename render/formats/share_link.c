@@ -122,7 +122,8 @@ static bool read_look_at(struct mr_reader *reader, const struct mr_setting *sett
 
 static const struct site {
     const char *(*find)(const char *text);
-    bool (*read)(struct mr_reader *reader, const struct mr_setting *settings); /* NULL for XaoS */
+    /* NULL for XaoS, whose link holds an .xpf. */
+    bool (*read)(struct mr_reader *reader, const struct mr_setting *settings);
 } sites[] = {{find_xaos, NULL}, {find_site, read_site}, {find_look_at, read_look_at}};
 
 static const struct site *find_link(const char *text)

@@ -26,7 +26,7 @@ static bool opens_command(const char *line)
     return *line == '(' && isalpha((unsigned char)line[1 + strspn(line + 1, MR_BLANKS)]);
 }
 
-/* "(view from the left)" is prose. */
+/* Whether the line opens a command. Prose such as "(view from the left)" does not. */
 static bool is_known_command(const char *line)
 {
     const char *name = opens_command(line) ? line + 1 + strspn(line + 1, MR_BLANKS) : "";
@@ -120,7 +120,7 @@ static bool check_formula(struct mr_reader *reader, const struct mr_setting *set
            mr_reader_require(reader, seed[1], 0, "a perturbed set");
 }
 
-/* XaoS's pixels are square whatever the view's width is, so that is no stretch. */
+/* XaoS draws square pixels whatever the view's width is, so the width never means a stretch. */
 static bool read_view(struct mr_reader *reader, struct mr_setting setting)
 {
     struct mr_setting words[MOST_WORDS];

@@ -1,6 +1,6 @@
 /*
- * Reads back what is drawn between begin and end. It goes to a framebuffer of its own, since the
- * window's is undefined where another window covers it. GL thread only.
+ * Reads back what is drawn between begin and end. That drawing goes to a separate framebuffer,
+ * since the window's pixels are undefined where another window covers it. GL thread only.
  */
 #ifndef MR_RENDER_GL_CAPTURE_H
 #define MR_RENDER_GL_CAPTURE_H

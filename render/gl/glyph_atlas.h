@@ -29,7 +29,7 @@ struct mr_glyph_atlas {
     struct mr_glyph glyphs[MR_GLYPH_ATLAS_SLOTS];
 };
 
-/* Starts afresh if the scale, in pixels to a point, has changed, or if it has filled up. */
+/* Empties the atlas if it is full, or if the scale, in pixels to a point, has changed. */
 bool mr_glyph_atlas_set_scale(struct mr_glyph_atlas *atlas, double scale, struct mr_error *error);
 void mr_glyph_atlas_destroy(struct mr_glyph_atlas *atlas);
 

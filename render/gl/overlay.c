@@ -66,7 +66,7 @@ static void add_box(struct mr_overlay *overlay, const struct mr_draw_item *item,
                                   item->style.colour});
 }
 
-/* A picture that is not on the card yet takes the place of the one that was drawn longest ago. */
+/* A picture with no texture yet takes the texture that has gone unused for longest. */
 static void bind_picture(struct mr_overlay *overlay, const struct mr_draw_picture *picture)
 {
     struct mr_overlay_picture *slot = overlay->pictures;

@@ -13,7 +13,7 @@ struct mr_quad {
 
 struct mr_overlay_picture {
     GLuint texture;
-    uint64_t id, used; /* of the picture, and of the last drawing that had it */
+    uint64_t id, used; /* the picture's id, and the number of the last drawing that used it */
 };
 
 /* Zeroed, it may be destroyed. */

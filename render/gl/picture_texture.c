@@ -63,7 +63,7 @@ static bool is_whole(double value)
     return fabs(value - round(value)) < 1e-3;
 }
 
-/* Whether the picture's pixels fall on the window's. */
+/* Whether each pixel of the picture falls exactly on a pixel of the window. */
 static bool is_aligned(const struct mr_placement *p)
 {
     return fabs(p->xx - 1) < 1e-9 && fabs(p->yy - 1) < 1e-9 && is_whole(p->x0) && is_whole(p->y0);
@@ -77,7 +77,7 @@ bool mr_picture_texture_covers(const struct mr_picture_texture *picture,
            round(placement->y0) + window.height <= picture->rows;
 }
 
-/* Exact, which filtering need not be, and quicker than a shader where there are few to run it. */
+/* A blit is exact, which filtering need not be, and is quicker than a shader on a weak GPU. */
 static void blit(const struct mr_picture_painter *painter, const struct mr_picture_texture *picture,
                  const struct mr_placement *placement, struct mr_size window)
 {

@@ -28,17 +28,17 @@ struct mr_picture_painter {
 bool mr_picture_painter_init(struct mr_picture_painter *painter, struct mr_error *error);
 void mr_picture_painter_destroy(struct mr_picture_painter *painter);
 
-/* `placement` leads from the window's pixels to the picture's. */
+/* `placement` maps the window's pixels to the picture's. */
 void mr_picture_texture_draw(const struct mr_picture_painter *painter,
                              const struct mr_picture_texture *picture,
                              const struct mr_placement *placement, struct mr_size window);
 
-/* The same, letting what is there show through by the picture's alpha. */
+/* Draws likewise, but blends with what is already there by the picture's alpha. */
 void mr_picture_texture_blend(const struct mr_picture_painter *painter,
                               const struct mr_picture_texture *picture,
                               const struct mr_placement *placement, struct mr_size window);
 
-/* True only if drawing it would leave no pixel of the window as it was. */
+/* True only if drawing the picture would cover every pixel of the window. */
 bool mr_picture_texture_covers(const struct mr_picture_texture *picture,
                                const struct mr_placement *placement, struct mr_size window);
 

@@ -100,7 +100,7 @@ bool mr_pixel_buffer_fill(struct mr_pixel_buffer *pixel_buffer, struct mr_pictur
                           struct mr_error *error)
 {
     size_t width = picture->size.width;
-    /* The last row so far was shaded without the one below it. */
+    /* The last row so far is coloured again, since its shading needs the row below it. */
     uint32_t first = picture->rows - (picture->rows > 0 && pixel_buffer->palette.shading);
     struct mr_colouring work = {.samples = field + first * width,
                                 .count = (rows - first) * width,

@@ -20,7 +20,7 @@ struct mr_pixel_buffer {
     size_t buffer_bytes;
     void *registration;
     struct mr_buffer table, staging;
-    struct mr_palette palette; /* whose table that is; it has no stops until it is set */
+    struct mr_palette palette; /* the palette in that table; it has no stops until one is set */
 };
 
 void mr_pixel_buffer_init(struct mr_pixel_buffer *pixel_buffer, struct mr_device *device,
@@ -34,7 +34,7 @@ void mr_pixel_buffer_use_copy(struct mr_pixel_buffer *pixel_buffer);
 bool mr_pixel_buffer_set_palette(struct mr_pixel_buffer *pixel_buffer,
                                  const struct mr_palette *palette, struct mr_error *error);
 
-/* Brings the picture, which has the field's size, from its `rows` up to `rows`. */
+/* Colours the field's rows from `picture->rows` up to `rows`. The picture has the field's size. */
 bool mr_pixel_buffer_fill(struct mr_pixel_buffer *pixel_buffer, struct mr_picture_texture *picture,
                           const struct mr_sample *field, uint32_t rows, double *colour_ms,
                           struct mr_error *error);

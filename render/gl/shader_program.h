@@ -11,7 +11,7 @@
 GLuint mr_shader_program_link(const struct mr_asset *vertex, const struct mr_asset *fragment,
                               struct mr_error *error);
 
-/* Fails if any GL call has since the last check. */
+/* Fails if any GL call has failed since the last check. */
 bool mr_gl_check(const char *doing, struct mr_error *error);
 
 #endif

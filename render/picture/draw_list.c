@@ -1,5 +1,6 @@
 #include "render/picture/draw_list.h"
 
+#include <glib.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -103,35 +104,15 @@ struct mr_draw_target mr_draw_pointed_target(const struct mr_draw_list *list)
 
 uint32_t mr_utf8_next(const char **text)
 {
-    unsigned char lead = (unsigned char)*(*text)++;
-    if (lead < 0xC2 || lead > 0xF4) {
-        return lead < 0x80 ? lead : 0xFFFD;
-    }
-    int more = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
-    uint32_t character = lead & (0x3FU >> more);
-    for (; more > 0; more--) {
-        if (((unsigned char)**text & 0xC0) != 0x80) {
-            return 0xFFFD;
-        }
-        character = character << 6 | ((unsigned char)*(*text)++ & 0x3F);
-    }
-    return character;
+    gunichar character = g_utf8_get_char_validated(*text, -1);
+    bool is_valid = g_unichar_validate(character);
+    *text = is_valid ? g_utf8_next_char(*text) : *text + 1;
+    return is_valid ? character : 0xFFFD;
 }
 
-/* wcwidth would need a UTF-8 locale. */
 size_t mr_character_columns(uint32_t character)
 {
-    static const struct {
-        uint32_t first, last, columns;
-    } ranges[] = {{0x300, 0x36F, 0},   {0x1100, 0x115F, 2},  {0x2E80, 0xA4CF, 2},
-                  {0xAC00, 0xD7A3, 2}, {0xF900, 0xFAFF, 2},  {0xFE00, 0xFE0F, 0},
-                  {0xFF00, 0xFF60, 2}, {0x1F300, 0x3FFFD, 2}};
-    for (size_t i = 0; i < MR_COUNT(ranges) && character >= ranges[i].first; i++) {
-        if (character <= ranges[i].last) {
-            return ranges[i].columns;
-        }
-    }
-    return 1;
+    return g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
 }
 
 size_t mr_utf8_length(const char *text)

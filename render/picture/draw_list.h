@@ -25,7 +25,7 @@ struct mr_style {
     enum mr_align align;
 };
 
-/* RGBA rows from the top. Pictures with the same id have the same pixels; 0 is no picture's. */
+/* RGBA rows from the top. Pictures with the same id have the same pixels. No id is 0. */
 struct mr_draw_picture {
     uint64_t id;
     uint32_t width, height;
@@ -47,7 +47,7 @@ struct mr_draw_target {
     int value;
 };
 
-/* The room is several times what the fullest screen needs; anything past it is left out. */
+/* The arrays hold several times what the fullest screen needs. Further items are dropped. */
 struct mr_draw_list {
     size_t count, text_bytes, target_count;
     struct mr_draw_item items[4096];
@@ -77,16 +77,16 @@ double mr_draw_text(struct mr_draw_list *list, double x, double baseline, struct
 double mr_draw_text_within(struct mr_draw_list *list, double x, double baseline,
                            struct mr_style style, double room, const char *text);
 
-/* True if the list's pointer is in its box. */
+/* Adds a clickable box, and returns whether the pointer is in it. */
 bool mr_draw_add_target(struct mr_draw_list *list, struct mr_draw_target target);
 
-/* The last one that the pointer is in; it has no action if there is none. */
+/* The last target that holds the pointer. If there is none, the result has no action. */
 struct mr_draw_target mr_draw_pointed_target(const struct mr_draw_list *list);
 
 /* Reads one character and moves past it. A byte that is not UTF-8 gives U+FFFD. */
 uint32_t mr_utf8_next(const char **text);
 
-/* The room that text takes: 0 for an accent that joins the character before, and 2 for CJK. */
+/* The columns that text takes: 0 for a combining accent, 2 for a CJK character, and otherwise 1. */
 size_t mr_character_columns(uint32_t character);
 size_t mr_utf8_length(const char *text);
 

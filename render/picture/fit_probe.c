@@ -2,7 +2,7 @@
 
 #define MOST_SIDE 1024
 
-/* The picture's shape, with about as many pixels as a fit is measured at. */
+/* A size of the picture's shape, with about as many pixels as the fit's grid has. */
 static struct mr_size probe_size(struct mr_size size)
 {
     double shape = (double)size.width / size.height;

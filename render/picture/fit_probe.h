@@ -6,14 +6,14 @@
 #include "render/compute/pass.h"
 
 /*
- * It always gives a fit. It stages the view anew, and for the picture's kernel only if that is
- * direct: the others take `auto`'s, so that their few differing pixels change no colour.
+ * Always gives a fit, and voids the renderer's staged scenes. A deep picture is probed with the
+ * kernel of `auto`, whichever kernel draws it, so that all deep kernels get the same colours.
  */
 bool mr_fit_probe(struct mr_fit *fit, struct mr_renderer *renderer, const struct mr_view *view,
                   struct mr_size size, const struct mr_variant *variant,
                   const struct mr_monitor *monitor, struct mr_error *error);
 
-/* Gives the palette the fit to draw this picture with, probing only if it needs that. */
+/* Sets the palette's fit for this picture. It probes only if the palette has no usable fit. */
 bool mr_fit_probe_palette(struct mr_palette *palette, struct mr_renderer *renderer,
                           const struct mr_view *view, struct mr_size size,
                           const struct mr_variant *variant, const struct mr_monitor *monitor,

@@ -58,14 +58,14 @@ struct range {
     size_t from, to;
 };
 
-/* The pixels of a side of the file that lie under one of the small picture's: at least one. */
+/* The file's pixels, along one side, that one pixel of the small picture covers: at least one. */
 static struct range under(uint32_t index, uint32_t count, uint32_t side, double scale)
 {
     double from = fmin(fmax(side / 2.0 + (index - count / 2.0) * scale, 0), side - 1);
     return (struct range){(size_t)from, (size_t)fmin(fmax(from + scale, floor(from) + 1), side)};
 }
 
-/* Squares stand in for light, so that fine detail does not darken. */
+/* Averages squared values, which approximate linear light, so that fine detail does not darken. */
 static void shrink(const png_image *image, const uint8_t *rgb, struct mr_size size, uint8_t *rgba)
 {
     double scale = fmin((double)image->width / size.width, (double)image->height / size.height);

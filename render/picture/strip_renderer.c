@@ -15,7 +15,7 @@ static void free_host_memory(struct mr_strip_renderer *strip_renderer)
     free(strip_renderer->field);
 }
 
-/* Pages that are never written cost nothing, so all three are there whether needed or not. */
+/* Pages that are never written cost nothing, so all three buffers are always allocated. */
 static bool reserve(struct mr_strip_renderer *strip_renderer, size_t count, struct mr_error *error)
 {
     if (count <= strip_renderer->capacity) {
@@ -33,7 +33,7 @@ static bool reserve(struct mr_strip_renderer *strip_renderer, size_t count, stru
     return strip_renderer->capacity > 0;
 }
 
-/* `margin` counts the pixels that were computed ahead of the strip's own. */
+/* `margin` is the number of extra pixels that were computed above the strip, for its shading. */
 static bool write_counts(struct mr_strip_renderer *strip_renderer, size_t margin, size_t count,
                          struct mr_error *error)
 {
@@ -77,7 +77,8 @@ bool mr_strip_renderer_render(struct mr_strip_renderer *strip_renderer,
     uint32_t rows =
         (uint32_t)MR_MIN(MR_MAX(fitting / MR_BLOCK_ROWS, 1) * MR_BLOCK_ROWS, size.height);
     uint32_t samples = strip_renderer->sink.take ? strip_renderer->samples : 1;
-    uint32_t overlap = supersampler->style.shading != MR_SHADING_NONE; /* for the neighbours */
+    /* Shading needs the rows above and below. */
+    uint32_t overlap = supersampler->style.shading != MR_SHADING_NONE;
     bool ok = reserve(strip_renderer, (size_t)(rows + 2 * overlap) * size.width, error) &&
               (!strip_renderer->counts || mr_npy_begin(strip_renderer->counts, size, error));
     for (uint32_t row = 0; ok && row < size.height; row += rows) {
@@ -111,7 +112,7 @@ bool mr_strip_renderer_finish(struct mr_strip_renderer *strip_renderer, struct m
 
 void mr_strip_renderer_destroy(struct mr_strip_renderer *strip_renderer)
 {
-    struct mr_error later_failure; /* the caller already has the first */
+    struct mr_error later_failure; /* the caller already has the first error */
     mr_strip_renderer_finish(strip_renderer, &later_failure);
     mr_supersampler_destroy(&strip_renderer->supersampler);
     free_host_memory(strip_renderer);

@@ -1,6 +1,6 @@
 #include "render/picture/supersampler.h"
 
-/* Offsets are multiples of one over this, so u and v stay exact, however a picture is cut. */
+/* Offsets are multiples of 1 / OFFSET_STEPS, so u and v stay exact however a picture is cut. */
 #define OFFSET_STEPS 65536.0
 
 void mr_supersampler_destroy(struct mr_supersampler *supersampler)

@@ -10,7 +10,7 @@
 #include "render/colour/palette.h"
 #include "render/compute/pass.h"
 
-/* Zeroed, with `renderer` set, it is ready for a palette. It keeps its memory between scenes. */
+/* To start, zero it, set `renderer`, and set a palette. It keeps its memory between scenes. */
 struct mr_supersampler {
     struct mr_renderer *renderer;
     struct mr_buffer field;  /* of the latest sample */
@@ -18,7 +18,8 @@ struct mr_supersampler {
     struct mr_buffer sums, palette, light;
     struct mr_colour_style style;
     struct mr_scene scene;
-    uint32_t picture_height; /* the scene's, unless it is raised for a strip after the beginning */
+    /* The scene's height; for a strip, set the picture's after beginning. */
+    uint32_t picture_height;
     const struct mr_variant *variant;
     uint32_t samples, taken;
     double kernel_ms; /* in the iteration passes, over all scenes */
@@ -35,7 +36,7 @@ bool mr_supersampler_begin(struct mr_supersampler *supersampler, const struct mr
                            const struct mr_variant *variant, uint32_t samples,
                            struct mr_error *error);
 
-/* Takes samples until there are `until`. The monitor is told the share of all `samples`. */
+/* Takes samples until it has `until` of them. Progress is reported as a share of `samples`. */
 bool mr_supersampler_advance(struct mr_supersampler *supersampler, uint32_t until,
                              const struct mr_monitor *monitor, struct mr_error *error);
 

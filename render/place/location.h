@@ -9,23 +9,25 @@ struct mr_location {
     char name[64];
     size_t index; /* among the built-in ones; 0 for a file */
     struct mr_view view;
-    struct mr_palette palette;         /* the default, unless it brings its own */
-    struct mr_size gpu_size, cpu_size; /* its benchmark's; zero unless it is a benchmark case */
+    struct mr_palette palette; /* the default, unless the location has its own */
+    /* The sizes at which `bench` draws it; zero if it is no case. */
+    struct mr_size gpu_size, cpu_size;
 
-    bool has_view, has_palette;     /* what it brought */
-    bool has_colouring;             /* its palette was saved by us, with how it is laid */
-    bool lacks_span, lacks_limit;   /* it gave none; see mr_location_complete */
+    bool has_view, has_palette; /* what the source held */
+    /* Mandelroll saved it, with the palette's fit, shift and shading. */
+    bool has_colouring;
+    bool lacks_span, lacks_limit;   /* the source gave none; see mr_location_complete */
     bool span_from_width;           /* it gave only a width; see mr_location_fit_width */
-    struct mr_error warning;        /* what it asks for and does not get; may be empty */
-    struct mr_error colour_warning; /* the same of its colours, which matters once it is drawn */
-    char *entries; /* if reading failed for want of a choice, the names, a line each; or NULL */
+    struct mr_error warning;        /* settings that are not honoured; may be empty */
+    struct mr_error colour_warning; /* colour settings that are not honoured */
+    char *entries; /* after a .par failed for want of --entry: its names, a line each; or NULL */
 };
 
-/* What to take from a file. Zeroed, it is the only location there, and its colours. */
+/* What to take from a file. Zeroed, it asks for the file's only location, with its colours. */
 struct mr_location_request {
     const char *entry; /* of a .par */
-    size_t number;     /* or its place in `entries`, from 1, since names may repeat */
-    bool only_palette; /* whatever the view and formula are */
+    size_t number;     /* or the entry's position in `entries`, from 1, since names may repeat */
+    bool only_palette; /* ignore the view and the formula */
 };
 
 void mr_location_init(struct mr_location *location);

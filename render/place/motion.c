@@ -60,7 +60,7 @@ void mr_view_pan(struct mr_view *view, struct mr_size size, double right, double
     mr_view_text_init(&text, view);
     move_coordinate(&text.re, view->re, view->span, spans.x);
     move_coordinate(&text.im, view->im, view->span, spans.y);
-    struct mr_error out_of_range; /* at the edge of the plane, the view stays where it is */
+    struct mr_error out_of_range; /* at the limit of the coordinates, the view stays where it is */
     mr_view_set_center(view, text.re, text.im, &out_of_range);
     mr_view_text_destroy(&text);
 }

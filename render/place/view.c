@@ -59,8 +59,8 @@ bool mr_view_equal(const struct mr_view *a, const struct mr_view *b)
 }
 
 /*
- * The precision follows the digits, and so tells how many to print. It follows the span too, since
- * a short number such as -1.7 has no end in binary.
+ * The number's precision grows with its digits, and later says how many digits to print. It also
+ * grows with the depth, since a short decimal such as -1.7 has no end in binary.
  */
 static bool read_coordinate(mpfr_t value, const char *text, const mpfr_t span,
                             struct mr_error *error)
@@ -100,7 +100,8 @@ bool mr_view_set_center(struct mr_view *view, const char *re, const char *im,
 void mr_view_fit_center(struct mr_view *view)
 {
     struct mr_view_text text;
-    struct mr_error too_long; /* then it has precision to spare */
+    /* A failure leaves a centre that is already more precise than needed. */
+    struct mr_error too_long;
     mr_view_text_init(&text, view);
     mr_view_set_center(view, text.re, text.im, &too_long);
     mr_view_text_destroy(&text);
@@ -182,7 +183,7 @@ struct mr_plane mr_view_plane(const struct mr_view *view, struct mr_size size)
     return mr_view_scaled_plane(view, size, 0);
 }
 
-/* How many of a double's roundings make a pixel. */
+/* The size of a pixel, in units of a double's rounding error. */
 static double roundings_in_pixel(const struct mr_view *view, struct mr_size size)
 {
     struct mr_plane plane = mr_view_plane(view, size);

@@ -1,5 +1,4 @@
-/* What to draw: centre, span, angle and iteration limit, at any depth. The size in pixels is apart.
- */
+/* What to draw: centre, span, angle and iteration limit, at any depth. It has no size in pixels. */
 #ifndef MR_RENDER_PLACE_VIEW_H
 #define MR_RENDER_PLACE_VIEW_H
 
@@ -44,8 +43,7 @@ bool mr_view_set_center(struct mr_view *view, const char *re, const char *im,
                         struct mr_error *error);
 bool mr_view_set_span(struct mr_view *view, const char *span, struct mr_error *error);
 
-/* Holds the same decimal centre to the precision that the span needs, after a direct change of it.
- */
+/* Call this after setting `span` directly. It gives the centre the precision that is needed. */
 void mr_view_fit_center(struct mr_view *view);
 
 /* Every digit of the centre's parts and the span. */
@@ -63,7 +61,7 @@ struct mr_plane mr_view_plane(const struct mr_view *view, struct mr_size size);
 struct mr_plane mr_view_scaled_plane(const struct mr_view *view, struct mr_size size,
                                      long exponent);
 
-/* Whether to leave the direct kernels, which is done well before their rounding shows. */
+/* Whether the view needs a deep kernel. That is so well before rounding in doubles would show. */
 bool mr_view_is_deep(const struct mr_view *view, struct mr_size size);
 
 /* Whether neighbouring pixels are too close for doubles to tell apart well. */

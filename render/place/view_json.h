@@ -14,7 +14,7 @@ json_t *mr_json_document(void);
 /* A new reference to the object that goes under "view". */
 json_t *mr_view_to_json(const struct mr_view *view);
 
-/* From that object. Leaves the view as it was if it fails. */
+/* Reads the "view" object. Leaves the view as it was if it fails. */
 bool mr_view_from_json(struct mr_view *view, const json_t *object, struct mr_error *error);
 
 #endif

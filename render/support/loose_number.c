@@ -12,7 +12,7 @@
 #include "render/support/plain_text.h"
 
 #define DIGITS "0123456789"
-#define LONG_FRACTION 20 /* digits; forums and mail break up longer words */
+#define LONG_FRACTION 20 /* digits; forums and mail break longer numbers with a space */
 #define POWER_BITS 128
 #define MOST_POWER_DIGITS 20
 
@@ -49,7 +49,7 @@ static size_t copy_digits(struct cursor *cursor)
     return count;
 }
 
-/* One group after a comma or a point could be a fraction, so it takes two. */
+/* Copies groups of thousands. It needs two groups, since one could be a decimal fraction. */
 static void copy_thousands(struct cursor *cursor)
 {
     char separator = *cursor->at;
@@ -72,7 +72,7 @@ static bool is_exponent(const char *at)
     return (*at == 'e' || *at == 'E') && is_digit(at[1 + (at[1] == '+' || at[1] == '-')]);
 }
 
-/* Whether digits that end here are a thing of their own, as in "0.5", "4K" or "500 iterations". */
+/* Whether the digits that end here are a separate number, as in "0.5", "4K" or "500 iterations". */
 static bool stands_apart(const char *end)
 {
     bool unit = strchr("ijI", *end) && *end && !isalpha((unsigned char)end[1]);
@@ -132,7 +132,7 @@ static bool read_exponent(const char **place, char exponent[MOST_POWER_DIGITS + 
     return true;
 }
 
-/* A whole power of ten keeps every digit. */
+/* Multiplies the number by base^exponent. A whole power of ten loses no digit. */
 static void scale(char *plain, const char *base, const char *exponent)
 {
     if (strcmp(base, "10") == 0 && !strchr(exponent, '.')) {

@@ -16,7 +16,9 @@ struct mr_loose_number {
 /* Whether a digit is here, or a point and a digit. */
 bool mr_loose_number_starts(const char *at);
 
-/* Unless it stands `alone`, a comma or space may lead to another number, and is seldom a group's.
+/*
+ * Set `alone` if the text holds only this number. Otherwise a comma or a space usually separates
+ * two numbers, and is taken to group digits only where that is clear.
  */
 void mr_loose_number_read(struct mr_loose_number *number, const char *at, bool alone);
 

@@ -8,7 +8,7 @@
 
 #define MR_MAX_DIGITS 200000
 
-/* Checks that the text is a decimal number, and counts its digits but for 0s at either end. */
+/* Checks that the text is a decimal number. Counts its digits, less leading and trailing 0s. */
 bool mr_number_check(const char *text, size_t *digits, struct mr_error *error);
 
 bool mr_number_read(const char *text, double least, double most, double *value,

@@ -90,7 +90,7 @@ static FILE *open_descriptor(const char *path)
     char *end = NULL;
     long number = strtol(last_part(path), &end, 10);
     int given = *end || end == last_part(path) || number < 0 || number > INT_MAX ? -1 : (int)number;
-    /* One that closes on exec was not inherited: it is a file that this program has open. */
+    /* A descriptor that closes on exec was not inherited: this program opened it itself. */
     if (fcntl(given, F_GETFD) != 0 || (fcntl(given, F_GETFL) & O_ACCMODE) == O_RDONLY) {
         errno = EBADF;
         return NULL;

@@ -3,8 +3,8 @@
 #define MR_RENDER_SUPPORT_PLAIN_TEXT_H
 
 /*
- * In place, on UTF-8. Lines come to end in '\n', and keep their numbers. Typographic spaces and
- * dashes become ' ' and '-', a times sign '*', and superscripts "^8". Invisible characters, a
+ * Works in place, on UTF-8. Every line end becomes '\n', and line numbers stay. Typographic spaces
+ * and dashes become ' ' and '-', a times sign '*', and superscripts "^8". Invisible characters, a
  * terminal's colour codes and Markdown's fences are dropped.
  */
 void mr_plain_text_normalize(char *text);

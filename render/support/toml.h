@@ -14,7 +14,7 @@ struct mr_toml_value {
     const char *text;      /* a string's content; "1,2," for a list of integers; else as TOML */
     unsigned line, column; /* where it starts; both count from 1, in characters */
     unsigned end_line, end_column; /* just past its end */
-    bool is_float;                 /* and so rounded to a double */
+    bool is_float;                 /* if so, the text was rounded to a double */
 };
 
 typedef void mr_toml_visitor(void *context, const struct mr_toml_value *value);

@@ -6,11 +6,11 @@
 
 #include <glib.h>
 
-#define LARGEST_END 8 /* a larger one counts pixels */
+#define LARGEST_END 8 /* a bound above this is taken to be in pixels */
 #define MOST_NAME_BYTES 160
 #define MOST_NAMES 4
 
-#define START "(?:(?<![a-z0-9])|(?-i)(?<=[a-z])(?=[A-Z]))" /* of a word, also in camelCase */
+#define START "(?:(?<![a-z0-9])|(?-i)(?<=[a-z])(?=[A-Z]))" /* a word's start */
 #define AXIS "(?<axis>c?[xy]|re|real|im|imag|imaginary)"
 #define SIDE                                                                                       \
     "(?<side>min|max|start|end|begin|stop|from|to|lo|hi|low|high|lower|upper|left|right|top|"      \

@@ -8,9 +8,10 @@ struct mr_coordinate_bounds {
     struct mr_bounded_axis {
         const struct mr_scanned_number *ends[2]; /* in the order of the text */
         char sides[2][8];                        /* what each is called, such as "min" or "0" */
-        size_t count;                            /* 3 stands for more than two that differ */
-    } axes[2];                                   /* Re, then Im */
-    bool is_end[MR_MAX_SCANNED_NUMBERS];         /* for each number of the scan */
+        /* How many different ends were found; 3 means more than two. */
+        size_t count;
+    } axes[2];                           /* Re, then Im */
+    bool is_end[MR_MAX_SCANNED_NUMBERS]; /* for each number of the scan */
 };
 
 /* It finds nothing unless an axis has two ends, since x0 and y0 alone are a centre. */

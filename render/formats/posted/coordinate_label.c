@@ -37,7 +37,7 @@ static const char fillers[] = " a an the of is are was and with at to about appr
                               "part axis value factor count limit image relative initial final "
                               "max maximum horizontal vertical degrees deg ";
 
-/* Before a label, these make it another thing's. */
+/* A label after one of these words is about something other than the view. */
 static const char qualifiers[] = " min minimum start initial julia seed pixel screen window mouse "
                                  "delta left right top bottom log log2 log10 ln average total "
                                  "skipped reference font color colour palette slope light step "
@@ -67,7 +67,7 @@ static enum mr_meaning meaning_of(const struct word *word)
     return meaning;
 }
 
-/* center_x and centerX are two words. */
+/* Splits the text into words. Both center_x and centerX are two words. */
 static void split(const char *at, const char *end, struct words *words)
 {
     bool opens_clause = true;
@@ -88,7 +88,7 @@ static void split(const char *at, const char *end, struct words *words)
     }
 }
 
-/* What the words before the label's own make of it. */
+/* Changes a label's meaning by the words that stand before it. */
 static enum mr_meaning qualify(const struct words *words, size_t index, bool firm)
 {
     const struct word *word = &words->items[index];

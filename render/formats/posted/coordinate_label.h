@@ -14,7 +14,7 @@ enum mr_meaning {
     MR_MEANS_FORMULA,
     MR_MEANS_RE,
     MR_MEANS_IM,
-    MR_MEANS_R, /* the real part beside an I, and otherwise a radius */
+    MR_MEANS_R, /* "R": the real part if there is an "I", and otherwise a radius */
     MR_MEANS_I,
     MR_MEANS_SPAN,
     MR_MEANS_ZOOM,
@@ -22,7 +22,7 @@ enum mr_meaning {
     MR_MEANS_WIDTH,
     MR_MEANS_HALF_WIDTH,
     MR_MEANS_DEPTH, /* a zoom, if it is too large to count iterations or doublings */
-    MR_MEANS_SCALE, /* a zoom, a span, a radius or a pixel, as each program has it */
+    MR_MEANS_SCALE, /* a zoom, a span, a radius or a pixel's size: programs differ */
     MR_MEANS_LIMIT,
     MR_MEANS_ANGLE,
     MR_MEANS_BAILOUT,
@@ -33,7 +33,7 @@ enum mr_meaning {
 struct mr_coordinate_label {
     enum mr_meaning meaning;
     char word[24]; /* as it is written */
-    bool firm;     /* it has a '=', ':' or "is", so it is no title like "Zoom 2" */
+    bool firm;     /* '=', ':' or "is" follows the word, unlike in a title such as "Zoom 2" */
 };
 
 /* The label that ends at `end`. It looks no further back than `start`. */

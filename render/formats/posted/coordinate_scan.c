@@ -12,7 +12,7 @@
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
 #define LEAST_BARE_ZOOM 3 /* more than any coordinate */
 
-/* None grows. */
+/* Markup, and what replaces it. No replacement is longer than its markup. */
 static const char *const markup[][2] = {
     {"<sup>", "^"},
     {"</sup>", ""},
@@ -99,7 +99,7 @@ static const char *back_over(const char *start, const char *at, const char *set)
     return at;
 }
 
-/* Digits that end a name, as in x0 or v1.2, are none; but those in "+ i0.5" are. */
+/* Skips digits that end a name, as in x0 or v1.2. Those in "+ i0.5" do count as a number. */
 static const char *next_number(const char *at)
 {
     while (*at && !mr_loose_number_starts(at)) {
@@ -116,7 +116,10 @@ static const char *next_number(const char *at)
     return at;
 }
 
-/* Sets where the number starts, and tells whether it is negative. `gap` ends the one before. */
+/*
+ * Sets where the number starts, and returns whether it is negative. `gap` is where the previous
+ * number ends.
+ */
 static bool read_sign(struct mr_scanned_number *number, const char *gap, bool is_first)
 {
     const char *digits = number->start;
@@ -136,7 +139,7 @@ static bool read_sign(struct mr_scanned_number *number, const char *gap, bool is
     return at[-1] == '-';
 }
 
-/* A word with a value of its own is the next label, and no unit. */
+/* Moves past a unit. A word that has a value of its own is the next label, not a unit. */
 static const char *skip_unit(const char *at, const char *const *units)
 {
     const char *next = at + strspn(at, BLANKS "*");
@@ -151,7 +154,7 @@ static const char *skip_unit(const char *at, const char *const *units)
     return at;
 }
 
-/* Where what clings to a number ends, such as ",25", "abc" or the "x 108" of a lost superscript. */
+/* Moves past text that touches a number, such as ",25", "abc", or "x 108" from a pasted 10^8. */
 static const char *skip_junk(const char *at, enum mr_meaning meaning)
 {
     static const char *const radians[] = {"rad", "radians", NULL};
