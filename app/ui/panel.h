@@ -1,64 +1,87 @@
 /*
- * Lays out one panel as a draw list, from the top down: its frame, text and bars. It needs no
- * window. Lengths are in points.
+ * Lays out a panel from the top down, into a draw list, with no window. A panel declares its
+ * columns once, and then asks for rows and gaps. Lengths are in points.
+ *
+ *     static const struct mr_column columns[] = {MR_LEFT(90), MR_RIGHT(MR_REST)};
+ *     struct mr_row row = mr_panel_line(panel, MR_FONT_BODY, columns);
+ *     mr_row_text(&row, 1, MR_FONT_BOLD, MR_INK, "%d", registers);
  */
 #ifndef MR_APP_UI_PANEL_H
 #define MR_APP_UI_PANEL_H
 
 #include "app/measure/trial.h"
-#include "app/ui/theme.h"
+#include "app/ui/row.h"
 
 #define MR_LONG_BAR_NOTE "▪▪▪ off the scale"
 #define MR_RULE_HEIGHT 13.0
 
-/* A panel being laid out from the top down. `y` is the bottom of what it holds so far. */
 struct mr_panel {
     struct mr_draw_list *list;
-    double left, right, y;
-    struct mr_box *edge, *face;
-    double bottom; /* that paragraphs stop at; 0 for none */
+    double left, width;
+    double y;                   /* the top of the next row */
+    double bottom;              /* paragraphs are cut short here */
+    struct mr_box *edge, *face; /* of the frame, if it has one */
 };
 
-/* Dark and nearly opaque, so that text is legible over any picture. */
+/* A panel with a dark frame and no bottom. mr_panel_end fits the frame's height to the rows. */
 struct mr_panel mr_panel_begin(struct mr_draw_list *list, double x, double y, double width);
 void mr_panel_end(struct mr_panel *panel);
 
-static inline bool mr_panel_has_room(const struct mr_panel *panel, double height)
+/* In place of mr_panel_end, gives the frame this size. */
+void mr_panel_resize(struct mr_panel *panel, double width, double height);
+
+/* A panel with no frame, which needs no end. */
+static inline struct mr_panel mr_panel_in(struct mr_draw_list *list, struct mr_box box)
 {
-    return panel->bottom == 0 || panel->y + height <= panel->bottom;
+    return (struct mr_panel){list, box.x, box.width, box.y, box.y + box.height, NULL, NULL};
+}
+
+/* A panel within one column, from the next row down. mr_panel_join then moves past its rows. */
+struct mr_panel mr_panel_column(const struct mr_panel *panel, const struct mr_column *columns,
+                                size_t column);
+void mr_panel_join(struct mr_panel *panel, const struct mr_panel *column);
+
+/* The height that is left above the bottom. */
+static inline double mr_panel_room(const struct mr_panel *panel)
+{
+    return panel->bottom - panel->y;
+}
+
+static inline void mr_panel_gap(struct mr_panel *panel, double height)
+{
+    panel->y += height;
 }
 
 void mr_panel_rule(struct mr_panel *panel);
 
-/* Text wrapped to the panel's width, and cut short with … at its bottom. */
-void mr_panel_paragraph(struct mr_panel *panel, struct mr_style style, const char *text);
+/* The next row: of this height, of one line of this font, or with room for a bar under its text. */
+struct mr_row mr_panel_row(struct mr_panel *panel, double height, const struct mr_column *columns);
+struct mr_row mr_panel_line(struct mr_panel *panel, enum mr_font font,
+                            const struct mr_column *columns);
+struct mr_row mr_panel_bar_row(struct mr_panel *panel, double height,
+                               const struct mr_column *columns);
 
-/* Tints the row that begins at `y`. */
-void mr_panel_highlight(struct mr_panel *panel, double height, uint32_t colour);
+/* These write a title, or the columns' headings, and return the row for the caller to add to. */
+struct mr_row mr_panel_title(struct mr_panel *panel, const char *title);
+struct mr_row mr_panel_headings(struct mr_panel *panel, const struct mr_column *columns);
 
-/* Right-aligned; dimmed and marked if it is `rough`; nothing for 0. */
-void mr_panel_speedup(struct mr_panel *panel, double right, double baseline, double speedup,
-                      bool rough);
+/* Text wrapped to the panel's width; an empty text takes no room. A note is in the small font. */
+void mr_panel_paragraph(struct mr_panel *panel, enum mr_font font, uint32_t colour,
+                        const char *format, ...) __attribute__((format(printf, 4, 5)));
+#define mr_panel_note(panel, ...) mr_panel_paragraph(panel, MR_FONT_SMALL, __VA_ARGS__)
+double mr_panel_paragraph_height(double width, enum mr_font font, const char *text);
 
-/* Lines on what a race's verdicts rest on: the samples, a shared card, a throttled clock. */
+/* A rounded box with text in its middle. */
+void mr_panel_label(struct mr_draw_list *list, struct mr_box box, uint32_t fill, enum mr_font font,
+                    uint32_t colour, const char *text);
+
+/* Notes on how far a race can be trusted: its samples, a shared card, a throttled clock. */
 void mr_panel_sampling(struct mr_panel *panel, const struct mr_measurement *control);
 
-/* A line that says two kernels are the same machine code; nothing if `twin` is NULL. */
+/* Notes that two kernels are the same machine code, unless `twin` is NULL. */
 void mr_panel_twin(struct mr_panel *panel, const char *name, const char *twin);
 
-/* The time that fills a bar: the longest, unless that would flatten the rest. It sorts them. */
+/* The time that fills a bar: the longest, but at most twice the median. Sorts `times_ms`. */
 double mr_panel_full_bar_ms(double *times_ms, size_t count);
-
-/* A thin bar, filled from the left by `share`. Past 1 it breaks up into dots at its end. */
-void mr_panel_bar(struct mr_panel *panel, double left, double top, double share, uint32_t colour);
-
-/* The text, cut short with … if it has more characters than that. */
-struct mr_clipped_text {
-    char text[256];
-};
-struct mr_clipped_text mr_panel_clip(const char *text, size_t columns);
-
-/* The lines that mr_panel_paragraph makes of a text. */
-size_t mr_panel_wrapped_lines(const char *text, size_t columns);
 
 #endif

@@ -1,6 +1,4 @@
-/*
- * The colours, text styles and spacing of the window's panels and of plots. Lengths are in points.
- */
+/* The colours, text styles and spacing of panels and plots. Lengths are in points. */
 #ifndef MR_APP_UI_THEME_H
 #define MR_APP_UI_THEME_H
 
@@ -16,9 +14,11 @@
 #define MR_INK_BAD 0xFF8585FFU
 #define MR_INK_MARK 0x39FF88FFU
 #define MR_TRACK 0xFFFFFF14U
+#define MR_EDGE 0xB4C4F030U
 
 #define MR_MARGIN 14.0  /* around a panel */
-#define MR_PADDING 16.0 /* within one */
+#define MR_PADDING 16.0 /* between its sides and its text */
+#define MR_GAP 4.0
 #define MR_LINE 18.0
 
 /* A style, for mr_draw_text. */
@@ -26,7 +26,7 @@
 
 /* A colour for each kernel of a family. */
 uint32_t mr_theme_series(size_t index);
-/* Of a Mandelbrot kernel, by its index. Each form of the loop has one colour at every factor. */
+/* A Mandelbrot kernel's colour. A form of the loop has the same colour at every unroll factor. */
 uint32_t mr_theme_kernel(size_t variant);
 uint32_t mr_theme_form(enum mr_form form);
 
@@ -35,6 +35,18 @@ uint32_t mr_theme_verdict(enum mr_verdict verdict);
 static inline uint32_t mr_theme_fade(uint32_t colour, uint32_t alpha)
 {
     return (colour & 0xFFFFFF00U) | alpha;
+}
+
+static inline double mr_theme_text_width(enum mr_font font, const char *text)
+{
+    return (double)mr_utf8_length(text) * mr_font_advance(font);
+}
+
+/* The box with a margin on every side. A negative margin shrinks it. */
+static inline struct mr_box mr_theme_grow(struct mr_box box, double margin)
+{
+    return (struct mr_box){box.x - margin, box.y - margin, box.width + 2 * margin,
+                           box.height + 2 * margin};
 }
 
 #endif

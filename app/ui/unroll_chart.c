@@ -1,15 +1,13 @@
 #include "app/ui/unroll_chart.h"
 
-#include <math.h>
-
 #include "app/support/number_format.h"
 
 #define AXIS_WIDTH 44.0
-#define ABOVE 34.0
-#define BELOW 38.0
-#define INSET 14.0 /* of the first and last points */
+#define ABOVE 30.0 /* the plot, with the legend */
+#define BELOW 42.0 /* the plot, with the factors and the caption */
+#define INSET 14.0 /* from the plot's sides to the first and last points */
 #define BAND_STEP 2.0
-#define REACH 22.0      /* of a point's target, up and down */
+#define REACH 22.0      /* how far above and below a point a click still picks it */
 #define MOST_LINEAR 4.0 /* past this speed-up the slower curves would lie on the axis */
 #define INK_PANEL 0x0B0D16FFU
 
@@ -81,10 +79,6 @@ static void draw_axes(const struct plot *plot)
         mr_draw_text(plot->list, x, bottom + 17,
                      MR_STYLE(SMALL, lit ? MR_INK : MR_INK_FAINT, CENTRE), "%u", mr_factors[i]);
     }
-    mr_draw_text(plot->list, plot->box.x + plot->box.width, bottom + 34,
-                 MR_STYLE(SMALL, MR_INK_SOFT, RIGHT), "unroll factor N");
-    mr_draw_text(plot->list, plot->box.x, bottom + 34, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),
-                 "band: quartiles and noise · hollow: under 3 samples");
 }
 
 static void draw_dot(struct mr_draw_list *list, double x, double y, double width, uint32_t colour)
@@ -92,10 +86,11 @@ static void draw_dot(struct mr_draw_list *list, double x, double y, double width
     mr_draw_line(list, (struct mr_box){x, y, 0, 0}, width, colour);
 }
 
-static void draw_legend(const struct plot *plot, double left, double baseline)
+static void draw_legend(const struct plot *plot, const struct mr_row *row)
 {
-    mr_draw_text(plot->list, left, baseline, MR_STYLE(SMALL, MR_INK_SOFT, LEFT),
-                 "speed over rolled%s", plot->is_log ? " (log)" : "");
+    double baseline = row->baseline;
+    mr_row_text(row, MR_LEFT_END, MR_FONT_SMALL, MR_INK_SOFT, "speed over rolled%s",
+                plot->is_log ? " (log)" : "");
     double x = plot->box.x + plot->box.width;
     for (enum mr_form form = MR_FORM_COUNT; form-- > 0;) {
         uint32_t colour = mr_theme_form(form);
@@ -123,7 +118,7 @@ static struct spot spot_of(const struct plot *plot, enum mr_form form, size_t in
 }
 
 /* A draw list has no polygons, so the band is a row of thin boxes. */
-static void draw_stretch(struct mr_draw_list *list, struct spot from, struct spot to,
+static void draw_segment(struct mr_draw_list *list, struct spot from, struct spot to,
                          uint32_t colour)
 {
     for (int step = (int)round(from.x / BAND_STEP); step < (int)round(to.x / BAND_STEP); step++) {
@@ -144,7 +139,7 @@ static void draw_curve(const struct plot *plot, enum mr_form form)
     uint32_t colour = mr_theme_form(form);
     for (size_t i = 1; i < MR_FACTOR_COUNT; i++) {
         if (points[i - 1].speedup > 0 && points[i].speedup > 0) {
-            draw_stretch(plot->list, spot_of(plot, form, i - 1), spot_of(plot, form, i), colour);
+            draw_segment(plot->list, spot_of(plot, form, i - 1), spot_of(plot, form, i), colour);
         }
     }
     for (size_t i = 0; i < MR_FACTOR_COUNT; i++) {
@@ -185,8 +180,8 @@ static void draw_mark(const struct plot *plot, const struct mr_variant *variant,
         snprintf(label, sizeof label, "%s %s", variant->name, mr_format_ratio(speedup).text);
     double half = length * mr_font_advance(MR_FONT_BOLD) / 2 + 3;
     x = fmin(fmax(x, plot->box.x + half), plot->box.x + plot->box.width - half);
-    mr_draw_box(plot->list, (struct mr_box){x - half, y - 36, 2 * half, 21}, 6, colour);
-    mr_draw_text(plot->list, x, y - 21, MR_STYLE(BOLD, INK_PANEL, CENTRE), "%s", label);
+    mr_panel_label(plot->list, (struct mr_box){x - half, y - 36, 2 * half, 21}, colour,
+                   MR_FONT_BOLD, INK_PANEL, label);
 }
 
 /* Each point takes the clicks that are nearer to it than to its neighbours. */
@@ -222,12 +217,20 @@ static const struct mr_variant *add_targets(const struct plot *plot, size_t inde
 
 void mr_unroll_chart_draw(struct mr_panel *panel, const struct mr_unroll_chart *chart)
 {
-    struct plot plot = {panel->list, chart,
-                        .box = {panel->left + AXIS_WIDTH, panel->y + ABOVE,
-                                panel->right - panel->left - AXIS_WIDTH,
-                                chart->height - ABOVE - BELOW}};
+    static const struct mr_column columns[] = {MR_LEFT(AXIS_WIDTH), MR_LEFT(MR_REST),
+                                               MR_RIGHT(MR_REST)};
+    struct mr_row legend = mr_panel_line(panel, MR_FONT_BODY, NULL);
+    mr_panel_gap(panel, ABOVE - MR_LINE);
+    struct mr_row row = mr_panel_row(panel, chart->height - ABOVE - BELOW, columns);
+    mr_panel_gap(panel, BELOW - MR_LINE);
+    struct mr_row caption = mr_panel_line(panel, MR_FONT_BODY, columns);
+    mr_row_text(&caption, 1, MR_FONT_SMALL, MR_INK_FAINT,
+                "band: quartiles and noise · hollow: under 3 samples");
+    mr_row_text(&caption, 2, MR_FONT_SMALL, MR_INK_SOFT, "unroll factor N");
+
+    struct plot plot = {panel->list, chart, .box = mr_row_cell(&row, 1)};
     choose_range(&plot);
-    draw_legend(&plot, panel->left, panel->y + MR_LINE);
+    draw_legend(&plot, &legend);
     draw_axes(&plot);
     for (enum mr_form form = 0; form < MR_FORM_COUNT; form++) {
         draw_curve(&plot, form);
@@ -237,20 +240,18 @@ void mr_unroll_chart_draw(struct mr_panel *panel, const struct mr_unroll_chart *
         const struct mr_variant *pointed = add_targets(&plot, i);
         draw_mark(&plot, pointed == chart->picked ? NULL : pointed, false);
     }
-    panel->y += chart->height;
 }
 
 void mr_unroll_chart_draw_sentence(struct mr_panel *panel, const struct mr_unroll_curves *curves,
                                    enum mr_form form)
 {
-    struct mr_panel text = *panel;
-    text.left += 12;
-    mr_panel_paragraph(&text, MR_STYLE(SMALL, MR_INK_SOFT, LEFT),
-                       mr_unroll_curves_sentence(curves, form).text);
+    struct mr_panel text =
+        mr_panel_column(panel, (struct mr_column[]){MR_LEFT(12), MR_LEFT(MR_REST)}, 1);
+    mr_panel_note(&text, MR_INK_SOFT, "%s", mr_unroll_curves_sentence(curves, form).text);
     if (text.y > panel->y) {
-        mr_draw_box(panel->list,
-                    (struct mr_box){panel->left, panel->y + 6, 3, text.y - panel->y - 3}, 1.5,
-                    mr_theme_form(form));
-        panel->y = text.y + 4;
+        struct mr_box stripe = {panel->left, panel->y + 2, 3, text.y - panel->y - 3};
+        mr_draw_box(panel->list, stripe, 1.5, mr_theme_form(form));
+        mr_panel_join(panel, &text);
+        mr_panel_gap(panel, MR_GAP);
     }
 }

@@ -9,7 +9,7 @@ struct mr_unroll_chart {
     const struct mr_unroll_curves *curves;
     double height;                   /* with its legend and axes */
     const struct mr_variant *picked; /* its point is ringed, if it has one; may be NULL */
-    void (*on_click)(void);          /* the points' target, given a variant's index; may be NULL */
+    void (*on_click)(void);          /* gets the clicked variant's index; may be NULL */
 };
 
 void mr_unroll_chart_draw(struct mr_panel *panel, const struct mr_unroll_chart *chart);

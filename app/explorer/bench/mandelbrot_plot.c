@@ -14,17 +14,17 @@
 void mr_race_plot_draw(struct mr_draw_list *page, const struct mr_device *device,
                        const struct mr_location *location, const struct mr_unroll_curves *curves)
 {
-    struct mr_panel panel = {page, MARGIN, WIDTH - MARGIN, .y = 36};
     mr_draw_box(page, (struct mr_box){0, 0, WIDTH, HEIGHT}, 0, PAPER);
-    mr_draw_text(page, panel.left, panel.y, MR_STYLE(TITLE, MR_INK, LEFT),
-                 "Unrolling the escape loop: %.30s", location->name);
-    mr_draw_text(page, panel.right, panel.y, MR_STYLE(SMALL, MR_INK_SOFT, RIGHT),
-                 "%u×%u · limit %s", curves->size.width, curves->size.height,
-                 mr_format_count(location->view.iterations).text);
-    panel.y += MR_LINE + 2;
-    mr_draw_text(page, panel.left, panel.y, MR_STYLE(SMALL, MR_INK_SOFT, LEFT),
-                 "%s (%s, %.0f MHz), %s", device->info.name, device->info.detail,
-                 device->info.clock_mhz, device->info.compiler);
+    struct mr_panel panel =
+        mr_panel_in(page, (struct mr_box){MARGIN, MR_LINE, WIDTH - 2 * MARGIN, MR_REST});
+    struct mr_row title = mr_panel_line(&panel, MR_FONT_TITLE, NULL);
+    mr_row_text(&title, MR_LEFT_END, MR_FONT_TITLE, MR_INK, "Unrolling the escape loop: %.30s",
+                location->name);
+    mr_row_text(&title, MR_RIGHT_END, MR_FONT_SMALL, MR_INK_SOFT, "%u×%u · limit %s",
+                curves->size.width, curves->size.height,
+                mr_format_count(location->view.iterations).text);
+    mr_panel_note(&panel, MR_INK_SOFT, "%s (%s, %.0f MHz), %s", device->info.name,
+                  device->info.detail, device->info.clock_mhz, device->info.compiler);
     mr_panel_rule(&panel);
     mr_unroll_chart_draw(&panel,
                          &(struct mr_unroll_chart){curves, CHART_HEIGHT,

@@ -2,7 +2,9 @@
 #include "app/explorer/viewer/panels/panels.h"
 
 #define HEIGHT 190.0
-#define AXIS_WIDTH 44.0
+
+static const struct mr_column columns[] = {MR_LEFT(44),
+                                           MR_LEFT(MR_REST)}; /* the axis, and the plot */
 
 struct chart {
     struct mr_draw_list *list;
@@ -10,7 +12,7 @@ struct chart {
     double least_ms, most_ms;
 };
 
-/* For the full batch, so that one that had to shrink can stand beside the others. 0 if unknown. */
+/* Scaled to the full batch, so that a smaller batch can be compared too. 0 if unknown. */
 static double time_ms_of(const struct mr_cholesky_race *race, size_t variant)
 {
     if (race->count == 0 || !mr_cholesky_has_time(&race->rows[variant])) {
@@ -76,14 +78,11 @@ static void draw_series(const struct chart *chart, const struct mr_cholesky_race
 void mr_cholesky_chart_draw(struct mr_panel *panel, const struct mr_cholesky_state *cholesky)
 {
     const struct mr_cholesky_race *races = mr_cholesky_state_series(cholesky);
-    panel->y += MR_LINE - 2;
-    mr_draw_text(panel->list, panel->left, panel->y, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),
-                 "ms against n, for batches of equal bytes");
-    struct chart chart = {
-        panel->list,
-        {panel->left + AXIS_WIDTH, panel->y + 12, panel->right - panel->left - AXIS_WIDTH, HEIGHT},
-        (double)INFINITY,
-        0};
+    mr_panel_note(panel, MR_INK_FAINT, "ms against n, for batches of equal bytes");
+    mr_panel_gap(panel, 2 * MR_GAP);
+    struct mr_row plot = mr_panel_row(panel, HEIGHT, columns);
+    struct mr_row sizes = mr_panel_row(panel, MR_LINE + 2, NULL);
+    struct chart chart = {panel->list, mr_row_cell(&plot, 1), HUGE_VAL, 0};
     for (size_t i = 0; i < MR_CHOLESKY_COUNT * (size_t)MR_CHOLESKY_MAX_N; i++) {
         double time_ms = time_ms_of(&races[i / MR_CHOLESKY_COUNT + 1], i % MR_CHOLESKY_COUNT);
         if (time_ms > 0) {
@@ -92,25 +91,22 @@ void mr_cholesky_chart_draw(struct mr_panel *panel, const struct mr_cholesky_sta
         }
     }
     double column = chart.box.width / MR_CHOLESKY_MAX_N;
-    mr_draw_box(panel->list,
-                (struct mr_box){x_of(&chart, cholesky->shape.n) - column / 2, chart.box.y, column,
-                                HEIGHT + 20},
-                4, MR_TRACK);
-    panel->y = chart.box.y + HEIGHT + 15;
     for (int n = 1; n <= MR_CHOLESKY_MAX_N; n++) {
-        struct mr_box strip = {x_of(&chart, n) - column / 2, chart.box.y, column, HEIGHT + 20};
-        if (mr_panels_target(panel->list, strip, mr_actions_select_cholesky_size, n)) {
+        struct mr_box strip = {x_of(&chart, n) - column / 2, chart.box.y, column,
+                               HEIGHT + sizes.box.height};
+        if (mr_panels_target(panel->list, strip, mr_actions_select_cholesky_size, n) ||
+            n == cholesky->shape.n) {
             mr_draw_box(panel->list, strip, 4, MR_TRACK);
         }
         if (n == 1 || n % 4 == 0 || n == cholesky->shape.n) {
-            mr_draw_text(panel->list, x_of(&chart, n), panel->y,
+            mr_draw_text(panel->list, x_of(&chart, n), sizes.baseline,
                          MR_STYLE(SMALL, n == cholesky->shape.n ? MR_INK : MR_INK_FAINT, CENTRE),
                          "%d", n);
         }
     }
     if (chart.most_ms > 0) {
         draw_grid(&chart);
-        for (size_t i = 1; i <= MR_CHOLESKY_COUNT; i++) { /* the selected one last, on top */
+        for (size_t i = 1; i <= MR_CHOLESKY_COUNT; i++) { /* the selected kernel is on top */
             draw_series(&chart, races, (cholesky->selected + i) % MR_CHOLESKY_COUNT,
                         i == MR_CHOLESKY_COUNT);
         }

@@ -15,60 +15,55 @@ static const struct mr_code_listing *listing_of(const struct mr_state *state, bo
 
 static void draw_summary(struct mr_panel *panel, const struct mr_hot_code *code)
 {
-    char line[160] = "no loop left: the whole kernel";
+    struct mr_row row = mr_panel_line(panel, MR_FONT_SMALL, NULL);
     if (code->is_loop && code->iterations > 0) {
-        snprintf(line, sizeof line, "%u cop%s, %.1f instructions an iteration", code->iterations,
-                 code->iterations == 1 ? "y" : "ies", code->per_iteration);
-    } else if (code->is_loop) {
-        snprintf(line, sizeof line, "%s",
-                 code->varies ? "one of several kinds of move" : "copies unknown");
+        mr_row_append(&row, MR_FONT_SMALL, MR_INK, "%u cop%s, %.1f instructions an iteration",
+                      code->iterations, code->iterations == 1 ? "y" : "ies", code->per_iteration);
+    } else {
+        mr_row_append(&row, MR_FONT_SMALL, MR_INK, "%s",
+                      !code->is_loop ? "no loop left: the whole kernel"
+                      : code->varies ? "one of several kinds of move"
+                                     : "copies unknown");
     }
-    panel->y += MR_LINE - 2;
-    double x = panel->left;
-    x += mr_draw_text(panel->list, x, panel->y, MR_STYLE(SMALL, MR_INK, LEFT), "%s", line);
-    x += mr_draw_text(panel->list, x, panel->y, MR_STYLE(SMALL, MR_INK_SOFT, LEFT),
-                      "   %zu in all: ", code->count);
-    x += mr_draw_text(panel->list, x, panel->y, MR_STYLE(SMALL, INK_FP64, LEFT), "%zu FP64 ",
-                      code->mix[MR_UNIT_FP64]);
-    mr_draw_text(panel->list, x, panel->y, MR_STYLE(SMALL, INK_BRANCH, LEFT), "%zu branch",
-                 code->mix[MR_UNIT_BRANCH]);
-}
-
-static void draw_clipped(struct mr_panel *panel, double left, double right, uint32_t colour,
-                         const char *text)
-{
-    size_t columns = (size_t)((right - left) / mr_font_advance(MR_FONT_SMALL));
-    mr_draw_text(panel->list, left, panel->y, MR_STYLE(SMALL, colour, LEFT), "%s",
-                 mr_panel_clip(text, columns).text);
+    mr_row_append(&row, MR_FONT_SMALL, MR_INK_SOFT, "   %zu in all: ", code->count);
+    mr_row_append(&row, MR_FONT_SMALL, INK_FP64, "%zu FP64 ", code->mix[MR_UNIT_FP64]);
+    mr_row_append(&row, MR_FONT_SMALL, INK_BRANCH, "%zu branch", code->mix[MR_UNIT_BRANCH]);
 }
 
 static void draw_lines(struct mr_panel *panel, const struct mr_hot_code *code, size_t scroll,
                        size_t rows)
 {
+    enum { SASS, SPACE, DIVIDER, SOURCE, MARGIN, SCROLL_BAR };
+    const struct mr_column columns[] = {MR_LEFT(round(SASS_SHARE * panel->width) - 12),
+                                        MR_LEFT(4),
+                                        MR_LEFT(8),
+                                        MR_LEFT(-6),
+                                        MR_LEFT(3),
+                                        MR_LEFT(MR_REST)};
     size_t shown = MR_MIN(rows, code->count);
     size_t first = MR_MIN(scroll, code->count - shown);
-    double middle = round(panel->left + SASS_SHARE * (panel->right - panel->left));
-    panel->y += 6;
-    mr_draw_box(panel->list,
-                (struct mr_box){middle - 8, panel->y + 3, 1, (double)shown * CODE_LINE}, 0,
-                MR_TRACK);
+    mr_panel_gap(panel, 1.5 * MR_GAP);
+    struct mr_row all = mr_panel_row(panel, (double)shown * CODE_LINE, columns);
+    struct mr_box divider = mr_row_cell(&all, DIVIDER);
+    divider.width = 1;
+    mr_draw_box(panel->list, divider, 0, MR_TRACK);
     if (shown < code->count) {
-        double pitch = (double)rows * CODE_LINE / (double)code->count;
-        mr_draw_box(panel->list,
-                    (struct mr_box){panel->right - 3, panel->y + 3 + (double)first * pitch, 3,
-                                    fmax((double)shown * pitch, 4)},
-                    1.5, MR_INK_FAINT);
+        struct mr_box bar = mr_row_cell(&all, SCROLL_BAR);
+        bar.y += bar.height * (double)first / (double)code->count;
+        bar.height = fmax(bar.height * (double)shown / (double)code->count, 4);
+        mr_draw_box(panel->list, bar, 1.5, MR_INK_FAINT);
     }
+    struct mr_panel lines = mr_panel_in(panel->list, all.box);
     for (size_t i = first; i < first + shown; i++) {
         const struct mr_code_line *line = &code->lines[i];
         uint32_t colour = line->unit == MR_UNIT_FP64     ? INK_FP64
                           : line->unit == MR_UNIT_BRANCH ? INK_BRANCH
                                                          : MR_INK_FAINT;
         bool repeats = i > first && strcmp(line->source, line[-1].source) == 0;
-        panel->y += CODE_LINE;
-        draw_clipped(panel, panel->left, middle - 12, colour, line->text);
-        draw_clipped(panel, middle, panel->right - 6,
-                     repeats ? mr_theme_fade(MR_INK_SOFT, 0x70) : MR_INK_SOFT, line->source);
+        struct mr_row row = mr_panel_row(&lines, CODE_LINE, columns);
+        mr_row_text(&row, SASS, MR_FONT_SMALL, colour, "%s", line->text);
+        mr_row_text(&row, SOURCE, MR_FONT_SMALL,
+                    repeats ? mr_theme_fade(MR_INK_SOFT, 0x70) : MR_INK_SOFT, "%s", line->source);
     }
 }
 
@@ -79,23 +74,20 @@ static void draw_kernel(struct mr_panel *panel, const struct mr_state *state, bo
     const struct mr_code_listing *listing = listing_of(state, control);
     uint32_t colour =
         (state->panels.open[MR_PANEL_CHOLESKY] ? mr_theme_series : mr_theme_kernel)(choice.index);
-    panel->y += MR_LINE;
-    mr_draw_text(panel->list, panel->left, panel->y, MR_STYLE(BOLD, colour, LEFT), "%s",
-                 choice.label);
+    struct mr_row title = mr_panel_line(panel, MR_FONT_BOLD, NULL);
+    mr_row_text(&title, MR_LEFT_END, MR_FONT_BOLD, colour, "%s", choice.label);
     if (listing && listing->has_facts) {
-        mr_draw_text(panel->list, panel->right, panel->y, MR_STYLE(SMALL, MR_INK_SOFT, RIGHT),
-                     "%d registers", listing->facts.registers);
+        mr_row_text(&title, MR_RIGHT_END, MR_FONT_SMALL, MR_INK_SOFT, "%d registers",
+                    listing->facts.registers);
     }
     if (choice.absence || !listing) {
-        mr_panel_paragraph(panel, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),
-                           choice.absence ? choice.absence : "reading…");
+        mr_panel_note(panel, MR_INK_FAINT, "%s", choice.absence ? choice.absence : "reading…");
     } else if (listing->code.count == 0) {
-        char sizes[80];
-        snprintf(sizes, sizeof sizes, "%zu bytes of code, %u of stack", listing->facts.code_bytes,
-                 listing->facts.stack_bytes);
-        mr_panel_paragraph(panel, MR_STYLE(SMALL, MR_INK, LEFT), listing->has_facts ? sizes : "");
-        mr_panel_paragraph(panel, MR_STYLE(SMALL, MR_INK_WARNING, LEFT),
-                           control ? "" : listing->problem.message);
+        if (listing->has_facts) {
+            mr_panel_note(panel, MR_INK, "%zu bytes of code, %u of stack",
+                          listing->facts.code_bytes, listing->facts.stack_bytes);
+        }
+        mr_panel_note(panel, MR_INK_WARNING, "%s", control ? "" : listing->problem.message);
     } else {
         draw_summary(panel, &listing->code);
         draw_lines(panel, &listing->code, state->code.scroll, rows);
@@ -107,26 +99,23 @@ static void draw_heading(struct mr_panel *panel, const struct mr_state *state)
 {
     const struct mr_code_listing *chosen = listing_of(state, false);
     const struct mr_code_listing *control = listing_of(state, true);
-    panel->y += 22;
-    mr_draw_text(panel->list, panel->left, panel->y, MR_STYLE(TITLE, MR_INK, LEFT), "Machine code");
+    struct mr_row title = mr_panel_title(panel, "Machine code");
     if (!chosen || !chosen->has_facts) {
         return;
     }
     bool runs = chosen->facts.runs && state->back_end.device.driver[0];
-    mr_draw_text(panel->list, panel->right, panel->y,
-                 MR_STYLE(SMALL, runs ? MR_INK_GOOD : MR_INK_WARNING, RIGHT), "%s, %s",
-                 chosen->facts.arch,
-                 runs                ? "as it runs"
-                 : chosen->facts.jit ? "not running: the card runs JIT code"
-                                     : "not running: this is the CPU");
+    mr_row_text(&title, MR_RIGHT_END, MR_FONT_SMALL, runs ? MR_INK_GOOD : MR_INK_WARNING, "%s, %s",
+                chosen->facts.arch,
+                runs                ? "as it runs"
+                : chosen->facts.jit ? "not running: the card runs JIT code"
+                                    : "not running: this is the CPU");
     if (control && control != chosen && control->has_facts &&
         control->facts.hash == chosen->facts.hash) {
-        mr_panel_paragraph(panel, MR_STYLE(SMALL, MR_INK_WARNING, LEFT),
-                           "These two are the same machine code.");
+        mr_panel_note(panel, MR_INK_WARNING, "These two are the same machine code.");
     }
 }
 
-/* Each kernel gets half of the rows, and whatever the other leaves of its half. */
+/* Each kernel gets half of the rows, and also any that the other kernel does not need. */
 void mr_code_panel_share_rows(const struct mr_state *state, struct mr_box room, size_t rows[2])
 {
     size_t all = (size_t)fmax((room.height - AROUND_THE_CODE) / CODE_LINE, 2);

@@ -3,16 +3,12 @@
 #include "app/support/number_format.h"
 #include "render/place/zoom_factor.h"
 
-#define VALUE_COLUMN 42.0
 #define MOST_DECIMALS 38
 
-static void draw_pair(struct mr_panel *panel, double offset, const char *label, const char *value)
-{
-    double x = panel->left + offset;
-    mr_draw_text(panel->list, x, panel->y, MR_STYLE(SMALL, MR_INK_FAINT, LEFT), "%s", label);
-    mr_draw_text(panel->list, x + VALUE_COLUMN, panel->y, MR_STYLE(BODY, MR_INK, LEFT), "%s",
-                 value);
-}
+/* Names and values in turn. */
+static const struct mr_column one_value[] = {MR_LEFT(42), MR_LEFT(MR_REST)};
+static const struct mr_column two_values[] = {MR_LEFT(42), MR_LEFT(168), MR_LEFT(42),
+                                              MR_LEFT(MR_REST)};
 
 /* With the decimals that tell one pixel from the next, as far as they fit. */
 static void draw_coordinate(struct mr_panel *panel, const char *label, const mpfr_t value,
@@ -23,8 +19,9 @@ static void draw_coordinate(struct mr_panel *panel, const char *label, const mpf
     char text[64];
     mpfr_snprintf(text, sizeof text, "%+.*Rf%s", MR_MIN(decimals, MOST_DECIMALS), value,
                   decimals > MOST_DECIMALS ? "…" : "");
-    panel->y += MR_LINE;
-    draw_pair(panel, 0, label, text);
+    struct mr_row row = mr_panel_line(panel, MR_FONT_BODY, one_value);
+    mr_row_text(&row, 0, MR_FONT_SMALL, MR_INK_FAINT, "%s", label);
+    mr_row_text(&row, 1, MR_FONT_BODY, MR_INK, "%s", text);
 }
 
 void mr_coordinates_draw(struct mr_panel *panel, const struct mr_state *state)
@@ -42,19 +39,18 @@ void mr_coordinates_draw(struct mr_panel *panel, const struct mr_state *state)
     } else {
         mpfr_snprintf(text, sizeof text, "%.2Re×", zoom);
     }
-    panel->y += MR_LINE;
     if (view->angle_degrees != 0) {
         snprintf(text + strlen(text), sizeof text - strlen(text), " %.0f°", view->angle_degrees);
     }
-    draw_pair(panel, 0, "zoom", text);
-    snprintf(text, sizeof text, "%s%s", mr_format_count(view->iterations).text,
-             camera->auto_limit ? " auto" : "");
-    draw_pair(panel, 210, "limit", text);
+    struct mr_row row = mr_panel_line(panel, MR_FONT_BODY, two_values);
+    mr_row_text(&row, 0, MR_FONT_SMALL, MR_INK_FAINT, "zoom");
+    mr_row_text(&row, 1, MR_FONT_BODY, MR_INK, "%s", text);
+    mr_row_text(&row, 2, MR_FONT_SMALL, MR_INK_FAINT, "limit");
+    mr_row_text(&row, 3, MR_FONT_BODY, MR_INK, "%s%s", mr_format_count(view->iterations).text,
+                camera->auto_limit ? " auto" : "");
     if (mr_variant_is_direct(mr_state_variant(state)) &&
         mr_view_exceeds_double(view, camera->size)) {
-        panel->y += 2;
-        mr_panel_paragraph(
-            panel, MR_STYLE(SMALL, MR_INK_WARNING, LEFT),
-            "Double precision has run out, so blocks are not detail. Press 0 to go on.");
+        mr_panel_note(panel, MR_INK_WARNING,
+                      "Double precision has run out, so blocks are not detail. Press 0 to go on.");
     }
 }

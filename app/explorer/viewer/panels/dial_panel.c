@@ -1,55 +1,48 @@
-/* R: the chart of speed against the unroll factor, the picked point's facts, and what it all says.
- */
+/* R: the chart of speed against the unroll factor, the picked point's figures, and a summary. */
 #include "app/explorer/viewer/panels/panels.h"
 #include "app/support/number_format.h"
 #include "app/ui/unroll_chart.h"
 
 #define LEAST_CHART_HEIGHT 170.0
 #define MOST_CHART_HEIGHT 380.0
+#define FACTS_HEIGHT 41.0
 
-/* All but the chart: with one sentence, and with one for each form. */
+/* The panel's height without the chart: with one sentence, and with a sentence for each form. */
 #define BRIEF_HEIGHT 220.0
 #define FULL_HEIGHT 300.0
 
 static void draw_heading(struct mr_panel *panel, const struct mr_state *state)
 {
     const struct mr_dial_state *dial = mr_state_dial(state);
-    panel->y += 22;
-    mr_draw_text(panel->list, panel->left, panel->y, MR_STYLE(TITLE, MR_INK, LEFT),
-                 "How far to unroll");
-    struct mr_style busy = MR_STYLE(BODY, MR_INK_WARNING, RIGHT);
+    struct mr_row title = mr_panel_title(panel, "How far to unroll");
     if (state->timings.control != MR_VARIANT_rolled) {
-        mr_draw_text(panel->list, panel->right, panel->y, busy, "too deep for doubles: zoom out");
+        mr_row_text(&title, MR_RIGHT_END, MR_FONT_BODY, MR_INK_WARNING,
+                    "too deep for doubles: zoom out");
     } else if (!dial->is_done) {
-        mr_draw_text(panel->list, panel->right, panel->y, busy, "measuring %.0f%%",
-                     floor(100 * dial->progress));
+        mr_row_text(&title, MR_RIGHT_END, MR_FONT_BODY, MR_INK_WARNING, "measuring %.0f%%",
+                    floor(100 * dial->progress));
     } else if (dial->curves.control.time.samples > 0) {
-        mr_draw_text(panel->list, panel->right, panel->y, MR_STYLE(SMALL, MR_INK_SOFT, RIGHT),
-                     "rolled takes %s", mr_format_time(dial->curves.control.time.median_ms).text);
+        mr_row_text(&title, MR_RIGHT_END, MR_FONT_SMALL, MR_INK_SOFT, "rolled takes %s",
+                    mr_format_time(dial->curves.control.time.median_ms).text);
     }
     struct mr_size size = dial->curves.size.width ? dial->curves.size : state->camera.size;
-    char line[sizeof state->back_end.device.name + 96];
-    snprintf(line, sizeof line, "%.40s · %s%u×%u · limit %s", state->back_end.device.name,
-             size.width < state->camera.size.width ? "timed at " : "", size.width, size.height,
-             mr_format_count(state->camera.view.iterations).text);
-    panel->y += 3;
-    mr_panel_paragraph(panel, MR_STYLE(SMALL, MR_INK_SOFT, LEFT), line);
-    mr_panel_paragraph(panel, MR_STYLE(SMALL, MR_INK_BAD, LEFT), dial->failure.message);
+    mr_panel_note(panel, MR_INK_SOFT, "%.40s · %s%u×%u · limit %s", state->back_end.device.name,
+                  size.width < state->camera.size.width ? "timed at " : "", size.width, size.height,
+                  mr_format_count(state->camera.view.iterations).text);
+    mr_panel_note(panel, MR_INK_BAD, "%s", dial->failure.message);
 }
 
-/* A figure above its name. `x` moves on by the width. */
-static void draw_fact(struct mr_panel *panel, double *x, double width, uint32_t colour,
+/* A figure, with its name in the row below. */
+static void draw_fact(const struct mr_row rows[2], size_t column, uint32_t colour,
                       const char *value, const char *name)
 {
-    mr_draw_text(panel->list, *x, panel->y + 24, MR_STYLE(TITLE, colour, LEFT), "%s", value);
-    mr_draw_text(panel->list, *x, panel->y + 41, MR_STYLE(SMALL, MR_INK_FAINT, LEFT), "%s", name);
-    *x += width;
+    mr_row_text(&rows[0], column, MR_FONT_TITLE, colour, "%s", value);
+    mr_row_text(&rows[1], column, MR_FONT_SMALL, MR_INK_FAINT, "%s", name);
 }
 
-static void draw_count(struct mr_panel *panel, double *x, double width, size_t count,
-                       const char *name)
+static void draw_count(const struct mr_row rows[2], size_t column, size_t count, const char *name)
 {
-    draw_fact(panel, x, width, count ? MR_INK : MR_INK_FAINT,
+    draw_fact(rows, column, count ? MR_INK : MR_INK_FAINT,
               count ? mr_format_count(count).text : "…", name);
 }
 
@@ -63,29 +56,31 @@ static void draw_point(struct mr_panel *panel, const struct mr_state *state,
         mr_code_listings_find(&state->code.listings, point->name);
     listing = listing ? listing : &unread;
     bool timed = measurement->speedup > 0;
-    double x = panel->left;
-    draw_fact(panel, &x, 140, mr_theme_form(point->form), point->name,
+    static const struct mr_column columns[] = {MR_LEFT(140), MR_LEFT(112), MR_LEFT(122),
+                                               MR_LEFT(88), MR_LEFT(MR_REST)};
+    struct mr_row rows[2] = {mr_panel_line(panel, MR_FONT_TITLE, columns)};
+    rows[1] = mr_panel_line(panel, MR_FONT_SMALL, columns);
+    draw_fact(rows, 0, mr_theme_form(point->form), point->name,
               point == state->variant ? "draws the picture" : "is the fastest");
-    draw_fact(panel, &x, 112, timed ? MR_INK : MR_INK_FAINT,
+    draw_fact(rows, 1, timed ? MR_INK : MR_INK_FAINT,
               timed ? mr_format_time(measurement->time.median_ms).text : "…",
               mr_state_dial(state)->is_done ? mr_verdict_name(measurement->verdict) : "so far");
     if (listing->has_facts || !listing->problem.message[0]) {
-        draw_count(panel, &x, 122, listing->code.iterations, "copies in SASS");
-        draw_count(panel, &x, 88, (size_t)listing->facts.registers, "registers");
-        draw_count(panel, &x, 0, listing->code.bytes, "loop bytes");
+        draw_count(rows, 2, listing->code.iterations, "copies in SASS");
+        draw_count(rows, 3, (size_t)listing->facts.registers, "registers");
+        draw_count(rows, 4, listing->code.bytes, "loop bytes");
     }
-    panel->y += 41;
 }
 
-/* Why the figures of the code are missing, or are not of what runs. */
+/* Says why the figures of the machine code are missing, or are not of the code that was timed. */
 static void draw_code_note(struct mr_panel *panel, const struct mr_state *state,
                            const struct mr_variant *point)
 {
     const struct mr_code_listing *listing =
         point ? mr_code_listings_find(&state->code.listings, point->name) : NULL;
     if (listing) {
-        mr_panel_paragraph(
-            panel, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),
+        mr_panel_note(
+            panel, MR_INK_FAINT, "%s",
             listing->problem.message[0] ? listing->problem.message
             : !state->back_end.device.driver[0]
                 ? "Copies, registers and bytes are the CUDA kernel's; the CPU's was timed."
@@ -117,9 +112,9 @@ void mr_dial_panel_draw(struct mr_draw_list *list, const struct mr_state *state,
     if (point) {
         draw_point(&panel, state, point);
     } else {
-        mr_draw_text(list, panel.left, panel.y + 28, MR_STYLE(BODY, MR_INK_FAINT, LEFT),
-                     "Click a point, or press an arrow, to draw with that kernel.");
-        panel.y += 41;
+        struct mr_row row = mr_panel_row(&panel, FACTS_HEIGHT, NULL);
+        mr_row_text(&row, MR_LEFT_END, MR_FONT_BODY, MR_INK_FAINT,
+                    "Click a point, or press an arrow, to draw with that kernel.");
     }
     mr_panel_rule(&panel);
     for (enum mr_form form = MR_FORM_COUNT; dial->is_done && form-- > 0;) {

@@ -43,21 +43,15 @@ void mr_gallery_panel_fit(struct mr_state *state)
     }
 }
 
-static struct mr_box grown(struct mr_box box, double by)
-{
-    return (struct mr_box){box.x - by, box.y - by, box.width + 2 * by, box.height + 2 * by};
-}
-
-/* Returns its left side. */
+/* Returns the x of the button's left side. */
 static double draw_button(struct mr_draw_list *list, double right, double top, const char *label,
                           uint32_t colour, mr_action_function *run, size_t index)
 {
-    double width = (double)strlen(label) * mr_font_advance(MR_FONT_SMALL) + 16;
+    double width = mr_theme_text_width(MR_FONT_SMALL, label) + 16;
     struct mr_box box = {right - width, top, width, 22};
     bool is_lit = mr_panels_target(list, box, run, (int)index);
-    mr_draw_box(list, box, 6, is_lit ? colour : 0x181C2AE8U);
-    mr_draw_text(list, box.x + 8, top + 15, MR_STYLE(SMALL, is_lit ? 0x080A12FFU : colour, LEFT),
-                 "%s", label);
+    mr_panel_label(list, box, is_lit ? colour : 0x181C2AE8U, MR_FONT_SMALL,
+                   is_lit ? 0x080A12FFU : colour, label);
     return box.x;
 }
 
@@ -77,18 +71,30 @@ static void draw_absence(struct mr_draw_list *list, const struct mr_thumbnail *t
 {
     mr_draw_box(list, box, RADIUS, 0x141826FFU);
     if (!thumbnail->problem[0]) {
-        mr_draw_text(list, box.x + box.width / 2, box.y + box.height / 2 + 5,
-                     MR_STYLE(TITLE, MR_INK_FAINT, CENTRE), "···");
+        mr_panel_label(list, box, 0, MR_FONT_TITLE, MR_INK_FAINT, "···");
         return;
     }
-    struct mr_panel panel = {list, box.x + 12, box.x + box.width - 12, .y = box.y + 22};
-    mr_draw_text(list, panel.left, panel.y,
-                 MR_STYLE(BOLD, thumbnail->is_damaged ? MR_INK_BAD : MR_INK_SOFT, LEFT),
-                 thumbnail->is_damaged ? "Unreadable" : "No preview");
-    char problem[112];
-    snprintf(problem, sizeof problem, "%.*s", (int)sizeof problem - 1, thumbnail->problem);
-    panel.y += 6;
-    mr_panel_paragraph(&panel, MR_STYLE(SMALL, MR_INK_FAINT, LEFT), problem);
+    struct mr_panel panel = mr_panel_in(list, mr_theme_grow(box, -3 * MR_GAP));
+    mr_panel_paragraph(&panel, MR_FONT_BOLD, thumbnail->is_damaged ? MR_INK_BAD : MR_INK_SOFT,
+                       thumbnail->is_damaged ? "Unreadable" : "No preview");
+    mr_panel_gap(&panel, MR_GAP);
+    mr_panel_note(&panel, MR_INK_FAINT, "%s", thumbnail->problem);
+}
+
+static void draw_caption(struct mr_draw_list *list, const struct mr_gallery_tile *tile,
+                         struct mr_box picture, uint32_t colour)
+{
+    enum { STAR, NAME, ZOOM };
+    const struct mr_column columns[] = {
+        MR_LEFT(tile->kind == MR_TILE_KEPT ? 14 : 0),
+        MR_LEFT(-mr_theme_text_width(MR_FONT_SMALL, tile->thumbnail.caption) - 6),
+        MR_RIGHT(MR_REST)};
+    struct mr_box box = {picture.x + 2, picture.y + picture.height + MR_GAP, picture.width - 4,
+                         CAPTION_HEIGHT - 2};
+    struct mr_row row = mr_row_in(list, box, MR_FONT_BOLD, columns);
+    mr_row_text(&row, STAR, MR_FONT_BODY, ACCENT, "%s", tile->kind == MR_TILE_KEPT ? "★" : "");
+    mr_row_text(&row, NAME, MR_FONT_BOLD, colour, "%s", tile->bookmark.name);
+    mr_row_text(&row, ZOOM, MR_FONT_SMALL, MR_INK_FAINT, "%s", tile->thumbnail.caption);
 }
 
 static void draw_tile(struct mr_draw_list *list, const struct mr_gallery *gallery, size_t index,
@@ -100,26 +106,17 @@ static void draw_tile(struct mr_draw_list *list, const struct mr_gallery *galler
     bool is_pointed_at = mr_panels_target(list, whole, mr_place_actions_open, (int)index);
     bool is_selected = index == gallery->selected;
     if (is_selected || is_pointed_at) {
-        mr_draw_box(list, grown(box, 4), RADIUS + 4, is_selected ? ACCENT : MR_INK_SOFT);
-        mr_draw_box(list, grown(box, 2), RADIUS + 2, 0x080A12FFU);
+        mr_draw_box(list, mr_theme_grow(box, 4), RADIUS + 4, is_selected ? ACCENT : MR_INK_SOFT);
+        mr_draw_box(list, mr_theme_grow(box, 2), RADIUS + 2, 0x080A12FFU);
     } else {
-        mr_draw_box(list, grown(box, 1), RADIUS + 1, 0xB4C4F030U);
+        mr_draw_box(list, mr_theme_grow(box, 1), RADIUS + 1, MR_EDGE);
     }
     if (thumbnail->picture.pixels) {
         mr_draw_picture(list, box, RADIUS, &thumbnail->picture);
     } else {
         draw_absence(list, thumbnail, box);
     }
-    double left = box.x + 2;
-    double right = box.x + box.width - 2;
-    double baseline = box.y + box.height + 21;
-    right -= mr_draw_text(list, right, baseline, MR_STYLE(SMALL, MR_INK_FAINT, RIGHT), "%s",
-                          thumbnail->caption);
-    if (tile->kind == MR_TILE_KEPT) {
-        left += mr_draw_text(list, left, baseline, MR_STYLE(BODY, ACCENT, LEFT), "★") + 6;
-    }
-    mr_draw_text_within(list, left, baseline, MR_STYLE(BOLD, is_selected ? ACCENT : MR_INK, LEFT),
-                        right - left - 6, tile->bookmark.name);
+    draw_caption(list, tile, box, is_selected ? ACCENT : MR_INK);
     if (is_selected && gallery->asks_to_remove) {
         draw_question(list, box, index);
     } else if (is_pointed_at && tile->kind == MR_TILE_KEPT) {
@@ -147,13 +144,13 @@ static void draw_head(struct mr_panel *panel, const struct mr_gallery *gallery)
                      kept ? "%zu built in, %zu kept" : "%zu built in. M keeps one of your own",
                      mr_location_count(), kept);
     }
-    double width = panel->right - panel->left;
-    double used = 16 + mr_draw_text_within(panel->list, panel->left, panel->y,
-                                           MR_STYLE(TITLE, MR_INK, LEFT), width / 2, title);
-    mr_draw_text_within(
-        panel->list, panel->left + used, panel->y,
-        MR_STYLE(SMALL, gallery->problem.message[0] ? MR_INK_BAD : MR_INK_FAINT, LEFT),
-        width - used, note.message);
+    const struct mr_column columns[] = {
+        MR_LEFT(fmin(mr_theme_text_width(MR_FONT_TITLE, title), panel->width / 2)), MR_LEFT(GAP),
+        MR_LEFT(MR_REST)};
+    struct mr_row row = mr_panel_row(panel, HEAD_HEIGHT, columns);
+    mr_row_text(&row, 0, MR_FONT_TITLE, MR_INK, "%s", title);
+    mr_row_text(&row, 2, MR_FONT_SMALL, gallery->problem.message[0] ? MR_INK_BAD : MR_INK_FAINT,
+                "%s", note.message);
 }
 
 void mr_gallery_panel_draw(struct mr_draw_list *list, const struct mr_state *state,
@@ -169,8 +166,9 @@ void mr_gallery_panel_draw(struct mr_draw_list *list, const struct mr_state *sta
     grid.y = round((room.height - grid.height + HEAD_HEIGHT - FOOT_HEIGHT) / 2);
     mr_draw_box(list, room, 0, 0x05060CECU);
     mr_panels_target(list, room, mr_place_actions_close, 0);
-    mr_panels_target(list, grown(grid, GAP), NULL, 0);
-    struct mr_panel panel = {list, grid.x, grid.x + grid.width, .y = grid.y - 22};
+    mr_panels_target(list, mr_theme_grow(grid, GAP), NULL, 0);
+    struct mr_panel panel =
+        mr_panel_in(list, (struct mr_box){grid.x, grid.y - HEAD_HEIGHT, grid.width, MR_REST});
     draw_head(&panel, gallery);
 
     size_t first = mr_gallery_first(gallery);
@@ -183,15 +181,15 @@ void mr_gallery_panel_draw(struct mr_draw_list *list, const struct mr_state *sta
     }
     if (all_rows > layout.rows) {
         double unit = grid.height / (double)(all_rows * layout.columns);
-        struct mr_box bar = {panel.right + 12, grid.y, 4, grid.height};
+        struct mr_box bar = {grid.x + grid.width + 12, grid.y, 4, grid.height};
         mr_draw_box(list, bar, 2, MR_TRACK);
         bar.y += unit * (double)first;
         bar.height = fmax(unit * (double)(layout.rows * layout.columns), 8);
         mr_draw_box(list, bar, 2, MR_INK_FAINT);
     }
-    panel.y = grid.y + grid.height + 14;
+    mr_panel_gap(&panel, grid.height + MR_LINE);
     if (gallery->source.text) { /* a file's entries can be neither renamed nor removed */
-        mr_panel_paragraph(&panel, MR_STYLE(SMALL, MR_INK_FAINT, LEFT), "Enter goes, Esc closes");
+        mr_panel_note(&panel, MR_INK_FAINT, "Enter goes, Esc closes");
     } else {
         mr_key_list_draw(&panel, MR_PANEL_PLACES);
     }

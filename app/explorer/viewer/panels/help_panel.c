@@ -1,28 +1,28 @@
 /* H: the keys by task, from the table of actions; and the line of a panel's own keys. */
-#include "app/explorer/viewer/actions/actions.h"
+#include <glib.h>
+
 #include "app/explorer/viewer/panels/panels.h"
 
-#define KEY_COLUMN 98.0
+#define LEAST_KEY_WIDTH 91.0
+#define MOST_KEY_WIDTH 105.0
 #define GUTTER 14.0
-#define HELP_LINE 16.0
 
 static void add_heading(struct mr_panel *column, const char *task)
 {
-    column->y += HELP_LINE + 7;
-    mr_draw_text(column->list, column->left, column->y, MR_STYLE(BOLD, MR_INK_GOOD, LEFT), "%s",
-                 task);
-    column->y += 1;
+    mr_panel_gap(column, 1.5 * MR_GAP);
+    mr_panel_paragraph(column, MR_FONT_BOLD, MR_INK_GOOD, "%s", task);
 }
 
 static void add_row(struct mr_panel *column, const char *key, uint32_t colour, const char *help)
 {
-    mr_draw_text(column->list, column->left, column->y + HELP_LINE, MR_STYLE(SMALL, colour, LEFT),
-                 "%s", key);
-    struct mr_panel text = *column;
-    text.left +=
-        fmax(KEY_COLUMN, (double)(mr_utf8_length(key) + 1) * mr_font_advance(MR_FONT_SMALL));
-    mr_panel_paragraph(&text, MR_STYLE(SMALL, MR_INK_SOFT, LEFT), help);
-    column->y = text.y;
+    double width = CLAMP(mr_theme_text_width(MR_FONT_SMALL, key), LEAST_KEY_WIDTH, MOST_KEY_WIDTH);
+    const struct mr_column parts[] = {MR_LEFT(width), MR_LEFT(mr_font_advance(MR_FONT_SMALL)),
+                                      MR_LEFT(MR_REST)};
+    struct mr_panel text = mr_panel_column(column, parts, 2);
+    struct mr_row row = mr_panel_line(column, MR_FONT_SMALL, parts);
+    mr_row_text(&row, 0, MR_FONT_SMALL, colour, "%s", key);
+    mr_panel_note(&text, MR_INK_SOFT, "%s", help);
+    mr_panel_join(column, &text);
 }
 
 /* The right column begins with this task, and ends with the kernels. */
@@ -32,14 +32,13 @@ void mr_help_panel_draw(struct mr_draw_list *list, const struct mr_state *state,
 {
     (void)state;
     struct mr_panel panel = mr_panel_begin(list, room.x, room.y, room.width);
-    panel.y += 22;
-    mr_draw_text(list, panel.left, panel.y, MR_STYLE(TITLE, MR_INK, LEFT), "Keys");
-    mr_draw_text(list, panel.right, panel.y, MR_STYLE(SMALL, MR_INK_FAINT, RIGHT), "Esc closes");
+    struct mr_row title = mr_panel_title(&panel, "Keys");
+    mr_row_text(&title, MR_RIGHT_END, MR_FONT_SMALL, MR_INK_FAINT, "Esc closes");
     mr_panel_rule(&panel);
-    struct mr_panel left = panel;
-    struct mr_panel right = panel;
-    left.right = round((panel.left + panel.right - GUTTER) / 2) + 4;
-    right.left = left.right + GUTTER;
+    const struct mr_column halves[] = {MR_LEFT(round((panel.width - GUTTER) / 2) + MR_GAP),
+                                       MR_LEFT(GUTTER), MR_LEFT(MR_REST)};
+    struct mr_panel left = mr_panel_column(&panel, halves, 0);
+    struct mr_panel right = mr_panel_column(&panel, halves, 2);
     struct mr_panel *column = &left;
     const char *task = "";
     const struct mr_action *action = NULL;
@@ -58,24 +57,22 @@ void mr_help_panel_draw(struct mr_draw_list *list, const struct mr_state *state,
     for (size_t i = 0; i < mr_variant_count(); i++) {
         char label[64];
         snprintf(label, sizeof label, "%c %.60s", mr_variants[i].key ? mr_variants[i].key : ' ',
-                 mr_panel_clip(mr_variants[i].name, 11).text);
+                 mr_variants[i].name);
         add_row(&right, label, mr_theme_kernel(i), mr_variants[i].idea);
     }
-    panel.y = fmax(left.y, right.y);
+    mr_panel_join(&panel, &left);
+    mr_panel_join(&panel, &right);
     mr_panel_end(&panel);
 }
 
 void mr_key_list_draw(struct mr_panel *panel, enum mr_panel_id where)
 {
-    double x = panel->left;
-    panel->y += MR_LINE - 2;
+    struct mr_row row = mr_panel_line(panel, MR_FONT_SMALL, NULL);
     const struct mr_action *action = NULL;
     for (size_t i = 0; (action = mr_action_at(i)); i++) {
         if (action->label && action->where == where) {
-            x += mr_draw_text(panel->list, x, panel->y, MR_STYLE(BOLD, MR_INK, LEFT), "%s ",
-                              action->label);
-            x += mr_draw_text(panel->list, x, panel->y, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),
-                              "%s    ", action->help);
+            mr_row_append(&row, MR_FONT_BOLD, MR_INK, "%s ", action->label);
+            mr_row_append(&row, MR_FONT_SMALL, MR_INK_FAINT, "%s    ", action->help);
         }
     }
 }

@@ -4,7 +4,7 @@
 #define NARROW_ROOM 500.0
 #define WIDE_ROOM (MR_WIDE_PANEL_WIDTH + 2 * MR_MARGIN)
 #define USUAL_HEIGHT 640.0
-#define AROUND_THE_ROWS 230.0 /* what the timing panel never leaves out */
+#define AROUND_THE_ROWS 230.0 /* the timing panel's least height, less its rows */
 #define STRIP_ROOM 160.0
 #define LEAST_CODE_WIDTH 480.0
 
@@ -16,7 +16,7 @@ static enum mr_panel_id top_right(const struct mr_state *state)
     return mr_open_panels_next(&state->panels, MR_PANEL_NONE, false);
 }
 
-/* Of the panel on the right, or 0. */
+/* The width that the right-hand panel needs, or 0 if there is none. */
 static double side_room(const struct mr_state *state)
 {
     enum mr_panel_id panel = top_right(state);
@@ -28,8 +28,7 @@ static enum mr_panel_id top_left(const struct mr_state *state)
     return mr_open_panels_next(&state->panels, MR_PANEL_NONE, true);
 }
 
-/* Of the panel on the left, which may be the timing panel; 0 if there is none, or only the strip.
- */
+/* The width of the left-hand panel, which may be the timing panel. The strip counts as 0. */
 static double left_width(const struct mr_state *state)
 {
     bool timing = state->panels.timing_shown && !state->panels.compact;
@@ -38,7 +37,7 @@ static double left_width(const struct mr_state *state)
                            : 0;
 }
 
-/* Of a panel, or for MR_PANEL_NONE of the timing panel. */
+/* MR_PANEL_NONE stands for the timing panel. */
 static double needed_height(const struct mr_state *state, enum mr_panel_id panel)
 {
     const struct mr_panel_type *type = &mr_panel_types[panel];
@@ -53,7 +52,7 @@ static double needed_height(const struct mr_state *state, enum mr_panel_id panel
 double mr_panels_scale(const struct mr_state *state)
 {
     struct mr_size size = state->camera.size;
-    /* A tall window is on a large screen, or on a dense one that does not say so. */
+    /* A tall window means a large screen, or a dense screen that does not report its density. */
     double wanted = fmax(state->window.density, size.height / 960.0) *
                     (state->panels.text_scale > 0 ? state->panels.text_scale : 1);
     double width = fmax(fmax(side_room(state), left_width(state) + 2 * MR_MARGIN), NARROW_ROOM);
@@ -90,8 +89,8 @@ static struct mr_box code_room(const struct mr_state *state, struct mr_box scree
         return (struct mr_box){MR_MARGIN, MR_MARGIN, beside, room.height};
     }
     double spare = screen.width - left_width(state) - 3 * MR_MARGIN;
-    if (top_left(state) && spare < room.width &&
-        spare >= LEAST_CODE_WIDTH) { /* beside that panel */
+    if (top_left(state) && spare < room.width && spare >= LEAST_CODE_WIDTH) {
+        /* Narrowed, to fit beside the left-hand panel. */
         return (struct mr_box){screen.width - MR_MARGIN - spare, MR_MARGIN, spare, room.height};
     }
     return room;
@@ -169,10 +168,10 @@ void mr_notice_draw(struct mr_draw_list *list, const char *notice, struct mr_box
     double room = fmax(screen.width - 2 * (MR_MARGIN + MR_PADDING), advance);
     size_t columns = MR_MIN(mr_utf8_length(notice), (size_t)fmin(room / advance, 110));
     double width = (double)columns * advance + 2 * MR_PADDING;
-    double height = (double)mr_panel_wrapped_lines(notice, columns) * MR_LINE + 1.5 * MR_PADDING;
+    double height =
+        mr_panel_paragraph_height(width - 2 * MR_PADDING, MR_FONT_BODY, notice) + 1.5 * MR_PADDING;
     struct mr_panel panel = mr_panel_begin(list, round((screen.width - width) / 2),
                                            screen.height - MR_MARGIN - height, width);
-    panel.y -= 2;
-    mr_panel_paragraph(&panel, MR_STYLE(BODY, MR_INK, LEFT), notice);
+    mr_panel_paragraph(&panel, MR_FONT_BODY, MR_INK, "%s", notice);
     mr_panel_end(&panel);
 }

@@ -8,17 +8,16 @@
 #include "app/explorer/viewer/actions/actions.h"
 #include "app/ui/panel.h"
 
-/* Pixels to a point: larger on dense or large screens, and smaller where the panels would not fit.
- */
+/* Pixels to a point: more on dense or large screens, and fewer if the panels would not fit. */
 double mr_panels_scale(const struct mr_state *state);
 
-/* Where the machine-code panel goes at this scale; it has no width while it is not to be seen. */
+/* Where the machine-code panel goes at this scale. The width is 0 while the panel is hidden. */
 struct mr_box mr_panels_code_room(const struct mr_state *state, double scale);
 
-/* How much of the window's left the panel there hides. */
+/* The width that the left-hand panel hides, from the window's left edge. */
 double mr_panels_covered_pixels(const struct mr_state *state);
 
-/* All that the state shows, but for its notice. */
+/* Draws every panel that is in sight. The notice is drawn apart, as screenshots leave it out. */
 void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box screen);
 
 /* Makes a click in the box run the action. True if the pointer is in it, so it should light up. */
@@ -28,14 +27,13 @@ static inline bool mr_panels_target(struct mr_draw_list *list, struct mr_box box
     return mr_draw_add_target(list, (struct mr_draw_target){box, (void (*)(void))run, value});
 }
 
-/* The same for the row that begins at the panel's `y`, which this lights up. */
-static inline bool mr_panels_row_target(struct mr_panel *panel, double height,
-                                        mr_action_function *run, int value)
+/* The same for a whole row, which is lit while the pointer is on it. */
+static inline bool mr_panels_row_target(const struct mr_row *row, mr_action_function *run,
+                                        int value)
 {
-    struct mr_box row = {panel->left - 8, panel->y, panel->right - panel->left + 16, height};
-    bool is_pointed = mr_panels_target(panel->list, row, run, value);
+    bool is_pointed = mr_panels_target(row->list, mr_row_band(row), run, value);
     if (is_pointed) {
-        mr_panel_highlight(panel, height, MR_INK_FAINT);
+        mr_row_highlight(row, MR_INK_FAINT);
     }
     return is_pointed;
 }
@@ -43,7 +41,7 @@ static inline bool mr_panels_row_target(struct mr_panel *panel, double height,
 /* What the pointer is on, by laying the panels out afresh. Main thread only. */
 struct mr_draw_target mr_panels_pointed_target(const struct mr_state *state);
 
-/* Each draws from the top left of its room, and as wide. */
+/* A drawer starts at the top left of `room`, and fills its width. */
 typedef void mr_panel_drawer(struct mr_draw_list *list, const struct mr_state *state,
                              struct mr_box room);
 #define MR_PANEL_DECLARATION(name, draw, ...) mr_panel_drawer draw;
@@ -60,7 +58,7 @@ void mr_gallery_panel_fit(struct mr_state *state);
 void mr_notice_draw(struct mr_draw_list *list, const char *notice, struct mr_box screen);
 
 /* The panels' sections. */
-void mr_activity_draw(struct mr_panel *panel, const struct mr_state *state);
+void mr_activity_draw(const struct mr_row *title, const struct mr_state *state);
 void mr_cholesky_chart_draw(struct mr_panel *panel, const struct mr_cholesky_state *cholesky);
 void mr_key_list_draw(struct mr_panel *panel, enum mr_panel_id where);
 void mr_kernel_rows_draw(struct mr_panel *panel, const struct mr_state *state);

@@ -5,50 +5,40 @@
 #include "app/explorer/viewer/panels/panels.h"
 #include "app/support/number_format.h"
 
-/* What these sections take, each with all that follows it. Large text leaves no room for some. */
-#define FROM_THE_GRAPH 212.0
-#define FROM_THE_COORDINATES 112.0
-#define FROM_THE_KEYS 45.0
+/* The height of each section and all below it. Large text leaves no room for some sections. */
+#define FROM_THE_GRAPH 208.0
+#define FROM_THE_COORDINATES 108.0
+#define FROM_THE_KEYS 41.0
 
-void mr_activity_draw(struct mr_panel *panel, const struct mr_state *state)
-{
-    mr_draw_text(panel->list, panel->right, panel->y, MR_STYLE(BODY, MR_INK_WARNING, RIGHT),
-                 "%s %.0f%% · Esc stops", state->picture.activity,
-                 floor(100 * state->picture.progress));
-}
+#define STRIP_HEIGHT 35.0
 
-static void draw_status(struct mr_panel *panel, const struct mr_state *state)
+void mr_activity_draw(const struct mr_row *title, const struct mr_state *state)
 {
-    if (!state->picture.activity) {
-        bool still = state->paused || mr_open_panels_stop_frames(&state->panels);
-        bool held = still || state->timings.raced;
-        mr_draw_text(panel->list, panel->right, panel->y,
-                     MR_STYLE(BODY, held ? MR_INK_SOFT : MR_INK_GOOD, RIGHT), "%s",
-                     state->paused ? "paused"
-                     : still       ? "paused for Cholesky"
-                     : held        ? "rows held from the race"
-                                   : "● live");
-        return;
-    }
-    mr_activity_draw(panel, state);
+    mr_row_text(title, MR_RIGHT_END, MR_FONT_BODY, MR_INK_WARNING, "%s %.0f%% · Esc stops",
+                state->picture.activity, floor(100 * state->picture.progress));
 }
 
 static void draw_heading(struct mr_panel *panel, const struct mr_state *state)
 {
-    panel->y += 22;
-    mr_draw_text(panel->list, panel->left, panel->y, MR_STYLE(TITLE, MR_INK, LEFT), "Mandelroll");
-    draw_status(panel, state);
-    panel->y += 3;
-    mr_panel_paragraph(panel, MR_STYLE(BODY, MR_INK, LEFT), state->back_end.device.name);
-    char line[sizeof state->back_end.fallback.message + 32];
-    snprintf(line, sizeof line, "%s · %s path · %u×%u", state->back_end.device.detail,
-             state->back_end.path, state->camera.size.width, state->camera.size.height);
-    mr_panel_paragraph(panel, MR_STYLE(SMALL, MR_INK_SOFT, LEFT), line);
-    if (state->back_end.fallback.message[0]) {
-        snprintf(line, sizeof line, "No %s: %s",
-                 state->back_end.device.driver[0] ? "interop" : "CUDA",
-                 state->back_end.fallback.message);
-        mr_panel_paragraph(panel, MR_STYLE(SMALL, MR_INK_WARNING, LEFT), line);
+    const struct mr_back_end_state *back_end = &state->back_end;
+    struct mr_row title = mr_panel_title(panel, "Mandelroll");
+    bool still = state->paused || mr_open_panels_stop_frames(&state->panels);
+    bool held = still || state->timings.raced;
+    if (state->picture.activity) {
+        mr_activity_draw(&title, state);
+    } else {
+        mr_row_text(&title, MR_RIGHT_END, MR_FONT_BODY, held ? MR_INK_SOFT : MR_INK_GOOD, "%s",
+                    state->paused ? "paused"
+                    : still       ? "paused for Cholesky"
+                    : held        ? "rows held from the race"
+                                  : "● live");
+    }
+    mr_panel_paragraph(panel, MR_FONT_BODY, MR_INK, "%s", back_end->device.name);
+    mr_panel_note(panel, MR_INK_SOFT, "%s · %s path · %u×%u", back_end->device.detail,
+                  back_end->path, state->camera.size.width, state->camera.size.height);
+    if (back_end->fallback.message[0]) {
+        mr_panel_note(panel, MR_INK_WARNING, "No %s: %s",
+                      back_end->device.driver[0] ? "interop" : "CUDA", back_end->fallback.message);
     }
 }
 
@@ -58,24 +48,21 @@ void mr_timing_panel_draw(struct mr_draw_list *list, const struct mr_state *stat
     struct mr_panel panel = mr_panel_begin(list, room.x, room.y, room.width);
     draw_heading(&panel, state);
     mr_panel_rule(&panel);
-    double bottom = room.y + room.height + MR_MARGIN;
-    panel.bottom = bottom - FROM_THE_KEYS;
+    panel.bottom = room.y + room.height + MR_MARGIN - FROM_THE_KEYS;
     mr_kernel_rows_draw(&panel, state);
     mr_precision_notes_draw(&panel, state);
-    panel.bottom = 0;
-    if (panel.y + FROM_THE_GRAPH <= bottom) {
+    panel.bottom += FROM_THE_KEYS;
+    if (mr_panel_room(&panel) >= FROM_THE_GRAPH) {
         mr_panel_rule(&panel);
         mr_frame_graph_draw(&panel, state);
     }
-    if (panel.y + FROM_THE_COORDINATES <= bottom) {
+    if (mr_panel_room(&panel) >= FROM_THE_COORDINATES) {
         mr_panel_rule(&panel);
         mr_coordinates_draw(&panel, state);
     }
-    if (panel.y + FROM_THE_KEYS <= bottom) {
+    if (mr_panel_room(&panel) >= FROM_THE_KEYS) {
         mr_panel_rule(&panel);
-        panel.y += MR_LINE - 2;
-        mr_draw_text(list, panel.left, panel.y, MR_STYLE(SMALL, MR_INK_FAINT, LEFT),
-                     "R unroll · B race · I code · C Cholesky · H all keys");
+        mr_panel_note(&panel, MR_INK_FAINT, "R unroll · B race · I code · C Cholesky · H all keys");
     }
     mr_panel_end(&panel);
 }
@@ -88,32 +75,26 @@ void mr_timing_strip_draw(struct mr_draw_list *list, const struct mr_state *stat
     struct mr_measurement measurement = mr_timings_measurement(&state->timings, index);
     bool is_rough = mr_timings_speedup_is_rough(&state->timings, index);
     struct mr_panel panel = mr_panel_begin(list, room.x, room.y, room.width);
-    struct mr_style soft = MR_STYLE(BODY, MR_INK_SOFT, LEFT);
-    double y = panel.y + 14;
-    double x = panel.left;
-    x += mr_draw_text(list, x, y, MR_STYLE(BOLD, mr_theme_kernel(index), LEFT), "%s",
-                      mr_variants[index].name);
+    struct mr_row row = mr_row_in(
+        list, (struct mr_box){panel.left, room.y, panel.width, STRIP_HEIGHT}, MR_FONT_BODY, NULL);
+    mr_row_append(&row, MR_FONT_BOLD, mr_theme_kernel(index), "%s", mr_variants[index].name);
     if (!measurement.correct) {
-        x += mr_draw_text(list, x, y, MR_STYLE(BOLD, MR_INK_BAD, LEFT), "  %s",
-                          mr_verdict_name(measurement.verdict));
+        mr_row_append(&row, MR_FONT_BOLD, MR_INK_BAD, "  %s", mr_verdict_name(measurement.verdict));
     } else if (measurement.time.samples > 0) {
-        x += mr_draw_text(list, x, y, MR_STYLE(BOLD, MR_INK, LEFT), "  %s",
-                          mr_format_time(measurement.time.median_ms).text);
+        mr_row_append(&row, MR_FONT_BOLD, MR_INK, "  %s",
+                      mr_format_time(measurement.time.median_ms).text);
     }
     if (measurement.speedup > 0 && index != baseline) {
-        x += mr_draw_text(list, x, y, soft, "  %s%s %s", is_rough ? "about " : "",
-                          mr_format_ratio(measurement.speedup).text, mr_variants[baseline].name);
+        mr_row_append(&row, MR_FONT_BODY, MR_INK_SOFT, "  %s%s %s", is_rough ? "about " : "",
+                      mr_format_ratio(measurement.speedup).text, mr_variants[baseline].name);
     }
     if (state->picture.activity) {
-        x += mr_draw_text(list, x, y, MR_STYLE(BODY, MR_INK_WARNING, LEFT), "  %s %.0f%%",
-                          state->picture.activity, floor(100 * state->picture.progress));
+        mr_row_append(&row, MR_FONT_BODY, MR_INK_WARNING, "  %s %.0f%%", state->picture.activity,
+                      floor(100 * state->picture.progress));
     } else {
-        x += mr_draw_text(list, x, y, MR_STYLE(BODY, MR_INK_FAINT, LEFT), "  on the %s%s",
-                          state->back_end.device.driver[0] ? "GPU" : "CPU",
-                          state->paused ? ", paused" : "");
+        mr_row_append(&row, MR_FONT_BODY, MR_INK_FAINT, "  on the %s%s",
+                      state->back_end.device.driver[0] ? "GPU" : "CPU",
+                      state->paused ? ", paused" : "");
     }
-    panel.y = y - 2;
-    panel.face->width = x + MR_PADDING - room.x;
-    panel.edge->width = panel.face->width + 2;
-    mr_panel_end(&panel);
+    mr_panel_resize(&panel, row.x + MR_PADDING - room.x, STRIP_HEIGHT);
 }

@@ -1,17 +1,14 @@
 /*
- * 9: the user's file, what is wrong with it, how it compares with rolled, and its times. It has the
- * timing panel's place, and that panel's rows where there is room.
+ * 9: the user's file, what is wrong with it, how it compares with rolled, and its times. It
+ * replaces the timing panel, and includes that panel's table if there is room.
  */
+#include <glib.h>
+
 #include "app/explorer/viewer/panels/panels.h"
 #include "app/support/number_format.h"
 
-#define FOOTER_HEIGHT 58.0
+#define FOOTER_HEIGHT 54.0
 #define LEAST_SECTION_HEIGHT 50.0
-
-static void say(struct mr_panel *panel, uint32_t colour, const char *text)
-{
-    mr_panel_paragraph(panel, (struct mr_style){MR_FONT_SMALL, colour, MR_ALIGN_LEFT}, text);
-}
 
 static void draw_heading(struct mr_panel *panel, const struct mr_state *state)
 {
@@ -24,45 +21,40 @@ static void draw_heading(struct mr_panel *panel, const struct mr_state *state)
                     [MR_USER_REFUSED] = {"not loaded", MR_INK_BAD},
                     [MR_USER_GONE] = {"no file", MR_INK_WARNING}};
     const struct mr_user_state *user = &state->user;
-    panel->y += 22;
-    mr_draw_text(panel->list, panel->left, panel->y, MR_STYLE(TITLE, MR_INK, LEFT), "Your loop");
+    struct mr_row title = mr_panel_title(panel, "Your loop");
     if (state->picture.activity && user->status != MR_USER_BUILDING) {
-        mr_activity_draw(panel, state);
+        mr_activity_draw(&title, state);
     } else {
-        mr_draw_text(panel->list, panel->right, panel->y,
-                     MR_STYLE(BODY, statuses[user->status].colour, RIGHT), "%s",
-                     statuses[user->status].text);
+        mr_row_text(&title, MR_RIGHT_END, MR_FONT_BODY, statuses[user->status].colour, "%s",
+                    statuses[user->status].text);
     }
-    panel->y += 3;
     const char *end_of_path = user->path;
     for (size_t columns = mr_utf8_length(user->path); columns > 110;) {
         columns -= mr_character_columns(mr_utf8_next(&end_of_path));
     }
-    say(panel, MR_INK_SOFT, end_of_path);
-    char line[sizeof state->back_end.device.name + 64];
-    snprintf(line, sizeof line, "%.30s · %u×%u · limit %s", state->back_end.device.name,
-             state->camera.size.width, state->camera.size.height,
-             mr_format_count(state->camera.view.iterations).text);
-    say(panel, MR_INK_SOFT, line);
+    mr_panel_note(panel, MR_INK_SOFT, "%s", end_of_path);
+    mr_panel_note(panel, MR_INK_SOFT, "%.30s · %u×%u · limit %s", state->back_end.device.name,
+                  state->camera.size.width, state->camera.size.height,
+                  mr_format_count(state->camera.view.iterations).text);
 }
 
 static void draw_problem(struct mr_panel *panel, const struct mr_user_state *user)
 {
-    char line[sizeof user->line_text + 16];
     mr_panel_rule(panel);
-    mr_panel_paragraph(panel, MR_STYLE(BODY, MR_INK_BAD, LEFT), user->problem.message);
-    snprintf(line, sizeof line, "%u | %s", user->line, user->line_text);
-    size_t columns = (size_t)((panel->right - panel->left) / mr_font_advance(MR_FONT_SMALL));
-    double height = (double)mr_panel_wrapped_lines(line, columns) * (MR_LINE - 2) + 8;
-    if (user->line > 0 && mr_panel_has_room(panel, height + 8)) {
-        panel->y += 8;
-        mr_panel_highlight(panel, height, MR_INK_BAD);
-        say(panel, MR_INK, line);
-        panel->y += 8;
+    mr_panel_paragraph(panel, MR_FONT_BODY, MR_INK_BAD, "%s", user->problem.message);
+    g_autofree char *line = g_strdup_printf("%u | %s", user->line, user->line_text);
+    double height = mr_panel_paragraph_height(panel->width, MR_FONT_SMALL, line) + 2 * MR_GAP;
+    if (user->line > 0 && mr_panel_room(panel) >= height + 2 * MR_GAP) {
+        mr_panel_gap(panel, MR_GAP);
+        struct mr_row block = mr_panel_row(panel, height, NULL);
+        mr_row_highlight(&block, MR_INK_BAD);
+        struct mr_panel quote = mr_panel_in(panel->list, block.box);
+        mr_panel_gap(&quote, MR_GAP);
+        mr_panel_note(&quote, MR_INK, "%s", line);
+        mr_panel_gap(panel, MR_GAP);
     }
     if (user->version) {
-        snprintf(line, sizeof line, "Version %u keeps running.", user->records[0].number);
-        say(panel, MR_INK_SOFT, line);
+        mr_panel_note(panel, MR_INK_SOFT, "Version %u keeps running.", user->records[0].number);
     }
 }
 
@@ -79,28 +71,24 @@ static void draw_check(struct mr_panel *panel, const struct mr_state *state)
         mr_error_set(&line, "%s",
                      is_refused ? check->refusal.message : "once it has drawn this view");
     }
-    panel->y += MR_LINE;
-    mr_draw_text(panel->list, panel->left, panel->y,
-                 MR_STYLE(BOLD,
-                          is_wrong     ? MR_INK_BAD
-                          : is_checked ? MR_INK_GOOD
-                                       : MR_INK_FAINT,
-                          LEFT),
-                 "%s",
-                 is_wrong     ? mr_verdict_name(MR_VERDICT_DIFFERENT_WORK)
-                 : is_checked ? "the same work"
-                              : "to be compared with rolled");
-    say(panel, is_wrong ? MR_INK : MR_INK_SOFT, line.message);
+    mr_panel_paragraph(panel, MR_FONT_BOLD,
+                       is_wrong     ? MR_INK_BAD
+                       : is_checked ? MR_INK_GOOD
+                                    : MR_INK_FAINT,
+                       "%s",
+                       is_wrong     ? mr_verdict_name(MR_VERDICT_DIFFERENT_WORK)
+                       : is_checked ? "the same work"
+                                    : "to be compared with rolled");
+    mr_panel_note(panel, is_wrong ? MR_INK : MR_INK_SOFT, "%s", line.message);
     if (is_checked && is_wrong) {
-        mr_error_set(&line, "%s of %u×%u pixels differ from rolled's%s.",
-                     mr_format_count(check->outcome.differing).text, check->size.width,
-                     check->size.height,
-                     state->variant == user->variant && check->outcome.differing > 0
-                         ? ", and are marked on the picture"
-                         : "");
-        say(panel, MR_INK_MARK, line.message);
+        mr_panel_note(panel, MR_INK_MARK, "%s of %u×%u pixels differ from rolled's%s.",
+                      mr_format_count(check->outcome.differing).text, check->size.width,
+                      check->size.height,
+                      state->variant == user->variant && check->outcome.differing > 0
+                          ? ", and are marked on the picture"
+                          : "");
     }
-    say(panel, MR_INK_WARNING, mr_user_version_remarks(user->version).message);
+    mr_panel_note(panel, MR_INK_WARNING, "%s", mr_user_version_remarks(user->version).message);
 }
 
 void mr_user_panel_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box room)
@@ -112,19 +100,17 @@ void mr_user_panel_draw(struct mr_draw_list *list, const struct mr_state *state,
     if (user->status == MR_USER_REFUSED || user->status == MR_USER_GONE) {
         draw_problem(&panel, user);
     }
-    if (user->version && mr_panel_has_room(&panel, LEAST_SECTION_HEIGHT)) {
+    if (user->version && mr_panel_room(&panel) >= LEAST_SECTION_HEIGHT) {
         mr_panel_rule(&panel);
         draw_check(&panel, state);
         mr_user_times_draw(&panel, state);
     }
-    panel.bottom = 0;
+    panel.bottom = MR_REST;
     mr_panel_rule(&panel);
     if (user->version && user->first_frame_ms > 0) {
-        char line[128];
-        snprintf(line, sizeof line, "%.20s · %.2f s from save to first frame",
-                 user->version->compiler, user->first_frame_ms / 1e3);
-        say(&panel, MR_INK_FAINT, line);
+        mr_panel_note(&panel, MR_INK_FAINT, "%.20s · %.2f s from save to first frame",
+                      user->version->compiler, user->first_frame_ms / 1e3);
     }
-    say(&panel, MR_INK_FAINT, "B gives a verdict · I machine code · Esc closes");
+    mr_panel_note(&panel, MR_INK_FAINT, "B gives a verdict · I machine code · Esc closes");
     mr_panel_end(&panel);
 }

@@ -9,31 +9,28 @@
 #define AROUND_THE_TABLE 70.0 /* its rule, headings and legend */
 #define VERSIONS_BEFORE_THE_TABLE 3U
 
-enum { TIME = 178 }; /* its right edge, from the panel's left */
+enum { LABEL, TIME, REMARK };
+static const struct mr_column columns[] = {MR_LEFT(108), MR_RIGHT(70), MR_RIGHT(MR_REST)};
 
-struct row {
+struct entry {
     const char *label, *remark;
-    struct mr_style style;
+    enum mr_font font;
+    uint32_t colour;
     double time_ms, share;            /* of a full bar; 0 for a time from another view */
     const struct mr_variant *variant; /* that a click runs, or NULL */
 };
 
-static void draw_row(struct mr_panel *panel, struct row row)
+static void draw_entry(struct mr_panel *panel, struct entry entry)
 {
-    panel->y += 3;
-    if (row.variant) {
-        mr_panels_row_target(panel, ROW_HEIGHT, mr_actions_run_kernel,
-                             (int)mr_variant_index(row.variant));
+    struct mr_row row = mr_panel_bar_row(panel, ROW_HEIGHT, columns);
+    if (entry.variant) {
+        mr_panels_row_target(&row, mr_actions_run_kernel, (int)mr_variant_index(entry.variant));
     }
-    panel->y += MR_LINE - 1;
-    mr_draw_text(panel->list, panel->left, panel->y, row.style, "%s", row.label);
-    mr_draw_text(panel->list, panel->left + TIME, panel->y,
-                 MR_STYLE(BOLD, row.share > 0 ? MR_INK : MR_INK_FAINT, RIGHT), "%s",
-                 row.time_ms > 0 ? mr_format_time(row.time_ms).text : "");
-    mr_draw_text(panel->list, panel->right, panel->y, MR_STYLE(SMALL, MR_INK_SOFT, RIGHT), "%s",
-                 row.remark);
-    mr_panel_bar(panel, panel->left, panel->y + 5, row.share, row.style.colour);
-    panel->y += 7;
+    mr_row_text(&row, LABEL, entry.font, entry.colour, "%s", entry.label);
+    mr_row_text(&row, TIME, MR_FONT_BOLD, entry.share > 0 ? MR_INK : MR_INK_FAINT, "%s",
+                entry.time_ms > 0 ? mr_format_time(entry.time_ms).text : "");
+    mr_row_text(&row, REMARK, MR_FONT_SMALL, MR_INK_SOFT, "%s", entry.remark);
+    mr_row_bar(&row, LABEL, entry.share, entry.colour);
 }
 
 struct remark {
@@ -41,8 +38,8 @@ struct remark {
 };
 
 /*
- * Two versions are timed at different moments. rolled was timed at both, so what it drifted by is
- * their noise floor.
+ * Two versions are timed at different moments. rolled was timed at both moments, so the change in
+ * its time serves as the noise floor.
  */
 static struct remark compare(const struct mr_user_record *record,
                              const struct mr_user_record *before)
@@ -102,17 +99,15 @@ static void draw_versions(struct mr_panel *panel, const struct mr_state *state, 
         if (here_ms[i] > 0 && before < user->record_count) {
             remark = compare(record, &user->records[before]);
         }
-        draw_row(panel, (struct row){label, remark.text,
-                                     i == 0 ? MR_STYLE(BOLD, colour, LEFT)
-                                            : MR_STYLE(BODY, mr_theme_fade(colour, 0xA0), LEFT),
-                                     record->time.median_ms, here_ms[i] / slowest_ms,
-                                     i == 0 ? user->variant : NULL});
+        draw_entry(panel, (struct entry){label, remark.text, i == 0 ? MR_FONT_BOLD : MR_FONT_BODY,
+                                         i == 0 ? colour : mr_theme_fade(colour, 0xA0),
+                                         record->time.median_ms, here_ms[i] / slowest_ms,
+                                         i == 0 ? user->variant : NULL});
     }
     if (control) {
-        draw_row(panel,
-                 (struct row){control->name, "control",
-                              MR_STYLE(BODY, mr_theme_kernel(mr_variant_index(control)), LEFT),
-                              control_ms, control_ms / slowest_ms, control});
+        draw_entry(panel, (struct entry){control->name, "control", MR_FONT_BODY,
+                                         mr_theme_kernel(mr_variant_index(control)), control_ms,
+                                         control_ms / slowest_ms, control});
     }
 }
 
@@ -123,18 +118,17 @@ static void draw_verdict(struct mr_panel *panel, const struct mr_state *state)
     struct mr_measurement measurement = mr_timings_measurement(&state->timings, index);
     if (index != baseline && measurement.speedup > 0 &&
         mr_timings_row_is_judged(&state->timings, index)) {
-        panel->y += VERDICT_HEIGHT;
-        mr_draw_text(panel->list, panel->left, panel->y,
-                     MR_STYLE(BOLD, mr_theme_verdict(measurement.verdict), LEFT),
-                     "%s: %s %s's speed in the race", mr_verdict_name(measurement.verdict),
-                     mr_format_ratio(measurement.speedup).text, mr_variants[baseline].name);
+        struct mr_row row = mr_panel_row(panel, VERDICT_HEIGHT, NULL);
+        mr_row_text(&row, MR_LEFT_END, MR_FONT_BOLD, mr_theme_verdict(measurement.verdict),
+                    "%s: %s %s's speed in the race", mr_verdict_name(measurement.verdict),
+                    mr_format_ratio(measurement.speedup).text, mr_variants[baseline].name);
     }
 }
 
 void mr_user_times_draw(struct mr_panel *panel, const struct mr_state *state)
 {
     const struct mr_user_state *user = &state->user;
-    double spare = panel->bottom - panel->y - MR_RULE_HEIGHT - VERDICT_HEIGHT;
+    double spare = mr_panel_room(panel) - MR_RULE_HEIGHT - VERDICT_HEIGHT;
     double table = mr_kernel_rows_height(state) + AROUND_THE_TABLE;
     bool has_table =
         spare >=
