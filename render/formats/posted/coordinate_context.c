@@ -62,8 +62,7 @@ static const char *const other_formulas[] = {
 
 /* "Julia" alone may be a person, or a place in the Mandelbrot set that looks like a Julia set. */
 static const char julia_in_prose[] =
-    "(?<!embedded )(?<!double )julia" IS_NOT_OFF
-    "(?=[ "
+    "(?<!embedded )(?<!double )julia" IS_NOT_OFF "(?=[ "
     "_-]*(?:[:(=]|(?:sets?|fractal|c|const\\w*|seed|param\\w*|mode|for|of|with|x|re)(?![a-z])))";
 
 struct range {
