@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "app/cli/sweep_plan.h"
 #include "app/commands/commands.h"
 #include "app/tools/sweep/arguments/signature.h"
 #include "app/tools/sweep/build_variants.h"
@@ -10,9 +11,9 @@
 #include "app/tools/toolchain/project/build_flags.h"
 
 /* Fails only if a card was asked for by name. */
-static bool find_gpu(struct mr_sweep *sweep, struct mr_error *error)
+static bool find_gpu(struct mr_sweep *sweep, const struct mr_device_choice *choice,
+                     struct mr_error *error)
 {
-    const struct mr_device_choice *choice = &sweep->plan.options->device;
     if (choice->spec.kind == MR_DEVICE_CPU) {
         mr_error_set(&sweep->untimed, "times need a GPU, and --device is cpu");
         return true;
@@ -27,23 +28,23 @@ static bool find_gpu(struct mr_sweep *sweep, struct mr_error *error)
 
 static void note_missing_flags(struct mr_sweep *sweep)
 {
-    const struct mr_sweep_options *given = &sweep->plan.options->sweep;
+    const struct mr_launch_shape *given = sweep->plan.shapes;
     const struct mr_cubin_kernel *kernel = sweep->original.kernel;
     struct mr_error *text = &sweep->untimed;
     if (sweep->plan.launches) {
         return;
     }
     mr_error_set(text, "%s%sa launch needs %s", text->message, text->message[0] ? ", and " : "",
-                 given->grid    ? "--block"
-                 : given->block ? "--grid"
-                                : "--grid and --block");
-    if (given->arguments.count == 0 && kernel->parameter_count > 0) {
+                 given->grid.x    ? "--block"
+                 : given->block.x ? "--grid"
+                                  : "--grid and --block");
+    if (sweep->plan.arguments.count == 0 && kernel->parameter_count > 0) {
         mr_error_set(text, "%s, with an --arg for each parameter", text->message);
         mr_signature_explain(kernel, text);
     }
 }
 
-/* What is wrong with the request shows after a single compile, unless {block} changes the code. */
+/* Compiles the file as written, so that most mistakes show before any variant is built. */
 static enum mr_exit prepare(struct mr_sweep *sweep, const struct mr_compile_options *options)
 {
     struct mr_error error;
@@ -64,11 +65,11 @@ static enum mr_exit prepare(struct mr_sweep *sweep, const struct mr_compile_opti
     return MR_EXIT_DONE;
 }
 
-static bool report(const struct mr_sweep *sweep, struct mr_sweep_outputs *outputs,
+static bool report(const struct mr_sweep *sweep, struct mr_sweep_outputs *outputs, bool markdown,
                    struct mr_error *error)
 {
     if (outputs->report.prints_table) {
-        mr_sweep_report_print(sweep, sweep->plan.options->markdown);
+        mr_sweep_report_print(sweep, markdown);
     }
     json_t *document = mr_sweep_report_json(sweep);
     bool ok = mr_sweep_outputs_write(outputs, sweep, document, error);
@@ -80,11 +81,11 @@ static enum mr_exit run(struct mr_sweep *sweep, struct mr_sweep_outputs *outputs
                         struct mr_build_flags *flags, const struct mr_options *options)
 {
     struct mr_error error;
-    if (!mr_plan_read(&sweep->plan, options, &error) ||
+    if (!mr_sweep_plan_read(&sweep->plan, options, &error) ||
         !mr_compile_options_check(&options->compile, &error)) {
         return mr_complain(&error, MR_EXIT_USAGE);
     }
-    if (!find_gpu(sweep, &error)) {
+    if (!find_gpu(sweep, &options->device, &error)) {
         return mr_complain(&error, MR_EXIT_FAILED);
     }
     if (!mr_build_flags_read(flags, &options->compile, options->compile.build, sweep->plan.path,
@@ -95,7 +96,8 @@ static enum mr_exit run(struct mr_sweep *sweep, struct mr_sweep_outputs *outputs
     sweep->plan.path = flags->source;
     mr_build_flags_say(flags);
     mr_console_catch_interrupts();
-    if (!mr_sweep_outputs_open(outputs, options, &error)) {
+    if (!mr_sweep_outputs_open(outputs, options->json, options->sweep.plot, options->sweep.patch,
+                               &error)) {
         return mr_complain(&error, MR_EXIT_FAILED);
     }
     enum mr_exit status = prepare(sweep, &flags->options);
@@ -103,7 +105,9 @@ static enum mr_exit run(struct mr_sweep *sweep, struct mr_sweep_outputs *outputs
         return status;
     }
     status = mr_search_run(sweep, &error);
-    status = status == MR_EXIT_DONE && !report(sweep, outputs, &error) ? MR_EXIT_FAILED : status;
+    status = status == MR_EXIT_DONE && !report(sweep, outputs, options->markdown, &error)
+                 ? MR_EXIT_FAILED
+                 : status;
     return status == MR_EXIT_DONE ? status : mr_complain(&error, status);
 }
 

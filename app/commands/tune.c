@@ -78,7 +78,8 @@ static enum mr_exit run(struct mr_tuning *tuning, struct mr_sweep_outputs *outpu
         return mr_complain(&error, MR_EXIT_USAGE);
     }
     mr_console_catch_interrupts();
-    if (!mr_sweep_outputs_open(outputs, options, &error) ||
+    if (!mr_sweep_outputs_open(outputs, options->json, options->sweep.plot, options->sweep.patch,
+                               &error) ||
         !mr_tuning_check_inputs(tuning, &error) || !mr_tuning_survey(tuning, &error)) {
         mr_complain(&error, MR_EXIT_FAILED);
         say_output(&tuning->first_run);

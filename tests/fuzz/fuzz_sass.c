@@ -7,8 +7,7 @@
 #include "app/tools/analysis/hot_loop.h"
 #include "app/tools/analysis/loop_match.h"
 #include "app/tools/analysis/reachable_loops.h"
-#include "app/tools/analysis/source.h"
-#include "app/tools/sweep/rewrite_pragma.h"
+#include "app/tools/source/loop_pragma.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -44,12 +43,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (divide) {
         struct mr_analysis analysis = {.sources = calloc(1, sizeof(struct mr_sources))};
         *divide = '\0';
-        const struct mr_source *source = mr_sources_add(analysis.sources, "k.cu", text, &error);
-        if (source && mr_sass_parse(&analysis.sass, strdup(divide + 1), &error)) {
+        const struct mr_source *source = mr_sources_add(analysis.sources, "k.cu", text);
+        if (mr_sass_parse(&analysis.sass, strdup(divide + 1), &error)) {
             analyse(&analysis, source);
         }
-        if (source && source->loop_count > 0) {
-            free(mr_rewrite_pragma(text, source->loops[0].line, source->loops, "unroll 2", &error));
+        if (source->loop_count > 0) {
+            g_autoptr(GArray) edits = mr_edits_new();
+            struct mr_loop_site site = {source, source->loops[0].line, source->loops};
+            mr_loop_pragma_set(edits, &site, "unroll 2", &error);
+            free(mr_edits_apply(edits, source, MR_EDITS_TO_COMPILE, &error));
         }
         mr_analysis_destroy(&analysis);
     }

@@ -1,8 +1,8 @@
 /* What a sweep makes of its command line, and of the user's source. */
+#include "app/cli/sweep_plan.h"
+#include "app/tools/source/loop_pragma.h"
 #include "app/tools/sweep/arguments/buffer_compare.h"
 #include "app/tools/sweep/arguments/signature.h"
-#include "app/tools/sweep/plan.h"
-#include "app/tools/sweep/rewrite_pragma.h"
 #include "tests/support/support.h"
 
 static struct mr_arguments arguments;
@@ -198,7 +198,7 @@ TEST(the_block_size_reaches_every_option)
                                            .line = "c:/a.h:7",
                                            .arguments = {(const char *[]){"f32[3*{block}]=0"}, 1}}};
     struct mr_plan plan;
-    OK(mr_plan_read(&plan, &options, &error));
+    OK(mr_sweep_plan_read(&plan, &options, &error));
     assert_string_equal(mr_extent_name(plan.shapes[0].grid).text, "8x30");
     assert_string_equal(mr_extent_name(plan.shapes[1].grid).text, "63x4");
     assert_int_equal(plan.shapes[1].shared_bytes, 64);
@@ -216,25 +216,27 @@ static char *rewrite_body(const char *body, uint32_t line)
 {
     char source[256];
     snprintf(source, sizeof source, OPENING "%s}", body);
-    return mr_rewrite_pragma(source, line + 1, NULL, "P", &error);
+    struct mr_sources sources = {0};
+    struct mr_loop_site site = {mr_sources_add(&sources, "", source), line + 1, NULL};
+    g_autoptr(GArray) edits = mr_edits_new();
+    char *text = mr_loop_pragma_set(edits, &site, "P", &error)
+                     ? mr_edits_apply(edits, site.file, MR_EDITS_TO_COMPILE, &error)
+                     : NULL;
+    mr_sources_destroy(&sources);
+    return text;
 }
 
-/* Runs of spaces count as one. */
 static void rewrites(const char *source, uint32_t line, const char *wanted)
 {
     char *text = rewrite_body(source, line);
     CHECK(text, "%s: %s", source, error.message);
-    size_t kept = 0;
-    for (size_t i = 0; text[i]; i++) {
-        text[kept] = text[i];
-        kept += text[i] != ' ' || text[i + 1] != ' ';
-    }
-    text[kept - 1] = '\0';
+    text[strlen(text) - 1] = '\0';
     assert_string_equal(text + strlen(OPENING), wanted);
     free(text);
 }
 
 #define P "_Pragma(\"P\") "
+#define DIRECTIVE(next_line) "#pragma P\n#line " #next_line "\n"
 
 TEST(the_pragma_replaces_only_that_of_its_loop)
 {
@@ -242,19 +244,20 @@ TEST(the_pragma_replaces_only_that_of_its_loop)
     rewrites("/* for */ f(\"for\", '\"', 1'0); do {} while (a);", 1,
              "/* for */ f(\"for\", '\"', 1'0); " P "do {} while (a);");
     rewrites("# pragma unroll 4 // why\r\n\r\n/* a\r\n*/ while (a);", 4,
-             " \r\n\r\n/* a\r\n*/ " P "while (a);");
-    rewrites("#pragma unroll \\\n 4\nfor (;;);", 3, " \n \n" P "for (;;);");
+             "#pragma P // why\r\n\r\n/* a\r\n*/ while (a);");
+    rewrites("#pragma unroll \\\n 4\nfor (;;);", 3, "\n\n" DIRECTIVE(4) "for (;;);");
     rewrites("#if A\n#pragma unroll\n#else\n#pragma nounroll\n#endif\nfor (;;);", 6,
-             "#if A\n \n#else\n \n#endif\n" P "for (;;);");
-    rewrites("_Pragma(\"unroll 2\") for (;;);", 1, " " P "for (;;);");
-    rewrites("_Pragma ( \"nounroll\" ) for (;;);", 1, " " P "for (;;);");
-    rewrites("MY_UNROLL(4)\nfor (;;);", 2, "MY_UNROLL(4)\n" P "for (;;);");
+             "#if A\n\n#else\n\n#endif\n" DIRECTIVE(7) "for (;;);");
+    rewrites("_Pragma(\"unroll 2\") for (;;);", 1, P "for (;;);");
+    rewrites("_Pragma ( \"nounroll\" ) for (;;);", 1, P "for (;;);");
+    rewrites("MY_UNROLL(4)\nfor (;;);", 2, "MY_UNROLL(4)\n" DIRECTIVE(3) "for (;;);");
     rewrites("_Pragma(\"unroll\") _Pragma(\"a \\\")\") for (;;);", 1,
-             " _Pragma(\"a \\\")\") " P "for (;;);");
-    rewrites("#pragma unroll\nfor (;;)\nfor (;;);", 3, "#pragma unroll\nfor (;;)\n" P "for (;;);");
-    rewrites("// #pragma unroll\nfor (;;);", 2, "// #pragma unroll\n" P "for (;;);");
-    rewrites("R\"(\" /*)\";\nEACH(i, n) {}", 2, "R\"(\" /*)\";\n" P "EACH(i, n) {}");
-    rewrites("do {\nwhile (a);\n} while (b);", 2, "do {\n" P "while (a);\n} while (b);");
+             "_Pragma(\"a \\\")\") " P "for (;;);");
+    rewrites("#pragma unroll\nfor (;;)\nfor (;;);", 3,
+             "#pragma unroll\nfor (;;)\n" DIRECTIVE(4) "for (;;);");
+    rewrites("// #pragma unroll\nfor (;;);", 2, "// #pragma unroll\n" DIRECTIVE(3) "for (;;);");
+    rewrites("R\"(\" /*)\";\nEACH(i, n) {}", 2, "R\"(\" /*)\";\n" DIRECTIVE(3) "EACH(i, n) {}");
+    rewrites("do {\nwhile (a);\n} while (b);", 2, "do {\n" DIRECTIVE(3) "while (a);\n} while (b);");
     REFUSED(rewrite_body("do {\n} while (a);", 2), "no loop starts on line 3");
     REFUSED(rewrite_body("do a();\nwhile (a);", 2), "no loop");
     REFUSED(rewrite_body("/* a\nfor (;;); */", 2), "no loop");

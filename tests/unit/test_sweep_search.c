@@ -1,12 +1,13 @@
 /* From a sweep's times to its advice and its patch. The oracle for a patch is `patch` itself. */
 #include <unistd.h>
 
+#include "app/cli/sweep_plan.h"
 #include "app/support/process.h"
 #include "app/support/scratch_folder.h"
-#include "app/support/text.h"
 #include "app/tools/analysis/macro_expansion.h"
+#include "app/tools/source/patch.h"
+#include "app/tools/source/source_file.h"
 #include "app/tools/sweep/advice.h"
-#include "app/tools/sweep/patch.h"
 #include "app/tools/sweep/search.h"
 #include "tests/support/support.h"
 
@@ -25,7 +26,7 @@ static void start(const char *vary)
     options.sweep.macros = (struct mr_names){names + 1, vary != NULL};
     mr_sweep_destroy(&sweep);
     memset(&sweep, 0, sizeof sweep);
-    OK(mr_plan_read(&sweep.plan, &options, &error));
+    OK(mr_sweep_plan_read(&sweep.plan, &options, &error));
 }
 
 /* The first row takes 1 ms. */
@@ -51,23 +52,25 @@ static struct mr_sweep_table *last_table(void)
 /* Loops on lines 1 to 3, each with the times of factors 2 and 4. */
 static void time_alone(const double times_ms[LOOPS][2])
 {
+    static const struct mr_source file = {.path = "/k.cu"};
     start(NULL);
     for (uint32_t loop = 0; loop < LOOPS; loop++) {
-        sweep.loops[sweep.loop_count++] = (struct mr_sweep_loop){.file = "/k.cu", .line = loop + 1};
-        struct mr_sweep_table *table = MR_APPEND(sweep.tables, sweep.table_count, &error);
+        sweep.loops[sweep.loop_count++] = (struct mr_sweep_loop){.site = {&file, loop + 1, NULL}};
+        sweep.tables = g_renew(struct mr_sweep_table, sweep.tables, ++sweep.table_count);
+        struct mr_sweep_table *table = memset(last_table(), 0, sizeof *table);
         for (struct mr_recipe recipe = {0}; table->count <= FOUR; recipe.factors[loop]++) {
             table->rows[table->count++] =
                 (struct mr_sweep_row){.factor = &sweep.plan.factors[recipe.factors[loop]],
-                                      .code = mr_sweep_code_of(&sweep, recipe, &error)};
+                                      .code = mr_sweep_code_of(&sweep, recipe)};
         }
         set_times(table, times_ms[loop]);
     }
-    OK(mr_search_add_together(&sweep, &error));
+    mr_search_add_together(&sweep);
 }
 
 static struct mr_advice confirm(double time_ms)
 {
-    OK(mr_search_add_confirmation(&sweep, &error));
+    mr_search_add_confirmation(&sweep);
     assert_int_equal(last_table()->stage, MR_STAGE_CONFIRMATION);
     set_times(last_table(), &time_ms);
     return mr_advice_of(&sweep);
@@ -102,7 +105,7 @@ TEST(a_lucky_winner_and_a_small_gain_get_no_advice)
     assert_null(advice.row);
     SAYS(advice.sentence, "at 1.11×, came to 1.00× on fresh samples");
     time_alone((const double[LOOPS][2]){{1, 1}, {1, 0.98}, {1, 1}});
-    OK(mr_search_add_confirmation(&sweep, &error));
+    mr_search_add_confirmation(&sweep);
     advice = mr_advice_of(&sweep);
     assert_true(!advice.row && !advice.confirmation);
     SAYS(advice.sentence, "by more than 2.0%, which is too small to be worth a change");
@@ -129,46 +132,52 @@ static const struct {
      AS_WRITTEN},
 };
 
-static void append(char *text, const char *lines, bool crlf)
+static char *with_line_ends(GString *text, const char *line_end)
 {
-    for (text += strlen(text); *lines; lines++) {
-        if (crlf && *lines == '\n') {
-            *text++ = '\r';
-        }
-        *text++ = *lines;
-    }
+    g_string_replace(text, "\n", line_end, 0);
+    return g_string_free(text, FALSE);
 }
 
-/* A file of random pieces, whose changes go into the sweep and the recipe. */
-static void make_file(const char *folder, const char *name, char *after, struct mr_recipe *recipe)
+/* Writes a file of random pieces, whose changes go into the sweep and the recipe. Gives the file
+ * as it should become. */
+static char *make_file(const char *name, struct mr_recipe *recipe)
 {
-    char before[2000] = "";
-    bool crlf = test_between(0, 1);
-    bool has_macro = !sweep.macro_files[0][0];
-    char *path = mr_text_format("%s/%s", folder, name);
-    append(before, "void f() {\n", crlf);
-    append(after, "void f() {\n", crlf);
+    const char *line_end = (const char *[]){"\n", "\r\n", "\r"}[test_between(0, 2)];
+    GString *before =
+        g_string_new(test_between(0, 1) ? "\xEF\xBB\xBFvoid f() {\n" : "void f() {\n");
+    GString *after = g_string_new(before->str);
+    bool has_macro = !sweep.macro_files[0];
+    size_t first_loop = sweep.loop_count;
     for (int i = 0; i < 12; i++) {
         size_t pick =
             i == 0 && has_macro ? MR_COUNT(pieces) - 1 : test_between(0, MR_COUNT(pieces) - 2);
-        append(before, pieces[pick].before, crlf);
-        append(after, pieces[pick].after, crlf);
-        struct mr_sweep_loop *loop = &sweep.loops[sweep.loop_count];
-        recipe->factors[sweep.loop_count++] = pieces[pick].factor;
-        snprintf(loop->file, sizeof loop->file, "%s", path);
-        for (const char *at = before; *at; at++) {
-            loop->line += *at == '\n';
+        g_string_append(before, pieces[pick].before);
+        g_string_append(after, pieces[pick].after);
+        for (const char *at = before->str; *at; at++) {
+            sweep.loops[sweep.loop_count].site.line += *at == '\n';
         }
+        recipe->factors[sweep.loop_count++] = pieces[pick].factor;
     }
     const char *end = test_between(0, 1) ? "}" : "}\n";
-    append(before, end, crlf);
-    append(after, end, crlf);
-    if (has_macro) {
-        snprintf(sweep.macro_files[0], sizeof sweep.macro_files[0], "%s", path);
+    g_autofree char *saved = with_line_ends(g_string_append(before, end), line_end);
+    OK(g_file_set_contents(name, saved, -1, NULL));
+    const struct mr_source *file = mr_source_file_load(&sweep.sources, name, &error);
+    OK(file);
+    for (size_t i = first_loop; i < sweep.loop_count; i++) {
+        sweep.loops[i].site.file = file;
     }
-    unlink(path);
-    OK(mr_scratch_write(folder, name, before, strlen(before), &error));
-    free(path);
+    sweep.macro_files[0] = has_macro ? file : sweep.macro_files[0];
+    return with_line_ends(g_string_append(after, end), line_end);
+}
+
+static void write_patch(const struct mr_recipe *recipe, FILE *stream)
+{
+    g_autoptr(GArray) edits = mr_edits_new();
+    OK(stream && mr_sweep_add_edits(edits, &sweep, recipe, &error));
+    bool applies_here = false;
+    g_autofree char *folder = mr_patch_folder(edits, &applies_here);
+    OK(applies_here && mr_patch_write(edits, folder, stream, &error));
+    fclose(stream);
 }
 
 TEST(patch_makes_of_random_files_what_a_person_would_type)
@@ -177,17 +186,14 @@ TEST(patch_makes_of_random_files_what_a_person_would_type)
     char *folder = mr_scratch_create(&error);
     OK(folder && chdir(folder) == 0);
     for (int round = 0; round < 25; round++) {
-        char wanted[2][2000] = {""};
+        char *wanted[2];
         struct mr_recipe recipe = {.setting = 2};
         start("T=1, f(7,8)");
         for (size_t i = 0; i < MR_COUNT(names); i++) {
-            make_file(folder, names[i], wanted[i], &recipe);
+            wanted[i] = make_file(names[i], &recipe);
         }
-        struct mr_patch patch;
+        write_patch(&recipe, fopen("a.diff", "w"));
         struct mr_process process;
-        FILE *stream = fopen("a.diff", "w");
-        OK(stream && mr_patch_write(&patch, &sweep, &recipe, stream, &error) && patch.applies_here);
-        fclose(stream);
         OK(mr_process_run(&process, (const char *[]){"patch", "-p1", "-F0", "-i", "a.diff", NULL},
                           60, &error));
         CHECK(process.status == 0 && !strstr(process.out, "offset"), "%s%s", process.out,
@@ -197,6 +203,7 @@ TEST(patch_makes_of_random_files_what_a_person_would_type)
             char *got = mr_scratch_read(folder, names[i], &size, &error);
             assert_string_equal(got, wanted[i]);
             free(got);
+            free(wanted[i]);
         }
     }
     mr_scratch_remove(folder);
@@ -216,20 +223,17 @@ TEST(a_patch_keeps_all_that_a_macro_holds_beside_its_pragma)
                         "# 4 \"" MR_ALIAS_OF_SOURCE "\"\n#pragma unroll 9\nfor (;;);\n}\n"};
     start(NULL);
     char *expanded = mr_macro_expansion_of(&compiled, "k.cu");
-    struct mr_source *source = mr_sources_add(&sweep.probed, "", expanded, &error);
+    struct mr_source *source = mr_sources_add(&sweep.sources, "", expanded);
     OK(source && source->loop_count == 2);
     source->original = strdup(written);
     for (sweep.loop_count = 0; sweep.loop_count < 2; sweep.loop_count++) {
-        struct mr_sweep_loop *loop = &sweep.loops[sweep.loop_count];
+        struct mr_loop_site *loop = &sweep.loops[sweep.loop_count].site;
         loop->written = &source->loops[sweep.loop_count];
         loop->line = loop->written->line;
-        snprintf(loop->file, sizeof loop->file, "%s/k.cu", folder);
+        loop->file = mr_source_file_load(&sweep.sources, "k.cu", &error);
     }
     char diff[1000] = "";
-    FILE *stream = fmemopen(diff, sizeof diff, "w");
-    OK(mr_patch_write(&(struct mr_patch){0}, &sweep, &(struct mr_recipe){.factors = {TWO, FOUR}},
-                      stream, &error));
-    fclose(stream);
+    write_patch(&(struct mr_recipe){.factors = {TWO, FOUR}}, fmemopen(diff, sizeof diff, "w"));
     SAYS(diff, "\n CONTROLLER_SYNC\n+#pragma unroll 2\n for (;;);\n"
                "-BOTH\n+sync(); _Pragma(\"message \\\"a\\\"\") \n+#pragma unroll 4\n for");
     mr_scratch_remove(folder);

@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "app/cli/sweep_plan.h"
 #include "app/tools/sweep/sweep_report.h"
 #include "kernels/clock.h"
 #include "tests/support/support.h"
@@ -236,7 +237,8 @@ TEST(a_replay_must_give_the_programs_results)
 /* The last trial as a sweep of as-written and three factors. */
 static const struct mr_sweep *sweep_of(const char *factors)
 {
-    static struct mr_sweep sweep = {.loops = {{"/a/b.cu", 9, "", NULL}}, .loop_count = 1};
+    static const struct mr_source file = {.path = "/a/b.cu"};
+    static struct mr_sweep sweep = {.loops = {{{&file, 9, NULL}, ""}}, .loop_count = 1};
     static struct mr_sweep_table table;
     static struct mr_sweep_code codes[4];
     static const char *path = "b.cu";
@@ -244,7 +246,7 @@ static const struct mr_sweep *sweep_of(const char *factors)
     static char name[] = "k";
     static const struct mr_cubin_kernel kernel = {.name = name};
     options.sweep.factors = factors;
-    OK(mr_plan_read(&sweep.plan, &options, &error));
+    OK(mr_sweep_plan_read(&sweep.plan, &options, &error));
     sweep.original.kernel = &kernel;
     table =
         (struct mr_sweep_table){.shape = sweep.plan.shapes, .count = 4, .summary = result.summary};

@@ -9,8 +9,9 @@
 #include "app/tools/analysis/flow_graph.h"
 #include "app/tools/analysis/macro_expansion.h"
 #include "app/tools/analysis/occupancy.h"
-#include "app/tools/analysis/source.h"
 #include "app/tools/analysis/unused_results.h"
+#include "app/tools/source/loop_pragma.h"
+#include "app/tools/source/source.h"
 #include "app/tools/toolchain/compile_child.h"
 #include "app/tools/toolchain/embedded_sources.h"
 #include "app/tools/toolchain/nvrtc.h"
@@ -38,7 +39,7 @@ TEST(loops_are_found_in_awkward_text)
                        "  _Pragma(\"unroll\") for (int i = 0; i < 9; i++) { i += x[0]; }\n"
                        "}\n";
     struct mr_sources sources = {0};
-    const struct mr_source *source = mr_sources_add(&sources, "a.cu", text, &error);
+    const struct mr_source *source = mr_sources_add(&sources, "a.cu", text);
     OK(source);
     const struct mr_written_loop *loops = source->loops;
     assert_int_equal(source->loop_count, 3);
@@ -73,7 +74,7 @@ TEST(constants_give_trips_and_factors_only_beyond_doubt)
         char *text = mr_text_format("%s\nvoid k(int *x, int n) { %s x[i] = 0; }", cases[i].before,
                                     cases[i].loop);
         struct mr_sources sources = {0};
-        const struct mr_source *source = mr_sources_add(&sources, "a.cu", text, &error);
+        const struct mr_source *source = mr_sources_add(&sources, "a.cu", text);
         OK(source);
         CHECK(source->loops->trips == cases[i].trips && source->loops->asked == cases[i].asked,
               "%s", text);
@@ -102,7 +103,7 @@ TEST(a_first_threads_loop_is_known_by_its_guard)
         char *text = mr_text_format("void k(int *x, int n) { %s while (*x) x++; %s }",
                                     cases[i].before, cases[i].after);
         struct mr_sources sources = {0};
-        const struct mr_source *source = mr_sources_add(&sources, "a.cu", text, &error);
+        const struct mr_source *source = mr_sources_add(&sources, "a.cu", text);
         OK(source);
         CHECK(mr_source_is_for_first_thread(source->loops) == cases[i].is_first, "%s", text);
         mr_sources_destroy(&sources);
@@ -120,16 +121,21 @@ TEST(only_a_macro_that_hides_a_pragma_is_spelt_out)
             "# 1 \"" MR_ALIAS_OF_SOURCE "\"\nvoid k() {\n#pragma unroll 2\n"
             "# 2 \"" MR_ALIAS_OF_SOURCE "\"\nfor (i = 0; i < 8; i++) {}\n#pragma unroll 1\n"
             "# 3 \"" MR_ALIAS_OF_SOURCE "\"\nfor (;j;) {}\nfor (;k;) {}\n}\n"};
-    const char *wanted[] = {"\r\n  _Pragma(\"unroll 2\") for (i = 0; i < N; i++) {}\r\n  EACH(j)",
-                            "{}\r\n  _Pragma(\"unroll 1\") for (;j;) {} \r\n  PLAIN(k)", written};
+    const char *wanted[] = {"\r\n  _Pragma(\"P\") for (i = 0; i < N; i++) {}\r\n  EACH(j)",
+                            "{}\r\n  _Pragma(\"P\") for (;j;) {} \r\n  PLAIN(k)",
+                            "EACH(j) {}\r\n  #pragma P\r\n#line 4\n  PLAIN(k) {}"};
     char *expanded = mr_macro_expansion_of(&compiled, "a.cu");
     assert_non_null(expanded);
     struct mr_sources sources = {0};
-    struct mr_source *source = mr_sources_add(&sources, "a.cu", expanded, &error);
+    struct mr_source *source = mr_sources_add(&sources, "a.cu", expanded);
     OK(source && source->loop_count == MR_COUNT(wanted));
     source->original = strdup(written);
+    const struct mr_source *file = mr_sources_add(&sources, "a.cu", written);
     for (size_t i = 0; i < MR_COUNT(wanted); i++) {
-        char *text = mr_macro_expansion_spell_out(written, &source->loops[i], &error);
+        g_autoptr(GArray) edits = mr_edits_new();
+        struct mr_loop_site site = {file, source->loops[i].line, &source->loops[i]};
+        OK(mr_loop_pragma_set(edits, &site, "P", &error));
+        char *text = mr_edits_apply(edits, file, MR_EDITS_TO_COMPILE, &error);
         OK(text);
         CHECK(strstr(text, wanted[i]), "%s", text);
         free(text);
@@ -264,7 +270,7 @@ TEST(only_results_that_nobody_can_see_are_unused)
         char *text = mr_text_format("void k(float *x) { %s for (int i = 0; i < 9; i++) { %s } %s }",
                                     cases[i].before, cases[i].body, cases[i].after);
         struct mr_sources sources = {0};
-        const struct mr_source *source = mr_sources_add(&sources, "a.cu", text, &error);
+        const struct mr_source *source = mr_sources_add(&sources, "a.cu", text);
         OK(source);
         CHECK((mr_unused_results_find(&sources, source->loops) != NULL) == cases[i].unused, "%s",
               text);
@@ -287,7 +293,7 @@ TEST(mangled_sources_are_read_without_harm)
         }
         text[length] = '\0';
         struct mr_sources sources = {0};
-        const struct mr_source *source = mr_sources_add(&sources, "a.cu", text, &error);
+        const struct mr_source *source = mr_sources_add(&sources, "a.cu", text);
         OK(source);
         for (size_t i = 0; i < source->loop_count; i++, loops++) {
             assert_true(source->loops[i].end <= source->token_count);

@@ -11,7 +11,7 @@
 #include "app/tools/analysis/loop_match.h"
 #include "app/tools/analysis/macro_expansion.h"
 #include "app/tools/analysis/reachable_loops.h"
-#include "app/tools/analysis/source.h"
+#include "app/tools/source/source_file.h"
 #include "app/tools/toolchain/embedded_sources.h"
 #include "app/tools/toolchain/line_table.h"
 #include "app/tools/toolchain/ptx.h"
@@ -23,10 +23,10 @@ static bool is_beside(const char *path, const char *main_file)
 }
 
 static struct mr_source *add_source(struct mr_sources *sources, const struct mr_compiled *compiled,
-                                    const char *file, const char *text, struct mr_error *error)
+                                    const char *file, const char *text)
 {
     char *expanded = mr_macro_expansion_of(compiled, file);
-    struct mr_source *source = mr_sources_add(sources, file, expanded ? expanded : text, error);
+    struct mr_source *source = mr_sources_add(sources, file, expanded ? expanded : text);
     if (source && expanded) {
         source->original = strdup(text);
     }
@@ -61,11 +61,11 @@ static bool load_source(struct mr_sources *sources, const struct mr_compiled *co
         file = real;
     }
     *source = mr_sources_find(sources, file);
-    char *read = text || *source ? NULL : mr_compile_read_source(file, error);
+    char *read = text || *source ? NULL : mr_source_file_read(file, error);
     if (*source || (!text && !read)) {
         return true;
     }
-    *source = add_source(sources, compiled, file, text ? text : read, error);
+    *source = add_source(sources, compiled, file, text ? text : read);
     free(read);
     return *source;
 }

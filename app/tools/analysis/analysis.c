@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "app/support/text.h"
-#include "app/tools/analysis/source.h"
+#include "app/tools/source/source.h"
 
 void mr_analysis_destroy(struct mr_analysis *analysis)
 {

@@ -12,7 +12,7 @@
 #include "app/support/text.h"
 #include "app/tools/analysis/flow_graph.h"
 #include "app/tools/analysis/loop_counters.h"
-#include "app/tools/analysis/source.h"
+#include "app/tools/source/source.h"
 
 /* The share of the work that must divide evenly: some is merged or hoisted across copies. */
 #define EVEN_SHARE 0.8

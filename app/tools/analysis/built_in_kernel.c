@@ -7,7 +7,7 @@
 #include "app/tools/analysis/analyse.h"
 #include "app/tools/analysis/hot_loop.h"
 #include "app/tools/analysis/mandelbrot_updates.h"
-#include "app/tools/analysis/source.h"
+#include "app/tools/source/source.h"
 #include "app/tools/toolchain/gpu_arch.h"
 #include "kernels/mandelbrot/variants.h"
 

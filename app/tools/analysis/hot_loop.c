@@ -2,7 +2,7 @@
 
 #include "app/support/text.h"
 #include "app/tools/analysis/mandelbrot_updates.h"
-#include "app/tools/analysis/source.h"
+#include "app/tools/source/source.h"
 
 /* A loop with fewer trips is taken to run that much less than one whose trips are not known. */
 #define LIKELY_TRIPS 8

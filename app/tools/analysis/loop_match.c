@@ -5,8 +5,8 @@
 
 #include "app/tools/analysis/body_copies.h"
 #include "app/tools/analysis/flow_graph.h"
-#include "app/tools/analysis/source.h"
 #include "app/tools/analysis/unused_results.h"
+#include "app/tools/source/source.h"
 
 struct judge {
     const struct mr_analysis *analysis;

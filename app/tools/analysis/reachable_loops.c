@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "app/support/text.h"
-#include "app/tools/analysis/source.h"
+#include "app/tools/source/source.h"
 
 struct reached {
     const struct mr_source *source;

@@ -1,16 +1,15 @@
 /* A rolled loop shows what one copy costs. The count is the one multiple of that which fits. */
 #include "app/tools/analysis/second_compile.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "app/support/text.h"
 #include "app/tools/analysis/analyse.h"
 #include "app/tools/analysis/body_copies.h"
+#include "app/tools/analysis/compile_edited.h"
 #include "app/tools/analysis/findings.h"
 #include "app/tools/analysis/loop_counters.h"
 #include "app/tools/analysis/loop_match.h"
-#include "app/tools/analysis/macro_expansion.h"
+#include "app/tools/source/loop_pragma.h"
 
 /* Of the work, what must be exactly that multiple: some is shared between copies. */
 #define AGREEING_SHARE 0.75
@@ -46,30 +45,6 @@ static bool is_doubtful(const struct mr_kernel_analysis *kernel, const struct mr
            !kernel->source_loops[loop->source].shares_line;
 }
 
-/* Takes the text over. Of two pragmas the later counts, so the loop's own may stay. */
-static char *roll(char *text, const struct mr_written_loop *loop)
-{
-    struct mr_error ignored;
-    struct mr_sources sources = {0};
-    char *spelt = mr_macro_expansion_spell_out(text, loop, &ignored);
-    const struct mr_source *source = spelt ? mr_sources_add(&sources, "", spelt, &ignored) : NULL;
-    char *rolled = NULL;
-    for (size_t at = source ? mr_source_line_start(source, loop->line) : 0;
-         source && !rolled && at < source->token_count && source->tokens[at].line == loop->line;
-         at++) {
-        /* A macro that is left as it is begins both the line and the loop. */
-        if (mr_source_is(source, at, "for while do") ||
-            loop->source->tokens[loop->keyword - 1].line < loop->line) {
-            int offset = (int)(source->tokens[at].text - source->text);
-            rolled = mr_text_format("%.*s_Pragma(\"unroll 1\") %s", offset, spelt, spelt + offset);
-        }
-    }
-    mr_sources_destroy(&sources);
-    free(spelt);
-    free(rolled ? text : NULL);
-    return rolled ? rolled : text;
-}
-
 static bool is_in_doubt(const struct mr_analysis *analysis, const struct mr_written_loop *written)
 {
     for (size_t i = 0; i < analysis->kernel_count; i++) {
@@ -85,17 +60,20 @@ static bool is_in_doubt(const struct mr_analysis *analysis, const struct mr_writ
     return false;
 }
 
-/* The file with its doubtful loops rolled, for the caller to free; NULL if it has none. */
-static char *roll_file(const struct mr_analysis *analysis, const struct mr_source *source)
+/* Adds the edits that roll a file's doubtful loops. `files` gets the file as it is written. */
+static void roll_loops(GArray *edits, struct mr_sources *files, const struct mr_analysis *analysis,
+                       const struct mr_source *source)
 {
-    char *text = NULL;
+    const struct mr_source *file = source->original ? NULL : source;
     for (size_t i = 0; i < source->loop_count; i++) {
-        if (is_in_doubt(analysis, &source->loops[i])) {
-            text = text ? text : strdup(source->original ? source->original : source->text);
-            text = text ? roll(text, &source->loops[i]) : NULL;
+        const struct mr_written_loop *loop = &source->loops[i];
+        if (is_in_doubt(analysis, loop) && loop == mr_source_loop_on(source, loop->line)) {
+            struct mr_error ignored;
+            file = file ? file : mr_sources_add(files, source->path, source->original);
+            mr_loop_pragma_set(edits, &(struct mr_loop_site){file, loop->line, loop}, "unroll 1",
+                               &ignored);
         }
     }
-    return text;
 }
 
 static bool is_same_call(const struct side *a, const struct side *b)
@@ -267,32 +245,22 @@ static bool settle(struct mr_analysis *analysis, const struct mr_analysis *secon
 bool mr_second_compile_settle(struct mr_analysis *analysis, const struct mr_compiler *compiler,
                               const struct mr_compile_input *input, struct mr_error *error)
 {
-    struct mr_replacement *files = NULL;
-    char **texts = NULL;
-    size_t count = 0;
-    size_t text_count = 0;
-    bool ok = true;
-    for (const struct mr_source *source = analysis->sources->first; ok && source;
-         source = source->next) {
-        char *text = roll_file(analysis, source);
-        ok = !text ||
-             (mr_text_list_add(&texts, &text_count, text, error) && MR_APPEND(files, count, error));
-        if (ok && text) {
-            files[count - 1] = (struct mr_replacement){source->path, text};
-        }
+    g_autoptr(GArray) edits = mr_edits_new();
+    struct mr_sources files = {0};
+    for (const struct mr_source *source = analysis->sources->first; source; source = source->next) {
+        roll_loops(edits, &files, analysis, source);
     }
-    struct mr_compile_input again = {input->path, input->text, files, count};
+    bool ok = true;
     struct mr_compiled compiled = {0};
     struct mr_analysis second = {0};
     struct mr_error ignored;
-    if (ok && count > 0 && mr_compile(&compiled, compiler, &again, &ignored) &&
+    if (edits->len > 0 && mr_compile_edited(&compiled, compiler, *input, edits, &ignored) &&
         mr_analyse(&second, &compiled, compiler->options.kernel, &ignored) &&
         second.kernel_count == analysis->kernel_count) {
         ok = settle(analysis, &second, error);
     }
     mr_analysis_destroy(&second);
     mr_compiled_destroy(&compiled);
-    mr_text_list_destroy(texts, text_count);
-    free(files);
+    mr_sources_destroy(&files);
     return ok;
 }

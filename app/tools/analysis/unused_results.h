@@ -2,7 +2,7 @@
 #ifndef MR_APP_TOOLS_ANALYSIS_UNUSED_RESULTS_H
 #define MR_APP_TOOLS_ANALYSIS_UNUSED_RESULTS_H
 
-#include "app/tools/analysis/source.h"
+#include "app/tools/source/source.h"
 
 /*
  * A variable that the loop writes, if the text shows that nothing it does can be seen from outside

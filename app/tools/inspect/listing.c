@@ -7,7 +7,7 @@
 
 #include "app/support/text.h"
 #include "app/tools/analysis/flow_graph.h"
-#include "app/tools/analysis/source.h"
+#include "app/tools/source/source.h"
 #include "app/tools/toolchain/ptx.h"
 
 static void print_source_line(const struct mr_subject *subject, const char *file, uint32_t line)

@@ -3,7 +3,7 @@
 #include "app/support/json_text.h"
 #include "app/tools/analysis/hot_loop.h"
 #include "app/tools/analysis/mandelbrot_updates.h"
-#include "app/tools/analysis/source.h"
+#include "app/tools/source/source.h"
 
 /* Zero stands for "unknown". */
 static json_t *count_or_null(uint64_t count)

@@ -1,6 +1,7 @@
 #include "app/tools/sweep/advice.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "app/support/number_format.h"
 #include "app/support/text.h"
@@ -11,7 +12,7 @@
 #define NO_VERDICT "There is no verdict, since the card is shared: try again when it is idle"
 
 /* The rows from which to choose. */
-struct contest {
+struct candidates {
     const struct mr_sweep *sweep;
     const struct mr_sweep_table *only; /* NULL for all tables of the block size */
     uint32_t block;
@@ -55,26 +56,26 @@ static enum mr_verdict compare(struct pick pick, const struct mr_sweep_row *othe
 }
 
 /* Where what is written fails, anything that runs is better. */
-static bool is_better(const struct contest *contest, struct pick pick)
+static bool is_better(const struct candidates *candidates, struct pick pick)
 {
     const struct mr_measurement *measurement = &pick.row->outcome.measurement;
     const struct mr_sweep_row *first = pick.table->rows;
     if (!measurement->correct || pick.table->stage == MR_STAGE_CONFIRMATION) {
         return false;
     }
-    if (contest->only) {
-        return pick.table == contest->only && mr_sweep_row_is_timed(first) &&
+    if (candidates->only) {
+        return pick.table == candidates->only && mr_sweep_row_is_timed(first) &&
                compare(pick, first) == MR_VERDICT_FASTER;
     }
-    return pick.table->block == contest->block &&
+    return pick.table->block == candidates->block &&
            (pick.table->summary.control != 0 || (measurement->verdict == MR_VERDICT_FASTER &&
-                                                 measurement->speedup >= contest->least_gain));
+                                                 measurement->speedup >= candidates->least_gain));
 }
 
 /* Moves on to the next row that is better; false if there is none. */
-static bool next_better(const struct contest *contest, struct pick *pick)
+static bool next_better(const struct candidates *candidates, struct pick *pick)
 {
-    const struct mr_sweep *sweep = contest->sweep;
+    const struct mr_sweep *sweep = candidates->sweep;
     do {
         if (pick->row && pick->row + 1 < pick->table->rows + pick->table->count) {
             pick->row++;
@@ -85,20 +86,20 @@ static bool next_better(const struct contest *contest, struct pick *pick)
             return false;
         }
         pick->row = pick->table->rows;
-    } while (!is_better(contest, *pick));
+    } while (!is_better(candidates, *pick));
     return true;
 }
 
 /* Among the better rows, the simplest that is not slower than the fastest; or NULLs. */
-static struct pick choose(const struct contest *contest)
+static struct pick choose(const struct candidates *candidates)
 {
     struct pick fastest = {0};
-    for (struct pick pick = {0}; next_better(contest, &pick);) {
+    for (struct pick pick = {0}; next_better(candidates, &pick);) {
         fastest = !fastest.row || median_of(pick.row) < median_of(fastest.row) ? pick : fastest;
     }
     struct pick chosen = fastest;
-    for (struct pick pick = {0}; fastest.row && next_better(contest, &pick);) {
-        if (is_simpler(contest->sweep, pick, chosen) &&
+    for (struct pick pick = {0}; fastest.row && next_better(candidates, &pick);) {
+        if (is_simpler(candidates->sweep, pick, chosen) &&
             compare(pick, fastest.row) != MR_VERDICT_SLOWER) {
             chosen = pick;
         }
@@ -109,7 +110,7 @@ static struct pick choose(const struct contest *contest)
 const struct mr_sweep_row *mr_advice_winner(const struct mr_sweep *sweep,
                                             const struct mr_sweep_table *table)
 {
-    return choose(&(struct contest){.sweep = sweep, .only = table}).row;
+    return choose(&(struct candidates){.sweep = sweep, .only = table}).row;
 }
 
 static bool is_all_one_code(const struct mr_sweep *sweep)
@@ -134,16 +135,16 @@ static void say_recipe(const struct mr_sweep *sweep, const struct mr_recipe *rec
         } else {
             fprintf(text, "%s `#pragma %s`", first ? "Write" : ", and write", factor->pragma);
         }
-        fprintf(text, " before the loop at %s:%u", mr_text_file_name(sweep->loops[i].file),
-                sweep->loops[i].line);
+        fprintf(text, " before the loop at %s:%u",
+                mr_text_file_name(sweep->loops[i].site.file->path), sweep->loops[i].site.line);
         first = false;
     }
     for (size_t i = 0; recipe->setting > 0 && i < sweep->plan.macro_count; i++, first = false) {
         const char *name = sweep->plan.macros[i].name;
         const char *value = mr_plan_value(&sweep->plan, recipe->setting, i);
-        if (sweep->macro_files[i][0]) {
+        if (sweep->macro_files[i]) {
             fprintf(text, "%s %s as %s in %s", first ? "Define" : ", and define", name, value,
-                    mr_text_file_name(sweep->macro_files[i]));
+                    mr_text_file_name(sweep->macro_files[i]->path));
         } else {
             fprintf(text, "%s with -D%s=%s", first ? "Compile" : ", and compile", name, value);
         }
@@ -233,7 +234,7 @@ static bool find_best(const struct mr_sweep *sweep, struct mr_advice *advice)
         if (!mr_sweep_table_leads(sweep, table) || !table->summary.timed) {
             continue;
         }
-        struct pick best = choose(&(struct contest){sweep, NULL, table->block, LEAST_GAIN});
+        struct pick best = choose(&(struct candidates){sweep, NULL, table->block, LEAST_GAIN});
         if (!table->rows[table->summary.control].outcome.checked) {
             unsteady = true;
         } else if (median_of(best.row ? best.row : table->rows) < least_ms) {

@@ -1,23 +1,21 @@
 #include "app/tools/sweep/build_variants.h"
 
-#include <glib.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/tools/analysis/analyse.h"
+#include "app/tools/analysis/compile_edited.h"
 #include "app/tools/toolchain/gpu_arch.h"
 #include "kernels/device/thread_pool.h"
 
 #define MOST_THREADS 16U /* nvcc can take a gigabyte for a file */
 
-/* A compiler with {block} and the macros in its options, and the files that a recipe changes. */
+/* A compiler whose options have a variant's values for {block} and for the macros. */
 struct expanded {
     struct mr_compiler compiler;
     GPtrArray *texts; /* the strings of its options that it owns */
-    struct mr_replacement files[MR_MAX_LOOPS + MR_MAX_MACROS]; /* it owns their texts */
-    size_t file_count;
 };
 
 struct queue {
@@ -42,39 +40,7 @@ static bool expand(struct expanded *expanded, const char **texts, size_t count,
     return true;
 }
 
-/* Where the file's text is kept, with the changes so far; NULL on failure. */
-static const char **text_of(struct expanded *expanded, const char *path, struct mr_error *error)
-{
-    struct mr_replacement *file = expanded->files;
-    while (file < expanded->files + expanded->file_count && strcmp(file->path, path) != 0) {
-        file++;
-    }
-    if (!file->path) {
-        *file = (struct mr_replacement){path, mr_compile_read_source(path, error)};
-        expanded->file_count++;
-    }
-    return file->text ? &file->text : NULL;
-}
-
-static bool replace(const char **text, char *changed)
-{
-    free((char *)*text);
-    *text = changed;
-    return changed;
-}
-
-static bool set_pragma(struct expanded *expanded, const struct mr_sweep_loop *loop,
-                       const char *pragma, struct mr_error *error)
-{
-    const char **text = text_of(expanded, loop->file, error);
-    if (text) {
-        *text = mr_sweep_loop_expose(loop, (char *)*text, error);
-    }
-    return text && *text &&
-           replace(text, mr_rewrite_pragma(*text, loop->line, loop->written, pragma, error));
-}
-
-/* In place of the options that define it already, if there are any. */
+/* Sets the macro in the options that define it already, or else adds a -D. */
 static void define(struct expanded *expanded, const struct mr_macro_axis *macro, const char *value)
 {
     struct mr_compile_options *options = &expanded->compiler.options;
@@ -94,30 +60,6 @@ static void define(struct expanded *expanded, const struct mr_macro_axis *macro,
     if (!found) {
         mr_names_add(&options->defines, flag + 2);
     }
-}
-
-static bool follow_recipe(struct expanded *expanded, const struct mr_sweep *sweep,
-                          const struct mr_recipe *recipe, struct mr_error *error)
-{
-    const struct mr_plan *plan = &sweep->plan;
-    bool ok = true;
-    for (size_t i = 0; ok && i < sweep->loop_count; i++) {
-        if (recipe->factors[i]) {
-            ok = set_pragma(expanded, &sweep->loops[i], plan->factors[recipe->factors[i]].pragma,
-                            error);
-        }
-    }
-    for (size_t i = 0; ok && recipe->setting > 0 && i < plan->macro_count; i++) {
-        const char *value = mr_plan_value(plan, recipe->setting, i);
-        if (sweep->macro_files[i][0]) {
-            const char **text = text_of(expanded, sweep->macro_files[i], error);
-            ok =
-                text && replace(text, mr_macro_axis_rewrite(&plan->macros[i], *text, value, error));
-        } else {
-            define(expanded, &plan->macros[i], value);
-        }
-    }
-    return ok;
 }
 
 /* gcc, clang and NVRTC word their warnings differently, but all quote the name. */
@@ -166,34 +108,30 @@ static bool read_code(struct mr_sweep_code *code, const char *arch, const char *
     return mr_analyse(analysis, &code->compiled, name, &code->error);
 }
 
-/* `probe` is NULL, or a text to start from in place of one file. */
-static bool build(const struct mr_sweep *sweep, struct mr_sweep_code *code,
-                  const struct mr_replacement *probe)
+/* `edits` holds any that are wanted besides the recipe's. */
+static bool build(const struct mr_sweep *sweep, struct mr_sweep_code *code, GArray *edits)
 {
     struct expanded expanded = {sweep->compiler, .texts = g_ptr_array_new_with_free_func(free)};
     struct mr_compile_options *options = &expanded.compiler.options;
     *options = mr_compile_options_copy(options);
-    struct mr_extent size = sweep->plan.shapes[code->recipe.block].block;
+    const struct mr_plan *plan = &sweep->plan;
+    struct mr_extent size = plan->shapes[code->recipe.block].block;
     code->tried = true;
-    if (probe) {
-        expanded.files[expanded.file_count++] =
-            (struct mr_replacement){probe->path, g_strdup(probe->text)};
+    for (size_t i = 0; code->recipe.setting > 0 && i < plan->macro_count; i++) {
+        if (!sweep->macro_files[i]) {
+            define(&expanded, &plan->macros[i], mr_plan_value(plan, code->recipe.setting, i));
+        }
     }
     bool ok =
-        follow_recipe(&expanded, sweep, &code->recipe, &code->error) &&
+        mr_sweep_add_edits(edits, sweep, &code->recipe, &code->error) &&
         expand(&expanded, &options->kernel, options->kernel != NULL, size, &code->error) &&
         expand(&expanded, options->defines.items, options->defines.count, size, &code->error) &&
         expand(&expanded, options->extra.items, options->extra.count, size, &code->error);
-    struct mr_compile_input input = {.path = sweep->plan.path,
-                                     .replacements = expanded.files,
-                                     .replacement_count = expanded.file_count};
-    ok = ok && mr_compile(&code->compiled, &expanded.compiler, &input, &code->error) &&
+    struct mr_compile_input input = {.path = plan->path};
+    ok = ok && mr_compile_edited(&code->compiled, &expanded.compiler, input, edits, &code->error) &&
          took_macros(sweep, code) && read_code(code, sweep->compiler.arch, options->kernel);
     mr_compile_options_destroy(options);
     g_ptr_array_unref(expanded.texts);
-    while (expanded.file_count > 0) {
-        free((char *)expanded.files[--expanded.file_count].text);
-    }
     return ok;
 }
 
@@ -203,7 +141,8 @@ static bool build_original(struct mr_sweep *sweep, uint32_t setting)
     mr_analysis_destroy(&code->analysis);
     mr_compiled_destroy(&code->compiled);
     *code = (struct mr_sweep_code){.recipe = {.setting = setting}};
-    return build(sweep, code, NULL);
+    g_autoptr(GArray) edits = mr_edits_new();
+    return build(sweep, code, edits);
 }
 
 bool mr_build_variants_original(struct mr_sweep *sweep, struct mr_error *error)
@@ -214,10 +153,10 @@ bool mr_build_variants_original(struct mr_sweep *sweep, struct mr_error *error)
            MR_FAIL(error, "%s", sweep->original.error.message);
 }
 
-char *mr_build_variants_log(const struct mr_sweep *sweep, struct mr_replacement file)
+char *mr_build_variants_log(const struct mr_sweep *sweep, GArray *edits)
 {
     struct mr_sweep_code code = {.recipe = sweep->original.recipe};
-    build(sweep, &code, &file);
+    build(sweep, &code, edits);
     char *log = g_steal_pointer(&code.compiled.log);
     mr_analysis_destroy(&code.analysis);
     mr_compiled_destroy(&code.compiled);
@@ -228,12 +167,13 @@ char *mr_build_variants_log(const struct mr_sweep *sweep, struct mr_replacement 
 static void find_kernel(const struct mr_sweep *sweep, struct mr_sweep_code *code)
 {
     const struct mr_analysis *analysis = &code->analysis;
-    const struct mr_sweep_loop *loop = sweep->loops;
+    const struct mr_loop_site *loop = &sweep->loops->site;
     for (size_t i = 0; i < analysis->kernel_count; i++) {
         const struct mr_kernel_analysis *kernel = &analysis->kernels[i];
         if (strcmp(kernel->kernel->signature, sweep->original.kernel->signature) == 0 ||
-            (!code->kernel && (analysis->kernel_count == 1 ||
-                               mr_analysis_loop_at(kernel, loop->file, loop->line)))) {
+            (!code->kernel &&
+             (analysis->kernel_count == 1 ||
+              (loop->file && mr_analysis_loop_at(kernel, loop->file->path, loop->line))))) {
             code->details = kernel;
             code->kernel = kernel->kernel;
         }
@@ -245,7 +185,8 @@ static void find_kernel(const struct mr_sweep *sweep, struct mr_sweep_code *code
 
 static void build_variant(const struct mr_sweep *sweep, struct mr_sweep_code *code)
 {
-    if (build(sweep, code, NULL)) {
+    g_autoptr(GArray) edits = mr_edits_new();
+    if (build(sweep, code, edits)) {
         find_kernel(sweep, code);
     } else if (code->compiled.rejected) {
         const char *cause = code->compiled.log ? strstr(code->compiled.log, "error") : NULL;
@@ -300,7 +241,8 @@ static void fill_row(struct mr_sweep_table *table, size_t index)
     if (!code->kernel) {
         row->outcome = (struct mr_variant_outcome){.failed = true, .note = code->error};
     } else if (code->details && table->loop) {
-        row->loop = mr_analysis_loop_at(code->details, table->loop->file, table->loop->line);
+        row->loop = mr_analysis_loop_at(code->details, table->loop->site.file->path,
+                                        table->loop->site.line);
     }
 }
 

@@ -1,19 +1,9 @@
 #include "app/tools/sweep/macro_axis.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "app/support/text.h"
-
-static size_t name_length(const char *text)
-{
-    size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_') {
-        length++;
-    }
-    return length;
-}
 
 static const char *past_spaces(const char *text)
 {
@@ -45,7 +35,7 @@ static bool add_value(struct mr_macro_axis *axis, const char *text, size_t lengt
 bool mr_macro_axis_read(struct mr_macro_axis *axis, const char *text, struct mr_error *error)
 {
     *axis = (struct mr_macro_axis){0};
-    size_t length = name_length(text);
+    size_t length = mr_source_word_length(text);
     const char *at = past_spaces(text + length);
     if (length == 0 || length >= sizeof axis->name || isdigit((unsigned char)*text) || *at != '=') {
         return MR_FAIL(error, "'%.60s' is not NAME=A,B,..., such as TILE=8,16,32", text);
@@ -65,7 +55,7 @@ bool mr_macro_axis_read(struct mr_macro_axis *axis, const char *text, struct mr_
 
 static bool starts_with_name(const struct mr_macro_axis *axis, const char *text)
 {
-    return name_length(text) == strlen(axis->name) && mr_text_starts(text, axis->name);
+    return mr_source_word_length(text) == strlen(axis->name) && mr_text_starts(text, axis->name);
 }
 
 bool mr_macro_axis_is_set_by(const struct mr_macro_axis *axis, const char *option)
@@ -74,52 +64,13 @@ bool mr_macro_axis_is_set_by(const struct mr_macro_axis *axis, const char *optio
     return starts_with_name(axis, option) && strchr("=", option[strlen(axis->name)]);
 }
 
-/* Where the value starts, if the line defines the macro with no parameters; or NULL. */
-static const char *value_on(const struct mr_macro_axis *axis, const char *line)
+void mr_macro_axis_set(GArray *edits, const struct mr_macro_axis *axis,
+                       const struct mr_source *file, const char *value)
 {
-    const char *at = past_spaces(line + (mr_text_starts(line, "\xEF\xBB\xBF") ? 3 : 0));
-    if (*at != '#' || !mr_text_starts(past_spaces(at + 1), "define")) {
-        return NULL;
-    }
-    at = past_spaces(past_spaces(at + 1) + strlen("define"));
-    return starts_with_name(axis, at) && isblank((unsigned char)at[strlen(axis->name)])
-               ? past_spaces(at + strlen(axis->name))
-               : NULL;
-}
-
-bool mr_macro_axis_find(const struct mr_macro_axis *axis, const char *text, struct mr_span *value)
-{
-    for (const char *line = text + value->end; *line; line += *line == '\n') {
-        const char *start = value_on(axis, line);
-        const char *end = start;
-        line += strcspn(line, "\n");
-        while (end && end < line && !mr_text_starts(end, "//") && !mr_text_starts(end, "/*")) {
-            end++;
-        }
-        size_t length = start ? trimmed(start, (size_t)(end - start)) : 0;
-        if (length > 0 && start[length - 1] != '\\') {
-            *value = (struct mr_span){(size_t)(start - text), (size_t)(start - text) + length};
-            return true;
+    for (size_t i = 0; i < file->define_count; i++) {
+        const struct mr_define *define = &file->defines[i];
+        if (define->value && starts_with_name(axis, define->name.text)) {
+            mr_edits_add(edits, file, define->value, define->value_length, "%s", value);
         }
     }
-    return false;
-}
-
-char *mr_macro_axis_rewrite(const struct mr_macro_axis *axis, const char *text, const char *value,
-                            struct mr_error *error)
-{
-    char *copy = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&copy, &size);
-    if (!stream) {
-        mr_error_set(error, "there is no memory for a copy of the source");
-        return NULL;
-    }
-    size_t done = 0;
-    for (struct mr_span span = {0}; mr_macro_axis_find(axis, text, &span); done = span.end) {
-        fprintf(stream, "%.*s%s", (int)(span.start - done), text + done, value);
-    }
-    fputs(text + done, stream);
-    fclose(stream);
-    return copy;
 }

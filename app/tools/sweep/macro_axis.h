@@ -2,7 +2,7 @@
 #ifndef MR_APP_TOOLS_SWEEP_MACRO_AXIS_H
 #define MR_APP_TOOLS_SWEEP_MACRO_AXIS_H
 
-#include "app/tools/sweep/rewrite_pragma.h"
+#include "app/tools/source/edits.h"
 
 #define MR_MAX_MACROS 4
 #define MR_MAX_MACRO_VALUES 16
@@ -18,11 +18,8 @@ bool mr_macro_axis_read(struct mr_macro_axis *axis, const char *text, struct mr_
 /* Whether a compiler's option, with or without its -D, defines the macro. */
 bool mr_macro_axis_is_set_by(const struct mr_macro_axis *axis, const char *option);
 
-/* Moves `value`, which starts zeroed, to that of the macro's next #define that fits one line. */
-bool mr_macro_axis_find(const struct mr_macro_axis *axis, const char *text, struct mr_span *value);
-
-/* A copy with the value in each such #define, for the caller to free; or NULL. */
-char *mr_macro_axis_rewrite(const struct mr_macro_axis *axis, const char *text, const char *value,
-                            struct mr_error *error);
+/* Adds the edits that give the value to each #define of the macro that fits on one line. */
+void mr_macro_axis_set(GArray *edits, const struct mr_macro_axis *axis,
+                       const struct mr_source *file, const char *value);
 
 #endif

@@ -1,7 +1,7 @@
 #include "app/tools/sweep/outputs.h"
 
 #include "app/support/console.h"
-#include "app/tools/sweep/patch.h"
+#include "app/tools/source/patch.h"
 
 static bool are_apart(const struct mr_output *a, const struct mr_output *b, const char *flags,
                       struct mr_error *error)
@@ -10,13 +10,12 @@ static bool are_apart(const struct mr_output *a, const struct mr_output *b, cons
            MR_FAIL(error, "%s name the same file", flags);
 }
 
-bool mr_sweep_outputs_open(struct mr_sweep_outputs *outputs, const struct mr_options *options,
-                           struct mr_error *error)
+bool mr_sweep_outputs_open(struct mr_sweep_outputs *outputs, const char *json, const char *plot,
+                           const char *patch, struct mr_error *error)
 {
-    const struct mr_sweep_options *paths = &options->sweep;
-    return mr_report_open(&outputs->report, options->json, error) &&
-           (!paths->plot || mr_output_open(&outputs->plot, paths->plot, error)) &&
-           (!paths->patch || mr_output_open(&outputs->patch, paths->patch, error)) &&
+    return mr_report_open(&outputs->report, json, error) &&
+           (!plot || mr_output_open(&outputs->plot, plot, error)) &&
+           (!patch || mr_output_open(&outputs->patch, patch, error)) &&
            are_apart(&outputs->report.output, &outputs->plot, "--json and --plot", error) &&
            are_apart(&outputs->report.output, &outputs->patch, "--json and --patch", error) &&
            are_apart(&outputs->plot, &outputs->patch, "--plot and --patch", error);
@@ -42,17 +41,19 @@ static bool write_patch(struct mr_output *output, const struct mr_sweep *sweep,
                         struct mr_error *error)
 {
     struct mr_advice advice = mr_advice_of(sweep);
-    struct mr_patch patch = {0};
-    if (advice.row &&
-        !mr_patch_write(&patch, sweep, &advice.row->code->recipe, output->file, error)) {
+    g_autoptr(GArray) edits = mr_edits_new();
+    bool ok = !advice.row || mr_sweep_add_edits(edits, sweep, &advice.row->code->recipe, error);
+    bool applies_here = false;
+    g_autofree char *folder = mr_patch_folder(edits, &applies_here);
+    if (!ok || !mr_patch_write(edits, folder, output->file, error)) {
         return MR_FAIL(error, "--patch: %s", error->message);
     }
-    if (patch.file_count == 0) {
+    if (edits->len == 0) {
         mr_say("warning: no source needs a change, so %s was not written", output->path);
         return true;
     }
-    if (!patch.applies_here) {
-        mr_say("the patch's paths start at %s, so give `patch` that folder with -d", patch.folder);
+    if (!applies_here) {
+        mr_say("the patch's paths start at %s, so give `patch` that folder with -d", folder);
     }
     return mr_output_commit(output, error);
 }

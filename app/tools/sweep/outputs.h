@@ -10,8 +10,9 @@ struct mr_sweep_outputs {
     struct mr_output plot, patch;
 };
 
-bool mr_sweep_outputs_open(struct mr_sweep_outputs *outputs, const struct mr_options *options,
-                           struct mr_error *error);
+/* Each path may be NULL. */
+bool mr_sweep_outputs_open(struct mr_sweep_outputs *outputs, const char *json, const char *plot,
+                           const char *patch, struct mr_error *error);
 
 /* Says the warnings, and writes the files. It fails too if no variant could be run. */
 bool mr_sweep_outputs_write(struct mr_sweep_outputs *outputs, const struct mr_sweep *sweep,

@@ -1,9 +1,9 @@
-/* A sweep's command line, parsed and checked before any work starts. It borrows the options. */
+/* What a sweep is asked to do. app/cli/sweep_plan.h fills it in, with borrowed strings. */
 #ifndef MR_APP_TOOLS_SWEEP_PLAN_H
 #define MR_APP_TOOLS_SWEEP_PLAN_H
 
-#include "app/cli/options.h"
 #include "app/measure/trial.h"
+#include "app/support/names.h"
 #include "app/tools/sweep/arguments/arguments.h"
 #include "app/tools/sweep/arguments/expression.h"
 #include "app/tools/sweep/macro_axis.h"
@@ -21,36 +21,40 @@ struct mr_factor {
 };
 
 struct mr_plan {
-    const struct mr_options *options;
     const char *path;
+    const char *kernel;      /* --kernel, which may hold {block}; or NULL */
+    const char *typed_lines; /* --line, for messages */
     struct mr_named_line {
-        char file[PATH_MAX]; /* empty unless --line names one */
+        const char *file; /* NULL unless --line names a file */
         uint32_t line;
     } lines[MR_MAX_LOOPS];
     size_t line_count;
     bool all_lines;
 
-    /* Setting 0 leaves the macros alone, and each other one is a combination of their values. */
+    /* Setting 0 leaves the macros alone, and every other setting is a combination of their values.
+     */
     struct mr_macro_axis macros[MR_MAX_MACROS];
     size_t macro_count, setting_count;
 
     struct mr_factor factors[MR_MAX_CANDIDATES]; /* as-written comes first */
     size_t factor_count;
+    bool has_chosen_factors; /* they are not the defaults */
+
     struct mr_launch_shape shapes[MR_MAX_BLOCKS]; /* at least one; zeros where not given */
     size_t shape_count;
     bool launches;            /* there is a grid and a block */
     bool compiles_each_block; /* {block} reaches the compiler */
 
+    struct mr_names arguments, symbols; /* each --arg and --symbol, which may hold {block} */
     double tolerance, time_limit_ms;
     uint32_t seed;
+    bool cold, no_merge;
 };
-
-bool mr_plan_read(struct mr_plan *plan, const struct mr_options *options, struct mr_error *error);
 
 /* A macro's value in a setting other than 0. */
 const char *mr_plan_value(const struct mr_plan *plan, size_t setting, size_t macro);
 
-/* The input for one block size, for the caller to free; NULL on failure. */
+/* The kernel's arguments for one block size, for the caller to free; NULL on failure. */
 struct mr_arguments *mr_plan_arguments(const struct mr_plan *plan, struct mr_extent block,
                                        struct mr_error *error);
 

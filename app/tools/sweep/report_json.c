@@ -35,8 +35,8 @@ static void add_code(json_t *object, const struct mr_sweep_row *row)
 
 static json_t *loop_of(const struct mr_sweep_loop *loop)
 {
-    return loop ? json_pack("{s:o, s:I, s:o}", "file", mr_json_text(loop->file), "line",
-                            (json_int_t)loop->line, "pragma", mr_json_text(loop->old_pragma))
+    return loop ? json_pack("{s:o, s:I, s:o}", "file", mr_json_text(loop->site.file->path), "line",
+                            (json_int_t)loop->site.line, "pragma", mr_json_text(loop->old_pragma))
                 : json_null();
 }
 
@@ -68,7 +68,7 @@ static json_t *row_of(const struct mr_sweep *sweep, const struct mr_sweep_table 
                                extent_of(table->shape->block), "same_code_as",
                                row->twin == index ? NULL : table->rows[row->twin].factor->name);
     json_object_set_new(object, "line",
-                        integer_if(table->loop, table->loop ? table->loop->line : 0));
+                        integer_if(table->loop, table->loop ? table->loop->site.line : 0));
     add_recipe(object, sweep, &row->code->recipe);
     add_code(object, row);
     json_object_set_new(object, "occupancy",

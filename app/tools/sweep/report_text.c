@@ -147,7 +147,7 @@ static void print_winners(const struct mr_sweep *sweep, const struct mr_sweep_ta
             loop++;
         }
         printf("%s%s at %s:%u", i == 1 ? " (" : ", then ", sweep->plan.factors[factors[loop]].name,
-               mr_text_file_name(sweep->loops[loop].file), sweep->loops[loop].line);
+               mr_text_file_name(sweep->loops[loop].site.file->path), sweep->loops[loop].site.line);
     }
     putchar(')');
 }
@@ -162,7 +162,8 @@ static void print_title(const struct mr_sweep *sweep, const struct mr_sweep_tabl
     } else if (table->stage == MR_STAGE_TOGETHER) {
         print_winners(sweep, table);
     } else if (table->loop) {
-        printf("The loop at %s:%u", mr_text_file_name(table->loop->file), table->loop->line);
+        printf("The loop at %s:%u", mr_text_file_name(table->loop->site.file->path),
+               table->loop->site.line);
         print_pragma(table->loop, quote);
     } else {
         printf("The kernel");
@@ -211,7 +212,7 @@ static void print_table(const struct mr_sweep *sweep, const struct mr_sweep_tabl
 static void print_heading(const struct mr_sweep *sweep, bool markdown)
 {
     const char *quote = markdown ? "`" : "";
-    const char *kernel = sweep->plan.options->compile.kernel;
+    const char *kernel = sweep->plan.kernel;
     bool varies = mr_expression_mentions_block(kernel) && sweep->plan.shape_count > 1;
     kernel = varies ? kernel : sweep->original.kernel->name;
     printf("%s", markdown ? "### " : "");
@@ -219,8 +220,8 @@ static void print_heading(const struct mr_sweep *sweep, bool markdown)
         printf("%zu loop%s in %s%s%s", sweep->loop_count, sweep->loop_count == 1 ? "" : "s", quote,
                kernel, quote);
     } else {
-        printf("The loop at %s:%u in %s%s%s", mr_text_file_name(sweep->loops->file),
-               sweep->loops->line, quote, kernel, quote);
+        printf("The loop at %s:%u in %s%s%s", mr_text_file_name(sweep->loops->site.file->path),
+               sweep->loops->site.line, quote, kernel, quote);
         print_pragma(sweep->loops, quote);
     }
     puts(markdown ? "\n" : "");

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "app/support/text.h"
 #include "app/tools/sweep/advice.h"
 #include "app/tools/sweep/build_variants.h"
 #include "app/tools/sweep/target_loop.h"
@@ -11,7 +10,7 @@
 
 #define MAX_VARIANTS 2000
 
-/* The rows that join winners: the best one, the best two, and so on. */
+/* The rows that combine the loops' winners: the best winner, the best two, and so on. */
 #define BEST(count)                                                                                \
     {                                                                                              \
         MR_FACTOR_NUMBER, count, "best " #count, ""                                                \
@@ -47,30 +46,24 @@ bool mr_search_prepare(struct mr_sweep *sweep, struct mr_error *error)
                    count, MAX_VARIANTS);
 }
 
-static bool add_row(struct mr_sweep *sweep, const struct mr_factor *factor, struct mr_recipe recipe,
-                    struct mr_error *error)
+static void add_row(struct mr_sweep *sweep, const struct mr_factor *factor, struct mr_recipe recipe)
 {
     struct mr_sweep_table *table = &sweep->tables[sweep->table_count - 1];
-    const struct mr_sweep_code *code = mr_sweep_code_of(sweep, recipe, error);
-    table->rows[table->count++] = (struct mr_sweep_row){.factor = factor, .code = code};
-    return code;
+    table->rows[table->count++] =
+        (struct mr_sweep_row){.factor = factor, .code = mr_sweep_code_of(sweep, recipe)};
 }
 
-/* Tables may move. `recipe` becomes that of the first row, which this adds too. */
-static bool add_table(struct mr_sweep *sweep, enum mr_sweep_stage stage, uint32_t block,
-                      uint32_t setting, struct mr_recipe *recipe, struct mr_error *error)
+/* Adds a table with its first row, and returns that row's recipe. The other tables may move. */
+static struct mr_recipe add_table(struct mr_sweep *sweep, enum mr_sweep_stage stage, uint32_t block,
+                                  uint32_t setting)
 {
-    struct mr_sweep_table *table = MR_APPEND(sweep->tables, sweep->table_count, error);
-    if (!table) {
-        return false;
-    }
-    table->stage = stage;
-    table->block = block;
-    table->setting = setting;
-    table->shape = &sweep->plan.shapes[block];
-    *recipe = mr_sweep_control(sweep, block);
-    recipe->setting = setting;
-    return add_row(sweep, sweep->plan.factors, *recipe, error);
+    sweep->tables = g_renew(struct mr_sweep_table, sweep->tables, sweep->table_count + 1);
+    sweep->tables[sweep->table_count++] =
+        (struct mr_sweep_table){stage, block, setting, .shape = &sweep->plan.shapes[block]};
+    struct mr_recipe recipe = mr_sweep_control(sweep, block);
+    recipe.setting = setting;
+    add_row(sweep, sweep->plan.factors, recipe);
+    return recipe;
 }
 
 /* Among many loops, the default factors leave out what can only repeat another row. */
@@ -79,11 +72,11 @@ static bool is_needless(const struct mr_sweep *sweep, const struct mr_sweep_loop
 {
     const struct mr_plan *plan = &sweep->plan;
     const struct mr_kernel_analysis *details = sweep->original.details;
-    if (sweep->loop_count == 1 || plan->options->sweep.factors) {
+    if (sweep->loop_count == 1 || plan->has_chosen_factors) {
         return false;
     }
     const struct mr_source_loop *found =
-        details ? mr_analysis_loop_at(details, loop->file, loop->line) : NULL;
+        details ? mr_analysis_loop_at(details, loop->site.file->path, loop->site.line) : NULL;
     bool has_fixed_trips = found && found->unrolling == MR_LOOP_FULLY_UNROLLED &&
                            found->copies != MR_COPIES_UNKNOWN && plan->macro_count == 0 &&
                            !plan->compiles_each_block;
@@ -91,41 +84,36 @@ static bool is_needless(const struct mr_sweep *sweep, const struct mr_sweep_loop
            (has_fixed_trips && factor->number >= found->copies);
 }
 
-static bool add_loops(struct mr_sweep *sweep, uint32_t block, uint32_t setting,
-                      struct mr_error *error)
+static void add_loops(struct mr_sweep *sweep, uint32_t block, uint32_t setting)
 {
     const struct mr_plan *plan = &sweep->plan;
-    struct mr_recipe recipe;
-    bool ok =
-        sweep->loop_count > 0 || add_table(sweep, MR_STAGE_ALONE, block, setting, &recipe, error);
-    for (size_t loop = 0; ok && loop < sweep->loop_count; loop++) {
-        if (!add_table(sweep, MR_STAGE_ALONE, block, setting, &recipe, error)) {
-            return false;
-        }
+    if (sweep->loop_count == 0) {
+        add_table(sweep, MR_STAGE_ALONE, block, setting);
+    }
+    for (size_t loop = 0; loop < sweep->loop_count; loop++) {
+        struct mr_recipe recipe = add_table(sweep, MR_STAGE_ALONE, block, setting);
         sweep->tables[sweep->table_count - 1].loop = &sweep->loops[loop];
-        for (size_t i = 1; ok && i < plan->factor_count; i++) {
+        for (size_t i = 1; i < plan->factor_count; i++) {
             recipe.factors[loop] = (uint8_t)i;
-            ok = is_needless(sweep, &sweep->loops[loop], &plan->factors[i]) ||
-                 add_row(sweep, &plan->factors[i], recipe, error);
+            if (!is_needless(sweep, &sweep->loops[loop], &plan->factors[i])) {
+                add_row(sweep, &plan->factors[i], recipe);
+            }
         }
     }
-    return ok;
 }
 
-static bool add_alone(struct mr_sweep *sweep, struct mr_error *error)
+static void add_alone(struct mr_sweep *sweep)
 {
-    bool ok = true;
     for (uint32_t block = 0; block < sweep->plan.shape_count; block++) {
-        for (uint32_t setting = sweep->original.recipe.setting;
-             ok && setting < sweep->plan.setting_count; setting++) {
-            ok = add_loops(sweep, block, setting, error);
+        for (uint32_t setting = sweep->original.recipe.setting; setting < sweep->plan.setting_count;
+             setting++) {
+            add_loops(sweep, block, setting);
         }
     }
-    return ok;
 }
 
 /* Two winners may undo each other, as when both take registers, so they join one at a time. */
-static bool join_winners(struct mr_sweep *sweep, size_t first_table, struct mr_error *error)
+static void join_winners(struct mr_sweep *sweep, size_t first_table)
 {
     struct winner {
         size_t loop;
@@ -147,39 +135,33 @@ static bool join_winners(struct mr_sweep *sweep, size_t first_table, struct mr_e
         winners[place] = (struct winner){loop, row->code->recipe.factors[loop], time_ms};
     }
     if (count < 2) {
-        return true;
+        return;
     }
     const struct mr_sweep_table *first = &sweep->tables[first_table];
-    struct mr_recipe recipe;
-    bool ok = add_table(sweep, MR_STAGE_TOGETHER, first->block, first->setting, &recipe, error);
-    for (size_t i = 0; ok && i < MR_MIN(count, MR_COUNT(joined)); i++) {
+    struct mr_recipe recipe = add_table(sweep, MR_STAGE_TOGETHER, first->block, first->setting);
+    for (size_t i = 0; i < MR_MIN(count, MR_COUNT(joined)); i++) {
         recipe.factors[winners[i].loop] = winners[i].factor;
-        ok = add_row(sweep, &joined[i], recipe, error);
+        add_row(sweep, &joined[i], recipe);
     }
-    return ok;
 }
 
-bool mr_search_add_together(struct mr_sweep *sweep, struct mr_error *error)
+void mr_search_add_together(struct mr_sweep *sweep)
 {
     size_t count = sweep->loop_count > 1 ? sweep->table_count : 0;
-    bool ok = true;
-    for (size_t t = 0; ok && t < count; t += sweep->loop_count) {
-        ok = join_winners(sweep, t, error);
+    for (size_t t = 0; t < count; t += sweep->loop_count) {
+        join_winners(sweep, t);
     }
-    return ok;
 }
 
-bool mr_search_add_confirmation(struct mr_sweep *sweep, struct mr_error *error)
+void mr_search_add_confirmation(struct mr_sweep *sweep)
 {
     struct mr_advice advice = mr_advice_of(sweep);
-    if (!advice.row || advice.table->summary.control != 0) {
-        return true;
+    if (advice.row && advice.table->summary.control == 0) {
+        struct mr_recipe best = advice.row->code->recipe;
+        add_table(sweep, MR_STAGE_CONFIRMATION, advice.table->block,
+                  sweep->original.recipe.setting);
+        add_row(sweep, &advised, best);
     }
-    struct mr_recipe best = advice.row->code->recipe;
-    struct mr_recipe control;
-    return add_table(sweep, MR_STAGE_CONFIRMATION, advice.table->block,
-                     sweep->original.recipe.setting, &control, error) &&
-           add_row(sweep, &advised, best, error);
 }
 
 static enum mr_exit run_stage(struct mr_sweep *sweep, size_t first_table, struct mr_error *error)
@@ -198,15 +180,13 @@ static enum mr_exit run_stage(struct mr_sweep *sweep, size_t first_table, struct
 
 enum mr_exit mr_search_run(struct mr_sweep *sweep, struct mr_error *error)
 {
-    static bool (*const stages[])(struct mr_sweep *, struct mr_error *) = {
-        add_alone, mr_search_add_together, mr_search_add_confirmation};
+    static void (*const stages[])(struct mr_sweep *) = {add_alone, mr_search_add_together,
+                                                        mr_search_add_confirmation};
     enum mr_exit status =
         mr_time_variants_check_arguments(sweep, error) ? MR_EXIT_DONE : MR_EXIT_USAGE;
     for (size_t i = 0; status == MR_EXIT_DONE && i < MR_COUNT(stages); i++) {
         size_t first_table = sweep->table_count;
-        if (!stages[i](sweep, error)) {
-            return MR_EXIT_FAILED;
-        }
+        stages[i](sweep);
         status = sweep->table_count > first_table ? run_stage(sweep, first_table, error) : status;
     }
     return status;

@@ -1,5 +1,5 @@
 /*
- * The course of a sweep: each loop alone, then the winners together, and last the best variant once
+ * The stages of a sweep: each loop alone, then the winners together, and last the best variant once
  * more, on fresh samples.
  */
 #ifndef MR_APP_TOOLS_SWEEP_SEARCH_H
@@ -8,17 +8,16 @@
 #include "app/support/console.h"
 #include "app/tools/sweep/sweep.h"
 
-/* Once the file is compiled as written: picks the kernel and its loops. A failure is wrong usage.
- */
+/* Picks the kernel and its loops, once the original is compiled. A failure is wrong usage. */
 bool mr_search_prepare(struct mr_sweep *sweep, struct mr_error *error);
 
 /* Builds the variants, and times them unless the sweep is `untimed`. It shows its progress. */
 enum mr_exit mr_search_run(struct mr_sweep *sweep, struct mr_error *error);
 
 /* Lists the variants that join the loops' winners, in new tables. */
-bool mr_search_add_together(struct mr_sweep *sweep, struct mr_error *error);
+void mr_search_add_together(struct mr_sweep *sweep);
 
 /* Lists the best variant and its control in a new table, if there is advice to confirm. */
-bool mr_search_add_confirmation(struct mr_sweep *sweep, struct mr_error *error);
+void mr_search_add_confirmation(struct mr_sweep *sweep);
 
 #endif

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/tools/analysis/macro_expansion.h"
-
 static void destroy_code(struct mr_sweep_code *code)
 {
     mr_analysis_destroy(&code->analysis);
@@ -19,20 +17,19 @@ void mr_sweep_destroy(struct mr_sweep *sweep)
         free(code);
     }
     destroy_code(&sweep->original);
-    mr_sources_destroy(&sweep->probed);
+    for (size_t i = 0; i < sweep->loop_count; i++) {
+        free(sweep->loops[i].old_pragma);
+    }
+    mr_sources_destroy(&sweep->sources);
     free(sweep->tables);
 }
 
-struct mr_sweep_code *mr_sweep_code_of(struct mr_sweep *sweep, struct mr_recipe recipe,
-                                       struct mr_error *error)
+struct mr_sweep_code *mr_sweep_code_of(struct mr_sweep *sweep, struct mr_recipe recipe)
 {
     struct mr_sweep_code *code = &sweep->original;
     while (memcmp(&code->recipe, &recipe, sizeof recipe) != 0) {
         if (!code->next) {
-            code->next = mr_allocate(1, sizeof *code, error);
-            if (!code->next) {
-                return NULL;
-            }
+            code->next = g_new0(struct mr_sweep_code, 1);
             code->next->recipe = recipe;
         }
         code = code->next;
@@ -40,14 +37,23 @@ struct mr_sweep_code *mr_sweep_code_of(struct mr_sweep *sweep, struct mr_recipe 
     return code;
 }
 
-char *mr_sweep_loop_expose(const struct mr_sweep_loop *loop, char *text, struct mr_error *error)
+bool mr_sweep_add_edits(GArray *edits, const struct mr_sweep *sweep, const struct mr_recipe *recipe,
+                        struct mr_error *error)
 {
-    if (!text || !loop->written) {
-        return text;
+    const struct mr_plan *plan = &sweep->plan;
+    for (size_t i = 0; recipe->setting > 0 && i < plan->macro_count; i++) {
+        if (sweep->macro_files[i]) {
+            mr_macro_axis_set(edits, &plan->macros[i], sweep->macro_files[i],
+                              mr_plan_value(plan, recipe->setting, i));
+        }
     }
-    char *exposed = mr_macro_expansion_spell_out(text, loop->written, error);
-    free(text);
-    return exposed;
+    bool ok = true;
+    for (size_t i = 0; ok && i < sweep->loop_count; i++) {
+        const struct mr_factor *factor = &plan->factors[recipe->factors[i]];
+        ok = factor->kind == MR_FACTOR_AS_WRITTEN ||
+             mr_loop_pragma_set(edits, &sweep->loops[i].site, factor->pragma, error);
+    }
+    return ok;
 }
 
 struct mr_recipe mr_sweep_control(const struct mr_sweep *sweep, uint32_t block)

@@ -6,22 +6,20 @@
 #define MR_APP_TOOLS_SWEEP_SWEEP_H
 
 #include "app/tools/analysis/analysis.h"
-#include "app/tools/analysis/source.h"
+#include "app/tools/source/loop_pragma.h"
 #include "app/tools/sweep/plan.h"
 #include "app/tools/sweep/trial_parent.h"
 
 struct mr_sweep_loop {
-    char file[PATH_MAX];
-    uint32_t line;
-    char old_pragma[80];                   /* empty if the loop has none */
-    const struct mr_written_loop *written; /* in the original's analysis or in `probed`; or NULL */
+    struct mr_loop_site site; /* its `written` is in the original's analysis or in `sources` */
+    char *old_pragma;         /* empty if the loop has none */
 };
 
 /* What a variant is compiled with. Zeroed, it is the file as written. */
 struct mr_recipe {
     uint32_t block;                /* 0 unless {block} reaches the compiler */
     uint32_t setting;              /* of the macros: see plan.h */
-    uint8_t factors[MR_MAX_LOOPS]; /* for each loop, one of the plan's */
+    uint8_t factors[MR_MAX_LOOPS]; /* for each loop, an index into the plan's factors */
 };
 
 /* One variant's machine code. */
@@ -41,7 +39,7 @@ struct mr_sweep_row {
     const struct mr_sweep_code *code;
     size_t twin; /* the first row with the same machine code, which may be this one */
     struct mr_variant_outcome outcome; /* of the twin's runs, unless merging is off */
-    const struct mr_source_loop *loop; /* the table's; NULL if it cannot be traced */
+    const struct mr_source_loop *loop; /* the table's loop in this code; NULL if not found */
 };
 
 enum mr_sweep_stage { MR_STAGE_ALONE, MR_STAGE_TOGETHER, MR_STAGE_CONFIRMATION };
@@ -50,11 +48,11 @@ enum mr_sweep_stage { MR_STAGE_ALONE, MR_STAGE_TOGETHER, MR_STAGE_CONFIRMATION }
 struct mr_sweep_table {
     enum mr_sweep_stage stage;
     uint32_t block, setting;
-    const struct mr_sweep_loop *loop; /* the one that the rows vary, or NULL */
+    const struct mr_sweep_loop *loop; /* the loop that the rows vary, or NULL */
     const struct mr_launch_shape *shape;
     struct mr_sweep_row rows[MR_MAX_CANDIDATES];
     size_t count;
-    struct mr_sweep_trial_summary summary; /* its control is a row, or 0 if in another table */
+    struct mr_sweep_trial_summary summary; /* `control` is a row, or 0 if in another table */
 };
 
 /* Starts zeroed. */
@@ -68,8 +66,9 @@ struct mr_sweep {
 
     struct mr_sweep_loop loops[MR_MAX_LOOPS];
     size_t loop_count;
-    struct mr_sources probed;                  /* see macro_probe.h */
-    char macro_files[MR_MAX_MACROS][PATH_MAX]; /* that define them; empty where -D has to */
+    /* Each file is read once, so a change on disk cannot make the patch differ from a variant. */
+    struct mr_sources sources;
+    const struct mr_source *macro_files[MR_MAX_MACROS]; /* with their #define; NULL if -D is used */
 
     /* The file as written, with the first setting that compiles. It heads the list of all codes. */
     struct mr_sweep_code original;
@@ -79,29 +78,26 @@ struct mr_sweep {
 
 void mr_sweep_destroy(struct mr_sweep *sweep);
 
-/* The code of that recipe, which is listed to be built if it is new; NULL on failure. */
-struct mr_sweep_code *mr_sweep_code_of(struct mr_sweep *sweep, struct mr_recipe recipe,
-                                       struct mr_error *error);
+/* The code of a recipe. A new recipe's code is added to the list, to be built later. */
+struct mr_sweep_code *mr_sweep_code_of(struct mr_sweep *sweep, struct mr_recipe recipe);
 
-/*
- * Takes over the text of a loop's file, and gives it with any macro spelled out that hides the
- * loop's pragma. NULL on failure, and for NULL.
- */
-char *mr_sweep_loop_expose(const struct mr_sweep_loop *loop, char *text, struct mr_error *error);
+/* Adds a recipe's changes to the source. The compiler and the patch both get them from here. */
+bool mr_sweep_add_edits(GArray *edits, const struct mr_sweep *sweep, const struct mr_recipe *recipe,
+                        struct mr_error *error);
 
-/* Everything as written, at a block size. */
+/* The recipe that changes nothing, at a block size. */
 struct mr_recipe mr_sweep_control(const struct mr_sweep *sweep, uint32_t block);
 
 /* How many loops a recipe changes, and one more if it changes the macros. */
 size_t mr_sweep_changes(const struct mr_sweep *sweep, const struct mr_recipe *recipe);
 
-/* Whether the table is the first of its block size, which speaks for the launch. */
+/* Whether the table is the first of its block size, and so has the warnings about the launch. */
 bool mr_sweep_table_leads(const struct mr_sweep *sweep, const struct mr_sweep_table *table);
 
-/* Whether the rows vary something, and all come to the first one's machine code. */
+/* Whether the table has several rows, and all have the same machine code. */
 bool mr_sweep_table_is_one_code(const struct mr_sweep_table *table);
 
-/* Whether it varies more than one loop's pragma. */
+/* Whether the sweep varies anything other than the pragma of a single loop. */
 static inline bool mr_sweep_is_wide(const struct mr_sweep *sweep)
 {
     return sweep->loop_count != 1 || sweep->plan.macro_count > 0;

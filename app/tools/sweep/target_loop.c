@@ -1,14 +1,14 @@
 #include "app/tools/sweep/target_loop.h"
 
-#include <glib.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/support/console.h"
 #include "app/support/text.h"
-#include "app/tools/analysis/macro_probe.h"
+#include "app/tools/source/macro_probe.h"
+#include "app/tools/source/source_file.h"
 #include "app/tools/sweep/build_variants.h"
-#include "app/tools/sweep/rewrite_pragma.h"
 
 static bool is_same_loop(const struct mr_source_loop *a, const struct mr_source_loop *b)
 {
@@ -20,11 +20,10 @@ static const struct mr_source_loop *named_loop(const struct mr_plan *plan, size_
                                                const struct mr_kernel_analysis *kernel)
 {
     const struct mr_named_line *named = &plan->lines[index];
-    const char *file = named->file[0] ? named->file : NULL;
-    char absolute[PATH_MAX];
-    const struct mr_source_loop *loop = realpath(file ? file : plan->path, absolute)
-                                            ? mr_analysis_loop_at(kernel, absolute, named->line)
-                                            : NULL;
+    const char *file = named->file;
+    g_autofree char *real = realpath(file ? file : plan->path, NULL);
+    const struct mr_source_loop *loop =
+        real ? mr_analysis_loop_at(kernel, real, named->line) : NULL;
     return loop ? loop : mr_analysis_loop_at(kernel, file, named->line);
 }
 
@@ -37,7 +36,7 @@ static bool reaches_named(const struct mr_plan *plan, const struct mr_kernel_ana
     return reaches;
 }
 
-/* Offers the kernels that reach --line, or all if none does. The list is cut between names. */
+/* Offers the kernels that reach --line, or all if none does. A long list is cut short. */
 static bool ask_for_kernel(const struct mr_sweep *sweep, size_t matches, struct mr_error *error)
 {
     const struct mr_analysis *analysis = &sweep->original.analysis;
@@ -46,7 +45,7 @@ static bool ask_for_kernel(const struct mr_sweep *sweep, size_t matches, struct 
     mr_error_set(error, "choose a kernel with --kernel:");
     if (matches == 0 && sweep->plan.line_count > 0) {
         mr_error_set(error, "no kernel is seen to reach a loop on line %.100s; %s",
-                     sweep->plan.options->sweep.line, error->message);
+                     sweep->plan.typed_lines, error->message);
     }
     for (size_t i = 0; i < analysis->kernel_count; i++) {
         const char *name = mr_cubin_kernel_label(&analysis->cubin, analysis->kernels[i].kernel);
@@ -95,55 +94,49 @@ static bool has_one_loop(const struct mr_kernel_analysis *kernel, struct mr_erro
     return true;
 }
 
-static bool probe_macros(struct mr_sweep *sweep, struct mr_sweep_loop *loop, const char *text,
-                         struct mr_error *error)
+/* Finds out what the macros at the loop hold, unless the preprocessor's text shows that already. */
+static bool probe_macros(struct mr_sweep *sweep, struct mr_loop_site *site, struct mr_error *error)
 {
-    g_autofree char *probe = mr_macro_probe_text(text, loop->line);
-    char *log =
-        probe ? mr_build_variants_log(sweep, (struct mr_replacement){loop->file, probe}) : NULL;
-    bool ok =
-        !log || mr_macro_probe_read(text, loop->line, log, &sweep->probed, &loop->written, error);
-    free(log);
-    return ok;
-}
-
-/* Finds the loop's pragma, also inside a macro. `is_macro` is set if only a macro shows the loop.
- */
-static bool read_loop(struct mr_sweep *sweep, struct mr_sweep_loop *loop, bool *is_macro,
-                      struct mr_error *error)
-{
-    char *text = mr_compile_read_source(loop->file, error);
-    struct mr_loop_site site = {0};
-    bool is_expanded = loop->written && loop->written->source->original;
-    bool ok = text && (is_expanded ||
-                       (mr_rewrite_pragma_find(text, loop->line, loop->written, &site, error) &&
-                        probe_macros(sweep, loop, text, error)));
-    *is_macro = site.is_macro;
-    text = ok ? mr_sweep_loop_expose(loop, text, error) : text;
-    ok = ok && text && mr_rewrite_pragma_find(text, loop->line, loop->written, &site, error);
-    snprintf(loop->old_pragma, sizeof loop->old_pragma, "%s", site.pragma);
-    free(text);
-    return ok || MR_FAIL(error, "%.200s: %s", mr_text_file_name(loop->file), error->message);
-}
-
-/* A loop that is there already is not added again. */
-static bool add_loop(struct mr_sweep *sweep, const char *file, uint32_t line,
-                     const struct mr_written_loop *written, bool *is_macro, struct mr_error *error)
-{
-    struct mr_sweep_loop loop = {.line = line, .written = written};
-    if (!realpath(file, loop.file)) {
-        return MR_FAIL(error, "the kernel reaches no loop at %.200s:%u", file, line);
+    g_autoptr(GArray) edits = mr_edits_new();
+    if (!site->written || !site->written->source->original) {
+        mr_macro_probe_ask(edits, site);
     }
-    bool ok = read_loop(sweep, &loop, is_macro, error);
-    for (size_t i = 0; ok && i < sweep->loop_count; i++) {
-        if (sweep->loops[i].line == line && strcmp(sweep->loops[i].file, loop.file) == 0) {
-            return true;
+    g_autofree char *log = edits->len > 0 ? mr_build_variants_log(sweep, edits) : NULL;
+    return !log || mr_macro_probe_read(site, log, &sweep->sources, error);
+}
+
+/* Gives the sweep's loop on that line, which is added unless it is there. NULL on failure. */
+static const struct mr_loop_site *add_loop(struct mr_sweep *sweep, const char *path, uint32_t line,
+                                           const struct mr_written_loop *written,
+                                           struct mr_error *error)
+{
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        mr_error_set(error, "the kernel reaches no loop at %.200s:%u", path, line);
+        return NULL;
+    }
+    struct mr_loop_site site = {mr_source_file_load(&sweep->sources, path, error), line, written};
+    for (size_t i = 0; i < sweep->loop_count; i++) {
+        if (sweep->loops[i].site.file == site.file && sweep->loops[i].site.line == line) {
+            return &sweep->loops[i].site;
         }
     }
-    if (ok) {
-        sweep->loops[sweep->loop_count++] = loop;
+    char *pragma =
+        site.file && probe_macros(sweep, &site, error) ? mr_loop_pragma_read(&site, error) : NULL;
+    if (!pragma) {
+        mr_error_set(error, "%.200s: %s", mr_text_file_name(path), error->message);
+        return NULL;
     }
-    return ok;
+    sweep->loops[sweep->loop_count] = (struct mr_sweep_loop){site, pragma};
+    return &sweep->loops[sweep->loop_count++].site;
+}
+
+/* The analysis of NVRTC's code misses such a loop, so it may be reached all the same. */
+static bool starts_with_macro(const struct mr_loop_site *site)
+{
+    struct mr_error ignored;
+    size_t start = 0;
+    return mr_source_find_loop_start(site->file, site->line, &start, &ignored) &&
+           !mr_source_is(site->file, start, "for while do");
 }
 
 static bool add_named(struct mr_sweep *sweep, size_t index, struct mr_error *error)
@@ -152,16 +145,15 @@ static bool add_named(struct mr_sweep *sweep, size_t index, struct mr_error *err
     const struct mr_named_line *named = &sweep->plan.lines[index];
     const struct mr_source_loop *loop =
         code->details ? named_loop(&sweep->plan, index, code->details) : NULL;
-    const char *file = loop ? loop->file : named->file[0] ? named->file : sweep->plan.path;
-    bool is_macro = false;
-    return add_loop(sweep, file, loop ? loop->line : named->line, loop ? loop->written : NULL,
-                    &is_macro, error) &&
-           (loop || is_macro || !code->details ||
-            MR_FAIL(error, "%.200s does not reach the loop on line %u", code->kernel->name,
-                    named->line));
+    const char *file = loop ? loop->file : named->file ? named->file : sweep->plan.path;
+    const struct mr_loop_site *site =
+        add_loop(sweep, file, named->line, loop ? loop->written : NULL, error);
+    return site && (loop || starts_with_macro(site) || !code->details ||
+                    MR_FAIL(error, "%.200s does not reach the loop on line %u", code->kernel->name,
+                            named->line));
 }
 
-/* With --line all, one whose pragma cannot be changed is passed over. */
+/* With --line all, a loop whose pragma cannot be changed is left out. */
 static bool add_reached(struct mr_sweep *sweep, struct mr_error *error)
 {
     const struct mr_kernel_analysis *kernel = sweep->original.details;
@@ -172,12 +164,11 @@ static bool add_reached(struct mr_sweep *sweep, struct mr_error *error)
     bool ok = all || has_one_loop(kernel, error);
     for (size_t i = 0; ok && i < kernel->source_loop_count; i++) {
         const struct mr_source_loop *loop = &kernel->source_loops[i];
-        bool is_macro = false;
         if (sweep->loop_count == MR_MAX_LOOPS) {
             return MR_FAIL(error, "a sweep takes at most %d loops: choose with --line",
                            MR_MAX_LOOPS);
         }
-        ok = add_loop(sweep, loop->file, loop->line, loop->written, &is_macro, error);
+        ok = add_loop(sweep, loop->file, loop->line, loop->written, error);
         if (!ok && all) {
             mr_say("warning: a loop is left out: %s", error->message);
             ok = true;
@@ -196,14 +187,17 @@ static bool is_set_by(const struct mr_macro_axis *macro, const struct mr_names *
     return found;
 }
 
-static bool defines(const char *path, const struct mr_macro_axis *macro, char real[PATH_MAX])
+/* The file, if it has a #define of the macro that can be changed; else NULL. */
+static const struct mr_source *definer(struct mr_sweep *sweep, const char *path,
+                                       const struct mr_macro_axis *macro)
 {
     struct mr_error unreadable;
-    char *text = mr_compile_read_source(path, &unreadable);
-    bool found =
-        text && mr_macro_axis_find(macro, text, &(struct mr_span){0}) && realpath(path, real);
-    free(text);
-    return found;
+    const struct mr_source *file = mr_source_file_load(&sweep->sources, path, &unreadable);
+    g_autoptr(GArray) edits = mr_edits_new();
+    if (file) {
+        mr_macro_axis_set(edits, macro, file, "");
+    }
+    return edits->len > 0 ? file : NULL;
 }
 
 /* A macro is varied where it gets its value now: in the options, or in a source of the kernel. */
@@ -213,11 +207,13 @@ static void find_macros(struct mr_sweep *sweep)
     const struct mr_sources *sources = sweep->original.analysis.sources;
     for (size_t i = 0; sweep->original.recipe.setting == 0 && i < sweep->plan.macro_count; i++) {
         const struct mr_macro_axis *macro = &sweep->plan.macros[i];
-        bool found = is_set_by(macro, &options->defines) || is_set_by(macro, &options->extra) ||
-                     defines(sweep->plan.path, macro, sweep->macro_files[i]);
-        for (const struct mr_source *source = sources ? sources->first : NULL; !found && source;
-             source = source->next) {
-            found = defines(source->path, macro, sweep->macro_files[i]);
+        if (is_set_by(macro, &options->defines) || is_set_by(macro, &options->extra)) {
+            continue;
+        }
+        sweep->macro_files[i] = definer(sweep, sweep->plan.path, macro);
+        for (const struct mr_source *source = sources ? sources->first : NULL;
+             source && !sweep->macro_files[i]; source = source->next) {
+            sweep->macro_files[i] = definer(sweep, source->path, macro);
         }
     }
 }

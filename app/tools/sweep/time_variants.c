@@ -67,7 +67,7 @@ bool mr_time_variants_check_arguments(const struct mr_sweep *sweep, struct mr_er
 /* The entrant that stands for a code; or the count, if there is none. */
 static size_t find_entrant(const struct lineup *lineup, const struct mr_sweep_code *code)
 {
-    bool merges = !lineup->sweep->plan.options->sweep.no_merge;
+    bool merges = !lineup->sweep->plan.no_merge;
     size_t i = code->kernel ? 0 : lineup->count;
     while (i < lineup->count && lineup->entrants[i].code != code &&
            !(merges && lineup->entrants[i].code->recipe.setting == code->recipe.setting &&
@@ -133,7 +133,7 @@ static bool run_trials(struct lineup *lineup, const struct mr_sweep_table *table
         .tolerance = plan->tolerance,
         .time_limit_ms = plan->time_limit_ms,
         .seed = plan->seed,
-        .cold = plan->options->sweep.cold,
+        .cold = plan->cold,
         .needs_control = lineup->needs_control,
         .screens = mr_sweep_is_wide(sweep) && table->stage == MR_STAGE_ALONE};
     size_t others = MR_MAX_CANDIDATES - 1;
@@ -171,9 +171,9 @@ static bool time_block(struct mr_sweep *sweep, struct mr_sweep_table *tables, si
                             .needs_control = mr_sweep_is_wide(sweep) || sweep->replay ||
                                              tables->stage != MR_STAGE_ALONE};
     const struct mr_sweep_code *control =
-        mr_sweep_code_of(sweep, mr_sweep_control(sweep, tables->block), error);
-    if (!control || (lineup.needs_control && !control->kernel)) {
-        return control;
+        mr_sweep_code_of(sweep, mr_sweep_control(sweep, tables->block));
+    if (lineup.needs_control && !control->kernel) {
+        return true;
     }
     bool ok = enter(&lineup, control, error);
     for (size_t t = 0; t < count; t++) {

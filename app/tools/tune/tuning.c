@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "app/cli/sweep_plan.h"
 #include "app/tools/sweep/build_variants.h"
 #include "app/tools/toolchain/project/compile_commands.h"
 #include "render/support/number.h"
@@ -39,7 +40,7 @@ bool mr_tuning_read_options(struct mr_tuning *tuning, const struct mr_options *o
               (!given->memory_limit ||
                mr_number_read(given->memory_limit, 0.001, 1e9, &limit_mb, error) ||
                blame("--memory-limit", error)) &&
-              mr_plan_read(&tuning->sweep.plan, &tuning->options, error) &&
+              mr_sweep_plan_read(&tuning->sweep.plan, &tuning->options, error) &&
               mr_build_flags_read(&flags, &options->compile, NULL, "", 0, error) &&
               mr_compile_options_check(&flags.options, error);
     mr_build_flags_destroy(&flags);

@@ -1,8 +1,6 @@
-/* The step, the trip count and the unroll factor of a loop, where its text leaves no doubt about
- * them. */
-#include "app/tools/analysis/source.h"
+/* A loop's step, trip count and unroll factor, where its text leaves no doubt about them. */
+#include "app/tools/source/source.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,28 +19,27 @@ static bool read_integer(const struct mr_token *token, long long *value)
     return token->kind == MR_TOKEN_NUMBER && end == token->text + token->length;
 }
 
-/* By a #define of a literal that is the file's only one for that name, outside any #if. */
+/* The name's value, if the file defines it just once, as a positive number, outside any #if. */
 static bool read_macro(const struct mr_source *source, const struct mr_token *name,
                        long long *value)
 {
     size_t definitions = 0;
     bool known = false;
-    for (size_t i = 0; i < source->constant_count; i++) {
-        const struct mr_token *macro = &source->constants[i];
-        if (mr_tokens_equal(macro, name)) {
+    for (size_t i = 0; i < source->define_count; i++) {
+        const struct mr_define *define = &source->defines[i];
+        if (define->is_constant && mr_tokens_equal(&define->name, name)) {
+            const char *text = define->value ? define->value : "";
             char *end = NULL;
-            const char *text = macro->text + macro->length;
             *value = strtoll(text + strspn(text, " \t("), &end, 0);
-            end += strspn(end, "uUlL) \t\r");
-            known = !macro->branch_first && *value > 0 &&
-                    (*end == '\n' || mr_text_starts(end, "//") || mr_text_starts(end, "/*"));
+            known = !define->name.branch_first && *value > 0 &&
+                    end + strspn(end, "uUlL) \t") >= text + define->value_length;
             definitions++;
         }
     }
     return known && definitions == 1;
 }
 
-/* The `=` of the only definition that the function can see, if that is constant; else 0. */
+/* The `=` of the name's definition, if the loop sees only one, and it is constant; else 0. */
 static size_t find_definition(const struct mr_written_loop *loop, const struct mr_token *name)
 {
     const struct mr_source *source = loop->source;
@@ -67,7 +64,7 @@ static size_t find_definition(const struct mr_written_loop *loop, const struct m
     return definitions == 1 ? found : 0;
 }
 
-/* Its place among the parameters of the function's template, from 1; or 0. */
+/* The name's place among the parameters of the function's template, from 1; or 0. */
 static size_t find_parameter(const struct mr_written_loop *loop, const struct mr_token *name)
 {
     const struct mr_source *source = loop->source;
@@ -101,7 +98,7 @@ static bool read_argument(const char *instance, size_t place, long long *value)
     return end != at && strchr(",>", end[strspn(end, "ul")]);
 }
 
-/* Constants, joined by + - * / and brackets. Numbers stay far from overflow. */
+/* Evaluates constants joined by + - * / and brackets, and refuses values beyond 32 bits. */
 struct reader {
     const struct mr_written_loop *loop;
     size_t at;
@@ -177,7 +174,7 @@ static bool read_sum(struct reader *reader, long long *value)
 }
 /* NOLINTEND(misc-no-recursion) */
 
-/* The tokens from `first` up to `end`. */
+/* Evaluates the tokens from `first` up to `end`. */
 static bool read_constant(const struct mr_written_loop *loop, size_t first, size_t end,
                           long long *value)
 {
@@ -188,18 +185,10 @@ static bool read_constant(const struct mr_written_loop *loop, size_t first, size
 static void read_factor(struct mr_written_loop *loop)
 {
     const char *text = loop->source->tokens[loop->keyword].factor;
-    if (loop->asked != MR_ASKED_UNREADABLE || !text) {
-        return;
-    }
-    struct mr_token name = {.text = text + strspn(text, " \t(")};
-    while (isalnum((unsigned char)name.text[name.length]) || name.text[name.length] == '_') {
-        name.length++;
-    }
-    const char *end = name.text + name.length;
-    end += strspn(end, " \t)");
+    struct mr_token name = {.text = text,
+                            .length = text ? (uint32_t)mr_source_word_length(text) : 0};
     long long factor = 0;
-    if ((strchr("\r\n\"", *end) || mr_text_starts(end, "//")) &&
-        read_name(&(struct reader){.loop = loop}, &name, &factor) && factor > 0) {
+    if (text && read_name(&(struct reader){.loop = loop}, &name, &factor) && factor > 0) {
         loop->asked = (long)factor;
     }
 }
@@ -231,7 +220,7 @@ static bool body_changes(const struct mr_written_loop *loop, size_t counter)
     return false;
 }
 
-/* `ends` are the two semicolons. It reads `i = FIRST; i < BOUND`, but for the bound's value. */
+/* Reads FIRST from `i = FIRST; i < BOUND`. `ends` are the two semicolons. */
 static bool read_start(const struct mr_written_loop *loop, const size_t ends[2], size_t counter,
                        long long *first)
 {
@@ -245,7 +234,7 @@ static bool read_start(const struct mr_written_loop *loop, const size_t ends[2],
            read_constant(loop, start + 1, ends[0], first);
 }
 
-/* For a counter that is halved or doubled, as in a reduction. */
+/* The trips of a loop whose counter is multiplied or divided, as in a reduction; or 0. */
 static uint64_t count_scalings(const struct mr_written_loop *loop, const size_t ends[2])
 {
     const struct mr_source *source = loop->source;

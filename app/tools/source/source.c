@@ -1,4 +1,4 @@
-#include "app/tools/analysis/source.h"
+#include "app/tools/source/source.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,7 +35,7 @@ size_t mr_source_statement_end(const struct mr_source *source, size_t first)
     for (size_t at = first;;) {
         while (mr_source_is(source, at, "if for while switch do") ||
                (mr_source_is(source, at + 1, "for while do") &&
-                source->tokens[at].kind == MR_TOKEN_NAME)) { /* a macro for a pragma */
+                source->tokens[at].kind == MR_TOKEN_NAME)) { /* a macro before a loop */
             if (mr_source_is(source, at, "if do") && open < MAX_NESTING) {
                 is_do[open++] = mr_source_is(source, at, "do");
             }
@@ -55,14 +55,15 @@ size_t mr_source_statement_end(const struct mr_source *source, size_t first)
     }
 }
 
-static bool find_functions(struct mr_source *source, struct mr_error *error)
+static void find_functions(struct mr_source *source)
 {
-    size_t parameters = 0; /* the first list after a name, in this declaration */
+    GArray *functions = g_array_new(FALSE, FALSE, sizeof *source->functions);
+    size_t parameters = 0; /* the first ( after a name, in this declaration */
     size_t start = 0;
     for (size_t at = 1; at < source->token_count; at++) {
         const struct mr_token *token = &source->tokens[at];
         if (mr_source_is(source, at, "(")) {
-            /* If a `void name(` follows the first list, that was a macro's. */
+            /* If `void name(` follows, the earlier ( held a macro's arguments. */
             if (!mr_source_is(source, at - 1, NOT_NAMES) &&
                 (!parameters || mr_source_is(source, at - 2, "void"))) {
                 parameters = at;
@@ -74,21 +75,18 @@ static bool find_functions(struct mr_source *source, struct mr_error *error)
                 is_type = mr_source_is(source, i, "namespace");
             }
             if (parameters && !is_type && token->partner > at) {
-                struct mr_written_function *function =
-                    MR_APPEND(source->functions, source->function_count, error);
-                if (!function) {
-                    return false;
-                }
-                *function = (struct mr_written_function){parameters - 1, parameters, at,
-                                                         source->tokens[parameters - 1].line,
-                                                         source->tokens[token->partner].line};
+                struct mr_written_function function = {parameters - 1, parameters, at,
+                                                       source->tokens[parameters - 1].line,
+                                                       source->tokens[token->partner].line};
+                g_array_append_val(functions, function);
                 at = token->partner;
             }
             parameters = 0;
             start = at + 1;
         }
     }
-    return true;
+    source->function_count = functions->len;
+    source->functions = (void *)g_array_free(functions, FALSE);
 }
 
 const struct mr_written_function *mr_source_function_at(const struct mr_source *source,
@@ -112,7 +110,7 @@ const struct mr_written_loop *mr_source_loop_on(const struct mr_source *source, 
     return NULL;
 }
 
-/* Inside a function: a name, its arguments, and at once a statement. */
+/* Whether the token starts NAME(...) in a function, with a statement right after it. */
 static bool is_loop_macro(const struct mr_source *source, size_t token)
 {
     const struct mr_token *name = &source->tokens[token];
@@ -179,40 +177,32 @@ static bool ends_a_do(const struct mr_source *source, size_t keyword)
     return false;
 }
 
-static bool find_loops(struct mr_source *source, const struct mr_written_function *function,
-                       struct mr_error *error)
+static void find_loops(struct mr_source *source)
 {
-    for (size_t at = function->body; at < source->tokens[function->body].partner; at++) {
-        struct mr_written_loop found = {.source = source, .function = function, .keyword = at};
-        if (mr_source_is(source, at, "for while do") && !ends_a_do(source, at) &&
-            read_loop(&found)) {
-            mr_source_read_bounds(&found);
-            struct mr_written_loop *loop = MR_APPEND(source->loops, source->loop_count, error);
-            if (!loop) {
-                return false;
+    GArray *loops = g_array_new(FALSE, FALSE, sizeof *source->loops);
+    for (size_t i = 0; i < source->function_count; i++) {
+        const struct mr_written_function *function = &source->functions[i];
+        for (size_t at = function->body; at < source->tokens[function->body].partner; at++) {
+            struct mr_written_loop loop = {.source = source, .function = function, .keyword = at};
+            if (mr_source_is(source, at, "for while do") && !ends_a_do(source, at) &&
+                read_loop(&loop)) {
+                mr_source_read_bounds(&loop);
+                source->loops = (void *)g_array_append_val(loops, loop)->data;
+                source->loop_count++;
             }
-            *loop = found;
         }
     }
-    return true;
+    source->loops = (void *)g_array_free(loops, FALSE);
 }
 
-struct mr_source *mr_sources_add(struct mr_sources *sources, const char *path, const char *text,
-                                 struct mr_error *error)
+struct mr_source *mr_sources_add(struct mr_sources *sources, const char *path, const char *text)
 {
-    struct mr_source *source = mr_allocate(1, sizeof *source, error);
-    if (!source) {
-        return NULL;
-    }
-    *source =
-        (struct mr_source){.path = strdup(path), .text = strdup(text), .next = sources->first};
-    sources->first = source;
-    bool ok = ((source->path && source->text) || MR_FAIL(error, "out of memory")) &&
-              mr_source_tokenize(source, error) && find_functions(source, error);
-    for (size_t i = 0; ok && i < source->function_count; i++) {
-        ok = find_loops(source, &source->functions[i], error);
-    }
-    return ok ? source : NULL;
+    struct mr_source *source = g_new(struct mr_source, 1);
+    *source = (struct mr_source){g_strdup(path), g_strdup(text), .next = sources->first};
+    mr_source_tokenize(source);
+    find_functions(source);
+    find_loops(source);
+    return sources->first = source;
 }
 
 const struct mr_source *mr_sources_find(const struct mr_sources *sources, const char *path)
@@ -232,11 +222,12 @@ void mr_sources_destroy(struct mr_sources *sources)
         free(source->path);
         free(source->text);
         free(source->original);
-        free(source->constants);
+        free(source->saved);
+        free(source->pragmas);
         free(source->tokens);
         free(source->functions);
         free(source->loops);
-        free(source->macros);
+        free(source->defines);
         free(source);
     }
 }
@@ -268,12 +259,13 @@ static void count_call(struct mr_line_operations *operations, const struct mr_so
 
 static bool is_macro(const struct mr_source *source, size_t name)
 {
-    for (size_t i = 0; i < source->macro_count; i++) {
-        if (mr_tokens_equal(&source->macros[i], &source->tokens[name])) {
+    for (size_t i = 0; i < source->define_count; i++) {
+        if (!source->defines[i].is_constant &&
+            mr_tokens_equal(&source->defines[i].name, &source->tokens[name])) {
             return true;
         }
     }
-    /* One from another file shows only where it is a statement by itself. */
+    /* A macro from another file is recognized only where it is a statement by itself. */
     return mr_source_is(source, name - 1, "; { }") &&
            (mr_source_is(source, name + 1, "; } if for while") ||
             mr_tokens_equal(&source->tokens[name], &source->tokens[name + 1])) &&
@@ -285,7 +277,7 @@ struct mr_line_operations mr_source_operations(const struct mr_source *source, u
     struct mr_line_operations operations = {0};
     size_t first = mr_source_line_start(source, line);
     size_t last = mr_source_line_start(source, line + 1);
-    /* Code is often given the first line of a statement that has several. */
+    /* The compiler often puts all the code of a statement of several lines on the first. */
     while (last > first && last < source->token_count &&
            !mr_source_is(source, last - 1, "; { } )")) {
         last++;

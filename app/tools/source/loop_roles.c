@@ -1,17 +1,17 @@
-/* What a loop's text says of its part in the kernel: who runs it, and whether it computes. */
-#include "app/tools/analysis/source.h"
+/* What a loop's text shows: whether only the first thread runs it, and whether it computes. */
+#include "app/tools/source/source.h"
 
 #define THREAD_NUMBERS "threadIdx thread_rank meta_group_rank"
 #define MAX_DEPTH 3
 
-/* Whether the tokens name the thread's number, or a variable that was first given one. */
+/* Whether the tokens name the thread's number, or a variable that is initialized from it. */
 /* NOLINTNEXTLINE(misc-no-recursion): MAX_DEPTH bounds it. */
 static bool names_thread(const struct mr_written_loop *loop, size_t first, size_t end, int depth)
 {
     const struct mr_source *source = loop->source;
     for (size_t at = first; at < end; at++) {
         if (mr_source_is(source, at, "[")) {
-            return false; /* it is data */
+            return false; /* an array's element is data, whatever its index */
         }
     }
     for (size_t at = first; at < end; at++) {
@@ -32,7 +32,7 @@ static bool names_thread(const struct mr_written_loop *loop, size_t first, size_
     return false;
 }
 
-/* Whether one of the condition's terms compares the thread's number with 0 by that sign. */
+/* Whether a term of the condition is `thread == 0`; or, without `is_equal`, `thread != 0`. */
 static bool tests_thread(const struct mr_written_loop *loop, size_t open, bool is_equal)
 {
     const struct mr_source *source = loop->source;

@@ -1,17 +1,18 @@
 /*
- * Source files as tokens, functions and loops. This is no C++ parser: it reads brackets and a few
- * keywords, and leaves out what it cannot follow. It expands no macro: see macro_expansion.h.
+ * Source files as tokens, unroll pragmas, #defines, functions and loops. This is no C++ parser: it
+ * reads brackets and a few keywords, leaves out what it cannot follow, and expands no macro.
  */
-#ifndef MR_APP_TOOLS_ANALYSIS_SOURCE_H
-#define MR_APP_TOOLS_ANALYSIS_SOURCE_H
+#ifndef MR_APP_TOOLS_SOURCE_SOURCE_H
+#define MR_APP_TOOLS_SOURCE_SOURCE_H
 
+#include <glib.h>
 #include <stdint.h>
 
 #include "kernels/error.h"
 
 enum mr_token_kind { MR_TOKEN_NAME, MR_TOKEN_NUMBER, MR_TOKEN_SIGN, MR_TOKEN_QUOTED };
 
-/* What #pragma unroll asks for, if it is no factor. */
+/* What #pragma unroll asks for, other than a number of copies. */
 enum { MR_ASKED_NOTHING = 0, MR_ASKED_FULL = -1, MR_ASKED_UNREADABLE = -2 };
 
 struct mr_token {
@@ -19,10 +20,28 @@ struct mr_token {
     uint32_t length, line;
     enum mr_token_kind kind;
     size_t partner;     /* a bracket's other half; any other token's own index */
-    long asked;         /* by a pragma just before it */
-    const char *factor; /* the rest of that pragma, or NULL */
+    long asked;         /* by an unroll pragma just before the token */
+    const char *factor; /* the name that this pragma gives as its factor, or NULL */
     /* The lines of the innermost #if branch around it, include guards aside; or zeros. */
     uint32_t branch_first, branch_last;
+};
+
+/* A `#pragma unroll` or `#pragma nounroll`, or the same written with _Pragma. */
+struct mr_unroll_pragma {
+    const char *text; /* a directive runs to the end of its line, with any comment */
+    size_t length;
+    const char *word;   /* where "unroll" or "nounroll" starts */
+    long asked;         /* a number of copies, or an MR_ASKED_ value */
+    const char *factor; /* the name that is its factor, or NULL */
+    size_t next_token;
+    uint32_t branch_last; /* the line that ends the innermost #if branch around it, or 0 */
+};
+
+struct mr_define {
+    struct mr_token name;
+    const char *value; /* without comments; NULL if it has parameters, is empty or spans lines */
+    size_t value_length;
+    bool is_constant; /* it is not seen to name a variable */
 };
 
 /* Members that are size_t are indices of tokens. */
@@ -40,28 +59,30 @@ struct mr_written_loop {
     long asked;
     uint64_t step;  /* of its counter, if that is a known constant; else 0 */
     uint64_t trips; /* likewise */
-    size_t bound;   /* the name that its test compares the counter with, if that is all; else 0 */
+    size_t
+        bound; /* the name that its test compares the counter with, if it is that simple; else 0 */
     bool leaves_early;
-    const char *instance; /* such as "<float, 8>", if its function is that template's; else NULL */
+    const char *instance; /* its function's template arguments, such as "<float, 8>"; or NULL */
 };
 
 /* What the text of one line could be compiled to, at most. */
 struct mr_line_operations {
     unsigned arithmetic, products, comparisons, accesses, collectives;
-    unsigned extremes, specials; /* fmaxf() and its kin; and what takes one MUFU, such as expf() */
+    unsigned extremes, specials; /* calls like fmaxf(); and calls like expf(), of one MUFU each */
     bool opaque;  /* a call, a macro or a division could be any amount of arithmetic */
     bool unknown; /* it has a macro, or a call that could also load */
 };
 
 struct mr_source {
     char *path, *text;
-    char *original;          /* as it is written, if `text` has its macros expanded; else NULL */
-    struct mr_token *tokens; /* an empty one follows the last */
+    char *saved;    /* the bytes on disk, if source_file.h read them and they match `text` */
+    char *original; /* as it is written, if `text` has its macros expanded; else NULL */
+    struct mr_token *tokens; /* an empty token follows the last */
+    struct mr_unroll_pragma *pragmas;
+    struct mr_define *defines;
     struct mr_written_function *functions;
     struct mr_written_loop *loops;
-    struct mr_token *macros;    /* the names of those that stand for more than a constant */
-    struct mr_token *constants; /* the names of the others, which their text follows */
-    size_t token_count, function_count, loop_count, macro_count, constant_count;
+    size_t token_count, pragma_count, define_count, function_count, loop_count;
     struct mr_source *next;
 };
 
@@ -70,34 +91,33 @@ struct mr_sources {
     struct mr_source *first;
 };
 
-/* It copies both strings. */
-struct mr_source *mr_sources_add(struct mr_sources *sources, const char *path, const char *text,
-                                 struct mr_error *error);
+/* Copies both strings, and reads the text. */
+struct mr_source *mr_sources_add(struct mr_sources *sources, const char *path, const char *text);
 const struct mr_source *mr_sources_find(const struct mr_sources *sources, const char *path);
 void mr_sources_destroy(struct mr_sources *sources);
 
-bool mr_source_tokenize(struct mr_source *source, struct mr_error *error);
+/* Fills in the tokens, pragmas and defines. mr_sources_add calls it. */
+void mr_source_tokenize(struct mr_source *source);
 
-/* If a _Pragma("...") starts there, the end of it; else NULL. `words` gets what follows its quote.
- */
-const char *mr_source_pragma_end(const char *at, const char **words);
+/* The length of the name or number that starts the text. */
+size_t mr_source_word_length(const char *text);
 
-/* Whether the token is one of a list such as "+ -". An index past the end is nothing. */
+/* Whether the token is one of a list such as "+ -". False for an index past the end. */
 bool mr_source_is(const struct mr_source *source, size_t token, const char *words);
 bool mr_tokens_equal(const struct mr_token *a, const struct mr_token *b);
 
-/* NULL if the line is in none, or if the source is NULL. */
+/* NULL if the line is in no function, or if the source is NULL. */
 const struct mr_written_function *mr_source_function_at(const struct mr_source *source,
                                                         uint32_t line);
 
 /* The first loop whose keyword is on that line, or NULL. */
 const struct mr_written_loop *mr_source_loop_on(const struct mr_source *source, uint32_t line);
 
-/* That loop's keyword; or else the name of a macro on the line that may start with a loop. */
+/* The keyword of the line's first loop, or else a macro on the line that may start a loop. */
 bool mr_source_find_loop_start(const struct mr_source *source, uint32_t line, size_t *token,
                                struct mr_error *error);
 
-/* The last token of the statement that starts there. */
+/* The last token of the statement that starts at token `first`. */
 size_t mr_source_statement_end(const struct mr_source *source, size_t first);
 
 /* The first token on that line or after it. */
@@ -111,11 +131,10 @@ struct mr_line_operations mr_source_operations(const struct mr_source *source, u
 /* Fills in `step`, `trips` and `bound`, and `asked` where the factor is a constant's name. */
 void mr_source_read_bounds(struct mr_written_loop *loop);
 
-/* Whether it stands under a test such as `if (threadIdx.x == 0)`. */
+/* Whether the loop stands under a test such as `if (threadIdx.x == 0)`. */
 bool mr_source_is_for_first_thread(const struct mr_written_loop *loop);
 
-/* Whether its body just assigns to elements of arrays, which in registers can take no instruction.
- */
+/* Whether the loop only assigns to elements of arrays, which costs nothing in registers. */
 bool mr_source_only_moves(const struct mr_written_loop *loop);
 
 #endif

@@ -1,0 +1,98 @@
+#include "app/tools/source/edits.h"
+
+#include <string.h>
+
+static void clear_edit(void *edit)
+{
+    g_free(((struct mr_edit *)edit)->text);
+}
+
+GArray *mr_edits_new(void)
+{
+    GArray *edits = g_array_new(FALSE, FALSE, sizeof(struct mr_edit));
+    g_array_set_clear_func(edits, clear_edit);
+    return edits;
+}
+
+/* By place, with an insertion before a replacement that starts at the same byte. */
+static int compare_edits(const void *left, const void *right)
+{
+    const struct mr_edit *a = left;
+    const struct mr_edit *b = right;
+    return a->start != b->start ? (int)a->start - (int)b->start : (int)a->end - (int)b->end;
+}
+
+void mr_edits_add(GArray *edits, const struct mr_source *file, const char *start, size_t length,
+                  const char *format, ...)
+{
+    size_t offset = (size_t)(start - file->text);
+    va_list arguments;
+    va_start(arguments, format);
+    struct mr_edit edit = {file, offset, offset + length, g_strdup_vprintf(format, arguments)};
+    va_end(arguments);
+    g_array_sort(g_array_append_val(edits, edit), compare_edits); /* the sort is stable */
+}
+
+GPtrArray *mr_edits_files(const GArray *edits)
+{
+    GPtrArray *files = g_ptr_array_new();
+    for (guint i = 0; i < edits->len; i++) {
+        const struct mr_source *file = g_array_index(edits, struct mr_edit, i).file;
+        if (!g_ptr_array_find(files, file, NULL)) {
+            g_ptr_array_add(files, (void *)file);
+        }
+    }
+    return files;
+}
+
+static int count_newlines(const char *text, size_t length)
+{
+    int count = 0;
+    for (size_t i = 0; i < length; i++) {
+        count += text[i] == '\n';
+    }
+    return count;
+}
+
+static void keep_line_numbers(GString *edited, const struct mr_edit *edit)
+{
+    const char *text = edit->file->text;
+    int added = count_newlines(edit->text, strlen(edit->text)) -
+                count_newlines(text + edit->start, edit->end - edit->start);
+    if (added > 0) {
+        g_string_append_printf(edited, "#line %d\n", 1 + count_newlines(text, edit->end));
+    }
+    for (; added < 0; added++) {
+        g_string_append_c(edited, '\n');
+    }
+}
+
+char *mr_edits_apply(const GArray *edits, const struct mr_source *file, enum mr_edits_use use,
+                     struct mr_error *error)
+{
+    const char *text = use == MR_EDITS_TO_SAVE ? file->saved : file->text;
+    bool has_lone_cr = strchr(text, '\r') && !strchr(text, '\n');
+    const char *line_end = strstr(text, "\r\n") ? "\r\n" : has_lone_cr ? "\r" : "\n";
+    GString *edited = g_string_new("");
+    size_t done = 0;
+    for (guint i = 0; i < edits->len; i++) {
+        const struct mr_edit *edit = &g_array_index(edits, struct mr_edit, i);
+        if (edit->file != file) {
+            continue;
+        }
+        if (edit->start < done) {
+            mr_error_set(error, "two changes overlap at %.300s:%d", file->path,
+                         1 + count_newlines(file->text, edit->start));
+            return g_string_free(edited, TRUE);
+        }
+        g_autoptr(GString) replacement = g_string_new(edit->text);
+        g_string_replace(replacement, "\n", line_end, 0);
+        g_string_append_len(edited, text + done, (gssize)(edit->start - done));
+        g_string_append(edited, replacement->str);
+        if (use == MR_EDITS_TO_COMPILE) {
+            keep_line_numbers(edited, edit);
+        }
+        done = edit->end;
+    }
+    return g_string_free(g_string_append(edited, text + done), FALSE);
+}

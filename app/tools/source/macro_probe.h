@@ -1,0 +1,22 @@
+/*
+ * Asks the compiler what the macros at the start of a loop expand to. NVRTC gives no preprocessed
+ * text, but it quotes the message of a static_assert that fails, and a macro can write that
+ * message.
+ */
+#ifndef MR_APP_TOOLS_SOURCE_MACRO_PROBE_H
+#define MR_APP_TOOLS_SOURCE_MACRO_PROBE_H
+
+#include "app/tools/source/loop_pragma.h"
+
+/* Adds the edits that put the questions into the file: none, if no macro stands at the loop. */
+void mr_macro_probe_ask(GArray *edits, const struct mr_loop_site *site);
+
+/*
+ * Reads the answers from the log of that compile. The site's `written` becomes the loop with those
+ * macros expanded, in a source that is added to `sources`; it stays as it is if the compiler did
+ * not reach the loop. It fails if the macro that should start the loop holds no loop.
+ */
+bool mr_macro_probe_read(struct mr_loop_site *site, const char *log, struct mr_sources *sources,
+                         struct mr_error *error);
+
+#endif
