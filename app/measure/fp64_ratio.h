@@ -1,4 +1,4 @@
-/* What a device's ratio of FP32 to FP64 means to its user, in the words of `info` and the panel. */
+/* Explains a device's ratio of FP32 to FP64 speed in a sentence, for `info` and the panel. */
 #ifndef MR_APP_MEASURE_FP64_RATIO_H
 #define MR_APP_MEASURE_FP64_RATIO_H
 

@@ -17,25 +17,26 @@ void mr_report_print_device(const struct mr_device *device);
     "The card is shared: other work interrupted too many samples. What rests on them is an "       \
     "estimate, and gets no verdict."
 
-/* The measurement's verdict as a table has it: "control" for that row, and a word for an estimate.
+/*
+ * The verdict for a table: "shared" if other work disturbed the time, or else "control" for the
+ * control.
  */
 const char *mr_report_verdict(const struct mr_measurement *measurement, bool is_control);
 
-/* A sentence for beside the verdicts; empty unless the clock was throttled. */
+/* A sentence that says what throttled the clock; empty if nothing did. */
 struct mr_throttle_note {
     char text[128];
 };
 struct mr_throttle_note mr_report_throttle_note(struct mr_clock_reading clock);
 
-/* ", 15 samples, noise 0.1%", to end a heading, and a line for each reason to doubt the verdicts.
- */
+/* Ends a heading with ", 15 samples, noise 0.1%", and adds a line for each caveat. */
 void mr_report_print_sampling(const struct mr_measurement *control, double noise_floor);
 
 /* The first columns of a benchmark's table. */
 #define MR_REPORT_HEADINGS "kernel", "median ms", "quartiles", "speed-up"
 #define MR_REPORT_COLUMNS 4
 
-/* Starts a kernel's row, and fills in those of the first columns that are known. */
+/* Starts a kernel's row, with its times and its speed-up if it has them. */
 void mr_report_add_table_row(struct mr_text_table *table, const char *kernel,
                              const struct mr_measurement *measurement);
 

@@ -6,7 +6,7 @@
 /* A sample is clean if interruptions can have lengthened it by no more than this share. */
 #define MOST_DOUBT 0.01
 
-/* Under this share of clean samples, they may be those whose interruptions the host missed. */
+/* If fewer than this share are clean, those may have had interruptions that went unnoticed. */
 #define FEWEST_CLEAN 0.1
 
 static int compare(const void *left, const void *right)

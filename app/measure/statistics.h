@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Fewer than these show no spread, and so give no verdict. */
+/* Fewer samples than this show no spread, and so give no verdict. */
 #define MR_FEWEST_SAMPLES 3
 
 struct mr_summary {
@@ -16,7 +16,7 @@ struct mr_summary {
 
 struct mr_timed {
     double elapsed_ms;
-    double doubt_ms; /* by how much other work on the card may have lengthened it */
+    double doubt_ms; /* how much of that time may be due to other work on the card */
 };
 
 #define MR_MOST_SAMPLES 300
@@ -33,7 +33,7 @@ double mr_quantile(const double *sorted, size_t count, double fraction);
 /* Sorts the times. With none, the summary is all zeros. */
 struct mr_summary mr_summarize(double *times_ms, size_t count);
 
-/* The summary of the clean samples, among at most MR_MOST_SAMPLES. */
+/* Summarizes the samples that other work did not disturb. `count` is at most MR_MOST_SAMPLES. */
 struct mr_summary mr_summarize_clean(const struct mr_timed *samples, size_t count);
 
 /* How far the median may be off, as a share of it, at about 99% confidence; infinite if rough. */

@@ -18,13 +18,16 @@
 #define FINEST_TICK_MS 1e-5
 #define COARSEST_TICK_MS 1.1e-3
 
-/* The control's twin is the lane after the last candidate's. */
+/*
+ * A lane is one series of samples. Each candidate has a lane, and one more lane times the control
+ * again, to measure the noise.
+ */
 struct sampler {
     const struct mr_trial *trial;
     const struct mr_monitor *monitor;
     struct mr_trial_result *result;
     double start_ms, checked; /* the share of the checks that is done */
-    double round_ms;          /* what the next round should take */
+    double round_ms;          /* how long the next round should take */
     size_t order[MR_MAX_CANDIDATES + 1], lanes;
     uint64_t random;
     size_t rounds;
@@ -38,7 +41,7 @@ static double spent_ms(const struct sampler *sampler)
     return mr_now_ms() - sampler->start_ms;
 }
 
-/* The trial ends when its checks, its time and any overtime have. */
+/* Reports the progress of whichever is furthest behind: the checks, the budget or overtime. */
 static bool report(void *context, double progress)
 {
     const struct sampler *sampler = context;
@@ -146,7 +149,9 @@ static bool is_any_interrupted(const struct sampler *sampler)
     return interrupted;
 }
 
-/* Overtime buys the fewest rounds that give a verdict, and as many again to replace spoiled ones.
+/*
+ * Whether another round fits. Overtime is used only to reach the fewest rounds that give a verdict,
+ * and for as many again if other work interrupted some.
  */
 static bool has_time(const struct sampler *sampler)
 {
@@ -180,7 +185,10 @@ static bool sample(struct sampler *sampler, struct mr_error *error)
     return true;
 }
 
-/* The least step between any two times. Under a coarse timer, equal times hide what lies within. */
+/*
+ * Estimates the timer's resolution as the least step between two times. It bounds the noise from
+ * below, since a coarse timer makes different times look equal.
+ */
 static double tick_ms(const struct sampler *sampler)
 {
     double all_ms[(MR_MAX_CANDIDATES + 1) * MR_MOST_SAMPLES];
@@ -248,7 +256,7 @@ bool mr_trial_run(const struct mr_trial *trial, const struct mr_monitor *monitor
     if (!sampler) {
         return false;
     }
-    if (trial->device) { /* the first reading loads a library, which is no part of the budget */
+    if (trial->device) { /* the first reading loads a library, so it is made before the start */
         mr_device_read_clock(trial->device);
     }
     sampler->trial = trial;

@@ -16,11 +16,11 @@ struct mr_measurement {
     struct mr_summary time; /* no samples unless correct */
     double speedup;         /* over the control; 0 unless both are correct */
     enum mr_verdict verdict;
-    struct mr_clock_reading clock; /* the gravest and the slowest while the trial sampled */
-    bool card_is_shared; /* some time in the trial, perhaps another row's, is `interrupted` */
+    struct mr_clock_reading clock; /* the worst throttling and the lowest clock in the trial */
+    bool card_is_shared;           /* other work interrupted some kernel's timing in this trial */
 };
 
-/* The graver throttling of the two, with the slower of the clocks that are known. */
+/* Combines two readings into the worse throttling and the lower known clock. */
 struct mr_clock_reading mr_clock_worse(struct mr_clock_reading a, struct mr_clock_reading b);
 
 /* Candidate 0 is the control, and is checked first. */
@@ -33,13 +33,13 @@ struct mr_trial {
     bool (*run)(void *context, size_t candidate, bool *correct, double *elapsed_ms,
                 const struct mr_monitor *monitor, struct mr_error *error);
 
-    /* Past its budget it may go on until this long, if that gives it the rounds for a verdict. */
+    /* The trial may pass its budget and run for this long, to get enough samples for a verdict. */
     double overtime_ms;
 
     struct mr_device *device; /* whose clock and interruptions are watched; may be NULL */
 };
 
-/* A card gets more, since its work is the same on every model, and some are 100 times slower. */
+/* A GPU gets more overtime: all models do the same work, and some are 100 times slower. */
 double mr_trial_overtime_ms(const struct mr_device *device, double budget_ms);
 
 struct mr_trial_result {

@@ -1,4 +1,4 @@
-/* Speed against the unroll factor for each form of the escape loop, and what a curve says. */
+/* Speed against the unroll factor for each form of the escape loop, and what the curves show. */
 #ifndef MR_APP_MEASURE_UNROLL_CURVES_H
 #define MR_APP_MEASURE_UNROLL_CURVES_H
 
@@ -13,7 +13,7 @@ struct mr_unroll_curves {
     struct mr_size size; /* of the picture that was timed */
 };
 
-/* From a trial whose measurements are by a variant's index. */
+/* The trial's measurements must be indexed by variant. */
 void mr_unroll_curves_init(struct mr_unroll_curves *curves, const struct mr_trial_result *trial,
                            struct mr_size size);
 
@@ -21,12 +21,12 @@ void mr_unroll_curves_init(struct mr_unroll_curves *curves, const struct mr_tria
 const struct mr_measurement *mr_unroll_curves_point(const struct mr_unroll_curves *curves,
                                                     const struct mr_variant *variant);
 
-/* Factors; 0 where there is none, or too few samples to tell. */
+/* The notable factors of one curve. Each is 0 if there is none, or too few samples to tell. */
 struct mr_unroll_reading {
     uint32_t best;
     uint32_t as_good;    /* the smallest that is not measurably slower than the best */
     uint32_t turns_down; /* the first past the best from which all are measurably slower */
-    bool is_close;       /* `as_good` is so by its time, and not just for want of a verdict */
+    bool is_close;       /* `as_good` is close to the best, and not merely too noisy to rank */
     double speedup;      /* of the best */
 };
 

@@ -14,7 +14,7 @@ enum mr_verdict {
 
 const char *mr_verdict_name(enum mr_verdict verdict);
 
-/* `noise_floor` is the share by which the control differed from itself. */
+/* `noise_floor` is the share by which two timings of the control differed. */
 enum mr_verdict mr_verdict_of(const struct mr_summary *candidate, const struct mr_summary *control,
                               double noise_floor);
 

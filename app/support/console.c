@@ -17,7 +17,7 @@
 
 void mr_console_init(void)
 {
-    /* Opened the wrong way round, so that using one still fails as if it were closed. */
+    /* A closed stream gets /dev/null in the wrong mode, so that using the stream still fails. */
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
         if (fcntl(stream, F_GETFD) < 0) {
             open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
@@ -30,7 +30,7 @@ void mr_console_init(void)
 void mr_say(const char *format, ...)
 {
     if (mr_signals_caught() == SIGPIPE) {
-        return; /* a reader such as `head` has had enough, which is no news */
+        return; /* a reader such as `head` has closed the pipe, which needs no message */
     }
     char line[1024];
     va_list arguments;
@@ -61,7 +61,7 @@ static bool is_uninterrupted(void *context, double done)
 
 const struct mr_monitor mr_console_monitor = {is_uninterrupted, NULL};
 
-/* At the pace since the work began, or last fell back to begin another part. */
+/* Estimates from the pace since the work began, or since its progress last started over. */
 static void print_time_left(const struct mr_progress_bar *progress, double done, double now_ms)
 {
     double paced_ms = now_ms - progress->paced_ms;

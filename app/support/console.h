@@ -7,15 +7,15 @@
 enum mr_exit { MR_EXIT_DONE = 0, MR_EXIT_FAILED = 1, MR_EXIT_USAGE = 2 };
 
 /*
- * Call it first. It keeps a closed standard stream's descriptor from going to an output file, and
- * installs safe_streams.h.
+ * Call this first. It makes sure that no output file can get the descriptor of a closed standard
+ * stream, and installs the streams of safe_streams.h.
  */
 void mr_console_init(void);
 
-/* One line, after the program's name. */
+/* Prints one line on standard error, after the program's name. */
 void mr_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Says the error and returns the status. */
+/* Prints the error and returns the status. */
 enum mr_exit mr_complain(const struct mr_error *error, enum mr_exit status);
 
 /* From now on SIGINT, SIGTERM and SIGHUP cancel work under these monitors; see signals.h. */
@@ -29,8 +29,8 @@ struct mr_progress_bar {
     struct mr_monitor monitor;
     const char *label;
     double start_ms, shown_ms;
-    double done;                 /* as last told */
-    double paced_ms, paced_done; /* from where the time left is estimated */
+    double done;                 /* the share that was last reported */
+    double paced_ms, paced_done; /* the moment from which the time left is estimated */
 };
 
 void mr_progress_bar_begin(struct mr_progress_bar *progress, const char *label);

@@ -1,20 +1,15 @@
 #include "app/support/json_text.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
+#include <glib.h>
 
 json_t *mr_json_text(const char *text)
 {
     if (!text || !*text) {
         return json_null();
     }
-    json_t *value = json_string(text);
-    char *plain = value ? NULL : strdup(text);
+    g_autofree char *plain = g_utf8_validate(text, -1, NULL) ? NULL : g_strdup(text);
     for (char *at = plain; at && *at; at++) {
-        *at = (char)(isascii(*at) ? *at : '?');
+        *at = (char)((unsigned char)*at < 128 ? *at : '?');
     }
-    value = value ? value : json_string(plain);
-    free(plain);
-    return value;
+    return json_string(plain ? plain : text);
 }

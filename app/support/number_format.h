@@ -8,13 +8,13 @@ struct mr_formatted {
     char text[32];
 };
 
-/* Three significant digits, or all of a whole number's: 0.0612, 5.31, 1204. */
+/* Three significant digits, or more if they come before the point: 0.0612, 5.31, 1204. */
 struct mr_formatted mr_format_number(double value);
 
 /* "0.97×", "10.9×" */
 struct mr_formatted mr_format_ratio(double ratio);
 
-/* For a ratio of too few samples: "~1.0×", "~11×" */
+/* For a ratio that rests on too few samples: "~1.0×", "~11×" */
 struct mr_formatted mr_format_rough_ratio(double ratio);
 
 /* "5.31 ms", or from ten seconds up, "12.4 s". */

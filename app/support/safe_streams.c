@@ -13,7 +13,7 @@
 struct stream {
     int descriptor;
     FILE *plain;
-    GString *pending; /* the start of a character or of a CR LF, whose rest is still to come */
+    GString *pending; /* a character or a CR LF that is not complete yet */
 };
 
 static struct stream out = {.descriptor = STDOUT_FILENO};

@@ -7,34 +7,35 @@
 #include "render/place/dive.h"
 #include "render/place/flight.h"
 
-/* Their numbers have six digits. */
+/* Frames' file names have six digits. */
 #define MR_MAX_FRAMES 999999U
 
 struct mr_film {
     const struct mr_view *start, *target;
     bool starts_at_home;
-    bool auto_limit;                /* the program chooses the limit, */
-    uint32_t least_limit;           /* but none below what an end has of its own */
-    const struct mr_flight *flight; /* between the two; NULL if the film is a dive */
+    bool auto_limit;                /* the program chooses the iteration limit */
+    uint32_t least_limit;           /* the automatic limit is no lower than this */
+    const struct mr_flight *flight; /* from start to target; NULL if the film is a dive */
     struct mr_size size;
-    uint32_t frames, samples; /* the frames that move, */
-    uint32_t eased_frames;    /* of which so many gather pace, and as many lose it */
-    uint32_t held_frames;     /* follow them, and repeat the last */
+    uint32_t samples;
+    uint32_t frames;       /* that move */
+    uint32_t eased_frames; /* the first so many speed up, and the last so many slow down */
+    uint32_t held_frames;  /* copies of the last frame, which follow the moving ones */
     double fps;
     const struct mr_variant *variant; /* NULL is auto */
     const struct mr_palette *palette;
 };
 
-/* The length of the way. */
+/* The length of the film's path, in doublings of the zoom. */
 double mr_film_doublings(const struct mr_film *film);
 
-/* How much of the way a frame has come, from 0 to 1. Frames are numbered from 1. */
+/* How far along the path a frame is, from 0 to 1. Frames are numbered from 1. */
 double mr_film_share(const struct mr_film *film, uint32_t frame);
 
-/* The end whose reference orbit serves the view at that share. */
+/* The start or the target, whichever has the reference orbit for the view at that share. */
 const struct mr_view *mr_film_anchor(const struct mr_film *film, double share);
 
-/* The last is the target. `view` has been initialized. */
+/* The view at a share of the path, where 1 gives the target. `view` must be initialized. */
 void mr_film_view_at(const struct mr_film *film, double share, struct mr_view *view);
 
 static inline void mr_film_view(const struct mr_film *film, uint32_t frame, struct mr_view *view)

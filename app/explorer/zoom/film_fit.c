@@ -44,7 +44,8 @@ bool mr_film_fit_of_frame(struct mr_film_fit *film_fit, uint32_t frame, struct m
     }
     double share = mr_film_share(film, frame);
     double steps = fmax(ceil(KEYS_PER_DOUBLING * mr_film_doublings(film)), LEAST_STEPS);
-    if (steps >= film->frames || share >= 1) { /* frames further apart than keys are their own */
+    /* Frames that are further apart than the keys are measured directly. */
+    if (steps >= film->frames || share >= 1) {
         return measure(film_fit, share, fit, error);
     }
     double nearest = round(share * steps);
@@ -56,7 +57,7 @@ bool mr_film_fit_of_frame(struct mr_film_fit *film_fit, uint32_t frame, struct m
         !key(film_fit, nearest + 1, steps, &after, error)) {
         return false;
     }
-    /* A quadratic B-spline, which runs straight into the keys at its two ends. */
+    /* A quadratic B-spline, with straight pieces that meet the first and the last key. */
     if (nearest == 0 || nearest == steps) {
         mr_fit_approach(fit, nearest == 0 ? &after : &before, fabs(past));
         return true;

@@ -1,6 +1,7 @@
 /*
- * The palette's fit along a film. It is measured at keys, half a doubling apart, and follows a
- * spline between them. So it moves smoothly, and depends on no frame that was rendered before.
+ * The palette's fit along a film. The fit is measured at key views, half a doubling apart, and
+ * follows a spline between them. So colours change smoothly, and no frame depends on an earlier
+ * one.
  */
 #ifndef MR_APP_EXPLORER_ZOOM_FILM_FIT_H
 #define MR_APP_EXPLORER_ZOOM_FILM_FIT_H
@@ -9,7 +10,7 @@
 
 struct mr_film_fit {
     const struct mr_film *film;
-    /* Of the view at so much of the way. */
+    /* Measures the fit of the view at a share of the film's path. */
     bool (*measure)(void *context, double share, struct mr_fit *fit, struct mr_error *error);
     void *context;
 
@@ -19,7 +20,10 @@ struct mr_film_fit {
     } recent[3]; /* zeroed at first */
 };
 
-/* No fit, unless the film's palette has one or wants one. One that it has is the last frame's. */
+/*
+ * The result is unset unless the film's palette is fitted. A fit that the palette already has is
+ * used for the last frame.
+ */
 bool mr_film_fit_of_frame(struct mr_film_fit *film_fit, uint32_t frame, struct mr_fit *fit,
                           struct mr_error *error);
 

@@ -5,7 +5,7 @@
 #include "render/compute/known_inside.h"
 #include "render/picture/fit_probe.h"
 
-/* Makes the orbit of the end that the view at `share` is near to the renderer's reference. */
+/* Gives the renderer the reference orbit for the view at `share`: the start's or the target's. */
 static bool pin(struct mr_film_renderer *film_renderer, struct mr_renderer *renderer, double share,
                 const struct mr_monitor *monitor, struct mr_error *error)
 {
@@ -15,7 +15,7 @@ static bool pin(struct mr_film_renderer *film_renderer, struct mr_renderer *rend
         mr_variant_is_direct(mr_variant_for(film->variant, anchor, film->size))) {
         return true;
     }
-    /* The other end's might serve, but a shard that never made that one would then differ. */
+    /* The other end's orbit is never reused, since shards that lack it would draw differently. */
     if (film_renderer->pinned || anchor != film->target) {
         mr_reference_restart(&renderer->reference, anchor, film->size);
     }

@@ -11,19 +11,21 @@ struct mr_film_renderer {
     size_t frame_count;
     struct mr_sink sink;
 
-    const struct mr_view *pinned; /* the end whose orbit the renderer has, or NULL */
+    const struct mr_view *pinned; /* the start or the target, if the renderer has its orbit */
     double pinning_ms;
 
-    double orbit_ms;     /* for the reference orbit of each deep end; 0 if no frame needs one */
+    double orbit_ms;     /* for the reference orbits; 0 if no frame needs one */
     double producing_ms; /* from each frame's view to its colours in host memory */
     double kernel_ms;    /* the part of that in the iteration passes */
 
-    size_t blank_count;   /* of frames in which nothing escaped, and that may not be inside */
-    uint32_t first_blank; /* its number */
+    size_t blank_count;   /* frames in which nothing escaped, unless known to be inside the set */
+    uint32_t first_blank; /* the number of the first such frame */
 };
 
-/* A frame is the same whichever others are rendered with it. The renderer is new, but may have the
- * target's orbit. */
+/*
+ * A frame comes out the same whichever other frames are rendered with it. The renderer must be
+ * unused, but may already have the target's orbit.
+ */
 bool mr_film_renderer_run(struct mr_film_renderer *film_renderer, struct mr_renderer *renderer,
                           const struct mr_monitor *monitor, struct mr_error *error);
 

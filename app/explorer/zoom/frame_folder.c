@@ -1,45 +1,28 @@
 #include "app/explorer/zoom/frame_folder.h"
 
-#include <dirent.h>
 #include <fnmatch.h>
-#include <limits.h>
+#include <glib.h>
 #include <unistd.h>
 
 #include "app/measure/report.h"
 #include "render/formats/location_json.h"
 #include "render/place/view_json.h"
 
-struct path {
-    char text[PATH_MAX];
-};
-
-/* mr_output_prepare_folder has checked that there is room. */
-static struct path file_path(const struct mr_frame_folder *folder, const char *name)
+static char *frame_path(const struct mr_frame_folder *folder, uint32_t frame)
 {
-    struct path path;
-    bool has_slash = folder->path[strlen(folder->path) - 1] == '/';
-    snprintf(path.text, sizeof path.text, "%s%s%s", folder->path, has_slash ? "" : "/", name);
-    return path;
-}
-
-static struct path frame_path(const struct mr_frame_folder *folder, uint32_t frame)
-{
-    char name[32];
-    snprintf(name, sizeof name, "frame-%06u.png", frame);
-    return file_path(folder, name);
+    g_autofree char *name = g_strdup_printf("frame-%06u.png", frame);
+    return g_build_filename(folder->path, name, NULL);
 }
 
 static bool has_any_frame(const char *path)
 {
-    DIR *listing = opendir(path);
-    bool found = false;
-    for (struct dirent *entry; listing && !found && (entry = readdir(listing));) {
-        found = fnmatch("frame-??????.png", entry->d_name, 0) == 0;
+    g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        if (fnmatch("frame-??????.png", name, 0) == 0) {
+            return true;
+        }
     }
-    if (listing) {
-        closedir(listing);
-    }
-    return found;
+    return false;
 }
 
 static json_t *describe(const struct mr_film *film)
@@ -60,7 +43,7 @@ static json_t *describe(const struct mr_film *film)
     return document;
 }
 
-/* Another process may get there first, which is as good. */
+/* Another shard may write the file first, which counts as success. */
 static bool write_description(const char *path, const json_t *description, struct mr_error *error)
 {
     struct mr_output output;
@@ -74,9 +57,9 @@ static bool write_description(const char *path, const json_t *description, struc
 static bool check_description(const char *path, json_t *wanted, struct mr_error *error)
 {
     json_error_t fault;
-    json_t *found = json_load_file(path, 0, &fault);
+    json_auto_t *found = json_load_file(path, 0, &fault);
     bool ok = found || MR_FAIL(error, "cannot read %.200s: %s", path, fault.text);
-    /* These change no frame, so a later version, or the limit typed as a number, may finish it. */
+    /* These keys affect no frame, so they may differ between the runs that fill a folder. */
     json_object_del(wanted, "version");
     json_object_del(wanted, "auto_limit");
     json_object_del(json_object_get(found, "colouring"), "interpolate");
@@ -96,14 +79,13 @@ static bool check_description(const char *path, json_t *wanted, struct mr_error 
                             "or empty this one",
                             path, key));
     }
-    json_decref(found);
     return ok;
 }
 
 struct mr_begun_film mr_frame_folder_recall(const char *path)
 {
-    json_t *found = json_load_file(
-        file_path(&(struct mr_frame_folder){.path = path}, "film.json").text, 0, NULL);
+    g_autofree char *json = g_build_filename(path, "film.json", NULL);
+    json_auto_t *found = json_load_file(json, 0, NULL);
     const json_t *view = json_object_get(found, "view");
     json_int_t limit = json_integer_value(json_object_get(view, "iterations"));
     const char *span = json_string_value(json_object_get(view, "span"));
@@ -116,7 +98,6 @@ struct mr_begun_film mr_frame_folder_recall(const char *path)
         begun.is_fitted = json_object_get(json_object_get(found, "colouring"), "fit") != NULL;
         snprintf(begun.span, sizeof begun.span, "%s", span);
     }
-    json_decref(found);
     return begun;
 }
 
@@ -127,29 +108,28 @@ bool mr_frame_folder_open(struct mr_frame_folder *folder, const struct mr_film *
     if (!mr_output_prepare_folder(path, error)) {
         return false;
     }
-    /* In this order, since another shard writes film.json before its first frame. */
-    struct path json = file_path(folder, "film.json");
+    g_autofree char *json = g_build_filename(path, "film.json", NULL);
+    /* Frames are looked for first, since another shard writes film.json before any frame. */
     bool has_frames = has_any_frame(path);
-    bool is_described = access(json.text, F_OK) == 0;
+    bool is_described = access(json, F_OK) == 0;
     if (has_frames && !is_described) {
         return MR_FAIL(error,
                        "%.200s holds frames but no film.json, so they may be of another film. Use "
                        "another folder, or empty this one",
                        path);
     }
-    json_t *description = describe(film);
-    bool ok = (description || MR_FAIL(error, "out of memory")) &&
-              (is_described || write_description(json.text, description, error)) &&
-              check_description(json.text, description, error);
-    json_decref(description);
-    return ok;
+    json_auto_t *description = describe(film);
+    return (description || MR_FAIL(error, "out of memory")) &&
+           (is_described || write_description(json, description, error)) &&
+           check_description(json, description, error);
 }
 
 /* A frame gets its name only when it is whole, but a power cut or a copy may still cut it short. */
 bool mr_frame_folder_has(const struct mr_frame_folder *folder, uint32_t frame)
 {
     char last_chunk[8];
-    FILE *file = fopen(frame_path(folder, frame).text, "rbe");
+    g_autofree char *path = frame_path(folder, frame);
+    FILE *file = fopen(path, "rbe");
     bool whole = file && fseek(file, -(long)sizeof last_chunk, SEEK_END) == 0 &&
                  fread(last_chunk, sizeof last_chunk, 1, file) == 1 &&
                  memcmp(last_chunk, "IEND", 4) == 0;
@@ -174,7 +154,8 @@ static bool begin_frame(struct mr_frame_folder *folder, const struct mr_strip *s
                              .samples = film->samples,
                              .png = &folder->output};
     mr_frame_folder_close(folder);
-    bool ok = mr_output_open(&folder->output, frame_path(folder, strip->picture).text, error) &&
+    g_autofree char *path = frame_path(folder, strip->picture);
+    bool ok = mr_output_open(&folder->output, path, error) &&
               mr_image_begin_png(&image, &folder->writer, folder->threads, error);
     mr_view_destroy(&view);
     return ok;

@@ -12,16 +12,16 @@
 struct mr_frame_folder {
     const struct mr_film *film;
     const char *path;
-    unsigned threads;        /* that compress; 0 means every core */
+    unsigned threads;        /* for compressing; 0 means every core */
     struct mr_output output; /* the frame under way */
     struct mr_png_writer writer;
 };
 
-/* What the run that began a folder decided where the command left it open. Zeroed, nothing. */
+/* The automatic choices that were made when a folder was begun. All zeros for a new folder. */
 struct mr_begun_film {
     uint32_t limit;
     bool auto_limit;
-    /* Version 0.1.0 had no automatic limit or fit by default, and took a width for the span. */
+    /* Version 0.1.0 began it: no automatic limit or fit, and a width was taken for the span. */
     bool has_first_defaults;
     bool is_fitted;
     char span[48];

@@ -1,4 +1,4 @@
-/* A sink that passes a film on to another, and repeats its last moving frame for the held ones. */
+/* A sink that passes frames on to another sink, and repeats the last frame for --hold. */
 #ifndef MR_APP_EXPLORER_ZOOM_HELD_FRAMES_H
 #define MR_APP_EXPLORER_ZOOM_HELD_FRAMES_H
 
@@ -10,14 +10,14 @@ struct mr_held_frames {
     const struct mr_film *film;
     struct mr_sink sink;
     const struct mr_monitor *monitor; /* called on the sink's thread */
-    uint32_t *numbers;                /* under which the last picture is wanted */
+    uint32_t *numbers;                /* the frames that are copies of the last picture */
     size_t count;
     uint32_t *pixels;
 };
 
 /*
- * Takes the held frames out of a rising list of those that are wanted, and puts the last moving
- * frame in their place. What is left is to be rendered, into `sink`.
+ * Replaces the held frames in an ascending list of frames by the last moving frame. The caller
+ * renders the shortened list into the `sink` that this sets.
  */
 bool mr_held_frames_take(struct mr_held_frames *held, uint32_t *frames, size_t *count,
                          struct mr_sink *sink, struct mr_error *error);

@@ -1,4 +1,4 @@
-/* Two kernels side by side. Registers are renamed freely, so opcodes are compared, not lines. */
+/* Two kernels side by side. Only opcodes are compared, since register numbers vary freely. */
 #include "app/tools/inspect/subject.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* SASS and PTX beside their source lines. */
 #include "app/tools/inspect/subject.h"
 
-#include <limits.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +15,7 @@ static void print_source_line(const struct mr_subject *subject, const char *file
     const struct mr_source *source = mr_sources_find(subject->analysis.sources, file);
     int length = 0;
     const char *text = source ? mr_source_line(source, line, &length) : "";
-    printf("  // %s:%u  %.*s\n", mr_text_file_name(file), line, length, text);
+    printf("  // %s:%u  %.*s\n", basename(file), line, length, text);
 }
 
 void mr_subject_list_sass(const struct mr_subject *subject, const struct mr_kernel_analysis *kernel)
@@ -42,7 +42,10 @@ void mr_subject_list_sass(const struct mr_subject *subject, const struct mr_kern
     }
 }
 
-/* `loc` holds a file's number, a line and a column. */
+/*
+ * Prints the source line of a PTX .loc directive, which has a file's number, a line and a column.
+ * `shown` holds the file and the line that were printed last.
+ */
 static void print_loc(const struct mr_subject *subject, const char *loc, unsigned long shown[2])
 {
     char *rest = NULL;
@@ -54,11 +57,10 @@ static void print_loc(const struct mr_subject *subject, const char *loc, unsigne
         if (named.number != number) {
             continue;
         }
-        char real[PATH_MAX];
-        char *restored = mr_path_aliases_restore(&subject->compiled.aliases, named.path);
+        g_autofree char *restored = mr_path_aliases_restore(&subject->compiled.aliases, named.path);
         const char *file = restored ? restored : named.path;
-        print_source_line(subject, realpath(file, real) ? real : file, (uint32_t)line);
-        free(restored);
+        g_autofree char *real = realpath(file, NULL);
+        print_source_line(subject, real ? real : file, (uint32_t)line);
         shown[0] = number;
         shown[1] = line;
     }

@@ -95,7 +95,7 @@ static void print_machine_loops(const struct mr_kernel_analysis *kernel)
     }
 }
 
-/* The first kernel before this one with the same code, or NULL. */
+/* The name of an earlier kernel with the same machine code, or NULL. */
 static const char *twin_of(const struct mr_subject *subject,
                            const struct mr_kernel_analysis *kernel)
 {

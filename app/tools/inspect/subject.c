@@ -29,8 +29,8 @@ static void destroy(struct mr_subject *subject)
     free(subject->compiler);
 }
 
-static bool load_own(struct mr_subject *subject, const struct mr_compile_options *options,
-                     struct mr_error *error)
+static bool load_built_in(struct mr_subject *subject, const struct mr_compile_options *options,
+                          struct mr_error *error)
 {
     int card = options->arch ? mr_gpu_arch_from_name(options->arch) : mr_gpu_arch_of_first_card();
     struct mr_built_in_facts facts;
@@ -44,8 +44,8 @@ static bool load_own(struct mr_subject *subject, const struct mr_compile_options
     }
     memcpy(subject->arch, facts.arch, sizeof subject->arch);
     subject->card = facts.runs ? card : 0;
-    subject->compiler = mr_text_format("%s, -lineinfo%s", mr_cuda_build(),
-                                       strchr(subject->name, '/') ? "" : " --fmad=false");
+    subject->compiler = g_strdup_printf("%s, -lineinfo%s", mr_cuda_build(),
+                                        strchr(subject->name, '/') ? "" : " --fmad=false");
     snprintf(subject->note, sizeof subject->note, "This is the program's own %s code%s.",
              facts.arch,
              options->arch ? ""
@@ -55,7 +55,7 @@ static bool load_own(struct mr_subject *subject, const struct mr_compile_options
     return mr_analyse(&subject->analysis, &subject->compiled, subject->name, error);
 }
 
-/* A loop for --kernel FILE.cu has no kernel of its own, so it gets the one that runs it. */
+/* A user's `iterate` function has no kernel, so it is compiled inside the one that calls it. */
 static bool compile_user_loop(struct mr_subject *subject, const struct mr_compiler *compiler,
                               const char *path, struct mr_error *error)
 {
@@ -112,7 +112,7 @@ static bool load_source(struct mr_subject *subject, const char *path,
     return ok;
 }
 
-/* What keeps its loops from being tied to their source, if anything. */
+/* Notes why a binary's loops cannot be matched to their source, if they cannot. */
 static void note_sources(struct mr_subject *subject)
 {
     struct mr_line_table table = {.cubin = {subject->compiled.cubin, subject->compiled.cubin_size}};
@@ -143,7 +143,10 @@ static bool is_same_code(const struct mr_analysis *a, const struct mr_analysis *
     return same;
 }
 
-/* A compile of its own shows macros and can settle doubts, but must be the very same code. */
+/*
+ * Compiles a binary's source again, since that reveals macros and settles doubtful counts. The
+ * result is used only if its machine code is the same as the binary's.
+ */
 static void prefer_rebuilt(struct mr_subject *subject, const struct mr_compile_options *options)
 {
     struct mr_compile_options same = *options;
@@ -191,7 +194,7 @@ static bool add_image(struct mr_subjects *subjects, const char *name,
     if (cubin.arch == image->arch) {
         memcpy(subject->arch, image->arch_name, sizeof subject->arch);
     }
-    subject->compiler = mr_text_format(
+    subject->compiler = g_strdup_printf(
         "%.*s%s%s%s", (int)image->unit.size, image->unit.size ? image->unit.data : "",
         image->unit.size ? ", " : "",
         image->is_ptx ? "PTX, compiled here by ptxas for " : "machine code for ", subject->arch);
@@ -202,7 +205,7 @@ static bool add_image(struct mr_subjects *subjects, const char *name,
     return ok;
 }
 
-/* Its mangled name holds the part of `wanted` between any namespace and any arguments. */
+/* Looks in the image for the bare function name of `wanted`, which a mangled name contains. */
 static bool may_hold(const struct mr_binary_image *image, const char *wanted)
 {
     size_t end = strcspn(wanted, "<(");
@@ -254,19 +257,15 @@ bool mr_subjects_load(struct mr_subjects *subjects, const char *name,
                       const struct mr_compile_options *options, struct mr_error *error)
 {
     *subjects = (struct mr_subjects){0};
-    bool ok = false;
     if (mr_binary_is_one(name)) {
-        ok = load_binary(subjects, name, options, error);
-    } else if (MR_APPEND(subjects->items, subjects->count, error)) {
-        struct mr_subject *subject = subjects->items;
-        subject->name = name;
-        ok = mr_subject_is_built_in(name) ? load_own(subject, options, error)
-                                          : load_source(subject, name, options, error);
-        subjects->kernel_count = subject->analysis.kernel_count;
+        return load_binary(subjects, name, options, error);
     }
-    for (size_t i = 0; ok && i < subjects->count; i++) {
-        ok = subjects->items[i].compiler || MR_FAIL(error, "out of memory");
-    }
+    struct mr_subject *subject = subjects->items = g_new0(struct mr_subject, 1);
+    subject->name = name;
+    bool ok = mr_subject_is_built_in(name) ? load_built_in(subject, options, error)
+                                           : load_source(subject, name, options, error);
+    subjects->count = 1;
+    subjects->kernel_count = subject->analysis.kernel_count;
     return ok;
 }
 

@@ -1,6 +1,6 @@
 /*
- * What `inspect` reports on: a built-in kernel, or a user's source or binary, analysed; and the
- * functions that print it. A subject owns its cubin and its analysis.
+ * A subject is what `inspect` reports on: a built-in kernel, or a user's source or binary. It owns
+ * its cubin and its analysis.
  */
 #ifndef MR_APP_TOOLS_INSPECT_SUBJECT_H
 #define MR_APP_TOOLS_INSPECT_SUBJECT_H
@@ -10,7 +10,7 @@
 #include "app/tools/analysis/analysis.h"
 #include "app/tools/analysis/occupancy.h"
 
-/* What occupancy is shown for. With no sizes, it is a kernel's launch bounds, or else 256. */
+/* Block sizes to show occupancy for. The default is a kernel's launch bounds, or else 256. */
 struct mr_block_sizes {
     uint32_t threads[16];
     size_t count;
@@ -19,16 +19,16 @@ struct mr_block_sizes {
 
 struct mr_subject {
     const char *name; /* as the user gave it */
-    char *compiler;   /* with its options; or for a binary, what was read */
+    char *compiler;   /* with its options; for a binary, the kind of code that was read */
     char arch[16];
-    int card;       /* the architecture that would run it, if that is known; else 0 */
-    char note[320]; /* whether one of ours is what the card runs, or what a binary lacks */
+    int card;       /* the architecture of the card that would run the code; or 0 */
+    char note[320]; /* a sentence for below the heading; may be empty */
     struct mr_compiled compiled;
     struct mr_analysis analysis;
     const struct mr_block_sizes *sizes; /* the caller sets it before anything is reported */
 };
 
-/* A binary has one for each source that was compiled into it. Anything else has just one. */
+/* A binary has a subject for each source that was compiled into it. Anything else has one. */
 struct mr_subjects {
     struct mr_subject *items;
     size_t count, kernel_count;
@@ -36,16 +36,16 @@ struct mr_subjects {
 
 bool mr_subject_is_built_in(const char *name);
 
-/* It says the compiler's warnings and errors itself. Destroy the result either way. */
+/* Prints the compiler's warnings and errors. Destroy the result even after a failure. */
 bool mr_subjects_load(struct mr_subjects *subjects, const char *name,
                       const struct mr_compile_options *options, struct mr_error *error);
 void mr_subjects_destroy(struct mr_subjects *subjects);
 
-/* For the block size of that index. False past the last, and for a card that is not known. */
+/* `block` is an index into `sizes`. False past the last size, and for an unknown card. */
 bool mr_subject_occupancy(struct mr_occupancy *occupancy, const struct mr_subject *subject,
                           const struct mr_kernel_analysis *kernel, size_t block);
 
-/* Ours go by the name that the user gave. */
+/* A built-in kernel is called by the name that the user typed. */
 const char *mr_subject_kernel_name(const struct mr_subject *subject,
                                    const struct mr_kernel_analysis *kernel);
 
@@ -63,7 +63,7 @@ void mr_subject_list_sass(const struct mr_subject *subject,
                           const struct mr_kernel_analysis *kernel);
 void mr_subject_list_ptx(const struct mr_subject *subject, const struct mr_kernel_analysis *kernel);
 
-/* Each has one kernel. */
+/* Each subject must have exactly one kernel. */
 void mr_subject_print_diff(const struct mr_subject *a, const struct mr_subject *b);
 
 #endif

@@ -12,7 +12,7 @@ struct state {
     struct mr_loaded loaded[MR_MAX_CANDIDATES];
     struct mr_buffer in, out;
     int n;
-    void *arguments[3];          /* the addresses of those three */
+    void *arguments[3];          /* the addresses of in, out and n */
     uint32_t *reference, *words; /* on the host */
 };
 

@@ -13,7 +13,7 @@ struct mr_cubin_candidate {
     const struct mr_compiled *compiled;
     const char *symbol;
     int n;
-    bool unchecked; /* its output is not meant to be the control's */
+    bool unchecked; /* its output is expected to differ from the control's */
 };
 
 /*
@@ -28,7 +28,7 @@ struct mr_cubin_trial {
     const char *prepare;
 
     struct mr_trial_result result;
-    size_t differing[MR_MAX_CANDIDATES]; /* 32-bit words of its output, from the control's */
+    size_t differing[MR_MAX_CANDIDATES]; /* output words that differ from the control's */
 };
 
 bool mr_cubin_trial_run(struct mr_cubin_trial *trial, struct mr_device *card,

@@ -21,7 +21,7 @@ struct batch {
     struct mr_experiment_build *builds;
 };
 
-/* From the end, where the slowest are, so that no core is left with one at the finish. */
+/* The builds start with the last, which is the slowest, so that the cores finish together. */
 static void build_one(const void *argument, size_t index, size_t count)
 {
     const struct batch *batch = argument;

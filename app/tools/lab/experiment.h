@@ -17,7 +17,7 @@ struct mr_lab {
     const struct mr_monitor *monitor;
     const struct mr_experiment *experiment;
     json_t *page; /* its "rows" are objects with the same keys; "conclusion" holds sentences */
-    struct mr_clock_reading clock; /* the gravest behind the page's rows */
+    struct mr_clock_reading clock; /* the worst reading while the page's rows were timed */
     bool card_is_shared;
 };
 
@@ -41,21 +41,24 @@ struct mr_experiment_build {
     struct mr_error error;
 };
 
-/* On all cores, with no analysis if the compiler stops at PTX. Destroy the builds either way. */
+/*
+ * Compiles the builds in parallel, and analyses each unless the compiler stops at PTX. Destroy the
+ * builds even after a failure.
+ */
 bool mr_experiment_compile(const struct mr_lab *lab, const char *macro,
                            struct mr_experiment_build *builds, size_t count,
                            struct mr_error *error);
 void mr_experiment_builds_destroy(struct mr_experiment_build *builds, size_t count);
 
-/* The source has that kernel, so this never fails. */
+/* The experiment's source must have a kernel of that name. */
 const struct mr_kernel_analysis *mr_experiment_kernel(const struct mr_experiment_build *build,
                                                       const char *symbol);
 
-/* With no card it does nothing, and leaves measurements with no samples. */
+/* Runs the trial. With no card, this does nothing and the measurements have no samples. */
 bool mr_experiment_time(const struct mr_lab *lab, struct mr_cubin_trial *trial,
                         struct mr_error *error);
 
-/* Takes the row over. It adds the time and, if `judged`, the verdict. */
+/* Adds the time and, if `judged`, the verdict to the row, which the page then owns. */
 void mr_experiment_add_row(struct mr_lab *lab, json_t *row,
                            const struct mr_measurement *measurement, bool judged);
 

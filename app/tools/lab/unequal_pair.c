@@ -8,7 +8,7 @@
 
 #define BUDGET_MS 1000.0
 
-/* The harness times no kernel that fails its check, so the short one also runs unchecked. */
+/* The harness does not time a kernel that fails its check, so HAND_SHORT runs again unchecked. */
 enum { PRAGMA, HAND_SHORT, HAND_SHORT_UNCHECKED, HAND_LONG, CANDIDATES };
 
 struct state {

@@ -14,16 +14,16 @@
 #define MR_PAIR_SHORT 200
 
 struct mr_unequal_pair {
-    struct mr_size size;          /* the benchmark's, for this device */
-    double pragma_ms, hand_ms;    /* each at its own limit */
-    enum mr_verdict verdict;      /* the harness's, on that pair */
-    struct mr_measurement mended; /* by hand with the same limit, against the pragma */
+    struct mr_size size;          /* the size that `bench` uses on this device */
+    double pragma_ms, hand_ms;    /* pragma5 to 1000, and manual5 to 200 */
+    enum mr_verdict verdict;      /* on manual5 to 200, against pragma5 to 1000 */
+    struct mr_measurement mended; /* manual5 against pragma5, both to 1000 */
     double work_ratio;            /* pragma5's iterations over manual5's */
-    size_t differing;             /* pixels */
-    unsigned char *mask;          /* 1 for each of those, else 0; in rows from the top */
+    size_t differing;             /* the pixels whose counts differ */
+    unsigned char *mask;          /* 1 for each such pixel, else 0; in rows from the top */
 };
 
-/* It takes about a second, and prints nothing. Destroy the result either way. */
+/* Takes about a second, and prints nothing. Destroy the result even after a failure. */
 bool mr_unequal_pair_run(struct mr_unequal_pair *pair, struct mr_device *device,
                          const struct mr_monitor *monitor, struct mr_error *error);
 void mr_unequal_pair_destroy(struct mr_unequal_pair *pair);

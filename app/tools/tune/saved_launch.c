@@ -1,15 +1,20 @@
 #include "app/tools/tune/saved_launch.h"
 
+#include <glib.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "app/support/text.h"
+#include "app/tools/sweep/arguments/signature.h"
 #include "kernels/portable.h"
 
 #define NO_PARAMETER SIZE_MAX
 
-/* Saved memory has no type, but a parameter's tells how --tolerance applies to what it leads to. */
+/*
+ * Saved memory has no type, but --tolerance must know where the floats are. So a buffer takes the
+ * type of the parameter that points to it.
+ */
 enum { BYTES, WORDS };
 static const struct {
     const char *element, *spellings;
@@ -30,7 +35,7 @@ struct tracer {
     struct region {
         const struct mr_record *record;
         const char *variable;
-        size_t parameter; /* that points into it */
+        size_t parameter; /* the parameter that points into the region */
         bool is_pointed_to;
     } * regions; /* by address */
     size_t count;
@@ -51,7 +56,7 @@ static int holds(const void *address, const void *region)
     return (at >= record->address + record->bytes) - (at < record->address);
 }
 
-/* A table of virtual functions holds addresses of code, which each variant has its own of. */
+/* Virtual function tables are skipped: they hold code addresses, which differ in each variant. */
 static bool list_regions(struct tracer *tracer, struct mr_error *error)
 {
     size_t file_bytes = tracer->run->memory.size;
@@ -66,17 +71,14 @@ static bool list_regions(struct tracer *tracer, struct mr_error *error)
         }
         const struct mr_cubin_variable *variable =
             *symbol ? mr_cubin_find_variable(tracer->cubin, symbol, error) : NULL;
-        struct region *region = MR_APPEND(tracer->regions, tracer->count, error);
-        if (!region || (*symbol && !variable)) {
+        if (*symbol && !variable) {
             return false;
         }
-        *region = (struct region){record, variable ? variable->name : NULL, NO_PARAMETER, false};
+        tracer->regions[tracer->count++] =
+            (struct region){record, variable ? variable->name : NULL, NO_PARAMETER, false};
     }
-    if (tracer->regions) {
-        qsort(tracer->regions, tracer->count, sizeof *tracer->regions, by_address);
-    }
-    tracer->pending = mr_allocate(tracer->count + 1, sizeof *tracer->pending, error);
-    return tracer->pending;
+    qsort(tracer->regions, tracer->count, sizeof *tracer->regions, by_address);
+    return true;
 }
 
 static void search(struct tracer *tracer, const char *bytes, size_t size, size_t parameter)
@@ -120,7 +122,7 @@ static bool refuse(const struct tracer *tracer, const struct region *region, str
                    kinds[region->record->memory]);
 }
 
-/* Memory of another kind matters only if the kernel can get to it. */
+/* Follows all pointers, and fails if one leads to memory that could not be saved. */
 static bool trace(struct tracer *tracer, struct mr_error *error)
 {
     for (size_t i = 0; i < tracer->count; i++) {
@@ -143,11 +145,8 @@ static bool read_parameters(struct mr_launch_replay *replay, struct tracer *trac
                             struct mr_error *error)
 {
     const struct mr_cubin_kernel *kernel = tracer->kernel;
-    replay->parameters = (void **)mr_allocate(kernel->parameter_count + 1, sizeof(void *), error);
+    replay->parameters = g_new0(void *, kernel->parameter_count + 1);
     replay->parameter_bytes = kernel->parameter_bytes;
-    if (!replay->parameters) {
-        return false;
-    }
     bool fits = true;
     MR_EACH_RECORD (record, tracer->run->journal, MR_RECORD_PARAMETER) {
         size_t index = replay->parameter_count;
@@ -168,17 +167,10 @@ static bool read_parameters(struct mr_launch_replay *replay, struct tracer *trac
 /* The row of `types` for a parameter such as "float const*". */
 static size_t type_of(const struct mr_cubin_kernel *kernel, size_t parameter)
 {
-    const char *at = kernel->signature + strlen(kernel->name);
-    for (int depth = 0, index = -1; *at && index != (int)parameter; at++) {
-        index += depth == 0 || (*at == ',' && depth == 1);
-        depth += !!strchr("(<[", *at) - !!strchr(")>]", *at);
-    }
-    at += *at == ' ';
-    for (size_t i = 0; i < MR_COUNT(types); i++) {
-        if (*at && *types[i].spellings &&
-            mr_text_among(at, strcspn(at, " *,)"), types[i].spellings) &&
-            memchr(at, '*', strcspn(at, ",)")) == strchr(at, '*') &&
-            !mr_text_starts(at + strcspn(at, "*"), "**")) {
+    g_autofree char *type = mr_signature_parameter_type(kernel, parameter);
+    const char *star = strchr(type, '*');
+    for (size_t i = 0; star && star[1] != '*' && i < MR_COUNT(types); i++) {
+        if (mr_text_among(type, strcspn(type, " *"), types[i].spellings)) {
             return i;
         }
     }
@@ -210,15 +202,15 @@ static void add_region(struct mr_saved_launch *saved, const struct tracer *trace
 }
 
 /*
- * A variable moves in each variant, so one that a pointer leads to is also put back at its address.
- * If the launch changed it, that is the only copy, and the control's check shows whether it serves.
+ * A variable has a new address in each variant, so a variable that a saved pointer leads to is also
+ * restored at its old address. If the launch changed that variable, only the old address is
+ * restored, and checking the control shows whether that is enough.
  */
 static bool add_regions(struct mr_saved_launch *saved, const struct tracer *tracer,
                         struct mr_error *error)
 {
-    saved->replay.regions =
-        mr_allocate(2 * tracer->count + 1, sizeof *saved->replay.regions, error);
-    bool ok = saved->replay.regions;
+    saved->replay.regions = g_new0(struct mr_replay_region, 2 * tracer->count + 1);
+    bool ok = true;
     for (size_t i = 0; ok && i < MR_COUNT(types); i++) {
         const char *name = types[i].element;
         ok = mr_element_type_read(&saved->elements[i], &name, error);
@@ -252,12 +244,12 @@ bool mr_saved_launch_read(struct mr_saved_launch *saved, const struct mr_hooked_
                        "launches vary, try --launch 1",
                        kernel->name);
     }
-    struct tracer tracer = {.run = run, .cubin = cubin, .kernel = kernel};
-    bool ok = list_regions(&tracer, error) && read_parameters(&saved->replay, &tracer, error) &&
-              trace(&tracer, error) && add_regions(saved, &tracer, error);
-    free(tracer.regions);
-    free(tracer.pending);
-    return ok;
+    size_t most = run->journal.size / sizeof(struct mr_record);
+    g_autofree struct region *regions = g_new(struct region, most);
+    g_autofree size_t *pending = g_new(size_t, most);
+    struct tracer tracer = {run, cubin, kernel, regions, .pending = pending};
+    return list_regions(&tracer, error) && read_parameters(&saved->replay, &tracer, error) &&
+           trace(&tracer, error) && add_regions(saved, &tracer, error);
 }
 
 void mr_saved_launch_destroy(struct mr_saved_launch *saved)

@@ -1,6 +1,6 @@
 /*
- * Makes a replay of the launch in a capture's journal, or says why none would be faithful. The
- * result points into the run and the cubin.
+ * Turns the launch that the hook saved into a replay, or says why a replay would not be faithful.
+ * The result points into the run and the cubin.
  */
 #ifndef MR_APP_TOOLS_TUNE_SAVED_LAUNCH_H
 #define MR_APP_TOOLS_TUNE_SAVED_LAUNCH_H
@@ -8,7 +8,7 @@
 #include "app/tools/sweep/replay.h"
 #include "app/tools/tune/hooked_run.h"
 
-/* It must stay where it is. Zeroed, it is empty. */
+/* It points into itself, so it must not be moved. Zeroed, it is empty. */
 struct mr_saved_launch {
     struct mr_launch_replay replay;
     const struct mr_record *record; /* MR_RECORD_SAVED */
@@ -16,7 +16,7 @@ struct mr_saved_launch {
     struct mr_element_type elements[6];
 };
 
-/* `kernel` is the program's own, in `cubin`. Destroy the result either way. */
+/* `kernel` is the program's own, in `cubin`. Destroy the result even after a failure. */
 bool mr_saved_launch_read(struct mr_saved_launch *saved, const struct mr_hooked_run *run,
                           const struct mr_cubin *cubin, const struct mr_cubin_kernel *kernel,
                           struct mr_error *error);

@@ -1,5 +1,6 @@
 #include "app/tools/tune/survey.h"
 
+#include <glib.h>
 #include <stdlib.h>
 
 #include "app/support/text.h"
@@ -28,7 +29,7 @@ static int costliest_kernel_first(const void *left, const void *right)
     return (a->total_ms < b->total_ms) - (a->total_ms > b->total_ms);
 }
 
-/* The records come in order, so each adds to the last kernel and shape, or starts the next. */
+/* The records are sorted, so each adds to the last kernel and shape, or starts a new one. */
 static bool add_record(struct mr_survey *survey, const struct mr_record *const *records,
                        size_t index, struct mr_error *error)
 {
@@ -61,11 +62,8 @@ static bool add_record(struct mr_survey *survey, const struct mr_record *const *
 bool mr_survey_read(struct mr_survey *survey, struct mr_records journal, struct mr_error *error)
 {
     *survey = (struct mr_survey){.journal = journal};
-    const struct mr_record **records = (const struct mr_record **)mr_allocate(
-        journal.size / sizeof **records + 1, sizeof(void *), error);
-    if (!records) {
-        return false;
-    }
+    g_autofree const struct mr_record **records =
+        g_new(const struct mr_record *, journal.size / sizeof(struct mr_record) + 1);
     size_t count = 0;
     MR_EACH_RECORD (record, journal, MR_RECORD_LAUNCHES) {
         records[count++] = record;
@@ -75,7 +73,6 @@ bool mr_survey_read(struct mr_survey *survey, struct mr_records journal, struct 
     for (size_t i = 0; ok && i < count; i++) {
         ok = add_record(survey, records, i, error);
     }
-    free((void *)records);
     for (size_t i = 0; ok && i < survey->count; i++) {
         struct mr_survey_kernel *kernel = &survey->kernels[i];
         qsort(kernel->shapes, kernel->shape_count, sizeof *kernel->shapes, costliest_shape_first);

@@ -1,4 +1,4 @@
-/* A program's kernels by their total time, from the journal of a run, which must outlive this. */
+/* A program's kernels, ranked by total time. It points into the journal of the program's run. */
 #ifndef MR_APP_TOOLS_TUNE_SURVEY_H
 #define MR_APP_TOOLS_TUNE_SURVEY_H
 
@@ -16,7 +16,7 @@ struct mr_survey_kernel {
     struct mr_cubin_kernel names;   /* only its symbol, name and signature */
     struct mr_survey_shape *shapes; /* the costliest first */
     size_t shape_count;
-    uint64_t launches, direct_launches; /* the latter are not a graph's */
+    uint64_t launches, direct_launches; /* direct launches are those outside graphs */
     double total_ms;
 };
 
@@ -28,19 +28,19 @@ struct mr_survey {
     bool has_several_cards;
 };
 
-/* Destroy it either way. */
+/* Destroy the survey even after a failure. */
 bool mr_survey_read(struct mr_survey *survey, struct mr_records journal, struct mr_error *error);
 void mr_survey_destroy(struct mr_survey *survey);
 
-/* The costliest kernel that has the name, or for NULL of all. There must be one at least. */
+/* The costliest kernel that matches `name`, which may be NULL. The survey must not be empty. */
 const struct mr_survey_kernel *mr_survey_choose(const struct mr_survey *survey, const char *name,
                                                 struct mr_error *error);
 
-/* The costliest shape that was launched directly; if `like` is not NULL, that one. Or NULL. */
+/* The costliest shape that was launched directly, and equals `like` if given; or NULL. */
 const struct mr_survey_shape *mr_survey_direct_shape(const struct mr_survey_kernel *kernel,
                                                      const struct mr_launch_shape *like);
 
-/* Reads the cubin that the program ran the kernel from. NULL on failure; destroy it either way. */
+/* Reads the cubin that the kernel ran from, which the caller must destroy. NULL on failure. */
 const struct mr_cubin_kernel *mr_survey_find_code(const struct mr_survey *survey,
                                                   const struct mr_survey_kernel *kernel,
                                                   struct mr_cubin *cubin, struct mr_error *error);

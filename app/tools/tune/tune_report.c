@@ -13,7 +13,7 @@
 #define SHOWN_NAME 60
 #define LEAST_WORTH 0.01
 
-/* A replay may be this far from the program's mean, and by the events' own overhead. */
+/* A replay's time may differ from the program's mean by this factor, plus the timer's cost. */
 #define FAITHFUL_WITHIN 1.2
 #define OVERHEAD_MS 0.005
 
@@ -68,7 +68,7 @@ void mr_tune_report_print_kernels(const struct mr_tuning *tuning)
     fflush(stdout);
 }
 
-/* Of the program's launches that have the saved one's shape; 0 if its first run had none. */
+/* The mean time of the launches with the saved shape in the first run; 0 if there were none. */
 static double mean_ms(const struct mr_tuning *tuning)
 {
     const struct mr_survey_shape *shape =

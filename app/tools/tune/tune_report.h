@@ -1,4 +1,4 @@
-/* What `tune` reports around its sweep: the program's kernels, the launch, and the gain's worth. */
+/* What `tune` adds to a sweep's report: the program's kernels, the launch, and the time saved. */
 #ifndef MR_APP_TOOLS_TUNE_TUNE_REPORT_H
 #define MR_APP_TOOLS_TUNE_TUNE_REPORT_H
 

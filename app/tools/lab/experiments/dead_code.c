@@ -8,11 +8,11 @@
 enum { AS_ASKED, UNROLL_1, STORED, MENDED, FORMS };
 static const char *const forms[FORMS] = {"as_asked", "unroll_1", "stored", "mended"};
 
-/* The longest stays well short of a display's watchdog. */
+/* The loop's trip counts. Even the highest is far too quick to trip a display's watchdog. */
 static const int lengths[] = {1000, 10000, 100000, 1000000};
 enum { LAST = MR_COUNT(lengths) - 1 };
 
-/* Reads of the table, not of parameters, that are inside a loop. */
+/* Counts the hot loop's reads of the table, which is in constant bank 3. */
 static size_t reads_in_loop(const struct mr_kernel_analysis *kernel)
 {
     const struct mr_machine_loop *loop = mr_hot_loop_find(kernel);
@@ -57,7 +57,7 @@ static void conclude_from_times(struct mr_lab *lab, const struct mr_cubin_trial 
     mr_experiment_conclude(
         lab, "With %dx the reads, `as_asked` takes %.2fx as long, and `mended` %.0fx.",
         lengths[LAST] / lengths[0], growth[AS_ASKED], growth[MENDED]);
-    /* The slope leaves out the launch and the first miss. */
+    /* The difference between two lengths cancels the launch and the first cache miss. */
     const struct mr_measurement *mended = trials[MENDED].result.measurements;
     double read_ns = (mended[LAST].time.median_ms - mended[LAST - 1].time.median_ms) * 1e6 /
                      (lengths[LAST] - lengths[LAST - 1]);

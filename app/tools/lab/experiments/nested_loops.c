@@ -2,7 +2,7 @@
 
 #include "app/tools/analysis/findings.h"
 
-#define BATCH_BYTES (64U << 20) /* read and written, which together outgrow any L2 cache */
+#define BATCH_BYTES (64U << 20) /* each for input and output; together they exceed any L2 cache */
 #define THREADS 128U
 
 enum { GUARDED, TRIANGULAR, FACTOR, ROLLED, FORMS };
@@ -10,7 +10,7 @@ static const char *const forms[FORMS] = {"guarded", "triangular", "factor", "rol
 
 struct tally {
     struct mr_comma_list same, different, in_registers, spilling, factor_local, triangular_local;
-    int worst_size; /* where the pragmas with a factor lose most */
+    int worst_size; /* the n at which the `factor` form is slowest against the control */
     double worst_ratio;
 };
 

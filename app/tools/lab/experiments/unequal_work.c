@@ -87,7 +87,7 @@ static void conclude_from_times(struct mr_lab *lab, const struct mr_cubin_trial 
         mr_verdict_name(measurements[ROLLED].verdict));
 }
 
-/* What unrolling saves in this loop, which is why its gain is not that of `bench`'s kernels. */
+/* Counts the instructions that unrolling saves, which explains why `bench` shows another gain. */
 static void conclude_from_code(struct mr_lab *lab, const struct mr_experiment_build *builds)
 {
     const struct mr_machine_loop *rolled = hot_loop_of(builds, ROLLED);
@@ -167,7 +167,7 @@ static bool run(struct mr_lab *lab, struct mr_error *error)
 const struct mr_experiment mr_unequal_work = {
     "unequal-work", "Why is `#pragma unroll 5` slower than my own unrolling?",
     "The textbook Mandelbrot loop, with a constant limit and a bailout of 2, on the `forum` view "
-    "at "
-    "1024x1024. These are not the kernels of `bench`. The asker's pragma loop ran to 1000, and the "
+    "at 1024x1024. These are not the kernels of `bench`. The asker's pragma loop ran to 1000, and "
+    "the "
     "hand-written one was `i < 200; i += 5`. The first row is the control.",
     run};

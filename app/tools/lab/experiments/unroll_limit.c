@@ -63,8 +63,8 @@ static bool search(const struct mr_lab *lab, struct bracket *bracket, struct mr_
 }
 
 /*
- * The PTX is three times quicker to make, so it proposes the point. The SASS then confirms it, or
- * the search goes on there, since ptxas may unroll further.
+ * Searches in the PTX first, which compiles three times faster. The SASS then confirms the limit
+ * that was found, or the search goes on in the SASS, since ptxas may unroll further.
  */
 static bool find_limit(const struct mr_lab *lab, struct bracket *bracket, struct mr_error *error)
 {

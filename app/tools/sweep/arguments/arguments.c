@@ -1,5 +1,6 @@
 #include "app/tools/sweep/arguments/arguments.h"
 
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,7 +82,7 @@ static bool add_member(struct mr_arguments *arguments, const char *text, size_t 
     return input != NULL;
 }
 
-/* A member ends at a comma after its =, unless what follows is one more of its values. */
+/* A member ends at the first comma after its = that is not followed by another number. */
 static size_t member_length(const char *text)
 {
     size_t length = strcspn(text, strncmp(text, "null", 4) == 0 ? "," : "=");
@@ -101,11 +102,7 @@ static size_t member_length(const char *text)
 static bool add_members(struct mr_arguments *arguments, const char *spec, struct mr_error *error)
 {
     size_t length = strlen(spec) - 2;
-    char *list = mr_allocate(length + 1, 1, error);
-    if (!list) {
-        return false;
-    }
-    snprintf(list, length + 1, "%s", spec + 1);
+    g_autofree char *list = g_strndup(spec + 1, length);
     size_t alignment = 1;
     bool ok = true;
     for (char *member = list; ok && member <= list + length;) {
@@ -115,7 +112,6 @@ static bool add_members(struct mr_arguments *arguments, const char *spec, struct
         ok = add_member(arguments, member, &alignment, error);
         member = end + 1;
     }
-    free(list);
     struct mr_argument *argument = &arguments->items[arguments->count - 1];
     argument->kind = MR_ARGUMENT_STRUCT;
     argument->size = mr_align_up(argument->size, alignment);

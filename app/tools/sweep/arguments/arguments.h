@@ -17,15 +17,15 @@ enum mr_argument_kind {
 
 struct mr_argument {
     enum mr_argument_kind kind;
-    size_t offset, size; /* in the list's bytes */
+    size_t offset, size; /* in the `bytes` of struct mr_arguments */
 };
 
 /* Device memory that the kernel can see. */
 struct mr_input_buffer {
     struct mr_buffer_fill fill;
     char label[96];        /* for messages: "argument 2", or a symbol's name */
-    bool is_symbol;        /* if not, its address goes into the list's bytes */
-    size_t pointer_offset; /* at this place */
+    bool is_symbol;        /* it is from --symbol, and not from --arg */
+    size_t pointer_offset; /* for --arg: where in `bytes` the buffer's address goes */
 };
 
 /* Zeroed, it is empty. */

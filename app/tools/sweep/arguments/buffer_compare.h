@@ -18,7 +18,7 @@ struct mr_buffer_difference {
 struct mr_buffer_difference mr_buffer_compare(const struct mr_buffer_fill *fill, const void *got,
                                               const void *expected, double tolerance);
 
-/* In rising order of how much a comparison of it proves. */
+/* What a kernel wrote, ordered by how much it proves if two kernels agree on the output. */
 enum mr_buffer_written { MR_WROTE_NOTHING, MR_WROTE_ZEROS, MR_WROTE_NAN, MR_WROTE_NUMBERS };
 
 enum mr_buffer_written mr_buffer_written(const struct mr_buffer_fill *fill, const void *after,

@@ -1,8 +1,8 @@
 #include "app/tools/sweep/arguments/buffer_fill.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "app/tools/sweep/arguments/expression.h"
@@ -32,7 +32,7 @@ static bool read_file(struct mr_buffer_fill *fill, const char *path, struct mr_e
 {
     size_t count = 0;
     fill->kind = MR_FILL_FILE;
-    snprintf(fill->path, sizeof fill->path, "%s", path + (*path == '@'));
+    fill->path = g_intern_string(path + (*path == '@'));
     if (!mr_npy_reader_count(fill->path, &fill->element, &count, error)) {
         return false;
     }

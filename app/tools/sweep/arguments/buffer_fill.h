@@ -5,8 +5,6 @@
 #ifndef MR_APP_TOOLS_SWEEP_ARGUMENTS_BUFFER_FILL_H
 #define MR_APP_TOOLS_SWEEP_ARGUMENTS_BUFFER_FILL_H
 
-#include <limits.h>
-
 #include "app/tools/sweep/arguments/element_type.h"
 
 enum mr_fill_kind { MR_FILL_VALUES, MR_FILL_RAMP, MR_FILL_RANDOM, MR_FILL_CYCLE, MR_FILL_FILE };
@@ -18,7 +16,7 @@ struct mr_buffer_fill {
     enum mr_fill_kind kind;
     size_t given;                      /* how many of `values` there are */
     long double values[MR_MAX_FIELDS]; /* a list to repeat; start and step; or a range */
-    char path[PATH_MAX];
+    const char *path;                  /* of a .npy file; an interned string */
 };
 
 /* Reads what follows the =. `element` must be set; a `count` of 0 comes from the file or list. */
@@ -29,7 +27,7 @@ static inline size_t mr_buffer_fill_bytes(const struct mr_buffer_fill *fill)
     return fill->count * fill->element.size;
 }
 
-/* Into zeroed memory. The same seed gives the same numbers. */
+/* Writes the elements into zeroed memory. The same seed gives the same numbers. */
 bool mr_buffer_fill_make(const struct mr_buffer_fill *fill, uint64_t seed, void *memory,
                          struct mr_error *error);
 

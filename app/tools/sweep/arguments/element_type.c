@@ -30,7 +30,7 @@ size_t mr_align_up(size_t size, size_t alignment)
     return MR_DIVIDE_UP(size, alignment) * alignment;
 }
 
-/* The lanes of a word that is the name, alone or with a number after `joint`; otherwise 0. */
+/* The length of a vector type: 1 for `name` alone, N for `name`, `joint` and N, or else 0. */
 static size_t lanes_of(const char *word, size_t length, const char *name, const char *joint)
 {
     size_t stem = strlen(name);

@@ -38,7 +38,7 @@ size_t mr_align_up(size_t size, size_t alignment);
 void mr_scalar_store(const struct mr_scalar *scalar, void *memory, long double value);
 long double mr_scalar_load(const struct mr_scalar *scalar, const void *memory);
 
-/* Fails if storing the value would do more to it than round a float. */
+/* Fails unless the type can hold the value. Rounding to a float's precision is allowed. */
 bool mr_scalar_holds(const struct mr_scalar *scalar, long double value, struct mr_error *error);
 
 #endif

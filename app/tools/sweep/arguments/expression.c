@@ -1,5 +1,6 @@
 #include "app/tools/sweep/arguments/expression.h"
 
+#include <glib.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -12,11 +13,11 @@ static const char *const placeholders[] = {"{block}", "{block.y}", "{block.z}", 
 
 #define MAX_DEPTH 32
 
-/* A sum that is being read: that of one pair of parentheses, or the whole. */
+/* The sum that is being read, at one depth of parentheses. */
 struct level {
     long double sum, product;
-    char operation; /* that joins the next number to the product */
-    bool subtracts; /* the product from the sum */
+    char operation; /* * or /, for the next number */
+    bool subtracts; /* the product is subtracted from the sum */
 };
 
 static bool read_number(const char **text, long double *value, struct mr_error *error)
@@ -145,23 +146,13 @@ bool mr_expression_mentions_block(const char *text)
     return found;
 }
 
-char *mr_expression_expand_block(const char *text, struct mr_extent block, struct mr_error *error)
+char *mr_expression_expand_block(const char *text, struct mr_extent block)
 {
     const uint32_t sides[] = {block.x, block.y, block.z, block.x};
-    size_t room = 2 * strlen(text) + 1; /* no side is twice as long as its placeholder */
-    char *copy = mr_allocate(room, 1, error);
-    for (size_t length = 0; copy && *text;) {
-        size_t i = 0;
-        while (i < MR_COUNT(sides) &&
-               strncmp(text, placeholders[i], strlen(placeholders[i])) != 0) {
-            i++;
-        }
-        if (i < MR_COUNT(sides)) {
-            length += (size_t)snprintf(copy + length, room - length, "%u", sides[i]);
-            text += strlen(placeholders[i]);
-        } else {
-            copy[length++] = *text++;
-        }
+    GString *copy = g_string_new(text);
+    for (size_t i = 0; i < MR_COUNT(sides); i++) {
+        g_autofree char *side = g_strdup_printf("%u", sides[i]);
+        g_string_replace(copy, placeholders[i], side, 0);
     }
-    return copy;
+    return g_string_free(copy, FALSE);
 }

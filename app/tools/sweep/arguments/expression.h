@@ -28,7 +28,7 @@ struct mr_extent_name mr_extent_name(struct mr_extent extent);
 
 bool mr_expression_mentions_block(const char *text);
 
-/* A copy, for the caller to free, with {block}, {block.y} and the like replaced by its sides. */
-char *mr_expression_expand_block(const char *text, struct mr_extent block, struct mr_error *error);
+/* A copy, for the caller to free, with {block}, {block.y} and so on replaced by numbers. */
+char *mr_expression_expand_block(const char *text, struct mr_extent block);
 
 #endif

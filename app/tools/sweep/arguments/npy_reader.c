@@ -10,7 +10,7 @@
 #define MAX_HEADER 16384
 
 struct array {
-    FILE *file; /* at the data */
+    FILE *file; /* positioned after the header */
     size_t bytes;
     bool swapped;
 };

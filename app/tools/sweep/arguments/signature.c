@@ -1,6 +1,6 @@
 #include "app/tools/sweep/arguments/signature.h"
 
-#include <stdio.h>
+#include <glib.h>
 #include <string.h>
 
 #include "app/support/text.h"
@@ -8,25 +8,25 @@
 #define INTEGER_WORDS "bool char short int long signed unsigned"
 #define FLOAT_WORDS "float double __half __nv_bfloat16"
 
-/* A parameter's type, or an empty text. It is sought from the end, past which no name can stand. */
-static void find_type(const struct mr_cubin_kernel *kernel, size_t index, char *type, size_t room)
+/* Reads from the end, since the name and its template arguments may hold commas and brackets. */
+char *mr_signature_parameter_type(const struct mr_cubin_kernel *kernel, size_t index)
 {
     const char *signature = kernel->signature;
     const char *end = strrchr(signature, ')');
     size_t position = kernel->parameter_count;
     int depth = 0;
-    type[0] = '\0';
     for (const char *at = end; at && at > signature && depth >= 0;) {
         at--;
         depth += (strchr(")>]", *at) != NULL) - (strchr("(<[", *at) != NULL);
         if (depth < 0 || (depth == 0 && *at == ',')) {
             const char *start = at + 1 + strspn(at + 1, " ");
             if (--position == index) {
-                snprintf(type, room, "%.*s", (int)(end - start), start);
+                return g_strndup(start, (size_t)(end - start));
             }
             end = at;
         }
     }
+    return g_strdup("");
 }
 
 /* A type that is not known counts as a struct, which any argument of its size may fill. */
@@ -59,8 +59,7 @@ static bool check_one(const struct mr_cubin_kernel *kernel, size_t index,
                                         [MR_ARGUMENT_FLOAT] = "a float",
                                         [MR_ARGUMENT_POINTER] = "a buffer",
                                         [MR_ARGUMENT_STRUCT] = "a vector or struct"};
-    char type[256];
-    find_type(kernel, index, type, sizeof type);
+    g_autofree char *type = mr_signature_parameter_type(kernel, index);
     enum mr_argument_kind wanted = kind_of(type);
     if (wanted != MR_ARGUMENT_STRUCT && wanted != argument->kind) {
         return MR_FAIL(error, "argument %zu is %s, and %s needs %s", index + 1,

@@ -8,11 +8,17 @@
 #include "app/tools/sweep/arguments/arguments.h"
 #include "app/tools/toolchain/cubin.h"
 
-/* Their number and sizes; and, where the signature names plain types, their kinds. */
+/* A type such as "float const*", for the caller to free; empty for an extern "C" kernel. */
+char *mr_signature_parameter_type(const struct mr_cubin_kernel *kernel, size_t index);
+
+/* Checks the arguments' number and sizes, and their kinds where the signature has plain types. */
 bool mr_signature_check(const struct mr_cubin_kernel *kernel, const struct mr_arguments *arguments,
                         struct mr_error *error);
 
-/* Finds the driver's symbol for each --symbol, by its index among the inputs, if it has room. */
+/*
+ * Sets symbols[i] to the driver's name for each input i that is a --symbol. Fails if the variable
+ * is missing or too small.
+ */
 bool mr_signature_find_symbols(const struct mr_cubin *cubin, const struct mr_arguments *arguments,
                                const char *symbols[MR_MAX_BUFFERS], struct mr_error *error);
 

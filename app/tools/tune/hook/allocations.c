@@ -32,7 +32,7 @@ union arguments {
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static void *tree;
 
-/* Those that overlap are equal. */
+/* Allocations that overlap compare as equal. */
 static int compare(const void *left, const void *right)
 {
     const struct allocation *a = left;
@@ -56,7 +56,7 @@ void mr_allocations_add(uint64_t address, uint64_t bytes)
     struct allocation *allocation = bytes > 0 ? malloc(sizeof *allocation) : NULL;
     if (allocation) {
         *allocation = (struct allocation){address, bytes};
-        forget(address, bytes); /* a reset of the card frees memory with no call */
+        forget(address, bytes); /* a reset of the card frees memory without telling the hook */
         pthread_mutex_lock(&mutex);
         tsearch(allocation, &tree, compare);
         pthread_mutex_unlock(&mutex);
@@ -88,7 +88,7 @@ void mr_allocations_each(void (*visit)(void *context, uint64_t address, uint64_t
     pthread_mutex_unlock(&mutex);
 }
 
-/* A free counts from its entry, since another thread may get the address before it returns. */
+/* A free is noted on entry, since another thread may get the address before the call returns. */
 void mr_allocations_note_call(uint32_t id, const struct mr_cupti_call *call)
 {
     const union arguments *arguments = call->parameters;

@@ -1,7 +1,7 @@
 /*
- * The little of CUPTI's binary interface that the hook uses, which is the same in CUDA 12 and 13.
- * Many toolkits are installed without its headers, so the build does not need them; the tests'
- * stand-in is compiled against them, and holds the two together.
+ * The part of CUPTI's binary interface that the hook uses, which is the same in CUDA 12 and 13. It
+ * is declared here because many toolkits are installed without CUPTI's headers. The tests' stand-in
+ * for CUPTI is compiled against the real headers, and so checks these declarations.
  */
 #ifndef MR_APP_TOOLS_TUNE_HOOK_CUPTI_ABI_H
 #define MR_APP_TOOLS_TUNE_HOOK_CUPTI_ABI_H
@@ -15,7 +15,7 @@ enum { MR_CUPTI_CONCURRENT_KERNEL = 10 };
 enum { MR_CUPTI_FLUSH_FORCED = 1 };
 enum { MR_CUPTI_HAS_SUBSCRIBER = 39 };
 
-/* The driver's functions. A PTSZ one takes a null stream for the thread's own. */
+/* CUPTI's numbers for the driver's functions. PTSZ ones use the per-thread default stream. */
 enum mr_cupti_call_id {
     MR_CU_MEM_FREE_HOST = 38,
     MR_CU_MEM_HOST_ALLOC = 39,
@@ -48,7 +48,7 @@ struct mr_cupti_call {
     uint32_t is_exit;
     const char *function;
     const void *parameters; /* a struct of the function's arguments */
-    const CUresult *result; /* at the exit */
+    const CUresult *result; /* set once the call has returned */
     const char *symbol;     /* of a launch's kernel */
 };
 

@@ -1,4 +1,4 @@
-/* The driver's functions that the hook calls, from the libcuda that has loaded it. */
+/* The driver's functions that the hook calls, taken from the libcuda that loaded the hook. */
 #ifndef MR_APP_TOOLS_TUNE_HOOK_DRIVER_H
 #define MR_APP_TOOLS_TUNE_HOOK_DRIVER_H
 

@@ -21,7 +21,7 @@
 
 __attribute__((visibility("default"))) int InitializeInjection(void);
 
-static pid_t hooked; /* a fork inherits the exit handler, but not CUDA */
+static pid_t hooked; /* the process that started CUDA; its forks inherit only the exit handler */
 
 static bool open_files(void)
 {
@@ -39,7 +39,7 @@ static bool open_files(void)
     return mr_hook.journal >= 0 && mr_hook.request.data != MAP_FAILED;
 }
 
-/* One that the program has loaded comes first, since two would not know of each other. */
+/* Prefers a CUPTI that the program has loaded, since two copies would conflict. */
 static void *find_cupti(void)
 {
     static const char *const names[] = {"libcupti.so.13", "libcupti.so.12"};

@@ -18,7 +18,7 @@ extern struct mr_hook_state mr_hook;
 /* Leaves a message in the journal, and lets the program go on. Always false. */
 bool mr_hook_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Takes what a function of CUPTI returned. */
+/* Checks the result of a CUPTI function. A failure goes into the journal. */
 bool mr_hook_check(int result);
 
 /* Asks for the callbacks of these functions of the driver. */

@@ -1,7 +1,8 @@
 /*
- * The files by which `tune` and its hook in the user's program talk, all in one private folder. The
- * request and the journal are lists of records, each followed by its payload. Both sides come from
- * one build, so the layout is simply the struct's. Any thread or process may append.
+ * The files through which `tune` talks to its hook in the user's program, all in one private
+ * folder. The program runs twice: a survey times every launch, and a capture saves one. The request
+ * and the journal are lists of records, each followed by its payload. Both sides come from one
+ * build, so a record is simply the struct. Any thread or process may append.
  */
 #ifndef MR_APP_TOOLS_TUNE_HOOK_JOURNAL_H
 #define MR_APP_TOOLS_TUNE_HOOK_JOURNAL_H
@@ -16,24 +17,26 @@
 #define MR_JOURNAL_FILE "journal"
 #define MR_MEMORY_FILE "memory"
 
+/* Each comment lists the payload, if there is one, and the members that are used. */
 enum mr_record_kind {
     /* In the request. With no target, the hook takes a survey. */
     MR_RECORD_CUPTI,    /* payload: a path to try */
     MR_RECORD_PATIENCE, /* nanoseconds: how long the program may take to exit */
-    MR_RECORD_TARGET, /* symbol; count: which launch, or 0 for the first of `shape`; bytes: limit */
     MR_RECORD_VARIABLE, /* symbol */
+    /* Symbol; count: which launch to save, or 0 for the first of `shape`; bytes: the limit. */
+    MR_RECORD_TARGET,
 
     /* In the journal of any run. */
     MR_RECORD_START, /* the path of the process's executable */
     MR_RECORD_END,
-    MR_RECORD_STUCK, /* it was ended for taking too long to exit */
+    MR_RECORD_STUCK, /* the process was stopped for taking too long to exit */
     MR_RECORD_ERROR, /* message */
 
-    /* In a survey's. */
+    /* In a survey's journal. */
     MR_RECORD_MODULE,   /* cubin */
     MR_RECORD_LAUNCHES, /* symbol, shape, device, in_graph, count, nanoseconds */
 
-    /* In a capture's. */
+    /* In a capture's journal. */
     MR_RECORD_PARAMETER, /* its bytes */
     MR_RECORD_REGION,    /* a variable's symbol or nothing; memory, address, bytes, before, after */
     MR_RECORD_SAVED,     /* shape, device; count: which launch it was */
@@ -56,7 +59,7 @@ struct mr_record {
     uint64_t count, nanoseconds;
     uint64_t address, bytes;
     uint64_t before, after; /* places in the memory file; the same if the launch changed nothing */
-    uint64_t size;          /* of the payload, which zeros follow up to a multiple of 8 */
+    uint64_t size;          /* of the payload, which is padded with zeros to a multiple of 8 */
 };
 
 static inline size_t mr_record_length(const struct mr_record *record)
@@ -91,7 +94,8 @@ struct mr_records {
     size_t size;
 };
 
-/* The next of that kind after `record`, which is NULL for the first. One that is cut short ends it.
+/*
+ * The next record of that kind, or the first if `record` is NULL. A truncated record ends the list.
  */
 static inline const struct mr_record *
 mr_record_next(struct mr_records records, const struct mr_record *record, enum mr_record_kind kind)

@@ -75,7 +75,10 @@ static bool add_variables(struct mr_launch_saver *saver, CUfunction function)
     return true;
 }
 
-/* Memory from OpenGL or from another process passes no allocator, but a parameter leads to it. */
+/*
+ * Adds the allocation that a parameter points to, if the hook never saw it being made, as with
+ * memory from OpenGL or from another process.
+ */
 static void adopt(const struct mr_launch_saver *saver, uint64_t address)
 {
     CUdeviceptr base = 0;
@@ -132,7 +135,7 @@ static bool fits(const struct mr_launch_saver *saver)
                (double)total / 1e6, (double)mr_hook.target->bytes / 1e6);
 }
 
-/* To the end of the file. One that the driver will not copy becomes unreadable. */
+/* Appends a region to the file, or marks it unreadable if the driver will not copy it. */
 static bool dump(struct mr_launch_saver *saver, struct mr_record *region, uint64_t *place)
 {
     *place = saver->file_bytes;

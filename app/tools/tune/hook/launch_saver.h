@@ -24,10 +24,10 @@ struct mr_launch_saver {
     bool lacks_memory;
     int file;
     uint64_t file_bytes;
-    char *chunks; /* room for two */
+    char *chunks; /* two buffers for copying and comparing */
 };
 
-/* False too if another process of the program has saved its launch. Then nothing is left to do. */
+/* Also false if another process has already saved a launch. If false, do not call finish. */
 bool mr_launch_saver_begin(struct mr_launch_saver *saver, const struct mr_hooked_launch *launch);
 
 void mr_launch_saver_finish(struct mr_launch_saver *saver, CUresult launched);

@@ -9,7 +9,7 @@
 
 bool mr_launch_watch_start(void);
 
-/* False if the call is no launch. */
+/* False if the call is not a launch. */
 bool mr_launch_watch_call(uint32_t id, const struct mr_cupti_call *call);
 
 #endif
