@@ -24,17 +24,11 @@ enum {
     MR_FOR_LOCATION = 512,
 };
 
-/* As typed, since most of them may hold {block}. app/tools/sweep/plan.c reads them. */
+/* These stay text, since most of them may hold {block}. sweep_plan.h reads them. */
 struct mr_sweep_options {
-    const char *line, *factors, *grid, *block, *shared, *tolerance, *seed, *time_limit, *plot;
-    const char *patch;
+    const char *line, *factors, *grid, *block, *shared, *tolerance, *seed, *time_limit, *patch;
     struct mr_names arguments, symbols, macros;
     bool cold, no_merge;
-};
-
-/* As typed. The program and its arguments are the operands. */
-struct mr_tune_options {
-    const char *source, *launch, *run_limit, *memory_limit;
 };
 
 /* Strings point into argv. Zero or NULL means "not given", where there is no has_ member. */
@@ -75,7 +69,14 @@ struct mr_options {
     struct mr_compile_options compile;
     bool sass, ptx, diff, source, markdown;
     struct mr_sweep_options sweep;
-    struct mr_tune_options tune;
+    struct {
+        const char *block, *shared;
+    } inspect;
+    struct {
+        const char *source;
+        uint32_t launch;
+        double run_limit_s, memory_limit_mb;
+    } tune;
 };
 
 void mr_options_init(struct mr_options *options);

@@ -135,7 +135,6 @@ bool mr_output_names_check(const struct mr_options *options, unsigned command,
         {"-o", options->output, command == MR_FOR_RENDER ? &picture : NULL, command != MR_FOR_ZOOM},
         {"--counts", options->counts, &array, false},
         {"--plot", options->plot, &picture, false},
-        {"--plot", options->sweep.plot, &picture, false},
         {"--patch", options->sweep.patch, &patch, false}};
     bool ok = true;
     for (size_t i = 0; ok && i < MR_COUNT(outputs); i++) {

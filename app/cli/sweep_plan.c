@@ -159,24 +159,21 @@ static bool read_blocks(struct mr_plan *plan, const char *text, struct mr_error 
 
 static bool read_grid(struct mr_launch_shape *shape, const char *given, struct mr_error *error)
 {
-    char *expanded = mr_expression_expand_block(given, shape->block, error);
+    g_autofree char *expanded = mr_expression_expand_block(given, shape->block);
     const char *text = expanded;
-    bool ok = text && mr_extent_read(&text, "xX,", &shape->grid, error) && at_end(text, error) &&
+    bool ok = mr_extent_read(&text, "xX,", &shape->grid, error) && at_end(text, error) &&
               (MR_MAX(shape->grid.y, shape->grid.z) <= MAX_GRID_SIDE ||
                MR_FAIL(error, "a grid has at most %d blocks in y and in z", MAX_GRID_SIDE));
-    free(expanded);
     return ok || blame("--grid", error);
 }
 
 static bool read_shared(struct mr_launch_shape *shape, const char *given, struct mr_error *error)
 {
-    char *expanded = mr_expression_expand_block(given, shape->block, error);
+    g_autofree char *expanded = mr_expression_expand_block(given, shape->block);
     const char *text = expanded;
     uint64_t bytes = 0;
-    bool ok =
-        text && mr_expression_read_whole(&text, 0, INT32_MAX, &bytes, error) && at_end(text, error);
+    bool ok = mr_expression_read_whole(&text, 0, INT32_MAX, &bytes, error) && at_end(text, error);
     shape->shared_bytes = bytes;
-    free(expanded);
     return ok || blame("--shared", error);
 }
 

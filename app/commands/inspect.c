@@ -26,8 +26,10 @@ static bool check_usage(const struct mr_options *options, struct mr_error *error
         return MR_FAIL(error, "with three arguments, --diff takes FILE.cu KERNEL KERNEL, and no "
                               "--kernel");
     }
-    if (!has_file && (compile->kernel || compile->compiler || compile->timeout || compile->build ||
-                      compile->defines.count + compile->includes.count + compile->extra.count)) {
+    bool has_compiler_options =
+        compile->compiler || compile->timeout ||
+        compile->defines.count + compile->includes.count + compile->extra.count > 0;
+    if (!has_file && (has_compiler_options || compile->kernel || compile->build)) {
         return MR_FAIL(error,
                        "'%.60s' is no FILE.cu, and our own kernels are compiled already: "
                        "they take no compiler options",
@@ -37,18 +39,17 @@ static bool check_usage(const struct mr_options *options, struct mr_error *error
     for (size_t i = 0; i < (operands->count == 2 ? 2 : 1); i++) {
         has_source |= !mr_binary_is_one(operands->items[i]);
     }
-    if (!has_source && (compile->compiler || compile->timeout ||
-                        compile->defines.count + compile->includes.count + compile->extra.count)) {
+    if (!has_source && has_compiler_options) {
         return MR_FAIL(error, "%.200s is compiled already, and takes no compiler options",
                        operands->items[0]);
     }
     return mr_compile_options_check(compile, error);
 }
 
-static bool read_sizes(struct mr_block_sizes *sizes, const struct mr_sweep_options *given,
+static bool read_sizes(struct mr_block_sizes *sizes, const char *blocks, const char *shared,
                        struct mr_error *error)
 {
-    for (const char *text = given->block; text && *text; text += *text == ',') {
+    for (const char *text = blocks; text && *text; text += *text == ',') {
         struct mr_extent block;
         if (!mr_extent_read(&text, "xX", &block, error)) {
             return MR_FAIL(error, "--block: %s", error->message);
@@ -61,10 +62,10 @@ static bool read_sizes(struct mr_block_sizes *sizes, const struct mr_sweep_optio
         }
         sizes->threads[sizes->count++] = block.x * block.y * block.z;
     }
-    const char *text = given->shared ? given->shared : "0";
+    const char *text = shared ? shared : "0";
     uint64_t bytes = 0;
     bool ok = mr_expression_read_whole(&text, 0, INT32_MAX, &bytes, error) &&
-              (!*text || MR_FAIL(error, "'%.60s' is no number of bytes", given->shared));
+              (!*text || MR_FAIL(error, "'%.60s' is no number of bytes", shared));
     sizes->shared_bytes = bytes;
     return ok || MR_FAIL(error, "--shared: %s", error->message);
 }
@@ -164,7 +165,8 @@ enum mr_exit mr_command_inspect(const struct mr_options *options)
 {
     struct mr_error error;
     struct inspection inspection = {.options = options};
-    if (!check_usage(options, &error) || !read_sizes(&inspection.sizes, &options->sweep, &error)) {
+    if (!check_usage(options, &error) ||
+        !read_sizes(&inspection.sizes, options->inspect.block, options->inspect.shared, &error)) {
         return mr_complain(&error, MR_EXIT_USAGE);
     }
     mr_console_catch_interrupts();

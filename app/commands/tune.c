@@ -1,5 +1,4 @@
-#include <stdlib.h>
-
+#include "app/cli/sweep_plan.h"
 #include "app/commands/commands.h"
 #include "app/tools/sweep/outputs.h"
 #include "app/tools/sweep/search.h"
@@ -70,15 +69,41 @@ static enum mr_exit tune(struct mr_tuning *tuning, struct mr_sweep_outputs *outp
     return ok ? status : mr_complain(&error, MR_EXIT_FAILED);
 }
 
+/* A failure is wrong usage. */
+static bool read_options(struct mr_tuning *tuning, const struct mr_options *options,
+                         struct mr_error *error)
+{
+    tuning->params = (struct mr_tuning_params){.command = &options->operands,
+                                               .compile = &options->compile,
+                                               .source = options->tune.source,
+                                               .launch = options->tune.launch,
+                                               .run_limit_s = options->tune.run_limit_s,
+                                               .memory_limit_mb = options->tune.memory_limit_mb,
+                                               .markdown = options->markdown};
+    struct mr_build_flags flags = {0};
+    bool ok = (options->operands.count > 0 ||
+               MR_FAIL(error,
+                       "tune needs a program: tune [OPTION...] -- PROGRAM [ARG...]; see --help")) &&
+              mr_sweep_plan_read(&tuning->sweep.plan, options, error) &&
+              mr_build_flags_read(&flags, &options->compile, NULL, "", 0, error) &&
+              mr_compile_options_check(&flags.options, error);
+    mr_build_flags_destroy(&flags);
+    if (!options->sweep.line) {
+        tuning->sweep.plan.all_lines = true;
+        tuning->sweep.plan.typed_lines = "all";
+    }
+    return ok;
+}
+
 static enum mr_exit run(struct mr_tuning *tuning, struct mr_sweep_outputs *outputs,
                         const struct mr_options *options)
 {
     struct mr_error error;
-    if (!mr_tuning_read_options(tuning, options, &error)) {
+    if (!read_options(tuning, options, &error)) {
         return mr_complain(&error, MR_EXIT_USAGE);
     }
     mr_console_catch_interrupts();
-    if (!mr_sweep_outputs_open(outputs, options->json, options->sweep.plot, options->sweep.patch,
+    if (!mr_sweep_outputs_open(outputs, options->json, options->plot, options->sweep.patch,
                                &error) ||
         !mr_tuning_check_inputs(tuning, &error) || !mr_tuning_survey(tuning, &error)) {
         mr_complain(&error, MR_EXIT_FAILED);
@@ -90,15 +115,10 @@ static enum mr_exit run(struct mr_tuning *tuning, struct mr_sweep_outputs *outpu
 
 enum mr_exit mr_command_tune(const struct mr_options *options)
 {
-    struct mr_error error;
     struct mr_sweep_outputs outputs = {0};
-    struct mr_tuning *tuning = mr_allocate(1, sizeof *tuning, &error);
-    if (!tuning) {
-        return mr_complain(&error, MR_EXIT_FAILED);
-    }
+    g_autofree struct mr_tuning *tuning = g_new0(struct mr_tuning, 1);
     enum mr_exit status = run(tuning, &outputs, options);
     mr_sweep_outputs_close(&outputs);
     mr_tuning_destroy(tuning);
-    free(tuning);
     return status;
 }

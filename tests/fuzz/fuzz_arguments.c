@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static void try_line(struct mr_arguments *arguments, const char *line)
 {
     struct mr_error error;
-    char *text = mr_expression_expand_block(line, (struct mr_extent){1024, 1, 1}, &error);
+    char *text = mr_expression_expand_block(line, (struct mr_extent){1024, 1, 1});
     const char *rest = text;
     mr_extent_read(&rest, "xX,", &(struct mr_extent){0}, &error);
     size_t before = arguments->input_count;

@@ -8,6 +8,7 @@
 #include "app/support/text.h"
 #include "app/tools/analysis/analyse.h"
 #include "app/tools/analysis/second_compile.h"
+#include "app/tools/source/source_file.h"
 #include "app/tools/toolchain/binary.h"
 #include "app/tools/toolchain/built_in_cubin.h"
 #include "app/tools/toolchain/gpu_arch.h"
@@ -59,9 +60,8 @@ static bool load_built_in(struct mr_subject *subject, const struct mr_compile_op
 static bool compile_user_loop(struct mr_subject *subject, const struct mr_compiler *compiler,
                               const char *path, struct mr_error *error)
 {
-    char *text = mr_compile_read_source(path, error);
-    bool ok = text;
-    if (ok && strstr(text, "iterate") && !strstr(text, "__global__")) {
+    g_autofree char *text = mr_source_file_read(path, error);
+    if (text && strstr(text, "iterate") && !strstr(text, "__global__")) {
         struct mr_compiled whole;
         struct mr_error ignored;
         if (mr_user_compile_with(&whole, compiler, (struct mr_user_source){path, text}, &ignored)) {
@@ -71,8 +71,7 @@ static bool compile_user_loop(struct mr_subject *subject, const struct mr_compil
         }
         mr_compiled_destroy(&whole);
     }
-    free(text);
-    return ok;
+    return text;
 }
 
 static bool compile(struct mr_subject *subject, struct mr_build_flags *flags,

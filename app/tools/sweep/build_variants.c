@@ -27,17 +27,13 @@ struct queue {
     _Atomic bool cancelled;
 };
 
-static bool expand(struct expanded *expanded, const char **texts, size_t count,
-                   struct mr_extent block, struct mr_error *error)
+static void expand(struct expanded *expanded, const char **texts, size_t count,
+                   struct mr_extent block)
 {
     for (size_t i = 0; i < count; i++) {
-        texts[i] = mr_expression_expand_block(texts[i], block, error);
+        texts[i] = mr_expression_expand_block(texts[i], block);
         g_ptr_array_add(expanded->texts, (char *)texts[i]);
-        if (!texts[i]) {
-            return false;
-        }
     }
-    return true;
 }
 
 /* Sets the macro in the options that define it already, or else adds a -D. */
@@ -122,14 +118,13 @@ static bool build(const struct mr_sweep *sweep, struct mr_sweep_code *code, GArr
             define(&expanded, &plan->macros[i], mr_plan_value(plan, code->recipe.setting, i));
         }
     }
-    bool ok =
-        mr_sweep_add_edits(edits, sweep, &code->recipe, &code->error) &&
-        expand(&expanded, &options->kernel, options->kernel != NULL, size, &code->error) &&
-        expand(&expanded, options->defines.items, options->defines.count, size, &code->error) &&
-        expand(&expanded, options->extra.items, options->extra.count, size, &code->error);
+    expand(&expanded, &options->kernel, options->kernel != NULL, size);
+    expand(&expanded, options->defines.items, options->defines.count, size);
+    expand(&expanded, options->extra.items, options->extra.count, size);
     struct mr_compile_input input = {.path = plan->path};
-    ok = ok && mr_compile_edited(&code->compiled, &expanded.compiler, input, edits, &code->error) &&
-         took_macros(sweep, code) && read_code(code, sweep->compiler.arch, options->kernel);
+    bool ok = mr_sweep_add_edits(edits, sweep, &code->recipe, &code->error) &&
+              mr_compile_edited(&code->compiled, &expanded.compiler, input, edits, &code->error) &&
+              took_macros(sweep, code) && read_code(code, sweep->compiler.arch, options->kernel);
     mr_compile_options_destroy(options);
     g_ptr_array_unref(expanded.texts);
     return ok;

@@ -1,5 +1,6 @@
 #include "app/tools/sweep/plan.h"
 
+#include <glib.h>
 #include <stdlib.h>
 
 const char *mr_plan_value(const struct mr_plan *plan, size_t setting, size_t macro)
@@ -19,14 +20,12 @@ struct mr_arguments *mr_plan_arguments(const struct mr_plan *plan, struct mr_ext
     struct mr_arguments *arguments = mr_allocate(1, sizeof *arguments, error);
     for (size_t i = 0; arguments && i < specs->count + symbols->count; i++) {
         bool is_symbol = i >= specs->count;
-        char *text = mr_expression_expand_block(
-            is_symbol ? symbols->items[i - specs->count] : specs->items[i], block, error);
-        if (!text ||
-            !(is_symbol ? mr_arguments_add_symbol : mr_arguments_add)(arguments, text, error)) {
+        g_autofree char *text = mr_expression_expand_block(
+            is_symbol ? symbols->items[i - specs->count] : specs->items[i], block);
+        if (!(is_symbol ? mr_arguments_add_symbol : mr_arguments_add)(arguments, text, error)) {
             free(arguments);
             arguments = NULL;
         }
-        free(text);
     }
     return arguments;
 }

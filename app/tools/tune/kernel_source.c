@@ -1,12 +1,9 @@
 #include "app/tools/tune/kernel_source.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "app/support/scratch_folder.h"
-#include "app/support/text.h"
 #include "app/tools/toolchain/binary.h"
 #include "app/tools/toolchain/line_table.h"
 #include "app/tools/toolchain/project/compile_commands.h"
@@ -19,51 +16,43 @@ struct search {
     const struct mr_cubin_kernel *kernel;
 };
 
-static bool take_path(struct mr_kernel_source *source, const char *path)
-{
-    snprintf(source->path, sizeof source->path, "%s", path ? path : "");
-    return path;
-}
-
 /* An object names each of its kernels in plain text, to register it with the runtime. */
 static bool holds_symbol(const char *object, const char *symbol)
 {
-    struct mr_error unreadable;
+    g_autofree char *bytes = NULL;
     size_t size = 0;
-    char *bytes = object ? mr_scratch_read("", object + 1, &size, &unreadable) : NULL;
-    bool found = bytes && memmem(bytes, size, symbol, strlen(symbol) + 1);
-    free(bytes);
-    return found;
+    return object && g_file_get_contents(object, &bytes, &size, NULL) &&
+           memmem(bytes, size, symbol, strlen(symbol) + 1);
 }
 
-/* A build that was not asked for counts only if one of its objects has the kernel. */
+/* A build that the user did not name is used only if one of its objects has the kernel. */
 static bool search_build(const struct search *search, const char *build, bool is_asked,
                          struct mr_error *error)
 {
+    struct mr_kernel_source *source = search->source;
     struct mr_compile_commands commands;
     bool ok = mr_compile_commands_read(&commands, build, error);
-    const char *found = NULL;
-    for (size_t i = 0; ok && !found && i < commands.count; i++) {
+    for (size_t i = 0; ok && !source->path && i < commands.count; i++) {
         const struct mr_compile_command *entry = &commands.entries[i];
         if (holds_symbol(entry->object, search->kernel->symbol) ||
             (is_asked && commands.count == 1)) {
-            found = entry->file;
+            source->path = g_strdup(entry->file);
+            source->build = source->build ? source->build : g_strdup(build);
         }
-    }
-    if (take_path(search->source, found)) {
-        snprintf(search->source->build, sizeof search->source->build, "%s", build);
     }
     mr_compile_commands_destroy(&commands);
     return ok;
 }
 
-/* A build's flags can name programs to run, so a stranger's, as in /tmp, is not taken unasked. */
+/*
+ * A build's flags can name programs to run. So a compile_commands.json that was not asked for must
+ * belong to the user or to the program's owner, and not to a stranger who can write to /tmp.
+ */
 static bool is_trusted(const char *folder, const char *executable)
 {
-    char path[2 * PATH_MAX];
+    g_autofree char *path = g_strconcat(folder, "/compile_commands.json", NULL);
     struct stat file;
     struct stat program;
-    snprintf(path, sizeof path, "%s/compile_commands.json", folder);
     return lstat(path, &file) == 0 && S_ISREG(file.st_mode) &&
            (file.st_uid == geteuid() ||
             (stat(executable, &program) == 0 && file.st_uid == program.st_uid));
@@ -71,9 +60,8 @@ static bool is_trusted(const char *folder, const char *executable)
 
 static void search_above(const struct search *search, const char *executable)
 {
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s", executable);
-    for (char *slash = NULL; !search->source->path[0] && (slash = strrchr(folder, '/'));) {
+    g_autofree char *folder = g_strdup(executable);
+    for (char *slash = NULL; !search->source->path && (slash = strrchr(folder, '/'));) {
         struct mr_error none;
         *slash = '\0';
         if (is_trusted(folder, executable)) {
@@ -91,7 +79,7 @@ static void search_binary(const struct search *search, const char *executable)
     if (mr_binary_open(&binary, executable, &none) &&
         mr_binary_find_kernel(&compiled, &binary, search->kernel->symbol, search->cubin->arch,
                               &none)) {
-        take_path(search->source, compiled.aliases.source);
+        search->source->path = g_strdup(compiled.aliases.source);
     }
     mr_compiled_destroy(&compiled);
     mr_binary_close(&binary);
@@ -104,19 +92,17 @@ static bool find_path(const struct search *search, const char *build, struct mr_
         return false;
     }
     MR_EACH_RECORD (start, search->survey->journal, MR_RECORD_START) {
-        if (!build && !source->path[0]) {
+        if (!build && !source->path) {
             search_above(search, mr_record_payload(start));
         }
-        if (!source->path[0]) {
+        if (!source->path) {
             search_binary(search, mr_record_payload(start));
         }
     }
-    if (!source->path[0]) {
-        char *unit = mr_line_table_find_unit(search->image, (struct mr_bytes){0});
-        take_path(source, unit);
-        free(unit);
+    if (!source->path) {
+        source->path = mr_line_table_find_unit(search->image, (struct mr_bytes){0});
     }
-    return source->path[0] ||
+    return source->path ||
            MR_FAIL(
                error,
                "the source of %.200s is not known: add --source FILE.cu, %sor build the program "
@@ -124,25 +110,16 @@ static bool find_path(const struct search *search, const char *build, struct mr_
                search->kernel->name, build ? "" : "or -p BUILD_DIR, ");
 }
 
-static bool is_listed(const struct mr_kernel_source *source, const char *folder)
-{
-    bool found = false;
-    for (size_t i = 0; i < source->folder_count; i++) {
-        found |= strcmp(source->folders[i], folder) == 0;
-    }
-    return found;
-}
-
-/* The build's own -I are lost, but the headers that gave code say where some of them led. */
-static bool guess_folders(const struct search *search, struct mr_error *error)
+/* Without the build's flags, adds an -I for the folder of each header in the line information. */
+static void guess_folders(const struct search *search)
 {
     struct mr_kernel_source *source = search->source;
+    struct mr_names *includes = &source->flags.options.includes;
     struct mr_line_table_file file;
-    bool ok = true;
     for (struct mr_line_table table = {.cubin = search->image};
-         ok && mr_line_table_next(&table, &file);) {
+         mr_line_table_next(&table, &file);) {
         char *slash = strrchr(file.path, '/');
-        bool is_toolkits = mr_text_starts(file.path, "/usr/") ||
+        bool is_toolkits = g_str_has_prefix(file.path, "/usr/") ||
                            strstr(file.path, "/../include/") ||
                            strstr(file.path, "-linux/include/");
         if (!slash || is_toolkits || access(file.path, R_OK) != 0 ||
@@ -150,18 +127,16 @@ static bool guess_folders(const struct search *search, struct mr_error *error)
             continue;
         }
         *slash = '\0';
-        if (!is_listed(source, file.path)) {
-            char *folder = strdup(file.path);
-            ok = mr_text_list_add(&source->folders, &source->folder_count, folder, error);
-            mr_names_add(&source->flags.options.includes, ok ? folder : NULL);
+        if (includes->count == 0 || !g_strv_contains(includes->items, file.path)) {
+            mr_names_add(includes, g_intern_string(file.path));
         }
     }
-    return ok;
 }
 
 /*
- * The number is that of the code that ran, since the driver compiles PTX for a newer card. The
- * suffix is that code's too, or else that of the flags.
+ * Compiles for the architecture of the code that ran, which may be newer than the build's if the
+ * driver compiled PTX. A suffix such as the `a` of sm_90a comes from that code, or else from the
+ * flags.
  */
 static void choose_arch(const struct search *search)
 {
@@ -174,28 +149,31 @@ static void choose_arch(const struct search *search)
     source->flags.options.arch = source->arch;
 }
 
-bool mr_kernel_source_find(struct mr_kernel_source *source, const struct mr_options *options,
-                           const struct mr_survey *survey, const struct mr_cubin *cubin,
-                           const struct mr_cubin_kernel *kernel, struct mr_error *error)
+bool mr_kernel_source_find(struct mr_kernel_source *source, const char *path,
+                           const struct mr_compile_options *typed, const struct mr_survey *survey,
+                           const struct mr_cubin *cubin, const struct mr_cubin_kernel *kernel,
+                           struct mr_error *error)
 {
-    *source = (struct mr_kernel_source){0};
+    *source = (struct mr_kernel_source){.path = g_strdup(path), .build = g_strdup(typed->build)};
     struct search search = {source, survey, {cubin->image, cubin->size}, cubin, kernel};
-    const struct mr_compile_options *typed = &options->compile;
-    snprintf(source->build, sizeof source->build, "%s", typed->build ? typed->build : "");
-    if (!(take_path(source, options->tune.source) || find_path(&search, typed->build, error)) ||
-        !mr_build_flags_read(&source->flags, typed, source->build[0] ? source->build : NULL,
-                             source->path, cubin->arch, error)) {
+    if ((!path && !find_path(&search, typed->build, error)) ||
+        !mr_build_flags_read(&source->flags, typed, source->build, source->path, cubin->arch,
+                             error)) {
         return false;
     }
     if (!typed->arch) {
         choose_arch(&search);
     }
-    return source->build[0] || options->tune.source || guess_folders(&search, error);
+    if (!source->build && !path) {
+        guess_folders(&search);
+    }
+    return true;
 }
 
 void mr_kernel_source_destroy(struct mr_kernel_source *source)
 {
     mr_build_flags_destroy(&source->flags);
-    mr_text_list_destroy(source->folders, source->folder_count);
+    g_free(source->path);
+    g_free(source->build);
     *source = (struct mr_kernel_source){0};
 }

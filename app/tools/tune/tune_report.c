@@ -50,7 +50,7 @@ static void add_row(struct mr_text_table *table, const struct mr_survey *survey,
 void mr_tune_report_print_kernels(const struct mr_tuning *tuning)
 {
     const struct mr_survey *survey = &tuning->survey;
-    bool markdown = tuning->options.markdown;
+    bool markdown = tuning->params.markdown;
     struct mr_text_table table = {
         {"kernel", "total ms", "share", "launches", "grid", "block", "shared B", "note"},
         .is_words = {[KERNEL] = true, [NOTE] = true}};
@@ -58,7 +58,7 @@ void mr_tune_report_print_kernels(const struct mr_tuning *tuning)
         add_row(&table, survey, &survey->kernels[i]);
     }
     printf("%sThe kernels of %s took %s\n\n", markdown ? "### " : "",
-           tuning->request.command->items[0], mr_format_time(survey->total_ms).text);
+           tuning->params.command->items[0], mr_format_time(survey->total_ms).text);
     mr_text_table_print(&table, markdown);
     if (survey->count > SHOWN_KERNELS) {
         printf("\n%zu cheaper ones are left out; --json has them all.\n",
@@ -98,6 +98,7 @@ static struct mr_error say_worth(const struct mr_tuning *tuning, const struct mr
 void mr_tune_report_print_sweep(const struct mr_tuning *tuning)
 {
     struct mr_advice advice = mr_advice_of(&tuning->sweep);
+    const char *build = tuning->source.build;
     printf("Launch %s was saved, with %s MB of device memory",
            mr_format_count(tuning->saved.record->count).text,
            mr_format_number((double)tuning->saved.bytes / 1e6).text);
@@ -106,8 +107,8 @@ void mr_tune_report_print_sweep(const struct mr_tuning *tuning)
                mr_format_time(mean_ms(tuning)).text);
     }
     printf(".\nThe source is %s%s%s.\n\n", tuning->sweep.plan.path,
-           tuning->source.build[0] ? ", with the flags of " : "", tuning->source.build);
-    mr_sweep_report_print(&tuning->sweep, tuning->options.markdown);
+           build ? ", with the flags of " : "", build ? build : "");
+    mr_sweep_report_print(&tuning->sweep, tuning->params.markdown);
     if (advice.row) {
         puts(say_worth(tuning, &advice).message);
     }

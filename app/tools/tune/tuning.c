@@ -1,87 +1,57 @@
 #include "app/tools/tune/tuning.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
-#include "app/cli/sweep_plan.h"
+#include "app/tools/source/source_file.h"
 #include "app/tools/sweep/build_variants.h"
 #include "app/tools/toolchain/project/compile_commands.h"
-#include "render/support/number.h"
 
 #define DEFAULT_RUN_LIMIT_S 600
 #define TEXTURE_OPCODES "TEX TLD TLD4 TXD TXQ TMML TEXS TLDS TLD4S SULD SUST SUATOM SURED SUQUERY"
 
-static bool blame(const char *option, struct mr_error *error)
+/* A request for a run that only lists the launches. */
+static struct mr_hook_request request_of(const struct mr_tuning_params *params)
 {
-    return MR_FAIL(error, "%s: %s", option, error->message);
-}
-
-bool mr_tuning_read_options(struct mr_tuning *tuning, const struct mr_options *options,
-                            struct mr_error *error)
-{
-    const struct mr_tune_options *given = &options->tune;
-    struct mr_hook_request *request = &tuning->request;
-    *request =
-        (struct mr_hook_request){.command = &options->operands, .limit_s = DEFAULT_RUN_LIMIT_S};
-    tuning->options = *options;
-    tuning->options.sweep.line = options->sweep.line ? options->sweep.line : "all";
-    tuning->sweep.replay = &tuning->saved.replay;
-    struct mr_build_flags flags = {0};
-    double limit_mb = 0;
-    bool ok = (options->operands.count > 0 ||
-               MR_FAIL(error,
-                       "tune needs a program: tune [OPTION...] -- PROGRAM [ARG...]; see --help")) &&
-              (!given->launch ||
-               mr_number_read_whole(given->launch, 1, UINT32_MAX, &tuning->launch, error) ||
-               blame("--launch", error)) &&
-              (!given->run_limit ||
-               mr_number_read(given->run_limit, 0.01, 1e6, &request->limit_s, error) ||
-               blame("--run-limit", error)) &&
-              (!given->memory_limit ||
-               mr_number_read(given->memory_limit, 0.001, 1e9, &limit_mb, error) ||
-               blame("--memory-limit", error)) &&
-              mr_sweep_plan_read(&tuning->sweep.plan, &tuning->options, error) &&
-              mr_build_flags_read(&flags, &options->compile, NULL, "", 0, error) &&
-              mr_compile_options_check(&flags.options, error);
-    mr_build_flags_destroy(&flags);
-    request->target.bytes = (uint64_t)(limit_mb * 1e6);
-    return ok;
+    return (struct mr_hook_request){.command = params->command,
+                                    .limit_s = params->run_limit_s > 0 ? params->run_limit_s
+                                                                       : DEFAULT_RUN_LIMIT_S};
 }
 
 bool mr_tuning_check_inputs(const struct mr_tuning *tuning, struct mr_error *error)
 {
-    const char *build = tuning->options.compile.build;
-    const char *source = tuning->options.tune.source;
+    const char *build = tuning->params.compile->build;
+    const char *source = tuning->params.source;
     struct mr_compile_commands commands = {0};
-    char *text = source && !build ? mr_compile_read_source(source, error) : NULL;
+    g_autofree char *text = source && !build ? mr_source_file_read(source, error) : NULL;
     bool ok = build ? mr_compile_commands_read(&commands, build, error) : !source || text;
     mr_compile_commands_destroy(&commands);
-    free(text);
     return ok;
 }
 
 bool mr_tuning_survey(struct mr_tuning *tuning, struct mr_error *error)
 {
     const struct mr_hooked_run *run = &tuning->first_run;
-    return mr_hooked_run(&tuning->first_run, &tuning->request, error) &&
+    struct mr_hook_request request = request_of(&tuning->params);
+    return mr_hooked_run(&tuning->first_run, &request, error) &&
            mr_survey_read(&tuning->survey, run->journal, error) &&
            (tuning->survey.count > 0 ||
             MR_FAIL(error, "%.200s started CUDA, but launched no kernel%s%s",
-                    tuning->request.command->items[0], run->warning.message[0] ? "; " : "",
+                    request.command->items[0], run->warning.message[0] ? "; " : "",
                     run->warning.message));
 }
 
 bool mr_tuning_choose(struct mr_tuning *tuning, struct mr_error *error)
 {
     const struct mr_survey_kernel *chosen = tuning->chosen =
-        mr_survey_choose(&tuning->survey, tuning->options.compile.kernel, error);
-    return chosen && (tuning->launch <= chosen->direct_launches || chosen->direct_launches == 0 ||
-                      MR_FAIL(error, "--launch %u: %.200s has only %" PRIu64 "%s", tuning->launch,
-                              chosen->names.name, chosen->direct_launches,
-                              chosen->direct_launches < chosen->launches ? " outside graphs" : ""));
+        mr_survey_choose(&tuning->survey, tuning->params.compile->kernel, error);
+    return chosen &&
+           (tuning->params.launch <= chosen->direct_launches || chosen->direct_launches == 0 ||
+            MR_FAIL(error, "--launch %u: %.200s has only %" PRIu64 "%s", tuning->params.launch,
+                    chosen->names.name, chosen->direct_launches,
+                    chosen->direct_launches < chosen->launches ? " outside graphs" : ""));
 }
 
-/* Where the SASS cannot be read, such a kernel fails in its replay instead. */
+/* False too if the SASS cannot be read. A kernel with textures then fails in its replay. */
 static bool uses_textures(const struct mr_tuning *tuning)
 {
     struct mr_sass sass = {0};
@@ -122,12 +92,15 @@ static bool check_replayable(struct mr_tuning *tuning, struct mr_error *error)
                     name));
 }
 
-/* By its signature, which no file's path is part of; or, where the file has no instance, by name.
+/*
+ * Asks for the kernel by its signature, since a mangled symbol can depend on the file's path. If
+ * the file has no such instance of a template, asking by name instantiates it.
  */
 static bool compile(struct mr_tuning *tuning, struct mr_error *error)
 {
     struct mr_sweep *sweep = &tuning->sweep;
     const struct mr_cubin_kernel *kernel = tuning->kernel;
+    sweep->replay = &tuning->saved.replay;
     sweep->plan.path = tuning->source.flags.source;
     sweep->compiler.options.kernel = kernel->signature;
     if (mr_build_variants_original(sweep, error)) {
@@ -149,8 +122,8 @@ static bool compile(struct mr_tuning *tuning, struct mr_error *error)
 bool mr_tuning_rebuild(struct mr_tuning *tuning, struct mr_error *error)
 {
     return check_replayable(tuning, error) &&
-           mr_kernel_source_find(&tuning->source, &tuning->options, &tuning->survey, &tuning->cubin,
-                                 tuning->kernel, error) &&
+           mr_kernel_source_find(&tuning->source, tuning->params.source, tuning->params.compile,
+                                 &tuning->survey, &tuning->cubin, tuning->kernel, error) &&
            mr_compiler_open(&tuning->sweep.compiler, &tuning->source.flags.options, NULL, error) &&
            compile(tuning, error);
 }
@@ -158,12 +131,13 @@ bool mr_tuning_rebuild(struct mr_tuning *tuning, struct mr_error *error)
 bool mr_tuning_capture(struct mr_tuning *tuning, struct mr_error *error)
 {
     struct mr_sweep *sweep = &tuning->sweep;
-    struct mr_hook_request *request = &tuning->request;
-    request->symbol = tuning->kernel->symbol;
-    request->module = &tuning->cubin;
-    request->target.count = tuning->launch;
-    request->target.shape = mr_survey_direct_shape(tuning->chosen, NULL)->shape;
-    if (!mr_hooked_run(&tuning->second_run, request, error) ||
+    struct mr_hook_request request = request_of(&tuning->params);
+    request.target.bytes = (uint64_t)(tuning->params.memory_limit_mb * 1e6);
+    request.symbol = tuning->kernel->symbol;
+    request.module = &tuning->cubin;
+    request.target.count = tuning->params.launch;
+    request.target.shape = mr_survey_direct_shape(tuning->chosen, NULL)->shape;
+    if (!mr_hooked_run(&tuning->second_run, &request, error) ||
         !mr_saved_launch_read(&tuning->saved, &tuning->second_run, &tuning->cubin, tuning->kernel,
                               error)) {
         return false;

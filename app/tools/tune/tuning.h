@@ -1,6 +1,6 @@
 /*
- * One `tune`, step by step: survey the program, rebuild its kernel, save a launch, and sweep. Each
- * step needs those before it.
+ * The steps of `tune`, to be called in this order: survey the program, choose a kernel, rebuild it,
+ * and save a launch for the sweep.
  */
 #ifndef MR_APP_TOOLS_TUNE_TUNING_H
 #define MR_APP_TOOLS_TUNE_TUNING_H
@@ -9,12 +9,19 @@
 #include "app/tools/tune/kernel_source.h"
 #include "app/tools/tune/saved_launch.h"
 
-/* It starts zeroed, and must stay where it is. */
-struct mr_tuning {
-    struct mr_options options; /* a shallow copy, made to read like those of `sweep` */
-    struct mr_hook_request request;
-    uint32_t launch;
+/* All is borrowed. Zero or NULL stands for the default. */
+struct mr_tuning_params {
+    const struct mr_names *command; /* the program and its arguments */
+    const struct mr_compile_options *compile;
+    const char *source; /* the file that the kernel is compiled in */
+    uint32_t launch;    /* which launch of the kernel to save, from 1 */
+    double run_limit_s, memory_limit_mb;
+    bool markdown;
+};
 
+/* Set `params` and `sweep.plan`, and zero the rest. It points into itself, so it must not move. */
+struct mr_tuning {
+    struct mr_tuning_params params;
     struct mr_hooked_run first_run, second_run;
     struct mr_survey survey;
     const struct mr_survey_kernel *chosen;
@@ -25,19 +32,16 @@ struct mr_tuning {
     struct mr_sweep sweep;
 };
 
-/* A failure is wrong usage. It borrows the options. */
-bool mr_tuning_read_options(struct mr_tuning *tuning, const struct mr_options *options,
-                            struct mr_error *error);
-
-/* That --source and -p can be read, so that a slip costs no run of the program. */
+/* Checks that --source and -p can be read, so that a typing error wastes no run of the program. */
 bool mr_tuning_check_inputs(const struct mr_tuning *tuning, struct mr_error *error);
 
+/* Runs the program, and ranks its kernels by time. */
 bool mr_tuning_survey(struct mr_tuning *tuning, struct mr_error *error);
 
 /* A failure is wrong usage: --kernel or --launch names what the program does not have. */
 bool mr_tuning_choose(struct mr_tuning *tuning, struct mr_error *error);
 
-/* Refuses what is known by now not to replay, finds the source, and compiles it as written. */
+/* Finds the kernel's source and compiles it as written. Fails if a replay is known not to work. */
 bool mr_tuning_rebuild(struct mr_tuning *tuning, struct mr_error *error);
 
 /* Runs the program again, and gives its launch to the sweep. */
