@@ -21,7 +21,7 @@ static bool report_frames(struct mr_viewer *viewer, struct mr_report *report,
         json_object_set_new(document, "frames",
                             mr_frame_log_report(&viewer->log, report->prints_table));
     }
-    if (viewer->dive_log.capacity > 0) {
+    if (viewer->dive_log.gaps_ms) {
         json_object_set_new(document, "dive",
                             mr_dive_log_report(&viewer->dive_log, report->prints_table));
     }

@@ -107,14 +107,8 @@ static bool paint(SDL_Surface *surface, const struct mr_draw_list *list)
     return ok;
 }
 
-bool mr_png_canvas_write(const struct mr_draw_list *list, struct mr_size size,
+bool mr_png_canvas_write(const struct mr_draw_list *lists, size_t count, struct mr_size size,
                          struct mr_output *output, struct mr_error *error)
-{
-    return mr_png_canvas_write_pages(list, 1, size, output, error);
-}
-
-bool mr_png_canvas_write_pages(const struct mr_draw_list *lists, size_t count, struct mr_size size,
-                               struct mr_output *output, struct mr_error *error)
 {
     struct mr_size pixels = {size.width * SCALE, size.height * SCALE};
     struct mr_png_writer writer = {0};

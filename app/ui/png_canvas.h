@@ -6,12 +6,11 @@
 #include "render/place/view.h"
 #include "render/support/output_file.h"
 
-/* `size` is in points, and the picture has two pixels to each. The file is left uncommitted. */
-bool mr_png_canvas_write(const struct mr_draw_list *list, struct mr_size size,
+/*
+ * Paints the lists one below the other, each of `size` points, at two pixels to a point. The file
+ * is left uncommitted.
+ */
+bool mr_png_canvas_write(const struct mr_draw_list *lists, size_t count, struct mr_size size,
                          struct mr_output *output, struct mr_error *error);
-
-/* The same for several lists, one below the other, each of that size. */
-bool mr_png_canvas_write_pages(const struct mr_draw_list *lists, size_t count, struct mr_size size,
-                               struct mr_output *output, struct mr_error *error);
 
 #endif

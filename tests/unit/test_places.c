@@ -256,15 +256,15 @@ TEST(the_line_is_edited_by_characters_and_words)
     press(SDLK_LEFT, 0);
     press(SDLK_BACKSPACE, 0);
     mr_actions_type(&state, "x");
-    assert_string_equal(state.go.line.bytes, "один x日");
+    assert_string_equal(state.go.line.text->str, "один x日");
     press(SDLK_LEFT, KMOD_LCTRL);
     press(SDLK_BACKSPACE, KMOD_LCTRL);
     press(SDLK_DELETE, 0);
-    assert_string_equal(state.go.line.bytes, "日");
+    assert_string_equal(state.go.line.text->str, "日");
     type_line("O");
     press(SDLK_DOWN, 0);
     press(SDLK_TAB, 0);
-    assert_string_equal(state.go.line.bytes, "forum");
+    assert_string_equal(state.go.line.text->str, "forum");
 }
 
 /* Returns how long the flight took. */

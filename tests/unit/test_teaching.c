@@ -262,7 +262,7 @@ TEST(large_text_grows_and_still_fits)
 TEST(the_dial_and_the_users_panel_show_when_asked_for_at_any_width)
 {
     measure_dial();
-    strcpy(state.user.path, "mine.cu");
+    state.user.path = g_strdup("mine.cu");
     for (uint32_t width = 600; width <= 1400; width += 100) {
         state.camera.size = (struct mr_size){width, 720};
         press(SDLK_9);
@@ -311,7 +311,7 @@ static size_t load_user_loop(void)
     struct mr_user_state *user = &state.user;
     OK(mr_variant_add(&(struct mr_variant){"mine", '9', .idea = ""}, &error));
     user->variant = &mr_variants[mr_variant_count() - 1];
-    strcpy(user->path, "mine.cu");
+    user->path = g_strdup("mine.cu");
     user->version = &version;
     user->status = MR_USER_RUNNING;
     user->record_count = MR_USER_HISTORY;
@@ -366,7 +366,7 @@ TEST(the_users_panel_gives_its_verdict_against_the_control_in_any_room)
 
 TEST(a_long_path_in_wide_characters_keeps_its_end)
 {
-    char *end = state.user.path;
+    char *end = state.user.path = g_malloc(1024);
     for (int i = 0; i < 200; i++) {
         end = stpcpy(end, "語");
     }
@@ -384,7 +384,8 @@ TEST(the_fullest_panels_fit_at_any_size_and_scale)
     strcpy(state.back_end.fallback.message, "there is no NVIDIA driver");
     user->first_frame_ms = 400;
     user->line = 4;
-    memset(user->path, 'p', 300);
+    g_free(user->path);
+    user->path = g_strnfill(300, 'p');
     memset(user->line_text, 'l', sizeof user->line_text - 1);
     for (int round = 0; round < 400; round++) {
         state.camera.size = (struct mr_size){test_between(640, 2000), test_between(400, 1100)};

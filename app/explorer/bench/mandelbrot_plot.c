@@ -39,7 +39,6 @@ void mr_race_plot_draw(struct mr_draw_list *page, const struct mr_device *device
 bool mr_race_plot_write(const struct mr_draw_list *pages, size_t count, struct mr_output *output,
                         struct mr_error *error)
 {
-    return mr_png_canvas_write_pages(pages, count, (struct mr_size){WIDTH, HEIGHT}, output,
-                                     error) &&
+    return mr_png_canvas_write(pages, count, (struct mr_size){WIDTH, HEIGHT}, output, error) &&
            mr_output_commit(output, error);
 }

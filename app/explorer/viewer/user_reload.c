@@ -32,9 +32,7 @@ static void quote_line(struct mr_user_state *user, const char *text)
     }
     text += strspn(text, " \t");
     snprintf(user->line_text, sizeof user->line_text, "%.*s", (int)strcspn(text, "\r\n"), text);
-    for (char *tab = user->line_text; (tab = strchr(tab, '\t'));) {
-        *tab = ' ';
-    }
+    g_strdelimit(user->line_text, "\t", ' ');
 }
 
 static void refuse(struct mr_state *state, enum mr_user_status status, const struct mr_error *why)
@@ -54,7 +52,8 @@ static void begin(struct mr_user_reload *reload, struct mr_state *state,
                   const struct mr_device *device)
 {
     struct mr_error error;
-    memcpy(reload->path, state->user.path, sizeof reload->path);
+    g_free(reload->path);
+    reload->path = g_strdup(state->user.path);
     reload->request = (struct mr_user_request){
         reload->path, *device, {mr_scene_of(&state->camera.view, state->camera.size)}, 1};
     reload->saved_ms = reload->watch.changed_ms;
@@ -200,7 +199,7 @@ bool mr_user_reload_update(struct mr_user_reload *reload, struct mr_state *state
     if (user->wants_starter) {
         write_starter(state, back_end->params->save_folder);
     }
-    if (!user->path[0]) {
+    if (!user->path) {
         return true;
     }
     if (reload->device != back_end->device->spec.kind) {
@@ -241,7 +240,7 @@ bool mr_user_reload_update(struct mr_user_reload *reload, struct mr_state *state
 
 double mr_user_reload_next_ms(const struct mr_user_reload *reload, const struct mr_state *state)
 {
-    return state->user.path[0] ? reload->watch.next_ms : MR_NEVER;
+    return state->user.path ? reload->watch.next_ms : MR_NEVER;
 }
 
 void mr_user_reload_destroy(struct mr_user_reload *reload, struct mr_state *state)
@@ -251,5 +250,6 @@ void mr_user_reload_destroy(struct mr_user_reload *reload, struct mr_state *stat
     if (reload->task.busy && mr_background_task_await(&reload->task, &ignored)) {
         mr_user_version_release(reload->built);
     }
+    g_free(reload->path);
     forget_version(state);
 }

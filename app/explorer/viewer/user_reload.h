@@ -21,7 +21,7 @@ struct mr_user_reload {
 
     struct mr_background_task task;
     atomic_bool is_done, is_cancelled;
-    char path[PATH_MAX]; /* these are the thread's while it is busy */
+    char *path; /* these are the thread's while it is busy */
     struct mr_user_request request;
     struct mr_user_version *built;
 };

@@ -3,7 +3,6 @@
 #include "app/explorer/viewer/panels/panels.h"
 #include "app/explorer/viewer/places/arrival.h"
 #include "kernels/clock.h"
-#include "render/place/dive.h"
 
 /* A dive waits when the newest picture is this many doublings behind it. */
 #define MOST_LAG 5
@@ -30,8 +29,7 @@ static bool begin_dive(struct mr_viewer *viewer, double doublings_per_second,
         mr_camera_dive(camera, target, doublings_per_second, mr_now_ms());
         camera->limit_is_fixed = was_fixed;
         viewer->schedule.pictured_octave = INT32_MAX;
-        ok = mr_dive_log_init(&viewer->dive_log,
-                              mr_dive_doublings(start, target) / doublings_per_second, error);
+        mr_dive_log_init(&viewer->dive_log);
     }
     mr_location_destroy(&home);
     return ok;
@@ -52,9 +50,8 @@ bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_viewer_params *par
                     struct mr_location *location, struct mr_error *error)
 {
     struct mr_state *state = &viewer->state;
-    if (!mr_frame_log_init(&viewer->log, params->frames, error) ||
-        !mr_window_open(&viewer->window, params->size, params->fps < 0, error)) {
-        goto no_window;
+    if (!mr_window_open(&viewer->window, params->size, params->fps < 0, error)) {
+        return false;
     }
     mr_location_fit_width(location, viewer->window.size);
     mr_state_init(state, &location->view, viewer->window.size);
@@ -93,18 +90,16 @@ bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_viewer_params *par
                                       .y = viewer->window.size.height / 2.0};
     viewer->dirty = true;
     if (params->dive_speed == 0 || begin_dive(viewer, params->dive_speed, error)) {
+        mr_frame_log_init(&viewer->log, params->frames);
         return true;
     }
     mr_schedule_destroy(&viewer->schedule);
-    mr_dive_log_destroy(&viewer->dive_log);
 no_screen:
     mr_screen_destroy(&viewer->screen);
     mr_back_end_destroy(&viewer->back_end);
 no_back_end:
     mr_state_destroy(state);
     mr_window_close(&viewer->window);
-no_window:
-    mr_frame_log_destroy(&viewer->log);
     return false;
 }
 
@@ -251,7 +246,7 @@ static bool draw(struct mr_viewer *viewer, struct mr_error *error)
         latest->total_ms = finished_ms - request->posted_ms;
         mr_timings_add_frame(&state->timings, latest);
         bool on_the_way = state->colours.is_easing ||
-                          (viewer->dive_log.capacity > 0 && (diving || !state->picture.settled));
+                          (viewer->dive_log.gaps_ms && (diving || !state->picture.settled));
         state->wants.quit |= !on_the_way && mr_frame_log_add(&viewer->log, latest);
     }
     if (diving && state->camera.dived > 0) {

@@ -202,7 +202,7 @@ bool mr_sweep_report_plot(const struct mr_sweep *sweep, struct mr_output *output
     }
     draw_sentence(&plot, advice.sentence);
     bool ok = mr_png_canvas_write(
-        plot.list, (struct mr_size){(uint32_t)plot.width, (uint32_t)HEIGHT}, output, error);
+        plot.list, 1, (struct mr_size){(uint32_t)plot.width, (uint32_t)HEIGHT}, output, error);
     free(plot.list);
     return ok;
 }

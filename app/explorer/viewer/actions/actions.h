@@ -55,6 +55,8 @@ void mr_actions_toggle(struct mr_state *state, int flag);
 void mr_actions_request(struct mr_state *state, int flag);
 #define MR_FLAG(member) ((int)offsetof(struct mr_state, member))
 
+mr_action_function mr_actions_screenshot;
+
 /* The value is an mr_panel_id. */
 void mr_actions_toggle_panel(struct mr_state *state, int panel);
 

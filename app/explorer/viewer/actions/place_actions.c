@@ -64,8 +64,7 @@ static void finish_renaming(struct mr_state *state)
 {
     struct mr_go_line *go = &state->go;
     struct mr_gallery *gallery = &state->gallery;
-    char typed[2 * NAME_MAX];
-    snprintf(typed, sizeof typed, "%s", mr_text_line_text(&go->line));
+    g_autofree char *typed = g_strdup(mr_text_line_text(&go->line));
     const char *name = mr_reader_trim(typed);
     if (!mr_bookmark_rename(&go->renamed, name, &go->problem)) {
         mr_say("not renamed: %s", go->problem.message);
@@ -90,8 +89,8 @@ void mr_place_actions_go(struct mr_state *state, int value)
     if (go->renames) {
         finish_renaming(state);
     } else if (go->is_understood && go->location.entries) {
-        bool is_path = go->path[0] != '\0';
-        struct mr_entry_source source = {is_path ? go->path : go->line.bytes, is_path};
+        struct mr_entry_source source = {go->path ? go->path : go->line.text->str,
+                                         go->path != NULL};
         mr_arrival_offer(state, go->location.entries, source, &go->problem);
     } else if (go->is_understood) {
         mr_arrival_open(state, &go->location, go->source, MR_ARRIVE_BY_FLIGHT);
@@ -215,12 +214,6 @@ void mr_place_actions_close(struct mr_state *state, int value)
     state->gallery.asks_to_remove = false;
 }
 
-static void screenshot(struct mr_state *state, int value)
-{
-    (void)value;
-    state->wants.screenshots++;
-}
-
 #define LINE .where = MR_PANEL_LINE
 #define EDIT .repeats = true, LINE
 #define GRID .where = MR_PANEL_PLACES
@@ -230,14 +223,14 @@ const struct mr_action mr_place_actions[] = {
     {"G", "go to a name, file or coordinates", open_line, .keys = {SDLK_g}},
     {"M", "keep this place", mr_actions_request, MR_FLAG(wants.bookmark), .keys = {SDLK_m}},
     {"Shift+M", "the kept and built-in places", open_gallery, .keys = {SDLK_m}, .shift = true},
-    {.run = screenshot, .keys = {SDLK_F12}}, /* since S may be typing */
+    {.run = mr_actions_screenshot, .keys = {SDLK_F12}}, /* S is a letter while typing */
 
     {.type = type, LINE},
     {"Enter", "accept", mr_place_actions_go, MR_SELECTED, {SDLK_RETURN, SDLK_KP_ENTER}, LINE},
     {"Ctrl+V", "paste", paste, .keys = {SDLK_v}, .control = true, LINE},
     {"Esc", "close", mr_place_actions_close, .keys = {SDLK_ESCAPE}, LINE},
     {.run = paste, .keys = {SDLK_INSERT}, .shift = true, LINE},
-    {.run = screenshot, .keys = {SDLK_F12}, LINE},
+    {.run = mr_actions_screenshot, .keys = {SDLK_F12}, LINE},
     {.run = complete, .keys = {SDLK_TAB}, LINE},
     {.run = step_match, -1, {SDLK_UP}, EDIT},
     {.run = step_match, 1, {SDLK_DOWN}, EDIT},

@@ -2,7 +2,7 @@
 #include "app/explorer/viewer/actions/actions.h"
 #include "app/explorer/viewer/save/clipboard.h"
 
-static void screenshot(struct mr_state *state, int value)
+void mr_actions_screenshot(struct mr_state *state, int value)
 {
     (void)value;
     state->wants.screenshots++;
@@ -21,7 +21,7 @@ static void paste(struct mr_state *state, int value)
 }
 
 const struct mr_action mr_save_actions[] = {
-    {"S", "save a screenshot and its timings", screenshot, .keys = {SDLK_s}},
+    {"S", "save a screenshot and its timings", mr_actions_screenshot, .keys = {SDLK_s}},
     {"E", "export the view at 4K", mr_actions_request, MR_FLAG(wants.export), .keys = {SDLK_e}},
     {"Ctrl+C V S", "copy, paste, save, drop a location", copy, .keys = {SDLK_c}, .control = true},
     {.run = paste, .keys = {SDLK_v}, .control = true},

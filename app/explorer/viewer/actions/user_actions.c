@@ -17,7 +17,8 @@ void mr_actions_open_user_file(struct mr_state *state, const char *path)
         mr_state_notify(state, "Not opened: %s", error.message);
         return;
     }
-    snprintf(user->path, sizeof user->path, "%s", path);
+    g_free(user->path);
+    user->path = g_strdup(path);
     user->is_new_path = true;
     user->status = MR_USER_BUILDING;
     show_panel(state);
@@ -27,11 +28,11 @@ static void pick(struct mr_state *state, int unused)
 {
     (void)unused;
     struct mr_user_state *user = &state->user;
-    user->wants_starter = !user->path[0];
+    user->wants_starter = !user->path;
     if (user->variant) {
         mr_actions_pick_kernel(state, user->variant);
     }
-    if (user->path[0]) {
+    if (user->path) {
         show_panel(state);
     }
 }

@@ -1,6 +1,5 @@
 #include "app/explorer/viewer/display/screen.h"
 
-#include "app/explorer/viewer/display/pair_overlay.h"
 #include "app/explorer/viewer/panels/panels.h"
 #include "app/explorer/viewer/save/state_json.h"
 #include "app/measure/report.h"
@@ -22,9 +21,9 @@ bool mr_screen_init(struct mr_screen *screen, const struct mr_window *window,
 
 void mr_screen_destroy(struct mr_screen *screen)
 {
-    mr_picture_texture_destroy(&screen->pair_overlay);
-    mr_picture_texture_destroy(&screen->user_overlay.texture);
+    mr_mask_overlay_destroy(&screen->masks);
     mr_overlay_destroy(&screen->overlay);
+    g_free(screen->screenshot.stem);
 }
 
 static bool draw(struct mr_screen *screen, bool with_notice, struct mr_error *error)
@@ -33,10 +32,7 @@ static bool draw(struct mr_screen *screen, bool with_notice, struct mr_error *er
     struct mr_size size = state->camera.size;
     glViewport(0, 0, (GLsizei)size.width, (GLsizei)size.height);
     state->picture.variant = mr_layers_draw(&screen->back_end->layers, &state->camera.view, size);
-    if (!mr_user_overlay_draw(&screen->user_overlay, &screen->back_end->layers.painter, state,
-                              error) ||
-        !mr_pair_overlay_draw(&screen->pair_overlay, &screen->back_end->layers.painter, state,
-                              error)) {
+    if (!mr_mask_overlay_draw(&screen->masks, &screen->back_end->layers.painter, state, error)) {
         return false;
     }
 

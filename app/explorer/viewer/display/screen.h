@@ -3,7 +3,7 @@
 #define MR_APP_EXPLORER_VIEWER_DISPLAY_SCREEN_H
 
 #include "app/explorer/viewer/display/back_end.h"
-#include "app/explorer/viewer/display/user_overlay.h"
+#include "app/explorer/viewer/display/mask_overlay.h"
 #include "app/explorer/viewer/save/screenshot.h"
 #include "app/explorer/viewer/window/window.h"
 #include "render/gl/overlay.h"
@@ -14,8 +14,7 @@ struct mr_screen {
     const struct mr_back_end *back_end;
     struct mr_state *state;
     struct mr_overlay overlay;
-    struct mr_picture_texture pair_overlay;
-    struct mr_user_overlay user_overlay;
+    struct mr_mask_overlay masks;
     struct mr_draw_list list;
     struct mr_screenshot screenshot;
 };

@@ -23,7 +23,8 @@ static void draw_field(struct mr_panel *panel, const struct mr_text_line *line)
     const char *at = cursor;
     size_t before = room - MR_MIN(strnlen(cursor, room), room / 4);
     for (size_t columns = 0; at > text && columns + 2 < before;) {
-        at = g_utf8_prev_char(at);
+        const char *previous = g_utf8_find_prev_char(text, at);
+        at = previous ? previous : text;
         columns += mr_character_columns(mr_utf8_next(&(const char *){at}));
     }
     g_autoptr(GString) shown = g_string_new(at > text ? "…" : "");

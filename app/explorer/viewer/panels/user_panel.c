@@ -28,8 +28,8 @@ static void draw_heading(struct mr_panel *panel, const struct mr_state *state)
         mr_row_text(&title, MR_RIGHT_END, MR_FONT_BODY, statuses[user->status].colour, "%s",
                     statuses[user->status].text);
     }
-    const char *end_of_path = user->path;
-    for (size_t columns = mr_utf8_length(user->path); columns > 110;) {
+    const char *end_of_path = user->path ? user->path : "";
+    for (size_t columns = mr_utf8_length(end_of_path); columns > 110;) {
         columns -= mr_character_columns(mr_utf8_next(&end_of_path));
     }
     mr_panel_note(panel, MR_INK_SOFT, "%s", end_of_path);

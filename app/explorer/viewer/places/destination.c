@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <glib.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -60,12 +59,13 @@ static void forget(struct mr_go_line *go)
     mr_location_destroy(&go->location);
     mr_location_init(&go->location);
     go->is_understood = false;
-    go->path[0] = go->source[0] = go->said.text[0] = go->problem.message[0] = '\0';
+    g_clear_pointer(&go->path, g_free);
+    go->source[0] = go->said.text[0] = go->problem.message[0] = '\0';
 }
 
 static void conclude(struct mr_go_line *go, bool ok, const char *source)
 {
-    snprintf(go->source, sizeof go->source, "%.*s", (int)sizeof go->source - 1, source);
+    g_strlcpy(go->source, source, sizeof go->source);
     go->is_understood = ok || go->location.entries;
     if (ok) {
         go->said = mr_location_summarize(&go->location);
@@ -96,38 +96,32 @@ void mr_destination_choose(struct mr_go_line *go, size_t match)
     forget(go);
     go->chosen = match;
     const char *name = go->matches[match].name;
-    g_autofree char *path = go->matches[match].is_kept ? mr_bookmark_find(name) : NULL;
-    g_strlcpy(go->path, path ? path : "", sizeof go->path);
+    go->path = go->matches[match].is_kept ? mr_bookmark_find(name) : NULL;
     bool ok = !go->matches[match].is_kept ? mr_location_open(&go->location, name, &go->problem)
-              : path                      ? read_file(go)
+              : go->path                  ? read_file(go)
                                           : MR_FAIL(&go->problem, "it has been removed");
     conclude(go, ok, name);
 }
 
-/* Whether it is meant as a path. Code that is pasted may start with a comment. */
-static bool find_path(const char *text, char path[PATH_MAX])
+/* The path that the text stands for, or NULL. Pasted code that opens with a comment is no path. */
+static char *path_in(const char *text)
 {
-    const char *home = getenv("HOME");
-    bool is_at_home = home && strncmp(text, "~/", 2) == 0;
-    g_autofree char *absolute = mr_file_name_from_text(text);
-    text = absolute ? absolute : text;
-    if (snprintf(path, PATH_MAX, "%s%s", is_at_home ? home : "", text + is_at_home) >= PATH_MAX) {
-        return false;
+    g_autofree char *path = mr_file_name_from_text(text);
+    if (!path) {
+        path = g_str_has_prefix(text, "~/") ? g_strconcat(g_get_home_dir(), text + 1, NULL)
+                                            : g_strdup(text);
     }
     struct stat status;
-    return (stat(path, &status) == 0 && !S_ISDIR(status.st_mode)) ||
-           (path[0] == '/' && path[1] != '/' && path[1] != '*') || strncmp(text, "./", 2) == 0 ||
-           strncmp(text, "../", 3) == 0;
+    bool is_path = (stat(path, &status) == 0 && !S_ISDIR(status.st_mode)) ||
+                   (path[0] == '/' && path[1] != '/' && path[1] != '*') ||
+                   g_str_has_prefix(text, "./") || g_str_has_prefix(text, "../");
+    return is_path ? g_steal_pointer(&path) : NULL;
 }
 
-/* Without the spaces round it, or the quotes that a terminal or file manager adds to a path. */
-static char *bare(char *text)
+/* Removes the spaces round the text, and the quotes that a terminal or file manager adds. */
+static char *unquote(char *text)
 {
-    text += strspn(text, " \t\r\n");
-    size_t length = strlen(text);
-    while (length > 0 && strchr(" \t\r\n", text[length - 1])) {
-        length--;
-    }
+    size_t length = strlen(g_strstrip(text));
     bool is_quoted =
         length >= 2 && strchr("'\"", text[0]) && strchr(text + 1, text[0]) == text + length - 1;
     text[length - is_quoted] = '\0';
@@ -141,15 +135,15 @@ static void understand(struct mr_go_line *go, const char *text)
         mr_destination_choose(go, 0);
         return;
     }
-    if (find_path(text, go->path)) {
+    go->path = path_in(text);
+    if (go->path) {
         const char *name = basename(go->path);
         go->match_count = 0;
         conclude(go, read_file(go), *name ? name : go->path);
         return;
     }
-    go->path[0] = '\0';
     const char *whole = mr_text_line_text(&go->line);
-    bool ok = mr_location_file_read_bytes(&go->location, whole, go->line.length,
+    bool ok = mr_location_file_read_bytes(&go->location, whole, strlen(whole),
                                           (struct mr_location_request){0}, &go->problem);
     conclude(go, ok, ok && go->location.has_view ? "coordinates" : "the text");
     if (go->is_understood) {
@@ -166,10 +160,9 @@ void mr_destination_find(struct mr_go_line *go)
 {
     forget(go);
     go->match_count = go->chosen = 0;
-    char *copy = go->renames ? NULL : strdup(mr_text_line_text(&go->line));
-    const char *text = copy ? bare(copy) : "";
+    g_autofree char *copy = g_strdup(go->renames ? "" : mr_text_line_text(&go->line));
+    const char *text = unquote(copy);
     if (*text) {
         understand(go, text);
     }
-    free(copy);
 }

@@ -96,8 +96,7 @@ static bool make(void *context, struct mr_error *error)
 static void give_up(struct mr_thumbnail *thumbnail, const struct mr_error *error)
 {
     thumbnail->stage = MR_THUMBNAIL_FINAL;
-    snprintf(thumbnail->problem, sizeof thumbnail->problem, "%.*s",
-             (int)sizeof thumbnail->problem - 1, error->message);
+    g_strlcpy(thumbnail->problem, error->message, sizeof thumbnail->problem);
 }
 
 /* `tile` is NULL if the result is no longer wanted. */
@@ -130,10 +129,9 @@ static void begin(struct mr_thumbnailer *thumbnailer, struct mr_gallery *gallery
     thumbnailer->tile = *tile;
     thumbnailer->tile.thumbnail = (struct mr_thumbnail){.stage = tile->thumbnail.stage + 1};
     thumbnailer->source = gallery->source;
-    thumbnailer->source.text = strdup(gallery->source.text ? gallery->source.text : "");
-    struct mr_error error = {"out of memory"};
-    if (thumbnailer->source.text &&
-        mr_background_task_start(&thumbnailer->task, make, thumbnailer, &error)) {
+    thumbnailer->source.text = g_strdup(gallery->source.text);
+    struct mr_error error;
+    if (mr_background_task_start(&thumbnailer->task, make, thumbnailer, &error)) {
         gallery->rendered_ms = INFINITY;
     } else {
         free(thumbnailer->source.text);

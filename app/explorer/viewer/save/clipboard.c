@@ -3,7 +3,6 @@
 #include <SDL_clipboard.h>
 #include <SDL_error.h>
 #include <glib.h>
-#include <limits.h>
 #include <sys/stat.h>
 
 #include "app/explorer/viewer/places/arrival.h"
@@ -15,19 +14,18 @@
 
 #define LISTED_BYTES 300
 
-/* As many names as a line has room for. */
+/* Prints the error, and as many of the drawable entries' names as a line has room for. */
 static void say_entries(const struct mr_error *error, const char *entries)
 {
-    char names[LISTED_BYTES] = "";
-    size_t used = 0;
-    for (const char *line = entries; *line && used < sizeof names; line = strchr(line, '\n') + 1) {
-        int length = (int)strcspn(line, "\n");
-        if (line[length - 1] != ')') { /* or it is marked as another formula */
-            used += (size_t)snprintf(names + used, sizeof names - used, "%s%.*s",
-                                     used ? ", " : " It can draw: ", length, line);
+    g_autoptr(GString) names = g_string_new("");
+    g_auto(GStrv) lines = g_strsplit(entries, "\n", -1);
+    for (char **line = lines; *line && **line; line++) {
+        if (!g_str_has_suffix(*line, ")")) { /* brackets mark an entry of another formula */
+            g_string_append_printf(names, "%s%s", names->len ? ", " : " It can draw: ", *line);
         }
     }
-    mr_say("%s.%s%s", error->message, names, used >= sizeof names ? "..." : "");
+    mr_say("%s.%.*s%s", error->message, LISTED_BYTES - 1, names->str,
+           names->len >= LISTED_BYTES ? "..." : "");
 }
 
 static void offer_or_refuse(struct mr_state *state, const struct mr_location *location,
@@ -47,7 +45,7 @@ void mr_clipboard_open_file(struct mr_state *state, const char *path)
         mr_state_notify(state, "Code is never run from a paste. Drop the file on the window");
         return;
     }
-    /* A .kfp has a location in it too, which only its name tells us to leave. */
+    /* A .kfp palette holds a location too. Only its extension says to ignore that location. */
     struct mr_location_request wanted = {.only_palette = mr_file_name_ends_in(path, ".kfp")};
     struct mr_error error;
     struct mr_location location;

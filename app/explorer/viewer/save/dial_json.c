@@ -1,4 +1,5 @@
-#include "app/explorer/viewer/save/dial_json.h"
+/* The R panel in a screenshot's JSON. */
+#include "app/explorer/viewer/save/state_json.h"
 
 static json_t *count_json(bool known, size_t count)
 {

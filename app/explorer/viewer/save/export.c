@@ -43,15 +43,14 @@ static bool render(struct mr_export *export, struct mr_output *png, struct mr_er
     return ok;
 }
 
-/* One that no file has now. */
+/* Chooses a path that no file has at this moment. */
 static const char *choose_path(struct mr_export *export)
 {
     struct stat status;
     unsigned number = 1;
     do {
-        char stem[sizeof export->path - 8];
-        mr_screenshot_stem(stem, sizeof stem, export->folder, number++);
-        snprintf(export->path, sizeof export->path, "%s-4k.png", stem);
+        g_free(export->path);
+        export->path = mr_screenshot_path(export->folder, number++, "-4k.png");
     } while (lstat(export->path, &status) == 0);
     return export->path;
 }
@@ -110,6 +109,7 @@ static void end(struct mr_export *export, struct mr_state *state)
     } else {
         tell(state, "failed", error.message);
     }
+    g_clear_pointer(&export->path, g_free);
     mr_view_destroy(&export->view);
     state->export.running = false;
     state->export.ended_ms = mr_now_ms();

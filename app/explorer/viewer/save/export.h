@@ -5,7 +5,6 @@
 #ifndef MR_APP_EXPLORER_VIEWER_SAVE_EXPORT_H
 #define MR_APP_EXPLORER_VIEWER_SAVE_EXPORT_H
 
-#include <limits.h>
 #include <stdatomic.h>
 
 #include "app/explorer/viewer/state/state.h"
@@ -24,17 +23,17 @@ struct mr_export {
     struct mr_palette palette;
     uint32_t samples;
     const struct mr_variant *variant; /* fp32 if that was picked; or else NULL, which is auto */
-    char path[PATH_MAX];
+    char *path;
 };
 
 /*
- * Begins an export that the state wants, cancels it, or reports its end, and keeps the state's
- * account of it. Returns whether one has begun or ended.
+ * Begins or cancels an export as the state asks, reports its end, and updates `state->export`.
+ * Returns whether an export has begun or ended.
  */
 bool mr_export_update(struct mr_export *export, struct mr_state *state,
                       const struct mr_device_spec *spec);
 
-/* On quitting: lets the one under way finish, with its progress on the terminal, or cancels it. */
+/* On quitting: lets a running export finish, with its progress on the terminal, or cancels it. */
 void mr_export_finish(struct mr_export *export, struct mr_state *state);
 
 #endif

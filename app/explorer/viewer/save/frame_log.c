@@ -1,27 +1,22 @@
 #include "app/explorer/viewer/save/frame_log.h"
 
-#include <stdlib.h>
-
 #include "app/measure/report.h"
 #include "app/support/number_format.h"
 
 static const char *const stage_names[MR_STAGE_COUNT] = {"frame", "kernel", "colour", "present"};
 
-bool mr_frame_log_init(struct mr_frame_log *log, size_t capacity, struct mr_error *error)
+void mr_frame_log_init(struct mr_frame_log *log, size_t capacity)
 {
     *log = (struct mr_frame_log){.capacity = capacity};
-    bool ok = true;
-    for (size_t stage = 0; ok && stage < MR_STAGE_COUNT; stage++) {
-        log->times_ms[stage] = mr_allocate(capacity, sizeof(double), error);
-        ok = log->times_ms[stage] != NULL;
+    for (size_t stage = 0; stage < MR_STAGE_COUNT; stage++) {
+        log->times_ms[stage] = g_array_new(false, false, sizeof(double));
     }
-    return ok;
 }
 
 void mr_frame_log_destroy(struct mr_frame_log *log)
 {
     for (size_t stage = 0; stage < MR_STAGE_COUNT; stage++) {
-        free(log->times_ms[stage]);
+        g_array_unref(log->times_ms[stage]);
     }
 }
 
@@ -33,16 +28,17 @@ bool mr_frame_log_add(struct mr_frame_log *log, const struct mr_frame_time *fram
     const double times_ms[MR_STAGE_COUNT] = {frame->total_ms, frame->kernel_ms, frame->colour_ms,
                                              frame->present_ms};
     for (size_t stage = 0; stage < MR_STAGE_COUNT; stage++) {
-        log->times_ms[stage][log->count] = times_ms[stage];
+        g_array_append_val(log->times_ms[stage], times_ms[stage]);
     }
     return ++log->count == log->capacity;
 }
 
-struct mr_spread mr_spread_of(double *times_ms, size_t count)
+struct mr_spread mr_spread_of(GArray *times_ms)
 {
-    struct mr_spread spread = {.summary = mr_summarize(times_ms, count)};
-    spread.p99_ms = mr_quantile(times_ms, count, 0.99);
-    spread.longest_ms = times_ms[count - 1];
+    double *values = &g_array_index(times_ms, double, 0);
+    struct mr_spread spread = {.summary = mr_summarize(values, times_ms->len)};
+    spread.p99_ms = mr_quantile(values, times_ms->len, 0.99);
+    spread.longest_ms = values[times_ms->len - 1];
     spread.row = json_pack("{s:f, s:f}", "p99_ms", spread.p99_ms, "longest_ms", spread.longest_ms);
     mr_report_add_summary(spread.row, &spread.summary);
     return spread;
@@ -56,9 +52,8 @@ json_t *mr_frame_log_report(struct mr_frame_log *log, bool prints_table)
     }
     json_t *stages = json_object();
     for (size_t stage = 0; stage < MR_STAGE_COUNT; stage++) {
-        double *times_ms = log->times_ms[stage];
-        double first_ms = times_ms[0];
-        struct mr_spread spread = mr_spread_of(times_ms, log->count);
+        double first_ms = g_array_index(log->times_ms[stage], double, 0);
+        struct mr_spread spread = mr_spread_of(log->times_ms[stage]);
         json_object_set_new(spread.row, "first_ms", json_real(first_ms));
         json_object_set_new(stages, stage_names[stage], spread.row);
         if (prints_table) {

@@ -1,5 +1,5 @@
-#include "app/explorer/viewer/save/places_json.h"
-
+/* G's line and the grid of places in a screenshot's JSON. */
+#include "app/explorer/viewer/save/state_json.h"
 #include "app/support/json_text.h"
 
 static json_t *grid_json(const struct mr_gallery *gallery)
@@ -20,11 +20,11 @@ void mr_places_json_add(json_t *document, const struct mr_state *state)
 {
     const struct mr_go_line *go = &state->go;
     if (state->panels.open[MR_PANEL_LINE]) {
-        json_object_set_new(document, "line",
-                            json_pack("{s:o, s:o, s:o, s:o}", "text", mr_json_text(go->line.bytes),
-                                      "source", mr_json_text(go->source), "preview",
-                                      mr_json_text(go->said.text), "problem",
-                                      mr_json_text(go->problem.message)));
+        json_object_set_new(
+            document, "line",
+            json_pack("{s:o, s:o, s:o, s:o}", "text", mr_json_text(mr_text_line_text(&go->line)),
+                      "source", mr_json_text(go->source), "preview", mr_json_text(go->said.text),
+                      "problem", mr_json_text(go->problem.message)));
     }
     if (state->panels.open[MR_PANEL_PLACES]) {
         json_object_set_new(document, "grid", grid_json(&state->gallery));

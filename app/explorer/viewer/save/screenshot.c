@@ -5,15 +5,15 @@
 #include "app/explorer/viewer/window/window.h"
 #include "app/measure/report.h"
 
-void mr_screenshot_stem(char *stem, size_t size, const char *folder, unsigned number)
+char *mr_screenshot_path(const char *folder, unsigned number, const char *ending)
 {
-    const char *slash = folder && folder[strlen(folder) - 1] != '/' ? "/" : "";
     char stamp[32];
     struct tm local;
     time_t now = time(NULL);
     strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime_r(&now, &local));
-    snprintf(stem, size, "%s%smandelroll-%s%s%.0u", folder ? folder : "", slash, stamp,
-             number > 1 ? "_" : "", number > 1 ? number : 0);
+    g_autofree char *name = g_strdup_printf("mandelroll-%s%s%.0u%s", stamp, number > 1 ? "_" : "",
+                                            number > 1 ? number : 0, ending);
+    return g_build_filename(folder ? folder : "", name, NULL);
 }
 
 static void turn_upright(uint32_t *pixels, struct mr_size size)
@@ -37,17 +37,15 @@ bool mr_screenshot_write_png(struct mr_output *output, uint32_t *pixels, struct 
     bool ok = mr_png_writer_init(&writer, output, size, metadata->texts, metadata->count, error);
     ok = ok && mr_png_writer_add(&writer, pixels, size.height, error);
     mr_png_writer_destroy(&writer);
-    turn_upright(pixels, size); /* back, for another try */
+    turn_upright(pixels, size); /* restored, in case the caller tries again */
     return ok;
 }
 
-/* Fails with `taken` if either name is. The PNG comes last, so whoever sees it has both. */
+/* Sets `taken` if either name is in use. The PNG appears last, so its JSON is always there. */
 static bool write_pair(const struct mr_screenshot *screenshot, bool *taken, struct mr_error *error)
 {
-    char png_path[sizeof screenshot->stem + 8];
-    char json_path[sizeof screenshot->stem + 8];
-    snprintf(png_path, sizeof png_path, "%s.png", screenshot->stem);
-    snprintf(json_path, sizeof json_path, "%s.json", screenshot->stem);
+    g_autofree char *png_path = g_strconcat(screenshot->stem, ".png", NULL);
+    g_autofree char *json_path = g_strconcat(screenshot->stem, ".json", NULL);
     struct stat status;
     *taken = lstat(png_path, &status) == 0 || lstat(json_path, &status) == 0;
     struct mr_output png = {0};
@@ -76,7 +74,8 @@ static bool save(void *argument, struct mr_error *error)
     bool saved = false;
     bool taken = true;
     for (unsigned number = 1; taken; number++) {
-        mr_screenshot_stem(screenshot->stem, sizeof screenshot->stem, screenshot->folder, number);
+        g_free(screenshot->stem);
+        screenshot->stem = mr_screenshot_path(screenshot->folder, number, "");
         saved = write_pair(screenshot, &taken, error);
     }
     screenshot->done = true;

@@ -2,6 +2,7 @@
 #ifndef MR_APP_EXPLORER_VIEWER_SAVE_SCREENSHOT_H
 #define MR_APP_EXPLORER_VIEWER_SAVE_SCREENSHOT_H
 
+#include <glib.h>
 #include <jansson.h>
 #include <stdatomic.h>
 
@@ -18,11 +19,11 @@ struct mr_screenshot {
     struct mr_png_metadata metadata;
     json_t *document;
     bool has_picture;
-    char stem[4096]; /* the files' path, less the extension */
+    char *stem; /* the files' path without its extension, for the owner to free at the end */
 };
 
-/* The path, less its extension, of the `number`th try at a name for a file that is saved now. */
-void mr_screenshot_stem(char *stem, size_t size, const char *folder, unsigned number);
+/* A path named after the time of day, for the caller to free. A `number` above 1 is appended. */
+char *mr_screenshot_path(const char *folder, unsigned number, const char *ending);
 
 /* Any thread may call it. The pixels are rows from the bottom up. */
 bool mr_screenshot_write_png(struct mr_output *output, uint32_t *pixels, struct mr_size size,
@@ -35,7 +36,7 @@ bool mr_screenshot_write_png(struct mr_output *output, uint32_t *pixels, struct 
 bool mr_screenshot_begin(struct mr_screenshot *screenshot, uint32_t *pixels, struct mr_size size,
                          struct mr_png_metadata metadata, json_t *document, struct mr_error *error);
 
-/* Waits until the one under way is done; `stem` then says where it is. */
+/* Waits for the screenshot that is being saved. `stem` then says where it is. */
 bool mr_screenshot_end(struct mr_screenshot *screenshot, struct mr_error *error);
 
 #endif

@@ -1,9 +1,6 @@
 #include "app/explorer/viewer/save/state_json.h"
 
 #include "app/explorer/bench/cholesky_report.h"
-#include "app/explorer/viewer/save/dial_json.h"
-#include "app/explorer/viewer/save/places_json.h"
-#include "app/explorer/viewer/save/user_json.h"
 #include "render/formats/location_json.h"
 
 /* A row for each kernel that has been timed, or found wrong, on this view. */

@@ -1,4 +1,4 @@
-/* The window's state as JSON: what goes beside a screenshot. */
+/* The window's state as JSON, which is saved beside a screenshot. Main thread only. */
 #ifndef MR_APP_EXPLORER_VIEWER_SAVE_STATE_JSON_H
 #define MR_APP_EXPLORER_VIEWER_SAVE_STATE_JSON_H
 
@@ -7,5 +7,10 @@
 #include "app/explorer/viewer/state/state.h"
 
 json_t *mr_state_json(const struct mr_state *state, const struct mr_device *device);
+
+/* Its parts: the R panel; G's line and the grid, if they are open; the user's loop, if any. */
+json_t *mr_dial_json(const struct mr_state *state);
+void mr_places_json_add(json_t *document, const struct mr_state *state);
+void mr_user_json_add(json_t *document, const struct mr_state *state);
 
 #endif

@@ -1,5 +1,5 @@
-#include "app/explorer/viewer/save/user_json.h"
-
+/* The user's loop in a screenshot's JSON. The program never reads this part back. */
+#include "app/explorer/viewer/save/state_json.h"
 #include "app/measure/report.h"
 #include "app/support/json_text.h"
 
@@ -23,7 +23,7 @@ void mr_user_json_add(json_t *document, const struct mr_state *state)
 {
     static const char *const statuses[] = {"", "building", "running", "refused", "gone"};
     const struct mr_user_state *user = &state->user;
-    if (!user->path[0]) {
+    if (!user->path) {
         return;
     }
     bool has_problem = user->status == MR_USER_REFUSED || user->status == MR_USER_GONE;

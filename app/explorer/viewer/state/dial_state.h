@@ -12,12 +12,4 @@ struct mr_dial_state {
     struct mr_error failure; /* may be empty */
 };
 
-/* The dial if it is of this scene, and else an empty one. */
-static inline const struct mr_dial_state *mr_dial_state_of(const struct mr_dial_state *dial,
-                                                           uint64_t scene_id)
-{
-    static const struct mr_dial_state empty;
-    return dial->scene_id == scene_id ? dial : &empty;
-}
-
 #endif

@@ -45,7 +45,7 @@ static void inherit_thumbnails(struct mr_gallery *gallery, struct mr_gallery_til
     }
 }
 
-/* Its colours and shading, to be fitted to each place. */
+/* The palette's colours and shading alone, so that each place gets its own fit. */
 static struct mr_palette colours_of(const struct mr_palette *palette)
 {
     struct mr_palette colours;
@@ -62,8 +62,7 @@ void mr_gallery_list_places(struct mr_gallery *gallery, const struct mr_palette 
     struct mr_bookmarks bookmarks;
     mr_bookmarks_list(&bookmarks, &problem);
     size_t count = bookmarks.count + mr_location_count();
-    struct mr_gallery_tile *tiles = mr_allocate(count, sizeof *tiles, &problem);
-    count = tiles ? count : 0;
+    struct mr_gallery_tile *tiles = g_new0(struct mr_gallery_tile, count);
     struct mr_location location;
     mr_location_init(&location);
     for (size_t i = 0; i < count; i++) {
@@ -99,8 +98,11 @@ bool mr_gallery_list_entries(struct mr_gallery *gallery, const char *entries,
 {
     size_t lines = mr_reader_count_marks(entries, "\n");
     struct mr_gallery_tile *tiles = mr_allocate(lines, sizeof *tiles, error);
+    if (!tiles) {
+        return false;
+    }
     size_t count = 0;
-    for (size_t number = 1; tiles && number <= lines; number++) {
+    for (size_t number = 1; number <= lines; number++) {
         size_t length = strcspn(entries, "\n");
         if (!memmem(entries, length, MR_PAR_UNDRAWABLE, strlen(MR_PAR_UNDRAWABLE))) {
             struct mr_gallery_tile *tile = &tiles[count++];
@@ -110,13 +112,11 @@ bool mr_gallery_list_entries(struct mr_gallery *gallery, const char *entries,
         }
         entries += length + 1;
     }
-    source.text = count > 0 ? strdup(source.text) : NULL;
-    if (!source.text) {
+    if (count == 0) {
         free(tiles);
-        return count > 0 || !tiles
-                   ? MR_FAIL(error, "out of memory")
-                   : MR_FAIL(error, "all of its %zu entries are of other formulas", lines);
+        return MR_FAIL(error, "all of its %zu entries are of other formulas", lines);
     }
+    source.text = g_strdup(source.text);
     mr_gallery_destroy(gallery);
     gallery->tiles = tiles;
     gallery->count = count;

@@ -24,7 +24,7 @@ struct mr_go_line {
     size_t match_count, chosen;
     bool is_understood;
     struct mr_location location;     /* with `entries`, Enter offers those */
-    char path[PATH_MAX];             /* that it was read from; or empty */
+    char *path;                      /* the file that it was read from, or NULL; owned */
     char source[NAME_MAX + 1];       /* its name, for the user */
     struct mr_location_summary said; /* what Enter will do */
 };

@@ -37,6 +37,8 @@ void mr_state_destroy(struct mr_state *state)
     mr_gallery_destroy(&state->gallery);
     mr_text_line_clear(&state->go.line);
     mr_location_destroy(&state->go.location);
+    g_free(state->go.path);
+    g_free(state->user.path);
     mr_view_destroy(&state->measured_view);
     mr_view_destroy(&state->placed_home);
     mr_camera_destroy(&state->camera);

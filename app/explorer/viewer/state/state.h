@@ -133,10 +133,11 @@ struct mr_palette mr_state_palette_to_save(const struct mr_state *state);
 /* Whether the figures in this kernel's row are still being updated. */
 bool mr_state_row_is_live(const struct mr_state *state, size_t variant);
 
-/* The curves of the current view. */
+/* The curves of the current view, which are empty until it has been measured. */
 static inline const struct mr_dial_state *mr_state_dial(const struct mr_state *state)
 {
-    return mr_dial_state_of(&state->dial, state->timings.scene_id);
+    static const struct mr_dial_state empty;
+    return state->dial.scene_id == state->timings.scene_id ? &state->dial : &empty;
 }
 
 /* The dial's point: the kernel that is picked, if it is on a curve; else the fastest, or NULL. */

@@ -9,48 +9,48 @@
 
 void mr_text_line_clear(struct mr_text_line *line)
 {
-    free(line->bytes);
+    if (line->text) {
+        g_string_free(line->text, true);
+    }
     *line = (struct mr_text_line){0};
 }
 
 bool mr_text_line_insert(struct mr_text_line *line, const char *text, struct mr_error *error)
 {
-    size_t added = strlen(text);
-    size_t kept = line->is_selected ? 0 : line->length;
-    size_t cursor = line->is_selected ? 0 : line->cursor;
-    if (kept + added > MR_MAX_LOCATION_BYTES) {
+    size_t kept = line->is_selected || !line->text ? 0 : line->text->len;
+    if (kept + strlen(text) > MR_MAX_LOCATION_BYTES) {
         return MR_FAIL(error, "the text is longer than the limit of %d MiB",
                        MR_MAX_LOCATION_BYTES >> 20);
     }
-    char *bytes = mr_allocate(kept + added + 1, 1, error);
-    if (bytes) {
-        const char *old = mr_text_line_text(line);
-        memcpy(stpcpy(mempcpy(bytes, old, cursor), text), old + cursor, kept - cursor);
-        free(line->bytes);
-        *line = (struct mr_text_line){bytes, kept + added, cursor + added, false};
+    if (kept == 0) {
+        mr_text_line_clear(line);
+        line->text = g_string_new("");
     }
-    return bytes != NULL;
+    g_string_insert(line->text, (gssize)line->cursor, text);
+    line->cursor += strlen(text);
+    return true;
 }
 
+/* Where the cursor would be after this step. */
 static size_t reach(const struct mr_text_line *line, int step)
 {
-    size_t at = line->cursor;
-    size_t end = step < 0 ? 0 : line->length;
+    const char *text = mr_text_line_text(line);
+    const char *at = text + line->cursor;
+    const char *end = step < 0 ? text : text + strlen(text);
     bool is_in_word = false;
     while (at != end && abs(step) != MR_TEXT_ALL) {
-        bool breaks = strchr(WORD_BREAKS, line->bytes[step < 0 ? at - 1 : at]) != NULL;
+        bool breaks = strchr(WORD_BREAKS, step < 0 ? at[-1] : at[0]) != NULL;
         if (is_in_word && breaks) {
-            return at;
+            return (size_t)(at - text);
         }
         is_in_word = !breaks;
-        do {
-            at = step < 0 ? at - 1 : at + 1;
-        } while (at != end && (line->bytes[at] & 0xC0) == 0x80);
+        at = step < 0 ? g_utf8_find_prev_char(text, at) : g_utf8_find_next_char(at, end);
+        at = at ? at : end;
         if (abs(step) == MR_TEXT_CHARACTER) {
-            return at;
+            return (size_t)(at - text);
         }
     }
-    return end;
+    return (size_t)(end - text);
 }
 
 void mr_text_line_move(struct mr_text_line *line, int step)
@@ -61,13 +61,12 @@ void mr_text_line_move(struct mr_text_line *line, int step)
 
 void mr_text_line_erase(struct mr_text_line *line, int step)
 {
-    if (line->is_selected || line->length == 0) {
+    if (line->is_selected || !line->text) {
         mr_text_line_clear(line);
         return;
     }
     size_t from = step < 0 ? reach(line, step) : line->cursor;
     size_t to = step < 0 ? line->cursor : reach(line, step);
-    memmove(line->bytes + from, line->bytes + to, line->length - to + 1);
-    line->length -= to - from;
+    g_string_erase(line->text, (gssize)from, (gssize)(to - from));
     line->cursor = from;
 }

@@ -2,12 +2,14 @@
 #ifndef MR_APP_EXPLORER_VIEWER_STATE_TEXT_LINE_H
 #define MR_APP_EXPLORER_VIEWER_STATE_TEXT_LINE_H
 
+#include <glib.h>
+
 #include "kernels/error.h"
 
 struct mr_text_line {
-    char *bytes;
-    size_t length, cursor;
-    bool is_selected; /* all of it, so the next edit replaces it */
+    GString *text;    /* may be NULL while the line is empty */
+    size_t cursor;    /* in bytes */
+    bool is_selected; /* the whole line, which the next edit replaces */
 };
 
 /* How far the cursor goes. Negated, it goes back. */
@@ -15,7 +17,7 @@ enum mr_text_step { MR_TEXT_CHARACTER = 1, MR_TEXT_WORD, MR_TEXT_ALL };
 
 static inline const char *mr_text_line_text(const struct mr_text_line *line)
 {
-    return line->bytes ? line->bytes : "";
+    return line->text ? line->text->str : "";
 }
 
 /* Frees it, and leaves it empty. */

@@ -36,7 +36,7 @@ struct mr_user_check {
 
 /* Zeroed, there is no file. */
 struct mr_user_state {
-    char path[PATH_MAX];
+    char *path;                      /* owned; NULL if there is no file */
     bool is_new_path, wants_starter; /* set by actions */
 
     enum mr_user_status status;

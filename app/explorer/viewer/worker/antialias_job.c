@@ -47,11 +47,7 @@ static bool run(struct mr_job_context *context, const struct mr_job *job, void *
                 struct mr_error *error)
 {
     (void)data;
-    struct mr_supersampler *sampler =
-        mr_job_kept(context, MR_JOB_ANTIALIAS, sizeof *sampler, error);
-    if (!sampler) {
-        return false;
-    }
+    struct mr_supersampler *sampler = mr_job_kept(context, MR_JOB_ANTIALIAS, sizeof *sampler);
     sampler->renderer = &context->renderer;
     const struct mr_job_request *request = &job->request;
     const struct mr_monitor *monitor = &context->monitor;

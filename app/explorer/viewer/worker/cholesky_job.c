@@ -42,10 +42,7 @@ static bool should_cancel(const struct mr_schedule *schedule, const struct mr_st
 static bool run(struct mr_job_context *context, const struct mr_job *job, void *data,
                 struct mr_error *error)
 {
-    struct mr_cholesky_context *kept = mr_job_kept(context, MR_JOB_CHOLESKY, sizeof *kept, error);
-    if (!kept) {
-        return false;
-    }
+    struct mr_cholesky_context *kept = mr_job_kept(context, MR_JOB_CHOLESKY, sizeof *kept);
     kept->device = context->renderer.device;
     double budget_ms = kept->device->spec.kind == MR_DEVICE_CUDA ? GPU_BUDGET_MS : CPU_BUDGET_MS;
     return mr_cholesky_race_run(data, kept, case_of(job->request.item), budget_ms,

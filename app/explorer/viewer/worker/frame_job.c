@@ -55,11 +55,11 @@ static bool run(struct mr_job_context *context, const struct mr_job *job, void *
 {
     (void)data;
     bool is_first = !context->kept[MR_JOB_FRAME];
-    struct mr_frame_passes *passes = mr_job_kept(context, MR_JOB_FRAME, sizeof *passes, error);
-    if (passes && is_first) {
+    struct mr_frame_passes *passes = mr_job_kept(context, MR_JOB_FRAME, sizeof *passes);
+    if (is_first) {
         mr_frame_passes_init(passes, &context->renderer, context->mailbox);
     }
-    return passes && mr_frame_passes_run(passes, job, error);
+    return mr_frame_passes_run(passes, job, error);
 }
 
 static void destroy_kept(void *kept)

@@ -201,13 +201,6 @@ static bool run_first_frame(struct run *run, bool *done, struct mr_error *error)
     return ok;
 }
 
-static bool has_no_newer_job(void *context, double progress)
-{
-    struct mr_mailbox *mailbox = context;
-    mailbox->progress = progress;
-    return !mailbox->has_job;
-}
-
 /* Checks the whole field, and advises on the limit. A newer job may leave it not `done` after all.
  */
 static bool check(struct run *run, struct mr_job_result *result, bool *done, struct mr_error *error)
@@ -222,7 +215,7 @@ static bool check(struct run *run, struct mr_job_result *result, bool *done, str
     if (is_slow && is_frame) { /* the picture need not wait for the yardstick */
         mr_mailbox_post_layer(passes->mailbox, MR_LAYER_WHOLE, run->shared, request->size.height);
     }
-    struct mr_monitor monitor = {has_no_newer_job, passes->mailbox};
+    struct mr_monitor monitor = {mr_mailbox_proceed, passes->mailbox};
     if (!mr_live_check_run(&passes->check, run->shared, &run->pass.scene, &monitor, result,
                            error)) {
         *done = false;

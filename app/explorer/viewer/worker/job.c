@@ -1,5 +1,6 @@
 #include "app/explorer/viewer/worker/job.h"
 
+#include <glib.h>
 #include <stdlib.h>
 
 static const struct mr_job_type no_job = {.runs_beside_export = true};
@@ -7,11 +8,10 @@ static const struct mr_job_type no_job = {.runs_beside_export = true};
 #define ROW(kind, type) &(type),
 const struct mr_job_type *const mr_job_types[MR_JOB_COUNT] = {&no_job, MR_JOBS(ROW)};
 
-void *mr_job_kept(struct mr_job_context *context, enum mr_job_kind kind, size_t bytes,
-                  struct mr_error *error)
+void *mr_job_kept(struct mr_job_context *context, enum mr_job_kind kind, size_t bytes)
 {
     if (!context->kept[kind]) {
-        context->kept[kind] = mr_allocate(1, bytes, error);
+        context->kept[kind] = g_malloc0(bytes);
     }
     return context->kept[kind];
 }

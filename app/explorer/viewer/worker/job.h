@@ -118,10 +118,8 @@ MR_JOBS(MR_JOB_DECLARATION)
 /* MR_JOB_NONE has an empty one. */
 extern const struct mr_job_type *const mr_job_types[MR_JOB_COUNT];
 
-/* What a job keeps between its runs: zeroed at first, and freed with the worker. NULL on failure.
- */
-void *mr_job_kept(struct mr_job_context *context, enum mr_job_kind kind, size_t bytes,
-                  struct mr_error *error);
+/* Memory that a job keeps between its runs: zeroed at first, and freed with the worker. */
+void *mr_job_kept(struct mr_job_context *context, enum mr_job_kind kind, size_t bytes);
 
 void mr_job_result_destroy(struct mr_job_result *result);
 

@@ -11,11 +11,7 @@ void mr_mailbox_init(struct mr_mailbox *mailbox, void (*wake)(void))
     mr_view_init(&mailbox->job.aim);
     pthread_mutex_init(&mailbox->mutex, NULL);
     pthread_cond_init(&mailbox->job_posted, NULL);
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&mailbox->update_posted, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    pthread_cond_init(&mailbox->update_posted, NULL);
 }
 
 void mr_mailbox_destroy(struct mr_mailbox *mailbox)
@@ -74,10 +70,17 @@ void mr_mailbox_await_update(struct mr_mailbox *mailbox, double at_most_ms)
     long long end_ns = (long long)((mr_now_ms() + at_most_ms) * 1e6);
     struct timespec end = {end_ns / 1000000000, end_ns % 1000000000};
     pthread_mutex_lock(&mailbox->mutex);
-    while (!mailbox->has_update &&
-           pthread_cond_timedwait(&mailbox->update_posted, &mailbox->mutex, &end) == 0) {
+    while (!mailbox->has_update && pthread_cond_clockwait(&mailbox->update_posted, &mailbox->mutex,
+                                                          CLOCK_MONOTONIC, &end) == 0) {
     }
     pthread_mutex_unlock(&mailbox->mutex);
+}
+
+bool mr_mailbox_proceed(void *context, double progress)
+{
+    struct mr_mailbox *mailbox = context;
+    mailbox->progress = progress;
+    return !mailbox->has_job;
 }
 
 bool mr_mailbox_await_job(struct mr_mailbox *mailbox, struct mr_job *job)

@@ -66,6 +66,9 @@ bool mr_mailbox_await_job(struct mr_mailbox *mailbox, struct mr_job *job);
 void mr_mailbox_post_layer(struct mr_mailbox *mailbox, enum mr_layer layer,
                            struct mr_shared_field *shared, uint32_t rows);
 
+/* For a monitor whose context is a mailbox. Notes the progress; false if a newer job waits. */
+bool mr_mailbox_proceed(void *context, double progress);
+
 /* Takes over the result's data. `whole` is the field of a frame, and otherwise NULL. */
 void mr_mailbox_post_result(struct mr_mailbox *mailbox, const struct mr_job_result *result,
                             struct mr_shared_field *whole);

@@ -18,13 +18,6 @@ void mr_worker_give_way(const struct mr_device_spec *spec)
     }
 }
 
-static bool proceed(void *context, double progress)
-{
-    struct mr_mailbox *mailbox = context;
-    mailbox->progress = progress;
-    return !mailbox->has_job;
-}
-
 /* False if the device is lost. A refusal may only mean too little memory: the next frame tells. */
 static bool run_job(struct mr_job_context *context, const struct mr_job *job,
                     struct mr_error *error)
@@ -93,7 +86,7 @@ bool mr_worker_start(struct mr_worker *worker, const struct mr_device_spec *spec
     worker->device = NULL;
     mr_mailbox_init(&worker->mailbox, wake);
     worker->context = (struct mr_job_context){.mailbox = &worker->mailbox,
-                                              .monitor = {proceed, &worker->mailbox}};
+                                              .monitor = {mr_mailbox_proceed, &worker->mailbox}};
     int code = pthread_create(&worker->thread, NULL, work, worker);
     if (code != 0) {
         destroy(worker);
