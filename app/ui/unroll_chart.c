@@ -104,7 +104,7 @@ static void draw_legend(const struct plot *plot, const struct mr_row *row)
 }
 
 struct spot {
-    double x, y, top, bottom; /* the last two are the band's */
+    double x, y, top, bottom; /* `top` and `bottom` are the edges of the noise band */
 };
 
 static struct spot spot_of(const struct plot *plot, enum mr_form form, size_t index)

@@ -66,7 +66,7 @@ static void begin(struct mr_user_reload *reload, struct mr_state *state,
     }
 }
 
-/* For the version that is about to replace the running one. Another file starts its own history. */
+/* Adds the new version to the history. A different file starts a new history. */
 static void add_record(struct mr_user_state *user, const struct mr_user_version *version)
 {
     const struct mr_user_version *old = user->version;
@@ -84,7 +84,7 @@ static void add_record(struct mr_user_state *user, const struct mr_user_version 
     user->swaps++;
 }
 
-/* A new scene voids all that the worker has under way, and every time and check. */
+/* Forces a new scene, which discards the worker's job and all times and checks. */
 static void swap_in(struct mr_user_reload *reload, struct mr_state *state,
                     struct mr_schedule *schedule)
 {
@@ -152,7 +152,7 @@ static void forget_version(struct mr_state *state)
     user->record_count = 0;
 }
 
-/* Gives the row its verdict, which the live check leaves to us, and keeps the row's time. */
+/* Marks the user's row wrong if its check failed, and records the row's time in the history. */
 static void keep_figures(const struct mr_user_reload *reload, struct mr_state *state,
                          const struct mr_schedule *schedule, bool *dirty)
 {

@@ -1,6 +1,6 @@
 /*
- * Follows the user's file: builds each save on a thread of its own, and swaps in those that pass.
- * Main thread only.
+ * Watches the user's file. Each saved version is built on another thread, and replaces the running
+ * version if it passes its checks. Main thread only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_USER_RELOAD_H
 #define MR_APP_EXPLORER_VIEWER_USER_RELOAD_H
@@ -14,30 +14,30 @@
 struct mr_user_reload {
     struct mr_file_watch watch;
     bool is_due;
-    double saved_ms;            /* of the text that is being built, or was last */
-    double swapped_saved_ms;    /* of the running version's */
-    uint64_t swapped_scene_id;  /* its first scene */
-    enum mr_device_kind device; /* that all this is for */
+    double saved_ms;            /* when the text of the latest build was saved */
+    double swapped_saved_ms;    /* when the running version was saved */
+    uint64_t swapped_scene_id;  /* the first scene that the running version drew */
+    enum mr_device_kind device; /* that the versions are built for */
 
     struct mr_background_task task;
     atomic_bool is_done, is_cancelled;
-    char *path; /* these are the thread's while it is busy */
+    char *path; /* these three belong to the task while it is busy */
     struct mr_user_request request;
     struct mr_user_version *built;
 };
 
 /*
- * Call it in each turn, before a job is posted. It sets `dirty` if the window has news to show. It
- * fails only if the loop is refused in a run of --frames, which would time another kernel.
+ * Call this in each turn, before a job is posted. Sets `dirty` if the window needs drawing. Fails
+ * only if the loop is refused under --frames, which would then time another kernel.
  */
 bool mr_user_reload_update(struct mr_user_reload *reload, struct mr_state *state,
                            struct mr_schedule *schedule, struct mr_back_end *back_end, bool *dirty,
                            struct mr_error *error);
 
-/* When to call that again. */
+/* When to call mr_user_reload_update again. */
 double mr_user_reload_next_ms(const struct mr_user_reload *reload, const struct mr_state *state);
 
-/* Ends a build that is under way, and empties the state's part. */
+/* Cancels any build, and releases the running version. */
 void mr_user_reload_destroy(struct mr_user_reload *reload, struct mr_state *state);
 
 #endif

@@ -4,10 +4,10 @@
 #include "app/explorer/viewer/places/arrival.h"
 #include "kernels/clock.h"
 
-/* A dive waits when the newest picture is this many doublings behind it. */
+/* A dive waits if the newest picture lags behind it by more than this many doublings of zoom. */
 #define MOST_LAG 5
 
-/* For --dive: puts the camera back at the whole set, on its way to where it was. */
+/* For --dive: moves the camera to the whole set, and starts a dive back to the location. */
 static bool begin_dive(struct mr_viewer *viewer, double doublings_per_second,
                        struct mr_error *error)
 {
@@ -35,7 +35,7 @@ static bool begin_dive(struct mr_viewer *viewer, double doublings_per_second,
     return ok;
 }
 
-/* What the state knows of the window's size and of the panels' layout. */
+/* Copies the window's size and the panels' layout into the state. */
 static void follow_window(struct mr_viewer *viewer)
 {
     struct mr_state *state = &viewer->state;
@@ -116,7 +116,7 @@ void mr_viewer_destroy(struct mr_viewer *viewer)
     mr_frame_log_destroy(&viewer->log);
 }
 
-/* Shows it, unless the palette has changed since it was asked for. */
+/* Shows an antialiased picture, unless the palette has changed since it was asked for. */
 static bool take_antialiased(struct mr_viewer *viewer, const struct mr_antialiased *antialiased,
                              struct mr_error *error)
 {
@@ -130,7 +130,7 @@ static bool take_antialiased(struct mr_viewer *viewer, const struct mr_antialias
     return ok;
 }
 
-/* Brings the textures up to date. Its times count towards the frame that is drawn next. */
+/* Brings the textures up to date. The time taken counts towards the next frame that is drawn. */
 static bool colour(struct mr_viewer *viewer, bool finishes, struct mr_error *error)
 {
     double start_ms = mr_now_ms();
@@ -140,7 +140,7 @@ static bool colour(struct mr_viewer *viewer, bool finishes, struct mr_error *err
         glFinish();
     }
     viewer->spent.all_ms += mr_now_ms() - start_ms;
-    if (viewer->state.colours.is_easing) { /* which would disturb a timing, and undo antialiasing */
+    if (viewer->state.colours.is_easing) { /* easing would spoil timings and antialiasing */
         viewer->schedule.at_rest_ms =
             fmax(viewer->schedule.at_rest_ms, viewer->state.colours.due_ms);
     }
@@ -185,7 +185,7 @@ static bool take_update(struct mr_viewer *viewer, struct mr_error *error)
         viewer->frame = update.result;
         viewer->pacing.frame_wait_ms = mr_now_ms() - update.result.request.posted_ms;
         viewer->spent = (struct mr_texture_time){0};
-        /* The driver's time for this varies, so a dive has it done ahead of its beat. */
+        /* The driver's time for colouring varies, so a dive colours before its next tick. */
         if (viewer->has_frame && mr_camera_is_diving(&viewer->state.camera)) {
             return colour(viewer, true, error);
         }
@@ -257,7 +257,7 @@ static bool draw(struct mr_viewer *viewer, struct mr_error *error)
     return true;
 }
 
-/* Marks the window dirty if the passing of time has made it so. Returns when that is next due. */
+/* Ends an old notice, and redraws progress. Returns when either is next due. */
 static double expire(struct mr_viewer *viewer, double now_ms)
 {
     struct mr_state *state = &viewer->state;
@@ -322,7 +322,7 @@ static void update_gallery(struct mr_viewer *viewer)
     }
 }
 
-/* Returns when it is next due. */
+/* Returns the time at which to call it again. */
 static double save_bookmarks(struct mr_viewer *viewer)
 {
     struct mr_bookmark_saver *saver = &viewer->bookmark_saver;
@@ -331,7 +331,7 @@ static double save_bookmarks(struct mr_viewer *viewer)
     return saver->waits ? saver->due_ms : MR_NEVER;
 }
 
-/* One turn of the loop, which sets the time of the next. */
+/* One turn of the main loop. Sets `next_ms` to the time of the next turn. */
 static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *error)
 {
     struct mr_state *state = &viewer->state;
@@ -344,11 +344,11 @@ static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *err
     read_code(viewer);
     update_export(viewer);
     update_gallery(viewer);
-    /* A finished frame goes up at once. If input has moved on, its times are already old. */
+    /* A finished frame is drawn at once, after any input that has come meanwhile. */
     if (viewer->has_frame && viewer->has_input) {
         tick(viewer, mr_now_ms());
     }
-    /* But a dive keeps an even beat, and draws on its ticks alone. */
+    /* A dive is the exception: it draws only on ticks, so that its pace is even. */
     bool diving = mr_camera_is_diving(&state->camera);
     if (viewer->has_frame && !diving && !draw(viewer, error)) {
         return false;
@@ -373,8 +373,7 @@ static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *err
     if (draws && !draw(viewer, error)) {
         return false;
     }
-    if (state->picture.samples_shown !=
-        viewer->back_end.layers.samples) { /* drawing has recoloured it */
+    if (state->picture.samples_shown != viewer->back_end.layers.samples) { /* colours changed */
         state->picture.samples_shown = viewer->back_end.layers.samples;
         *next_ms = now_ms;
     }
@@ -384,7 +383,7 @@ static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *err
     return true;
 }
 
-/* Sleeps until there is an event, an update, or it is time. */
+/* Sleeps until an event comes, the worker posts an update, or `until_ms`. */
 static void handle_events(struct mr_viewer *viewer, double until_ms)
 {
     struct mr_frame_sleep sleep =
@@ -399,7 +398,7 @@ static void handle_events(struct mr_viewer *viewer, double until_ms)
         viewer->has_input |= mr_input_handle(&viewer->input, &viewer->state, &event);
         if (viewer->state.wants.bookmark ||
             (viewer->state.wants.screenshots > 0 && !viewer->screen.screenshot.task.busy)) {
-            break; /* it shows the window as it is now, and not as later keys leave it */
+            break; /* so that later keys do not change the window before it is saved */
         }
     }
 }

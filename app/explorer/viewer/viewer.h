@@ -38,20 +38,19 @@ struct mr_viewer {
     struct mr_frame_log log;
     struct mr_dive_log dive_log;
 
-    bool dirty;                 /* the window is behind the state */
-    bool has_input;             /* that no tick has taken up yet */
-    bool has_frame;             /* a finished frame waits to be drawn: */
-    struct mr_job_result frame; /* this one */
+    bool dirty;     /* the window needs drawing again */
+    bool has_input; /* input has come since the last tick */
+    bool has_frame; /* `frame` is finished, and waits to be drawn */
+    struct mr_job_result frame;
     struct mr_texture_time spent;
 };
 
-/* `params` must outlive the viewer. The location's width, if it gave one, is fitted to the window.
- */
+/* `params` must outlive the viewer. A location that gave a width is fitted to the window. */
 bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_viewer_params *params,
                     struct mr_location *location, struct mr_error *error);
 void mr_viewer_destroy(struct mr_viewer *viewer);
 
-/* Until the user quits, or the log of frames is full. */
+/* Runs until the user quits, or the log of frames is full. */
 bool mr_viewer_run(struct mr_viewer *viewer, struct mr_error *error);
 
 #endif

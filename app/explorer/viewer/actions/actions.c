@@ -47,7 +47,7 @@ size_t mr_action_count(void)
     return count;
 }
 
-/* How well a row suits now: 0 for not at all. */
+/* How well a row matches the modifiers and open panels. Higher wins, and 0 is no match. */
 static int rank(const struct mr_state *state, const struct mr_action *row, unsigned modifiers)
 {
     if (row->control != ((modifiers & MR_WITH_CONTROL) != 0) ||

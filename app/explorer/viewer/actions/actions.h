@@ -12,15 +12,15 @@
 typedef void mr_action_function(struct mr_state *state, int value);
 
 struct mr_action {
-    const char *label, *help; /* NULL in a row that the one above covers */
+    const char *label, *help; /* NULL if the row above describes this key too */
     mr_action_function *run;  /* NULL in a row that is only help */
     int value;
     SDL_Keycode keys[3];
     bool control;           /* with Ctrl */
-    bool shift;             /* a letter with Shift, before the letter's usual meaning */
+    bool shift;             /* with Shift; this wins over the plain letter */
     bool repeats;           /* while its key is held */
-    enum mr_panel_id where; /* only while this panel is open, and then before the usual meaning */
-    void (*type)(struct mr_state *state, const char *text); /* while `where` is typing: UTF-8 */
+    enum mr_panel_id where; /* if set, the panel that must be open; such rows win over others */
+    void (*type)(struct mr_state *state, const char *text); /* takes UTF-8 typed in `where` */
 };
 
 enum { MR_WITH_CONTROL = 1, MR_WITH_SHIFT = 2 };
@@ -34,23 +34,23 @@ extern const struct mr_action mr_view_actions[], mr_place_actions[], mr_kernel_a
 size_t mr_action_count(void);
 const struct mr_action *mr_action_at(size_t index);
 
-/* NULL if the key does nothing now. Of two open panels' rows, the earlier wins. */
+/* NULL if the key does nothing now. If two open panels use the key, the earlier row wins. */
 const struct mr_action *mr_action_find(const struct mr_state *state, SDL_Keycode key,
                                        unsigned modifiers);
 
 /* The task that the help panel lists this row under. */
 const char *mr_action_task(size_t index);
 
-/* Whether an open panel is taking typed text, so that only its own rows have keys. */
+/* Whether an open panel is taking typed text. Only that panel's keys then work. */
 static inline bool mr_actions_are_typing(const struct mr_state *state)
 {
     return state->panels.open[state->panels.typing];
 }
 
-/* Hands text to the panel that is typing. */
+/* Hands text to the panel that is taking typed text. */
 void mr_actions_type(struct mr_state *state, const char *text);
 
-/* These two take a flag of the state as their value: MR_FLAG(paused). */
+/* These flip, or set, a bool of the state. The value names the bool, as in MR_FLAG(paused). */
 void mr_actions_toggle(struct mr_state *state, int flag);
 void mr_actions_request(struct mr_state *state, int flag);
 #define MR_FLAG(member) ((int)offsetof(struct mr_state, member))
@@ -63,7 +63,7 @@ void mr_actions_toggle_panel(struct mr_state *state, int panel);
 /* The kernels have their keys in the table of variants. NULL is auto. */
 void mr_actions_pick_kernel(struct mr_state *state, const struct mr_variant *variant);
 
-/* For clicks. The value is a variant's index, a Cholesky kernel's, or n. */
+/* For clicks. The value is the index of a Mandelbrot or Cholesky kernel, or a matrix size. */
 mr_action_function mr_actions_run_kernel, mr_actions_choose_control;
 mr_action_function mr_actions_select_cholesky_row, mr_actions_select_cholesky_size;
 

@@ -1,7 +1,7 @@
 /* R, and the keys that move along its curves. */
 #include "app/explorer/viewer/actions/actions.h"
 
-/* Picks the kernel that many steps from the dial's point. */
+/* Picks the kernel that is this many steps from the chart's marked point. */
 static void move(struct mr_state *state, int form_step, int factor_step)
 {
     const struct mr_variant *point = mr_state_dial_point(state);

@@ -22,7 +22,7 @@ static void shift_palette(struct mr_state *state, int steps)
     mr_state_notify(state, "Palette shifted by %.0f%%", 100 * state->palette.shift);
 }
 
-/* On a ladder of powers, so that the way back ends at exactly 1. */
+/* Rounds to whole steps of the logarithm, so that stepping back ends at exactly 1. */
 static void stretch_palette(struct mr_state *state, int steps)
 {
     double rung = round(log2(state->palette.stretch) * STRETCHES_PER_DOUBLING) + steps;

@@ -18,7 +18,7 @@ void mr_actions_toggle_panel(struct mr_state *state, int panel)
     mr_state_show_panel(state, (enum mr_panel_id)panel, !was_open);
 }
 
-/* From the whole panel to none, to the strip, and back. Other open panels just go. */
+/* Tab cycles the timing panel: whole, hidden, one line. Any other open panel is closed. */
 static void cycle_panels(struct mr_state *state, int value)
 {
     (void)value;
@@ -98,7 +98,7 @@ static void switch_solving(struct mr_state *state, int value)
     cholesky->failure.message[0] = '\0';
 }
 
-/* Of the kernel's instructions, those that do not fit. */
+/* How many of the kernel's instructions do not fit in the panel. */
 static double hidden_lines(const struct mr_state *state, bool control)
 {
     const struct mr_code_listing *listing = mr_code_listings_find(

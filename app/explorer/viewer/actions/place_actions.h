@@ -4,15 +4,15 @@
 
 #include "app/explorer/viewer/actions/actions.h"
 
-/* As the value, it stands for the selected one. */
+/* As an action's value, this stands for the selected row or tile. */
 #define MR_SELECTED (-1)
 
 mr_action_function mr_place_actions_go, mr_place_actions_open, mr_place_actions_rename;
 
-/* The first time, it only asks. */
+/* The first call only asks the user to confirm. */
 mr_action_function mr_place_actions_remove;
 
-/* Ends the line, or else the question, or else the grid. */
+/* Closes G's line if it is open, or else the request to confirm, or else the grid. */
 mr_action_function mr_place_actions_close;
 
 #endif

@@ -38,7 +38,7 @@ static void free_limit(struct mr_state *state, int value)
     (void)value;
     state->camera.auto_limit = state->wants.advice = true;
     state->camera.limit_is_fixed = state->camera.limit_raised = false;
-    /* Advice comes only with a picture, which a higher limit's orbit may never allow. */
+    /* The limit adapts only after a picture, and the orbit for a higher limit may never finish. */
     state->camera.view.iterations = MR_MIN(state->camera.view.iterations, MR_MOST_AUTO_LIMIT);
     mr_state_notify(state, "Limit: automatic");
 }

@@ -19,7 +19,7 @@ struct mr_back_end {
     struct mr_layers layers;
     struct mr_palette palette;
     struct mr_fit_follower follower;
-    bool restarted; /* on another device: whatever the worker was asked for is lost */
+    bool restarted; /* on another device, so the worker's job is lost */
 };
 
 /* Needs a current GL context. Describes the device and the path in the state. */

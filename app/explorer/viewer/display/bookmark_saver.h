@@ -13,7 +13,7 @@
 
 /* Zeroed, it is ready. */
 struct mr_bookmark_saver {
-    bool waits; /* for the picture of this place, until then: */
+    bool waits; /* for the picture of `view`, until `due_ms` */
     struct mr_view view;
     struct mr_palette palette;
     double due_ms;
@@ -21,7 +21,7 @@ struct mr_bookmark_saver {
     struct mr_background_task task;
     atomic_bool done;
 
-    /* The task's own while it is busy. */
+    /* These belong to the task while it is busy. */
     uint32_t *pixels;
     struct mr_size size;
     struct mr_png_metadata metadata;
@@ -29,9 +29,9 @@ struct mr_bookmark_saver {
 };
 
 /*
- * Takes up a bookmark that the state wants, and reports one that is written. `is_drawn` says that
- * the window has caught up with the state. Once the state wants to quit, it finishes them all. True
- * if there is a new notice.
+ * Begins a bookmark that the state asks for, and reports one that has been written. `is_drawn`
+ * means that the window shows the current state. On quitting, this waits until all are written.
+ * Returns true if there is a new notice.
  */
 bool mr_bookmark_saver_update(struct mr_bookmark_saver *saver, struct mr_state *state,
                               const struct mr_back_end *back_end, bool is_drawn);

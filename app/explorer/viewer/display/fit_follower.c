@@ -2,10 +2,10 @@
 
 #include "kernels/clock.h"
 
-/* While new fields come this often, the fit moves with them and none is coloured twice. */
+/* While fields come this often, the fit changes only with a new field, to save recolouring. */
 #define STREAM_MS 25.0
 
-/* Otherwise easing takes at most one part in this many of the time, which matters on a CPU. */
+/* Otherwise recolouring for the fit gets at most 1/5 of the time, which matters on a CPU. */
 #define EASING_PARTS 5
 
 void mr_fit_follower_destroy(struct mr_fit_follower *follower, struct mr_device *device)

@@ -8,15 +8,15 @@
 /* Zeroed, it is ready. */
 struct mr_fit_follower {
     struct mr_buffer scratch;
-    uint64_t scene_id; /* of the field that was measured last, */
-    size_t pixels;     /* and its size */
+    uint64_t scene_id; /* of the field that was measured last */
+    size_t pixels;     /* in that field */
     double fresh_ms;   /* when there last was a new field to colour */
-    double colour_ms;  /* what colouring took of late; its owner keeps this */
+    double colour_ms;  /* the latest colouring's duration, which the caller sets */
 };
 
 void mr_fit_follower_destroy(struct mr_fit_follower *follower, struct mr_device *device);
 
-/* Comes before the layers are coloured, and adds its time to `colour_ms`. */
+/* Call this before the layers are coloured. Adds its own duration to `colour_ms`. */
 bool mr_fit_follower_update(struct mr_fit_follower *follower, struct mr_device *device,
                             const struct mr_layers *layers, struct mr_state *state,
                             double *colour_ms, struct mr_error *error);

@@ -1,6 +1,6 @@
 #include "app/explorer/viewer/display/frame_pacing.h"
 
-/* After input, a frame that is expected within this is drawn in place of the old one moved. */
+/* After input, drawing waits this long for a new frame before it shows the old frame moved. */
 #define HOLD_MS 8.0
 
 /* Redrawing takes the device from the work that is being timed, so progress is shown sparingly. */
@@ -8,7 +8,7 @@
 
 /*
  * SDL's wait can end this late, which is most of a frame on a fast GPU and would make a dive
- * judder. So the end of a wait is spent on the mailbox, which wakes on time but is deaf to input.
+ * judder. So the end of a wait is spent on the mailbox, which wakes on time but ignores input.
  */
 #define WAKE_SLACK_MS 2.0
 #define LONGEST_SLEEP_MS 60000.0

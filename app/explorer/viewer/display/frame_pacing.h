@@ -1,6 +1,6 @@
 /*
- * When the window's loop follows input (a tick), draws, and sleeps. It only does arithmetic on the
- * times that it is given, and neither reads a clock nor waits. Main thread only.
+ * Decides when the main loop ticks, draws and sleeps. A tick applies input and moves the camera.
+ * This module only does arithmetic on the times that it is given. Main thread only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_DISPLAY_FRAME_PACING_H
 #define MR_APP_EXPLORER_VIEWER_DISPLAY_FRAME_PACING_H
@@ -11,7 +11,7 @@
 struct mr_frame_pacing {
     double next_tick_ms;
     double hold_until_ms; /* drawing waits for the worker's frame until then; 0 if it does not */
-    double drawn_ms;      /* when the latest picture went up */
+    double drawn_ms;      /* when the latest picture was shown */
     double frame_wait_ms; /* how long the worker took over the latest frame */
 };
 
@@ -19,11 +19,11 @@ struct mr_frame_pacing {
 double mr_frame_pacing_tick(struct mr_frame_pacing *pacing, double fps, double refresh_hz,
                             bool vsync, double now_ms);
 
-/* When the hold ends, if there is one, and else the next tick, if one is wanted; or MR_NEVER. */
+/* When the loop must next wake: at `hold_until_ms`, or else for a wanted tick, or MR_NEVER. */
 double mr_frame_pacing_next_ms(const struct mr_frame_pacing *pacing, bool wants_tick);
 bool mr_frame_pacing_may_tick(const struct mr_frame_pacing *pacing, double now_ms);
 
-/* After a tick: holds the drawing back, if the running job is a frame that is about to come. */
+/* Call this after a tick. Returns true if drawing should wait for a frame that is nearly done. */
 bool mr_frame_pacing_hold(struct mr_frame_pacing *pacing, const struct mr_job_request *running,
                           double now_ms);
 bool mr_frame_pacing_hold_is_over(const struct mr_frame_pacing *pacing, double now_ms);
@@ -33,7 +33,7 @@ void mr_frame_pacing_drew(struct mr_frame_pacing *pacing, double finished_ms);
 /* When the window is next drawn only to show a job's progress. */
 double mr_frame_pacing_progress_ms(const struct mr_frame_pacing *pacing);
 
-/* How long to sleep on the events, or else on the mailbox; at most one is above 0. */
+/* How long to wait for events, or for the mailbox. At most one of the two is above 0. */
 struct mr_frame_sleep {
     int events_ms;
     double mailbox_ms;

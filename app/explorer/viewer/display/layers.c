@@ -102,7 +102,7 @@ struct placed {
     const struct mr_picture_texture *picture;
     const struct mr_variant *variant;
     struct mr_placement placement;
-    double sharpness; /* its pixels to one of the window's */
+    double sharpness; /* the layer's pixels to a pixel of the window */
 };
 
 const struct mr_variant *mr_layers_draw(const struct mr_layers *layers, const struct mr_view *view,

@@ -6,9 +6,9 @@
 #include "render/gl/pixel_buffer.h"
 
 struct mr_layer_slot {
-    struct mr_shared_field *shared; /* NULL if there is nothing, or nothing but the texture */
-    uint32_t rows;                  /* that the field has */
-    bool stale;                     /* the texture is not yet this field's */
+    struct mr_shared_field *shared; /* NULL if the slot is empty, or has only its texture */
+    uint32_t rows;                  /* of the field that are computed */
+    bool stale;                     /* the texture does not show this field yet */
     struct mr_view view;
     const struct mr_variant *variant;
     struct mr_picture_texture picture;
@@ -31,19 +31,18 @@ void mr_layers_release(struct mr_layers *layers);
 
 void mr_layers_recolour(struct mr_layers *layers);
 
-/* Colours whatever is new, and adds the time of that to `colour_ms`. */
+/* Colours the stale slots, and adds the duration to `colour_ms`. */
 bool mr_layers_update(struct mr_layers *layers, struct mr_pixel_buffer *pixel_buffer,
                       double *colour_ms, struct mr_error *error);
 
-/* Puts it in place of the whole picture's texture, if that is of its scene and has fewer samples.
- */
+/* Replaces the whole picture's texture, if that is of the same scene and has fewer samples. */
 bool mr_layers_antialias(struct mr_layers *layers, const struct mr_antialiased *antialiased,
                          struct mr_error *error);
 
-/* Whether the whole picture of this scene is there, and is no stand-in. */
+/* Whether this scene's whole picture is there, and was not drawn by fp32 in place of double. */
 bool mr_layers_show(const struct mr_layers *layers, uint64_t scene_id);
 
-/* Returns the kernel of the top layer, or fp32 if any layer is its; NULL if there was none. */
+/* Draws the layers. Returns fp32 if it made any layer, or else the top layer's kernel, or NULL. */
 const struct mr_variant *mr_layers_draw(const struct mr_layers *layers, const struct mr_view *view,
                                         struct mr_size size);
 

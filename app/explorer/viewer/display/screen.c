@@ -51,8 +51,7 @@ bool mr_screen_present(struct mr_screen *screen, double *finished_ms, struct mr_
     if (!draw(screen, true, error)) {
         return false;
     }
-    /* Finishing makes the time true, and keeps this frame's drawing out of the next one's kernel.
-     */
+    /* glFinish makes the time accurate, and keeps this drawing out of the next kernel's time. */
     if (!screen->window->vsync) {
         SDL_GL_SwapWindow(screen->window->sdl);
     }

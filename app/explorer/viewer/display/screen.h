@@ -24,12 +24,12 @@ bool mr_screen_init(struct mr_screen *screen, const struct mr_window *window,
                     struct mr_error *error);
 void mr_screen_destroy(struct mr_screen *screen);
 
-/* Draws and swaps. `finished_ms` is when that was done, less any wait for the display. */
+/* Draws, and swaps buffers. `finished_ms` is when drawing ended, before any wait for vsync. */
 bool mr_screen_present(struct mr_screen *screen, double *finished_ms, struct mr_error *error);
 
 /*
- * Reports a screenshot or location that is saved, and begins one that is wanted. With `all` it
- * waits until none is left. True if there is a new notice.
+ * Reports a screenshot or location that has been saved, and begins the next that is wanted. With
+ * `all`, waits until none is left. Returns true if there is a new notice.
  */
 bool mr_screen_save_screenshots(struct mr_screen *screen, bool all);
 

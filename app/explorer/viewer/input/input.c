@@ -22,7 +22,7 @@ static bool point_at(struct mr_input *input, struct mr_state *state, double x, d
     return input->pointed.action != before.action || input->pointed.value != before.value;
 }
 
-/* The pointer stands for the middle of the pixel that it is on. True if that changes anything. */
+/* Puts the pointer at the middle of its pixel. Returns true if the window needs drawing. */
 static bool move_pointer(struct mr_input *input, struct mr_state *state, int x, int y)
 {
     double new_x = (x + 0.5) * input->scale_x;
@@ -42,7 +42,7 @@ static bool move_pointer(struct mr_input *input, struct mr_state *state, int x, 
     return point_at(input, state, input->dragging ? 0 : new_x, new_y) || input->dragging;
 }
 
-/* A press on a panel's target is a click, unless the pointer drags the picture before it ends. */
+/* A press on a panel's target is a click, unless the pointer is dragged before the release. */
 static void handle_left_button(struct mr_input *input, struct mr_state *state, bool pressed)
 {
     if (input->clicking && !pressed) {
@@ -92,11 +92,11 @@ static bool handle_key(struct mr_input *input, struct mr_state *state, const SDL
     return acted;
 }
 
-/* If the text means nothing, Shift is taken for a slip, and the key does what it does alone. */
+/* If the typed character has no action, Shift is ignored and the plain key's action runs. */
 static bool handle_text(struct mr_input *input, struct mr_state *state, const char *text)
 {
     if (mr_actions_are_typing(state)) {
-        if (!input->key_acted) { /* the key that began the typing is no part of it */
+        if (!input->key_acted) { /* the key that opened the line is not typed into it */
             mr_actions_type(state, text);
         }
         input->key_acted = input->awaits_text = false;
@@ -177,7 +177,7 @@ static bool handle_drop(struct mr_state *state, const SDL_DropEvent *drop)
 static bool dispatch(struct mr_input *input, struct mr_state *state, const SDL_Event *event)
 {
     switch (event->type) {
-    case SDL_QUIT: /* closing the window has already asked, so otherwise it is a signal */
+    case SDL_QUIT: /* from a signal, unless closing the window has already set `quit` */
         state->wants.interrupted = !state->wants.quit;
         state->wants.quit = true;
         return false;
@@ -209,7 +209,7 @@ static bool dispatch(struct mr_input *input, struct mr_state *state, const SDL_E
     }
 }
 
-/* Esc and the mouse stop a flight where it is. Any other key lands it, and then does its work. */
+/* Esc and the mouse stop a flight where it is. Any other key skips to its end, and then acts. */
 static bool interrupt_flight(struct mr_state *state, const SDL_Event *event)
 {
     if (!mr_camera_is_flying(&state->camera)) {

@@ -11,11 +11,11 @@ struct mr_input {
     double scale_x, scale_y; /* drawable pixels to a unit of the pointer's position */
     double x, y;             /* the pointer, in drawable pixels */
     bool dragging, zooming, shifted;
-    struct mr_draw_target pointed; /* in a panel */
-    bool clicking;                 /* the left button went down on it, and has not dragged since */
+    struct mr_draw_target pointed; /* the panel's target that is under the pointer */
+    bool clicking;                 /* the left button went down on `pointed`, with no drag since */
     SDL_KeyboardEvent key;         /* the last to be pressed */
     bool key_acted;
-    bool awaits_text; /* that key has done nothing yet */
+    bool awaits_text; /* `key` has done nothing yet */
 };
 
 /* True if the window should be drawn again. */

@@ -1,5 +1,5 @@
 /*
- * Lays out the open panels, and turns the state into a draw list. It needs no window and changes
+ * Places the open panels, and turns the state into a draw list. This needs no window, and changes
  * nothing. `screen` is the window, in points.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_PANELS_PANELS_H

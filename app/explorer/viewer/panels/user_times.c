@@ -1,4 +1,4 @@
-/* The times in the user's panel: each version against the one before, and the race's verdict. */
+/* The times in the user's panel: each version against the previous, and the race's verdict. */
 #include <float.h>
 
 #include "app/explorer/viewer/panels/panels.h"

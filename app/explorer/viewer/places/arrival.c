@@ -13,7 +13,7 @@ static void leave_colouring(struct mr_state *state, size_t history_depth)
         (struct mr_left_colouring){state->palette, state->colours.is_held, history_depth};
 }
 
-/* Whether the fit, or the lack of one, came with a place, and is not the user's choice. */
+/* Whether the palette is fixed because a place came with it, and not because the user froze it. */
 static bool has_places_fit(const struct mr_state *state)
 {
     return !state->palette.refits && !state->colours.is_held;
@@ -48,7 +48,7 @@ void mr_arrival_open(struct mr_state *state, struct mr_location *location, const
         travel(state, location, how);
     }
     mr_colour_state_arrive(&state->colours, &state->palette, location);
-    /* A colouring that was made for one view would leave those on the way blank, or noisy. */
+    /* A colouring made for the target would leave the views on the way blank or noisy. */
     if (mr_camera_is_flying(&state->camera) && location->has_colouring) {
         state->trail.landing = state->palette;
         state->trail.awaits_landing = true;
@@ -91,7 +91,7 @@ void mr_arrival_update(struct mr_state *state)
     }
     state->trail.awaits_landing &= !has_ended;
     if (camera->has_moved_on && has_places_fit(state)) {
-        /* The move has put the view that it left in the history. */
+        /* The move has already added the view that it left to the history. */
         leave_colouring(state, MR_MAX(camera->history_depth, (size_t)1) - 1);
         mr_palette_start_fitting(&state->palette);
     }

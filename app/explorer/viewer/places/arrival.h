@@ -6,7 +6,7 @@
 
 enum mr_arrival { MR_ARRIVE_AT_ONCE, MR_ARRIVE_BY_FLIGHT };
 
-/* Takes its view and its colours, closes the line and the grid, and says so in a notice. */
+/* Takes the location's view and colours, closes G's line and the grid, and shows a notice. */
 void mr_arrival_open(struct mr_state *state, struct mr_location *location, const char *source,
                      enum mr_arrival how);
 
@@ -14,13 +14,13 @@ void mr_arrival_open(struct mr_state *state, struct mr_location *location, const
 bool mr_arrival_offer(struct mr_state *state, const char *entries, struct mr_entry_source source,
                       struct mr_error *error);
 
-/* Gives a place its own colouring once a flight has landed, and fits again once it is left. */
+/* Applies a place's own colouring when a flight lands, and resumes fitting when the user leaves. */
 void mr_arrival_update(struct mr_state *state);
 
 /* Ends a flight at its target, at once. */
 void mr_arrival_land(struct mr_state *state);
 
-/* To the view before, with the colouring that it had. False if there is none. */
+/* Returns to the previous view and its colouring. False if there is none. */
 bool mr_arrival_back(struct mr_state *state);
 
 #endif

@@ -7,10 +7,10 @@
 
 #include "app/explorer/viewer/state/go_line.h"
 
-/* After the text has changed. */
+/* Call this whenever the text has changed. */
 void mr_destination_find(struct mr_go_line *go);
 
-/* Takes one of the names that match. */
+/* Makes one of the matching names the destination. */
 void mr_destination_choose(struct mr_go_line *go, size_t match);
 
 #endif

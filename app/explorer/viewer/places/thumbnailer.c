@@ -8,7 +8,7 @@
 #include "render/picture/small_picture.h"
 #include "render/place/zoom_factor.h"
 
-/* Thumbnails that are more tiles than this out of sight are let go. */
+/* Thumbnails that are further out of sight than this many tiles are freed. */
 #define KEPT_NEARBY 100
 
 static const struct quality {
@@ -41,8 +41,8 @@ static void write_caption(struct mr_thumbnail *thumbnail, const struct mr_view *
 }
 
 /*
- * A bookmark shows its own picture, unless that is too large or cannot be read, or was taken before
- * the place was drawn, as its unmeasured fit tells.
+ * A bookmark shows its saved picture. The place is rendered instead if that picture is too large or
+ * unreadable, or was saved before the place was drawn, in which case its palette has no fit.
  */
 static uint32_t *paint(struct mr_thumbnailer *thumbnailer, const struct mr_location *location,
                        struct mr_error *error)

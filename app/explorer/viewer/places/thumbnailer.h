@@ -1,6 +1,7 @@
 /*
- * Makes the thumbnails that the open grid has in sight, one at a time, on a thread and a device
- * handle of its own: a draft of each, and then each in full. Main thread only.
+ * Makes the thumbnails that are in sight in the open grid: first a draft of each, and then each at
+ * full quality. They are made one at a time, on a separate thread and device handle. Main thread
+ * only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_PLACES_THUMBNAILER_H
 #define MR_APP_EXPLORER_VIEWER_PLACES_THUMBNAILER_H
@@ -15,7 +16,7 @@ struct mr_thumbnailer {
     struct mr_background_task task;
     atomic_bool done, cancelled;
 
-    /* The task's own while it is busy. */
+    /* These belong to the task while it is busy. */
     struct mr_device_spec spec;
     struct mr_gallery_tile tile; /* its thumbnail is the result */
     struct mr_entry_source source;
@@ -23,7 +24,7 @@ struct mr_thumbnailer {
     double deadline_ms;
 };
 
-/* Hands a finished one to the grid, and begins or cancels the next. True if one has ended. */
+/* Hands a finished thumbnail to the grid, and begins or cancels the next. True if one ended. */
 bool mr_thumbnailer_update(struct mr_thumbnailer *thumbnailer, struct mr_state *state,
                            const struct mr_device_spec *spec);
 

@@ -13,7 +13,7 @@
  */
 void mr_clipboard_open_file(struct mr_state *state, const char *path);
 
-/* The same for a file's content, or for its path or URI, as file managers copy it. */
+/* Opens pasted text: a file's content, or its path or URI, as file managers copy it. */
 void mr_clipboard_open_text(struct mr_state *state, const char *text);
 
 void mr_clipboard_paste(struct mr_state *state);

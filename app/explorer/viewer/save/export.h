@@ -17,7 +17,7 @@ struct mr_export {
     atomic_bool done, cancelled;
     _Atomic double progress;
 
-    /* The task's own while it is busy. */
+    /* These belong to the task while it is busy. */
     struct mr_device_spec spec;
     struct mr_view view;
     struct mr_palette palette;

@@ -21,7 +21,7 @@ void mr_frame_log_destroy(struct mr_frame_log *log);
 /* Returns true if this frame fills the log. */
 bool mr_frame_log_add(struct mr_frame_log *log, const struct mr_frame_time *frame);
 
-/* A summary of each stage, which it also prints if asked. There must be at least one frame. */
+/* Returns a summary of each stage, and prints it if asked. There must be at least one frame. */
 json_t *mr_frame_log_report(struct mr_frame_log *log, bool prints_table);
 
 struct mr_spread {

@@ -8,10 +8,10 @@
 #include "render/place/motion.h"
 
 #define GLIDE_MS 55.0     /* the time constant */
-#define NEW_MOVE_MS 500.0 /* the rest that parts two moves */
+#define NEW_MOVE_MS 500.0 /* a pause this long starts a new entry in the history */
 #define LONGEST_STEP_MS 250.0
 
-/* The rounding of each move lets the anchor drift out of the picture in about so many doublings. */
+/* Rounding makes the anchor drift out of the picture after about this many doublings of zoom. */
 #define ANCHOR_DOUBLINGS 44
 
 #define LEAST_FLIGHT_MS 600.0
@@ -58,7 +58,7 @@ static void remember(struct mr_camera *camera)
     camera->history_count = MR_MIN(camera->history_count + 1, (size_t)MR_HISTORY_LENGTH);
 }
 
-/* A flight that ends on its way has the limit of the nearer end. */
+/* A flight that is stopped part of the way takes the limit of the nearer end. */
 static void end_dive(struct mr_camera *camera)
 {
     if (camera->flies) {
@@ -289,7 +289,7 @@ static void advance_flight(struct mr_camera *camera, double step_ms)
     }
     camera->position = position_at(camera, camera->dived);
     mr_flight_view(&camera->flight, camera->position, &camera->view);
-    /* A deep place's limit would only slow the wide views. This doubles every fourth octave. */
+    /* A deep place's limit would slow the wide views, so the cap doubles with each 16× of zoom. */
     long octaves = MR_MIN(MR_MAX(-mpfr_get_exp(camera->view.span), 0L), 100L);
     double enough = ldexp(2000, (int)(octaves / 4));
     camera->view.iterations = (uint32_t)fmin(camera->view.iterations, enough);
@@ -300,7 +300,7 @@ const struct mr_view *mr_camera_wanted_view(struct mr_camera *camera, double pic
     if (!camera->flies || camera->position > 1) {
         return &camera->view;
     }
-    /* A picture comes a gap after it is asked for, and stays up for another. */
+    /* A picture arrives `gap_ms` after it is asked for, and is then shown for as long again. */
     double age_ms = camera->advanced_ms - fmax(pictured_ms, camera->took_off_ms);
     camera->gap_ms = fmax(fmax(camera->gap_ms, age_ms), LEAST_GAP_MS);
     double later =
@@ -330,7 +330,7 @@ void mr_camera_advance(struct mr_camera *camera, double now_ms)
     }
     if (camera->degrees != 0) {
         double angle = camera->view.angle_degrees + take(&camera->degrees, share, 0.02);
-        /* Whole turns end on a round figure. */
+        /* At the end of a turn, the angle is rounded to remove the error of its steps. */
         camera->view.angle_degrees =
             remainder(camera->degrees == 0 ? round(angle * 1e9) / 1e9 : angle, 360) + 0.0;
     }

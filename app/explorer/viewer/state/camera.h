@@ -1,6 +1,7 @@
 /*
- * The window's view, with its smooth motion, its dives and flights, and its history. Positions are
- * in drawable pixels. Main thread only.
+ * The window's view, with its smooth motion and its history. A dive zooms in to a target at a set
+ * speed, and a flight travels to any place within a few seconds. Positions are in drawable pixels.
+ * Main thread only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_STATE_CAMERA_H
 #define MR_APP_EXPLORER_VIEWER_STATE_CAMERA_H
@@ -9,7 +10,7 @@
 
 #define MR_HISTORY_LENGTH 100
 
-/* Where the camera is heading: nowhere deeper, to the point that it zooms about, or to a place. */
+/* Where the camera is zooming in to, if anywhere: to the anchor point, or to a dive's target. */
 enum mr_aim { MR_AIM_NONE, MR_AIM_ANCHOR, MR_AIM_TARGET };
 
 struct mr_camera {
@@ -19,30 +20,30 @@ struct mr_camera {
     double doublings;               /* of zoom that is still to come */
     double right, down;             /* of panning that is still to come */
     double doublings_per_second;    /* while a button is held */
-    bool grabbed;                   /* by a drag, which is one move however long it rests */
-    double advanced_ms, touched_ms; /* when it last moved, and was last told to */
+    bool grabbed;                   /* by a drag, which counts as one move in the history */
+    double advanced_ms, touched_ms; /* when it last moved, and when input last came */
     double pointer_x, pointer_y;
     double degrees; /* of turning that is still to come */
     bool auto_limit;
-    bool limit_is_fixed; /* by the user. One that is neither is a place's, until the next move */
-    bool has_moved_on;   /* from the view that the last jump, flight or step back led to */
-    bool limit_raised;   /* since the last move, which keeps it from being lowered again */
+    bool limit_is_fixed; /* by the user; otherwise a place's limit lasts until the next move */
+    bool has_moved_on;   /* the user has moved since the last jump, flight or step back */
+    bool limit_raised;   /* since the last move, so the limit is not lowered again */
 
-    struct mr_view start, target;  /* of a dive, */
-    double dived, dive_per_second; /* with its share done; no dive while the pace is 0 */
+    struct mr_view start, target;  /* of a dive or flight */
+    double dived, dive_per_second; /* share done, and share a second (0 with no dive) */
     bool dive_waits;               /* for the pictures to catch up */
 
-    bool flies; /* the dive is a flight: */
+    bool flies; /* the dive is a flight, and the fields below apply */
     struct mr_flight flight;
-    double position;                          /* on its way */
-    double patience_ms;                       /* that is left for waiting */
-    bool start_auto_limit, target_auto_limit; /* on the way it is fixed */
-    double took_off_ms, gap_ms;               /* the longest wait for a picture of late */
+    double position;                          /* along the flight's path */
+    double patience_ms;                       /* how much longer it may wait for pictures */
+    bool start_auto_limit, target_auto_limit; /* `auto_limit` at the flight's two ends */
+    double took_off_ms, gap_ms;               /* the start; the longest recent wait for a picture */
     struct mr_view ahead;
 
     struct mr_view history[MR_HISTORY_LENGTH];
     bool history_auto_limit[MR_HISTORY_LENGTH], history_limit_is_fixed[MR_HISTORY_LENGTH];
-    size_t history_depth, history_count; /* of all views that led here, and of those still held */
+    size_t history_depth, history_count; /* views ever added, and views still stored */
 };
 
 void mr_camera_init(struct mr_camera *camera, const struct mr_view *view, struct mr_size size);
@@ -51,8 +52,7 @@ void mr_camera_destroy(struct mr_camera *camera);
 /* Makes a place's limit automatic, unless it is higher than an automatic limit may be. */
 void mr_camera_release_limit(struct mr_camera *camera);
 
-/* These glide over the next tenth of a second or so. Moves in quick succession are one in history.
- */
+/* These glide for about a tenth of a second. Moves in quick succession share a history entry. */
 void mr_camera_zoom(struct mr_camera *camera, double x, double y, double doublings, double now_ms);
 void mr_camera_pan(struct mr_camera *camera, double right, double down, double now_ms);
 
@@ -67,7 +67,7 @@ static inline bool mr_camera_is_diving(const struct mr_camera *camera)
     return camera->dive_per_second > 0;
 }
 
-/* A dive to anywhere, which takes a few seconds at most. It ends with the target's limit. */
+/* Starts a flight, which ends with the target's limit. */
 void mr_camera_fly(struct mr_camera *camera, const struct mr_view *target, bool auto_limit,
                    double now_ms);
 
@@ -80,22 +80,27 @@ static inline bool mr_camera_is_flying(const struct mr_camera *camera)
 void mr_camera_land(struct mr_camera *camera);
 
 /*
- * The view to compute, given when the newest picture came. On a flight's way out it is wider than
- * the camera's, so that its picture will still fill the window.
+ * The view to compute next, given when the newest picture came. While a flight zooms out, this view
+ * is wider than the camera's, so that its picture still fills the window on arrival.
  */
 const struct mr_view *mr_camera_wanted_view(struct mr_camera *camera, double pictured_ms);
 
 /* Sets `aim`, unless it returns MR_AIM_NONE. */
 enum mr_aim mr_camera_aim(const struct mr_camera *camera, struct mr_view *aim);
 
-/* Changes an automatic limit, if it is still `from`. A binding change is never put off. */
+/*
+ * Changes an automatic limit to `to`, if it is still `from`. Lowering is skipped during a dive and
+ * after a rise, unless the change is binding.
+ */
 void mr_camera_adapt_limit(struct mr_camera *camera, uint32_t from, uint32_t to, bool is_binding);
 
 /* Zooms about the anchor until it is called with 0. */
 void mr_camera_hold_zoom(struct mr_camera *camera, double doublings_per_second, double now_ms);
 
-/* These take effect at once. A drag goes on until `grabbed` is cleared. A jump takes the view's
- * limit. */
+/*
+ * These two take effect at once. A drag lasts until `grabbed` is cleared. A jump takes the view's
+ * limit.
+ */
 void mr_camera_drag(struct mr_camera *camera, double right, double down, double now_ms);
 void mr_camera_jump(struct mr_camera *camera, const struct mr_view *view);
 

@@ -27,8 +27,10 @@ const struct mr_cholesky_race *mr_cholesky_state_current(const struct mr_cholesk
     return &mr_cholesky_state_series(cholesky)[cholesky->shape.n];
 }
 
-/* The chart's outline comes first: the sizes of the loop forms, then multiples of 4. 0 if it is
- * full. */
+/*
+ * The next n for the chart, or 0 if it is full. The sizes that every kernel is built for come
+ * first, and then multiples of 4.
+ */
 static int first_missing(const struct mr_cholesky_race *races)
 {
     for (int pass = 0; pass < 3; pass++) {

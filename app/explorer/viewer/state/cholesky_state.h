@@ -7,7 +7,7 @@
 struct mr_cholesky_state {
     struct mr_cholesky_case shape;
     enum mr_cholesky_variant selected;
-    /* The latest of each case: by rhs, which is 0 or 1, by precision and by n. */
+    /* The latest race of each case: by right-hand sides (0 or 1), by precision and by n. */
     struct mr_cholesky_race races[2][MR_PRECISION_COUNT][MR_CHOLESKY_MAX_N + 1];
     size_t race_count;
     struct mr_error failure; /* it stops the measuring, until a key clears it */
@@ -18,13 +18,16 @@ void mr_cholesky_state_init(struct mr_cholesky_state *cholesky);
 /* Forgets all times. */
 void mr_cholesky_state_clear(struct mr_cholesky_state *cholesky);
 
-/* The races that differ from the chosen case only in n, by n. */
+/* The races with the chosen case's precision and right-hand sides, indexed by n. */
 const struct mr_cholesky_race *mr_cholesky_state_series(const struct mr_cholesky_state *cholesky);
 
 /* The race of the chosen case; its count is 0 if there is none yet. */
 const struct mr_cholesky_race *mr_cholesky_state_current(const struct mr_cholesky_state *cholesky);
 
-/* False if there is nothing to measure. Paused, that is so once the chosen case has its times. */
+/*
+ * The case to measure next; false if there is none. While paused, only the chosen case is measured,
+ * once.
+ */
 bool mr_cholesky_state_next(const struct mr_cholesky_state *cholesky, bool paused,
                             struct mr_cholesky_case *shape);
 

@@ -66,8 +66,7 @@ void mr_code_listings_want(struct mr_code_listings *listings, struct mr_kernel_n
         return;
     }
     listings->next = (struct mr_code_listing){.name = name};
-    listings->device =
-        *device; /* only its description is read, and the handle may close meanwhile */
+    listings->device = *device; /* copied, as the handle may be closed meanwhile */
     listings->held =
         mr_user_version_hold(strstr(name.text, MR_VERSION_MARK) ? listings->user : NULL);
     listings->wake = wake;

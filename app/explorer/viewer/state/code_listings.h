@@ -8,9 +8,9 @@
 #include "app/tools/analysis/built_in_kernel.h"
 #include "render/support/background_task.h"
 
-#define MR_KEPT_LISTINGS 64 /* enough for every point of the dial */
+#define MR_KEPT_LISTINGS 64 /* enough for every point of the R panel's chart */
 
-/* In the name of the user's kernel, before the number of its version. */
+/* Separates the name of the user's kernel from its version, as in "mine@3". */
 #define MR_VERSION_MARK "@"
 
 struct mr_kernel_name {
@@ -29,29 +29,31 @@ struct mr_code_listing {
 struct mr_code_listings {
     struct mr_code_listing kept[MR_KEPT_LISTINGS];
     size_t count;                 /* of all that have been read */
-    struct mr_user_version *user; /* borrowed: what a name with the mark stands for */
+    struct mr_user_version *user; /* borrowed; is read for a name with MR_VERSION_MARK */
 
     struct mr_background_task task;
     atomic_bool done;
-    struct mr_code_listing next; /* these are the thread's while it is busy */
+    struct mr_code_listing next; /* the rest belong to the task while it is busy */
     struct mr_device device;
     struct mr_user_version *held;
     void (*wake)(void);
 };
 
-/* Waits for a reading that is under way. */
+/* Waits for a listing that is being read. */
 void mr_code_listings_destroy(struct mr_code_listings *listings);
 
-/* NULL until it has been read. */
+/* NULL until this kernel's listing has been read. */
 const struct mr_code_listing *mr_code_listings_find(const struct mr_code_listings *listings,
                                                     const char *name);
 
-/* Begins to read this kernel, unless it is there or another is being read; `wake` says when it
- * ends. */
+/*
+ * Begins to read this kernel's listing, unless it is kept or another is being read. The reading
+ * thread calls `wake` when it is done.
+ */
 void mr_code_listings_want(struct mr_code_listings *listings, struct mr_kernel_name name,
                            const struct mr_device *device, void (*wake)(void));
 
-/* Keeps a reading that has ended. True if there was one. */
+/* Keeps a listing whose reading has ended. True if there was one. */
 bool mr_code_listings_collect(struct mr_code_listings *listings);
 
 #endif

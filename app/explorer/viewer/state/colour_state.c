@@ -2,7 +2,7 @@
 
 #define LAG_MS 160.0 /* of the fit behind a moving view */
 
-/* After the last new picture, by when the fit is exactly that picture's. */
+/* This long after the last new picture, the palette has exactly that picture's fit. */
 #define ARRIVE_MS 450.0
 
 void mr_colour_state_arrive(struct mr_colour_state *colours, struct mr_palette *palette,
@@ -28,7 +28,7 @@ void mr_colour_state_want(struct mr_colour_state *colours, const struct mr_fit *
     }
 }
 
-/* On the way between such fits the picture would only flash through the palette. */
+/* Whether two fits are so far apart that easing between them would only flash colours. */
 static bool are_apart(const struct mr_fit *a, const struct mr_fit *b)
 {
     const double *low = a->counts[MR_FIT_LOW] < b->counts[MR_FIT_LOW] ? a->counts : b->counts;

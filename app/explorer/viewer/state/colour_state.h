@@ -8,18 +8,21 @@
 struct mr_colour_state {
     bool is_held;         /* the user has stopped the fitting, so no place or move resumes it */
     struct mr_fit wanted; /* for the newest picture in which anything escaped */
-    double stepped_ms, due_ms; /* when the palette last moved towards that, and will be there */
+    double stepped_ms, due_ms; /* when the fit last moved towards `wanted`, and will reach it */
     bool is_easing;
 };
 
-/* Takes the location's whole colouring if it has one; or else any colours, and resumes fitting. */
+/*
+ * Takes the location's palette with its fit, if it has both. Otherwise takes any colours that it
+ * has, and resumes fitting.
+ */
 void mr_colour_state_arrive(struct mr_colour_state *colours, struct mr_palette *palette,
                             const struct mr_location *location);
 
-/* `fit` may be no fit. */
+/* Sets the fit to ease towards. `fit` may be unset. */
 void mr_colour_state_want(struct mr_colour_state *colours, const struct mr_fit *fit, double now_ms);
 
-/* Moves the palette's fit towards the wanted one, if it refits. */
+/* Moves the palette's fit a step towards the wanted fit, unless the palette is frozen. */
 void mr_colour_state_ease(struct mr_colour_state *colours, struct mr_palette *palette,
                           double now_ms);
 

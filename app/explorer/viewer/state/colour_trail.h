@@ -1,4 +1,4 @@
-/* The colourings that places have displaced, for Backspace, and the one that a flight ends in. */
+/* The colourings that Backspace restores, and the colouring to apply when a flight lands. */
 #ifndef MR_APP_EXPLORER_VIEWER_STATE_COLOUR_TRAIL_H
 #define MR_APP_EXPLORER_VIEWER_STATE_COLOUR_TRAIL_H
 
@@ -13,7 +13,7 @@ struct mr_left_colouring {
 
 /* Kept by places/arrival.c. Zeroed, it is empty. */
 struct mr_colour_trail {
-    struct mr_left_colouring left[MR_HISTORY_LENGTH]; /* the latest last */
+    struct mr_left_colouring left[MR_HISTORY_LENGTH]; /* the newest is last */
     size_t count;
     bool awaits_landing;
     struct mr_palette landing;

@@ -16,19 +16,19 @@ struct mr_thumbnail {
     enum mr_thumbnail_stage stage;
     struct mr_draw_picture picture; /* with no pixels if there is none */
     char caption[32];
-    char problem[200]; /* why there is none */
-    bool is_damaged;   /* and so it does not open */
+    char problem[200]; /* why there is no picture */
+    bool is_damaged;   /* the place itself cannot be opened */
 };
 
 struct mr_gallery_tile {
     uint64_t id;
     enum mr_tile_kind kind;
-    struct mr_bookmark bookmark; /* the others have only its name */
+    struct mr_bookmark bookmark; /* other kinds of tile use only its name */
     size_t number;               /* among the built-in places, or the entries */
     struct mr_thumbnail thumbnail;
 };
 
-/* Where entries come from. */
+/* The .par that the entries come from: its path, or its text. */
 struct mr_entry_source {
     char *text; /* NULL while the grid holds the places */
     bool is_path;
@@ -40,13 +40,13 @@ struct mr_gallery {
     size_t count, selected;
     size_t columns, rows; /* that the window has room for */
     double scrolled_rows;
-    bool asks_to_remove; /* the selected one */
+    bool asks_to_remove; /* the user must confirm removing the selected tile */
     struct mr_entry_source source;
     size_t left_out;           /* entries with other formulas */
     struct mr_error problem;   /* why the bookmarks are not listed; may be empty */
     struct mr_palette palette; /* for thumbnails of places that bring no colours */
     uint64_t last_id;
-    double rendered_ms; /* when a thumbnail last had the device; infinite while it has */
+    double rendered_ms; /* when a thumbnail last used the device; infinite during one */
 };
 
 void mr_gallery_destroy(struct mr_gallery *gallery);

@@ -1,4 +1,4 @@
-/* What G's line holds, and what that is understood as. It also takes a bookmark's new name. */
+/* The line that G opens: its text, and where that leads. The line also renames bookmarks. */
 #ifndef MR_APP_EXPLORER_VIEWER_STATE_GO_LINE_H
 #define MR_APP_EXPLORER_VIEWER_STATE_GO_LINE_H
 
@@ -23,7 +23,7 @@ struct mr_go_line {
     struct mr_name_match matches[MR_MOST_MATCHES]; /* the best first */
     size_t match_count, chosen;
     bool is_understood;
-    struct mr_location location;     /* with `entries`, Enter offers those */
+    struct mr_location location;     /* if it has `entries`, Enter shows them in the grid */
     char *path;                      /* the file that it was read from, or NULL; owned */
     char source[NAME_MAX + 1];       /* its name, for the user */
     struct mr_location_summary said; /* what Enter will do */

@@ -13,8 +13,8 @@
 #define MR_PANEL_BIT(name) (1U << MR_PANEL_##name)
 
 /*
- * Esc closes the earliest row that is open, and that one covers later ones on its side. The left
- * side is the timing panel's while no other wants it.
+ * Esc closes the earliest open panel in this table, which also hides later panels on its side of
+ * the window. The timing panel has the left side while no other panel there is open.
  */
 #define MR_PANELS(X)                                                                               \
     X(LINE, mr_go_panel_draw, .width = 680, .covers = true)                                        \
@@ -36,11 +36,11 @@
 enum mr_panel_id { MR_PANEL_NONE, MR_PANELS(MR_PANEL_ID) MR_PANEL_COUNT };
 
 struct mr_panel_type {
-    double width, height; /* the room that it needs; no height, if a usual window's will do */
-    double least_height;  /* for large text, if it can leave things out to fit */
+    double width, height; /* in points; a height of 0 asks for a usual window's */
+    double least_height;  /* at large text sizes, for a panel that can leave things out */
     bool on_left;
-    bool covers; /* it is on neither side: it has the whole window, and hides those that are */
-    bool stops_frames; /* its own job takes the worker from the live frames */
+    bool covers;       /* it takes the whole window, and hides the panels at the sides */
+    bool stops_frames; /* live frames stop while it is open, to free the worker */
     unsigned closes;   /* the other panels that its key closes */
 };
 
@@ -53,11 +53,11 @@ struct mr_open_panels {
     bool open[MR_PANEL_COUNT];
     enum mr_panel_id typing;     /* while this panel is open, it takes all keys and typed text */
     double pointer_x, pointer_y; /* in drawable pixels; 0 while it is outside the window */
-    double covered_pixels;       /* of the window's left, by a panel */
+    double covered_pixels;       /* the width that the left-hand panel hides */
     double text_scale;           /* that the user has asked for; 0 is the same as 1 */
 };
 
-/* These two give MR_PANEL_NONE if there is none. */
+/* The first open panel, and the next on one side. Both give MR_PANEL_NONE if there is none. */
 enum mr_panel_id mr_open_panels_first(const struct mr_open_panels *panels);
 enum mr_panel_id mr_open_panels_next(const struct mr_open_panels *panels, enum mr_panel_id after,
                                      bool on_left);

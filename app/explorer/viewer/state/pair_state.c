@@ -40,7 +40,7 @@ void mr_pair_state_open(struct mr_pair_state *pair, struct mr_camera *camera)
 
 void mr_pair_state_close(struct mr_pair_state *pair, struct mr_camera *camera)
 {
-    /* Whoever has gone to another place meanwhile has left the pair's view, and its bailout. */
+    /* Another bailout means that the user has opened another place meanwhile, so stay there. */
     if (camera->view.bailout == pair->view.bailout) {
         mr_camera_jump(camera, &pair->user_view);
         camera->auto_limit = pair->user_auto_limit;

@@ -11,7 +11,7 @@
 struct mr_pair_state {
     struct mr_unequal_pair result; /* it has no mask until it has been run */
     struct mr_view view;           /* that the mask is of */
-    struct mr_view user_view;      /* these two are the camera's from before the panel opened */
+    struct mr_view user_view;      /* these two restore the camera when the panel closes */
     bool user_auto_limit;
 };
 

@@ -7,7 +7,7 @@
 
 #define DEFAULT_SAMPLES 16
 
-/* The whole set, with a margin; and the pixels that a window needs to show it beside a panel. */
+/* The real parts that span the set with a margin, and the least window that fits it by a panel. */
 #define SET_LEFT (-2.08)
 #define SET_RIGHT 0.55
 #define LEAST_ROOMY_WIDTH 800
@@ -78,7 +78,7 @@ void mr_state_show_panel(struct mr_state *state, enum mr_panel_id panel, bool op
     }
 }
 
-/* The dial marks its fastest point until one is picked. */
+/* While the R panel is open, its marked point is the kernel whose code is shown. */
 static const struct mr_variant *examined_variant(const struct mr_state *state)
 {
     const struct mr_variant *point =
@@ -136,7 +136,7 @@ static void move_beside_panel(const struct mr_state *state, struct mr_view *home
     span = fmax(span, ceil(8 * (SET_RIGHT - SET_LEFT) * size.height / (size.width - covered)) / 8);
     mpfr_set_d(home->span, span, MPFR_RNDN);
     double re = (SET_LEFT + SET_RIGHT - covered * span / size.height) / 2;
-    mpfr_set_d(home->re, round(64 * re) / 64, MPFR_RNDN); /* which has few digits */
+    mpfr_set_d(home->re, round(64 * re) / 64, MPFR_RNDN); /* rounded, to read well */
 }
 
 void mr_state_move_beside_panel(struct mr_state *state, struct mr_view *home)
@@ -150,7 +150,7 @@ void mr_state_follow_panel(struct mr_state *state, double covered_pixels)
     struct mr_view *view = &state->camera.view;
     bool grows = covered_pixels > state->panels.covered_pixels;
     state->panels.covered_pixels = covered_pixels;
-    state->placed_home.iterations = view->iterations; /* the automatic limit is no move */
+    state->placed_home.iterations = view->iterations; /* a new limit is not a move */
     if (grows && !mr_camera_is_moving(&state->camera) && mr_view_equal(view, &state->placed_home)) {
         mr_state_move_beside_panel(state, view);
     }

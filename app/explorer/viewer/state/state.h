@@ -1,6 +1,6 @@
 /*
- * All that keys change and panels show, in one part for each owner. It is plain data, so actions
- * and panels work with no window. Main thread only.
+ * Everything that keys change and panels show, grouped by the module that writes it. It is plain
+ * data, so actions and panels work with no window. Main thread only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_STATE_STATE_H
 #define MR_APP_EXPLORER_VIEWER_STATE_STATE_H
@@ -24,7 +24,7 @@ struct mr_requests {
     bool race, search, cancel, advice; /* for the schedule */
     bool save, export, bookmark;
     unsigned screenshots;
-    bool quit, interrupted; /* by a signal */
+    bool quit, interrupted; /* `interrupted` means by a signal */
 };
 
 /* Kept by the input and the loop. */
@@ -35,9 +35,9 @@ struct mr_window_state {
 
 /* Kept by the loop and the schedule. */
 struct mr_picture_state {
-    bool settled; /* the picture on the screen is this view's, whole, and no stand-in */
+    bool settled; /* the screen shows this view in full, drawn by the chosen kernel */
     const struct mr_variant *variant; /* whose pixels are on the screen; NULL if there are none */
-    uint32_t samples_shown;           /* for each of its pixels */
+    uint32_t samples_shown;           /* for each pixel on the screen */
     const char *activity; /* the work under way; NULL if it is over too soon to be worth showing */
     bool shows_export;    /* that work is an export */
     double progress;
@@ -60,7 +60,7 @@ struct mr_back_end_state {
 
 struct mr_code_state {
     struct mr_code_listings listings;
-    size_t scroll, rows[2]; /* lines above the panel, and in it for the kernel and its control */
+    size_t scroll, rows[2]; /* lines scrolled past; lines that fit of each listing */
 };
 
 struct mr_notice {
@@ -76,7 +76,7 @@ struct mr_state {
     struct mr_colour_state colours;
     struct mr_view measured_view; /* of the picture that the colours' wanted fit is from */
     struct mr_colour_trail trail;
-    struct mr_view placed_home; /* as it was last put beside a panel; until then, no valid view */
+    struct mr_view placed_home; /* the home view as last moved beside a panel; at first invalid */
     size_t location_index;
     uint32_t samples; /* for each pixel of a paused picture, and of an export */
     bool paused;
@@ -110,13 +110,13 @@ static inline const struct mr_variant *mr_state_variant(const struct mr_state *s
     return mr_variant_for(state->variant, &state->camera.view, state->camera.size);
 }
 
-/* The kernel whose pixels are on the screen, or failing those the one that is picked. */
+/* The kernel whose pixels are on the screen, or the picked kernel if there are none yet. */
 static inline const struct mr_variant *mr_state_shown_variant(const struct mr_state *state)
 {
     return state->picture.variant ? state->picture.variant : mr_state_variant(state);
 }
 
-/* Whether an export, a thumbnail or a trial has had the device since then, spoiling a time. */
+/* Whether an export, a thumbnail or a user's build has used the device since `since_ms`. */
 static inline bool mr_state_was_shared(const struct mr_state *state, double since_ms)
 {
     return state->export.running || since_ms < state->export.ended_ms ||
@@ -125,8 +125,8 @@ static inline bool mr_state_was_shared(const struct mr_state *state, double sinc
 }
 
 /*
- * The palette to save with the camera's view. A fit that follows the view may still be an earlier
- * view's, so it is replaced by this one's, or left for whoever draws the place to measure.
+ * The palette to save with the camera's view. A fit that follows the view may lag behind it, so the
+ * result has this view's own fit, or no fit if this view has not been measured yet.
  */
 struct mr_palette mr_state_palette_to_save(const struct mr_state *state);
 
@@ -140,7 +140,7 @@ static inline const struct mr_dial_state *mr_state_dial(const struct mr_state *s
     return state->dial.scene_id == state->timings.scene_id ? &state->dial : &empty;
 }
 
-/* The dial's point: the kernel that is picked, if it is on a curve; else the fastest, or NULL. */
+/* The R panel's marked point: the picked kernel if it is on a curve, else the fastest, or NULL. */
 static inline const struct mr_variant *mr_state_dial_point(const struct mr_state *state)
 {
     const struct mr_dial_state *dial = mr_state_dial(state);
@@ -161,16 +161,15 @@ struct mr_code_choice {
 };
 
 /*
- * The current kernel, or the selected one while the Cholesky panel is open; or what it is compared
- * with. That is the control, unless it is the control itself.
+ * The current kernel, or the selected Cholesky kernel while that panel is open. With `control`, the
+ * kernel to compare it with: the control, or another kernel if the control is the current one.
  */
 struct mr_code_choice mr_state_code_choice(const struct mr_state *state, bool control);
 
-/* Moves a view of the whole set, and widens it if need be, so that no panel on the left hides it.
- */
+/* Moves a view of the whole set, and widens it if need be, to clear the left-hand panel. */
 void mr_state_move_beside_panel(struct mr_state *state, struct mr_view *home);
 
-/* Notes how much the panel hides. If that grows, and the user has not left `home`, it makes way. */
+/* Notes the width that the left-hand panel hides. If that grows, an untouched home view moves. */
 void mr_state_follow_panel(struct mr_state *state, double covered_pixels);
 
 /* Shows a message for long enough to read it. */

@@ -20,10 +20,10 @@ static inline const char *mr_text_line_text(const struct mr_text_line *line)
     return line->text ? line->text->str : "";
 }
 
-/* Frees it, and leaves it empty. */
+/* Frees the text, and leaves the line empty. */
 void mr_text_line_clear(struct mr_text_line *line);
 
-/* Refuses a text that would make it longer than any location. */
+/* Inserts at the cursor. Fails if the line would be longer than a location may be. */
 bool mr_text_line_insert(struct mr_text_line *line, const char *text, struct mr_error *error);
 
 void mr_text_line_move(struct mr_text_line *line, int step);

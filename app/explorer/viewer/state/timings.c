@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* A row that nobody asked for gets this many times, or as many as fit in this. */
+/* A kernel that is not drawing is sampled this often, or until its samples add up to this time. */
 #define UNASKED_TIMES 7
 #define UNASKED_ROW_MS 1200.0
 
@@ -26,7 +26,7 @@ void mr_timings_add_time(struct mr_timings *timings, size_t variant, struct mr_t
 void mr_timings_refute(struct mr_timings *timings, const struct mr_variant *variant)
 {
     for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
-        if (mr_variants[i].family == variant->family) { /* with no times, each is checked afresh */
+        if (mr_variants[i].family == variant->family) { /* an empty row is checked again */
             timings->rows[i] = (struct mr_timing_row){.wrong = &mr_variants[i] == variant};
         }
     }
@@ -116,7 +116,7 @@ bool mr_timings_speedup_is_rough(const struct mr_timings *timings, size_t varian
     return mr_summary_is_rough(&own) || mr_summary_is_rough(&control);
 }
 
-/* The window's own drawing interrupts a sample now and then, so a few prove nothing. */
+/* The window's own drawing interrupts a sample now and then, so a few interruptions are normal. */
 bool mr_timings_card_is_shared(const struct mr_timings *timings)
 {
     bool shared = false;

@@ -24,7 +24,7 @@ struct mr_timing_row {
     bool too_slow; /* to be timed without being asked */
 };
 
-/* Of the pixels: those in which fp32 differs from double, and those that its yardstick changes. */
+/* Shares of the pixels whose count changes: with fp32, and with double moved by 0.001 pixel. */
 struct mr_float_shares {
     bool is_known;
     double differing, shifted;
@@ -34,7 +34,7 @@ struct mr_timings {
     uint64_t scene_id;
     size_t control;                     /* a deep kernel, if no direct one can draw this scene */
     double iterations[MR_FAMILY_COUNT]; /* that the scene needs, or 0 if that is not yet known */
-    double differing; /* the share between bla and perturb; negative until it is known */
+    double differing; /* the share of pixels where bla and perturb differ; negative if unknown */
     struct mr_float_shares floats;
     struct mr_timing_row rows[MR_MAX_VARIANTS];
     bool raced;
@@ -43,32 +43,30 @@ struct mr_timings {
 
     /* These outlast the scene. */
     const struct mr_variant *chosen_control; /* by the user, or NULL */
-    double
-        fp64_ratio; /* FP32's rate over FP64's; 0 until it is measured, negative if that failed */
-    struct mr_frame_time
-        latest; /* the frame on the screen, with the present time of the one before */
+    double fp64_ratio; /* FP32's rate over FP64's; 0 until measured, negative on failure */
+    struct mr_frame_time latest; /* the frame on the screen; present_ms is the previous frame's */
     struct mr_frame_time frames[MR_GRAPH_FRAMES];
     size_t frame_count; /* of all so far */
 };
 
-/* Forgets the rows. */
+/* Starts a new scene, and forgets the rows' times. */
 void mr_timings_set_scene(struct mr_timings *timings, uint64_t scene_id, size_t control);
 
 void mr_timings_add_time(struct mr_timings *timings, size_t variant, struct mr_timed time);
 
-/* Marks this kernel wrong, and empties the rows of its family, which were checked against it. */
+/* Marks this kernel wrong, and empties its family's rows, which were checked against it. */
 void mr_timings_refute(struct mr_timings *timings, const struct mr_variant *variant);
 
 void mr_timings_add_race(struct mr_timings *timings, const struct mr_race *race);
 void mr_timings_add_frame(struct mr_timings *timings, const struct mr_frame_time *frame);
 
-/* What speeds and verdicts are against: the chosen control, if that draws the scene right. */
+/* The kernel that speeds are compared with: the chosen control, if it draws this scene right. */
 size_t mr_timings_baseline(const struct mr_timings *timings);
 
 /* Whether the row holds a race's result. */
 bool mr_timings_row_is_raced(const struct mr_timings *timings, size_t variant);
 
-/* Whether its verdict stands: it and the baseline were in one race. */
+/* Whether the row has a verdict, which needs it and the baseline to have been in one race. */
 bool mr_timings_row_is_judged(const struct mr_timings *timings, size_t variant);
 
 /* The race's result if there has been one, or else the recent times, with no verdict. */
@@ -80,10 +78,10 @@ bool mr_timings_speedup_is_rough(const struct mr_timings *timings, size_t varian
 /* Whether other work has kept interrupting the live times of some row. */
 bool mr_timings_card_is_shared(const struct mr_timings *timings);
 
-/* Whether the row would gain from another quick time. */
+/* Whether the row needs another sample between frames. */
 bool mr_timings_row_wants(const struct mr_timings *timings, size_t variant);
 
-/* A kernel whose row wants one and has the fewest, or NULL. */
+/* Of the kernels whose rows need a sample, the one with the fewest; or NULL. */
 const struct mr_variant *mr_timings_wanting(const struct mr_timings *timings);
 
 #endif

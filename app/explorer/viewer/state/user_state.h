@@ -18,14 +18,14 @@ enum mr_user_status {
 /* A version that has run, and its time on the view where it was last timed. */
 struct mr_user_record {
     unsigned number;
-    unsigned code_number; /* of the earliest in its run of versions with the same machine code */
+    unsigned code_number; /* of the first version in a row with this same machine code */
     bool is_wrong;
     struct mr_summary time; /* all zeros if it has none */
-    double rolled_ms;       /* at that moment, or 0 */
+    double rolled_ms;       /* rolled's time at the same moment, or 0 */
     struct mr_scene scene;
 };
 
-/* The running version's picture against rolled's. */
+/* The result of comparing the running version's picture with rolled's. */
 struct mr_user_check {
     uint64_t scene_id;
     struct mr_error refusal; /* why there is no outcome; or empty */
@@ -45,10 +45,10 @@ struct mr_user_state {
     unsigned line;
     char line_text[200];
 
-    struct mr_user_version *version; /* the last good one, or NULL */
+    struct mr_user_version *version; /* the last version that passed, or NULL */
     const struct mr_variant *variant;
-    unsigned swaps;        /* of all files so far */
-    double first_frame_ms; /* from its saving; 0 until then */
+    unsigned swaps;        /* versions loaded so far, of all files */
+    double first_frame_ms; /* from saving to the first frame; 0 until then */
     struct mr_user_check check;
     struct mr_user_record records[MR_USER_HISTORY]; /* the newest first */
     size_t record_count;

@@ -11,7 +11,7 @@ enum mr_present { MR_PRESENT_AUTO, MR_PRESENT_INTEROP, MR_PRESENT_COPY };
 
 enum mr_limit_mode {
     MR_LIMIT_OF_PLACE, /* the location's own, until the user moves */
-    MR_LIMIT_OPEN,     /* nobody chose one: automatic, unless that would start too high */
+    MR_LIMIT_OPEN,     /* nobody chose a limit, so it is automatic unless it is very high */
     MR_LIMIT_AUTOMATIC,
     MR_LIMIT_FIXED,
 };

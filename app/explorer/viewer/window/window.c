@@ -11,7 +11,7 @@
 
 static const struct mr_size usual_size = {1280, 720};
 
-/* With no display SDL falls back on drivers that show nothing. Those must be asked for. */
+/* With no display, SDL falls back on drivers that show nothing. Accept those only on request. */
 static const char *start_video(struct mr_error *error)
 {
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
@@ -54,7 +54,7 @@ const char *mr_window_probe(struct mr_error *error)
     return driver;
 }
 
-/* Under X11 and XWayland a drawable is never denser than its window: only Xft.dpi tells. */
+/* Under X11 and XWayland, only Xft.dpi reveals a dense screen: the drawable's size does not. */
 static double read_text_scale(const char *driver)
 {
     Display *display = strcmp(driver, "x11") == 0 ? XOpenDisplay(NULL) : NULL;
@@ -67,7 +67,7 @@ static double read_text_scale(const char *driver)
     return fmin(fmax(scale, 1), MOST_TEXT_SCALE);
 }
 
-/* It grows with the text, as far as the screen has room. */
+/* The default window grows with the text's scale, as far as the screen has room. */
 static struct mr_size default_size(double text_scale)
 {
     SDL_Rect screen = {0};
@@ -79,7 +79,7 @@ static struct mr_size default_size(double text_scale)
                             (uint32_t)(usual_size.height * scale)};
 }
 
-/* The picture is a texture, a screenshot is a renderbuffer, and both are drawn in a viewport. */
+/* The longest side that GL allows for the picture's texture, a screenshot and the viewport. */
 static uint32_t read_most_side(void)
 {
     GLint limits[4] = {0};
@@ -154,8 +154,7 @@ void mr_window_refresh(struct mr_window *window, bool fullscreen)
     window->size = (struct mr_size){MR_MIN(drawable.width, window->most_side),
                                     MR_MIN(drawable.height, window->most_side)};
 
-    /* A window manager may refuse to shrink it, so it is asked once for each size that is too
-     * large. */
+    /* A window manager may refuse to shrink the window, so ask only once for each size. */
     bool is_new = memcmp(&drawable, &window->drawable, sizeof drawable) != 0;
     window->drawable = drawable;
     if (is_new && MR_MAX(drawable.width, drawable.height) > window->most_side) {

@@ -15,7 +15,7 @@ struct mr_window {
     struct mr_size size;     /* in drawable pixels, and no larger than GL can draw */
     struct mr_size drawable; /* as it really is */
     uint32_t most_side;
-    double text_scale;       /* that an X11 desktop asks for; else 1 */
+    double text_scale;       /* what an X11 desktop asks for; otherwise 1 */
     double scale_x, scale_y; /* drawable pixels to one of the window system's units */
     double refresh_hz;
 };

@@ -11,7 +11,7 @@ static bool is_allowed(const struct mr_schedule *schedule, const struct mr_state
            !schedule->antialiasing_stopped;
 }
 
-/* Rows that the user can see are filled in first. */
+/* The timing panel's rows are filled in first, if that panel is shown. */
 static double due_ms(const struct mr_schedule *schedule, const struct mr_state *state)
 {
     bool due = is_allowed(schedule, state) && state->picture.samples_shown < state->samples &&

@@ -31,7 +31,7 @@ static void start(struct mr_schedule *schedule, const struct mr_state *state)
     schedule->request.item = item_of(shape);
 }
 
-/* A case for the chart gives way to a chosen one that has no times yet. */
+/* A race that only fills the chart is cancelled if the user chooses a case with no times yet. */
 static bool should_cancel(const struct mr_schedule *schedule, const struct mr_state *state)
 {
     bool chosen = schedule->request.item == item_of(state->cholesky.shape);
@@ -61,7 +61,7 @@ static void finish(struct mr_schedule *schedule, struct mr_state *state,
         mr_error_set(&state->cholesky.failure, "%s could not be timed: %s. Choose a case to go on.",
                      mr_cholesky_case_name(case_of(result->request.item)).text,
                      result->refusal.message);
-        schedule->owes_frame = true; /* which finds out whether the device is lost */
+        schedule->owes_frame = true; /* a frame finds out whether the device is lost */
     } else if (is_timed) {
         mr_cholesky_state_add(&state->cholesky, result->data);
     }

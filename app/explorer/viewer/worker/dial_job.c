@@ -10,7 +10,7 @@
 #define CPU_BUDGET_MS 5000.0
 #define POST_EVERY_MS 100.0
 
-/* A round is some forty pictures, so one on which `rolled` takes longer is timed smaller. */
+/* A round is about forty pictures, so the picture is shrunk if `rolled` takes longer than this. */
 #define LONGEST_PICTURE_MS 20.0
 
 struct reading {
@@ -70,7 +70,7 @@ static bool choose_size(struct run *run, struct mr_error *error)
     return ok;
 }
 
-/* Under no request's id, a result does not end the job. */
+/* Posts the curves so far. Their request's id is 0, so that the schedule does not end the job. */
 static void observe(void *context, size_t variant, struct mr_timed time)
 {
     struct run *run = context;
@@ -115,8 +115,7 @@ static bool run_job(struct mr_job_context *context, const struct mr_job *job, vo
     return true;
 }
 
-/* Picking a point draws a frame, and so starts the job afresh; the chart should not empty for it.
- */
+/* Picking a point draws a frame, which restarts this job. The old points stay until replaced. */
 static void keep_points(struct mr_unroll_curves *curves, const struct mr_unroll_curves *before)
 {
     for (enum mr_form form = 0; form < MR_FORM_COUNT; form++) {
@@ -135,7 +134,7 @@ static void finish(struct mr_schedule *schedule, struct mr_state *state,
     if (!reading) {
         state->dial =
             (struct mr_dial_state){schedule->scene_id, .is_done = true, .failure = result->refusal};
-        schedule->owes_frame = true; /* which finds out whether the device is lost */
+        schedule->owes_frame = true; /* a frame finds out whether the device is lost */
     } else if (is_timed) {
         struct mr_dial_state dial = reading->dial;
         if (!dial.is_done) {

@@ -6,7 +6,9 @@
 #include "app/explorer/viewer/worker/schedule.h"
 #include "kernels/device/fp64_ceiling.h"
 
-/* This is for live frames. One that input has called for starts at once: see `owes_frame`. */
+/*
+ * When the next live frame is due. A frame that input calls for starts at once: see `owes_frame`.
+ */
 static double frame_due_ms(const struct mr_schedule *schedule, const struct mr_state *state)
 {
     bool waits = state->paused || mr_open_panels_stop_frames(&state->panels) ||
@@ -84,7 +86,7 @@ static void finish(struct mr_schedule *schedule, struct mr_state *state,
     if (result->floats.is_known) {
         timings->floats = result->floats;
     }
-    if (!is_timed || result->request.stands_in) { /* no row takes the time of an unchecked field */
+    if (!is_timed || result->request.stands_in) { /* fp32 stood in unchecked, so drop its time */
         return;
     }
     size_t variant = mr_variant_index(result->request.variant);

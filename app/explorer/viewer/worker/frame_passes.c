@@ -4,18 +4,19 @@
 #include "kernels/device/fp64_ceiling.h"
 #include "render/compute/pass.h"
 
-#define QUICK_MS 30.0   /* a frame expected within this needs no preview, */
-#define MISJUDGED_MS 60 /* and gets one after all when it has taken this */
-#define PREVIEW_MS 15.0 /* what the first preview aims at */
+#define QUICK_MS 30.0   /* a frame that is expected within this time gets no preview */
+#define MISJUDGED_MS 60 /* such a frame gets a preview after all once it has taken this long */
+#define PREVIEW_MS 15.0 /* the time that the first preview should take */
 #define COARSEST 32U
 #define GRACE_MS 100.0 /* a job's first picture may hold up a newer job for this long */
-#define STUCK_MS 300.0 /* on one tile of the first preview, which then lowers its limit */
+#define STUCK_MS 300.0 /* if a tile of the first preview takes this long, its limit is cut */
 #define PARTIAL_EVERY_MS 120.0
 #define UNASKED_MS 1500.0
 
 struct run {
     struct mr_frame_passes *passes;
-    const struct mr_job *asked, *job; /* the window's, and the one that draws: that, or fp32's */
+    /* The window's job, and the running job, which may be fp32's. */
+    const struct mr_job *asked, *job;
     double start_ms;
     double most_ms; /* for a PASS_COMPARED */
     bool is_whole;  /* a comparison has made the field already */
@@ -48,14 +49,14 @@ void mr_frame_passes_destroy(struct mr_frame_passes *passes)
     mr_shared_field_pool_destroy(&passes->pool, passes->renderer->device);
 }
 
-/* Without the grace, a stream of input would leave the window with nothing new at all. */
+/* Without GRACE_MS, a stream of input would cancel every job before its first picture. */
 static bool is_outdated(const struct run *run)
 {
     return run->passes->mailbox->has_job &&
            (run->has_shown || mr_now_ms() - run->start_ms > GRACE_MS);
 }
 
-/* A coarser picture is a view of its own, with the same centre, that covers the finer one. */
+/* A coarser picture gets its own view, with the same centre, which covers the full-size view. */
 static bool begin_pass(struct run *run, uint32_t divisor, struct mr_error *error)
 {
     struct mr_frame_passes *passes = run->passes;
@@ -85,7 +86,7 @@ static bool begin_pass(struct run *run, uint32_t divisor, struct mr_error *error
 static bool should_give_up(const struct run *run, enum pass_kind kind)
 {
     double spent_ms = run->pass.kernel_ms;
-    if (kind == PASS_COMPARED) { /* cut off by newer jobs, it would begin again with each of them */
+    if (kind == PASS_COMPARED) { /* ignores newer jobs, or it would restart with each of them */
         return spent_ms > run->most_ms;
     }
     bool hopeless =
@@ -143,7 +144,7 @@ static uint32_t preview_divisor(const struct run *run, uint32_t least)
     return divisor;
 }
 
-/* A stand-in's field is tallied too, but whatever is probed or afforded is the double kernel's. */
+/* Advises on the limit. fp32 may have drawn the field, but the advice is for the asked kernel. */
 static bool advise(struct run *run, struct mr_error *error)
 {
     struct mr_renderer *renderer = run->passes->renderer;
@@ -159,10 +160,10 @@ static bool advise(struct run *run, struct mr_error *error)
     return true;
 }
 
-/* The first picture of a scene: at once if it is quick, or else coarse, finer, and row by row. */
+/* A scene's first picture: in one pass if that is quick, or else previews and then row by row. */
 static bool run_first_frame(struct run *run, bool *done, struct mr_error *error)
 {
-    /* A stand-in often waits only for its slowest pixels, which a preview has too. */
+    /* fp32's time is often set by its slowest pixels, which would slow a preview just as much. */
     double quick_ms = run->job->request.stands_in ? 1.5 * QUICK_MS : QUICK_MS;
     bool seems_quick = expected_ms(run, 1) <= quick_ms;
     if (seems_quick) {
@@ -201,8 +202,7 @@ static bool run_first_frame(struct run *run, bool *done, struct mr_error *error)
     return ok;
 }
 
-/* Checks the whole field, and advises on the limit. A newer job may leave it not `done` after all.
- */
+/* Checks the whole field, and advises on the limit. Clears `done` if a newer job interrupts. */
 static bool check(struct run *run, struct mr_job_result *result, bool *done, struct mr_error *error)
 {
     struct mr_frame_passes *passes = run->passes;
@@ -212,7 +212,7 @@ static bool check(struct run *run, struct mr_job_result *result, bool *done, str
     const struct mr_shared_field *rival =
         mr_live_check_rival(&passes->check, variant, request->scene_id);
     bool is_slow = rival && rival->variant->floats != variant->floats;
-    if (is_slow && is_frame) { /* the picture need not wait for the yardstick */
+    if (is_slow && is_frame) { /* show the picture before the slow check */
         mr_mailbox_post_layer(passes->mailbox, MR_LAYER_WHOLE, run->shared, request->size.height);
     }
     struct mr_monitor monitor = {mr_mailbox_proceed, passes->mailbox};
@@ -224,7 +224,7 @@ static bool check(struct run *run, struct mr_job_result *result, bool *done, str
     if (variant == mr_variant_for(NULL, &run->job->view, request->size)) {
         mr_stand_in_observe(&passes->stand_in, run->pass.kernel_ms);
     }
-    /* Before the result, so that a picture that will not stay is not settled. */
+    /* Advice goes before the result, so that a picture whose limit will change is never settled. */
     if (is_frame && request->auto_limit) {
         mr_orbit_job_advise(&passes->orbit_job, run->job, &passes->check.tallies[variant->family],
                             request->size);
@@ -232,7 +232,7 @@ static bool check(struct run *run, struct mr_job_result *result, bool *done, str
     return true;
 }
 
-/* A scene that has a whole picture, if only a stand-in's, keeps it until the next is whole. */
+/* Once a scene has a whole picture, even from fp32, it gets no more previews. */
 static bool run_field(struct run *run, struct mr_error *error)
 {
     struct mr_frame_passes *passes = run->passes;
@@ -266,8 +266,8 @@ static bool run_field(struct run *run, struct mr_error *error)
 }
 
 /*
- * Times fp32, on a coarser picture if need be, and then double on the same, until it has lost.
- * Leaves in `run` the job that is chosen, and its pass if that has made the whole picture.
+ * Times fp32, on a coarser picture if need be, and then double on the same picture, until double is
+ * clearly slower. Leaves the chosen job in `run`, with its pass if that made the whole picture.
  */
 static bool compare_kernels(struct run *run, struct mr_error *error)
 {
@@ -279,7 +279,7 @@ static bool compare_kernels(struct run *run, struct mr_error *error)
     run->most_ms = MISJUDGED_MS;
     bool ok = run_pass(run, PASS_COMPARED, divisor, error);
     if (ok && mr_pass_is_done(&run->pass)) {
-        if (stand_in->is_chosen && divisor == 1) { /* the picture need not wait for double's turn */
+        if (stand_in->is_chosen && divisor == 1) { /* show it before double is timed */
             mr_mailbox_post_layer(run->passes->mailbox, MR_LAYER_WHOLE, run->shared,
                                   run->pass.rows_done);
         }
@@ -287,7 +287,7 @@ static bool compare_kernels(struct run *run, struct mr_error *error)
         ok = run_pass(&other, PASS_COMPARED, divisor, error);
         struct mr_picture_times times = {scale * other.pass.kernel_ms, scale * run->pass.kernel_ms};
         mr_stand_in_decide(stand_in, period_ms, times, mr_now_ms());
-    } else if (divisor == COARSEST) { /* or else the next frame knows to try a coarser one */
+    } else if (divisor == COARSEST) { /* otherwise the next frame tries a coarser picture */
         struct mr_picture_times times = {expected_ms(&other, 1), INFINITY};
         mr_stand_in_decide(stand_in, period_ms, times, mr_now_ms());
     }
@@ -300,8 +300,7 @@ static bool compare_kernels(struct run *run, struct mr_error *error)
     return ok;
 }
 
-/* Sets the run's job to the window's or to `floats`, and prepares it as mr_orbit_job_prepare does.
- */
+/* Chooses between the window's job and `floats`, and prepares it with mr_orbit_job_prepare. */
 static bool choose_kernel(struct run *run, const struct mr_job *floats, bool *ready,
                           struct mr_error *error)
 {
@@ -331,10 +330,10 @@ static bool choose_kernel(struct run *run, const struct mr_job *floats, bool *re
 bool mr_frame_passes_run(struct mr_frame_passes *passes, const struct mr_job *job,
                          struct mr_error *error)
 {
-    struct mr_job floats = *job; /* shares the numbers, which are only read */
+    struct mr_job floats = *job; /* shares the views' MPFR numbers, which are only read */
     floats.request.variant = &mr_variants[MR_VARIANT_fp32];
     floats.request.stands_in = true;
-    /* An orbit that only the stand-in needs must not hold the limit down. */
+    /* An orbit that only fp32 needs must not lower the automatic limit. */
     floats.request.auto_limit &= !mr_variant_is_direct(job->request.variant);
     struct run run = {.passes = passes, .asked = job, .job = job, .start_ms = mr_now_ms()};
     bool ready = false;

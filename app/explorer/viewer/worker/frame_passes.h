@@ -1,7 +1,7 @@
 /*
- * Computes a frame's or a timing's field: coarse previews first, then the full size, checked
- * against the other kernels of its family. While the view moves, fp32 may stand in for a double
- * kernel that is too slow. It stops early for a newer job. Worker thread only.
+ * Computes the field for a frame or a timing: coarse previews first, and then the full size, which
+ * is checked against other kernels' fields. While the view moves, fp32 may stand in for a double
+ * kernel that is too slow. A newer job stops the work early. Worker thread only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_WORKER_FRAME_PASSES_H
 #define MR_APP_EXPLORER_VIEWER_WORKER_FRAME_PASSES_H
@@ -25,7 +25,7 @@ void mr_frame_passes_init(struct mr_frame_passes *passes, struct mr_renderer *re
                           struct mr_mailbox *mailbox);
 void mr_frame_passes_destroy(struct mr_frame_passes *passes);
 
-/* Posts the pictures and result, unless a newer job cuts it off. False if the device fails. */
+/* Posts the pictures and the result, unless a newer job comes first. False if the device fails. */
 bool mr_frame_passes_run(struct mr_frame_passes *passes, const struct mr_job *job,
                          struct mr_error *error);
 

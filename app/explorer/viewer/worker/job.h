@@ -27,7 +27,7 @@ enum mr_job_kind {
     MR_JOBS(MR_JOB_KIND) MR_JOB_COUNT
 };
 
-/* The plain part of a job, which comes back with its result. */
+/* The part of a job that owns no memory. A copy comes back with the result. */
 struct mr_job_request {
     enum mr_job_kind kind;
     uint64_t id, scene_id;
@@ -37,8 +37,8 @@ struct mr_job_request {
     double posted_ms;
     enum mr_aim aim;
     bool auto_limit;
-    double period_ms; /* of frames, if fp32 may stand in to keep up with motion; or else 0 */
-    bool stands_in;   /* set by the worker, with `variant`, where it does */
+    double period_ms; /* between frames, if fp32 may replace double to keep up; or else 0 */
+    bool stands_in;   /* the worker sets this, and `variant`, if fp32 did replace double */
     uint32_t samples;
 };
 
@@ -55,16 +55,16 @@ struct mr_job_result {
 
     /* Of a job that computes one field. */
     bool too_slow, wrong;
-    const struct mr_variant *refuted; /* a kernel that this, its control, proves wrong; or NULL */
+    const struct mr_variant *refuted; /* a kernel that this run proved wrong, or NULL */
     double kernel_ms, doubt_ms, iterations;
-    double differing; /* the share between bla and perturb; negative if that was not seen */
+    double differing; /* the share of pixels where bla and perturb differ; negative if unknown */
     struct mr_float_shares floats;
 };
 
 struct mr_mailbox;
 struct mr_schedule;
 
-/* What jobs run with. It is the worker thread's. */
+/* What a job needs to run. Only the worker's thread uses it. */
 struct mr_job_context {
     struct mr_mailbox *mailbox;
     struct mr_renderer renderer;
@@ -77,16 +77,16 @@ enum mr_job_priority {
     MR_PRIORITY_ASKED, /* by a key: displaces any other job, and ends if the view changes */
 };
 
-/* Any function but `run` and `finish` may be NULL, as may those of the other priority. */
+/* `run` and `finish` are required. The other functions may be NULL. */
 struct mr_job_type {
     const char *name;     /* in notices */
     const char *activity; /* in the panel, beside its progress; NULL if that is never shown */
     enum mr_job_priority priority;
-    bool runs_beside_export; /* or else it waits, since an export would spoil its times */
+    bool runs_beside_export; /* otherwise it waits, since an export would spoil its times */
     bool outlasts_view;      /* its result holds for any view */
     size_t data_bytes;
 
-    /* On the main thread. A job has the first if it is asked for, and else the second. */
+    /* On the main thread. An MR_PRIORITY_ASKED job has `asked`, and an idle job has `due_ms`. */
     bool *(*asked)(struct mr_requests *wants);
     double (*due_ms)(const struct mr_schedule *schedule, const struct mr_state *state);
 
@@ -94,14 +94,14 @@ struct mr_job_type {
     void (*start)(struct mr_schedule *schedule, const struct mr_state *state);
     bool (*should_cancel)(const struct mr_schedule *schedule, const struct mr_state *state);
 
-    /* Takes a result or a refusal. Its times are void unless `is_timed`. */
+    /* Takes a result or a refusal. Unless `is_timed`, other work has spoiled the result's times. */
     void (*finish)(struct mr_schedule *schedule, struct mr_state *state,
                    const struct mr_job_result *result, bool is_timed);
 
     /*
      * On the worker's thread: works in steps, asking the context's monitor between them, and fills
-     * `data`, which is zeroed. A failure is posted as a refusal. With `posts_itself` the job posts
-     * whatever it has to say, and a failure means that the device is lost.
+     * `data`, which starts zeroed. A failure is posted as a refusal. With `posts_itself`, the job
+     * posts its own results, and a failure means that the device is lost.
      */
     bool (*run)(struct mr_job_context *context, const struct mr_job *job, void *data,
                 struct mr_error *error);
@@ -115,7 +115,7 @@ struct mr_job_type {
 #define MR_JOB_DECLARATION(kind, type) extern const struct mr_job_type type;
 MR_JOBS(MR_JOB_DECLARATION)
 
-/* MR_JOB_NONE has an empty one. */
+/* By kind. The type of MR_JOB_NONE has no functions. */
 extern const struct mr_job_type *const mr_job_types[MR_JOB_COUNT];
 
 /* Memory that a job keeps between its runs: zeroed at first, and freed with the worker. */

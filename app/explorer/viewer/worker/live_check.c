@@ -28,7 +28,10 @@ static void make_reference(struct mr_live_check *check, struct mr_shared_field *
     }
 }
 
-/* The race's yardstick, but with whichever double kernel is at hand, since `perturb` is slow. */
+/*
+ * Counts the pixels that a tiny shift of the view changes in double, which is the standard that
+ * fp32 is held to. A race uses `perturb` for this; that is slow, so any double kernel serves here.
+ */
 static bool hold_to_shift(struct mr_live_check *check, const struct mr_shared_field *doubles,
                           const struct mr_scene *scene, const struct mr_monitor *monitor,
                           struct mr_check_result *found, struct mr_error *error)
@@ -43,8 +46,7 @@ static bool hold_to_shift(struct mr_live_check *check, const struct mr_shared_fi
     return ok;
 }
 
-/* Of two fields that disagree, the one to trust is a control's, or that of doubles beside floats.
- */
+/* If two fields disagree, a control is trusted over other kernels, and double over fp32. */
 static bool compare(struct mr_live_check *check, struct mr_shared_field *shared,
                     const struct mr_scene *scene, const struct mr_monitor *monitor,
                     struct mr_job_result *result, struct mr_error *error)

@@ -1,6 +1,7 @@
 /*
- * Checks the fields of the panel's live rows against each other. A family's first field of a scene
- * is its reference, which each other kernel's first is compared with. Worker thread only.
+ * Checks the kernels that are timed between frames against each other. The first field of a scene
+ * in each family of kernels is the reference, and each other kernel is compared with it once.
+ * Worker thread only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_WORKER_LIVE_CHECK_H
 #define MR_APP_EXPLORER_VIEWER_WORKER_LIVE_CHECK_H
@@ -8,23 +9,23 @@
 #include "app/explorer/viewer/worker/job.h"
 #include "app/explorer/viewer/worker/shared_field.h"
 
-/* Zeroed but for the first two, which are borrowed, it is ready. */
+/* Set `renderer` and `pool`, which are borrowed, and zero the rest. */
 struct mr_live_check {
     struct mr_renderer *renderer;
     struct mr_shared_field_pool *pool;
     struct mr_shared_field *references[MR_FAMILY_COUNT];
-    struct mr_tally tallies[MR_FAMILY_COUNT]; /* of those */
+    struct mr_tally tallies[MR_FAMILY_COUNT]; /* of the references */
     bool passed[MR_MAX_VARIANTS];
 };
 
-/* The field that this kernel's would be compared with; NULL if there is none, or it has passed. */
+/* The reference for this kernel; NULL if there is none yet, or the kernel has already passed. */
 const struct mr_shared_field *mr_live_check_rival(const struct mr_live_check *check,
                                                   const struct mr_variant *variant,
                                                   uint64_t scene_id);
 
 /*
- * Takes a whole field of the staged `scene`, and fills in the result's findings and iterations.
- * Between fp32 and a double kernel that takes a pass of the latter, which the monitor can cancel.
+ * Checks a whole field of the staged `scene`, and fills in the result's findings and iterations.
+ * Comparing fp32 with a double kernel needs another pass in double, which the monitor can cancel.
  */
 bool mr_live_check_run(struct mr_live_check *check, struct mr_shared_field *shared,
                        const struct mr_scene *scene, const struct mr_monitor *monitor,

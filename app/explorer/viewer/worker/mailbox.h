@@ -16,13 +16,13 @@ struct mr_antialiased {
     uint32_t *pixels; /* RGBA in host memory, for whoever takes the update to free; or NULL */
 };
 
-/* A field with the limit `from` would be better with `to`. */
+/* Advice to change the automatic limit from `from` to `to`. */
 struct mr_limit_advice {
     uint32_t from, to;
-    bool is_binding; /* there will be no picture until it is taken */
+    bool is_binding; /* no picture can be made until the advice is taken */
 };
 
-/* In the order in which the window takes them up: a whole field outdates the other two. */
+/* In the order in which the window accepts them. A whole field replaces the other two. */
 enum mr_layer { MR_LAYER_WHOLE, MR_LAYER_PREVIEW, MR_LAYER_PARTIAL, MR_LAYER_COUNT };
 
 /* All that the worker has posted since the window last looked. */
@@ -46,14 +46,14 @@ struct mr_mailbox {
     struct mr_worker_update update;
     bool has_update;
     _Atomic double progress;
-    atomic_bool on_orbit;   /* the progress is the reference orbit's */
-    atomic_bool was_shared; /* an export has ended, so the speed measured of late is too low */
+    atomic_bool on_orbit;   /* `progress` is that of the reference orbit */
+    atomic_bool was_shared; /* other work has used the device, so measure its speed again */
 };
 
 void mr_mailbox_init(struct mr_mailbox *mailbox, void (*wake)(void));
 void mr_mailbox_destroy(struct mr_mailbox *mailbox);
 
-/* The window's side. A job is copied, and cuts off the one before; so does closing. */
+/* For the main thread. Posting copies the job. Posting and closing both cancel the running job. */
 void mr_mailbox_post_job(struct mr_mailbox *mailbox, const struct mr_job_request *request,
                          const struct mr_view *view, const struct mr_view *aim,
                          const struct mr_palette *palette);
@@ -61,7 +61,7 @@ void mr_mailbox_close(struct mr_mailbox *mailbox);
 bool mr_mailbox_take_update(struct mr_mailbox *mailbox, struct mr_worker_update *update);
 void mr_mailbox_await_update(struct mr_mailbox *mailbox, double at_most_ms);
 
-/* The worker's side. `job` has initialized views. False once the mailbox is closed. */
+/* For the worker. The views in `job` must be initialized. False once the mailbox is closed. */
 bool mr_mailbox_await_job(struct mr_mailbox *mailbox, struct mr_job *job);
 void mr_mailbox_post_layer(struct mr_mailbox *mailbox, enum mr_layer layer,
                            struct mr_shared_field *shared, uint32_t rows);

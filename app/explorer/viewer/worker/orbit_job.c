@@ -6,7 +6,7 @@
 /* An orbit may hold up a newer job for this long. */
 #define GRACE_MS 80.0
 
-/* So may a probe, if less than this share of the picture has escaped: it has nothing to show. */
+/* A probe of the limit gets that time too, if less than this share of the pixels has escaped. */
 #define BLACK_SHARE 0.003
 
 struct orbit_watch {
@@ -20,7 +20,7 @@ static bool proceed(void *context, double progress)
     struct orbit_watch *watch = context;
     watch->mailbox->progress = progress;
     watch->mailbox->on_orbit = true;
-    /* An orbit carries on where it was cut off, but a table does not, so a frame waits for it. */
+    /* An interrupted orbit can resume, but its BLA table cannot, so a frame waits for the table. */
     bool spared = progress == 1 && watch->mailbox->next_is_frame;
     watch->cancelled = watch->mailbox->has_job && !spared && mr_now_ms() > watch->grace_ends_ms;
     return !watch->cancelled;
@@ -44,7 +44,7 @@ static struct mr_limit_search search_for(const struct mr_orbit_job *orbit_job,
                                     .most_bytes = orbit_job->most_bytes};
 }
 
-/* A dive's one orbit is made at its start, and not when it would hold up the dive. */
+/* A deep dive makes its one orbit at the start, so that it does not stall on the way. */
 static bool is_diving_deep(const struct mr_job *job)
 {
     return job->request.aim == MR_AIM_TARGET && mr_view_is_deep(&job->aim, job->request.size);
@@ -58,7 +58,7 @@ static void free_spare_orbit(struct mr_renderer *renderer, const struct mr_job *
     }
 }
 
-/* An automatic limit that is too high for this place is refused, and `limit` is one that is not. */
+/* Fails if an automatic limit is too high for this place, and then lowers `limit` to fit. */
 static bool make_orbit(const struct mr_orbit_job *orbit_job, const struct mr_job *job,
                        struct orbit_watch *watch, uint32_t *limit, struct mr_error *error)
 {

@@ -12,23 +12,23 @@ struct mr_orbit_job {
     struct mr_mailbox *mailbox;
     size_t most_bytes;   /* that an automatic limit may cost */
     uint64_t scene_id;   /* of the latest job */
-    bool probed_in_vain; /* in that scene, so that its later frames need not */
+    bool probed_in_vain; /* a higher limit showed nothing new in that scene, so don't retry */
 };
 
 void mr_orbit_job_init(struct mr_orbit_job *orbit_job, struct mr_renderer *renderer,
                        struct mr_mailbox *mailbox);
 
 /*
- * Sees to the orbit that the job's kernel needs, at the job's aim if it has one, and frees one that
- * a new scene can spare. If it is not `ready`, a newer job has come, or a refusal or a lower limit
- * has been posted. False if the device has failed.
+ * Makes the orbit that the job's kernel needs, at the job's aim if it has one, and frees an orbit
+ * that a new scene does not need. `ready` is false if a newer job has come, or if a refusal or a
+ * lower limit was posted. Returns false if the device has failed.
  */
 bool mr_orbit_job_prepare(struct mr_orbit_job *orbit_job, const struct mr_job *job, bool *ready,
                           struct mr_error *error);
 
 /*
- * For a prepared job with an automatic limit: posts a better one, if this field of it shows that
- * there is. The job must be prepared again before any further pass.
+ * For a prepared job with an automatic limit: posts a better limit, if the field's tally suggests
+ * one. The job must be prepared again before any further pass.
  */
 void mr_orbit_job_advise(struct mr_orbit_job *orbit_job, const struct mr_job *job,
                          const struct mr_tally *tally, struct mr_size size);

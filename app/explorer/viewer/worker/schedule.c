@@ -63,7 +63,7 @@ static void post(struct mr_schedule *schedule, const struct mr_state *state,
                         &schedule->palette);
 }
 
-/* The first job that a key has asked for, and that may start if `exporting`; or MR_JOB_NONE. */
+/* The first job that a key has asked for, or MR_JOB_NONE. An export holds some jobs back. */
 static enum mr_job_kind first_asked(struct mr_requests *wants, bool exporting)
 {
     for (enum mr_job_kind kind = 0; kind < MR_JOB_COUNT; kind++) {
@@ -101,7 +101,7 @@ static void stop(struct mr_schedule *schedule, struct mr_state *state)
     forget_asked(&state->wants);
 }
 
-/* Returns when an idle job is next due, unless one has started. */
+/* Starts an idle job that is due. If none is, returns when the next will be. */
 static double start_idle_job(struct mr_schedule *schedule, const struct mr_state *state,
                              struct mr_mailbox *mailbox, double now_ms)
 {
@@ -144,8 +144,7 @@ static double choose_job(struct mr_schedule *schedule, struct mr_state *state,
     return MR_NEVER;
 }
 
-/* Tells the panel what is under way. Returns when a job will have proved slow enough to be named.
- */
+/* Tells the panel what is under way. Returns when the job will have run long enough to be shown. */
 static double show_activity(const struct mr_schedule *schedule, struct mr_state *state,
                             const struct mr_mailbox *mailbox, double now_ms)
 {
@@ -166,8 +165,7 @@ static double show_activity(const struct mr_schedule *schedule, struct mr_state 
     return type->activity && !named ? request->posted_ms + SLOW_MS : MR_NEVER;
 }
 
-/* Double has the last word, on the picture and on a limit that a stand-in's pictures have raised.
- */
+/* Once the view rests, double redraws fp32's picture, and may lower a limit that fp32 raised. */
 static void come_to_rest(struct mr_schedule *schedule, struct mr_state *state, double now_ms)
 {
     schedule->owes_motion &= now_ms <= schedule->at_rest_ms;
@@ -189,7 +187,7 @@ double mr_schedule_dispatch(struct mr_schedule *schedule, struct mr_state *state
     }
     const struct mr_job_type *running = mr_job_types[schedule->request.kind];
     if (state->export.running && schedule->is_optional) {
-        if (running->asked) { /* it comes again afterwards */
+        if (running->asked) { /* ask for it again, to run after the export */
             *running->asked(&state->wants) = true;
         }
         post(schedule, state, mailbox, MR_JOB_NONE, now_ms);

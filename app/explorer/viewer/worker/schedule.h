@@ -14,31 +14,31 @@ struct mr_schedule {
     struct mr_size size;
     uint64_t scene_id;
     double moved_ms;            /* the camera's `advanced_ms`, as last seen */
-    double at_rest_ms;          /* when the scene will have stood long enough for side work */
-    double pictured_ms;         /* when the newest field of any size came, */
-    mpfr_exp_t pictured_octave; /* and the exponent of its span */
+    double at_rest_ms;          /* when the scene will have been still long enough for timings */
+    double pictured_ms;         /* when the newest field of any size came */
+    mpfr_exp_t pictured_octave; /* the binary exponent of that field's span */
 
     struct mr_job_request request;    /* the latest; its kind is MR_JOB_NONE once it is over */
-    bool is_optional;                 /* it gives way to an export */
+    bool is_optional;                 /* the running job is cancelled for an export */
     const struct mr_variant *variant; /* of the latest frame */
-    bool owes_frame;                  /* one that input has called for, paused or not */
-    bool owes_motion;          /* that is the first of a scene that the camera has moved to */
-    bool has_stood_in;         /* fp32 has, since the last frame at rest */
-    double replace_ms;         /* when double is to replace this scene's stand-in; or MR_NEVER */
-    bool timing_has_turn;      /* timings take turns with live frames */
-    bool antialiasing_stopped; /* until the next frame */
-    struct mr_palette palette; /* of the latest job that needed one */
+    bool owes_frame;                  /* input has called for a frame, even if paused */
+    bool owes_motion;                 /* that frame is the first since the camera moved */
+    bool has_stood_in;                /* fp32 has replaced double since the last frame at rest */
+    double replace_ms;                /* when to draw fp32's picture again in double; or MR_NEVER */
+    bool timing_has_turn;             /* timings take turns with live frames */
+    bool antialiasing_stopped;        /* until the next frame */
+    struct mr_palette palette;        /* of the latest job that needed one */
     double frame_period_ms, next_frame_ms;
 };
 
 void mr_schedule_init(struct mr_schedule *schedule);
 void mr_schedule_destroy(struct mr_schedule *schedule);
 
-/* Begins a new scene if the camera has left the old one, or if `forced`.  */
+/* Begins a new scene if the camera has left the old scene, or if `forced`. */
 void mr_schedule_follow(struct mr_schedule *schedule, struct mr_state *state, bool forced,
                         double now_ms);
 
-/* Posts the job that is due, if any. Returns when to call again, failing any event or update. */
+/* Posts the job that is due, if any. Returns when to call again if nothing else happens. */
 double mr_schedule_dispatch(struct mr_schedule *schedule, struct mr_state *state,
                             struct mr_mailbox *mailbox, double now_ms);
 
@@ -46,7 +46,7 @@ double mr_schedule_dispatch(struct mr_schedule *schedule, struct mr_state *state
 void mr_schedule_finish(struct mr_schedule *schedule, struct mr_state *state,
                         const struct mr_job_result *result);
 
-/* A period after the last beat if that is still near, so that late wake-ups don't add up. */
+/* One period after the last beat, so that late wake-ups don't add up; after a gap, from now. */
 static inline double mr_next_beat_ms(double beat_ms, double period_ms, double now_ms)
 {
     return (now_ms >= beat_ms && now_ms - beat_ms < period_ms ? beat_ms : now_ms) + period_ms;

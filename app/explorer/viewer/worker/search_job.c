@@ -6,7 +6,7 @@
 #include "render/place/dive.h"
 #include "render/place/motion.h"
 
-/* The dive takes this long, within these speeds. */
+/* The dive takes this long, unless its speed would leave the bounds below. */
 #define DIVE_SECONDS 6.0
 #define LEAST_DOUBLINGS_PER_SECOND 4.0
 #define MOST_DOUBLINGS_PER_SECOND 120.0

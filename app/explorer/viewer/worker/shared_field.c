@@ -31,7 +31,7 @@ void mr_shared_field_pool_destroy(struct mr_shared_field_pool *pool, struct mr_d
     }
 }
 
-/* The smallest that fits; failing that, the largest, which then grows. */
+/* Prefers the smallest buffer that fits. If none fits, prefers the largest, which then grows. */
 static bool is_better(size_t bytes, size_t best, size_t wanted)
 {
     return bytes >= wanted ? best < wanted || bytes < best : bytes > best;

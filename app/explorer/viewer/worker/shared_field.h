@@ -16,7 +16,7 @@ struct mr_shared_field {
     struct mr_size size;
     uint64_t scene_id;
     const struct mr_variant *variant;
-    bool stands_in;  /* for a double kernel's, while the view moves */
+    bool stands_in;  /* fp32 drew it in place of double, while the view moved */
     double asked_ms; /* when the window asked for it */
 };
 

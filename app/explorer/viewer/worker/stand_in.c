@@ -4,20 +4,20 @@
 
 #include "kernels/device/fp64_ceiling.h"
 
-/* The old field moves with the view, so a faster display is no reason to give up precision. */
+/* The old picture moves with the view, so a display above 60 Hz is no reason to use fp32. */
 #define LEAST_PERIOD_MS (1000.0 / 60)
 
 /*
- * Colouring and drawing need the rest of a period. Double is challenged above the first share and
- * passes below the second, so that a view on the line does not cost a comparison on every frame.
+ * Shares of a frame's period; colouring and drawing need the rest. Double is compared with fp32
+ * when it takes more than LATE_SHARE, and is kept when it takes less than TIMELY_SHARE. The gap
+ * saves a borderline view from a comparison on every frame.
  */
 #define LATE_SHARE 0.75
 #define TIMELY_SHARE 0.6
 
 #define CLEARLY_FASTER 2.0
 
-/* A comparison stands for the first time, and up to the second while the cost stays within a
- * factor. */
+/* A comparison holds for LEAST_AGE_MS, or until MOST_AGE_MS if the cost stays within MOST_DRIFT. */
 #define LEAST_AGE_MS 500.0
 #define MOST_AGE_MS 4000.0
 #define MOST_DRIFT 2.0

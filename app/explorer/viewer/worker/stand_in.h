@@ -33,7 +33,7 @@ struct mr_picture_times {
 enum mr_stand_in_step mr_stand_in_next(const struct mr_stand_in *stand_in, double period_ms,
                                        struct mr_picture_times times, double now_ms);
 
-/* Once double has taken longer than this it has lost, and need not be timed to its end. */
+/* If double takes longer than this, fp32 is chosen, so double need not be timed to its end. */
 double mr_stand_in_bound_ms(double period_ms, double float_ms);
 
 void mr_stand_in_decide(struct mr_stand_in *stand_in, double period_ms,

@@ -1,11 +1,10 @@
-/* Holds the user's picture of each view that comes to rest to rolled's, and marks where it differs.
- */
+/* Compares the user's picture with rolled's when the view rests, and marks where they differ. */
 #include "app/explorer/bench/mandelbrot_check.h"
 #include "app/explorer/viewer/worker/schedule.h"
 #include "kernels/clock.h"
 #include "render/compute/pass.h"
 
-#define PICTURE_MS 200.0 /* a slower one is compared at a coarser size */
+#define PICTURE_MS 200.0 /* a slower picture is compared at a coarser size */
 #define LIMIT_MS 10000.0
 
 static const struct mr_timing_row *row_of(const struct mr_state *state)

@@ -15,14 +15,14 @@ struct mr_worker {
     struct mr_job_context context;
 };
 
-/* It opens a handle of its own on the device. A failure to do so comes as an update. */
+/* The worker opens its own handle on the device. If that fails, the failure comes as an update. */
 bool mr_worker_start(struct mr_worker *worker, const struct mr_device_spec *spec,
                      void (*wake)(void), struct mr_error *error);
 
 /* Waits for the launch under way. No shared field may be used afterwards. */
 void mr_worker_stop(struct mr_worker *worker);
 
-/* For a thread that will iterate on this device: it, and those it starts, yield to the window. */
+/* On the CPU, lowers the priority of this thread and its children, to keep the window quick. */
 void mr_worker_give_way(const struct mr_device_spec *spec);
 
 #endif
