@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from product import DEVICE, PROGRAM, SANITIZED, UNROLLED, Case, main, pixels
+from product import DEVICE, PROGRAM, SANITIZED, UNROLLED, Case, main, needs_hardware, pixels
 
 BENCH = ["bench", "mandelbrot", "--device", DEVICE]
 
@@ -51,7 +51,8 @@ class Unroll(Case):
             self.call("render", "seahorse", "--kernel", kernel, "--device", DEVICE, "--size", "12x9", "--counts", kernel)
             self.assertEqual((self.folder / kernel).read_bytes(), (self.folder / "rolled").read_bytes())
 
-    @unittest.skipIf(SANITIZED or DEVICE != "cpu" or platform.machine() != "x86_64", "it reads optimised x86 code")
+    @needs_hardware(platform.machine() == "x86_64", "an x86 processor")
+    @unittest.skipIf(SANITIZED or DEVICE != "cpu", "it reads optimised code for the CPU")
     def test_the_cpus_loops_are_really_unrolled(self):
         symbols = self.call("--print-size", PROGRAM, program="nm").stdout
         def updates(name):

@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from product import DEVICE, PROGRAM, ROOT, SANITIZED, Case, main
+from product import DEVICE, PROGRAM, ROOT, SANITIZED, Case, main, needs_hardware
 
 PAGE = ROOT / "docs/cholesky.md"
 
@@ -24,8 +24,8 @@ numpy.testing.assert_allclose(x, numpy.linalg.solve(a, b[..., None])[..., 0], rt
 @unittest.skipIf(DEVICE == "cuda" and not PAGE.exists(), "the tests came to this host without the manual")
 class Manual(Case):
     def run_example(self, package, tolerance):
-        if package != "numpy" and not (DEVICE == "cuda" and importlib.util.find_spec(package)):
-            self.skipTest(f"this needs a GPU and {package}")
+        if not importlib.util.find_spec(package):
+            self.skipTest(f"this needs {package}")
         opening, *examples = re.findall(r"(?s)```python\n(.*?)```", PAGE.read_text())
         example, = (text for text in examples if f"import {package}" in text)
         folders = filter(None, [str(Path(PROGRAM).resolve().parent), os.environ.get("LD_LIBRARY_PATH")])
@@ -35,9 +35,11 @@ class Manual(Case):
     def test_numpy(self):
         self.run_example("numpy", 1e-13)
 
+    @needs_hardware(DEVICE == "cuda", "a card")
     def test_pytorch(self):
         self.run_example("torch", 1e-5)
 
+    @needs_hardware(DEVICE == "cuda", "a card")
     def test_cupy(self):
         self.run_example("cupy", 1e-13)
 

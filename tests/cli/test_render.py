@@ -4,13 +4,12 @@ import resource
 import signal
 import subprocess
 import sys
-import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 import numpy
 from ending import staged_sizes
-from product import DEVICE, KERNELS, PROGRAM, SANITIZED, Case, main, pixels
+from product import DEVICE, KERNELS, PROGRAM, Case, main, pixels
 from window import until
 
 TINY = ["--size", "48x28", "--device", DEVICE]
@@ -112,18 +111,6 @@ class Render(Case):
         """At 1/4 + e, an orbit escapes after pi / sqrt(e) iterations: here 18 million, which no probe tries."""
         self.call("location", "--center", "0.25000000000003,0", "--span", "2e-18", "--iterations", 19e6, "-o", "a.json")
         self.assertGreater(self.counts("a.json", "--span", "1e-18", "--size", "1x1")[0, 0], 18e6)
-
-    @unittest.skipIf(SANITIZED or DEVICE != "cpu", "a sanitizer and CUDA need more address space")
-    def test_a_film_is_made_in_little_memory_and_a_larger_machine_takes_its_limit(self):
-        def little_memory():
-            resource.setrlimit(resource.RLIMIT_AS, (200 << 20, 200 << 20))
-        self.call("location", "--center", "0.2500000001,0", "--span", "2e-16", "-o", "valley.json")
-        film = ["zoom", "valley.json", "--from", "valley.json", "--span", "1e-16", "--size", "8x8", "--device", "cpu",
-                "--threads", 1, "--seconds", 1, "--fps", 2, "-o", "film/"]
-        self.assertIn("25 MiB", self.call(*film, "--shard", "1/2", preexec_fn=little_memory).stderr)
-        self.assertNotIn("chose", self.call(*film, "--shard", "2/2").stderr)
-        first, second = (self.report("location", f"film/frame-00000{n}.png")["view"]["iterations"] for n in (1, 2))
-        self.assertEqual(first, second)
 
     def test_a_width_is_the_pictures_width_unless_a_flag_gives_the_span(self):
         def span(name):

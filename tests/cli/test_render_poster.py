@@ -1,8 +1,10 @@
-"""Antialiased and large pictures, and the PNG files that hold them."""
+"""Antialiased and large pictures, the PNG files that hold them, and the memory that they take."""
 import os
+import resource
 import struct
 import subprocess
 import sys
+import unittest
 import zlib
 from pathlib import Path
 
@@ -70,6 +72,18 @@ class Poster(Case):
             middle = numpy.load(self.folder / "a.npy", mmap_mode="r")[top:top + down, left:left + across]
             numpy.testing.assert_array_equal(middle, numpy.load(self.folder / "b.npy"))
             self.assertGreater(len(numpy.unique(middle)), 5)
+
+    @unittest.skipIf(SANITIZED or DEVICE != "cpu", "a sanitizer and CUDA need more address space")
+    def test_a_film_is_made_in_little_memory_and_a_larger_machine_takes_its_limit(self):
+        def little_memory():
+            resource.setrlimit(resource.RLIMIT_AS, (200 << 20, 200 << 20))
+        self.call("location", "--center", "0.2500000001,0", "--span", "2e-16", "-o", "valley.json")
+        film = ["zoom", "valley.json", "--from", "valley.json", "--span", "1e-16", "--size", "8x8", "--device", "cpu",
+                "--threads", 1, "--seconds", 1, "--fps", 2, "-o", "film/"]
+        self.assertIn("25 MiB", self.call(*film, "--shard", "1/2", preexec_fn=little_memory).stderr)
+        self.assertNotIn("chose", self.call(*film, "--shard", "2/2").stderr)
+        first, second = (self.report("location", f"film/frame-00000{n}.png")["view"]["iterations"] for n in (1, 2))
+        self.assertEqual(first, second)
 
     def test_a_full_disk_is_named(self):
         self.refused(["render", "--device", DEVICE, "--size", "2000x2200", "--iterations", 9, "-o", "/dev/full"], 1,

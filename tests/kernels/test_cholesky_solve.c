@@ -249,9 +249,7 @@ TEST(an_infinite_pivot_leaves_the_vector_alone)
 
 TEST(avx512_factors_and_solves_to_the_same_bits_as_avx2)
 {
-    if (device->spec.kind != MR_DEVICE_CPU || device->info.isa != MR_ISA_AVX512) {
-        skip();
-    }
+    NEEDS_HARDWARE(device->spec.kind == MR_DEVICE_CPU && device->info.isa == MR_ISA_AVX512);
     enum { COUNT = 37 };
     for (int i = 0; i < MR_PRECISION_COUNT * MOST_N * 2; i++) {
         struct mr_cholesky_case shape = {(enum mr_precision)(i % 2), i / 4 + 1, i & 2};

@@ -323,7 +323,8 @@ TEST(the_field_is_the_same_on_any_device_however_it_is_sliced)
 /* A card 100 times slower does in 12 ms what this one does in a hundredth of that. */
 TEST(no_launch_is_long_on_a_slow_card)
 {
-    if (device->spec.kind != MR_DEVICE_CUDA || getenv("MR_TEST_SMALL")) {
+    NEEDS_HARDWARE(device->spec.kind == MR_DEVICE_CUDA);
+    if (getenv("MR_TEST_SMALL")) {
         skip();
     }
     static const char *const spans[] = {"1e-40", "1e-330"};

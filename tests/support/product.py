@@ -17,10 +17,11 @@ DEVICE = os.environ.get("MR_TEST_DEVICE", "cpu")
 SANITIZED = bool(os.environ.get("MR_SANITIZED"))
 KERNELS = ["rolled", "pragma5", "manual5", "deferred", "tuned"]
 DEEP_KERNELS = ["perturb", "bla", "fp32"]
-KERNEL_KEYS = "12345678"  # of both lists, in their order
+KERNEL_KEYS = "12345678"  # the keys of KERNELS + DEEP_KERNELS, in that order
 FACTORS = [1, 2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 64, 128]
 UNROLLED = [(form, n) for form in ("pragma", "manual", "deferred") for n in FACTORS] + [("deferred", 256)]
 SKIPPED = 77
+NO_HARDWARE = "this machine lacks "
 
 # Nothing that a test starts may see or change the user's own bookmarks, caches or settings.
 XDG_FOLDER = tempfile.TemporaryDirectory()
@@ -58,7 +59,7 @@ class Case(unittest.TestCase):
         return document
 
     def refused(self, arguments, status, words, **options):
-        """One line that has the words, nothing on standard output, and no file left behind."""
+        """Checks that the command fails with one line that has the words, prints nothing else, and leaves no file."""
         before = sorted(self.folder.iterdir())
         result = self.call(*arguments, status=status, **options)
         self.assertEqual((result.stdout, result.stderr.count("\n")), ("", 1), result.stderr)
@@ -66,8 +67,30 @@ class Case(unittest.TestCase):
         self.assertEqual(sorted(self.folder.iterdir()), before)
 
 
+def needs_hardware(is_present, what):
+    """A decorator that skips a case on a machine without `what`. CI excuses no other skip."""
+    return unittest.skipUnless(is_present, NO_HARDWARE + what)
+
+
+class Outcomes(unittest.TextTestResult):
+    """Prints each case's outcome as cmocka does, for tests/all_ran.py."""
+
+    def addSuccess(self, test):
+        super().addSuccess(test)
+        print("[       OK ]", test.id().split(".")[-1], flush=True)
+
+    def addSkip(self, test, reason):
+        super().addSkip(test, reason)
+        label = "[ HARDWARE ]" if reason.startswith(NO_HARDWARE) else "[  SKIPPED ]"
+        print(label, f"{test.id().split('.')[-1]}: {reason}", flush=True)
+
+
+class Runner(unittest.TextTestRunner):
+    resultclass = Outcomes
+
+
 def skip_without(what):
-    """Ends the suite: as skipped, or as failed if it is for a GPU that is required."""
+    """Ends the suite as skipped, or as failed if MR_REQUIRE_GPU is set and the suite is to run on a card."""
     print("this needs", what)
     sys.exit(1 if DEVICE == "cuda" and os.environ.get("MR_REQUIRE_GPU") else SKIPPED)
 
@@ -82,4 +105,4 @@ def main():
                           env=environment())
     if DEVICE not in [device["kind"] for device in json.loads(info.stdout)["devices"]]:
         skip_without("a GPU: " + json.loads(info.stdout)["unavailable"][0]["reason"])
-    unittest.main(module="__main__")
+    unittest.main(module="__main__", testRunner=Runner)

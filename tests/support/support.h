@@ -17,7 +17,7 @@
 
 #define TEST(name) static void name(void **unused __attribute__((unused)))
 
-/* For the calls inside OK. */
+/* The calls inside OK and REFUSED report their errors here. */
 extern struct mr_error error;
 
 _Noreturn void test_fail(const char *file, int line, const char *format, ...)
@@ -35,12 +35,22 @@ _Noreturn void test_fail(const char *file, int line, const char *format, ...)
 #define NEAR(got, wanted, tolerance) test_near(__FILE__, __LINE__, got, wanted, tolerance)
 void test_near(const char *file, int line, double got, double wanted, double tolerance);
 
+/* Skips the case on a machine without the card or instruction set that it needs. CI excuses no
+ * other skip: see tests/all_ran.py. */
+#define NEEDS_HARDWARE(is_present)                                                                 \
+    do {                                                                                           \
+        if (!(is_present)) {                                                                       \
+            print_message("[ HARDWARE ] %s\n", __func__);                                          \
+            skip();                                                                                \
+        }                                                                                          \
+    } while (0)
+
 /* One seeded sequence for the whole program. */
 double test_uniform(double least, double most);
 uint32_t test_between(uint32_t least, uint32_t most);
 
-/* Opens "cuda", "cpu", or the CPU with the named instruction set. If there is none it exits: as
- * skipped, or for a GPU under MR_REQUIRE_GPU as failed. */
+/* Opens "cuda", "cpu", or the CPU with the named instruction set. If that device is missing, the
+ * program exits as skipped, or as failed if MR_REQUIRE_GPU is set and the device is a card. */
 struct mr_device *test_open_device(int argc, char **argv);
 
 /* From now on the device's launches go to `run`. Returns its own operations, for `run` to call. */

@@ -2,13 +2,12 @@
 import json
 import os
 import sys
-import unittest
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product as pairs
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from product import DEVICE, PROGRAM, Case, main, skip_without
+from product import DEVICE, PROGRAM, Case, main, needs_hardware, skip_without
 from window import window_environment
 
 FAULTY = PROGRAM + "_faulty"
@@ -43,13 +42,13 @@ class Faults(Case):
             self.fails(fault, "bench", "mandelbrot", "--device", "cuda")
         self.for_each(["cudaGetDeviceCount {} 1"], check)
 
-    @unittest.skipUnless(ON_CARD and "MR_TEST_DISPLAY" in os.environ, "needs an X server that the card draws")
+    @needs_hardware(ON_CARD and "MR_TEST_DISPLAY" in os.environ, "an X server that the card draws")
     def test_at_register_and_map(self):
         def check(code, fault):
             self.goes_on(fault, "cpu" if code in LASTING else "copy", f"CUDA error {code}")
         self.for_each(["cudaGraphicsGLRegisterBuffer {} 1", "cudaGraphicsMapResources {} 5"], check)
 
-    @unittest.skipUnless(ON_CARD and "MR_TEST_DISPLAY" in os.environ, "needs an X server that the card draws")
+    @needs_hardware(ON_CARD and "MR_TEST_DISPLAY" in os.environ, "an X server that the card draws")
     def test_in_mid_frame(self):
         def check(code, fault):
             self.goes_on(fault, "cpu", f"CUDA error {code}")

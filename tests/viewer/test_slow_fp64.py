@@ -4,12 +4,11 @@ import os
 import signal
 import subprocess
 import sys
-import unittest
 from decimal import Decimal
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from product import DEVICE, PROGRAM, environment, main, skip_without
+from product import DEVICE, PROGRAM, environment, main, needs_hardware, skip_without
 from window import WindowCase, until, window_environment
 
 SLOW = PROGRAM + "_slow"
@@ -89,7 +88,7 @@ class SlowFp64(WindowCase):
         self.assertRegex(self.first_line("render", "seahorse", "--size", "16x12", "-o", "a.png"), "wrote.* tuned on")
         self.assertRegex(self.first_line("render", "seahorse", *size, "--kernel", "fp32", "-o", "a.png"), "wrote.* fp32 on")
 
-    @unittest.skipUnless(ON_CARD, "it takes an H100's FP32 rate")
+    @needs_hardware(ON_CARD, "a card")
     def test_the_1080p_dive_holds_60_frames_a_second(self):
         report = self.dive("agate", "--span", "1e-300", "--iterations", 120000, "--size", "1920x1080",
                            "--dive", 50, SDL_VIDEODRIVER="offscreen", **SLOWED)

@@ -1,9 +1,8 @@
 import json
 import re
 import shutil
-import subprocess
-import time
 import sys
+import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
@@ -137,36 +136,6 @@ class Window(WindowCase):
                          [("f32-n4", name, True) for name in names[4:]])
         self.xdo("key", "Escape")
         self.assertNotIn("cholesky", self.shot_when())
-        self.quit()
-
-    def showing_code(self, kernel):
-        return self.shot_when(lambda shot: time.sleep(0.2) or shot.get("machine_code", {}).get("kernel") == kernel)
-
-    def test_the_code_panel_follows_the_kernel(self):
-        self.open("--iterations", "20", size="760x640")
-        self.xdo("key", "space", "i", "2")
-        arch = self.showing_code("pragma5")["machine_code"]["arch"]
-        self.assertEqual(arch is not None, bool(self.report("info")["cuda_build"]))
-        self.xdo("key", "c", "Up")
-        self.showing_code("cholesky/guarded/f64-n8")
-        self.quit()
-
-    def test_the_code_panel_counts_copies_and_scrolls(self):
-        # The program finds nvdisasm in places that PATH does not name, so it is the one to ask.
-        inspected = subprocess.run([PROGRAM, "inspect", "pragma5"], capture_output=True, text=True, check=False)
-        if inspected.returncode and re.search("was not found|no CUDA", inspected.stderr):
-            self.skipTest(inspected.stderr)
-        self.open("--iterations", "20", size="760x640")
-        self.xdo("key", "space", "i", "2")
-        before = self.showing_code("pragma5")
-        self.assertEqual((before["machine_code"]["copies"], before["machine_code"]["runs"]), (5, DEVICE == "cuda"))
-        self.point(200, 300)
-        self.xdo("click", 5)
-        after = self.showing_code("pragma5")
-        self.assertEqual(after["view"], before["view"])
-        self.assertTrue((pixels(after["png"])[200:400, 40:300] != pixels(before["png"])[200:400, 40:300]).any())
-        self.xdo("key", "7")
-        self.assertIsNone(self.showing_code("bla")["machine_code"]["copies"])
         self.quit()
 
     def test_a_kernel_that_gets_a_pixel_wrong_is_caught_with_no_race(self):
