@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from compiling import counts_are_known
 from product import DEVICE, PROGRAM, SANITIZED, UNROLLED, Case, main, needs_hardware, pixels
 
 BENCH = ["bench", "mandelbrot", "--device", DEVICE]
@@ -33,7 +34,7 @@ class Unroll(Case):
                 self.assertIn(curve["sentence"], table)
         plot = pixels(self.folder / "out.png")
         self.assertEqual(plot.shape, (2 * 1080, 1720, 3))
-        for page in plot[200:800], plot[1280:1880]:  # each has a curve of each form's colour, right across it
+        for page in plot[200:800], plot[1280:1880]:  # each page has a long curve in each form's colour
             for colour in (0xFF, 0xB4, 0x54), (0xFF, 0x7E, 0xB0), (0x59, 0xB8, 0xFF):
                 self.assertGreater((abs(page - colour).max(axis=2) < 60).any(axis=0).sum(), 100)
 
@@ -56,7 +57,7 @@ class Unroll(Case):
     def test_the_cpus_loops_are_really_unrolled(self):
         symbols = self.call("--print-size", PROGRAM, program="nm").stdout
         def updates(name):
-            """In the kernel's own task, so none is behind a call that rolled does not pay for."""
+            """Counts the updates inside the kernel's own function, so updates behind a call do not count."""
             (start, size), = re.findall(rf"(?m)^(\w+) (\w+) [tT] mr_cpu_{name}_avx2$", symbols)
             return self.call("-d", f"--start-address=0x{start}", f"--stop-address={int(start, 16) + int(size, 16)}",
                              PROGRAM, program="objdump").stdout.count("vfnmadd")
@@ -68,7 +69,9 @@ class Unroll(Case):
         result = self.call("inspect", "deferred32", status=None)
         if result.returncode:
             self.skipTest(result.stderr)
-        self.assertRegex(result.stdout, r"makes 32 updates a trip: .*, 3\.0 of them FP64")
+        self.assertIn("makes 32 updates a trip", result.stdout)
+        if counts_are_known(result.stdout):
+            self.assertIn(", 3.0 of them FP64", result.stdout)
         self.assertRegex(self.call("inspect", "--diff", "pragma12", "manual16").stdout, "(?s)pragma12.*manual16")
 
 

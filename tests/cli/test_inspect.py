@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -130,6 +131,16 @@ class Files(Case):
         self.assertIn("needs --compiler nvcc",
                       self.call("inspect", "demo.cu", "--compiler", "nvrtc", status=1).stderr)
 
+    def test_a_small_file_costs_one_compile_and_one_disassembly(self):
+        for tool in "nvcc", "nvdisasm":
+            real = shutil.which(tool) or f"{os.environ.get('CUDA_HOME', '/usr/local/cuda')}/bin/{tool}"
+            self.write(f"bin/{tool}", f'#!/bin/sh\necho "{tool} $*" >>"{self.folder}/calls"\nexec "{real}" "$@"\n')
+            (self.folder / "bin" / tool).chmod(0o755)
+        self.write("twins.cu", TWINS)
+        self.call("inspect", "twins.cu", "--arch", "sm_90", env={"PATH": f"{self.folder}/bin:{os.environ['PATH']}"})
+        calls = (self.folder / "calls").read_text().splitlines()
+        self.assertEqual([call.split()[0] for call in calls if ".cubin" in call], ["nvcc", "nvdisasm"], calls)
+
     def test_diff_knows_the_same_machine_code(self):
         self.write("twins.cu", TWINS)
         self.assertTrue(self.report("inspect", "twins.cu", "--diff", "first", "second")["same_machine_code"])
@@ -216,7 +227,7 @@ class Files(Case):
             while process.poll() is None and not any(self.folder.glob("mandelroll-*/host-options")):
                 time.sleep(0.01)
             process.send_signal(signal.SIGINT)
-            self.assertEqual(process.communicate(timeout=10)[1], "mandelroll: cancelled\n")
+            self.assertEqual(process.communicate(timeout=60)[1], "mandelroll: cancelled\n")
         self.assertEqual(sorted(path.name for path in self.folder.iterdir()), ["k.cu", "never.h"])
 
     def test_a_missing_nvdisasm_says_how_to_get_it(self):

@@ -1,22 +1,10 @@
-"""What a sanitized build without CUDA cannot show of `inspect`: our own kernels, and its pace."""
-import os
+"""`inspect` on the built-in kernels, which only a build with CUDA has."""
 import sys
-import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from compiling import TWINS, main_with_compiler
-from product import SANITIZED, Case
-
-
-class Pace(Case):
-    @unittest.skipIf(SANITIZED, "sanitizers slow it")
-    def test_a_small_file_is_quick(self):
-        (self.folder / "twins.cu").write_text(TWINS)
-        before = os.times()
-        self.call("inspect", "twins.cu", "--arch", "sm_90")
-        after = os.times()  # processor time, which other work on the machine does not change
-        self.assertLess(sum(after[2:4]) - sum(before[2:4]), 3)
+from compiling import counts_are_known, main_with_compiler
+from product import Case
 
 
 class OurKernels(Case):
@@ -26,11 +14,15 @@ class OurKernels(Case):
             self.skipTest("this build has no CUDA kernels")
 
     def test_the_first_three_do_1_5_and_5_updates_a_trip(self):
+        fp64_an_update = set()
         for name, copies, updates in ("rolled", 1, 1), ("pragma5", 5, 5), ("manual5", 1, 5):
             kernel, = self.report("inspect", name)["kernels"]
             hot, = [loop for loop in kernel["loops"] if loop["hot"]]
-            self.assertEqual((hot["copies"], hot["updates"], hot["mix"]["fp64"], kernel["findings"]),
-                             (copies, updates, 7 * updates, []), name)
+            self.assertEqual((hot["copies"], hot["updates"], kernel["findings"]), (copies, updates, []), name)
+            fp64_an_update.add(hot["mix"]["fp64"] / updates)
+        self.assertEqual(len(fp64_an_update), 1, fp64_an_update)
+        if counts_are_known(self.report("info")["cuda_build"]):
+            self.assertEqual(fp64_an_update, {7})
 
     def test_cholesky_is_found_by_form_and_case(self):
         document = self.report("inspect", "--diff", "cholesky/guarded/f64-n8", "cholesky/rolled/f64-n8")

@@ -1,8 +1,10 @@
+"""`lab`. Its slowest experiment has a suite of its own, test_lab_unroll_limit.py."""
+import re
 import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from compiling import main_with_compiler
+from compiling import counts_are_known, main_with_compiler
 from product import DEVICE, ROOT, Case
 
 NAMES = ["unequal-work", "nested-loops", "trip-count", "dead-code", "unroll-limit"]
@@ -11,7 +13,8 @@ TIMED = DEVICE == "cuda"
 
 class Lab(Case):
     def run_one(self, name):
-        page, = self.report("lab", name, "--device", DEVICE)["experiments"]
+        document = self.report("lab", name, "--device", DEVICE)
+        self.compiler, (page,) = document["compiler"], document["experiments"]
         self.assertEqual({row["median_ms"] is not None for row in page["rows"]}, {TIMED})
         return page["rows"], " ".join(page["conclusion"])
 
@@ -27,7 +30,12 @@ class Lab(Case):
         updates = {row["kernel"]: row["updates_a_trip"] for row in rows}
         self.assertEqual([updates[name] for name in ("rolled", "pragma5", "by_hand")], [1, 5, 5])
         self.assertIn("`different-work`", conclusion)
-        self.assertRegex(conclusion, r"rolled loop \(8 FP64\), and [\d.]+ under the pragma \(7\.2 FP64\)")
+        counts = re.search(r"(\d+) instructions in the rolled loop \((\d+) FP64\), and ([\d.]+) under the pragma \(([\d.]+) FP64\)",
+                           conclusion)
+        rolled, rolled_fp64, unrolled, unrolled_fp64 = map(float, counts.groups())
+        self.assertTrue(0 < unrolled_fp64 <= rolled_fp64 < rolled and unrolled_fp64 < unrolled < rolled, conclusion)
+        if counts_are_known(self.compiler):
+            self.assertEqual((rolled_fp64, unrolled_fp64), (8, 7.2))
         if TIMED:
             self.assertEqual({(row["limit"], row["pixels_changed"] > 0) for row in rows},
                              {(1000, False), (200, True)})

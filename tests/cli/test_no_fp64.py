@@ -1,4 +1,4 @@
-"""What runs on every frame beside `fp32` has no FP64 instruction, which a GeForce does slowly."""
+"""`fp32`, and the kernels that run on every frame, have no FP64 instruction, since a GeForce runs those slowly."""
 import re
 import sys
 from pathlib import Path
@@ -22,7 +22,7 @@ class NoFp64(Case):
         return {opcode for opcode in opcodes if FP64.match(opcode)}
 
     def test_fp32_and_the_passes_over_a_field_have_none(self):
-        for kernel in ("fp32", "fp32_wide", "colour", "shade", "survey", "shade", "survey", "blend", "tally"):
+        for kernel in ("fp32", "fp32_wide", "colour", "shade", "survey", "blend", "tally"):
             self.assertEqual(self.fp64_opcodes(kernel), set(), kernel)
 
     def test_arithmetic_and_conversions_would_be_seen(self):

@@ -19,7 +19,7 @@ QUICK = "--device cpu --arch sm_90 --compiler nvrtc "
 
 class Rewriting(SweepCase):
     def copies(self, text, flags="", compiler="nvrtc"):
-        """Checks that a factor of 3 is what comes out, and gives the copies as written."""
+        """Checks that a factor of 3 makes three copies of the body. Returns the copies in the code as written."""
         document = self.sweep(text, f"{QUICK} --compiler {compiler} --factors 3 {flags}")
         rows = by_factor(document)
         self.assertEqual((rows["3"]["copies"], rows["3"]["same_code_as"]), (3, None), rows)
@@ -100,11 +100,13 @@ class Macros(SweepCase):
                                    (f"BOTH\n{header}", f"__syncthreads(); {two}\n{header}", ""),
                                    (f"\nif (n > 7) HINT {header}", f"\nif (n > 7) {two} {header}", f"-D 'HINT={two}'"),
                                    ("\neach(i)", f"\n{two} {header}", "")]:
+            def rows(start, compiler):
+                return self.rows(f'#include "macros.h"\n{HEAD}{start} {{ {STEP} }}\n{TAIL}',
+                                 f"--line 6 --compiler {compiler} {flags}")
+            wanted = rows(typed, "nvrtc")
             for compiler in "nvrtc", "nvcc":
                 with self.subTest(used=used, compiler=compiler):
-                    made, wanted = (self.rows(f'#include "macros.h"\n{HEAD}{start} {{ {STEP} }}\n{TAIL}',
-                                              f"--line 6 --compiler {compiler} {flags}") for start in (used, typed))
-                    self.assertEqual(made, wanted)
+                    self.assertEqual(rows(used, compiler), wanted)
 
     def test_a_pragma_is_found_across_macros_that_leave_nothing(self):
         start = "#define NOTHING\n#define OUTER for (int j = 0; j < 9; j++)\n" + HEAD

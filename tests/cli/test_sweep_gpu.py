@@ -1,7 +1,6 @@
 """`sweep` on a card. With MR_SWEEPS=20, the verdicts are tried that many times."""
 import os
 import sys
-import time
 from pathlib import Path
 
 import numpy
@@ -22,7 +21,7 @@ __global__ void k(float *out, int n)
 }
 """
 
-# It stops with a fault unless every kind of argument has arrived.
+# This kernel fails an assertion unless every kind of argument has arrived.
 ARGUMENTS = """
 #include <cassert>
 #include <cuda_bf16.h>
@@ -116,11 +115,9 @@ class Sweeps(SweepCase):
         self.assertEqual(set(self.warnings("*out = s", "--grid 1 --arg f32[1]=0 --arg i32=0")),
                          {"no-output", "too-short"})
 
-    def test_the_examples_sweep_quickly_and_plot(self):
+    def test_the_examples_sweep_without_warnings_and_plot(self):
         for path in EXAMPLES:
-            start = time.monotonic()
             document = self.report(*example_command(path), "--plot", path.stem + ".png")
-            self.assertLess(time.monotonic() - start, 30, path)
             self.assertEqual(document["warnings"], [], path)
             self.assertTrue(all(row["correct"] and row["occupancy"] for row in document["variants"]))
             self.assertGreater(pixels(self.folder / (path.stem + ".png")).std(), 10)

@@ -5,11 +5,27 @@
 #include "tests/support/support.h"
 
 static struct mr_device *device;
+static const struct mr_device_ops *real_ops;
+
+/* A slice's time is made up from its iterations, so that the test does not depend on a clock. */
+static bool run_with_made_up_time(struct mr_device *self, const struct mr_launch *launch,
+                                  double *elapsed_ms, struct mr_error *failure)
+{
+    bool ok = real_ops->run(self, launch, elapsed_ms, failure);
+    if (elapsed_ms && (launch->kernel == &mr_variants[MR_VARIANT_pragma5].kernel ||
+                       launch->kernel == &mr_variants[MR_VARIANT_manual5].kernel)) {
+        const struct mr_slice *slice = launch->argument;
+        *elapsed_ms = 5e-3 * (slice->last - slice->first);
+    }
+    return ok;
+}
 
 TEST(the_harness_catches_the_unequal_pair)
 {
     struct mr_unequal_pair pair;
+    real_ops = test_intercept_runs(device, run_with_made_up_time);
     OK(mr_unequal_pair_run(&pair, device, NULL, &error));
+    device->ops = real_ops;
     size_t pixels = (size_t)pair.size.width * pair.size.height;
     size_t marked = 0;
     for (size_t i = 0; i < pixels; i++) {
@@ -46,7 +62,9 @@ TEST(a_hot_loop_is_read_from_the_program)
     struct mr_hot_code code;
     OK(mr_built_in_kernel_hot_code(&code, "pragma5", device, &error));
     assert_true(code.is_loop && code.copies == 5 && code.iterations == 5);
-    assert_int_equal(code.mix[MR_UNIT_FP64], 35);
+    if (strstr(mr_cuda_build(), "nvcc 13.0.")) { /* another compiler may use other instructions */
+        assert_int_equal(code.mix[MR_UNIT_FP64], 35);
+    }
     assert_int_equal(code.lines[code.count - 1].unit, MR_UNIT_BRANCH);
     mr_hot_code_destroy(&code);
 }

@@ -29,12 +29,18 @@ __global__ void third(float *x, int n)
 """
 
 
+def counts_are_known(compiler):
+    """Whether this is the compiler whose exact numbers of instructions the tests hold. Others may differ."""
+    return "nvcc 13.0." in compiler
+
+
 def main_with_compiler():
-    """Skips, visibly, where nvcc or nvdisasm is missing."""
+    """Runs the suite, or skips it visibly where nvcc or nvdisasm is missing."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "empty.cu")
         path.write_text(EMPTY)
-        result = subprocess.run([PROGRAM, "inspect", path, "--compiler", "nvcc"], text=True,
+        # No card has this architecture, so the program looks for both tools and then compiles nothing.
+        result = subprocess.run([PROGRAM, "inspect", path, "--compiler", "nvcc", "--arch", "sm_79"], text=True,
                                 capture_output=True, env=environment())
     if "was not found" in result.stderr:
         print("skipped:", result.stderr)

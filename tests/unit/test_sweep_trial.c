@@ -4,7 +4,6 @@
 
 #include "app/cli/sweep_plan.h"
 #include "app/tools/sweep/sweep_report.h"
-#include "kernels/clock.h"
 #include "tests/support/support.h"
 
 #define LENGTH 8
@@ -16,7 +15,7 @@ enum habit {
     SCRIBBLES,
     FAULTS,
     DIES,
-    LINGERS,
+    NEVER_ENDS,
     UNLOADABLE,
     DRIFTS,
     IDLE,
@@ -65,7 +64,9 @@ static bool run(struct mr_device *device, const struct mr_loaded *loaded, double
     if (habit == DIES && model->runs == 3) {
         raise(SIGKILL);
     }
-    sleep(habit == LINGERS ? 5 : 0);
+    while (habit == NEVER_ENDS) {
+        pause();
+    }
     return habit != FAULTS || MR_FAIL(failure, "an illegal address");
 }
 
@@ -83,7 +84,7 @@ static bool cache_bytes(struct mr_device *device, size_t *bytes, struct mr_error
     return true;
 }
 
-/* The test has the addresses mapped already, so this only wipes them. */
+/* The test's own arrays lie at these addresses, so opening the device only wipes them. */
 static struct mr_device *open_at(const struct mr_device_spec *spec,
                                  const struct mr_address_range *ranges, size_t count,
                                  struct mr_error *failure)
@@ -145,10 +146,8 @@ TEST(every_buffer_is_restored_and_compared)
 
 TEST(a_fault_costs_one_row)
 {
-    double start_ms = mr_now_ms();
-    SWEEP_TRIAL(0, MODEL(FAULTS, 1), MODEL(SOUND, 1), MODEL(DIES, 1), MODEL(LINGERS, 1),
+    SWEEP_TRIAL(0, MODEL(FAULTS, 1), MODEL(SOUND, 1), MODEL(DIES, 1), MODEL(NEVER_ENDS, 1),
                 MODEL(UNLOADABLE, 1), MODEL(SOUND, 2));
-    assert_true(mr_now_ms() - start_ms < 4500);
     SAYS(result.outcomes[0].note.message, "illegal address");
     SAYS(result.outcomes[2].note.message, "ended: Killed");
     SAYS(result.outcomes[3].note.message, "past the limit of 1 s");
@@ -181,7 +180,7 @@ TEST(hollow_kernels_are_warned_of)
     assert_string_equal(result.summary.warnings[0].kind, "only-nan");
 }
 
-/* A launch in which a program's kernel made `last` of the last element. */
+/* Replays a saved launch, in which the program's kernel left `last` in the last element. */
 static bool replay_of(struct model *models, size_t count, float last)
 {
     static float in[LENGTH];
@@ -234,7 +233,7 @@ TEST(a_replay_must_give_the_programs_results)
     assert_true(result.outcomes[0].failed && !result.summary.timed);
 }
 
-/* The last trial as a sweep of as-written and three factors. */
+/* Presents the last trial's result as a sweep of the code as written and three factors. */
 static const struct mr_sweep *sweep_of(const char *factors)
 {
     static const struct mr_source file = {.path = "/a/b.cu"};
