@@ -9,8 +9,8 @@ target_compile_options(mr_test_support PUBLIC -ffp-contract=off)
 function(mr_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400)
-  # Tests that measure time, drive a window or use a card have the machine to themselves.
-  if(name MATCHES "measure|sweep_trial|race|pair|bench|window|desktop|clipboard|export|long_run|_cuda$")
+  # Tests that work to a time limit, drive a window or use a card have the machine to themselves.
+  if(name MATCHES "measure|sweep_trial|race|window|desktop|clipboard|export|long_run|_cuda$")
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
   endif()
 endfunction()
@@ -51,7 +51,7 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS kernels/test_*.c)
 foreach(source IN LISTS sources)
   mr_test_program(${source})
-  # "cpu" has the best instruction set. Only the suites of code with vectors in it need a third.
+  # "cpu" means the best instruction set. Only the suites of vectorised code run with AVX2 as well.
   set(devices cpu portable cuda)
   if(program MATCHES "^test_(mandelbrot|deep|cholesky(_solve)?)$")
     list(APPEND devices avx2)

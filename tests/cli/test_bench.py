@@ -1,3 +1,4 @@
+"""`bench`: its reports for the Mandelbrot and the Cholesky kernels."""
 import json
 import sys
 from pathlib import Path

@@ -38,7 +38,7 @@ __device__ float sum(const float *x, int n)
 
 
 def random_names(generator, count):
-    """Between them they hold every sign, and each has a piece of shell syntax."""
+    """Makes names that together hold every character of SIGNS. Each name has a piece of shell syntax."""
     signs = generator.sample(SIGNS, len(SIGNS))
     names = [signs[i::count] for i in range(count)]
     for name, trap in zip(names, generator.sample(TRAPS, count), strict=True):

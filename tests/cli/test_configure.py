@@ -91,7 +91,7 @@ class Configure(Case):
 
 class Packages(Case):
     def install(self, status, *packages):
-        """The release has only `present` and `known`, and the first is installed. Gives what was said and done."""
+        """Only `present` and `known` exist, and `present` is installed. Returns the messages and apt-get's calls."""
         for name, text in [("dpkg-query", 'case "$*" in *present) echo installed;; esac'), ("sudo", '"$@"'),
                            ("apt-cache", 'case $2 in known) echo Package: known;; virtual) ;; *) exit 100;; esac'),
                            ("apt-get", 'echo "$*" >>done')]:

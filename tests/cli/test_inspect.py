@@ -1,3 +1,4 @@
+"""`inspect` on source files, with real compiles and no GPU."""
 import json
 import os
 import shutil

@@ -1,3 +1,4 @@
+"""`lab unroll-limit`, which compiles loops of thousands of copies and so is slow."""
 import re
 import sys
 import unittest

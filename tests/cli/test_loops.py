@@ -1,3 +1,4 @@
+"""`inspect` must say of each loop in kernels/loops.cu what the comment beside that loop says."""
 import re
 import sys
 from pathlib import Path

@@ -20,7 +20,7 @@ ENDLESS = "render --kernel rolled --iterations 4e9 --device cpu --threads 1 -o o
 
 class Outputs(Case):
     def shell(self, line, status=0):
-        """The program is `m` in the line."""
+        """Runs a line of bash, in which the command `m` is the program."""
         return self.call("-c", f'm() {{ "$0" "$@"; }}; {line}', PROGRAM, program="bash", status=status)
 
     def files(self):

@@ -1,3 +1,4 @@
+"""Location files on the command line: opening, converting and updating them."""
 import json
 import resource
 import struct
@@ -145,7 +146,7 @@ class Places(Case):
             self.assertEqual(self.call("location", *arguments, "--zoom", 9).stderr, "")
 
     def updated(self, name, content, *flags):
-        """The file's bytes after an update, which must open as the same flags would have opened the old file."""
+        """Updates the file and returns its bytes. It must then open as the old file did with the same flags."""
         wanted = self.report("location", self.write(name, content), *flags)["view"]
         self.call("location", name, *flags, "-o", name)
         self.assertEqual(self.report("location", name)["view"], wanted)

@@ -1,3 +1,4 @@
+"""The rules for the source tree, and what is installed and packaged."""
 import gzip
 import os
 import re

@@ -1,3 +1,4 @@
+"""`render`: its counts, its colours, the automatic limit, and what a failure leaves behind."""
 import json
 import os
 import resource
@@ -48,7 +49,7 @@ class Render(Case):
     def test_strips_leave_no_seams(self):
         counts = self.counts("--size", "2051x1100", "--iterations", 12, "-o", "big.png")
         picture = pixels(self.folder / "big.png")
-        numpy.testing.assert_array_equal(counts, counts[::-1])  # the cut is not in the middle
+        numpy.testing.assert_array_equal(counts, counts[::-1])  # the strips do not meet in the middle row
         numpy.testing.assert_array_equal(picture, picture[::-1])
         self.assertGreater(len(numpy.unique(counts)), 5)
 

@@ -24,7 +24,7 @@ class Poster(Case):
         return self.folder / "a.png"
 
     def strict_rows(self, path):
-        """The pixels, with every checksum and length checked, as Pillow does not."""
+        """Returns the pixels, and checks every checksum and length, which Pillow does not."""
         data, chunks = path.read_bytes()[8:], []
         while data:
             length, kind = struct.unpack(">I4s", data[:8])

@@ -1,4 +1,4 @@
-"""Beside another process on the card, a time is clean or gets no verdict."""
+"""Beside another process on the card, a time is either undisturbed or gets no verdict."""
 import json
 import sys
 from pathlib import Path
@@ -20,12 +20,12 @@ __global__ void k(float *out, int n)
 
 class SharedCard(SweepCase):
     def bench(self, **options):
-        """On this case `rolled` outlasts a card's turn."""
+        """On this case, `rolled` runs for longer than the time slice that the card gives one process."""
         text = self.call("bench", "mandelbrot", "--case", "seahorse", "--device", "cuda", "--json", "a.json", **options).stdout
         return text, json.loads((self.folder / "a.json").read_text())["results"]
 
     def test_alone_nothing_is_said(self):
-        for env in {}, {"CUDA_DEVICE_MAX_CONNECTIONS": "1"}:  # with one queue, no ping passes a launch
+        for env in {}, {"CUDA_DEVICE_MAX_CONNECTIONS": "1"}:  # with one queue, the check for a neighbour waits behind a launch
             text, rows = self.bench(env=env)
             self.assertNotIn("shared", text)
             self.assertEqual([row["interrupted"] for row in rows], [False] * len(rows))

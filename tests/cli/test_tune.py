@@ -1,4 +1,4 @@
-"""`tune` with no GPU: a stand-in for the driver and CUPTI takes it up to the replay."""
+"""`tune` with no GPU: a stand-in for the driver and CUPTI lets it run as far as the replay."""
 import json
 import os
 import shutil
@@ -93,7 +93,7 @@ class Tune(Case):
             self.fails("start(); launch()", "the source of k is not known", **beneath)
 
     def test_the_architecture_keeps_its_suffix(self):
-        """CUDA 12 marks sm_90a only in the ELF header, which is played by changing one of today's."""
+        """CUDA 12 marks sm_90a only in the ELF header. The test imitates that by editing a cubin's header."""
         known = subprocess.run([NVCC, "--list-gpu-code"], capture_output=True, text=True, check=True).stdout
         for arch in "sm_90a", *(["sm_100f"] if "sm_103" in known else []):
             cubin = self.folder / f"{arch}.cubin"

@@ -17,7 +17,7 @@ SOURCE = ROOT / "tests/tune/launches.cu"
 NVCC = shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc"
 BUILD = tempfile.TemporaryDirectory()
 
-# These judge no times, so they run side by side.
+# These runs check no times, so they run side by side.
 RUNS = {name: ["--", "./launches", name] for name in
         "runtime struct table constant shared pool clusters texture graph managed mapped nothing".split()}
 RUNS |= {"template": ["--launch", "2", "--", "./launches", "template"],

@@ -1,3 +1,4 @@
+"""Wrong flags and unusable files get one line that names the cause."""
 import sys
 from pathlib import Path
 

@@ -131,7 +131,7 @@ class UserLoop(Case):
                 self.assertRegex(self.messages, f"mine is different-work: .*{reason}")
 
     def test_a_slow_loop_gets_shorter_launches(self):
-        """Its picture would be one launch of rolled's, and takes far longer than a launch may."""
+        """`rolled` would draw this picture in one launch. The slow loop takes far longer than one launch may."""
         inside = ("--center", "-1,0", "--span", 0.01, "--iterations", 1200 if DEVICE == "cpu" else 3000,
                   "--size", "32x32" if DEVICE == "cpu" else "1024x1024")
         row = self.bench(SLOW, *inside)

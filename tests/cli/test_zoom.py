@@ -75,7 +75,7 @@ class Zoom(Case):
             self.assertLess(abs((decoded - wanted).mean(axis=(0, 1, 2))).max(), 3)
 
     def test_an_ffmpeg_without_libx264_keeps_the_detail(self):
-        """Such a one falls back to MPEG-4, whose default bit rate is 200 kbit/s."""
+        """Such an ffmpeg falls back to MPEG-4, whose default bit rate is 200 kbit/s."""
         env = self.stand_in('for word; do shift; [ "$word" = -y ] && set -- "$@" -c:v mpeg4; set -- "$@" "$word"; done\n'
                             f'exec {shutil.which("ffmpeg")} "$@"')
         film = [*FILM, "--size", "256x144", "--fps", 30, "--iterations", 60]
@@ -122,7 +122,7 @@ class Zoom(Case):
         self.call("location", "--center", "0,-1", "--span", "1e-40", "--iterations", 2500, "-o", "start.json")
         film = ["zoom", *DEEP[:4], *SIZE, "--from", "start.json", "--seconds", 1, "--fps", 12, "--ease", "--hold", 0.25]
         self.assertIn("15 of 15 frames", self.call(*film, "-o", "whole/").stderr)
-        for shard in "1/14", "2/2", "1/2":  # the first has only the first frame and a held one
+        for shard in "1/14", "2/2", "1/2":  # shard 1/14 has only frame 1 and one frame of the final hold
             self.call(*film, "-o", "shared/", "--shard", shard)
         self.assertEqual(self.files("shared"), self.files("whole"))
         frames, views = self.frames("whole"), self.views("whole")

@@ -26,7 +26,7 @@ static void try_line(struct mr_arguments *arguments, const char *line)
         void *memory =
             mr_buffer_fill_bytes(fill) <= MOST_BYTES ? calloc(mr_buffer_fill_bytes(fill), 1) : NULL;
         if (memory && !mr_buffer_fill_make(fill, i, memory, &error)) {
-            abort(); /* what was accepted must be made */
+            abort(); /* a buffer that was accepted must be possible to fill */
         }
         free(memory);
     }
@@ -37,7 +37,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = strndup((const char *)data, size);
     struct mr_arguments *arguments = calloc(1, sizeof *arguments);
-    /* Files have a target of their own. */
+    /* Arguments that name a file are left to fuzz_npy.c. */
     for (char *rest = arguments && text && !strcasestr(text, ".npy") ? text : NULL; rest;) {
         try_line(arguments, strsep(&rest, "\n"));
     }

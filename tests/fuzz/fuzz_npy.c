@@ -27,7 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             mr_npy_reader_count(path, &element, &count, &error)) {
             void *memory = mr_allocate(count, element.size, &error);
             if (count == 0 || !mr_npy_reader_read(path, &element, count, memory, &error)) {
-                abort(); /* what was counted must be there */
+                abort(); /* every element that was counted must be readable */
             }
             free(memory);
         }

@@ -1,5 +1,4 @@
-/* Every Cholesky kernel, and the library, against LAPACK, on the back end that the argument names.
- */
+/* Every Cholesky kernel and the library against LAPACK, on the back end named by the argument. */
 #include <lapacke.h>
 #include <mandelroll/cholesky.h>
 #include <pthread.h>
@@ -127,7 +126,7 @@ TEST(every_kernel_agrees_with_lapack_at_every_size)
                 m < KIND_COUNT ? (int)test_between(0, (uint32_t)shape.n - 1) : (m - KIND_COUNT) / 2;
             make_matrix(a + (size_t)(m * shape.n * shape.n), shape, kind, place);
         }
-        /* One more than whole blocks, of any kernel. */
+        /* One more matrix than fills whole blocks, for any kernel's block size. */
         size_t count = shape.n < 3 ? 1025 : 129;
         for (enum mr_cholesky_variant variant = 0; variant <= MR_CHOLESKY_tuned; variant++) {
             if (mr_cholesky_has_size(variant, shape.n)) {
@@ -241,7 +240,7 @@ TEST(an_infinite_diagonal_is_a_bad_pivot)
 
 static _Alignas(4096) unsigned char stack[1 << 18];
 
-/* Paints the stack below itself, and sees how far down the library disturbs that. */
+/* Fills the unused stack with a pattern, and measures how much of it the library overwrites. */
 static void *measure_stack(void *deepest)
 {
     enum { COUNT = 3000, PAINT = 0xA5, MARGIN = 512 };

@@ -9,7 +9,8 @@ static struct mr_device_ops test_ops;
 
 static size_t largest_block = SIZE_MAX, largest_launch = SIZE_MAX;
 static double ms_a_matrix, longest_ms;
-static size_t spoiled_element; /* of each launch of `guarded` or the solve, if `spoiler` is not 0 */
+/* Unless `spoiler` is 0, it multiplies this element after a launch of `guarded` or the solve. */
+static size_t spoiled_element;
 static double spoiler;
 static bool spoils_vector;
 
@@ -58,7 +59,7 @@ TEST(a_wrong_factor_gets_no_time)
     const struct {
         size_t element;
         double factor;
-    } faults[] = {{15, 1 + 1e-12}, {4, (double)NAN}, {1, 2}}; /* a slip; NaN; the upper triangle */
+    } faults[] = {{15, 1 + 1e-12}, {4, (double)NAN}, {1, 2}}; /* rounding; NaN; upper triangle */
     for (size_t i = 0; i < MR_COUNT(faults); i++) {
         spoiled_element = faults[i].element;
         spoiler = faults[i].factor;

@@ -13,7 +13,7 @@ int cudaDeviceSynchronize(void) __attribute__((weak));
 
 static struct mr_device *device;
 
-/* A batch repeats these. */
+/* The systems that a batch repeats. */
 static struct {
     struct mr_cholesky_case shape;
     size_t kinds;
@@ -116,7 +116,8 @@ struct array {
     unsigned char *host, *memory;
 };
 
-/* `count` runs of `length` numbers, from rows of `pitch`; or with no rows, only guards. */
+/* Makes `count` items of `length` numbers each, copied from `rows`, whose rows are `pitch` apart.
+ * If `rows` is NULL, the whole array is filled as the guards are. */
 static struct array make_array(const double *rows, size_t pitch, size_t length, size_t count,
                                size_t margin)
 {
@@ -200,7 +201,7 @@ TEST(the_solve_agrees_with_lapack_at_every_size)
             check_batch(true, shape.n <= 8 ? 33 : 2, 0);
             continue;
         }
-        /* One more than whole blocks, of any class. */
+        /* One more matrix than fills whole blocks, for any kernel's block size. */
         size_t count = shape.n < 3 ? 1025 : shape.n <= 8 || shape.rhs == 1 ? 129 : 33;
         make_systems(shape, KIND_COUNT + (shape.rhs == 1 ? 2 * (size_t)shape.n : 0));
         check_batch(false, count, 0);

@@ -138,7 +138,7 @@ TEST(a_fitted_picture_is_the_same_at_any_count_and_over_any_range)
             travelled +=
                 i > PIXELS / 4 && i < PIXELS * 3 / 4 ? distance(pixels[i], pixels[i - 1]) : 0;
         }
-        assert_in_range(travelled, 500, 1500); /* about one turn */
+        assert_in_range(travelled, 500, 1500); /* about once through the palette */
     }
 }
 

@@ -44,7 +44,7 @@ static void forget_orbit(void)
     renderer.reference.begun = false;
 }
 
-/* As for a dive to far below the view, so that no nucleus is near enough to end it. */
+/* Starts the orbit as a dive to a far smaller span would, so that no nucleus ends it early. */
 static void begin_whole_orbit(struct mr_view *view)
 {
     mpfr_div_2ui(view->span, view->span, 100, MPFR_RNDN);
@@ -85,7 +85,8 @@ static void check_picture(const struct mr_view *view, struct mr_size size)
 
 TEST(counts_are_right_on_both_sides_of_every_change)
 {
-    /* Around: direct to deep, plain z to wide, plain slice to wide, and the end of doubles. */
+    /* The spans lie on both sides of each change of method: from direct to deep kernels, from plain
+     * to wide numbers for z and then for a whole slice, and past the smallest double. */
     static const char *const spans[] = {"1e-3",   "3e-12",  "1e-12",  "1e-16",  "1e-40",
                                         "1e-118", "1e-123", "5e-270", "2e-270", "1e-271",
                                         "1e-305", "1e-310", "1e-325", "1e-700"};
@@ -177,7 +178,7 @@ static size_t count_inside(const struct mr_view *view, struct mr_size size)
     return inside;
 }
 
-/* Each of these would take hours, and 64 GB, if anything followed the limit. */
+/* Each of these views would take hours and 64 GB, if time or memory grew with the limit. */
 TEST(the_highest_limit_costs_nothing_where_it_is_not_needed)
 {
     static const struct {
@@ -287,7 +288,7 @@ TEST(an_orbit_is_taken_up_after_a_cancel_and_refused_when_too_long)
     assert_int_equal(count_inside(&view, odd_size), mr_size_pixels(odd_size));
     view.iterations = 41000;
     OK(mr_renderer_stage(&renderer, &view, odd_size, bla, NULL, &scene, &error));
-    assert_int_equal(renderer.reference.tables.end, 41000); /* and not all that was refused */
+    assert_int_equal(renderer.reference.tables.end, 41000); /* not the limit that was refused */
     mr_view_destroy(&view);
 }
 
@@ -320,7 +321,7 @@ TEST(the_field_is_the_same_on_any_device_however_it_is_sliced)
     mr_device_close(other);
 }
 
-/* A card 100 times slower does in 12 ms what this one does in a hundredth of that. */
+/* Plays a card that is 100 times slower, by giving each launch a hundredth of its usual time. */
 TEST(no_launch_is_long_on_a_slow_card)
 {
     NEEDS_HARDWARE(device->spec.kind == MR_DEVICE_CUDA);

@@ -1,4 +1,7 @@
-/* `fp32` against `perturb` in doubles, by the yardstick of a shift of a thousandth of a pixel. */
+/*
+ * `fp32` against `perturb` in doubles. The yardstick is the number of counts that change when
+ * `perturb` draws the view shifted by a thousandth of a pixel.
+ */
 #include "app/explorer/bench/mandelbrot_race.h"
 #include "render/place/motion.h"
 #include "tests/support/deep_views.h"
@@ -24,7 +27,7 @@ static bool run_altered(struct mr_device *self, const struct mr_launch *launch, 
     return real_ops->run(self, launch, elapsed_ms, failure);
 }
 
-/* Over the pictures so far. Each is too small to hold to the yardstick without some leeway. */
+/* Totals over the pictures so far. One picture has too few pixels for a strict comparison. */
 struct score {
     double pixels, differing, shifted, flipped;
 };
@@ -44,7 +47,7 @@ static void add_picture(struct score *total, struct mr_view *view)
         differing += floats[i].count != truth[i].count;
         shifted += moved[i].count != truth[i].count;
         total->flipped += (floats[i].count == 0) != (truth[i].count == 0);
-        /* Twice the magnitude is a tenth of an iteration, or less. */
+        /* A factor of 2 in the magnitude moves the smooth count by at most a tenth. */
         rough += floats[i].count == truth[i].count && moved[i].count == truth[i].count &&
                  truth[i].count > 0 &&
                  !(fabsf(log2f(floats[i].magnitude / truth[i].magnitude)) < 1);
@@ -70,7 +73,8 @@ static void check_score(struct score score)
 
 TEST(it_meets_the_yardstick_on_both_sides_of_every_change_of_number_type)
 {
-    /* Around: plain slice to wide at 5e-26, the end of floats, and the same two for doubles. */
+    /* The spans lie on both sides of 5e-26, where slices change from plain to wide numbers, of the
+     * smallest float, and of the same two points for doubles. */
     static const char *const spans[] = {"3",     "1e-3",  "1e-11",  "1e-24",  "6e-26",  "2e-26",
                                         "1e-37", "1e-46", "5e-270", "1e-271", "1e-325", "1e-700"};
     static const char *const centres[][2] = {{"0", "1"}, {"-2", "0"}};
@@ -111,7 +115,7 @@ TEST(it_meets_the_yardstick_around_minibrots_from_any_reference)
     check_score(score);
 }
 
-/* A long orbit at the least span would take minutes, so that view's is short. */
+/* A long orbit at the least span would take minutes, so that view has a short orbit. */
 TEST(it_reaches_the_least_span)
 {
     static const char *const views[][3] = {{"0", "1", "1e-4000"}, {"0.26", "0", "1e-100000"}};

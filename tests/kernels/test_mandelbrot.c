@@ -79,7 +79,7 @@ TEST(every_small_limit_has_its_tail)
     }
 }
 
-/* Once in a single slice, and once in slices that are as a rule no multiples of the factor. */
+/* Runs each kernel in one slice, and again in slices that are seldom multiples of its factor. */
 static void check_unrolled_kernels(struct oracle_view view)
 {
     uint32_t *counts = oracle_counts(&view);
@@ -212,7 +212,7 @@ TEST(counts_agree_with_high_precision)
 
 TEST(a_tally_counts_work_and_differences)
 {
-    const struct mr_sample samples[] = {{3, 9}, {0, 0}, {7, 9}, {11, 9}, /* against */
+    const struct mr_sample samples[] = {{3, 9}, {0, 0}, {7, 9}, {11, 9}, /* two fields of 2x2 */
                                         {3, 9}, {0, 0}, {8, 9}, {11, 9}};
     struct mr_scene scene = {.size = {2, 2}, .limit = 10};
     struct mr_tally tally;
@@ -259,7 +259,7 @@ TEST(colours_do_not_jump_and_a_short_range_of_high_counts_has_many)
     }
 }
 
-/* Saved pictures keep their colours: the sums of floats give the entry that doubles would. */
+/* Colouring in floats must pick the same palette entry as doubles, or saved pictures change. */
 TEST(a_colour_is_the_entry_that_doubles_give_at_any_count_and_pace)
 {
     int differing = 0;
@@ -278,7 +278,7 @@ TEST(a_colour_is_the_entry_that_doubles_give_at_any_count_and_pace)
     assert_true(differing < 20);
 }
 
-/* With a palette of its own indices, the colours along a line must follow the potential. */
+/* Each palette entry holds its own index, so colours along a line must follow the potential. */
 TEST(colours_are_smooth_at_any_bailout)
 {
     enum { WIDTH = 4000 };

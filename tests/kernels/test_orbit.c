@@ -58,7 +58,7 @@ static void check_picture(const struct mr_view *view)
     mr_device_free(renderer.device, field);
 }
 
-/* Centres the view so many spans from a minibrot's nucleus, and gives the period. */
+/* Centres the view a number of spans away from a minibrot's nucleus. Returns the period. */
 static uint32_t stand_off(struct mr_view *view, const char *span, double spans)
 {
     uint32_t period = 0;
@@ -105,7 +105,8 @@ TEST(an_ended_orbit_serves_pans_onto_its_nucleus_and_away)
     }
 }
 
-/* Pixels that were still rebased at the period would lose a bit with each doubling. */
+/* Once the nucleus is far outside the view, the orbit must go on past the period. Pixels that were
+ * still rebased there would lose one bit of precision each time the span halves. */
 TEST(a_dive_past_the_nucleus_takes_the_orbit_up_where_it_ended)
 {
     for (size_t i = 0; i < MR_COUNT(minibrot_spans); i++) {
@@ -159,7 +160,7 @@ TEST(a_centre_that_escapes_ends_its_orbit_there)
     }
 }
 
-/* Each point is as near to the true one as those of a c that is 2^-64 of a pixel away. */
+/* Each point of the orbit may be wrong only by what moving c by 2^-64 of a pixel would cause. */
 static void check_points(const struct mr_view *view)
 {
     stage(view);

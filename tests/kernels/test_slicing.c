@@ -48,7 +48,7 @@ static bool run_slowly(struct mr_device *self, const struct mr_launch *launch, d
     return ok;
 }
 
-/* At most `most_launches`, for views that would never end. */
+/* Stops after `most_launches`, since some of the views would never end. */
 static struct mr_pass run_view(struct mr_renderer *renderer, const struct mr_variant *variant,
                                const struct oracle_view *view, uint32_t most_launches,
                                const uint32_t *counts)

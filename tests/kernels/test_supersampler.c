@@ -134,7 +134,7 @@ TEST(strips_change_nothing_and_samples_change_no_count)
     static const char *const places[][3] = {{"-0.7436", "0.1318", "3e-3"}, {"0", "1", "1e-90"}};
     for (uint32_t i = 0; i < MR_COUNT(places) * MR_SHADING_COUNT; i++) {
         stage(places[i % 2][0], places[i % 2][1], places[i % 2][2]);
-        palette.shading = (i / 2 + 1) % MR_SHADING_COUNT; /* ends with none */
+        palette.shading = (i / 2 + 1) % MR_SHADING_COUNT; /* the last shading is none */
         struct print plain;
         struct print whole;
         struct print cut;

@@ -4,8 +4,8 @@
 
 #include "render/compute/renderer.h"
 
-/* The field, on the host, for the caller to free. A NULL variant is auto; `launches` may be NULL.
- */
+/* Draws the view, and returns its field in host memory, for the caller to free. A NULL variant
+ * means auto, and `launches` may be NULL. */
 struct mr_sample *test_draw(struct mr_renderer *renderer, const struct mr_view *view,
                             struct mr_size size, const struct mr_variant *variant,
                             uint32_t *launches);

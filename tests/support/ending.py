@@ -14,7 +14,7 @@ resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 def staged_sizes(process, folder):
     """The sizes of the files that the process has open in the folder, with a name or without."""
     sizes = []
-    with contextlib.suppress(OSError):  # they come and go
+    with contextlib.suppress(OSError):  # a file may be closed meanwhile
         for link in Path(f"/proc/{process.pid}/fd").iterdir():
             if Path(os.readlink(link)).parent == folder.resolve():
                 sizes.append(link.stat().st_size)

@@ -34,6 +34,6 @@ int nvmlDeviceGetCurrentClocksThrottleReasons(const void *card, unsigned long lo
 int nvmlDeviceGetClockInfo(const void *card, int domain, unsigned *mhz)
 {
     (void)card;
-    *mhz = domain == 1 ? 1410 : 5001; /* the SMs', or another */
+    *mhz = domain == 1 ? 1410 : 5001; /* domain 1 is the SMs' clock */
     return status;
 }

@@ -1,5 +1,4 @@
-/* The picture as docs/kernels.md defines it, written plainly and sharing no code with the kernels.
- */
+/* The picture as docs/kernels.md defines it, in plain code that the kernels do not share. */
 #ifndef MR_TESTS_ORACLE_H
 #define MR_TESTS_ORACLE_H
 
@@ -11,14 +10,13 @@ struct oracle_view {
     uint32_t width, height, limit;
 };
 
-/* Row by row, for the caller to free. */
+/* Returns every pixel's count, row by row, for the caller to free. */
 uint32_t *oracle_counts(const struct oracle_view *view);
 
 /* The count of one c, in 256-bit arithmetic. */
 uint32_t oracle_exact_count(double cr, double ci, double bailout, uint32_t limit);
 
-/* The count of the pixel (x, y), or of a point between pixels, with ample precision for its depth.
- */
+/* The count at (x, y), which may lie between pixels, with ample precision for the depth. */
 uint32_t oracle_precise_count(const struct mr_view *view, struct mr_size size, double x, double y);
 
 /* The product's scene for the same view. */

@@ -6,8 +6,8 @@ from product import ROOT, Case
 
 EXAMPLES = sorted((ROOT / "assets/examples").glob("*.cu"))
 
-# Plants in the variants what no pragma could: PLANTED is true only in them, since a sweep writes its
-# factor with no brackets.
+# A kernel whose variants can differ from the original in ways that no pragma could cause. PLANTED is true
+# only in a variant, since the original has brackets around its factor and a sweep writes none.
 PLANT = """
 #define MARKED(...) constexpr bool PLANTED = #__VA_ARGS__[16] != '('; __VA_ARGS__
 __global__ void k(float *out, int n)

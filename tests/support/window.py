@@ -43,7 +43,7 @@ class WindowCase(Case):
             require_drawn_display()
 
     def launch(self, command, env, **options):
-        self.log = log = tempfile.TemporaryFile("w+")  # a pipe would stop the window once it was full
+        self.log = log = tempfile.TemporaryFile("w+")  # a full pipe would block the window
         self.process = process = subprocess.Popen(
             command, env=environment(**window_environment(**env)), stderr=log, **options)
         self.addCleanup(lambda: (process.kill(), process.wait(), log.close()))
@@ -65,7 +65,7 @@ class WindowCase(Case):
             self.point(5, 5)
             return count()
         until(answers, "the first screenshot")
-        # After a slow start more are on their way, and none may pass for a later one.
+        # After a slow start more screenshots are on their way. Wait, so that none is taken for a later one.
         until(lambda: count() == len(presses) or count() == (time.sleep(0.15 * len(presses)) or count()),
               "the last of the first screenshots")
 

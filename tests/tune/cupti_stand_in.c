@@ -1,6 +1,6 @@
 /*
  * Stands in for libcuda and libcupti at once, so that `tune` can watch a program with no card: see
- * stand_in_program.py. It is compiled against the real headers, which the hook does without.
+ * stand_in_program.py. It is compiled against the real headers, which the hook does not use.
  */
 #include <cupti.h>
 #include <dlfcn.h>

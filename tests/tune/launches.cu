@@ -101,7 +101,7 @@ __global__ void chase(const int *next, int *out, int n)
     out[thread()] = at;
 }
 
-/* Both loops are held rolled, which doubles their instructions. */
+/* Pragmas keep both loops rolled, which doubles the instructions that they run. */
 __global__ void held_back(float *out, int n)
 {
     float s = threadIdx.x;
@@ -178,7 +178,7 @@ int main(int, char **argv)
     for (int i = 0; i < COUNT; i++)
         numbers[i] = float(i * 7919 % 1000 + 1) / 1000;
     float *in = upload(numbers, COUNT), *out = upload(numbers, COUNT), *pinned, *other;
-    cudaMallocHost(&pinned, sizeof numbers); /* harmless, unless a kernel is led to it */
+    cudaMallocHost(&pinned, sizeof numbers); /* harmless, unless a kernel points to it */
     int n = 50;
     if (is("runtime")) {
         plain<<<1, THREADS>>>(in, out, n);

@@ -1,7 +1,7 @@
 /*
  * Linked with --wrap into mandelroll_slow, whose card has a hundredth of an H100's FP64 rate. Its
  * streams belong to a green context with as few SMs as that takes. Where the driver grants more,
- * each launch is stretched by the rest. On ending, it prints each kernel's longest launch.
+ * each launch is slowed by the remaining factor. At exit it prints each kernel's longest launch.
  *
  * With MR_SLOW_FP64=26 the card keeps all its SMs, and only the Mandelbrot kernels that work in
  * FP64 and the FP64 ceiling are stretched, by that factor. That mode works on the CPU too.
@@ -34,7 +34,7 @@ static struct record {
     const struct mr_cuda_kernel *kernel;
     const char *name;
     double longest_ms;
-    unsigned launches, held; /* and those of them that the host held up */
+    unsigned launches, held; /* `held` counts the launches that the host delayed */
 } records[512];
 
 static const struct mr_cuda_kernel *queued;
@@ -147,7 +147,7 @@ __typeof__(cudaStreamCreateWithPriority) __real_cudaStreamCreateWithPriority,
 __typeof__(mr_device_run) __real_mr_device_run, __wrap_mr_device_run;
 __typeof__(mr_variant_run_deep) __real_mr_variant_run_deep, __wrap_mr_variant_run_deep;
 
-/* By the caller's own share of the work, or every wait for a busy core would be stretched too. */
+/* Stretches only this thread's processor time, so that waits for a busy core are not stretched. */
 static bool run_on_cpu(struct mr_device *device, const struct mr_launch *launch, double *elapsed_ms,
                        struct mr_error *error)
 {

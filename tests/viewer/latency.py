@@ -30,7 +30,7 @@ with tempfile.TemporaryDirectory() as folder:
     screen, title = whole[::8, 450::8], whole[20:50, 24:150]
 
     def tab_ms(shown_title):
-        """Until the panel's title has come or gone."""
+        """The time until the panel's title has appeared or gone."""
         def is_shown():
             return abs(title - shown_title).mean() < 10
         if not is_shown():  # the strip comes before the panel
@@ -43,7 +43,7 @@ with tempfile.TemporaryDirectory() as folder:
         return (time.monotonic() - start) * 1e3
 
     def time_ms(*command):
-        """Until a fifth of the picture has changed, which no new strip of rows does."""
+        """The time until a fifth of the picture has changed, which is more than a new strip of rows changes."""
         time.sleep(0.7)
         before, start = screen.astype(int), time.monotonic()
         print(*command, file=hand.stdin, flush=True)

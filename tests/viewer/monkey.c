@@ -141,7 +141,7 @@ static bool act(SDL_Event *event)
     if (++done <= actions && done % MR_MAX(actions / 10, 1) == 0) {
         print_memory();
     }
-    /* Bursts, with a rest now and then in which the work that waits for one can start. */
+    /* Input comes in bursts, with a pause now and then so that the window's idle work can start. */
     int pause_ms = below(150) == 0 ? 260 : below(3) * below(3);
     due_ms = mr_now_ms() + (done < actions ? pause_ms : 100);
     if (!is_running()) {

@@ -14,7 +14,7 @@ SAVES = [("unroll 4", UNROLLED), ("unroll 1", PLAIN), ("unroll 32", changed("unr
 
 class ReloadTime(WindowCase):
     def answer_ms(self):
-        """From starting xdotool for Ctrl+S until the location's file is there."""
+        """The time from starting xdotool for Ctrl+S until the location's file is there."""
         before, start = len(list(self.shots.glob("*.json"))), time.monotonic()
         self.xdo("key", "--delay", 0, "ctrl+s")
         while self.alive() and len(list(self.shots.glob("*.json"))) == before:

@@ -17,7 +17,7 @@ bool __wrap_mr_variant_run(const struct mr_variant *variant, struct mr_device *d
                            const struct mr_slice *slice, double *elapsed_ms, struct mr_error *error)
 {
     const char *wrong = getenv("MR_WRONG_KERNEL");
-    const uint32_t count = 1; /* which no pixel near the set has */
+    const uint32_t count = 1; /* no pixel near the set has this count */
     struct mr_sample *first = slice->field + slice->tile.y * slice->pitch + slice->tile.x;
     return __real_mr_variant_run(variant, device, slice, elapsed_ms, error) &&
            (!wrong || strcmp(wrong, variant->name) != 0 ||

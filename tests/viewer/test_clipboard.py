@@ -1,3 +1,4 @@
+"""Copying and pasting places in a real window."""
 import json
 import subprocess
 import sys
@@ -86,7 +87,7 @@ class Exchange(WindowCase):
         (self.folder / "a é.xpf").write_text("(maxiter 20)(view 0 0 3 3)")
         self.assertEqual(self.paste((self.folder / "a é.xpf").as_uri() + "\r\n")["view"]["span"], "3")
         self.xdo("key", "BackSpace")
-        self.shot_when()  # by when the palette has followed
+        self.shot_when()  # waits until the palette has been fitted to the view
         self.xdo("key", "ctrl+s")
         self.assertIn("line 1: Re: '0,5'", self.quit())
         saved = [path for path in self.shots.glob("*.json") if not path.with_suffix(".png").exists()]

@@ -21,13 +21,16 @@ PLACES = {"9": 18, "0": 19, "q": 24, "y": 29, "p": 33, "]": 35, "s": 39, "Shift"
 @unittest.skipIf("MR_TEST_DISPLAY" in os.environ, "it would change that display's layout")
 class Desktop(WindowCase):
     def xdo(self, *arguments, **options):
-        """Keys go by their place, since xdotool would remap the keyboard for a letter that it lacks."""
+        """Sends keys by their position, since xdotool would remap the keyboard for a letter that it lacks."""
         if arguments[0] == "key":
             arguments = "key", *("+".join(str(PLACES[key]) for key in chord.split("+")) for chord in arguments[1:])
         return super().xdo(*arguments, **options)
 
     def comma_locale(self):
-        """Made here, since Debian's need a large package. It is warned about for lacking all else."""
+        """Builds a locale with a decimal comma, since Debian's need a large package.
+
+        It defines only numbers, so localedef warns and exits with 1.
+        """
         (self.folder / "numbers").write_text(
             'LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3\nEND LC_NUMERIC\n')
         (self.folder / "ascii").write_text("<escape_char> /\nCHARMAP\n<U0000>..<U007F> /x00\nEND CHARMAP\n")

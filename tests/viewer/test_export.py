@@ -1,4 +1,4 @@
-"""The paused window's refinement, and E."""
+"""The paused window's refinement, and exports (key E)."""
 import signal
 import sys
 import time

@@ -1,4 +1,4 @@
-"""The ways from CUDA to the screen, and from each to the next when a call fails."""
+"""The paths from CUDA to the screen, and the fall back from each to the next when a call fails."""
 import os
 import sys
 from pathlib import Path

@@ -58,7 +58,7 @@ class Places(WindowCase):
         home = self.shot_when()
         self.xdo("key", "g")
         self.xdo("type", "qs, 1")
-        self.assertEqual(self.line()["text"], "qs, 1")  # and neither quit nor saved
+        self.assertEqual(self.line()["text"], "qs, 1")  # q and s were typed as text, and did not quit or save
         self.xdo("key", "Return")
         self.assertTrue(self.line()["problem"])
         self.xdo("key", "ctrl+u")

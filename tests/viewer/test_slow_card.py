@@ -17,7 +17,7 @@ UNPROVABLE = "--center", "-1.9,0", "--span", "1e-300", "--kernel", "tuned"
 
 class SlowCard(WindowCase):
     def judge(self, messages, *kernels):
-        """The kernels must all have been launched."""
+        """Checks the longest launch, and that each of the kernels was launched."""
         longest = {}
         for launches, held, ms, name in re.findall(r"(\d+) launches, (\d+) held, longest (\S+) ms: (.+)", messages):
             self.assertLessEqual(int(held), 1 + int(launches) // 10, f"too few of {name}'s were timed in full")
@@ -56,7 +56,7 @@ class SlowCard(WindowCase):
         self.xdo("key", "--delay", 20, "1", *["bracketright"] * 16)
         time.sleep(1)
         self.assertEqual(self.shot()["view"]["iterations"], 4_000_000_000)
-        self.xdo("key", "--delay", 20, *["bracketleft"] * 22)  # U gives this view back, and it must settle
+        self.xdo("key", "--delay", 20, *["bracketleft"] * 22)  # leaving the U race returns to this view, which must settle
         self.xdo("key", "0", "u")
         self.shot_when(lambda shot: time.sleep(0.5) or "unequal_work" in shot)
         self.xdo("key", "u", "space", "e")

@@ -1,3 +1,4 @@
+"""The window's main keys, mouse, races and screenshots, in a real window."""
 import json
 import re
 import shutil
@@ -53,7 +54,7 @@ class Window(WindowCase):
         self.assertAlmostEqual(span(zoomed), 2.5 / 4)
         self.assertAlmostEqual(point_under(zoomed, 400, 90), point_under(start, 400, 90))
 
-        time.sleep(0.6)  # a new move, for Backspace
+        time.sleep(0.6)  # after this pause the drag is a move of its own, which Backspace undoes
         self.xdo("mousedown", 1, "mousemove_relative", "--", -50, 20, "mousemove_relative", "--", -70, 45, "mouseup", 1)
         dragged = self.shot_when()
         self.assertAlmostEqual(point_under(dragged, 280, 155), point_under(start, 400, 90))
@@ -97,7 +98,7 @@ class Window(WindowCase):
             self.shot_when(lambda shot: shot["size"] == size)
             self.xdo("key", "Tab")
             self.assert_equals_render(self.shot_when())
-            self.xdo("key", "Tab", "Tab")  # past the strip
+            self.xdo("key", "Tab", "Tab")  # the first Tab shows only the strip
         self.quit()
 
     def test_a_resize_between_quick_frames_is_not_lost(self):
@@ -139,7 +140,7 @@ class Window(WindowCase):
         self.quit()
 
     def test_a_kernel_that_gets_a_pixel_wrong_is_caught_with_no_race(self):
-        for wrong in "manual5", "tuned":  # the latter draws first, before there is anything to compare it with
+        for wrong in "manual5", "tuned":  # tuned draws first, before there is anything to compare it with
             self.open("--iterations", "20", size="100x80", program=SPOILED, MR_WRONG_KERNEL=wrong)
             shot = self.shot_when(lambda shot: len(shot["timings"]) == len(KERNELS + DEEP_KERNELS))
             self.assertFalse(shot["raced"])

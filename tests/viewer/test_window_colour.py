@@ -1,4 +1,4 @@
-"""F and V in a real window."""
+"""Fitting the palette (key F) and shading (key V), in a real window."""
 import sys
 from pathlib import Path
 

@@ -1,3 +1,4 @@
+"""Deep zooms in a real window: the deep kernels, dives and the automatic limit."""
 import json
 import sys
 import time

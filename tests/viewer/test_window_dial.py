@@ -1,4 +1,4 @@
-"""R, and the mouse in panels, in a real window."""
+"""The chart of unroll factors (key R), and clicks in panels, in a real window."""
 import sys
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Key 8: the live check of its row, and what it means for E."""
+"""`fp32` in a real window: the live check of its row, and exports after key 8 has chosen it."""
 import shutil
 import sys
 import time
@@ -32,7 +32,7 @@ class Fp32Window(WindowCase):
         differing = (numpy.load(self.folder / "fp32.npy") != numpy.load(self.folder / "perturb.npy")).mean()
         self.assertAlmostEqual(shares(live)[0], differing)
         self.assertTrue(0.2 < differing < shares(live)[1], shares(live))
-        self.assertLess(live["differing_share"], 0.05)  # that is between the two double kernels
+        self.assertLess(live["differing_share"], 0.05)  # this share compares the two double kernels
         self.xdo("key", "b")
         self.assertEqual(shares(self.shot_when(lambda shot: time.sleep(0.3) or shot["raced"])), shares(live))
         self.quit()

@@ -1,3 +1,4 @@
+"""The memory that the window takes for a long reference orbit."""
 import os
 import sys
 import unittest

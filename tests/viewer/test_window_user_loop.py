@@ -33,7 +33,7 @@ class UserWindow(WindowCase):
         return self.running(1)
 
     def outcome(self):
-        """Of the latest save, whatever it is, so that a wrong one fails at once and in its own words."""
+        """Waits for any outcome of the latest save, so that a wrong outcome fails at once with its own message."""
         def news(loop):
             return loop["problem"], len(loop["versions"])
         def has_come(shot):
@@ -46,7 +46,7 @@ class UserWindow(WindowCase):
         return shot
 
     def running(self, number, torn=False):
-        """Once that version has been compared with rolled. A `torn` save may be seen half done first."""
+        """Waits until that version has been compared with rolled. A `torn` save may first be read half written."""
         shot = self.outcome()
         if torn and shot["user_loop"]["problem"]:
             shot = self.outcome()
@@ -62,7 +62,7 @@ class UserWindow(WindowCase):
         return loop
 
     def assert_draws(self, number):
-        """A new view, so that the picture cannot be an old one."""
+        """Moves to a new view first, so that an old picture cannot pass."""
         before = self.shot()["view"]
         self.xdo("key", "Tab", "Right")
         shot = self.shot_when(lambda shot: shot["view"] != before and shot["user_loop"]["check"])
@@ -116,7 +116,7 @@ class UserWindow(WindowCase):
         right = numpy.load(self.folder / "right.npy")[:, 310:]  # beside the panel
         marked = (pixels(shot["png"])[:, 310:] == MARK).all(axis=2)
         self.assertTrue(marked[right > 20].any())
-        if shot["user_loop"]["check"]["compared_pixels"] == 640 * 400:  # or a busy machine made it coarser
+        if shot["user_loop"]["check"]["compared_pixels"] == 640 * 400:  # a busy machine compares fewer pixels
             self.assertTrue(marked[right > 20].all() and not marked[right == 0].any())
         self.assertEqual([row["kernel"] for row in shot["timings"] if not row["correct"]], ["my loop"])
 
