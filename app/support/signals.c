@@ -36,7 +36,7 @@ void mr_signals_init(void)
 void mr_signals_catch_interrupts(void)
 {
     catch_unless_ignored(SIGINT, (int)SA_RESETHAND);
-    /* `timeout` and a closing terminal send these twice, which is no sign of impatience. */
+    /* `timeout` and a closing terminal send these twice, so a second one must not kill at once. */
     catch_unless_ignored(SIGTERM, 0);
     catch_unless_ignored(SIGHUP, 0);
 }
@@ -63,6 +63,6 @@ void mr_signals_die_if_caught(void)
     if (number) {
         signal(number, SIG_DFL);
         raise(number);
-        _exit(128 + number); /* a container's first process is immune */
+        _exit(128 + number); /* a container's first process survives the signal */
     }
 }

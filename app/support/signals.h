@@ -15,7 +15,7 @@ void mr_signals_catch_interrupts(void);
 /* The first signal that was caught, or 0. Any thread may ask. */
 int mr_signals_caught(void);
 
-/* For a thread that must wake another: sleeps until a signal is caught or the wait is ended. */
+/* Sleeps until a signal is caught, or until another thread calls mr_signals_end_wait. */
 void mr_signals_await(void);
 void mr_signals_end_wait(void);
 

@@ -44,9 +44,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         struct mr_analysis analysis = {.sources = calloc(1, sizeof(struct mr_sources))};
         *divide = '\0';
         const struct mr_source *source = mr_sources_add(analysis.sources, "k.cu", text);
-        if (mr_sass_parse(&analysis.sass, strdup(divide + 1), &error)) {
-            analyse(&analysis, source);
-        }
+        mr_sass_parse(&analysis.sass, strdup(divide + 1));
+        analyse(&analysis, source);
         if (source->loop_count > 0) {
             g_autoptr(GArray) edits = mr_edits_new();
             struct mr_loop_site site = {source, source->loops[0].line, source->loops};

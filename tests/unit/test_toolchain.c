@@ -203,7 +203,7 @@ TEST(occupancy_agrees_with_the_toolkit)
 static size_t loop_sizes(const char *code)
 {
     struct mr_sass sass;
-    OK(mr_sass_parse(&sass, mr_text_format(".section .text.k\n%s", code), &error));
+    mr_sass_parse(&sass, mr_text_format(".section .text.k\n%s", code));
     struct mr_kernel_analysis kernel = {.code = sass.functions};
     OK(mr_flow_graph_find_loops(&kernel, &error));
     size_t sizes = 0;
@@ -231,11 +231,9 @@ TEST(a_loop_holds_every_case_of_a_switch_and_padding_is_no_loop)
 TEST(nops_take_room_but_are_no_instructions)
 {
     struct mr_sass sass;
-    OK(mr_sass_parse(&sass,
-                     strdup(".section .text.k\n/*00*/ MOV R0, RZ;\n.L_0:\n/*10*/ NOP;\n"
-                            "/*20*/ DADD R2, R2, R2;\n/*30*/ NOP;\n/*40*/ NOP ;\n"
-                            "/*50*/ @P0 BRA `(.L_0);\n/*60*/ EXIT;\n"),
-                     &error));
+    mr_sass_parse(&sass, strdup(".section .text.k\n/*00*/ MOV R0, RZ;\n.L_0:\n/*10*/ NOP;\n"
+                                "/*20*/ DADD R2, R2, R2;\n/*30*/ NOP;\n/*40*/ NOP ;\n"
+                                "/*50*/ @P0 BRA `(.L_0);\n/*60*/ EXIT;\n"));
     const struct mr_instruction *code = sass.functions->instructions;
     assert_int_equal(sass.functions->count, 4);
     assert_true(code[1].address == 0x20 && code[1].bytes == 48 && code[2].target == 1);

@@ -10,16 +10,16 @@
 
 enum mr_file_news {
     MR_FILE_QUIET,
-    MR_FILE_CHANGING, /* it may be half written, or between two names */
-    MR_FILE_SAVED,    /* and has stood still since; told once */
-    MR_FILE_GONE,     /* likewise */
+    MR_FILE_CHANGING, /* the file may be half written, or being renamed */
+    MR_FILE_SAVED,    /* it changed and has stood still since; reported once */
+    MR_FILE_GONE,     /* it went away and has not come back; reported once */
 };
 
-/* Zeroed, it takes the file as it first finds it for a change. */
+/* Start it zeroed. The first look at the file then counts as a change. */
 struct mr_file_watch {
     bool has_looked, is_changing;
     struct stat seen;  /* zeroed while there is no file */
-    double changed_ms; /* when that was first seen */
+    double changed_ms; /* when `seen` last changed */
     double next_ms;    /* when to look again */
 };
 

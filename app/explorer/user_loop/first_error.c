@@ -1,8 +1,6 @@
 #include "app/explorer/user_loop/first_error.h"
 
 #include <ctype.h>
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +12,7 @@
     "__device__ unsigned iterate(double *x, double *y, double cr, double ci, unsigned steps, "     \
     "double bailout2)"
 
-/* From "FILE(LINE)" or "FILE:LINE:COLUMN", which ends at `end`. It moves that to FILE's end. */
+/* Reads the line number from "FILE(LINE)" or "FILE:LINE:COLUMN", and moves `end` to FILE's end. */
 static unsigned take_line(const char *start, const char **end)
 {
     unsigned line = 0;
@@ -42,13 +40,12 @@ unsigned mr_first_error_read(const char *log, const char *path, struct mr_error 
     if (!end) {
         return 0;
     }
-    const char *words = strstr(end + !mr_text_starts(end, ": undefined"), ": ") + 2;
+    const char *words = strstr(end + !g_str_has_prefix(end, ": undefined"), ": ") + 2;
     int length = (int)MR_MIN(strcspn(words, "\n"), (size_t)300);
     const char *newline = memrchr(log, '\n', (size_t)(end - log));
     const char *start = newline ? newline + 1 : log;
     unsigned line = take_line(start, &end);
-    char file[PATH_MAX];
-    snprintf(file, sizeof file, "%.*s", (int)(end - start), start);
+    g_autofree char *file = g_strndup(start, (size_t)(end - start));
     if (line && strcmp(file, path) == 0) {
         mr_error_set(error, "line %u: %.*s", line, length, words);
         return line;

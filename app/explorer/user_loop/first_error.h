@@ -4,7 +4,7 @@
 
 #include "kernels/error.h"
 
-/* Words it, if there is one. Gives its line if it is in the file itself, or 0. */
+/* Sets `error` if the log has one. Returns its line number if it is in `path`, or else 0. */
 unsigned mr_first_error_read(const char *log, const char *path, struct mr_error *error);
 
 #endif

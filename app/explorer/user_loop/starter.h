@@ -2,14 +2,12 @@
 #ifndef MR_APP_EXPLORER_USER_LOOP_STARTER_H
 #define MR_APP_EXPLORER_USER_LOOP_STARTER_H
 
-#include <limits.h>
-
 #include "kernels/error.h"
 
 /*
- * Writes mine.cu in the folder, which may be NULL, and gives its absolute path. A file of that name
- * with other text is neither replaced nor used: the next is mine2.cu.
+ * Writes mine.cu in the folder, which may be NULL. Gives its absolute path, for the caller to free;
+ * or NULL. If that name is taken by a file with other text, it tries mine2.cu, and so on.
  */
-bool mr_starter_write(const char *folder, char path[PATH_MAX], struct mr_error *error);
+char *mr_starter_write(const char *folder, struct mr_error *error);
 
 #endif

@@ -17,7 +17,7 @@ static void *open_library(int descriptor, int flags)
     return dlopen(path, RTLD_NOW | flags);
 }
 
-/* From memory, since a temporary folder may forbid running what it holds. */
+/* Loads the library from memory, since the temporary folder may be mounted noexec. */
 static bool load_cpu(struct mr_user_code *code, const struct mr_user_version *version,
                      struct mr_error *error)
 {
@@ -53,7 +53,10 @@ void mr_user_code_unload(struct mr_user_code *code, struct mr_device *device)
     if (code->library) {
         dlclose(code->library);
     }
-    /* One that stays loaded keeps its path, or dlopen would take a later version for it. */
+    /*
+     * If the library stays loaded, so does its descriptor: dlopen would take a later version with
+     * the same descriptor number for this library.
+     */
     if (code->descriptor > 0 && !open_library(code->descriptor, RTLD_NOLOAD)) {
         close(code->descriptor);
     }

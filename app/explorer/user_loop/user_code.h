@@ -6,7 +6,7 @@
 #include "app/tools/toolchain/loader.h"
 #include "kernels/mandelbrot/cpu/task_pixels.h"
 
-/* Zeroed, nothing is loaded. It must stay where it is while something is. */
+/* Zeroed, nothing is loaded. The struct must not move while code is loaded. */
 struct mr_user_code {
     struct mr_loaded loaded; /* CUDA */
     struct mr_slice slice;
@@ -17,7 +17,7 @@ struct mr_user_code {
     mr_cpu_task *task;
 };
 
-/* Unload it either way, on the same device. */
+/* Unload the code even if loading failed, and on the same device. */
 bool mr_user_code_load(struct mr_user_code *code, const struct mr_user_version *version,
                        struct mr_device *device, struct mr_error *error);
 void mr_user_code_unload(struct mr_user_code *code, struct mr_device *device);

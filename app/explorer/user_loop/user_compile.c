@@ -1,21 +1,20 @@
 #include "app/explorer/user_loop/user_compile.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "app/support/process.h"
 #include "app/support/scratch_folder.h"
 #include "app/support/text.h"
+#include "app/tools/source/edits.h"
 #include "app/tools/toolchain/embedded_sources.h"
 #include "kernels/portable.h"
 
 #define CPU_LIMIT_S 120
 #define ASSETS "assets/user_loop/"
 
-/* Its names are prefixed, since the user's macros are in force. */
+/* The function that calls `iterate`. Its names have a prefix, since the user's macros apply. */
 #define CALL(qualifiers)                                                                           \
     "\n\n#line 1 \"" MR_USER_CALL_FILE "\"\n" qualifiers " unsigned mr_iterate"                    \
     "(double *mr_x, double *mr_y, double mr_cr, double mr_ci, unsigned mr_steps, double mr_b) { "  \
@@ -26,11 +25,9 @@
 static bool write_file(const char *scratch, const char *name, const char *text,
                        struct mr_error *error)
 {
-    for (const char *slash = name; (slash = strchr(slash + 1, '/'));) {
-        char folder[PATH_MAX];
-        snprintf(folder, sizeof folder, "%s/%.*s", scratch, (int)(slash - name), name);
-        mkdir(folder, 0700); /* a failure shows in the writing */
-    }
+    g_autofree char *path = g_build_filename(scratch, name, NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_mkdir_with_parents(folder, 0700); /* if this fails, the write reports it */
     return mr_scratch_write(scratch, name, text, strlen(text), error);
 }
 
@@ -40,22 +37,20 @@ static bool write_headers(const char *scratch, struct mr_error *error)
     bool ok = true;
     for (const struct mr_embedded_source *source = mr_embedded_sources; ok && source->path;
          source++) {
-        ok = mr_text_starts(source->path, "kernels/cholesky/") ||
+        ok = g_str_has_prefix(source->path, "kernels/cholesky/") ||
              write_file(scratch, source->path, source->asset->data, error);
     }
     return ok;
 }
 
-/* `asset` again, under each of the `names`. */
+/* Writes a copy of `asset` under each of the space-separated `names`. */
 static bool write_aliases(const char *scratch, const char *asset, const char *names,
                           struct mr_error *error)
 {
+    g_auto(GStrv) list = g_strsplit(names, " ", 0);
     bool ok = true;
-    for (size_t length = 0; ok && *names; names += length + (names[length] == ' ')) {
-        char name[64];
-        length = strcspn(names, " ");
-        snprintf(name, sizeof name, "%.*s", (int)length, names);
-        ok = write_file(scratch, name, mr_embedded_sources_find(asset)->asset->data, error);
+    for (char **name = list; ok && *name; name++) {
+        ok = write_file(scratch, *name, mr_embedded_sources_find(asset)->asset->data, error);
     }
     return ok;
 }
@@ -64,13 +59,14 @@ bool mr_user_compile_with(struct mr_compiled *compiled, const struct mr_compiler
                           struct mr_user_source source, struct mr_error *error)
 {
     *compiled = (struct mr_compiled){0};
-    char *scratch = mr_scratch_create(error);
+    g_autoptr(mr_scratch) scratch = mr_scratch_create(error);
     if (!scratch) {
         return false;
     }
     struct mr_compiler ours = *compiler;
-    char *prelude = mr_text_format("-include=%s/" ASSETS "cuda_prelude.cuh", scratch);
-    char *text = mr_text_format("%s" CALL("static __device__ __forceinline__"), source.text);
+    g_autofree char *prelude = g_strdup_printf("-include=%s/" ASSETS "cuda_prelude.cuh", scratch);
+    g_autofree char *text =
+        g_strconcat(source.text, CALL("static __device__ __forceinline__"), NULL);
     const char *missing = compiler->kind == MR_COMPILER_NVCC
                               ? ""
                               : "assert.h cassert math.h cmath stdbool.h stdint.h cstdint stdio.h "
@@ -81,17 +77,12 @@ bool mr_user_compile_with(struct mr_compiled *compiled, const struct mr_compiler
     ours.options = mr_compile_options_copy(&compiler->options);
     mr_names_add(&ours.options.includes, scratch);
     mr_names_add(&ours.options.extra, prelude);
-    bool ok = ((prelude && text) || MR_FAIL(error, "out of memory")) &&
-              write_headers(scratch, error) &&
+    bool ok = write_headers(scratch, error) &&
               write_aliases(scratch, ASSETS "nvrtc_standard.h", missing, error) &&
               mr_compile(compiled, &ours, &input, error);
     mr_compile_options_destroy(&ours.options);
     compiled->altered = false;
     compiled->text = strdup(source.text);
-    mr_scratch_remove(scratch);
-    free(scratch);
-    free(prelude);
-    free(text);
     return ok;
 }
 
@@ -115,66 +106,50 @@ bool mr_user_compile_cuda(struct mr_compiled *compiled, struct mr_user_source so
             *compiled = attempt;
             *error = ok ? *error : failure;
             memcpy(name, compiler.name, sizeof compiler.name);
-        } else { /* a complaint about the file says more than one about a compiler */
+        } else { /* an error in the file says more than a missing compiler */
             mr_compiled_destroy(&attempt);
         }
     }
     return ok;
 }
 
-/* Where the factor of a line such as "#pragma unroll 8" starts, or NULL. */
-static const char *unroll_factor(const char *line)
+/* gcc ignores CUDA's "#pragma unroll 8", and its own spelling takes only a number as its factor. */
+static char *with_gcc_pragmas(struct mr_user_source source, struct mr_error *error)
 {
-    static const char *const words[] = {"#", "pragma", "unroll"};
-    for (size_t i = 0; i < MR_COUNT(words); i++) {
-        line += strspn(line, " \t");
-        if (!mr_text_starts(line, words[i])) {
-            return NULL;
+    struct mr_sources sources = {0};
+    const struct mr_source *file = mr_sources_add(&sources, source.path, source.text);
+    g_autoptr(GArray) edits = mr_edits_new();
+    for (size_t i = 0; i < file->pragma_count; i++) {
+        const struct mr_unroll_pragma *pragma = &file->pragmas[i];
+        const char *rest =
+            g_str_has_prefix(pragma->word, "unroll") ? pragma->word + strlen("unroll") : "";
+        if (g_ascii_isdigit(rest[strspn(rest, " \t(")])) {
+            mr_edits_add(edits, file, pragma->word, 0, "GCC ");
         }
-        line += strlen(words[i]);
     }
-    line += strspn(line, " \t");
-    return isdigit((unsigned char)line[*line == '(']) ? line : NULL;
+    char *text = mr_edits_apply(edits, file, MR_EDITS_TO_COMPILE, error);
+    mr_sources_destroy(&sources);
+    return text;
 }
 
-/* gcc would ignore CUDA's spelling of the pragma. */
-static char *cpu_text(struct mr_user_source source)
+static bool write_cpu_source(const char *scratch, struct mr_user_source source,
+                             struct mr_error *error)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream) {
-        return NULL;
-    }
-    fputs("#include <" ASSETS "cpu_task.h>\n#line 1 \"", stream);
-    for (const char *at = source.path; *at; at++) {
-        fprintf(stream, "\\%03o", (unsigned char)*at);
-    }
-    fputs("\"\n", stream);
-    for (const char *line = source.text; *line;) {
-        const char *factor = unroll_factor(line);
-        line = factor ? factor : line;
-        int length = (int)strcspn(line, "\n");
-        fprintf(stream, "%s%.*s\n", factor ? "#pragma GCC unroll " : "", length, line);
-        line += length + (line[length] == '\n');
-    }
-    fputs(CALL("static inline"), stream);
-    fclose(stream);
-    return text;
+    g_autofree char *loop = with_gcc_pragmas(source, error);
+    g_autofree char *path = g_strescape(source.path, NULL);
+    g_autofree char *text = g_strconcat("#include <" ASSETS "cpu_task.h>\n#line 1 \"", path, "\"\n",
+                                        loop, CALL("static inline"), NULL);
+    return loop && write_file(scratch, "source/loop.cpp", text, error);
 }
 
 static bool run_cpu_compiler(struct mr_compiled *compiled, const char *program, const char *scratch,
                              const char *path, enum mr_isa isa, struct mr_error *error)
 {
-    char folder[PATH_MAX];
-    char input[PATH_MAX];
-    char output[PATH_MAX];
-    char prelude[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s", (int)(mr_text_file_name(path) - path), path);
-    snprintf(input, sizeof input, "%s/source/loop.cpp", scratch);
-    snprintf(output, sizeof output, "%s/loop.so", scratch);
-    snprintf(prelude, sizeof prelude, "%s/" ASSETS "cpu_prelude.h", scratch);
-    /* It contracts into multiply-adds, as nvcc does by default. */
+    g_autofree char *folder = g_strndup(path, (size_t)(mr_text_file_name(path) - path));
+    g_autofree char *input = g_build_filename(scratch, "source/loop.cpp", NULL);
+    g_autofree char *output = g_build_filename(scratch, "loop.so", NULL);
+    g_autofree char *prelude = g_build_filename(scratch, ASSETS "cpu_prelude.h", NULL);
+    /* -ffp-contract=fast fuses multiplies and adds, as nvcc does by default. */
     const char *arguments[] = {program,
                                "-std=gnu++17",
                                "-O2",
@@ -221,20 +196,14 @@ bool mr_user_compile_cpu(struct mr_compiled *compiled, struct mr_user_source sou
     const char *named = getenv("CXX");
     const char *program = named && *named ? named : "c++";
     snprintf(name, 48, "%s", mr_text_file_name(program));
-    char *scratch = mr_scratch_create(error);
-    char *text = cpu_text(source);
-    bool ok = scratch && (text || MR_FAIL(error, "out of memory")) &&
-              write_headers(scratch, error) &&
-              write_aliases(scratch, ASSETS "cpu_complex.h", "thrust/complex.h cuda/std/complex",
-                            error) &&
-              write_aliases(scratch, ASSETS "cpu_prelude.h",
-                            "cuda.h cuda_runtime.h cuda_runtime_api.h cuComplex.h "
-                            "device_launch_parameters.h",
-                            error) &&
-              write_file(scratch, "source/loop.cpp", text, error) &&
-              run_cpu_compiler(compiled, program, scratch, source.path, isa, error);
-    mr_scratch_remove(scratch);
-    free(scratch);
-    free(text);
-    return ok;
+    g_autoptr(mr_scratch) scratch = mr_scratch_create(error);
+    return scratch && write_headers(scratch, error) &&
+           write_aliases(scratch, ASSETS "cpu_complex.h", "thrust/complex.h cuda/std/complex",
+                         error) &&
+           write_aliases(scratch, ASSETS "cpu_prelude.h",
+                         "cuda.h cuda_runtime.h cuda_runtime_api.h cuComplex.h "
+                         "device_launch_parameters.h",
+                         error) &&
+           write_cpu_source(scratch, source, error) &&
+           run_cpu_compiler(compiled, program, scratch, source.path, isa, error);
 }

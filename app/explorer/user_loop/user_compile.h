@@ -15,15 +15,15 @@ struct mr_user_source {
     const char *text;
 };
 
-/* With this compiler's options, and otherwise its defaults. */
+/* Compiles for a card, with the given compiler and its options. */
 bool mr_user_compile_with(struct mr_compiled *compiled, const struct mr_compiler *compiler,
                           struct mr_user_source source, struct mr_error *error);
 
-/* By NVRTC, which is quick, or else by nvcc, which has every header. `name` gets which. */
+/* Tries NVRTC, which is quick, and then nvcc, which has every header. `name` says which it used. */
 bool mr_user_compile_cuda(struct mr_compiled *compiled, struct mr_user_source source, int arch,
                           char name[48], struct mr_error *error);
 
-/* By $CXX or c++. The result's `cubin` is a shared library. */
+/* Compiles for the CPU, with $CXX or c++. The result's `cubin` holds a shared library. */
 bool mr_user_compile_cpu(struct mr_compiled *compiled, struct mr_user_source source,
                          enum mr_isa isa, char name[48], struct mr_error *error);
 

@@ -6,12 +6,12 @@
 
 /*
  * This c lies in the neck between the cardioid and the bulb. It is outside the set, so no shortcut
- * applies, and its orbit creeps on for some 785 updates, which even floats count alike.
+ * applies. Its orbit escapes after about 785 updates, in single precision too.
  */
 static const struct mr_point neck = {-0.75, 0.004};
 #define LONGEST 800U
-#define STEADY 400U /* up to here, errors in z shrink */
-#define NEAR 5e-5   /* more than floats err by there, and less than any two of its points differ */
+#define STEADY 400U /* for this many updates, errors in z shrink */
+#define NEAR 5e-5   /* above a float's error, below the distance between two of its points */
 #define FIRST_STEPS 100U
 
 struct calls {
@@ -20,7 +20,7 @@ struct calls {
     struct mr_slice slice;
     uint32_t escape, steps;
     struct mr_point orbit[LONGEST + 1];
-    struct mr_point left[LONGEST]; /* by each call, which started at that point of the orbit */
+    struct mr_point left[LONGEST]; /* the z left by the call that started at orbit[i] */
     struct mr_sample samples[LONGEST];
 };
 
@@ -36,7 +36,10 @@ static void follow_orbit(struct calls *calls, double bailout)
     calls->slice.bailout_squared = bailout * bailout;
 }
 
-/* A slice that begins after one iteration takes each pixel's z from memory, and puts it back. */
+/*
+ * Calls the loop once from each point of the orbit, one point for each pixel. A slice whose `first`
+ * is not 0 reads each pixel's z from memory, and writes it back.
+ */
 static bool call_all(struct calls *calls, uint32_t steps, struct mr_error *error)
 {
     struct mr_device *device = calls->device;
@@ -124,7 +127,7 @@ static bool are_all_right(const struct calls *calls, struct mr_error *fault)
     return true;
 }
 
-static void note_habits(const struct calls *calls, struct mr_user_findings *findings)
+static void note_rounding_and_escape(const struct calls *calls, struct mr_user_findings *findings)
 {
     double most = 0;
     for (uint32_t from = 0; from + calls->steps <= STEADY; from++) {
@@ -138,7 +141,10 @@ static void note_habits(const struct calls *calls, struct mr_user_findings *find
     findings->loses_escape = !(fabs(log(magnitude / (last.x * last.x + last.y * last.y))) < 0.5);
 }
 
-/* It ends with the usual bailout. A loop that is right at only one has that number written in. */
+/*
+ * Finds a loop that has a fixed bailout written in. The usual bailout comes last, and stays in
+ * force for the later checks.
+ */
 static bool try_bailouts(struct calls *calls, struct mr_user_findings *findings,
                          struct mr_error *error)
 {
@@ -157,18 +163,24 @@ static bool try_bailouts(struct calls *calls, struct mr_user_findings *findings,
                      "it is right at a bailout of %g but not of %g: test |z|^2 > bailout2%s", right,
                      wrong, wrong > 256 ? ", and mind that untested updates overflow to NaN" : "");
     }
-    note_habits(calls, findings);
+    note_rounding_and_escape(calls, findings);
     return true;
 }
 
-/* Every remainder of the usual unroll factors, and each side of the larger ones. */
+/*
+ * Counts up to 129, and then takes each power of two and its neighbours. That covers every
+ * remainder of the usual unroll factors.
+ */
 static uint32_t next_steps(uint32_t steps)
 {
     bool is_past_power = ((steps - 1) & (steps - 2)) == 0;
     return steps < 129 || !is_past_power ? steps + 1 : 2 * (steps - 1) - 1;
 }
 
-/* Just outside the cusp, an orbit takes pi / sqrt(c - 1/4) updates. Floats cannot get so near. */
+/*
+ * Tries the longest call. Just outside the cusp, an orbit takes pi / sqrt(c - 1/4) updates. A float
+ * cannot hold a c so near to 1/4.
+ */
 static bool try_longest(struct calls *calls, struct mr_user_findings *findings,
                         struct mr_error *error)
 {

@@ -1,24 +1,26 @@
 #include "app/explorer/user_loop/user_kernel.h"
 
-#include <jansson.h>
+#include <glib.h>
 #include <string.h>
 
 #include "app/explorer/user_loop/user_code.h"
 #include "app/support/text.h"
-#include "render/picture/draw_list.h"
 
-/* The main thread's. */
+/* Used by the main thread. */
 static struct mr_user_name name;
 static const struct mr_variant *row;
 
-/* Between the two. */
+/* Passes a version from the main thread to the launching thread. */
 static _Atomic(struct mr_user_version *) offered;
 
-/* The launching thread's. */
+/* Used by the launching thread. */
 static struct mr_user_code code;
 static bool is_loaded;
 
-/* A job that was posted before the row's first version, or for another device, is void anyway. */
+/*
+ * With no code loaded, `rolled` stands in. That happens only in a job that was posted before the
+ * first version, or for another device, and the result of such a job is thrown away.
+ */
 static bool run(struct mr_device *device, const struct mr_slice *slice, double *elapsed_ms,
                 struct mr_error *error)
 {
@@ -35,12 +37,10 @@ struct mr_user_name mr_user_kernel_name(const char *path)
     const char *at = mr_text_file_name(path);
     const char *end = at + strlen(at) - MR_MIN(strlen(at), strlen(".cu"));
     for (size_t used = 0; at < end && used + 8 < sizeof made.text; used = strlen(made.text)) {
-        const char *start = at;
-        uint32_t character = mr_utf8_next(&at);
-        json_t *valid = json_stringn(start, (size_t)(at - start));
-        bool is_fit = valid && character >= ' ';
-        json_decref(valid);
-        memcpy(made.text + used, is_fit ? start : "?", is_fit ? (size_t)(at - start) : 1);
+        bool is_fit = (int)g_utf8_get_char_validated(at, -1) >= ' ';
+        size_t length = is_fit ? (size_t)(g_utf8_next_char(at) - at) : 1;
+        memcpy(made.text + used, is_fit ? at : "?", length);
+        at += length;
     }
     struct mr_error ignored;
     const struct mr_variant *found = NULL;
@@ -93,7 +93,7 @@ bool mr_user_kernel_take_up(struct mr_renderer *renderer, struct mr_error *error
         facts.most_steps = version->findings.most_steps;
         facts.registers = version->registers;
         facts.is_wrong = version->findings.fault.message[0];
-        /* What the version before took is no guide to what fits in a launch. */
+        /* The previous version's times are no guide to how much work fits in a launch. */
         memset(renderer->known_ms, 0, sizeof renderer->known_ms);
     }
     mr_user_version_release(version);

@@ -1,6 +1,7 @@
 /*
- * The user's row in the table of variants. The main thread offers it a version, and the thread that
- * launches kernels takes that up between its jobs, so no picture is drawn by two versions.
+ * The row for the user's loop in the table of kernels. The main thread offers a new version of the
+ * loop. The thread that launches kernels loads it between two jobs, so that no picture is drawn by
+ * two versions.
  */
 #ifndef MR_APP_EXPLORER_USER_LOOP_USER_KERNEL_H
 #define MR_APP_EXPLORER_USER_LOOP_USER_KERNEL_H
@@ -11,10 +12,13 @@ struct mr_user_name {
     char text[40];
 };
 
-/* The file's, in UTF-8; without its .cu, unless that would be a built-in kernel's. Main thread. */
+/*
+ * The kernel's name: the file's name as valid UTF-8, without .cu unless a built-in kernel has that
+ * name. Main thread.
+ */
 struct mr_user_name mr_user_kernel_name(const char *path);
 
-/* Main thread. The row, which the first offer adds to the table; or NULL. */
+/* Main thread. Returns the row, which the first offer adds to the table; or NULL. */
 const struct mr_variant *mr_user_kernel_offer(struct mr_user_version *version, const char *path,
                                               struct mr_error *error);
 

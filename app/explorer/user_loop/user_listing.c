@@ -1,6 +1,5 @@
 #include "app/explorer/user_loop/user_listing.h"
 
-#include <libgen.h>
 #include <stdio.h>
 
 #include "app/explorer/user_loop/user_compile.h"
@@ -42,14 +41,14 @@ bool mr_user_listing_read(const struct mr_user_version *version, struct mr_built
         mr_compiled_destroy(&compiled);
         return ok;
     }
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s", version->path);
-    char *own_folder = dirname(path); /* the first that a compile gives an alias */
+    /* The compile gave its first alias to the file's own folder. */
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(folders, g_path_get_dirname(version->path));
     const struct mr_compiled borrowed = {.cubin = (char *)version->image,
                                          .cubin_size = version->image_size,
                                          .ptx = (char *)version->ptx,
                                          .log = (char *)version->log,
                                          .text = (char *)version->text,
-                                         .aliases = {(char *)version->path, &own_folder, 1}};
+                                         .aliases = {(char *)version->path, folders}};
     return read_compiled(&borrowed, true, facts, code, error);
 }

@@ -6,8 +6,9 @@
 #include "app/tools/analysis/built_in_kernel.h"
 
 /*
- * Reads the code that the card runs; a version for the CPU is compiled again, for CUDA. The facts
- * have an `arch` once they are known. It takes a second or more. Destroy `code` either way.
+ * Reads the code that the card runs. A version that was built for the CPU is compiled again, for
+ * CUDA. `facts` is valid if its `arch` is set, even after a failure. It takes a second or more.
+ * Destroy `code` either way.
  */
 bool mr_user_listing_read(const struct mr_user_version *version, struct mr_built_in_facts *facts,
                           struct mr_hot_code *code, struct mr_error *error);

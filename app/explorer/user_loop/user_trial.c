@@ -8,8 +8,8 @@
 
 #define MOST_STEPS 131073U /* past what a 16-bit counter holds */
 #define MOST_SLOWNESS 1000 /* or even the smallest launch would be too long */
-#define USUAL_SLOWNESS 1.5 /* which a launch's plan has room for */
-#define CALL_STEPS 32      /* what a launch's plan allows for a pixel, besides its iterations */
+#define USUAL_SLOWNESS 1.5 /* the planning of launches leaves room for this much */
+#define CALL_STEPS 32      /* a pixel's planned overhead, counted in iterations */
 #define PROBE_MS 0.5
 #define LEAST_ROUNDS 3
 #define MOST_ROUNDS 12
@@ -17,14 +17,16 @@
 #define PROBE_WIDTH 64U
 #define SCENE_MS 40.0
 
-/* Neither escapes. No shortcut applies to the first, whose orbit is chaotic, and all do to the
- * second. */
+/*
+ * Two points inside the set. The first has a chaotic orbit, which no shortcut can skip. Every known
+ * shortcut skips the second.
+ */
 static const struct mr_point chaotic = {-1.9, 0}, calm = {-0.2, 0.3};
 
 static struct mr_user_version *tried;
 static struct mr_user_code code;
 
-/* On the CPU the limit is of processor time, which other programs cannot use up. */
+/* Runs one launch under a timer. On the CPU it counts processor time, so load does not trip it. */
 static bool run_watched(struct mr_device *device, const struct mr_slice *slice, double *elapsed_ms,
                         struct mr_error *error)
 {
@@ -44,7 +46,7 @@ struct probe {
     struct mr_sample *field;
 };
 
-/* Lowers `best_ms`, since anything else that the machine does can only add time. */
+/* Keeps the least time in `best_ms`, since other work on the machine can only add time. */
 static bool time_point(const struct probe *probe, const struct mr_variant *variant,
                        struct mr_point c, uint32_t steps, double *best_ms, struct mr_error *error)
 {
@@ -66,7 +68,7 @@ struct cost {
     bool skips;
 };
 
-/* The window shares the device meanwhile, so whatever is unusual has to outlast more rounds. */
+/* The window uses the device meanwhile, so an unusual result is measured for more rounds. */
 static bool find_cost(const struct probe *probe, const struct mr_variant *variant, uint32_t steps,
                       struct cost *cost, struct mr_error *error)
 {
@@ -91,7 +93,10 @@ static bool find_cost(const struct probe *probe, const struct mr_variant *varian
     }
 }
 
-/* From launches that are tiny however slow it is. A cost for each call shows at few steps. */
+/*
+ * Measures the loop against `rolled`. It starts with one step, which is short however slow the loop
+ * is, and which shows any fixed cost of a call.
+ */
 static bool measure(const struct probe *probe, const struct mr_variant *variant,
                     struct mr_user_findings *findings, struct mr_error *error)
 {
@@ -130,7 +135,7 @@ static bool try_points(struct mr_device *device, const struct mr_variant *varian
     return ok;
 }
 
-/* The same place in at most so many pixels. */
+/* The same view with at most this many pixels. */
 static struct mr_scene coarser(struct mr_scene scene, double pixels)
 {
     double divisor = fmax(ceil(sqrt((double)mr_size_pixels(scene.size) / pixels)), 1);
@@ -143,7 +148,7 @@ static struct mr_scene coarser(struct mr_scene scene, double pixels)
     return scene;
 }
 
-/* Sliced as in the window, for as much of it as there is time for. */
+/* Draws the scene in slices as the window would, for at most SCENE_MS. */
 static bool try_scene(struct mr_renderer *renderer, const struct mr_variant *variant,
                       struct mr_scene scene, struct mr_error *error)
 {
@@ -159,7 +164,7 @@ static bool try_scene(struct mr_renderer *renderer, const struct mr_variant *var
     return ok;
 }
 
-/* The plane around the whole set, for wherever the user goes next; then the scenes at hand. */
+/* Draws the whole set, since the user may go anywhere next, and then the requested scenes. */
 static bool try_scenes(struct mr_device *device, const struct mr_variant *variant,
                        const struct mr_user_version *version, struct mr_error *error)
 {

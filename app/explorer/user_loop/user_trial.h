@@ -1,6 +1,7 @@
 /*
- * What the child process puts a loop through before the program may run it: its cost, the contract
- * of `iterate`, the longest call that it will get, and the pictures that it is about to draw.
+ * The trial that a child process gives a loop before the program may run it. It measures the loop's
+ * cost, checks its results, makes the longest call that the loop will get, and draws small copies
+ * of the pictures that are to come.
  */
 #ifndef MR_APP_EXPLORER_USER_LOOP_USER_TRIAL_H
 #define MR_APP_EXPLORER_USER_LOOP_USER_TRIAL_H

@@ -9,7 +9,7 @@
 
 #include "app/support/process.h"
 #include "app/support/shared_memory.h"
-#include "app/tools/toolchain/compile.h"
+#include "app/tools/source/source_file.h"
 #include "render/support/file_name.h"
 
 #define BUILD_LIMIT_S 300
@@ -35,14 +35,12 @@ static bool fill(struct mr_user_version *version, const struct mr_user_request *
     version->device = request->device;
     version->scene_count = request->scene_count;
     memcpy(version->scenes, request->scenes, sizeof version->scenes);
-    char *text = mr_user_check_file(path, error) ? mr_compile_read_source(path, error) : NULL;
-    bool ok =
-        text &&
-        (realpath(path, version->path) || MR_FAIL(error, "%.300s: %s", path, strerror(errno))) &&
-        (memccpy(version->text, text, '\0', sizeof version->text) ||
-         MR_FAIL(error, "%.300s: a loop's file must be under 1 MB", path));
-    free(text);
-    return ok;
+    g_autofree char *text =
+        mr_user_check_file(path, error) ? mr_source_file_read(path, error) : NULL;
+    return text &&
+           (realpath(path, version->path) || MR_FAIL(error, "%.300s: %s", path, strerror(errno))) &&
+           (memccpy(version->text, text, '\0', sizeof version->text) ||
+            MR_FAIL(error, "%.300s: a loop's file must be under 1 MB", path));
 }
 
 bool mr_user_version_fault(const struct mr_user_version *version, int number,
@@ -122,7 +120,7 @@ void mr_user_version_release(struct mr_user_version *version)
     }
 }
 
-/* gcc has no bare pragma, takes no name as its factor, and drops one over a compound condition. */
+/* gcc ignores an unroll pragma with no factor or a named one, or before a compound condition. */
 static bool ignores_a_pragma(const char *log)
 {
     return strstr(log, "ignoring loop annotation") ||

@@ -20,15 +20,15 @@
 enum mr_user_rounding { MR_ROUNDS_ALIKE, MR_ROUNDS_OTHERWISE, MR_ROUNDS_TO_FLOATS };
 
 struct mr_user_findings {
-    struct mr_error fault; /* why it is different work on any view; or empty */
+    struct mr_error fault; /* what the loop gets wrong on any view; or empty */
     enum mr_user_rounding rounding;
     bool loses_escape;   /* it does not leave the z that escaped, which colouring needs */
     bool skips;          /* it stops early on points inside the set */
-    double slowness;     /* its dearest iteration over rolled's, and at least 1 */
-    uint32_t most_steps; /* that it was tried with */
+    double slowness;     /* its worst time for an iteration over rolled's; at least 1 */
+    uint32_t most_steps; /* the longest call in the trial */
 };
 
-/* Pages that are never touched take no memory. */
+/* The large arrays cost little, since pages that are never touched take no memory. */
 struct mr_user_version {
     atomic_int holders;
 
@@ -42,7 +42,7 @@ struct mr_user_version {
     /* From the child. */
     bool compiled, passed;
     struct mr_error problem; /* why it has not passed */
-    unsigned line;           /* of the file that the problem is on, or 0 */
+    unsigned line;           /* where in the file the problem is, or 0 */
     uint32_t steps;          /* of the latest launch */
     char compiler[48];
     double compile_ms;
@@ -57,7 +57,7 @@ struct mr_user_version {
 struct mr_user_request {
     const char *path;
     struct mr_device device;
-    struct mr_scene scenes[MR_USER_MOST_SCENES]; /* that it is about to draw */
+    struct mr_scene scenes[MR_USER_MOST_SCENES]; /* which the loop is about to draw */
     size_t scene_count;
 };
 
@@ -80,8 +80,8 @@ struct mr_user_version *mr_user_version_hold(struct mr_user_version *version);
 void mr_user_version_release(struct mr_user_version *version);
 
 /*
- * Words the signal that ended a trial. False unless it means a fault on any device: a card lets an
- * integer be divided by zero.
+ * Describes the signal that ended a trial. False unless the loop would fault on any device: a card,
+ * unlike the CPU, lets an integer be divided by zero.
  */
 bool mr_user_version_fault(const struct mr_user_version *version, int number,
                            struct mr_error *fault);

@@ -1,5 +1,7 @@
 #include "app/explorer/viewer/user_reload.h"
 
+#include <glib.h>
+
 #include "app/explorer/user_loop/starter.h"
 #include "app/explorer/user_loop/user_kernel.h"
 #include "app/explorer/viewer/actions/actions.h"
@@ -179,10 +181,10 @@ static void keep_figures(const struct mr_user_reload *reload, struct mr_state *s
 
 static void write_starter(struct mr_state *state, const char *folder)
 {
-    char path[PATH_MAX];
     struct mr_error error;
     state->user.wants_starter = false;
-    if (mr_starter_write(folder, path, &error)) {
+    g_autofree char *path = mr_starter_write(folder, &error);
+    if (path) {
         mr_actions_open_user_file(state, path);
         mr_state_notify(state, "Wrote %.500s. Edit it, and save", path);
         mr_say("wrote %.900s: edit it, and save", path);

@@ -40,8 +40,8 @@ char *mr_macro_expansion_of(const struct mr_compiled *compiled, const char *path
         int length = (int)strcspn(line, "\n");
         const char *quote = memchr(line, '"', (size_t)length);
         if (mr_text_starts(line, "# ") && isdigit((unsigned char)line[2]) && quote) {
-            char marked[PATH_MAX];
-            bool enters = mr_text_starts(mr_ptx_unescape(quote + 1, marked), "\" 1");
+            const char *marked = NULL;
+            bool enters = mr_text_starts(mr_ptx_unescape(quote + 1, &marked), "\" 1");
             is_ours = is_file(compiled, marked, path);
             number = strtoul(line + 2, NULL, 10) - 1;
             if (is_ours && enters && has_text) {

@@ -1,5 +1,6 @@
 #include "app/tools/sweep/device_buffers.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,7 @@ static void share(struct mr_region *region, void *memory)
     }
 }
 
-/* The device's memory comes first, so that a buffer too large for it never fills the host's. */
+/* Device memory is allocated first, so that a buffer too large for it never fills the host's. */
 static bool make_region(struct mr_device_buffers *buffers, struct mr_arguments *arguments,
                         size_t index, uint32_t seed, struct mr_error *error)
 {
@@ -58,16 +59,14 @@ static bool make_typed(struct mr_device_buffers *buffers, const struct mr_sweep_
 static bool open_at_addresses(struct mr_device_buffers *buffers,
                               const struct mr_sweep_trial *sweep_trial, struct mr_error *error)
 {
-    struct mr_address_range *ranges = mr_allocate(buffers->count + 1, sizeof *ranges, error);
+    g_autofree struct mr_address_range *ranges = g_new(struct mr_address_range, buffers->count + 1);
     size_t count = 0;
-    for (size_t i = 0; ranges && i < buffers->count; i++) {
+    for (size_t i = 0; i < buffers->count; i++) {
         const struct mr_replay_region *saved = &sweep_trial->replay->regions[i];
         ranges[count] = (struct mr_address_range){saved->address, saved->address + saved->bytes};
         count += !saved->variable;
     }
-    buffers->device =
-        ranges ? sweep_trial->loader->open_at(&sweep_trial->device, ranges, count, error) : NULL;
-    free(ranges);
+    buffers->device = sweep_trial->loader->open_at(&sweep_trial->device, ranges, count, error);
     return buffers->device;
 }
 
@@ -80,7 +79,7 @@ static bool make_saved(struct mr_device_buffers *buffers, const struct mr_sweep_
         const struct mr_replay_region *saved = &sweep_trial->replay->regions[i];
         struct mr_region *region = &buffers->regions[i];
         *region = (struct mr_region){saved->label, saved->element, saved->bytes, saved->before,
-                                     .programs = saved->after};
+                                     .from_program = saved->after};
         if (saved->variable) {
             region->spare = upload(buffers->device, saved->before, saved->bytes, error);
             ok = region->spare;
@@ -113,7 +112,10 @@ bool mr_device_buffers_init(struct mr_device_buffers *buffers,
     return buffers->scratch != NULL;
 }
 
-/* NULL for a buffer, and for a variable that is another file's or that a macro has resized. */
+/*
+ * A region's symbol in a candidate's module. NULL for a buffer, and for a variable that belongs to
+ * another file or that a macro has resized.
+ */
 static const char *symbol_of(const struct mr_sweep_trial *sweep_trial, size_t candidate,
                              size_t index)
 {
@@ -160,15 +162,18 @@ bool mr_device_buffers_restore(struct mr_device_buffers *buffers, size_t candida
     return ok;
 }
 
-/* Keeps what will be needed later of the result that is in `scratch`. */
+/*
+ * Records the result in `scratch` as the expected one if it is the first. If the kernel changed the
+ * region, also puts its starting contents on the device, to restore it from.
+ */
 static bool remember(struct mr_device_buffers *buffers, struct mr_region *region, bool changed,
                      struct mr_error *error)
 {
     if (!region->expected && !changed) {
         region->expected = region->start;
-    } else if (!region->expected && region->programs &&
-               memcmp(buffers->scratch, region->programs, region->bytes) == 0) {
-        region->expected = region->programs;
+    } else if (!region->expected && region->from_program &&
+               memcmp(buffers->scratch, region->from_program, region->bytes) == 0) {
+        region->expected = region->from_program;
     } else if (!region->expected) {
         void *copy = mr_allocate(region->bytes, 1, error);
         if (!copy) {
@@ -235,9 +240,10 @@ mr_device_buffers_against_program(const struct mr_device_buffers *buffers, doubl
     for (size_t i = 0; i < buffers->count; i++) {
         const struct mr_region *region = &buffers->regions[i];
         const void *got = region->expected ? region->expected : region->start;
-        if (region->programs && region->programs != got) {
+        if (region->from_program && region->from_program != got) {
             struct mr_buffer_fill fill = layout_of(region);
-            add_difference(&review, i, mr_buffer_compare(&fill, got, region->programs, tolerance));
+            add_difference(&review, i,
+                           mr_buffer_compare(&fill, got, region->from_program, tolerance));
         }
     }
     return review;

@@ -8,10 +8,10 @@
 #include "app/tools/sweep/arguments/buffer_compare.h"
 #include "app/tools/sweep/sweep_trial.h"
 
-/* It lasts as long as the process. */
+/* It is never freed: the child process just ends. */
 struct mr_device_buffers {
     struct mr_device *device;
-    void **parameters; /* the address of each one's bytes */
+    void **parameters; /* the address of each kernel parameter */
     size_t total_bytes;
     void *scratch; /* on the host, as large as any buffer */
     struct mr_region {
@@ -19,23 +19,22 @@ struct mr_device_buffers {
         const struct mr_element_type *element;
         size_t bytes;
         const void *start, *expected; /* on the host */
-        const void *programs;         /* what the program's own launch left, in a replay */
-        /* The same for all, but each module has its own variables, and may lack one. */
+        const void *from_program;     /* what the program's own launch left, in a replay */
+        /* For each candidate. Buffers are shared; a variable is in its own module, or is NULL. */
         void *memory[MR_MAX_CANDIDATES];
-        void *spare; /* `start` on the device: for a variable, or once a kernel has changed it */
-    } * regions;     /* as the trial's inputs or its replay's regions are numbered */
+        void *spare; /* `start` on the device, to restore from; NULL until it is needed */
+    } * regions;     /* in the order of the trial's inputs, or of its replay's regions */
     size_t count;
 };
 
-/* What a run left, against the start and against what is expected. */
+/* How a run's results compare with the starting contents and with the expected results. */
 struct mr_device_buffers_change {
     enum mr_buffer_written written;
-    size_t input;                           /* the first that differs */
-    struct mr_buffer_difference difference; /* in that one, but with the `worst` of them all */
+    size_t input;                           /* the first region that differs */
+    struct mr_buffer_difference difference; /* in that region, but `worst` is over all regions */
 };
 
-/* Opens the trial's device, and uploads its buffers: typed ones, or a replay's at their addresses.
- */
+/* Opens the device, and uploads the typed buffers, or a replay's at their original addresses. */
 bool mr_device_buffers_init(struct mr_device_buffers *buffers,
                             const struct mr_sweep_trial *sweep_trial, struct mr_error *error);
 
@@ -44,15 +43,15 @@ bool mr_device_buffers_bind(struct mr_device_buffers *buffers,
                             const struct mr_sweep_trial *sweep_trial, size_t candidate,
                             const struct mr_loaded *loaded, struct mr_error *error);
 
-/* Undoes what any reviewed run has changed. */
+/* Restores the starting contents of every region that a reviewed run has changed. */
 bool mr_device_buffers_restore(struct mr_device_buffers *buffers, size_t candidate,
                                struct mr_error *error);
 
-/* The first run to be reviewed sets what is expected. */
+/* Compares what a launch left with the expected results, which the first call records. */
 bool mr_device_buffers_review(struct mr_device_buffers *buffers, size_t candidate, double tolerance,
                               struct mr_device_buffers_change *review, struct mr_error *error);
 
-/* What is expected, against what the program's own launch left. Typed buffers never differ. */
+/* Compares the expected results with those of the program's own launch, if this is a replay. */
 struct mr_device_buffers_change
 mr_device_buffers_against_program(const struct mr_device_buffers *buffers, double tolerance);
 

@@ -1,6 +1,7 @@
 /*
- * What a sweep asks of one trial, which runs the variants of one block size against each other,
- * and what comes back. Plain data, shared by trial_parent and trial_child.
+ * The request and the result of one trial, which times the variants of one block size against each
+ * other. A candidate is a variant in a trial, and the control is the candidate that the others are
+ * compared with. Plain data, shared by trial_parent and trial_child.
  */
 #ifndef MR_APP_TOOLS_SWEEP_SWEEP_TRIAL_H
 #define MR_APP_TOOLS_SWEEP_SWEEP_TRIAL_H
@@ -15,17 +16,16 @@ struct mr_sweep_trial {
     struct mr_device_spec device;
     const struct mr_loader *loader;
     struct mr_loader_program programs[MR_MAX_CANDIDATES];
-    const char *symbols[MR_MAX_CANDIDATES][MR_MAX_BUFFERS]; /* each input's, in each program */
+    const char *symbols[MR_MAX_CANDIDATES][MR_MAX_BUFFERS]; /* of variables, by program and input */
     size_t count;
     struct mr_launch_shape shape;
     struct mr_arguments *arguments;
-    const struct mr_launch_replay *replay; /* if not NULL, it stands for the arguments */
-    const struct mr_cubin
-        *cubins[MR_MAX_CANDIDATES]; /* of the programs, for a replay's variables */
+    const struct mr_launch_replay *replay;            /* if not NULL, it replaces `arguments` */
+    const struct mr_cubin *cubins[MR_MAX_CANDIDATES]; /* to find a replay's variables in */
     double tolerance, time_limit_ms;
     uint32_t seed;
     bool cold;
-    bool needs_control; /* it ends if the first candidate fails */
+    bool needs_control; /* the trial ends if the first candidate fails */
     bool screens;       /* a candidate that is far behind gets only the fewest samples */
 };
 

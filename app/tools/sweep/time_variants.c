@@ -1,22 +1,22 @@
 #include "app/tools/sweep/time_variants.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/support/text.h"
 #include "app/tools/sweep/arguments/signature.h"
 
-/* The different codes of some tables of one block size, the control first. */
-struct lineup {
+/* The distinct machine codes in the tables of one block size. The control comes first. */
+struct candidate_list {
     const struct mr_sweep *sweep;
-    struct entrant {
+    struct candidate {
         const struct mr_sweep_code *code;
         struct mr_variant_outcome outcome;
-    } * entrants;
+    } * candidates;
     size_t count;
     bool needs_control;
-    struct mr_sweep_trial_summary summary; /* of the first trial, with the worst noise of all */
+    struct mr_sweep_trial_summary summary; /* the first trial's, with the worst noise of all */
 };
 
 static bool fits_replay(const struct mr_launch_replay *replay, const struct mr_cubin_kernel *kernel,
@@ -64,38 +64,34 @@ bool mr_time_variants_check_arguments(const struct mr_sweep *sweep, struct mr_er
     return true;
 }
 
-/* The entrant that stands for a code; or the count, if there is none. */
-static size_t find_entrant(const struct lineup *lineup, const struct mr_sweep_code *code)
+/* The index of the candidate that has this machine code, or the count if there is none. */
+static size_t find_candidate(const struct candidate_list *list, const struct mr_sweep_code *code)
 {
-    bool merges = !lineup->sweep->plan.no_merge;
-    size_t i = code->kernel ? 0 : lineup->count;
-    while (i < lineup->count && lineup->entrants[i].code != code &&
-           !(merges && lineup->entrants[i].code->recipe.setting == code->recipe.setting &&
-             mr_cubin_same_code(lineup->entrants[i].code->kernel, code->kernel))) {
+    bool merges = !list->sweep->plan.no_merge;
+    size_t i = code->kernel ? 0 : list->count;
+    while (i < list->count && list->candidates[i].code != code &&
+           !(merges && list->candidates[i].code->recipe.setting == code->recipe.setting &&
+             mr_cubin_same_code(list->candidates[i].code->kernel, code->kernel))) {
         i++;
     }
     return i;
 }
 
-static bool enter(struct lineup *lineup, const struct mr_sweep_code *code, struct mr_error *error)
+static void add_candidate(struct candidate_list *list, const struct mr_sweep_code *code)
 {
-    if (!code->kernel || find_entrant(lineup, code) < lineup->count) {
-        return true;
+    if (code->kernel && find_candidate(list, code) == list->count) {
+        list->candidates = g_renew(struct candidate, list->candidates, list->count + 1);
+        list->candidates[list->count++] = (struct candidate){.code = code};
     }
-    struct entrant *entrant = MR_APPEND(lineup->entrants, lineup->count, error);
-    if (entrant) {
-        entrant->code = code;
-    }
-    return entrant;
 }
 
-/* The control against the entrants from `first` on, as many as a trial takes. */
-static bool run_trial(struct lineup *lineup, struct mr_sweep_trial *sweep_trial, size_t first,
+/* Times the control against the candidates from `first` on, as many as one trial takes. */
+static bool run_trial(struct candidate_list *list, struct mr_sweep_trial *sweep_trial, size_t first,
                       const struct mr_monitor *monitor, struct mr_error *error)
 {
-    sweep_trial->count = MR_MIN(1 + lineup->count - first, (size_t)MR_MAX_CANDIDATES);
+    sweep_trial->count = MR_MIN(1 + list->count - first, (size_t)MR_MAX_CANDIDATES);
     for (size_t i = 0; i < sweep_trial->count; i++) {
-        const struct mr_sweep_code *code = lineup->entrants[i > 0 ? first + i - 1 : 0].code;
+        const struct mr_sweep_code *code = list->candidates[i > 0 ? first + i - 1 : 0].code;
         sweep_trial->programs[i] =
             (struct mr_loader_program){code->compiled.cubin, code->kernel->symbol};
         sweep_trial->cubins[i] = &code->analysis.cubin;
@@ -109,20 +105,20 @@ static bool run_trial(struct lineup *lineup, struct mr_sweep_trial *sweep_trial,
         return false;
     }
     if (first == 1) {
-        lineup->summary = result.summary;
-        lineup->entrants[0].outcome = result.outcomes[0];
+        list->summary = result.summary;
+        list->candidates[0].outcome = result.outcomes[0];
     }
-    lineup->summary.noise_floor = fmax(lineup->summary.noise_floor, result.summary.noise_floor);
+    list->summary.noise_floor = fmax(list->summary.noise_floor, result.summary.noise_floor);
     for (size_t i = 1; i < sweep_trial->count; i++) {
-        lineup->entrants[first + i - 1].outcome = result.outcomes[i];
+        list->candidates[first + i - 1].outcome = result.outcomes[i];
     }
     return true;
 }
 
-static bool run_trials(struct lineup *lineup, const struct mr_sweep_table *table,
+static bool run_trials(struct candidate_list *list, const struct mr_sweep_table *table,
                        const struct mr_monitor *monitor, struct mr_error *error)
 {
-    const struct mr_sweep *sweep = lineup->sweep;
+    const struct mr_sweep *sweep = list->sweep;
     const struct mr_plan *plan = &sweep->plan;
     struct mr_sweep_trial sweep_trial = {
         .device = sweep->device.spec,
@@ -134,58 +130,61 @@ static bool run_trials(struct lineup *lineup, const struct mr_sweep_table *table
         .time_limit_ms = plan->time_limit_ms,
         .seed = plan->seed,
         .cold = plan->cold,
-        .needs_control = lineup->needs_control,
+        .needs_control = list->needs_control,
         .screens = mr_sweep_is_wide(sweep) && table->stage == MR_STAGE_ALONE};
     size_t others = MR_MAX_CANDIDATES - 1;
-    size_t trials = MR_MAX(MR_DIVIDE_UP(lineup->count - 1, others), (size_t)1);
+    size_t trials = MR_MAX(MR_DIVIDE_UP(list->count - 1, others), (size_t)1);
     bool ok = sweep_trial.arguments;
-    for (size_t i = 0; ok && i < trials && (i == 0 || lineup->summary.timed); i++) {
+    for (size_t i = 0; ok && i < trials && (i == 0 || list->summary.timed); i++) {
         struct mr_monitor_part part = {monitor, (double)i / (double)trials, 1 / (double)trials};
-        ok = run_trial(lineup, &sweep_trial, 1 + i * others,
+        ok = run_trial(list, &sweep_trial, 1 + i * others,
                        &(struct mr_monitor){mr_monitor_part_proceed, &part}, error);
     }
     free(sweep_trial.arguments);
     return ok;
 }
 
-static void store(const struct lineup *lineup, struct mr_sweep_table *table)
+static void store(const struct candidate_list *list, struct mr_sweep_table *table)
 {
-    table->summary = lineup->summary;
+    table->summary = list->summary;
     table->summary.control = 0;
     for (size_t i = table->count; i-- > 0;) {
-        size_t entrant = find_entrant(lineup, table->rows[i].code);
-        if (entrant < lineup->count) {
-            table->rows[i].outcome = lineup->entrants[entrant].outcome;
-            if (!lineup->needs_control && entrant == lineup->summary.control) {
+        size_t candidate = find_candidate(list, table->rows[i].code);
+        if (candidate < list->count) {
+            table->rows[i].outcome = list->candidates[candidate].outcome;
+            if (!list->needs_control && candidate == list->summary.control) {
                 table->summary.control = i;
             }
         }
     }
 }
 
-/* A lone table of factors can do without what is written: the first that runs is its control. */
+/*
+ * Times tables that share a block size. A plain table of factors does not need the source as it is
+ * written to run: its control is then the first variant that does run.
+ */
 static bool time_block(struct mr_sweep *sweep, struct mr_sweep_table *tables, size_t count,
                        const struct mr_monitor *monitor, struct mr_error *error)
 {
-    struct lineup lineup = {.sweep = sweep,
-                            .needs_control = mr_sweep_is_wide(sweep) || sweep->replay ||
-                                             tables->stage != MR_STAGE_ALONE};
+    struct candidate_list list = {.sweep = sweep,
+                                  .needs_control = mr_sweep_is_wide(sweep) || sweep->replay ||
+                                                   tables->stage != MR_STAGE_ALONE};
     const struct mr_sweep_code *control =
         mr_sweep_code_of(sweep, mr_sweep_control(sweep, tables->block));
-    if (lineup.needs_control && !control->kernel) {
+    if (list.needs_control && !control->kernel) {
         return true;
     }
-    bool ok = enter(&lineup, control, error);
+    add_candidate(&list, control);
     for (size_t t = 0; t < count; t++) {
-        for (size_t i = 0; ok && i < tables[t].count; i++) {
-            ok = enter(&lineup, tables[t].rows[i].code, error);
+        for (size_t i = 0; i < tables[t].count; i++) {
+            add_candidate(&list, tables[t].rows[i].code);
         }
     }
-    ok = ok && (lineup.count == 0 || run_trials(&lineup, tables, monitor, error));
+    bool ok = list.count == 0 || run_trials(&list, tables, monitor, error);
     for (size_t t = 0; ok && t < count; t++) {
-        store(&lineup, &tables[t]);
+        store(&list, &tables[t]);
     }
-    free(lineup.entrants);
+    free(list.candidates);
     return ok;
 }
 

@@ -1,6 +1,6 @@
 /*
- * Times a sweep's compiled variants, in as few trials as will hold each block size's, and stores
- * the outcomes in its rows.
+ * Times a sweep's compiled variants, and stores the outcomes in its rows. The variants of one block
+ * size share a trial, or several if there are too many for one.
  */
 #ifndef MR_APP_TOOLS_SWEEP_TIME_VARIANTS_H
 #define MR_APP_TOOLS_SWEEP_TIME_VARIANTS_H
@@ -10,7 +10,7 @@
 /* Whether the launch's arguments fit, at every block size, the variants that are built so far. */
 bool mr_time_variants_check_arguments(const struct mr_sweep *sweep, struct mr_error *error);
 
-/* The tables from `first_table` on. The arguments must have passed that check with them built. */
+/* Times the tables from `first_table` on. Build them, and check the arguments, beforehand. */
 bool mr_time_variants(struct mr_sweep *sweep, size_t first_table, const struct mr_monitor *monitor,
                       struct mr_error *error);
 

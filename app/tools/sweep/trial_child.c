@@ -8,7 +8,7 @@
 #include "app/tools/sweep/device_buffers.h"
 #include "kernels/clock.h"
 
-#define CONTROL_RUNS 4 /* to see whether it agrees with itself */
+#define CONTROL_RUNS 4 /* to see whether the control repeats its own results */
 #define EMPTY_RUNS 15
 #define NEAR_EMPTY 1.25 /* a kernel that only stores a number takes a little longer than none */
 #define LEAST_BUDGET_MS 4000.0
@@ -23,14 +23,14 @@ struct child {
     struct mr_device *device;
     struct mr_device_buffers buffers;
     struct mr_loaded loaded[MR_MAX_CANDIDATES];
-    size_t runnable[MR_MAX_CANDIDATES],
-        runnable_count; /* the candidates that loaded; the control first */
-    bool unsteady;      /* the control disagrees with itself */
+    size_t runnable[MR_MAX_CANDIDATES]; /* the candidates that loaded, the control first */
+    size_t runnable_count;
+    bool unsteady; /* the control disagrees with itself */
     double round_ms;
-    double checked_ms[MR_MAX_CANDIDATES];            /* the time of each one's last check */
-    struct mr_summary far_behind[MR_MAX_CANDIDATES]; /* of those that are no longer `runnable` */
+    double checked_ms[MR_MAX_CANDIDATES];            /* each candidate's time in its check */
+    struct mr_summary far_behind[MR_MAX_CANDIDATES]; /* the times of candidates set aside as slow */
     size_t cache_bytes;
-    void *evictor; /* for --cold: twice the cache's size */
+    void *evictor; /* for --cold: twice the cache's size, written to empty the cache */
 };
 
 static struct mr_error *warn(struct child *child, const char *kind)
@@ -109,7 +109,7 @@ static void describe(const struct child *child, const struct mr_device_buffers_c
                  difference->first_element, digits, difference->got, digits, difference->expected);
 }
 
-/* A few runs show only part of the spread, so this leaves room for four times more. */
+/* A tolerance to suggest. A few runs show only part of the spread, so it is four times wider. */
 static double tolerance_for(double worst)
 {
     return pow(10, ceil(log10(fmax(4 * worst, 1e-16))));
@@ -155,7 +155,7 @@ static bool check_control(struct child *child, struct mr_error *error)
             worst = review;
         }
     }
-    child->round_ms *= 2.0 / CONTROL_RUNS; /* a round has it twice */
+    child->round_ms *= 2.0 / CONTROL_RUNS; /* a round runs the control twice */
     if (worst.written != MR_WROTE_NUMBERS) {
         mr_error_set(warn(child, faults[worst.written][0]),
                      "the kernel %s, so equal results prove little: %s", faults[worst.written][1],
@@ -196,7 +196,10 @@ static bool check_others(struct child *child, struct mr_error *error)
     return true;
 }
 
-/* A loop that is kept rolled can be fifty times as slow, and would use up the others' time. */
+/*
+ * Stops sampling the candidates that are far slower than the control. A loop that is kept rolled
+ * can be fifty times as slow, and would use up the others' time.
+ */
 static bool set_aside_the_slow(struct child *child, struct mr_error *error)
 {
     double limit_ms = FAR_BEHIND * child->checked_ms[child->runnable[0]];
@@ -263,7 +266,7 @@ static bool post_progress(void *context, double progress)
     return true;
 }
 
-/* Time for twenty rounds where they are quick, and for the six that a verdict needs where not. */
+/* Time for twenty rounds if rounds are quick, and otherwise for the six that a verdict needs. */
 static double budget_ms(double round_ms)
 {
     return fmax(fmin(fmax(20 * round_ms, LEAST_BUDGET_MS), USUAL_BUDGET_MS),
@@ -301,7 +304,7 @@ static bool time_all(struct child *child, struct mr_error *error)
     return true;
 }
 
-/* An empty kernel that cannot be had costs only this warning. */
+/* Warns if the control takes hardly longer than an empty kernel, provided that one can be run. */
 static void compare_with_empty(struct child *child)
 {
     const struct mr_sweep_trial *sweep_trial = child->sweep_trial;

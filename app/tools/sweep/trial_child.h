@@ -13,7 +13,7 @@
 
 /* Memory that parent and child share. While the child lives, the parent reads only the atomics. */
 struct mr_trial_status {
-    _Atomic size_t running;     /* the candidate to blame for a fault now, or MR_NO_CANDIDATE */
+    _Atomic size_t running;     /* the candidate that is running, or MR_NO_CANDIDATE */
     _Atomic double deadline_ms; /* on the monotonic clock */
     _Atomic double progress;
     bool done;
@@ -22,7 +22,7 @@ struct mr_trial_status {
     struct mr_sweep_trial_result result;
 };
 
-/* Leaves out the candidates that the status shows as failed. It frees nothing. */
+/* Skips the candidates that the status shows as failed. It frees nothing. */
 bool mr_trial_child_run(const struct mr_sweep_trial *sweep_trial, struct mr_trial_status *status,
                         struct mr_error *error);
 

@@ -13,13 +13,12 @@
 #include <unistd.h>
 #include <zstd.h>
 
-#include "app/support/text.h"
 #include "app/tools/toolchain/cubin.h"
 #include "app/tools/toolchain/gpu_arch.h"
 #include "app/tools/toolchain/line_table.h"
 #include "app/tools/toolchain/ptx.h"
 
-/* A section is a row of fat binaries, and each of those a row of images behind headers. */
+/* A section holds fat binaries one after another. Each holds images, each after its header. */
 #define FATBIN_MAGIC 0xba55ed50U
 enum { FATBIN_HEADER_SIZE = 6, FATBIN_SIZE = 8 };
 enum {
@@ -68,19 +67,13 @@ bool mr_binary_is_one(const char *path)
     return is_named_ptx(path) || is_compiled((struct mr_bytes){start, size});
 }
 
-static bool add(struct mr_binary *binary, struct mr_binary_image image, const char *suffix,
-                struct mr_error *error)
+static void add(GArray *found, struct mr_binary_image image, const char *suffix)
 {
-    struct mr_binary_image *slot = MR_APPEND(binary->images, binary->count, error);
-    if (slot) {
-        *slot = image;
-        snprintf(slot->arch_name, sizeof slot->arch_name, "sm_%d%s", image.arch % 1000, suffix);
-    }
-    return slot;
+    snprintf(image.arch_name, sizeof image.arch_name, "sm_%d%s", image.arch % 1000, suffix);
+    g_array_append_val(found, image);
 }
 
-static bool add_packed(struct mr_binary *binary, struct mr_bytes header, struct mr_bytes stored,
-                       size_t group, struct mr_error *error)
+static void add_packed(GArray *found, struct mr_bytes header, struct mr_bytes stored, size_t group)
 {
     uint64_t kind = mr_bytes_number(header, IMAGE_KIND, 2);
     uint64_t flags = mr_bytes_number(header, IMAGE_FLAGS, 8);
@@ -98,10 +91,12 @@ static bool add_packed(struct mr_binary *binary, struct mr_bytes header, struct 
         image.size = mr_bytes_number(header, IMAGE_UNPACKED_SIZE, 8);
     }
     const char *suffix = flags & FOR_ONE_ARCH ? "a" : flags & FOR_ONE_FAMILY ? "f" : "";
-    return (kind != KIND_PTX && kind != KIND_CUBIN) || add(binary, image, suffix, error);
+    if (kind == KIND_PTX || kind == KIND_CUBIN) {
+        add(found, image, suffix);
+    }
 }
 
-static bool add_fatbins(struct mr_binary *binary, struct mr_bytes section, struct mr_error *error)
+static bool add_fatbins(GArray *found, struct mr_bytes section, struct mr_error *error)
 {
     for (size_t at = 0; section.data && at < section.size;) {
         if (mr_bytes_number(section, at, 4) != FATBIN_MAGIC) {
@@ -111,7 +106,7 @@ static bool add_fatbins(struct mr_binary *binary, struct mr_bytes section, struc
         size_t skip = mr_bytes_number(section, at + FATBIN_HEADER_SIZE, 2);
         struct mr_bytes images =
             mr_bytes_part(section, at + skip, mr_bytes_number(section, at + FATBIN_SIZE, 8));
-        size_t group = binary->count;
+        size_t group = found->len;
         for (size_t in = 0; in < images.size;) {
             struct mr_bytes header =
                 mr_bytes_part(images, in, mr_bytes_number(images, in + IMAGE_HEADER_SIZE, 4));
@@ -120,9 +115,7 @@ static bool add_fatbins(struct mr_binary *binary, struct mr_bytes section, struc
             if (header.size < IMAGE_LEAST_HEADER || !stored.data) {
                 return MR_FAIL(error, "its device code is damaged");
             }
-            if (!add_packed(binary, header, stored, group, error)) {
-                return false;
-            }
+            add_packed(found, header, stored, group);
             in += header.size + stored.size;
         }
         at += MR_MAX(skip + images.size, (size_t)8);
@@ -130,49 +123,47 @@ static bool add_fatbins(struct mr_binary *binary, struct mr_bytes section, struc
     return true;
 }
 
-static bool add_object(struct mr_binary *binary, struct mr_bytes bytes, struct mr_error *error)
+static bool add_object(GArray *found, struct mr_bytes bytes, struct mr_error *error)
 {
     if (!starts(bytes, ELFMAG)) {
-        return mr_bytes_number(bytes, 0, 4) != FATBIN_MAGIC || add_fatbins(binary, bytes, error);
+        return mr_bytes_number(bytes, 0, 4) != FATBIN_MAGIC || add_fatbins(found, bytes, error);
     }
     if (mr_bytes_number(bytes, offsetof(Elf64_Ehdr, e_machine), 2) == EM_CUDA) {
         struct mr_binary_image image = {.arch = mr_cubin_arch(bytes.data, bytes.size),
                                         .stored = bytes,
                                         .size = bytes.size,
-                                        .group = binary->count};
-        return add(binary, image, "", error);
+                                        .group = found->len};
+        add(found, image, "");
+        return true;
     }
-    /* Relocatable code stays in a program beside what the device linker made of it. */
+    /* A linked program still holds its relocatable code, so the linked code is preferred. */
     struct mr_bytes linked = mr_elf_section(bytes, ".nv_fatbin", "");
-    return add_fatbins(binary, linked.data ? linked : mr_elf_section(bytes, "__nv_relfatbin", ""),
+    return add_fatbins(found, linked.data ? linked : mr_elf_section(bytes, "__nv_relfatbin", ""),
                        error);
 }
 
-static bool add_archive(struct mr_binary *binary, struct mr_error *error)
+static bool add_archive(GArray *found, struct mr_bytes file, struct mr_error *error)
 {
     bool ok = true;
-    for (size_t at = SARMAG; ok && at + sizeof(struct ar_hdr) <= binary->file.size;) {
+    for (size_t at = SARMAG; ok && at + sizeof(struct ar_hdr) <= file.size;) {
         char digits[sizeof((struct ar_hdr){0}).ar_size + 1] = "";
-        memcpy(digits, binary->file.data + at + offsetof(struct ar_hdr, ar_size),
-               sizeof digits - 1);
+        memcpy(digits, file.data + at + offsetof(struct ar_hdr, ar_size), sizeof digits - 1);
         at += sizeof(struct ar_hdr);
-        struct mr_bytes member = mr_bytes_part(binary->file, at, strtoull(digits, NULL, 10));
-        ok = member.data ? add_object(binary, member, error)
+        struct mr_bytes member = mr_bytes_part(file, at, strtoull(digits, NULL, 10));
+        ok = member.data ? add_object(found, member, error)
                          : MR_FAIL(error, "the archive is cut short");
         at += member.size + member.size % 2;
     }
     return ok;
 }
 
-static bool add_ptx(struct mr_binary *binary, struct mr_error *error)
+static bool add_ptx(GArray *found, struct mr_bytes file, struct mr_error *error)
 {
     char suffix[2] = "";
-    struct mr_binary_image image = {.is_ptx = true,
-                                    .arch = mr_ptx_target(binary->file, suffix),
-                                    .stored = binary->file,
-                                    .size = binary->file.size};
-    return image.arch ? add(binary, image, suffix, error)
-                      : MR_FAIL(error, "it is no PTX, since it has no .target line");
+    struct mr_binary_image image = {
+        .is_ptx = true, .arch = mr_ptx_target(file, suffix), .stored = file, .size = file.size};
+    add(found, image, suffix);
+    return image.arch || MR_FAIL(error, "it is no PTX, since it has no .target line");
 }
 
 static bool map_file(struct mr_binary *binary, const char *path, struct mr_error *error)
@@ -194,14 +185,17 @@ static bool map_file(struct mr_binary *binary, const char *path, struct mr_error
 bool mr_binary_open(struct mr_binary *binary, const char *path, struct mr_error *error)
 {
     *binary = (struct mr_binary){0};
+    g_autoptr(GArray) found = g_array_new(false, false, sizeof *binary->images);
     bool ok = map_file(binary, path, error);
     if (ok && starts(binary->file, "!<thin>\n")) {
         ok = MR_FAIL(error, "a thin archive only names its objects: give one of those");
     } else if (ok && starts(binary->file, ARMAG)) {
-        ok = add_archive(binary, error);
+        ok = add_archive(found, binary->file, error);
     } else if (ok) {
-        ok = is_named_ptx(path) ? add_ptx(binary, error) : add_object(binary, binary->file, error);
+        ok = is_named_ptx(path) ? add_ptx(found, binary->file, error)
+                                : add_object(found, binary->file, error);
     }
+    binary->images = g_array_steal(found, &binary->count);
     ok = ok && (binary->count > 0 ||
                 MR_FAIL(error, "it holds no cubin and no PTX; its kernels may be in a library that "
                                "it loads, or be compiled when it runs"));
@@ -242,7 +236,7 @@ const struct mr_binary_image *mr_binary_choose(const struct mr_binary *binary,
     return best;
 }
 
-/* With a zero byte after it, for the caller to free; or NULL. */
+/* The image's bytes and a zero after them, for the caller to free; or NULL. */
 static char *unpack(const struct mr_binary_image *image, struct mr_error *error)
 {
     struct mr_bytes stored = image->stored;
@@ -271,13 +265,11 @@ bool mr_binary_mentions(const struct mr_binary_image *image, const char *text, s
 {
     struct mr_error ignored;
     bool is_plain = image->compression == MR_STORED_PLAIN;
-    char *copy = is_plain ? NULL : unpack(image, &ignored);
+    g_autofree char *copy = is_plain ? NULL : unpack(image, &ignored);
     struct mr_bytes bytes = is_plain ? image->stored : (struct mr_bytes){copy, image->size};
     bytes = image->is_ptx ? bytes : mr_elf_section(bytes, ".strtab", "");
-    /* Loading says what is wrong with an image that cannot be read. */
-    bool mentions = !bytes.data || memmem(bytes.data, bytes.size, text, length);
-    free(copy);
-    return mentions;
+    /* An unreadable image counts as a match, so that loading it reports the damage. */
+    return !bytes.data || memmem(bytes.data, bytes.size, text, length);
 }
 
 bool mr_binary_load(struct mr_compiled *compiled, const struct mr_binary_image *image, int card,
@@ -322,8 +314,8 @@ const struct mr_binary_image *mr_binary_find_kernel(struct mr_compiled *compiled
         bool found = ok && mr_cubin_find(&cubin, symbol, error);
         mr_cubin_destroy(&cubin);
         if (found) {
-            compiled->symbol = strdup(symbol);
-            return compiled->symbol || MR_FAIL(error, "out of memory") ? image : NULL;
+            compiled->symbol = g_strdup(symbol);
+            return image;
         }
         if (!ok) {
             return NULL;

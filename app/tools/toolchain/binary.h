@@ -1,7 +1,6 @@
 /*
- * The device code in a file that is compiled already: an executable, shared library, object or
- * archive, or a .fatbin, .cubin or .ptx. The file is only read, never run. Any thread may call
- * these.
+ * Reads the device code in an executable, shared library, object, archive, .fatbin, .cubin or .ptx.
+ * The file is never run. Any thread may call these functions.
  */
 #ifndef MR_APP_TOOLS_TOOLCHAIN_BINARY_H
 #define MR_APP_TOOLS_TOOLCHAIN_BINARY_H
@@ -18,7 +17,7 @@ struct mr_binary_image {
     struct mr_bytes stored;
     enum { MR_STORED_PLAIN, MR_STORED_LZ4, MR_STORED_ZSTD } compression;
     size_t size;  /* once it is unpacked */
-    size_t group; /* equal for the images of one source */
+    size_t group; /* the index of the first image of the same source */
 };
 
 struct mr_binary {
@@ -27,7 +26,7 @@ struct mr_binary {
     size_t count;
 };
 
-/* Whether the file is of one of those kinds, and so is no source. */
+/* Whether the file is one of the kinds above, rather than source code. */
 bool mr_binary_is_one(const char *path);
 
 /* It fails if there is no device code. Close it either way. */
@@ -35,8 +34,9 @@ bool mr_binary_open(struct mr_binary *binary, const char *path, struct mr_error 
 void mr_binary_close(struct mr_binary *binary);
 
 /*
- * The image that suits a card such as 90 best, among those of the same source as `image`: a cubin
- * that runs on it, else PTX that does, else the nearest cubin. For 0, no card, cubins come first.
+ * Among the images of the same source as `image`, the best for a card's architecture such as 90: a
+ * cubin that runs on the card, else PTX that does, else the nearest cubin. If `card` is 0, any
+ * cubin comes before PTX.
  */
 const struct mr_binary_image *mr_binary_choose(const struct mr_binary *binary,
                                                const struct mr_binary_image *image, int card);

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/support/text.h"
 #include "app/tools/toolchain/binary.h"
 #include "app/tools/toolchain/cubin.h"
 #include "app/tools/toolchain/gpu_arch.h"
@@ -25,21 +24,21 @@ static void map_program(void)
 
 bool mr_built_in_cubin_is_name(const char *name)
 {
-    return !strchr(name, '.') && (!strchr(name, '/') || mr_text_starts(name, "cholesky/"));
+    return !strchr(name, '.') && (!strchr(name, '/') || g_str_has_prefix(name, "cholesky/"));
 }
 
 /* From "cholesky/guarded/f64-n8" to "mr_cholesky_guarded<double,8>". */
 static void spell(const char *name, char function[NAME_BYTES])
 {
-    const char *form = mr_text_starts(name, "cholesky/") ? name + strlen("cholesky/") : NULL;
+    const char *form = g_str_has_prefix(name, "cholesky/") ? name + strlen("cholesky/") : NULL;
     const char *size = form ? strchr(form, '/') : NULL;
-    if (size && (mr_text_starts(size, "/f64-n") || mr_text_starts(size, "/f32-n"))) {
+    if (size && (g_str_has_prefix(size, "/f64-n") || g_str_has_prefix(size, "/f32-n"))) {
         char *rest = NULL;
         unsigned long typed = strtoul(size + strlen("/f64-n"), &rest, 10);
         int n = (int)MR_MIN(typed, 999);
         snprintf(function, NAME_BYTES, "mr_cholesky_%.*s<%s,%d%.8s>", (int)MR_MIN(size - form, 40),
                  form, size[2] == '6' ? "double" : "float",
-                 mr_text_starts(form, "solve/") ? mr_solve_class_of(n) : n, rest);
+                 g_str_has_prefix(form, "solve/") ? mr_solve_class_of(n) : n, rest);
     } else {
         snprintf(function, NAME_BYTES, "mr_mandelbrot_%.60s", name);
     }
@@ -72,15 +71,14 @@ static bool take(struct mr_compiled *compiled, struct mr_built_in_facts *facts,
                  const struct choice *choice, struct mr_error *error)
 {
     struct mr_cubin cubin = {0};
-    compiled->cubin = mr_allocate(choice->image.size, 1, error);
-    compiled->cubin_size = choice->image.size;
     const struct mr_cubin_kernel *kernel =
-        compiled->cubin && mr_cubin_read(&cubin, choice->image.data, choice->image.size, error)
+        mr_cubin_read(&cubin, choice->image.data, choice->image.size, error)
             ? mr_cubin_find(&cubin, choice->function, error)
             : NULL;
     if (kernel) {
-        memcpy(compiled->cubin, choice->image.data, choice->image.size);
-        compiled->symbol = strdup(kernel->symbol);
+        compiled->cubin = g_memdup2(choice->image.data, choice->image.size);
+        compiled->cubin_size = choice->image.size;
+        compiled->symbol = g_strdup(kernel->symbol);
         *facts = (struct mr_built_in_facts){.registers = kernel->registers,
                                             .stack_bytes = kernel->stack_bytes,
                                             .code_bytes = kernel->code_bytes,
@@ -88,7 +86,7 @@ static bool take(struct mr_compiled *compiled, struct mr_built_in_facts *facts,
         snprintf(facts->arch, sizeof facts->arch, "sm_%d", choice->arch);
     }
     mr_cubin_destroy(&cubin);
-    return kernel && (compiled->symbol || MR_FAIL(error, "out of memory"));
+    return kernel;
 }
 
 bool mr_built_in_cubin_load(struct mr_compiled *compiled, struct mr_built_in_facts *facts,

@@ -17,7 +17,7 @@ struct mr_built_in_facts {
     uint64_t hash; /* equal hashes are the same machine code */
 };
 
-/* Whether the name has the form of one of our kernels', and so is no file's. */
+/* Whether the name looks like that of a built-in kernel, rather than of a file. */
 bool mr_built_in_cubin_is_name(const char *name);
 
 /*

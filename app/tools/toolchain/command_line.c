@@ -85,7 +85,7 @@ static bool add_macro(struct builder *builder, const char *flag, const char *tex
 static bool add_alias(struct builder *builder, const char *flag, const char *folder,
                       const char *mirror, const char *name)
 {
-    if (builder->aliases->count > MAX_FOLDERS) {
+    if (builder->aliases->folders && builder->aliases->folders->len > MAX_FOLDERS) {
         return MR_FAIL(builder->error, "a compile can have at most %d include folders",
                        MAX_FOLDERS);
     }

@@ -8,12 +8,12 @@
 
 #include "app/support/scratch_folder.h"
 #include "app/support/text.h"
+#include "app/tools/source/source_file.h"
 #include "app/tools/toolchain/command_line.h"
 #include "app/tools/toolchain/compile_child.h"
 #include "app/tools/toolchain/ptx.h"
 #include "app/tools/toolchain/toolkit.h"
 #include "render/support/file_bytes.h"
-#include "render/support/text_file.h"
 
 #define MAX_SOURCE_BYTES (16U << 20)
 #define PTXAS_LIMIT_S 300
@@ -35,26 +35,6 @@ struct job {
     char *mirror;       /* the root of the tree that holds their replacements */
     struct mr_error *error;
 };
-
-static char *find_lone_cr(char *text)
-{
-    while (text && (text = strchr(text, '\r')) && text[1] == '\n') {
-        text++;
-    }
-    return text;
-}
-
-char *mr_compile_read_source(const char *path, struct mr_error *error)
-{
-    char *text = mr_text_file_read(path, MAX_SOURCE_BYTES, error);
-    if (!text) {
-        mr_error_set(error, "%.300s: %s", path, error->message);
-    }
-    for (char *at = find_lone_cr(text); at; at = find_lone_cr(at)) {
-        *at = '\n';
-    }
-    return text;
-}
 
 static bool run(struct job *job, struct mr_process *process)
 {
@@ -113,7 +93,7 @@ static bool prepare(struct job *job, const struct mr_compile_input *input)
     }
     compiled->text = g_strdup(input->text);
     g_autofree char *text =
-        input->text ? g_strdup(input->text) : mr_compile_read_source(input->path, job->error);
+        input->text ? g_strdup(input->text) : mr_source_file_read(input->path, job->error);
     job->source =
         text ? with_instance(main_text ? main_text : text, job->compiler->options.kernel) : NULL;
     return text != NULL;
@@ -127,12 +107,12 @@ static bool explain_instance(const struct job *job, const char *cause)
 {
     const char *kernel = job->compiler->options.kernel;
     int stem = (int)strcspn(kernel, "<");
-    if (mr_text_starts(cause, "operand types") || mr_text_starts(cause, "type name is not") ||
-        mr_text_starts(cause, "expected an expression")) {
+    if (g_str_has_prefix(cause, "operand types") || g_str_has_prefix(cause, "type name is not") ||
+        g_str_has_prefix(cause, "expected an expression")) {
         return MR_FAIL(job->error, "--kernel '%.150s': %.*s is no template, so leave out the <...>",
                        kernel, stem, kernel);
     }
-    if (mr_text_starts(cause, "cannot deduce")) {
+    if (g_str_has_prefix(cause, "cannot deduce")) {
         return MR_FAIL(job->error,
                        "--kernel '%.150s': the arguments do not fit the template %.*s, "
                        "or fit several of that name",
@@ -157,7 +137,7 @@ static bool explain_refusal(const struct job *job)
         return explain_instance(job, first + strlen("): error: "));
     }
     job->compiled->rejected = true;
-    if (mr_text_starts(log, "nvcc fatal") || mr_text_starts(log, "nvrtc: error")) {
+    if (g_str_has_prefix(log, "nvcc fatal") || g_str_has_prefix(log, "nvrtc: error")) {
         return MR_FAIL(job->error, "%s did not start on %s: check its options", compiler->name,
                        mr_text_file_name(job->compiled->aliases.source));
     }
@@ -191,7 +171,7 @@ static bool check_line_ends(const struct job *job, const char *path)
     bool is_header = path && strcmp(path, job->compiled->aliases.source) != 0;
     g_autofree char *text =
         is_header ? mr_file_bytes_read(path, MAX_SOURCE_BYTES, NULL, &ignored) : NULL;
-    return !find_lone_cr(text) ||
+    return !text || !g_regex_match_simple("\r(?!\n)", text, G_REGEX_RAW, 0) ||
            MR_FAIL(job->error,
                    "NVRTC takes a header with CR line ends for one line: use --compiler "
                    "nvcc, or convert %.300s",
@@ -335,7 +315,7 @@ void mr_compiled_say(const struct mr_compiled *compiled)
 {
     for (const char *line = compiled->log; line && *line;) {
         size_t length = strcspn(line, "\n");
-        if (length > 0 && !mr_text_starts(line, "ptxas info") &&
+        if (length > 0 && !g_str_has_prefix(line, "ptxas info") &&
             !memmem(line, length, "bytes stack frame", strlen("bytes stack frame")) &&
             !memmem(line, length, TALLY, strlen(TALLY))) {
             fprintf(stderr, "%.*s\n", (int)length, line);

@@ -6,14 +6,8 @@
 #include "app/tools/toolchain/path_aliases.h"
 
 /*
- * A source file as UTF-8, with a newline for each lone CR, so that its lines count as the
- * preprocessor's do. For the caller to free; or NULL, with an error that names the file.
- */
-char *mr_compile_read_source(const char *path, struct mr_error *error);
-
-/*
- * A text that is compiled in place of a file: the main one or a header. Nothing on disk changes. It
- * must keep the file's line numbers, since loops are still looked up in the original.
+ * A text that is compiled in place of the main file or of a header. Nothing on disk changes. The
+ * text must keep the file's line numbers, since loops are still looked up in the original.
  */
 struct mr_replacement {
     const char *path, *text;
@@ -23,7 +17,7 @@ struct mr_compile_input {
     const char *path; /* the main file; with `text`, only its name in messages */
     const char *text; /* NULL, or the source of a file that is not on disk */
 
-    const struct mr_replacement *replacements; /* each of another file */
+    const struct mr_replacement *replacements; /* at most one for each file */
     size_t replacement_count;
 };
 

@@ -18,7 +18,7 @@ enum { RUNS = 1, SUITS_DRIVER = 2, IS_RECENT = 4, KNOWS_ARCH = 8, PERFECT = 15 }
 
 static bool is_arch(const char *text)
 {
-    if (!mr_text_starts(text, "sm_")) {
+    if (!g_str_has_prefix(text, "sm_")) {
         return false;
     }
     size_t digits = strspn(text + 3, "0123456789");
@@ -104,7 +104,7 @@ static const char *host_compiler(const struct mr_names *extras)
 {
     const char *host = getenv("CUDAHOSTCXX");
     for (size_t i = 0; i < extras->count; i++) {
-        if (mr_text_starts(extras->items[i], "-ccbin=")) {
+        if (g_str_has_prefix(extras->items[i], "-ccbin=")) {
             return NULL;
         }
     }

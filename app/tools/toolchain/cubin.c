@@ -2,12 +2,12 @@
 
 #include <dlfcn.h>
 #include <elf.h>
+#include <glib.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/support/text.h"
 #include "app/tools/toolchain/elf.h"
 #include "kernels/portable.h"
 #include "kernels/shared_library.h"
@@ -42,10 +42,10 @@ static void load_demangler(void)
     }
 }
 
-/* Relocatable code puts __nv_static_N_, N characters and a _ before what is private to a file. */
+/* In relocatable code, a static symbol starts with __nv_static_N_, N characters and a _. */
 static const char *without_file_prefix(const char *symbol)
 {
-    if (!mr_text_starts(symbol, STATIC_PREFIX)) {
+    if (!g_str_has_prefix(symbol, STATIC_PREFIX)) {
         return symbol;
     }
     char *end = NULL;
@@ -53,77 +53,58 @@ static const char *without_file_prefix(const char *symbol)
     return length < strlen(end) && length + 2 < strlen(end) ? end + length + 2 : symbol;
 }
 
-/* As the source spells it, for the caller to free; NULL if memory is short. */
+/* The symbol's name as the source spells it, for the caller to free. */
 static char *source_name(const char *symbol)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_demangler);
     symbol = without_file_prefix(symbol);
     int status = 0;
-    bool mangled = demangle && mr_text_starts(symbol, "_Z");
-    char *full = mangled ? demangle(symbol, NULL, NULL, &status) : NULL;
-    const char *start = full ? full + (mr_text_starts(full, "void ") ? 5 : 0) : symbol;
+    bool mangled = demangle && g_str_has_prefix(symbol, "_Z");
+    g_autofree char *full = mangled ? demangle(symbol, NULL, NULL, &status) : NULL;
+    const char *start = full ? full + (g_str_has_prefix(full, "void ") ? 5 : 0) : symbol;
     /* The compiler wraps what is private to a file in a namespace of its own. */
-    if (mr_text_starts(start, "_INTERNAL_") && strstr(start, "::")) {
+    if (g_str_has_prefix(start, "_INTERNAL_") && strstr(start, "::")) {
         start = strstr(start, "::") + 2;
     }
-    char *name = strdup(start);
-    free(full);
-    if (name) {
-        mr_text_remove(name, "(anonymous namespace)::");
-    }
-    return name;
+    GString *name = g_string_new(start);
+    g_string_replace(name, "(anonymous namespace)::", "", 0);
+    return g_string_free(name, false);
 }
 
-bool mr_cubin_name_kernel(struct mr_cubin_kernel *kernel, const char *symbol)
+void mr_cubin_name_kernel(struct mr_cubin_kernel *kernel, const char *symbol)
 {
-    kernel->symbol = strdup(symbol);
+    kernel->symbol = g_strdup(symbol);
     kernel->signature = source_name(symbol);
-    if (!kernel->symbol || !kernel->signature) {
-        return false;
-    }
     size_t length = strlen(kernel->signature);
     int depth = 0;
     while (length > 0 && (depth > 0 || kernel->signature[length - 1] == ')')) {
         char last = kernel->signature[--length];
         depth += (last == ')') - (last == '(');
     }
-    kernel->name = strndup(kernel->signature, length);
-    return kernel->name;
+    kernel->name = g_strndup(kernel->signature, length);
 }
 
-static bool read_parameter(struct mr_cubin_kernel *kernel, struct mr_bytes value, bool large,
-                           struct mr_error *error)
+static void read_parameter(GArray *sizes, struct mr_bytes value, bool large)
 {
-    size_t ordinal = mr_bytes_number(value, 4, 2) % MAX_PARAMETERS;
+    guint ordinal = mr_bytes_number(value, 4, 2) % MAX_PARAMETERS;
     uint32_t word = (uint32_t)mr_bytes_number(value, 8, 4);
-    while (kernel->parameter_count <= ordinal) {
-        if (!MR_APPEND(kernel->parameter_bytes, kernel->parameter_count, error)) {
-            return false;
-        }
-    }
-    kernel->parameter_bytes[ordinal] = large ? word & 0xffff : word >> 18;
-    return true;
+    g_array_set_size(sizes, MR_MAX(sizes->len, ordinal + 1));
+    g_array_index(sizes, uint32_t, ordinal) = large ? word & 0xffff : word >> 18;
 }
 
-static bool read_spills(struct mr_cubin_kernel *kernel, struct mr_bytes value,
-                        struct mr_error *error)
+static void read_spills(GArray *spills, struct mr_bytes value)
 {
     for (size_t at = 0; mr_bytes_number(value, at, 4) == ANNOTATION_SPILL; at += 8) {
-        uint32_t *address = MR_APPEND(kernel->spills, kernel->spill_count, error);
-        if (!address) {
-            return false;
-        }
-        *address = (uint32_t)mr_bytes_number(value, at + 4, 4);
+        uint32_t address = (uint32_t)mr_bytes_number(value, at + 4, 4);
+        g_array_append_val(spills, address);
     }
-    return true;
 }
 
-static bool read_attributes(struct mr_cubin_kernel *kernel, struct mr_bytes info,
-                            struct mr_error *error)
+static void read_attributes(struct mr_cubin_kernel *kernel, struct mr_bytes info,
+                            GArray *parameters, GArray *spills)
 {
-    bool ok = true;
-    for (size_t at = 0; ok && at < info.size;) {
+    for (size_t at = 0; at < info.size;) {
         bool sized = mr_bytes_number(info, at, 1) == FORMAT_SIZED;
         uint64_t attribute = mr_bytes_number(info, at + 1, 1);
         size_t size = sized ? mr_bytes_number(info, at + 2, 2) : 0;
@@ -134,7 +115,7 @@ static bool read_attributes(struct mr_cubin_kernel *kernel, struct mr_bytes info
         } else if (attribute == FRAME_SIZE && is_ours) {
             kernel->stack_bytes = (uint32_t)mr_bytes_number(value, 4, 4);
         } else if (attribute == PARAMETER || attribute == LARGE_PARAMETER) {
-            ok = read_parameter(kernel, value, attribute == LARGE_PARAMETER, error);
+            read_parameter(parameters, value, attribute == LARGE_PARAMETER);
         } else if (attribute == MOST_THREADS || attribute == EXACT_THREADS) {
             kernel->most_threads =
                 (uint32_t)(mr_bytes_number(value, 0, 4) * mr_bytes_number(value, 4, 4) *
@@ -142,11 +123,10 @@ static bool read_attributes(struct mr_cubin_kernel *kernel, struct mr_bytes info
         } else if (attribute == BARRIERS) {
             kernel->barriers = (uint32_t)mr_bytes_number(info, at + 2, 1);
         } else if (attribute == ANNOTATIONS) {
-            ok = read_spills(kernel, value, error);
+            read_spills(spills, value);
         }
         at += 4 + size;
     }
-    return ok;
 }
 
 /* FNV-1a. */
@@ -165,7 +145,7 @@ int mr_cubin_arch(const char *image, size_t size)
     return (int)mr_bytes_number(bytes, offsetof(Elf64_Ehdr, e_flags) + arch_byte, 1);
 }
 
-/* Newer cubins note ptxas's options. Those of CUDA 12 up to sm_90 have only a flag for the "a". */
+/* Newer cubins record ptxas's options. Those of CUDA 12 up to sm_90 have only a flag, for "a". */
 const char *mr_cubin_arch_suffix(const struct mr_cubin *cubin)
 {
     static const char *const suffixes[] = {"a", "f"};
@@ -194,43 +174,29 @@ static size_t shared_bytes(struct mr_bytes image, const char *symbol)
     return bytes - (includes ? MR_RESERVED_SHARED_BYTES : 0);
 }
 
-static bool read_kernel(struct mr_cubin_kernel *kernel, struct mr_bytes image, const char *symbol,
-                        struct mr_error *error)
+static struct mr_cubin_kernel read_kernel(struct mr_bytes image, const char *symbol, uint32_t index)
 {
     struct mr_bytes code = mr_elf_section(image, ".text.", symbol);
-    kernel->code_bytes = code.size;
-    kernel->shared_bytes = shared_bytes(image, symbol);
+    struct mr_cubin_kernel kernel = {.symbol_index = index,
+                                     .shared_bytes = shared_bytes(image, symbol),
+                                     .code_bytes = code.size};
     /* Bank 2 holds the constants that did not fit in the instructions. */
-    kernel->hash =
+    kernel.hash =
         mix_in(mix_in(0xcbf29ce484222325U, code), mr_elf_section(image, ".nv.constant2.", symbol));
-    return (mr_cubin_name_kernel(kernel, symbol) || MR_FAIL(error, "out of memory")) &&
-           read_attributes(kernel, mr_elf_section(image, ".nv.info", ""), error) &&
-           read_attributes(kernel, mr_elf_section(image, ".nv.info.", symbol), error);
+    mr_cubin_name_kernel(&kernel, symbol);
+    g_autoptr(GArray) parameters = g_array_new(false, true, sizeof *kernel.parameter_bytes);
+    g_autoptr(GArray) spills = g_array_new(false, false, sizeof *kernel.spills);
+    read_attributes(&kernel, mr_elf_section(image, ".nv.info", ""), parameters, spills);
+    read_attributes(&kernel, mr_elf_section(image, ".nv.info.", symbol), parameters, spills);
+    kernel.parameter_bytes = g_array_steal(parameters, &kernel.parameter_count);
+    kernel.spills = g_array_steal(spills, &kernel.spill_count);
+    return kernel;
 }
 
-static bool add_kernel(struct mr_cubin *cubin, const char *symbol, uint32_t index,
-                       struct mr_error *error)
+/* The compiler adds variables for strings, and for the math library's tables. */
+static bool is_from_compiler(const char *variable)
 {
-    struct mr_cubin_kernel *kernel = MR_APPEND(cubin->kernels, cubin->kernel_count, error);
-    if (kernel) {
-        kernel->symbol_index = index;
-    }
-    return kernel &&
-           read_kernel(kernel, (struct mr_bytes){cubin->image, cubin->size}, symbol, error);
-}
-
-/* It leaves out the compiler's own: strings, and the math library's tables. */
-static bool add_variable(struct mr_cubin *cubin, const char *symbol, size_t bytes,
-                         struct mr_error *error)
-{
-    if (strchr("$.", *symbol) || mr_text_starts(symbol, "__cudart_")) {
-        return true;
-    }
-    struct mr_cubin_variable *variable = MR_APPEND(cubin->variables, cubin->variable_count, error);
-    if (variable) {
-        *variable = (struct mr_cubin_variable){symbol, source_name(symbol), bytes};
-    }
-    return variable && (variable->name || MR_FAIL(error, "out of memory"));
+    return strchr("$.", *variable) || g_str_has_prefix(variable, "__cudart_");
 }
 
 static int by_name(const void *a, const void *b)
@@ -250,21 +216,24 @@ bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struc
         return MR_FAIL(error, "this is not a cubin");
     }
     cubin->arch = mr_cubin_arch(image, size);
+    g_autoptr(GArray) kernels = g_array_new(false, false, sizeof *cubin->kernels);
+    g_autoptr(GArray) variables = g_array_new(false, false, sizeof *cubin->variables);
     for (uint32_t i = 0; i < symbols.size / sizeof(Elf64_Sym); i++) {
         Elf64_Sym symbol;
         memcpy(&symbol, symbols.data + i * sizeof symbol, sizeof symbol);
         const char *name = mr_bytes_string(names, symbol.st_name);
         int type = symbol.st_shndx == SHN_UNDEF ? STT_NOTYPE : ELF64_ST_TYPE(symbol.st_info);
-        bool is_kernel = type == STT_FUNC && (symbol.st_other & IS_KERNEL);
-        bool is_variable = type == STT_OBJECT || type == CUDA_OBJECT;
-        if ((is_kernel && !add_kernel(cubin, name, i, error)) ||
-            (is_variable && !add_variable(cubin, name, symbol.st_size, error))) {
-            return false;
+        if (type == STT_FUNC && (symbol.st_other & IS_KERNEL)) {
+            struct mr_cubin_kernel kernel = read_kernel(bytes, name, i);
+            g_array_append_val(kernels, kernel);
+        } else if ((type == STT_OBJECT || type == CUDA_OBJECT) && !is_from_compiler(name)) {
+            struct mr_cubin_variable variable = {name, source_name(name), symbol.st_size};
+            g_array_append_val(variables, variable);
         }
     }
-    if (cubin->kernels) {
-        qsort(cubin->kernels, cubin->kernel_count, sizeof *cubin->kernels, by_name);
-    }
+    g_array_sort(kernels, by_name);
+    cubin->kernels = g_array_steal(kernels, &cubin->kernel_count);
+    cubin->variables = g_array_steal(variables, &cubin->variable_count);
     return true;
 }
 
@@ -320,7 +289,7 @@ const char *mr_cubin_kernel_label(const struct mr_cubin *cubin,
     return kernel->name;
 }
 
-/* Adds to a list at the end of a message. False once that is full. */
+/* Adds a name to the list at the end of a message. False once the message is full. */
 static bool offer(struct mr_error *error, size_t *listed, const char *name)
 {
     bool full = strlen(error->message) > sizeof error->message - 160;

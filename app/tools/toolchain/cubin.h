@@ -6,7 +6,7 @@
 
 #include "kernels/error.h"
 
-/* Of each block's shared memory, from sm_80 on. */
+/* The driver reserves this much of each block's shared memory, from sm_80 on. */
 #define MR_RESERVED_SHARED_BYTES 1024
 
 struct mr_cubin_kernel {
@@ -56,21 +56,21 @@ const char *mr_cubin_arch_suffix(const struct mr_cubin *cubin);
 bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struct mr_error *error);
 void mr_cubin_destroy(struct mr_cubin *cubin);
 
-/* Sets `symbol`, `name` and `signature`, which the caller frees. False if memory is short. */
-bool mr_cubin_name_kernel(struct mr_cubin_kernel *kernel, const char *symbol);
+/* Sets `symbol`, `name` and `signature`, which the caller frees. */
+void mr_cubin_name_kernel(struct mr_cubin_kernel *kernel, const char *symbol);
 
-/* By symbol, signature or name, whatever the spaces; a name may lack namespaces and <...>. */
+/* `name` is a symbol, a signature or a name. Spaces, namespaces and <...> may be left out. */
 bool mr_cubin_kernel_matches(const struct mr_cubin_kernel *kernel, const char *name);
 
 /* What to offer for --kernel: its name, or its signature if it is overloaded. */
 const char *mr_cubin_kernel_label(const struct mr_cubin *cubin,
                                   const struct mr_cubin_kernel *kernel);
 
-/* The one kernel that matches, or for NULL the only one. The error lists the candidates. */
+/* The one kernel that matches `name`; for NULL, the only kernel. The error lists candidates. */
 const struct mr_cubin_kernel *mr_cubin_find(const struct mr_cubin *cubin, const char *name,
                                             struct mr_error *error);
 
-/* By name or by symbol. The error lists those that there are. */
+/* By name or by symbol. The error lists the cubin's variables. */
 const struct mr_cubin_variable *mr_cubin_find_variable(const struct mr_cubin *cubin,
                                                        const char *name, struct mr_error *error);
 

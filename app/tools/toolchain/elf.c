@@ -1,9 +1,8 @@
 #include "app/tools/toolchain/elf.h"
 
 #include <elf.h>
+#include <glib.h>
 #include <string.h>
-
-#include "app/support/text.h"
 
 struct mr_bytes mr_bytes_part(struct mr_bytes bytes, uint64_t offset, uint64_t size)
 {
@@ -45,7 +44,7 @@ struct mr_bytes mr_elf_section(struct mr_bytes image, const char *prefix, const 
                                                       &section, sizeof section);
          i++) {
         const char *found = mr_bytes_string(names, section.sh_name);
-        if (mr_text_starts(found, prefix) && strcmp(found + strlen(prefix), name) == 0) {
+        if (g_str_has_prefix(found, prefix) && strcmp(found + strlen(prefix), name) == 0) {
             return section.sh_type == SHT_NOBITS
                        ? (struct mr_bytes){NULL, section.sh_size}
                        : mr_bytes_part(image, section.sh_offset, section.sh_size);

@@ -11,7 +11,7 @@ struct mr_bytes {
     size_t size;
 };
 
-/* The section whose name is `prefix` and then `name`. One that takes no room has only a size. */
+/* The section named `prefix` + `name`. A section with no bytes in the file has only a size. */
 struct mr_bytes mr_elf_section(struct mr_bytes image, const char *prefix, const char *name);
 
 /* A part of the bytes, or none if it would not lie within them. */

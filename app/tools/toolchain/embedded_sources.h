@@ -4,7 +4,7 @@
 
 #include "render/support/assets.h"
 
-/* `path` is the project's, such as "kernels/portable.h". A NULL one ends the table. */
+/* `path` is relative to the project, such as "kernels/portable.h". A NULL path ends the table. */
 struct mr_embedded_source {
     const char *path;
     const struct mr_asset *asset;
@@ -13,7 +13,7 @@ struct mr_embedded_source {
 /* The sources of the CUDA kernels, and of the experiments. */
 extern const struct mr_embedded_source mr_embedded_sources[];
 
-/* The one whose path ends `path`, or NULL. */
+/* The source whose path is the end of `path`, or NULL. */
 const struct mr_embedded_source *mr_embedded_sources_find(const char *path);
 
 #endif

@@ -12,14 +12,17 @@ int mr_gpu_arch_from_name(const char *name);
 /* A card runs the cubins of its own generation that are no newer than itself. */
 bool mr_gpu_arch_runs_on(int arch, int card);
 
-/* The least is the cubin that the card would run. It is MR_ARCH_FAR or more if it cannot. */
+/*
+ * Of several cubins, the card runs the one with the least distance. The distance is at least
+ * MR_ARCH_FAR for a cubin that the card cannot run.
+ */
 #define MR_ARCH_FAR 1000
 int mr_gpu_arch_distance(int arch, int card);
 
 /* `device` may be NULL or the CPU. */
 int mr_gpu_arch(const struct mr_device *device);
 
-/* Asks from a child process, so this one can still fork children that use CUDA. */
+/* It asks in a child process: once CUDA has started here, no forked child could use it. */
 int mr_gpu_arch_of_first_card(void);
 
 #endif

@@ -14,7 +14,7 @@ struct mr_launch_shape {
     struct mr_extent grid, block;
     size_t shared_bytes; /* dynamic */
 
-    /* What only a saved launch has. Zeros are the defaults. */
+    /* Only a launch that `tune` saved sets these. Zeros are the defaults. */
     struct mr_extent cluster;
     bool cooperative;
     uint32_t carveout; /* the preferred percentage of shared memory, plus one */

@@ -1,7 +1,7 @@
-/* ptxas writes DWARF 2, whose header lists folders and then files. nvdisasm reads the rest. */
+/* ptxas writes DWARF 2. Only the header is read here, which lists folders and then files. */
 #include "app/tools/toolchain/line_table.h"
 
-#include <stdio.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -32,15 +32,16 @@ static const char *take_string(struct mr_bytes section, size_t *at)
 }
 
 /* ptxas keeps C's escapes, and takes the last backslash for the end of the folder. */
-static void decode(struct mr_line_table_file *file)
+static const char *decode(char *listed)
 {
-    char *slash = strrchr(file->listed, '/');
-    mr_ptx_unescape(file->listed, file->path);
-    if (slash && access(file->path, F_OK) != 0 && strspn(slash + 1, "01234567") >= 3) {
+    const char *path = NULL;
+    char *slash = strrchr(listed, '/');
+    mr_ptx_unescape(listed, &path);
+    if (slash && access(path, F_OK) != 0 && strspn(slash + 1, "01234567") >= 3) {
         *slash = '\\';
-        mr_ptx_unescape(file->listed, file->path);
-        *slash = '/';
+        mr_ptx_unescape(listed, &path);
     }
+    return path;
 }
 
 bool mr_line_table_next(struct mr_line_table *table, struct mr_line_table_file *file)
@@ -63,10 +64,11 @@ bool mr_line_table_next(struct mr_line_table *table, struct mr_line_table_file *
         folder = take_string(section, &at);
         left = *folder ? left : 1;
     }
-    take_number(section, &table->next_file); /* its time, which a fresh checkout changes too */
+    take_number(section, &table->next_file); /* skips the time, which a fresh checkout changes */
     file->bytes = take_number(section, &table->next_file);
-    snprintf(file->listed, sizeof file->listed, "%s%s%s", folder, *folder ? "/" : "", name);
-    decode(file);
+    g_autofree char *listed = g_strconcat(folder, *folder ? "/" : "", name, NULL);
+    file->listed = g_intern_string(listed);
+    file->path = decode(listed);
     return true;
 }
 
@@ -77,29 +79,30 @@ bool mr_line_table_is_stale(const struct mr_line_table_file *file)
            (uint64_t)status.st_size != file->bytes;
 }
 
-/* A file whose kernels all lie in headers is not listed, but may be found above one of those. */
-static char *find_above(char *header, const char *name)
+/*
+ * Looks for `name` in the folders above a header. The table does not list a source file whose
+ * kernels are all in headers.
+ */
+static char *find_above(const char *header, const char *name)
 {
+    g_autofree char *folder = g_strdup(header);
     char *found = NULL;
-    for (char *slash = strrchr(header, '/'); !found && slash; slash = strrchr(header, '/')) {
+    for (char *slash = strrchr(folder, '/'); !found && slash; slash = strrchr(folder, '/')) {
         *slash = '\0';
-        char *path = mr_text_format("%s/%s", header, name);
-        found = path ? realpath(path, NULL) : NULL;
-        free(path);
+        g_autofree char *path = g_strconcat(folder, "/", name, NULL);
+        found = realpath(path, NULL);
     }
     return found;
 }
 
 char *mr_line_table_find_unit(struct mr_bytes cubin, struct mr_bytes unit)
 {
-    char name[PATH_MAX];
-    snprintf(name, sizeof name, "%.*s", (int)(unit.size % PATH_MAX), unit.data ? unit.data : "");
+    g_autofree char *name = g_strndup(unit.data ? unit.data : "", unit.size);
     char *found = *name == '/' ? realpath(name, NULL) : NULL;
     struct mr_line_table_file file;
     for (struct mr_line_table table = {.cubin = cubin};
          !found && mr_line_table_next(&table, &file);) {
-        const char *dot = strrchr(file.path, '.');
-        if (*name ? mr_text_path_ends(file.path, name) : dot && strcmp(dot, ".cu") == 0) {
+        if (*name ? mr_text_path_ends(file.path, name) : g_str_has_suffix(file.path, ".cu")) {
             found = realpath(file.path, NULL);
         }
     }

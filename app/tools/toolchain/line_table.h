@@ -2,23 +2,22 @@
 #ifndef MR_APP_TOOLS_TOOLCHAIN_LINE_TABLE_H
 #define MR_APP_TOOLS_TOOLCHAIN_LINE_TABLE_H
 
-#include <limits.h>
-
 #include "app/tools/toolchain/elf.h"
 
+/* Its strings are interned. */
 struct mr_line_table_file {
-    char listed[PATH_MAX]; /* as nvdisasm spells it */
-    char path[PATH_MAX];
-    uint64_t bytes; /* 0 if the compiler did not say */
+    const char *listed; /* as nvdisasm spells it */
+    const char *path;
+    uint64_t bytes; /* the size when it was compiled; 0 if the compiler did not say */
 };
 
-/* A place in the walk over the files. Start it zeroed, but for `cubin`. */
+/* An iterator over the files. Set `cubin`, and zero the rest. */
 struct mr_line_table {
     struct mr_bytes cubin;
     size_t next_unit, folders, next_file;
 };
 
-/* False after the last, and at once without -lineinfo. A file may come more than once. */
+/* False after the last file, or at once without -lineinfo. A file may be listed more than once. */
 bool mr_line_table_next(struct mr_line_table *table, struct mr_line_table_file *file);
 
 /* Whether the file is there with another size, so that its lines no longer fit the code. */

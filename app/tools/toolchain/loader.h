@@ -25,7 +25,7 @@ struct mr_loader {
     bool (*load)(struct mr_device *device, const struct mr_loader_program *program,
                  const struct mr_launch_shape *shape, void **arguments, struct mr_loaded *loaded,
                  struct mr_error *error);
-    /* Takes one whose load failed, or a zeroed one. */
+    /* `loaded` may be zeroed, or left from a load that failed. */
     void (*unload)(struct mr_device *device, struct mr_loaded *loaded);
     bool (*run)(struct mr_device *device, const struct mr_loaded *loaded, double *elapsed_ms,
                 struct mr_error *error);
@@ -33,8 +33,9 @@ struct mr_loader {
                          struct mr_error *error);
     bool (*cache_bytes)(struct mr_device *device, size_t *bytes, struct mr_error *error);
     /*
-     * Opens a device, in a process that has not yet, with memory at these addresses, which are in
-     * the order of their starts. The memory lasts as long as the process. NULL on failure.
+     * Opens the device with memory at the given addresses, which are sorted by their starts. CUDA
+     * must not have started in this process. The memory lasts as long as the process. NULL on
+     * failure.
      */
     struct mr_device *(*open_at)(const struct mr_device_spec *spec,
                                  const struct mr_address_range *ranges, size_t count,
@@ -44,7 +45,7 @@ struct mr_loader {
 /* loader_cuda.c, or loader_absent.c in a build without CUDA. */
 extern const struct mr_loader mr_cuda_loader;
 
-/* For the launches that follow. */
+/* Changes the grid of the launches that follow. */
 void mr_cuda_loader_set_grid(struct mr_loaded *loaded, struct mr_extent grid);
 
 #endif

@@ -1,4 +1,4 @@
-/* The runtime loads cubins only from CUDA 12.8 on, so this asks the driver that it has opened. */
+/* This calls the driver directly, since the runtime loads cubins only from CUDA 12.8 on. */
 #include "app/tools/toolchain/loader.h"
 
 #include <cuda.h>
@@ -34,8 +34,7 @@
 #define WARP 32
 #define PORTABLE_CLUSTER 8
 
-/* The driver reserves addresses in spans of this size, and grants no others where they are asked.
- */
+/* The driver grants a requested address only for whole spans of this size. */
 #define SPAN_BYTES ((uint64_t)32 << 20)
 
 /* Below this the driver has fixed addresses of its own, which must stay free for it. */
@@ -86,7 +85,7 @@ static bool of_card(const struct mr_device *device, enum cudaDeviceAttr attribut
                          "asking about the card", error);
 }
 
-/* A launch would fail too, but without saying by how much. */
+/* Checks the block size here, since a failed launch would not name the limit. */
 static bool fit_threads(const struct module *module, int threads, struct mr_error *error)
 {
     int most = 0;
@@ -100,7 +99,7 @@ static bool fit_threads(const struct module *module, int threads, struct mr_erro
                     threads, registers, most));
 }
 
-/* Beyond 48 KiB, a kernel has to ask. */
+/* A kernel must opt in to more than 48 KiB of shared memory. */
 static bool fit_shared(const struct mr_device *device, const struct module *module,
                        struct mr_error *error)
 {
@@ -251,7 +250,7 @@ static bool cache_bytes(struct mr_device *device, size_t *bytes, struct mr_error
     return ok;
 }
 
-/* Takes the next ranges that touch once they are widened to multiples of `unit`, as one. */
+/* Widens the next ranges to multiples of `unit`, and joins those that then touch. */
 static struct mr_address_range take_joined(const struct mr_address_range *ranges, size_t count,
                                            size_t *next, uint64_t unit)
 {
@@ -263,8 +262,9 @@ static struct mr_address_range take_joined(const struct mr_address_range *ranges
 }
 
 /*
- * The driver takes gigabytes of addresses as it starts. Occupying ours meanwhile would not do,
- * since it remembers what was occupied. A page on either side keeps anything so large away.
+ * The driver takes gigabytes of addresses as it starts, and might take those that a replay needs.
+ * Mapping them meanwhile would not help, since the driver then avoids them for good. A page mapped
+ * on each side is enough to keep so large a block away.
  */
 static void fence(struct mr_address_range range)
 {

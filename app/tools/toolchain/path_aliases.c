@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "app/support/scratch_folder.h"
-#include "app/support/text.h"
 
 #define LINK "/folder"
 
@@ -18,26 +17,20 @@ enum { SOURCE_DESCRIPTOR = 8, SCRATCH_DESCRIPTOR = 9 };
 char *mr_path_aliases_add(struct mr_path_aliases *aliases, const char *scratch, const char *mirror,
                           const char *folder, struct mr_error *error)
 {
-    char *inside = mr_text_format("%s/", folder);
-    char *target = mr_text_format("%s%s", mirror, folder);
-    char *link = mr_text_format("%s" LINK "%zu", scratch, aliases->count);
-    char *alias = mr_text_format(MR_ALIAS_OF_SCRATCH LINK "%zu", aliases->count);
-    bool ok = ((inside && target && link && alias) || MR_FAIL(error, "out of memory")) &&
-              (!*mirror || mr_scratch_mirror(mirror, inside, error)) &&
+    aliases->folders = aliases->folders ? aliases->folders : g_ptr_array_new_with_free_func(g_free);
+    guint number = aliases->folders->len;
+    g_ptr_array_add(aliases->folders, g_strdup(folder));
+    g_autofree char *inside = g_strconcat(folder, "/", NULL);
+    g_autofree char *target = g_strconcat(mirror, folder, NULL);
+    g_autofree char *link = g_strdup_printf("%s" LINK "%u", scratch, number);
+    bool ok = (!*mirror || mr_scratch_mirror(mirror, inside, error)) &&
               (symlink(target, link) == 0 ||
                MR_FAIL(error, "cannot make a link in %s: %s; TMPDIR chooses another folder",
-                       scratch, strerror(errno))) &&
-              mr_text_list_add(&aliases->folders, &aliases->count, strdup(folder), error);
-    free(inside);
-    free(target);
-    free(link);
-    if (!ok) {
-        free(alias);
-    }
-    return ok ? alias : NULL;
+                       scratch, strerror(errno)));
+    return ok ? g_strdup_printf(MR_ALIAS_OF_SCRATCH LINK "%u", number) : NULL;
 }
 
-/* nvcc also gives its shell the source's real path, unless it has none, like a file in memory. */
+/* The source is a file in memory, because nvcc gives its shell the real path of any other file. */
 bool mr_path_aliases_activate(const char *scratch, const char *source)
 {
     return dup2(open(scratch, O_RDONLY | O_DIRECTORY), SCRATCH_DESCRIPTOR) >= 0 &&
@@ -45,47 +38,42 @@ bool mr_path_aliases_activate(const char *scratch, const char *source)
            dprintf(SOURCE_DESCRIPTOR, "%s", source) >= 0;
 }
 
-/* The real path of the alias that the text starts with, which it moves past; or NULL. */
+/* If the text starts with an alias, moves past it and returns its real path. Otherwise NULL. */
 static const char *take_alias(const struct mr_path_aliases *aliases, const char **text)
 {
-    if (aliases->source && mr_text_starts(*text, MR_ALIAS_OF_SOURCE)) {
+    if (aliases->source && g_str_has_prefix(*text, MR_ALIAS_OF_SOURCE)) {
         *text += strlen(MR_ALIAS_OF_SOURCE);
         return aliases->source;
     }
-    if (!mr_text_starts(*text, MR_ALIAS_OF_SCRATCH LINK)) {
+    if (!g_str_has_prefix(*text, MR_ALIAS_OF_SCRATCH LINK)) {
         return NULL;
     }
     char *end = NULL;
     size_t number = strtoul(*text + strlen(MR_ALIAS_OF_SCRATCH LINK), &end, 10);
-    if (number >= aliases->count) {
+    if (!aliases->folders || number >= aliases->folders->len) {
         return NULL;
     }
     *text = end;
-    return aliases->folders[number];
+    return aliases->folders->pdata[number];
 }
 
 char *mr_path_aliases_restore(const struct mr_path_aliases *aliases, const char *text)
 {
-    char *restored = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&restored, &size);
-    while (stream && *text) {
+    GString *restored = g_string_new("");
+    while (*text) {
         const char *real = take_alias(aliases, &text);
         if (real) {
-            fputs(real, stream);
+            g_string_append(restored, real);
         } else {
-            fputc(*text++, stream);
+            g_string_append_c(restored, *text++);
         }
     }
-    if (stream) {
-        fclose(stream);
-    }
-    return restored;
+    return g_string_free(restored, false);
 }
 
 void mr_path_aliases_destroy(struct mr_path_aliases *aliases)
 {
-    mr_text_list_destroy(aliases->folders, aliases->count);
+    g_clear_pointer(&aliases->folders, g_ptr_array_unref);
     free(aliases->source);
     *aliases = (struct mr_path_aliases){0};
 }

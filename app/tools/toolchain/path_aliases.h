@@ -1,10 +1,12 @@
 /*
- * The names under which the compiler sees the user's files, and the way back from them. nvcc splits
- * its options at commas and hands them to a shell, so it gets no path but these. They lead through
- * two descriptors of its own process, which also hides where the scratch folder lies.
+ * The names under which the compiler sees the user's files. nvcc splits its options at commas and
+ * hands them to a shell, so it never gets a real path. It gets aliases, which lead through two file
+ * descriptors of its own process, and so hide the scratch folder's path too.
  */
 #ifndef MR_APP_TOOLS_TOOLCHAIN_PATH_ALIASES_H
 #define MR_APP_TOOLS_TOOLCHAIN_PATH_ALIASES_H
+
+#include <glib.h>
 
 #include "kernels/error.h"
 
@@ -13,14 +15,14 @@
 
 /* It owns its strings. Zeroed, it is empty. */
 struct mr_path_aliases {
-    char *source;   /* the main file: absolute if it is on disk */
-    char **folders; /* absolute, by the number in their alias */
-    size_t count;
+    char *source;       /* the main file: absolute if it is on disk */
+    GPtrArray *folders; /* absolute, indexed by the number in their alias; or NULL */
 };
 
 /*
- * Makes a link in `scratch` to the absolute `folder`, or with a `mirror` that is not empty, to its
- * image below that. Gives the alias, for the caller to free; or NULL.
+ * Makes a link in `scratch` to the absolute `folder`, and gives its alias for the caller to free;
+ * or NULL. If `mirror` is not empty, the link leads to the folder's copy there: see
+ * mr_scratch_mirror.
  */
 char *mr_path_aliases_add(struct mr_path_aliases *aliases, const char *scratch, const char *mirror,
                           const char *folder, struct mr_error *error);
@@ -28,7 +30,7 @@ char *mr_path_aliases_add(struct mr_path_aliases *aliases, const char *scratch, 
 /* In the compiler's process: makes the aliases lead to `scratch` and to a file with this text. */
 bool mr_path_aliases_activate(const char *scratch, const char *source);
 
-/* A copy of a path or a log with the real paths put back, for the caller to free; or NULL. */
+/* A copy of a path or a log with the real paths put back, for the caller to free. */
 char *mr_path_aliases_restore(const struct mr_path_aliases *aliases, const char *text);
 
 void mr_path_aliases_destroy(struct mr_path_aliases *aliases);

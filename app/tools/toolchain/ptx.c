@@ -1,5 +1,6 @@
 #include "app/tools/toolchain/ptx.h"
 
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,11 +47,9 @@ int mr_ptx_target(struct mr_bytes ptx, char suffix[2])
 {
     while (ptx.size > 0) {
         struct mr_bytes line = mr_ptx_take_line(&ptx);
-        char text[96];
-        snprintf(text, sizeof text, "%.*s",
-                 (int)(line.size < sizeof text ? line.size : sizeof text), line.data);
+        g_autofree char *text = g_strndup(line.data, line.size);
         const char *name = strstr(text, "sm_");
-        if (name && strncmp(text + strspn(text, " \t"), ".target", strlen(".target")) == 0) {
+        if (name && g_str_has_prefix(text + strspn(text, " \t"), ".target")) {
             char *end = NULL;
             long arch = strtol(name + strlen("sm_"), &end, 10);
             snprintf(suffix, 2, "%.*s", *end == 'a' || *end == 'f', end);
@@ -60,24 +59,16 @@ int mr_ptx_target(struct mr_bytes ptx, char suffix[2])
     return 0;
 }
 
-const char *mr_ptx_unescape(const char *from, char path[PATH_MAX])
+const char *mr_ptx_unescape(const char *from, const char **path)
 {
-    static const char letters[] = "bfnrt";
-    static const char meanings[] = "\b\f\n\r\t";
-    char *to = path;
-    for (; *from && *from != '"' && to < path + PATH_MAX - 1; from++) {
-        if (*from != '\\' || !from[1]) {
-            *to++ = *from;
-        } else if (strspn(from + 1, "01234567") >= 3) {
-            *to++ = (char)((from[1] - '0') << 6 | (from[2] - '0') << 3 | (from[3] - '0'));
-            from += 3;
-        } else {
-            const char *letter = strchr(letters, *++from);
-            *to++ = *(letter ? &meanings[letter - letters] : from);
-        }
+    const char *end = from;
+    while (*end && *end != '"' && (*end != '\\' || end[1])) {
+        end += *end == '\\' ? 2 : 1;
     }
-    *to = '\0';
-    return from;
+    g_autofree char *escaped = g_strndup(from, (size_t)(end - from));
+    g_autofree char *decoded = g_strcompress(escaped);
+    *path = g_intern_string(decoded);
+    return end;
 }
 
 bool mr_ptx_take_file(const char **ptx, struct mr_ptx_file *file)
@@ -88,12 +79,13 @@ bool mr_ptx_take_file(const char **ptx, struct mr_ptx_file *file)
         return false;
     }
     file->number = strtoul(line + strlen(".file\t"), NULL, 10);
-    *ptx = mr_ptx_unescape(quote + 1, file->path);
-    snprintf(file->listed, sizeof file->listed, "%.*s", (int)(*ptx - quote - 1), quote + 1);
+    *ptx = mr_ptx_unescape(quote + 1, &file->path);
+    g_autofree char *listed = g_strndup(quote + 1, (size_t)(*ptx - quote - 1));
     /* ptxas takes the last backslash, even an escape's, for the end of the folder. */
-    char *backslash = strrchr(file->listed, '\\');
+    char *backslash = strrchr(listed, '\\');
     if (backslash && !strchr(backslash, '/')) {
         *backslash = '/';
     }
+    file->listed = g_intern_string(listed);
     return true;
 }

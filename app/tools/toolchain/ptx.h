@@ -1,36 +1,34 @@
-/* Finds a kernel's text in PTX. Results point into the PTX that was given. */
+/* Reads PTX: a kernel's text, the target and the source files. */
 #ifndef MR_APP_TOOLS_TOOLCHAIN_PTX_H
 #define MR_APP_TOOLS_TOOLCHAIN_PTX_H
-
-#include <limits.h>
 
 #include "app/tools/toolchain/cubin.h"
 #include "app/tools/toolchain/elf.h"
 
-/* From its .entry to its closing brace. Lines may end with a newline or a zero byte. */
+/* A kernel's text, from .entry to the closing brace. Lines end with a newline or a zero byte. */
 struct mr_bytes mr_ptx_find_entry(struct mr_bytes ptx, const char *symbol);
 
 /* The same in the PTX that the cubin carries, which has no .loc lines. */
 struct mr_bytes mr_ptx_of_kernel(const struct mr_cubin *cubin,
                                  const struct mr_cubin_kernel *kernel);
 
-/* The architecture of its .target line, such as 90, and any letter after that; or 0. */
+/* The number on the .target line, such as 90, or 0. `suffix` gets the letter after it, if any. */
 int mr_ptx_target(struct mr_bytes ptx, char suffix[2]);
 
-/* Decodes C's escapes up to a closing quote or the end, and gives where that is. */
-const char *mr_ptx_unescape(const char *from, char path[PATH_MAX]);
+/* Decodes C's escapes up to a closing quote or the end, which it returns. `*path` is interned. */
+const char *mr_ptx_unescape(const char *from, const char **path);
 
-/* A .file line. */
+/* A .file line. Its strings are interned. */
 struct mr_ptx_file {
     unsigned long number;
-    char path[PATH_MAX];
-    char listed[PATH_MAX]; /* as nvdisasm spells it, which cannot always be decoded */
+    const char *path;
+    const char *listed; /* as nvdisasm spells it, which cannot always be decoded */
 };
 
-/* Reads the next one, and moves past it. False if there is none, or if the PTX is NULL. */
+/* Reads the next .file line and moves past it. False if there is none, or if `*ptx` is NULL. */
 bool mr_ptx_take_file(const char **ptx, struct mr_ptx_file *file);
 
-/* Cuts the first line off. */
+/* Returns the first line, and moves `ptx` past it. */
 struct mr_bytes mr_ptx_take_line(struct mr_bytes *ptx);
 
 #endif

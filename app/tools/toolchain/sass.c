@@ -52,58 +52,57 @@ struct label {
     size_t index;
 };
 
+/* What is known while one section of the listing is read. */
 struct parser {
-    struct mr_sass *sass;
-    struct mr_sass_function *function; /* NULL outside code */
-    struct label *labels;
-    size_t label_count;
-    struct mr_line_info
-        frames[MAX_INLINE_DEPTH]; /* read since the last instruction, innermost first */
+    GArray *functions, *places; /* of the whole listing */
+    GArray *instructions, *labels;
+    const char *symbol;                           /* NULL if the section holds no code */
+    struct mr_line_info frames[MAX_INLINE_DEPTH]; /* since the last instruction, innermost first */
     size_t frame_count, place;
     size_t first_place; /* of this function, which keeps the search for equal places short */
     const char *label;
     bool starts_function, inherits;
-    struct mr_error *error;
 };
 
-static bool settle_place(struct parser *parser)
+/* Turns the frames that were read into places, and makes the innermost the current place. */
+static void settle_place(struct parser *parser)
 {
-    struct mr_sass *sass = parser->sass;
     for (size_t caller = MR_NONE; parser->frame_count > 0; caller = parser->place) {
         struct mr_line_info frame = parser->frames[--parser->frame_count];
         frame.caller = caller;
+        const struct mr_line_info *places = (const void *)parser->places->data;
         size_t i = parser->first_place;
-        while (i < sass->place_count &&
-               (sass->places[i].line != frame.line || sass->places[i].caller != caller ||
-                strcmp(sass->places[i].file, frame.file) != 0)) {
+        while (i < parser->places->len &&
+               (places[i].line != frame.line || places[i].caller != caller ||
+                strcmp(places[i].file, frame.file) != 0)) {
             i++;
         }
-        if (i == sass->place_count && !MR_APPEND(sass->places, sass->place_count, parser->error)) {
-            return false;
+        if (i == parser->places->len) {
+            g_array_append_val(parser->places, frame);
         }
-        sass->places[i] = frame;
         parser->place = i;
         parser->inherits = false;
     }
-    return true;
 }
 
 /* A frame with no "inlined at" is the outermost, and ends the place. */
-static bool read_frame(struct parser *parser, char *file)
+static void read_frame(struct parser *parser, char *file)
 {
     char *end = strstr(file, "\", line ");
     if (!end) {
-        return true;
+        return;
     }
     *end = '\0';
     uint32_t line = (uint32_t)strtoul(end + strlen("\", line "), &end, 10);
     if (parser->frame_count < MAX_INLINE_DEPTH) {
         parser->frames[parser->frame_count++] = (struct mr_line_info){file, line, MR_NONE};
     }
-    return strstr(end, "inlined at") || settle_place(parser);
+    if (!strstr(end, "inlined at")) {
+        settle_place(parser);
+    }
 }
 
-/* Leaves single spaces, and neither the semicolon nor the `( ) around a label. */
+/* Squeezes runs of spaces, and removes the semicolon and the `( ) around a label. */
 static void tidy(char *text)
 {
     char *to = text;
@@ -121,51 +120,48 @@ static void tidy(char *text)
     *to = '\0';
 }
 
-static bool read_instruction(struct parser *parser, char *line)
+static void read_instruction(struct parser *parser, char *line)
 {
     char *text = NULL;
     uint32_t address = (uint32_t)strtoul(line + 2, &text, 16);
-    if (!mr_text_starts(text, "*/") || !settle_place(parser)) {
-        return true;
+    if (!g_str_has_prefix(text, "*/")) {
+        return;
     }
+    settle_place(parser);
     text += 2 + strspn(text + 2, " \t");
     tidy(text);
-    struct mr_sass_function *function = parser->function;
+    GArray *instructions = parser->instructions;
     /* NOPs only pad or wait: sm_120 has four after each FP64 instruction. */
     if (strcmp(text, "NOP") == 0) {
-        if (function->count > 0) {
-            function->instructions[function->count - 1].bytes += INSTRUCTION_BYTES;
+        if (instructions->len > 0) {
+            g_array_index(instructions, struct mr_instruction, instructions->len - 1).bytes +=
+                INSTRUCTION_BYTES;
         }
-        return true;
-    }
-    struct mr_instruction *instruction =
-        MR_APPEND(function->instructions, function->count, parser->error);
-    if (!instruction) {
-        return false;
+        return;
     }
     const char *opcode = *text == '@' && strchr(text, ' ') ? strchr(text, ' ') + 1 : text;
     size_t length = strcspn(opcode, " ");
-    *instruction = (struct mr_instruction){.text = text,
-                                           .operands = opcode + length + (opcode[length] == ' '),
-                                           .label = parser->label,
-                                           .address = address,
-                                           .bytes = INSTRUCTION_BYTES,
-                                           .predicated = opcode != text,
-                                           .inherits = parser->inherits,
-                                           .starts_function = parser->starts_function,
-                                           .target = MR_NONE,
-                                           .place = parser->place};
-    snprintf(instruction->opcode, sizeof instruction->opcode, "%.*s", (int)length, opcode);
-    while (instruction->unit < MR_UNIT_OTHER &&
-           !mr_instruction_is(instruction, units[instruction->unit].opcodes)) {
-        instruction->unit++;
+    struct mr_instruction instruction = {.text = text,
+                                         .operands = opcode + length + (opcode[length] == ' '),
+                                         .label = parser->label,
+                                         .address = address,
+                                         .bytes = INSTRUCTION_BYTES,
+                                         .predicated = opcode != text,
+                                         .inherits = parser->inherits,
+                                         .starts_function = parser->starts_function,
+                                         .target = MR_NONE,
+                                         .place = parser->place};
+    snprintf(instruction.opcode, sizeof instruction.opcode, "%.*s", (int)length, opcode);
+    while (instruction.unit < MR_UNIT_OTHER &&
+           !mr_instruction_is(&instruction, units[instruction.unit].opcodes)) {
+        instruction.unit++;
     }
     if (strstr(text, ", -RZ, RZ, ")) { /* HFMA2 as a way to load a constant */
-        instruction->unit = MR_UNIT_OTHER;
+        instruction.unit = MR_UNIT_OTHER;
     }
     parser->label = NULL;
     parser->starts_function = false;
-    return true;
+    g_array_append_val(instructions, instruction);
 }
 
 static int by_name(const void *a, const void *b)
@@ -179,32 +175,30 @@ static size_t find_label(const struct parser *parser, const char *text)
     char name[40];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(text, ", \""), text);
     struct label key = {name, 0};
-    const struct label *found =
-        bsearch(&key, parser->labels, parser->label_count, sizeof key, by_name);
-    return found && found->index < parser->function->count ? found->index : MR_NONE;
+    guint at = 0;
+    size_t index = g_array_binary_search(parser->labels, &key, by_name, &at)
+                       ? g_array_index(parser->labels, struct label, at).index
+                       : MR_NONE;
+    return index < parser->instructions->len ? index : MR_NONE;
 }
 
-static bool link_branch(struct parser *parser, struct mr_instruction *instruction)
+static void link_branch(const struct parser *parser, struct mr_instruction *instruction,
+                        GArray *cases)
 {
-    struct mr_sass_function *function = parser->function;
     const char *label = strstr(instruction->operands, ".L_");
     if (label && mr_instruction_is(instruction, "BRA JMP CALL")) {
         instruction->target = find_label(parser, label);
     }
-    instruction->first_case = function->case_count;
+    instruction->first_case = cases->len;
     for (; label && mr_instruction_is(instruction, "BRX BRXU JMX");
          label = strstr(label + 1, ".L_")) {
-        size_t *slot = MR_APPEND(function->cases, function->case_count, parser->error);
-        if (!slot) {
-            return false;
-        }
-        *slot = find_label(parser, label);
+        size_t target = find_label(parser, label);
+        g_array_append_val(cases, target);
         instruction->case_count++;
     }
-    return true;
 }
 
-/* The padding is a branch to itself that nothing leads to. */
+/* A function is padded with a last branch to itself, which nothing else leads to. */
 static void drop_padding(struct mr_sass_function *function)
 {
     const struct mr_instruction *instructions = function->instructions;
@@ -221,87 +215,70 @@ static void drop_padding(struct mr_sass_function *function)
     function->count -= !reached;
 }
 
-static bool end_function(struct parser *parser)
+static void end_section(struct parser *parser)
 {
-    struct mr_sass_function *function = parser->function;
-    bool ok = true;
-    if (function && parser->labels) {
-        qsort(parser->labels, parser->label_count, sizeof *parser->labels, by_name);
-        for (size_t i = 0; ok && i < function->count; i++) {
-            ok = link_branch(parser, &function->instructions[i]);
-        }
+    g_autoptr(GArray) cases = g_array_new(false, false, sizeof(size_t));
+    g_array_sort(parser->labels, by_name);
+    for (size_t i = 0; parser->labels->len > 0 && i < parser->instructions->len; i++) {
+        link_branch(parser, &g_array_index(parser->instructions, struct mr_instruction, i), cases);
     }
-    if (function) {
-        drop_padding(function);
+    if (parser->symbol) {
+        struct mr_sass_function function = {.symbol = parser->symbol};
+        function.instructions = g_array_steal(parser->instructions, &function.count);
+        function.cases = g_array_steal(cases, &function.case_count);
+        drop_padding(&function);
+        g_array_append_val(parser->functions, function);
     }
-    free(parser->labels);
-    *parser = (struct parser){.sass = parser->sass,
-                              .place = MR_NONE,
-                              .first_place = parser->sass->place_count,
-                              .error = parser->error};
-    return ok;
+    *parser = (struct parser){parser->functions,    parser->places,
+                              parser->instructions, g_array_set_size(parser->labels, 0),
+                              .place = MR_NONE,     .first_place = parser->places->len};
 }
 
-static bool read_label(struct parser *parser, const char *name)
+static void read_label(struct parser *parser, const char *name)
 {
-    if (!mr_text_starts(name, ".L_")) {
+    if (g_str_has_prefix(name, ".L_")) {
+        struct label label = {name, parser->instructions->len};
+        g_array_append_val(parser->labels, label);
+        parser->label = name;
+        parser->inherits = true;
+    } else {
         parser->starts_function = true;
         parser->place = MR_NONE;
         parser->label = *name == '$' ? strrchr(name, '$') + 1 : NULL;
-        return true;
     }
-    struct label *label = MR_APPEND(parser->labels, parser->label_count, parser->error);
-    if (label) {
-        *label = (struct label){name, parser->function->count};
-        parser->label = name;
-        parser->inherits = true;
-    }
-    return label;
 }
 
-static bool read_line(struct parser *parser, char *line)
+static void read_line(struct parser *parser, char *line)
 {
-    struct mr_sass *sass = parser->sass;
     line += strspn(line, " \t");
-    size_t length = strlen(line);
-    if (mr_text_starts(line, ".section\t") || mr_text_starts(line, ".section ")) {
-        bool ok = end_function(parser);
+    if (g_str_has_prefix(line, ".section\t") || g_str_has_prefix(line, ".section ")) {
+        end_section(parser);
         char *name = strstr(line, ".text.");
-        if (!ok || !name) {
-            return ok;
-        }
-        name[strcspn(name, ",")] = '\0';
-        parser->function = MR_APPEND(sass->functions, sass->function_count, parser->error);
-        if (parser->function) {
-            parser->function->symbol = name + strlen(".text.");
-        }
-        return parser->function;
+        parser->symbol = name ? strsep(&name, ",") + strlen(".text.") : NULL;
+    } else if (parser->symbol && g_str_has_prefix(line, "//## File \"")) {
+        read_frame(parser, line + strlen("//## File \""));
+    } else if (parser->symbol && g_str_has_prefix(line, "/*")) {
+        read_instruction(parser, line);
+    } else if (parser->symbol && g_str_has_suffix(line, ":")) {
+        line[strlen(line) - 1] = '\0';
+        read_label(parser, line);
     }
-    if (!parser->function || length == 0) {
-        return true;
-    }
-    if (mr_text_starts(line, "//## File \"")) {
-        return read_frame(parser, line + strlen("//## File \""));
-    }
-    if (mr_text_starts(line, "/*")) {
-        return read_instruction(parser, line);
-    }
-    if (line[length - 1] == ':') {
-        line[length - 1] = '\0';
-        return read_label(parser, line);
-    }
-    return true;
 }
 
-bool mr_sass_parse(struct mr_sass *sass, char *listing, struct mr_error *error)
+void mr_sass_parse(struct mr_sass *sass, char *listing)
 {
-    *sass = (struct mr_sass){.listing = listing};
-    struct parser parser = {.sass = sass, .place = MR_NONE, .error = error};
-    bool ok = true;
-    for (char *rest = listing; ok && rest;) {
-        ok = read_line(&parser, strsep(&rest, "\n"));
+    g_autoptr(GArray) functions = g_array_new(false, false, sizeof *sass->functions);
+    g_autoptr(GArray) places = g_array_new(false, false, sizeof *sass->places);
+    g_autoptr(GArray) instructions = g_array_new(false, false, sizeof(struct mr_instruction));
+    g_autoptr(GArray) labels = g_array_new(false, false, sizeof(struct label));
+    struct parser parser = {functions, places, instructions, labels, .place = MR_NONE};
+    for (char *rest = listing; rest;) {
+        read_line(&parser, strsep(&rest, "\n"));
     }
-    return end_function(&parser) && ok;
+    end_section(&parser);
+    *sass = (struct mr_sass){.listing = listing};
+    sass->functions = g_array_steal(functions, &sass->function_count);
+    sass->places = g_array_steal(places, &sass->place_count);
 }
 
 bool mr_sass_available(struct mr_error *error)
@@ -362,7 +339,9 @@ bool mr_sass_read(struct mr_sass *sass, const struct mr_cubin *cubin,
     g_auto(mr_process) process = {0};
     bool ok = folder && mr_scratch_write(folder, "code.cubin", cubin->image, cubin->size, error) &&
               disassemble(&process, folder, only, error);
-    ok = ok && mr_sass_parse(sass, g_steal_pointer(&process.out), error);
+    if (ok) {
+        mr_sass_parse(sass, g_steal_pointer(&process.out));
+    }
     for (size_t i = 0; ok && i < cubin->kernel_count; i++) {
         for (size_t k = 0; k < sass->function_count; k++) {
             if (strcmp(sass->functions[k].symbol, cubin->kernels[i].symbol) == 0) {

@@ -17,7 +17,10 @@ enum mr_unit {
     MR_UNIT_COUNT,
 };
 
-/* A place: a source line in one inlined call. Equal places have equal indices in `places`. */
+/*
+ * A place is a source line together with the chain of inlined calls that led to it. Equal places
+ * have the same index in the `places` of struct mr_sass.
+ */
 struct mr_line_info {
     const char *file;
     uint32_t line;
@@ -27,15 +30,15 @@ struct mr_line_info {
 struct mr_instruction {
     const char *text;     /* such as "@P0 BRA .L_x_1" */
     const char *operands; /* the end of `text` */
-    const char *label;    /* that stands before it, or NULL */
+    const char *label;    /* the label before this instruction, or NULL */
     char opcode[40];      /* with its modifiers */
     uint32_t address;
     uint32_t bytes; /* with the NOPs that follow it */
     enum mr_unit unit;
     bool predicated, spill;
-    bool inherits;        /* no line was given since the last label, so `place` may be left over */
-    bool starts_function; /* the kernel, or a subroutine that follows it */
-    size_t target;        /* of a branch: an index in the function, or MR_NONE */
+    bool inherits;                 /* no line follows the last label, so `place` may be stale */
+    bool starts_function;          /* the kernel, or a subroutine that follows it */
+    size_t target;                 /* of a branch: an index in the function, or MR_NONE */
     size_t first_case, case_count; /* of a jump through a table, among the function's `cases` */
     size_t place;                  /* or MR_NONE */
 };
@@ -56,18 +59,18 @@ struct mr_sass {
     char *listing; /* owns the strings */
 };
 
-/* False, with how to get it, if there is no nvdisasm. */
+/* False if there is no nvdisasm; the error says how to get it. */
 bool mr_sass_available(struct mr_error *error);
 
-/* The same, and false too for an architecture, such as 61, whose code has another layout. */
+/* Also false for an architecture, such as 61, whose machine code has another layout. */
 bool mr_sass_can_read(int arch, struct mr_error *error);
 
 /* `only` is a kernel of the cubin, or NULL for all. Destroy the result either way. */
 bool mr_sass_read(struct mr_sass *sass, const struct mr_cubin *cubin,
                   const struct mr_cubin_kernel *only, struct mr_error *error);
 
-/* The same from the output of `nvdisasm -c -gi`, which it takes over. */
-bool mr_sass_parse(struct mr_sass *sass, char *listing, struct mr_error *error);
+/* Parses the output of `nvdisasm -c -gi`, and takes ownership of it. */
+void mr_sass_parse(struct mr_sass *sass, char *listing);
 void mr_sass_destroy(struct mr_sass *sass);
 
 const char *mr_unit_name(enum mr_unit unit);

@@ -52,7 +52,7 @@ bool mr_toolkit_has(const char *program)
     return paths[0] != NULL;
 }
 
-/* This question does not start CUDA, so the process can still fork children that use it. */
+/* Asking for the version does not start CUDA, so forked children can still use the card. */
 bool mr_toolkit_suits_driver(int major)
 {
     int (*ask)(int *version) = NULL;

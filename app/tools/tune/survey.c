@@ -37,9 +37,10 @@ static bool add_record(struct mr_survey *survey, const struct mr_record *const *
     const char *symbol = mr_record_payload(record);
     if (index == 0 || strcmp(symbol, mr_record_payload(records[index - 1])) != 0) {
         struct mr_survey_kernel *added = MR_APPEND(survey->kernels, survey->count, error);
-        if (!added || !mr_cubin_name_kernel(&added->names, symbol)) {
+        if (!added) {
             return MR_FAIL(error, "out of memory");
         }
+        mr_cubin_name_kernel(&added->names, symbol);
     }
     struct mr_survey_kernel *kernel = &survey->kernels[survey->count - 1];
     if ((index == 0 || by_symbol_and_shape((const void *)&records[index - 1],

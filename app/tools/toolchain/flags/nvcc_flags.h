@@ -15,7 +15,9 @@ enum mr_flag_kind {
     MR_FLAG_TOOL_OPTIONS, /* its value is options for another of nvcc's stages */
     MR_FLAG_HOST_COMPILER,
     MR_FLAG_OPTIONS_FILE,
-    /* The preprocessor's, which mean the same to every compiler. They come last. */
+    /*
+     * The preprocessor's flags mean the same to every compiler. They must stay last in this list.
+     */
     MR_FLAG_MACRO,
     MR_FLAG_FOLDER,
     MR_FLAG_SYSTEM_FOLDER,

@@ -31,14 +31,14 @@ struct sorter {
     struct mr_error *error;
 };
 
-/* Takes the text over. */
+/* Frees the text when the flags are destroyed. */
 static const char *own(struct sorter *sorter, char *text)
 {
     g_ptr_array_add(sorter->flags->strings, text);
     return text;
 }
 
-/* As one word, in the short spelling. */
+/* Keeps a flag and its value as one word, in the short spelling. */
 static void keep(struct sorter *sorter, const char *name, const char *value)
 {
     mr_names_add(&sorter->flags->options.extra,
@@ -89,8 +89,7 @@ static void consider_arches(struct sorter *sorter, const char *value)
     }
 }
 
-/* nvcc's name for the nearest standard, where clang's command has another; else the value itself.
- */
+/* Translates a standard as clang or gcc names it into the nearest that nvcc knows. */
 static const char *standard_for_nvcc(const struct sorter *sorter, const char *value)
 {
     static const char *const names[][2] = {{"98 03", "c++03"},
@@ -98,8 +97,9 @@ static const char *standard_for_nvcc(const struct sorter *sorter, const char *va
                                            {"1y 14", "c++14"},
                                            {"1z 17", "c++17"},
                                            {"2a 20 2b 23 2c 26", "c++20"}};
-    const char *year =
-        sorter->dialect == FOR_CLANG || mr_text_starts(value, "gnu++") ? strstr(value, "++") : NULL;
+    const char *year = sorter->dialect == FOR_CLANG || g_str_has_prefix(value, "gnu++")
+                           ? strstr(value, "++")
+                           : NULL;
     for (size_t i = 0; year && i < MR_COUNT(names); i++) {
         if (mr_text_among(year + 2, strlen(year + 2), names[i][0])) {
             return names[i][1];
@@ -121,7 +121,7 @@ static bool is_overridden(const struct sorter *sorter, const char *macro)
     return false;
 }
 
-/* As seen from where the build runs. A header or program that is not there keeps its bare name. */
+/* Resolves a name from the build's folder. A name that is not found there stays as it is. */
 static const char *locate(struct sorter *sorter, const char *name)
 {
     const char *path = sorter->folder && *name != '/'
@@ -139,16 +139,18 @@ static bool sort_options_file(struct sorter *sorter, const char *name, const cha
     if (++sorter->options_files > MAX_OPTIONS_FILES) {
         return MR_FAIL(error, "%s %s: the limit is %d such files", name, path, MAX_OPTIONS_FILES);
     }
-    char *text = mr_text_file_read(path, MAX_OPTIONS_FILE_BYTES, error);
+    g_autofree char *text = mr_text_file_read(path, MAX_OPTIONS_FILE_BYTES, error);
     g_auto(GStrv) words = !text          ? NULL
                           : *name == '@' ? mr_words_split_shell(text, error)
                                          : mr_words_split_list(text, " \t\r\n", false);
-    free(text);
     return words ? sort_words(sorter, (const char *const *)words)
                  : MR_FAIL(error, "%s %s: %s", name, path, error->message);
 }
 
-/* nvcc gives such a value to a shell, which takes off quotes such as those of PyTorch's '-fPIC'. */
+/*
+ * Sorts the value of -Xcompiler, -Xptxas or the like. nvcc gives the value to a shell, which takes
+ * off quotes such as those of PyTorch's '-fPIC'.
+ */
 static bool sort_forwarded(struct sorter *sorter, const struct mr_nvcc_flag *flag)
 {
     g_auto(GStrv) parts = mr_words_split_list(flag->value, ",", true);
@@ -181,8 +183,7 @@ static bool sort_item(struct sorter *sorter, const struct mr_nvcc_flag *flag, co
         g_string_append_printf(sorter->flags->set_aside, " %s%s", flag->name, value);
     } else if (flag->kind != MR_FLAG_FOLDER || !sorter->folder) {
         keep(sorter, flag->name, value);
-    } else if (*value == '/' &&
-               access(value, F_OK) == 0) { /* builds name folders that are absent */
+    } else if (*value == '/' && access(value, F_OK) == 0) { /* builds list missing folders */
         mr_names_add(&sorter->flags->options.includes, value);
     }
     return true;
@@ -276,7 +277,7 @@ static bool sort_command(struct sorter *sorter, const struct mr_compile_command 
     sorter->folder = command->folder;
     sorter->dialect = FOR_CLANG;
     for (const char *const *word = words; *word && sorter->dialect == FOR_CLANG; word++) {
-        if (mr_text_starts(mr_text_file_name(*word), "nvcc") &&
+        if (g_str_has_prefix(mr_text_file_name(*word), "nvcc") &&
             mr_nvcc_flag_read(*word, NULL).kind == MR_FLAG_UNKNOWN) {
             sorter->dialect = FOR_NVCC;
             words = word + 1;

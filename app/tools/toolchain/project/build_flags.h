@@ -13,8 +13,8 @@
 #include "kernels/error.h"
 
 struct mr_build_flags {
-    struct mr_compile_options options; /* for mr_compiler_open; its strings are ours or `typed`'s */
-    const char *source;                /* as it was given, or the path that its entry has */
+    struct mr_compile_options options; /* for mr_compiler_open; points into `strings` and `typed` */
+    const char *source;                /* as it was given, or as the build spells it */
     GString *set_aside;                /* such as " -c -o main.o" */
     size_t other_entries;              /* for the same source, which were not used */
     bool is_relocatable; /* by -dc or -rdc, which is left out: such a cubin cannot be loaded */
@@ -22,10 +22,10 @@ struct mr_build_flags {
 };
 
 /*
- * `build` is what -p gave, or NULL. What was typed prevails. With no --arch, it takes the
- * architecture among the flags that suits `card` best; of the build's, only one that the card can
- * run. If `card` is 0, no code has to run, and the nearest to the first card or to sm_90 is taken.
- * Destroy the result either way, after the last compile.
+ * `build` is what -p gave, or NULL. Typed flags prevail over the build's. With no --arch, the
+ * architecture is the one among the flags that suits `card` best, and the build's counts only if
+ * the card can run it. A `card` of 0 means that no code has to run: then the architecture nearest
+ * to the first card, or to sm_90, is taken. Destroy the result either way, after the last compile.
  */
 bool mr_build_flags_read(struct mr_build_flags *flags, const struct mr_compile_options *typed,
                          const char *build, const char *source, int card, struct mr_error *error);

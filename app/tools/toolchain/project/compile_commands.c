@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <jansson.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -15,7 +14,7 @@
 
 static json_t *read_entries(const char *path, struct mr_error *error)
 {
-    char *text = mr_text_file_read(path, MAX_BYTES, error);
+    g_autofree char *text = mr_text_file_read(path, MAX_BYTES, error);
     if (!text) {
         mr_error_set(error, "%.200s: %s; CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
                      path, error->message);
@@ -23,7 +22,6 @@ static json_t *read_entries(const char *path, struct mr_error *error)
     }
     json_error_t fault;
     json_t *entries = json_loads(text, 0, &fault);
-    free(text);
     if (!entries) {
         mr_error_set(error, "%.200s, line %d: %s", path, fault.line, fault.text);
     } else if (!json_is_array(entries)) {
@@ -37,10 +35,9 @@ static json_t *read_entries(const char *path, struct mr_error *error)
 /* The real path of a name that may be relative to `base`, for the caller to free; or NULL. */
 static char *locate(const char *name, const char *base)
 {
-    char *path = name && base ? mr_text_format("%s/%s", *name == '/' ? "" : base, name) : NULL;
-    char *real = path ? realpath(path, NULL) : NULL;
-    free(path);
-    return real;
+    g_autofree char *path =
+        name && base ? g_strconcat(*name == '/' ? "" : base, "/", name, NULL) : NULL;
+    return path ? realpath(path, NULL) : NULL;
 }
 
 static bool read_words(struct mr_compile_command *command, const json_t *entry,
@@ -71,32 +68,26 @@ static bool is_cuda(const json_t *entry)
 {
     const char *file = member(entry, "file");
     const char *dot = file ? strrchr(file, '.') : NULL;
-    char *text = dot && strcmp(dot, ".cu") != 0 ? json_dumps(entry, 0) : NULL;
-    bool is = dot && (!text || strstr(text, "nvcc") || strstr(text, "--cuda-gpu-arch"));
-    free(text);
-    return is;
+    g_autofree char *text = dot && strcmp(dot, ".cu") != 0 ? json_dumps(entry, 0) : NULL;
+    return dot && (!text || strstr(text, "nvcc") || strstr(text, "--cuda-gpu-arch"));
 }
 
-static bool add_entry(struct mr_compile_commands *commands, const json_t *entry, const char *home,
+static bool add_entry(GArray *commands, const json_t *entry, const char *home,
                       struct mr_error *error)
 {
-    char *folder = is_cuda(entry) ? locate(member(entry, "directory"), home) : NULL;
-    char *file = locate(member(entry, "file"), folder);
-    struct mr_compile_command *command =
-        file ? MR_APPEND(commands->entries, commands->count, error) : NULL;
-    if (!command) {
-        bool is_passed_over = !file;
-        free(folder);
-        free(file);
-        return is_passed_over;
+    g_autofree char *folder = is_cuda(entry) ? locate(member(entry, "directory"), home) : NULL;
+    struct mr_compile_command command = {.file = locate(member(entry, "file"), folder)};
+    if (!command.file) {
+        return true;
     }
-    *command = (struct mr_compile_command){.folder = folder, .file = file};
-    bool ok = read_words(command, entry, error);
+    bool ok = read_words(&command, entry, error);
     const char *object = member(entry, "output");
-    for (size_t i = 1; ok && command->words[i]; i++) {
-        object = strcmp(command->words[i - 1], "-o") == 0 ? command->words[i] : object;
+    for (size_t i = 1; ok && command.words[i]; i++) {
+        object = strcmp(command.words[i - 1], "-o") == 0 ? command.words[i] : object;
     }
-    command->object = locate(object, folder);
+    command.object = locate(object, folder);
+    command.folder = g_steal_pointer(&folder);
+    g_array_append_val(commands, command);
     return ok;
 }
 
@@ -108,17 +99,17 @@ bool mr_compile_commands_read(struct mr_compile_commands *commands, const char *
     if (stat(build, &status) != 0) {
         return MR_FAIL(error, "-p %.300s: %s", build, strerror(errno));
     }
-    char *path =
-        mr_text_format("%s%s", build, S_ISDIR(status.st_mode) ? "/compile_commands.json" : "");
-    char *home = path ? mr_text_format("%.*s.", (int)(mr_text_file_name(path) - path), path) : NULL;
-    json_t *entries = home || MR_FAIL(error, "out of memory") ? read_entries(path, error) : NULL;
+    g_autofree char *path =
+        g_strconcat(build, S_ISDIR(status.st_mode) ? "/compile_commands.json" : "", NULL);
+    g_autofree char *home = g_path_get_dirname(path);
+    g_autoptr(GArray) found = g_array_new(false, false, sizeof *commands->entries);
+    json_t *entries = read_entries(path, error);
     bool ok = entries;
     for (size_t i = 0; ok && i < json_array_size(entries); i++) {
-        ok = add_entry(commands, json_array_get(entries, i), home, error);
+        ok = add_entry(found, json_array_get(entries, i), home, error);
     }
     json_decref(entries);
-    free(path);
-    free(home);
+    commands->entries = g_array_steal(found, &commands->count);
     return ok;
 }
 
@@ -139,8 +130,8 @@ const struct mr_compile_command *
 mr_compile_commands_find(const struct mr_compile_commands *commands, const char *source,
                          size_t *others, struct mr_error *error)
 {
-    char real[PATH_MAX];
-    const char *wanted = realpath(source, real) ? real : source;
+    g_autofree char *real = realpath(source, NULL);
+    const char *wanted = real ? real : source;
     const struct mr_compile_command *found = NULL;
     *others = 0;
     for (size_t i = 0; i < commands->count; i++) {

@@ -10,7 +10,7 @@ struct mr_compile_command {
     char **words;        /* the compiler comes first, or a launcher such as ccache; NULL is last */
 };
 
-/* The entries for CUDA sources that are there: .cu files, and whatever is compiled as CUDA. */
+/* The entries whose source exists and is CUDA: a .cu file, or any file compiled as CUDA. */
 struct mr_compile_commands {
     struct mr_compile_command *entries;
     size_t count;
@@ -22,8 +22,8 @@ bool mr_compile_commands_read(struct mr_compile_commands *commands, const char *
 void mr_compile_commands_destroy(struct mr_compile_commands *commands);
 
 /*
- * The first entry for a source, or NULL. A path that is not found from here may be the end of just
- * one file's. `others` counts further entries for it, in other targets.
+ * The first entry for a source, or NULL. If `source` does not exist, it may be the end of the path
+ * of exactly one entry's file. `others` counts the file's further entries, in other targets.
  */
 const struct mr_compile_command *
 mr_compile_commands_find(const struct mr_compile_commands *commands, const char *source,
