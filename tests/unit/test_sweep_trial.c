@@ -64,8 +64,8 @@ static bool run(struct mr_device *device, const struct mr_loaded *loaded, double
     if (habit == DIES && model->runs == 3) {
         raise(SIGKILL);
     }
-    while (habit == NEVER_ENDS) {
-        pause();
+    if (habit == NEVER_ENDS) {
+        pause(); /* until the parent kills this process */
     }
     return habit != FAULTS || MR_FAIL(failure, "an illegal address");
 }
