@@ -23,46 +23,35 @@ static void blend(Uint8 *pixel, SDL_Color colour, double coverage)
     }
 }
 
-static void paint_box(SDL_Surface *surface, const struct mr_draw_item *item)
+/* The share of the pixel around (x, y) that a box or line covers, before clamping to 0..1. */
+static double coverage_at(struct mr_box box, double radius, double x, double y)
 {
-    double radius = item->radius * SCALE;
-    double left = item->box.x * SCALE;
-    double top = item->box.y * SCALE;
-    double right = left + item->box.width * SCALE;
-    double bottom = top + item->box.height * SCALE;
-    for (int y = MR_MAX((int)top, 0); y < bottom && y < surface->h; y++) {
-        Uint8 *row = (Uint8 *)surface->pixels + (ptrdiff_t)y * surface->pitch;
-        for (int x = MR_MAX((int)left, 0); x < right && x < surface->w; x++) {
-            /* How far the pixel's centre is from the box that the corners' centres span. */
-            double across = fmax(fmax(left + radius - x - 0.5, x + 0.5 - right + radius), 0);
-            double down = fmax(fmax(top + radius - y - 0.5, y + 0.5 - bottom + radius), 0);
-            double coverage = fmax(radius, 0.5) + 0.5 - hypot(across, down);
-            blend(row + (ptrdiff_t)4 * x, colour_of(item->style.colour),
-                  fmin(fmax(coverage, 0), 1));
-        }
+    x -= box.x;
+    y -= box.y;
+    if (radius < 0) { /* a line: measure to its nearest point */
+        double length_squared = fmax(box.width * box.width + box.height * box.height, 1e-9);
+        double along = fmin(fmax((x * box.width + y * box.height) / length_squared, 0), 1);
+        return 0.5 - radius - hypot(x - along * box.width, y - along * box.height);
     }
+    /* Measure to the smaller box whose corners are the centres of the round corners. */
+    double across = fmax(fmax(radius - x, x - box.width + radius), 0);
+    double down = fmax(fmax(radius - y, y - box.height + radius), 0);
+    return fmax(radius, 0.5) + 0.5 - hypot(across, down);
 }
 
-static void paint_line(SDL_Surface *surface, const struct mr_draw_item *item)
+static void paint_shape(SDL_Surface *surface, const struct mr_draw_item *item)
 {
-    struct mr_box line = {item->box.x * SCALE, item->box.y * SCALE, item->box.width * SCALE,
-                          item->box.height * SCALE};
-    double reach = 0.5 - item->radius * SCALE;
-    double length_squared = fmax(line.width * line.width + line.height * line.height, 1e-9);
-    int left = MR_MAX((int)(line.x + fmin(line.width, 0) - reach), 0);
-    int right = MR_MIN((int)(line.x + fmax(line.width, 0) + reach) + 1, surface->w);
-    int bottom = MR_MIN((int)(line.y + fmax(line.height, 0) + reach) + 1, surface->h);
-    for (int y = MR_MAX((int)(line.y + fmin(line.height, 0) - reach), 0); y < bottom; y++) {
+    struct mr_box box = {item->box.x * SCALE, item->box.y * SCALE, item->box.width * SCALE,
+                         item->box.height * SCALE};
+    double radius = item->radius * SCALE;
+    double reach = radius < 0 ? 0.5 - radius : 0;
+    int left = MR_MAX((int)(box.x + fmin(box.width, 0) - reach), 0);
+    int top = MR_MAX((int)(box.y + fmin(box.height, 0) - reach), 0);
+    for (int y = top; y < box.y + fmax(box.height, 0) + reach && y < surface->h; y++) {
         Uint8 *row = (Uint8 *)surface->pixels + (ptrdiff_t)y * surface->pitch;
-        for (int x = left; x < right; x++) {
-            double across = x + 0.5 - line.x;
-            double down = y + 0.5 - line.y;
-            double along =
-                fmin(fmax((across * line.width + down * line.height) / length_squared, 0), 1);
-            double coverage =
-                reach - hypot(across - along * line.width, down - along * line.height);
+        for (int x = left; x < box.x + fmax(box.width, 0) + reach && x < surface->w; x++) {
             blend(row + (ptrdiff_t)4 * x, colour_of(item->style.colour),
-                  fmin(fmax(coverage, 0), 1));
+                  fmin(fmax(coverage_at(box, radius, x + 0.5, y + 0.5), 0), 1));
         }
     }
 }
@@ -100,7 +89,7 @@ static bool paint(SDL_Surface *surface, const struct mr_draw_list *list)
         if (list->items[i].text) {
             ok = paint_text(surface, &list->items[i]);
         } else {
-            (list->items[i].radius < 0 ? paint_line : paint_box)(surface, &list->items[i]);
+            paint_shape(surface, &list->items[i]);
         }
     }
     TTF_Quit();

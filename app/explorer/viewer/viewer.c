@@ -169,7 +169,8 @@ static bool take_update(struct mr_viewer *viewer, struct mr_error *error)
         viewer->has_frame = false;
         return mr_back_end_recover(back_end, &viewer->state, error);
     }
-    viewer->state.picture.settled = mr_layers_show(&back_end->layers, viewer->schedule.scene_id);
+    viewer->state.picture.settled =
+        mr_layers_are_settled(&back_end->layers, viewer->schedule.scene_id);
     mr_camera_adapt_limit(&viewer->state.camera, update.advice.from, update.advice.to,
                           update.advice.is_binding);
     viewer->state.picture.settled &=

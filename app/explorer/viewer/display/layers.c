@@ -83,7 +83,7 @@ bool mr_layers_antialias(struct mr_layers *layers, const struct mr_antialiased *
                          struct mr_error *error)
 {
     struct mr_layer_slot *slot = &layers->slots[MR_LAYER_WHOLE];
-    if (!mr_layers_show(layers, antialiased->request.scene_id) || slot->stale ||
+    if (!mr_layers_are_settled(layers, antialiased->request.scene_id) || slot->stale ||
         antialiased->samples <= layers->samples) {
         return true;
     }
@@ -92,7 +92,7 @@ bool mr_layers_antialias(struct mr_layers *layers, const struct mr_antialiased *
                                    error);
 }
 
-bool mr_layers_show(const struct mr_layers *layers, uint64_t scene_id)
+bool mr_layers_are_settled(const struct mr_layers *layers, uint64_t scene_id)
 {
     const struct mr_shared_field *shared = layers->slots[MR_LAYER_WHOLE].shared;
     return shared && shared->scene_id == scene_id && !shared->stands_in;

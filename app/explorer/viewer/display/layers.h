@@ -40,7 +40,7 @@ bool mr_layers_antialias(struct mr_layers *layers, const struct mr_antialiased *
                          struct mr_error *error);
 
 /* Whether this scene's whole picture is there, and was not drawn by fp32 in place of double. */
-bool mr_layers_show(const struct mr_layers *layers, uint64_t scene_id);
+bool mr_layers_are_settled(const struct mr_layers *layers, uint64_t scene_id);
 
 /* Draws the layers. Returns fp32 if it made any layer, or else the top layer's kernel, or NULL. */
 const struct mr_variant *mr_layers_draw(const struct mr_layers *layers, const struct mr_view *view,

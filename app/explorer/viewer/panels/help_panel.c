@@ -55,9 +55,8 @@ void mr_help_panel_draw(struct mr_draw_list *list, const struct mr_state *state,
     }
     add_heading(&right, "Kernels");
     for (size_t i = 0; i < mr_variant_count(); i++) {
-        char label[64];
-        snprintf(label, sizeof label, "%c %.60s", mr_variants[i].key ? mr_variants[i].key : ' ',
-                 mr_variants[i].name);
+        g_autofree char *label = g_strdup_printf(
+            "%c %s", mr_variants[i].key ? mr_variants[i].key : ' ', mr_variants[i].name);
         add_row(&right, label, mr_theme_kernel(i), mr_variants[i].idea);
     }
     mr_panel_join(&panel, &left);

@@ -1,5 +1,6 @@
 /* The times in the user's panel: each version against the previous, and the race's verdict. */
 #include <float.h>
+#include <glib.h>
 
 #include "app/explorer/viewer/panels/panels.h"
 #include "app/support/number_format.h"
@@ -33,18 +34,12 @@ static void draw_entry(struct mr_panel *panel, struct entry entry)
     mr_row_bar(&row, LABEL, entry.share, entry.colour);
 }
 
-struct remark {
-    char text[80];
-};
-
 /*
  * Two versions are timed at different moments. rolled was timed at both moments, so the change in
  * its time serves as the noise floor.
  */
-static struct remark compare(const struct mr_user_record *record,
-                             const struct mr_user_record *before)
+static char *compare(const struct mr_user_record *record, const struct mr_user_record *before)
 {
-    struct remark remark;
     double speedup = before->time.median_ms / record->time.median_ms;
     bool is_rough = mr_summary_is_rough(&record->time) || mr_summary_is_rough(&before->time) ||
                     record->rolled_ms == 0 || before->rolled_ms == 0;
@@ -53,15 +48,15 @@ static struct remark compare(const struct mr_user_record *record,
                                   : mr_verdict_of(&record->time, &before->time,
                                                   fabs(log(record->rolled_ms / before->rolled_ms)));
     if (record->code_number == before->code_number) {
-        snprintf(remark.text, sizeof remark.text, "same code as version %u", before->number);
-    } else if (is_rough || verdict == MR_VERDICT_FASTER || verdict == MR_VERDICT_SLOWER) {
-        snprintf(remark.text, sizeof remark.text, "%s%s version %u's speed",
-                 is_rough ? "about " : "", mr_format_ratio(speedup).text, before->number);
-    } else {
-        snprintf(remark.text, sizeof remark.text, "%s version %u",
-                 verdict == MR_VERDICT_SAME ? "as fast as" : "within the noise of", before->number);
+        return g_strdup_printf("same code as version %u", before->number);
     }
-    return remark;
+    if (is_rough || verdict == MR_VERDICT_FASTER || verdict == MR_VERDICT_SLOWER) {
+        return g_strdup_printf("%s%s version %u's speed", is_rough ? "about " : "",
+                               mr_format_ratio(speedup).text, before->number);
+    }
+    return g_strdup_printf("%s version %u",
+                           verdict == MR_VERDICT_SAME ? "as fast as" : "within the noise of",
+                           before->number);
 }
 
 /* With a row for the control too, unless `control` is NULL. */
@@ -87,19 +82,17 @@ static void draw_versions(struct mr_panel *panel, const struct mr_state *state, 
         while (before < user->record_count && here_ms[before] == 0) {
             before++;
         }
-        char label[24];
-        struct remark remark;
-        snprintf(label, sizeof label, "version %u", record->number);
-        snprintf(remark.text, sizeof remark.text, "%s",
-                 record->is_wrong             ? mr_verdict_name(MR_VERDICT_DIFFERENT_WORK)
-                 : here_ms[i] > 0             ? ""
-                 : record->time.median_ms > 0 ? "on another view"
-                 : i > 0                      ? "never timed"
-                                              : "…");
-        if (here_ms[i] > 0 && before < user->record_count) {
-            remark = compare(record, &user->records[before]);
-        }
-        draw_entry(panel, (struct entry){label, remark.text, i == 0 ? MR_FONT_BOLD : MR_FONT_BODY,
+        g_autofree char *label = g_strdup_printf("version %u", record->number);
+        g_autofree char *comparison = here_ms[i] > 0 && before < user->record_count
+                                          ? compare(record, &user->records[before])
+                                          : NULL;
+        const char *remark = comparison         ? comparison
+                             : record->is_wrong ? mr_verdict_name(MR_VERDICT_DIFFERENT_WORK)
+                             : here_ms[i] > 0   ? ""
+                             : record->time.median_ms > 0 ? "on another view"
+                             : i > 0                      ? "never timed"
+                                                          : "…";
+        draw_entry(panel, (struct entry){label, remark, i == 0 ? MR_FONT_BOLD : MR_FONT_BODY,
                                          i == 0 ? colour : mr_theme_fade(colour, 0xA0),
                                          record->time.median_ms, here_ms[i] / slowest_ms,
                                          i == 0 ? user->variant : NULL});

@@ -86,7 +86,6 @@ static bool make(void *context, struct mr_error *error)
         thumbnail->picture = (struct mr_draw_picture){0, size.width, size.height, pixels};
     }
     mr_location_destroy(&location);
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
     thumbnailer->done = true;
     mr_window_wake();
     return thumbnail->picture.pixels != NULL;

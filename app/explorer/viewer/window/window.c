@@ -2,9 +2,10 @@
 
 #include <X11/Xlib.h>
 #include <epoxy/gl.h>
+#include <png.h>
 
-#include "app/explorer/viewer/window/icon.h"
 #include "kernels/portable.h"
+#include "render/support/assets.h"
 
 #define USUAL_DPI 96.0
 #define MOST_TEXT_SCALE 6.0
@@ -93,6 +94,23 @@ static uint32_t read_most_side(void)
     return most;
 }
 
+/* The icon is also the desktop entry's. If this fails, the window does without. */
+static void set_icon(SDL_Window *window)
+{
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    if (!png_image_begin_read_from_memory(&image, mr_asset_icon.data, mr_asset_icon.size)) {
+        return;
+    }
+    image.format = PNG_FORMAT_RGBA;
+    SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormat(0, (int)image.width, (int)image.height,
+                                                          32, SDL_PIXELFORMAT_RGBA32);
+    if (surface && png_image_finish_read(&image, NULL, surface->pixels, surface->pitch, NULL)) {
+        SDL_SetWindowIcon(window, surface);
+    }
+    SDL_FreeSurface(surface);
+    png_image_free(&image);
+}
+
 bool mr_window_open(struct mr_window *window, struct mr_size size, bool vsync,
                     struct mr_error *error)
 {
@@ -119,7 +137,7 @@ bool mr_window_open(struct mr_window *window, struct mr_size size, bool vsync,
         mr_window_close(window);
         return false;
     }
-    mr_icon_set(window->sdl);
+    set_icon(window->sdl);
     window->vsync = SDL_GL_SetSwapInterval(vsync) == 0 && vsync;
     glDisable(GL_DITHER);
     window->most_side = read_most_side();

@@ -75,11 +75,10 @@ static void observe(void *context, size_t variant, struct mr_timed time)
 {
     struct run *run = context;
     mr_timings_add_time(&run->timings, variant, time);
-    struct reading *reading =
-        mr_now_ms() - run->posted_ms >= POST_EVERY_MS ? calloc(1, sizeof *reading) : NULL;
-    if (!reading) {
+    if (mr_now_ms() - run->posted_ms < POST_EVERY_MS) {
         return;
     }
+    struct reading *reading = g_new0(struct reading, 1);
     struct mr_trial_result so_far = {.noise_floor = -1};
     for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
         so_far.measurements[i] = mr_timings_measurement(&run->timings, i);

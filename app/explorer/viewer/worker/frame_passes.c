@@ -78,7 +78,7 @@ static bool begin_pass(struct run *run, uint32_t divisor, struct mr_error *error
     mpfr_mul_d(shared->view.span, shared->view.span,
                (double)size.height * divisor / request->size.height, MPFR_RNDN);
     struct mr_scene scene = mr_renderer_scene(passes->renderer, &shared->view, size);
-    bool to_check = mr_live_check_rival(&passes->check, request->variant, request->scene_id);
+    bool to_check = mr_live_check_reference(&passes->check, request->variant, request->scene_id);
     mr_pass_begin(&run->pass, passes->renderer, request->variant, &scene, shared->field.memory);
     return !to_check || mr_renderer_poison(passes->renderer, &scene, shared->field.memory, error);
 }
@@ -209,9 +209,9 @@ static bool check(struct run *run, struct mr_job_result *result, bool *done, str
     const struct mr_job_request *request = &run->job->request;
     const struct mr_variant *variant = request->variant;
     bool is_frame = request->kind == MR_JOB_FRAME;
-    const struct mr_shared_field *rival =
-        mr_live_check_rival(&passes->check, variant, request->scene_id);
-    bool is_slow = rival && rival->variant->floats != variant->floats;
+    const struct mr_shared_field *reference =
+        mr_live_check_reference(&passes->check, variant, request->scene_id);
+    bool is_slow = reference && reference->variant->floats != variant->floats;
     if (is_slow && is_frame) { /* show the picture before the slow check */
         mr_mailbox_post_layer(passes->mailbox, MR_LAYER_WHOLE, run->shared, request->size.height);
     }

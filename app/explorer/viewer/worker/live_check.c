@@ -9,9 +9,9 @@ static const struct mr_shared_field *reference_of(const struct mr_live_check *ch
     return reference && reference->scene_id == scene_id ? reference : NULL;
 }
 
-const struct mr_shared_field *mr_live_check_rival(const struct mr_live_check *check,
-                                                  const struct mr_variant *variant,
-                                                  uint64_t scene_id)
+const struct mr_shared_field *mr_live_check_reference(const struct mr_live_check *check,
+                                                      const struct mr_variant *variant,
+                                                      uint64_t scene_id)
 {
     return check->passed[mr_variant_index(variant)]
                ? NULL
@@ -32,9 +32,9 @@ static void make_reference(struct mr_live_check *check, struct mr_shared_field *
  * Counts the pixels that a tiny shift of the view changes in double, which is the standard that
  * fp32 is held to. A race uses `perturb` for this; that is slow, so any double kernel serves here.
  */
-static bool hold_to_shift(struct mr_live_check *check, const struct mr_shared_field *doubles,
-                          const struct mr_scene *scene, const struct mr_monitor *monitor,
-                          struct mr_check_result *found, struct mr_error *error)
+static bool check_against_shift(struct mr_live_check *check, const struct mr_shared_field *doubles,
+                                const struct mr_scene *scene, const struct mr_monitor *monitor,
+                                struct mr_check_result *found, struct mr_error *error)
 {
     struct mr_shared_field *moved =
         mr_shared_field_pool_take(check->pool, check->renderer->device, scene->size, error);
@@ -62,8 +62,8 @@ static bool compare(struct mr_live_check *check, struct mr_shared_field *shared,
     double share = (double)found.tally.wrong / (double)mr_size_pixels(shared->size);
     found.correct = share <= fmax(mr_check_tolerance(variant), mr_check_tolerance(maker));
     if (variant->floats != maker->floats) {
-        if (!hold_to_shift(check, variant->floats ? reference : shared, scene, monitor, &found,
-                           error)) {
+        if (!check_against_shift(check, variant->floats ? reference : shared, scene, monitor,
+                                 &found, error)) {
             return false;
         }
         result->floats = (struct mr_float_shares){true, share, found.shifted};
@@ -94,7 +94,7 @@ bool mr_live_check_run(struct mr_live_check *check, struct mr_shared_field *shar
     if (!reference_of(check, variant->family, shared->scene_id)) {
         make_reference(check, shared);
     }
-    bool ok = !mr_live_check_rival(check, variant, shared->scene_id) ||
+    bool ok = !mr_live_check_reference(check, variant, shared->scene_id) ||
               compare(check, shared, scene, monitor, result, error);
     result->iterations = (double)check->tallies[variant->family].iterations;
     return ok;

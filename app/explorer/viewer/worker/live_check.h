@@ -19,9 +19,9 @@ struct mr_live_check {
 };
 
 /* The reference for this kernel; NULL if there is none yet, or the kernel has already passed. */
-const struct mr_shared_field *mr_live_check_rival(const struct mr_live_check *check,
-                                                  const struct mr_variant *variant,
-                                                  uint64_t scene_id);
+const struct mr_shared_field *mr_live_check_reference(const struct mr_live_check *check,
+                                                      const struct mr_variant *variant,
+                                                      uint64_t scene_id);
 
 /*
  * Checks a whole field of the staged `scene`, and fills in the result's findings and iterations.

@@ -1,7 +1,6 @@
 #include "app/explorer/viewer/worker/worker.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -28,8 +27,8 @@ static bool run_job(struct mr_job_context *context, const struct mr_job *job,
         return !type->run || type->run(context, job, NULL, error);
     }
     struct mr_job_result result = {.request = job->request};
-    result.data = mr_allocate(1, MR_MAX(type->data_bytes, (size_t)1), error);
-    bool done = result.data && type->run(context, job, result.data, error);
+    result.data = g_malloc0(type->data_bytes);
+    bool done = type->run(context, job, result.data, error);
     if (!done) {
         mr_job_result_destroy(&result);
         result.refusal = *error;
@@ -40,27 +39,25 @@ static bool run_job(struct mr_job_context *context, const struct mr_job *job,
     return true;
 }
 
-static void *work(void *argument)
+static bool work(void *argument, struct mr_error *error)
 {
     struct mr_worker *worker = argument;
     mr_worker_give_way(&worker->spec);
-    struct mr_error error;
     struct mr_job job;
     mr_view_init(&job.view);
     mr_view_init(&job.aim);
-    worker->device = mr_device_open(&worker->spec, &error);
-    bool ok = worker->device && mr_renderer_init(&worker->context.renderer, worker->device, &error);
+    worker->device = mr_device_open(&worker->spec, error);
+    bool ok = worker->device && mr_renderer_init(&worker->context.renderer, worker->device, error);
     while (ok && mr_mailbox_await_job(&worker->mailbox, &job)) {
-        ok = mr_user_kernel_take_up(&worker->context.renderer, &error) &&
-             run_job(&worker->context, &job, &error);
+        ok = mr_user_kernel_take_up(&worker->context.renderer, error) &&
+             run_job(&worker->context, &job, error);
     }
     if (!ok) {
-        mr_mailbox_post_failure(&worker->mailbox, &error);
+        mr_mailbox_post_failure(&worker->mailbox, error);
     }
     mr_view_destroy(&job.view);
     mr_view_destroy(&job.aim);
-    mpfr_free_cache();
-    return NULL;
+    return true;
 }
 
 static void destroy(struct mr_worker *worker)
@@ -87,10 +84,9 @@ bool mr_worker_start(struct mr_worker *worker, const struct mr_device_spec *spec
     mr_mailbox_init(&worker->mailbox, wake);
     worker->context = (struct mr_job_context){.mailbox = &worker->mailbox,
                                               .monitor = {mr_mailbox_proceed, &worker->mailbox}};
-    int code = pthread_create(&worker->thread, NULL, work, worker);
-    if (code != 0) {
+    if (!mr_background_task_start(&worker->task, work, worker, error)) {
         destroy(worker);
-        return MR_FAIL(error, "cannot start a thread: %s", strerror(code));
+        return false;
     }
     return true;
 }
@@ -98,6 +94,6 @@ bool mr_worker_start(struct mr_worker *worker, const struct mr_device_spec *spec
 void mr_worker_stop(struct mr_worker *worker)
 {
     mr_mailbox_close(&worker->mailbox);
-    pthread_join(worker->thread, NULL);
+    mr_background_task_await(&worker->task, &(struct mr_error){""});
     destroy(worker);
 }

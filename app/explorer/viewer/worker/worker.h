@@ -6,9 +6,10 @@
 #define MR_APP_EXPLORER_VIEWER_WORKER_WORKER_H
 
 #include "app/explorer/viewer/worker/mailbox.h"
+#include "render/support/background_task.h"
 
 struct mr_worker {
-    pthread_t thread;
+    struct mr_background_task task;
     struct mr_device_spec spec;
     struct mr_mailbox mailbox;
     struct mr_device *device; /* these two are the thread's until it has ended */
