@@ -24,10 +24,12 @@ enum {
     MR_FOR_LOCATION = 512,
 };
 
-/* These stay text, since most of them may hold {block}. sweep_plan.h reads them. */
+/* sweep_plan.h parses the strings, since they depend on each other through {block}. */
 struct mr_sweep_options {
-    const char *line, *factors, *grid, *block, *shared, *tolerance, *seed, *time_limit, *patch;
+    const char *line, *factors, *grid, *block, *shared, *patch;
     struct mr_names arguments, symbols, macros;
+    double tolerance, time_limit_s;
+    uint32_t seed;
     bool cold, no_merge;
 };
 

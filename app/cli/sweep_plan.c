@@ -218,27 +218,21 @@ bool mr_sweep_plan_read(struct mr_plan *plan, const struct mr_options *options,
                         struct mr_error *error)
 {
     const struct mr_sweep_options *sweep = &options->sweep;
-    double limit_s = DEFAULT_TIME_LIMIT_S;
+    double limit_s = sweep->time_limit_s > 0 ? sweep->time_limit_s : DEFAULT_TIME_LIMIT_S;
     *plan = (struct mr_plan){.path = options->operands.items[0],
                              .kernel = options->compile.kernel,
                              .typed_lines = sweep->line,
                              .has_chosen_factors = sweep->factors != NULL,
                              .arguments = sweep->arguments,
                              .symbols = sweep->symbols,
+                             .tolerance = sweep->tolerance,
+                             .time_limit_ms = limit_s * 1e3,
+                             .seed = sweep->seed,
                              .cold = sweep->cold,
                              .no_merge = sweep->no_merge};
-    bool ok =
-        (plan->path || MR_FAIL(error, "sweep needs a CUDA file: sweep FILE.cu; see --help")) &&
-        (!sweep->line || read_lines(plan, sweep->line, error)) &&
-        (read_macros(plan, &sweep->macros, error) || blame("--vary", error)) &&
-        read_factors(plan, sweep->factors ? sweep->factors : DEFAULT_FACTORS, error) &&
-        read_launch(plan, options, error) &&
-        (!sweep->tolerance || mr_number_read(sweep->tolerance, 0, 1, &plan->tolerance, error) ||
-         blame("--tolerance", error)) &&
-        (!sweep->time_limit || mr_number_read(sweep->time_limit, 0.01, 1e5, &limit_s, error) ||
-         blame("--time-limit", error)) &&
-        (!sweep->seed || mr_number_read_whole(sweep->seed, 0, UINT32_MAX, &plan->seed, error) ||
-         blame("--seed", error));
-    plan->time_limit_ms = limit_s * 1e3;
-    return ok;
+    return (plan->path || MR_FAIL(error, "sweep needs a CUDA file: sweep FILE.cu; see --help")) &&
+           (!sweep->line || read_lines(plan, sweep->line, error)) &&
+           (read_macros(plan, &sweep->macros, error) || blame("--vary", error)) &&
+           read_factors(plan, sweep->factors ? sweep->factors : DEFAULT_FACTORS, error) &&
+           read_launch(plan, options, error);
 }

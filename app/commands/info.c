@@ -46,9 +46,8 @@ static json_t *names_in(const struct mr_asset *catalogue)
 {
     json_t *names = json_array();
     for (size_t i = 0; i < mr_built_in_list_count(catalogue); i++) {
-        json_t *entry = mr_built_in_list_entry(catalogue, i);
+        json_auto_t *entry = mr_built_in_list_entry(catalogue, i);
         json_array_append(names, json_object_get(entry, "name"));
-        json_decref(entry);
     }
     return names;
 }
@@ -132,10 +131,9 @@ enum mr_exit mr_command_info(const struct mr_options *options)
     if (!mr_report_open(&report, options->json, &error)) {
         return mr_complain(&error, MR_EXIT_FAILED);
     }
-    json_t *document = mr_json_document();
+    json_auto_t *document = mr_json_document();
     describe(document, report.prints_table);
     bool ok = mr_report_write(&report, document, &error);
-    json_decref(document);
     mr_report_close(&report);
     return ok ? MR_EXIT_DONE : mr_complain(&error, MR_EXIT_FAILED);
 }

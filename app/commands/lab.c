@@ -1,7 +1,5 @@
-#include <stdlib.h>
 #include <string.h>
 
-#include "app/cli/open_inputs.h"
 #include "app/commands/commands.h"
 #include "app/measure/report.h"
 #include "app/tools/lab/experiment.h"
@@ -10,7 +8,7 @@
 static const struct mr_experiment *const experiments[] = {
     &mr_unequal_work, &mr_nested_loops, &mr_trip_count, &mr_dead_code, &mr_unroll_limit};
 
-/* With no name, all are chosen. */
+/* With no name, all experiments are chosen. */
 static bool is_chosen(const struct mr_options *options, const struct mr_experiment *experiment)
 {
     const char *name = options->operands.items[0];
@@ -35,7 +33,7 @@ static bool check_usage(const struct mr_options *options, struct mr_error *error
     return mr_compile_options_check(&options->compile, error);
 }
 
-/* Without running any: their questions, or with --source their sources. */
+/* Prints the experiments' questions, or with --source their sources, and runs none. */
 static void list(const struct mr_options *options, bool prints, json_t *pages)
 {
     for (size_t i = 0; i < MR_COUNT(experiments); i++) {
@@ -67,11 +65,11 @@ static bool open_lab(struct mr_lab *lab, const struct mr_options *options, bool 
     }
     int card = mr_gpu_arch(lab->device);
     lab->card = card == mr_gpu_arch_from_name(lab->compiler.arch) ? lab->device : NULL;
-    char *compiler = mr_compiler_describe(&lab->compiler);
+    g_autofree char *compiler = mr_compiler_describe(&lab->compiler);
     json_object_update_new(document, json_pack("{s:o?, s:s?, s:s}", "device",
                                                lab->card ? mr_report_device(lab->card) : NULL,
                                                "compiler", compiler, "arch", lab->compiler.arch));
-    if (prints && compiler) {
+    if (prints) {
         const struct mr_device_info *info = &lab->device->info;
         printf("Compiled by %s. ", compiler);
         if (lab->card) {
@@ -81,7 +79,6 @@ static bool open_lab(struct mr_lab *lab, const struct mr_options *options, bool 
             printf("No card %s, so there are no times.\n", card ? "here runs that" : "is in use");
         }
     }
-    free(compiler);
     return true;
 }
 
@@ -129,7 +126,7 @@ enum mr_exit mr_command_lab(const struct mr_options *options)
         return mr_complain(&error, MR_EXIT_USAGE);
     }
     struct mr_report report;
-    json_t *document = mr_json_document();
+    json_auto_t *document = mr_json_document();
     json_t *pages = json_array();
     bool ok = mr_report_open(&report, options->json, &error);
     if (ok && (options->source || options->operands.count == 0)) {
@@ -139,7 +136,6 @@ enum mr_exit mr_command_lab(const struct mr_options *options)
     }
     json_object_set_new(document, "experiments", pages);
     ok = ok && mr_report_write(&report, document, &error);
-    json_decref(document);
     mr_report_close(&report);
     return ok ? MR_EXIT_DONE : mr_complain(&error, MR_EXIT_FAILED);
 }

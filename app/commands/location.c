@@ -72,7 +72,7 @@ static bool write_outputs(const struct mr_options *options, const struct mr_loca
     if (!mr_report_open(&report, updates_json ? NULL : options->json, error)) {
         return false;
     }
-    json_t *document = mr_json_document();
+    json_auto_t *document = mr_json_document();
     mr_location_json_add(document, &location->view, &location->palette);
     bool ok = (!options->output || save(options, location, options->output, format, error)) &&
               (!updates_json || save(options, location, options->json, MR_LOCATION_JSON, error)) &&
@@ -80,7 +80,6 @@ static bool write_outputs(const struct mr_options *options, const struct mr_loca
     if (ok && report.prints_table && !options->output) {
         print_table(location);
     }
-    json_decref(document);
     mr_report_close(&report);
     return ok;
 }

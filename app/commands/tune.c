@@ -61,11 +61,11 @@ static enum mr_exit tune(struct mr_tuning *tuning, struct mr_sweep_outputs *outp
     if (!mr_monitor_check(&mr_console_monitor, 1, &error)) {
         return MR_EXIT_FAILED;
     }
-    json_t *document = mr_tune_report_json(tuning, status == MR_EXIT_DONE ? NULL : error.message);
+    json_auto_t *document =
+        mr_tune_report_json(tuning, status == MR_EXIT_DONE ? NULL : error.message);
     bool ok = status == MR_EXIT_DONE
                   ? mr_sweep_outputs_write(outputs, &tuning->sweep, document, &error)
                   : mr_report_write(&outputs->report, document, &error);
-    json_decref(document);
     return ok ? status : mr_complain(&error, MR_EXIT_FAILED);
 }
 

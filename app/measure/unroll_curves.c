@@ -4,7 +4,7 @@
 
 #include "app/support/number_format.h"
 
-#define CLOSE 0.03
+#define CLOSE 0.03 /* a factor within this share of the best speed is as good */
 
 void mr_unroll_curves_init(struct mr_unroll_curves *curves, const struct mr_trial_result *trial,
                            struct mr_size size)
@@ -32,16 +32,24 @@ const struct mr_measurement *mr_unroll_curves_point(const struct mr_unroll_curve
     return &curves->points[variant->form][i];
 }
 
-struct mr_unroll_reading mr_unroll_curves_read(const struct mr_unroll_curves *curves,
-                                               enum mr_form form)
+/* The notable factors of one curve. Each is 0 if there is none, or too few samples to tell. */
+struct reading {
+    uint32_t best;
+    uint32_t as_good;    /* the smallest that is not measurably slower than the best */
+    uint32_t turns_down; /* the first past the best from which all are measurably slower */
+    bool is_close;       /* `as_good` is close to the best, and not merely too noisy to rank */
+    double speedup;      /* of the best */
+};
+
+static struct reading read_curve(const struct mr_unroll_curves *curves, enum mr_form form)
 {
     const struct mr_measurement *points = curves->points[form];
     size_t best = 0;
     for (size_t i = 1; i < MR_FACTOR_COUNT; i++) {
         best = points[i].speedup > points[best].speedup ? i : best;
     }
-    struct mr_unroll_reading reading = {points[best].speedup > 0 ? mr_factors[best] : 0,
-                                        .speedup = points[best].speedup};
+    struct reading reading = {points[best].speedup > 0 ? mr_factors[best] : 0,
+                              .speedup = points[best].speedup};
     if (mr_summary_is_rough(&points[best].time) || curves->noise_floor < 0) {
         return reading;
     }
@@ -67,7 +75,7 @@ const struct mr_variant *mr_unroll_curves_fastest(const struct mr_unroll_curves 
     const struct mr_variant *fastest = NULL;
     double most = 0;
     for (enum mr_form form = 0; form < MR_FORM_COUNT; form++) {
-        struct mr_unroll_reading reading = mr_unroll_curves_read(curves, form);
+        struct reading reading = read_curve(curves, form);
         fastest = reading.speedup > most ? mr_variant_with_factor(form, reading.best) : fastest;
         most = fmax(most, reading.speedup);
     }
@@ -77,7 +85,7 @@ const struct mr_variant *mr_unroll_curves_fastest(const struct mr_unroll_curves 
 struct mr_unroll_sentence mr_unroll_curves_sentence(const struct mr_unroll_curves *curves,
                                                     enum mr_form form)
 {
-    struct mr_unroll_reading reading = mr_unroll_curves_read(curves, form);
+    struct reading reading = read_curve(curves, form);
     struct mr_unroll_sentence sentence = {""};
     char smallest[48] = "";
     char down[48] = "no fall is measurable";
@@ -112,7 +120,7 @@ json_t *mr_unroll_curves_json(const struct mr_unroll_curves *curves)
 {
     json_t *array = json_array();
     for (enum mr_form form = 0; form < MR_FORM_COUNT; form++) {
-        struct mr_unroll_reading reading = mr_unroll_curves_read(curves, form);
+        struct reading reading = read_curve(curves, form);
         json_array_append_new(array,
                               json_pack("{s:s, s:o, s:o, s:o, s:s}", "form", mr_form_names[form],
                                         "best_factor", factor_json(reading.best), "as_good_factor",

@@ -21,22 +21,10 @@ void mr_unroll_curves_init(struct mr_unroll_curves *curves, const struct mr_tria
 const struct mr_measurement *mr_unroll_curves_point(const struct mr_unroll_curves *curves,
                                                     const struct mr_variant *variant);
 
-/* The notable factors of one curve. Each is 0 if there is none, or too few samples to tell. */
-struct mr_unroll_reading {
-    uint32_t best;
-    uint32_t as_good;    /* the smallest that is not measurably slower than the best */
-    uint32_t turns_down; /* the first past the best from which all are measurably slower */
-    bool is_close;       /* `as_good` is close to the best, and not merely too noisy to rank */
-    double speedup;      /* of the best */
-};
-
-struct mr_unroll_reading mr_unroll_curves_read(const struct mr_unroll_curves *curves,
-                                               enum mr_form form);
-
 /* The fastest point's kernel, or NULL if there is none yet. */
 const struct mr_variant *mr_unroll_curves_fastest(const struct mr_unroll_curves *curves);
 
-/* The reading in words; empty for a curve with no points. */
+/* Says which factor is best, and where the curve levels off and falls. Empty with no points. */
 struct mr_unroll_sentence {
     char text[200];
 };

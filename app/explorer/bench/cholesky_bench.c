@@ -9,7 +9,7 @@ bool mr_cholesky_bench_run(const struct mr_cholesky_case *cases, size_t count,
                            struct mr_device *device, struct mr_report *report,
                            struct mr_error *error)
 {
-    json_t *document = mr_json_document();
+    json_auto_t *document = mr_json_document();
     json_object_update_new(document,
                            json_pack("{s:s, s:o, s:[], s:[]}", "benchmark", "cholesky", "device",
                                      mr_report_device(device), "cases", "results"));
@@ -42,7 +42,6 @@ bool mr_cholesky_bench_run(const struct mr_cholesky_case *cases, size_t count,
         }
     }
     mr_cholesky_context_destroy(&context);
-    ok = ok && mr_report_write(report, document, error);
-    json_decref(document);
-    return ok && (all_correct || MR_FAIL(error, "a kernel gave a wrong result"));
+    return ok && mr_report_write(report, document, error) &&
+           (all_correct || MR_FAIL(error, "a kernel gave a wrong result"));
 }

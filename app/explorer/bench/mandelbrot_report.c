@@ -85,12 +85,11 @@ static json_t *row_json(const struct row *row, const char *name, uint32_t launch
     mr_unroll_curves_label_row(object, row->variant);
     bool read = row->loop.bytes > 0;
     json_object_update_new(
-        object, json_pack("{s:o?, s:o?}", "copies", read ? json_integer(row->loop.copies) : NULL,
-                          "loop_bytes", read ? json_integer((json_int_t)row->loop.bytes) : NULL));
-    json_object_update_new(
-        object, json_pack("{s:o, s:b, s:o, s:o?, s:I, s:s?}", "iterations_per_second",
-                          mr_report_real_if(correct, row->per_second), "skips_iterations",
-                          row->variant->skips, "floor_share",
+        object, json_pack("{s:o?, s:o?, s:o, s:b, s:o, s:o?, s:I, s:s?}", "copies",
+                          read ? json_integer(row->loop.copies) : NULL, "loop_bytes",
+                          read ? json_integer((json_int_t)row->loop.bytes) : NULL,
+                          "iterations_per_second", mr_report_real_if(correct, row->per_second),
+                          "skips_iterations", row->variant->skips, "floor_share",
                           mr_report_real_if(correct && !row->variant->skips, row->floor_share),
                           "registers", row->registers >= 0 ? json_integer(row->registers) : NULL,
                           "launches", (json_int_t)launches, "same_machine_code_as", row->twin));

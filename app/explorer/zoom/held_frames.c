@@ -1,5 +1,6 @@
 #include "app/explorer/zoom/held_frames.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,13 +39,12 @@ bool mr_held_frames_take(struct mr_held_frames *held, uint32_t *frames, size_t *
     if (held->count == 0) {
         return true;
     }
-    held->numbers = mr_allocate(held->count, sizeof *frames, error);
     held->pixels = mr_allocate(mr_size_pixels(film->size), sizeof *held->pixels, error);
-    if (!held->numbers || !held->pixels) {
+    if (!held->pixels) {
         return false;
     }
     *count -= held->count;
-    memcpy(held->numbers, frames + *count, held->count * sizeof *frames);
+    held->numbers = g_memdup2(frames + *count, held->count * sizeof *frames);
     frames[(*count)++] = film->frames;
     *sink = (struct mr_sink){pass_on, held};
     return true;

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "app/explorer/user_loop/user_compile.h"
-#include "app/support/text.h"
 #include "app/tools/analysis/analyse.h"
 #include "app/tools/analysis/second_compile.h"
 #include "app/tools/source/source_file.h"
@@ -170,10 +169,9 @@ static bool add_image(struct mr_subjects *subjects, const char *name,
                       const struct mr_binary_image *image, int card, const char *wanted,
                       struct mr_error *error)
 {
-    struct mr_subject *subject = MR_APPEND(subjects->items, subjects->count, error);
-    if (!subject) {
-        return false;
-    }
+    subjects->items = g_renew(struct mr_subject, subjects->items, subjects->count + 1);
+    struct mr_subject *subject = &subjects->items[subjects->count++];
+    *subject = (struct mr_subject){.name = name};
     struct mr_compiled *compiled = &subject->compiled;
     struct mr_cubin cubin = {0};
     bool ok = mr_binary_load(compiled, image, card, error) &&
@@ -187,7 +185,6 @@ static bool add_image(struct mr_subjects *subjects, const char *name,
     ok = ok && (subjects->kernel_count <= MOST_KERNELS ||
                 MR_FAIL(error, "it has over %d kernels: choose with --kernel, as in '%.200s'",
                         MOST_KERNELS, cubin.kernels->name));
-    subject->name = name;
     subject->card = mr_gpu_arch_runs_on(cubin.arch, card) ? card : 0;
     snprintf(subject->arch, sizeof subject->arch, "sm_%d", cubin.arch);
     if (cubin.arch == image->arch) {

@@ -3,7 +3,6 @@
 #include <glib.h>
 #include <stdlib.h>
 
-#include "app/support/text.h"
 #include "app/tools/toolchain/elf.h"
 
 static int by_symbol_and_shape(const void *left, const void *right)
@@ -30,23 +29,19 @@ static int costliest_kernel_first(const void *left, const void *right)
 }
 
 /* The records are sorted, so each adds to the last kernel and shape, or starts a new one. */
-static bool add_record(struct mr_survey *survey, const struct mr_record *const *records,
-                       size_t index, struct mr_error *error)
+static void add_record(struct mr_survey *survey, const struct mr_record *const *records,
+                       size_t index)
 {
     const struct mr_record *record = records[index];
     const char *symbol = mr_record_payload(record);
     if (index == 0 || strcmp(symbol, mr_record_payload(records[index - 1])) != 0) {
-        struct mr_survey_kernel *added = MR_APPEND(survey->kernels, survey->count, error);
-        if (!added) {
-            return MR_FAIL(error, "out of memory");
-        }
-        mr_cubin_name_kernel(&added->names, symbol);
+        mr_cubin_name_kernel(&survey->kernels[survey->count++].names, symbol);
     }
     struct mr_survey_kernel *kernel = &survey->kernels[survey->count - 1];
-    if ((index == 0 || by_symbol_and_shape((const void *)&records[index - 1],
-                                           (const void *)&records[index]) != 0) &&
-        !MR_APPEND(kernel->shapes, kernel->shape_count, error)) {
-        return false;
+    if (index == 0 || by_symbol_and_shape((const void *)&records[index - 1],
+                                          (const void *)&records[index]) != 0) {
+        kernel->shapes = g_renew(struct mr_survey_shape, kernel->shapes, kernel->shape_count + 1);
+        kernel->shapes[kernel->shape_count++] = (struct mr_survey_shape){0};
     }
     struct mr_survey_shape *shape = &kernel->shapes[kernel->shape_count - 1];
     double time_ms = (double)record->nanoseconds / 1e6;
@@ -57,12 +52,10 @@ static bool add_record(struct mr_survey *survey, const struct mr_record *const *
     kernel->total_ms += time_ms;
     survey->total_ms += time_ms;
     survey->has_several_cards |= record->device != records[0]->device;
-    return true;
 }
 
-bool mr_survey_read(struct mr_survey *survey, struct mr_records journal, struct mr_error *error)
+void mr_survey_read(struct mr_survey *survey, struct mr_records journal)
 {
-    *survey = (struct mr_survey){.journal = journal};
     g_autofree const struct mr_record **records =
         g_new(const struct mr_record *, journal.size / sizeof(struct mr_record) + 1);
     size_t count = 0;
@@ -70,18 +63,15 @@ bool mr_survey_read(struct mr_survey *survey, struct mr_records journal, struct 
         records[count++] = record;
     }
     qsort((void *)records, count, sizeof(void *), by_symbol_and_shape);
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        ok = add_record(survey, records, i, error);
+    *survey = (struct mr_survey){journal, .kernels = g_new0(struct mr_survey_kernel, count + 1)};
+    for (size_t i = 0; i < count; i++) {
+        add_record(survey, records, i);
     }
-    for (size_t i = 0; ok && i < survey->count; i++) {
+    for (size_t i = 0; i < survey->count; i++) {
         struct mr_survey_kernel *kernel = &survey->kernels[i];
         qsort(kernel->shapes, kernel->shape_count, sizeof *kernel->shapes, costliest_shape_first);
     }
-    if (survey->kernels) {
-        qsort(survey->kernels, survey->count, sizeof *survey->kernels, costliest_kernel_first);
-    }
-    return ok;
+    qsort(survey->kernels, survey->count, sizeof *survey->kernels, costliest_kernel_first);
 }
 
 void mr_survey_destroy(struct mr_survey *survey)

@@ -28,8 +28,7 @@ struct mr_survey {
     bool has_several_cards;
 };
 
-/* Destroy the survey even after a failure. */
-bool mr_survey_read(struct mr_survey *survey, struct mr_records journal, struct mr_error *error);
+void mr_survey_read(struct mr_survey *survey, struct mr_records journal);
 void mr_survey_destroy(struct mr_survey *survey);
 
 /* The costliest kernel that matches `name`, which may be NULL. The survey must not be empty. */

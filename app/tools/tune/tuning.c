@@ -32,12 +32,14 @@ bool mr_tuning_survey(struct mr_tuning *tuning, struct mr_error *error)
 {
     const struct mr_hooked_run *run = &tuning->first_run;
     struct mr_hook_request request = request_of(&tuning->params);
-    return mr_hooked_run(&tuning->first_run, &request, error) &&
-           mr_survey_read(&tuning->survey, run->journal, error) &&
-           (tuning->survey.count > 0 ||
-            MR_FAIL(error, "%.200s started CUDA, but launched no kernel%s%s",
-                    request.command->items[0], run->warning.message[0] ? "; " : "",
-                    run->warning.message));
+    if (!mr_hooked_run(&tuning->first_run, &request, error)) {
+        return false;
+    }
+    mr_survey_read(&tuning->survey, run->journal);
+    return tuning->survey.count > 0 ||
+           MR_FAIL(error, "%.200s started CUDA, but launched no kernel%s%s",
+                   request.command->items[0], run->warning.message[0] ? "; " : "",
+                   run->warning.message);
 }
 
 bool mr_tuning_choose(struct mr_tuning *tuning, struct mr_error *error)
