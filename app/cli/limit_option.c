@@ -50,7 +50,7 @@ static bool raise_on_a_flight(struct mr_limit_search *search, const struct mr_vi
 bool mr_limit_option_choose(const struct mr_limit_option *wanted, const struct mr_options *options,
                             struct mr_device *device, struct mr_view *view, struct mr_error *error)
 {
-    /* The search has its own renderer, so that typing the chosen number gives the same picture. */
+    /* The search uses a renderer of its own, so the picture is the same as with the limit typed. */
     struct mr_renderer renderer;
     if (!mr_renderer_init(&renderer, device, error)) {
         return false;

@@ -7,7 +7,7 @@
 
 /* The picture or the film that needs a limit. */
 struct mr_limit_option {
-    const struct mr_view *start; /* of a film, which has one limit for its whole way; or NULL */
+    const struct mr_view *start; /* a film's first view, or NULL for a picture */
     struct mr_size size;
     uint32_t least; /* the result is at least this, such as the limit saved with the film's start */
 };

@@ -84,7 +84,10 @@ struct mr_options {
 void mr_options_init(struct mr_options *options);
 void mr_options_destroy(struct mr_options *options);
 
-/* Takes the centre of coordinates given to --center, and their other values that no flag set. */
+/*
+ * Copies the centre that --center gave, and any zoom, limit or angle in that text that no other
+ * flag has set.
+ */
 void mr_options_take_posted(struct mr_options *options, const struct mr_location *posted);
 
 /* Whether any of the view's flags was given. */

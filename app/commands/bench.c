@@ -78,7 +78,7 @@ static enum mr_exit complete_case(const struct mr_options *options, struct mr_lo
         mr_say("%s is too deep for --unroll, whose loops work in plain doubles", location->name);
         return MR_EXIT_USAGE;
     }
-    if (mr_options_change_view(options)) { /* these times must not pass for the case's own */
+    if (mr_options_change_view(options)) { /* so that the times are not taken for the original's */
         g_strlcat(location->name, "-changed", sizeof location->name);
     }
     return MR_EXIT_DONE;

@@ -16,7 +16,7 @@
 #define DEFAULT_FPS 30.0
 #define DOUBLINGS_A_SECOND 2.0
 #define LEAST_DEFAULT_SECONDS 4.0
-#define EASE_SECONDS 2.0 /* at each end, at half the pace on average */
+#define EASE_SECONDS 2.0 /* to speed up at the start, and again to slow down at the end */
 
 static const struct mr_size default_size = {1920, 1080};
 
@@ -237,7 +237,10 @@ static bool choose_and_make(const struct mr_film *film, const struct mr_options 
         ok = device && mr_limit_option_choose(&wanted, options, device, target, error);
         recall_limit(options->output, target); /* another shard may have begun meanwhile */
     }
-    /* The start takes these from the target, so that colours hold and the picture never flips. */
+    /*
+     * Every frame uses the target's limit, bailout and mirroring, so that colours stay put and the
+     * picture never flips.
+     */
     start->iterations = target->iterations;
     start->bailout = target->bailout;
     start->mirror = target->mirror;

@@ -17,10 +17,7 @@ void mr_report_print_device(const struct mr_device *device);
     "The card is shared: other work interrupted too many samples. What rests on them is an "       \
     "estimate, and gets no verdict."
 
-/*
- * The verdict for a table: "shared" if other work disturbed the time, or else "control" for the
- * control.
- */
+/* The word for a table: "shared" for a disturbed time, "control", or else the verdict. */
 const char *mr_report_verdict(const struct mr_measurement *measurement, bool is_control);
 
 /* A sentence that says what throttled the clock; empty if nothing did. */

@@ -60,6 +60,6 @@ double mr_summary_uncertainty(const struct mr_summary *summary)
     /* For normal noise a median's standard error is 0.93 quartile ranges over the root of n. */
     double n = (double)summary->samples;
     double standard_error = 0.93 * (summary->q3_ms - summary->q1_ms) / sqrt(n);
-    double few_samples = 1 + 6 / n; /* the quartiles of a few are themselves unsure */
+    double few_samples = 1 + 6 / n; /* with few samples, the quartiles are unsure too */
     return 2.6 * few_samples * standard_error / summary->median_ms;
 }

@@ -169,7 +169,7 @@ static bool sample(struct sampler *sampler, struct mr_error *error)
     double warm_until_ms = fmin(WARM_UP_MS, sampler->trial->budget_ms / 4);
     bool warm = false;
     while (sampler->lanes > 0 && has_time(sampler)) {
-        if (!warm) { /* warming rounds are overwritten */
+        if (!warm) { /* the samples of warm-up rounds are discarded */
             warm = spent_ms(sampler) >= warm_until_ms;
             sampler->rounds = 0;
             sampler->clock = (struct mr_clock_reading){0};

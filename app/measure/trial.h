@@ -26,7 +26,7 @@ struct mr_clock_reading mr_clock_worse(struct mr_clock_reading a, struct mr_cloc
 /* Candidate 0 is the control, and is checked first. */
 struct mr_trial {
     size_t candidates;
-    double budget_ms; /* of wall time; the checks always run, whatever it is */
+    double budget_ms; /* wall time; the checks run even if they exceed it */
     void *context;
 
     /* Runs a candidate once. If `correct` is not NULL, it also checks the result. */

@@ -14,7 +14,8 @@ install(FILES ../../assets/icon.png RENAME mandelroll.png
 install(FILES ../../README.md TYPE DOC)
 install(DIRECTORY ../../docs TYPE DOC)
 # The program holds the font, whose licence asks that its notice go with it.
-# It is read from the font, since slim systems strip /usr/share/doc of all but files of this name.
+# The notice is read from the font file, since slim systems empty /usr/share/doc. They keep files
+# named `copyright`, so ours has that name.
 file(STRINGS "${MR_FONT}" notice NEWLINE_CONSUME LIMIT_COUNT 1 REGEX "Permission is hereby granted")
 if(NOT notice)
   message(NOTICE "Warning: ${MR_FONT} holds no licence; add its notice to any package that you make.")
@@ -38,7 +39,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # which also has the package run ldconfig
-# dpkg-shlibdeps sees neither GL, which is opened at run time, nor that we read the wheel's preciseY.
+# dpkg-shlibdeps misses GL, which is opened at run time, and the SDL version that preciseY needs.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl1, libsdl2-2.0-0 (>= 2.0.18)")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "hicolor-icon-theme, g++") # to try a user's loop on the CPU
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, nvidia-cuda-toolkit (>= 12) | cuda-toolkit")

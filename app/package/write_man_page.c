@@ -6,7 +6,7 @@
 #include "app/command_table.h"
 #include "app/explorer/viewer/actions/actions.h"
 
-/* Left alone, roff would make typographer's marks of these, which no shell takes. */
+/* Escapes the signs that roff would print as typographic ones, which a shell would not accept. */
 static void print_escaped(const char *text)
 {
     static const char signs[] = "-\\'`^~";
@@ -24,7 +24,7 @@ static void print_in_font(char font, const char *text)
     printf("\\fR");
 }
 
-/* Ends a line, and adds one that roff cannot take for a request. */
+/* Ends the line, and prints the text on the next, guarded so that roff sees no command in it. */
 static void print_body(const char *text)
 {
     printf("\n\\&");

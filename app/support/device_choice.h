@@ -11,8 +11,8 @@ struct mr_device_choice {
 };
 
 /*
- * NULL on failure. If `auto` has fallen back to the CPU, it says so, and the error then holds the
- * reason; otherwise the error is empty.
+ * Returns NULL on failure. If `auto` falls back to the CPU, this prints the reason and leaves it in
+ * `error`. After any other success, `error` is empty.
  */
 struct mr_device *mr_device_choice_open(const struct mr_device_choice *choice,
                                         struct mr_error *error);

@@ -71,7 +71,7 @@ static FILE *wrap(struct stream *stream, FILE *plain, int buffering)
     return file;
 }
 
-/* freopen() does not take the streams that fopencookie() makes. */
+/* Gives a forked child the plain streams, since freopen() fails on those from fopencookie(). */
 static void restore(void)
 {
     stdout = out.plain;

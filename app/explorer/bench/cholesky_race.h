@@ -25,7 +25,7 @@ struct mr_cholesky_race {
     char no_cusolver[128]; /* why cuSOLVER did not run; or empty */
 };
 
-/* State that races on one device handle share. Set `device`, and zero the rest. */
+/* What successive races on one device share. Set `device`, and zero the rest. */
 struct mr_cholesky_context {
     struct mr_device *device;
     size_t batch_bytes; /* 0 for the usual: 256 MiB on a GPU, and 32 MiB on the CPU */
@@ -38,7 +38,7 @@ bool mr_cholesky_race_run(struct mr_cholesky_race *race, struct mr_cholesky_cont
                           struct mr_cholesky_case shape, double budget_ms,
                           const struct mr_monitor *monitor, struct mr_error *error);
 
-/* Only a row that has a time has a rate, and a share of the speed of `copy`. */
+/* The rate, and the speed as a share of that of `copy`, are valid only if the row has a time. */
 bool mr_cholesky_has_time(const struct mr_cholesky_row *row);
 double mr_cholesky_per_second(const struct mr_cholesky_race *race,
                               const struct mr_cholesky_row *row);

@@ -19,7 +19,7 @@ void mr_cholesky_workload_destroy(struct mr_cholesky_workload *workload)
     }
 }
 
-/* The vectors, their pointers and their status each follow the matrices' in the same block. */
+/* When solving, each block of memory holds the data for the matrices and then for the vectors. */
 static bool allocate(struct mr_cholesky_workload *workload, struct mr_error *error)
 {
     struct mr_cholesky_problem *problem = &workload->problem;

@@ -21,11 +21,14 @@ bool mr_cholesky_workload_init(struct mr_cholesky_workload *workload, struct mr_
                                size_t bytes, struct mr_error *error);
 void mr_cholesky_workload_destroy(struct mr_cholesky_workload *workload);
 
-/* Times cuSOLVER on both triangles, and keeps the faster. */
+/* Times cuSOLVER on the lower and on the upper triangle, and keeps the faster. */
 bool mr_cholesky_workload_choose_triangle(struct mr_cholesky_workload *workload,
                                           struct mr_error *error);
 
-/* Restores the input, untimed, and runs the kernel. `residual` may be NULL. */
+/*
+ * Restores the input, which is not timed, and runs the kernel. If `residual` is not NULL, it gets
+ * the worst residual of the batch.
+ */
 bool mr_cholesky_workload_run(struct mr_cholesky_workload *workload,
                               enum mr_cholesky_variant variant, double *elapsed_ms,
                               double *residual, struct mr_error *error);

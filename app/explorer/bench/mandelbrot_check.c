@@ -3,10 +3,12 @@
 #include "app/explorer/bench/spot_check.h"
 #include "render/compute/pass.h"
 
-/* Any change of rounding moves the chaotic pixels, and some views have many. */
+/*
+ * The share of pixels that may differ. Rounding changes chaotic pixels, and some views have many.
+ */
 #define MOST_DIFFERING 0.2
 
-/* A distance in the plane. Moving c this far changes more than rounding differently does. */
+/* The least move of c for the shift check. It changes more pixels than rounding in double does. */
 #define LEAST_SHIFT 1e-14
 
 double mr_check_tolerance(const struct mr_variant *variant)

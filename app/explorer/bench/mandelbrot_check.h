@@ -33,8 +33,9 @@ bool mr_check_run(const struct mr_check_subject *subject, const struct mr_varian
                   const struct mr_monitor *monitor, struct mr_error *error);
 
 /*
- * Passes a result, whose tally must be set, if about as many pixels change when the control
- * computes the picture moved by a thousandth of a pixel. It overwrites `field`.
+ * Measures how many pixels change when the control's picture is moved by a thousandth of a pixel.
+ * The result is correct if its tally, which must be set, shows no more differences than that.
+ * `field` is overwritten.
  */
 bool mr_check_shift(const struct mr_check_subject *subject, const struct mr_variant *control,
                     struct mr_sample *field, struct mr_check_result *result,

@@ -54,7 +54,7 @@ static void add_row(struct mr_text_table *table, const struct row *row,
                     unsigned long long wrong_pixels)
 {
     mr_report_add_table_row(table, row->variant->name, row->measurement);
-    if (!row->measurement->correct) { /* with no wrong pixel, a user's loop broke its contract */
+    if (!row->measurement->correct) { /* a user's loop may fail its tests with no wrong pixel */
         mr_text_table_put(table, MR_TABLE_REMARK,
                           wrong_pixels ? "different-work: %s pixels are wrong"
                                        : "different-work, though this picture does not show it",

@@ -15,7 +15,7 @@ static bool pin(struct mr_film_renderer *film_renderer, struct mr_renderer *rend
         mr_variant_is_direct(mr_variant_for(film->variant, anchor, film->size))) {
         return true;
     }
-    /* The other end's orbit is never reused, since shards that lack it would draw differently. */
+    /* An orbit from the film's other end is never reused, so that all shards draw the same. */
     if (film_renderer->pinned || anchor != film->target) {
         mr_reference_restart(&renderer->reference, anchor, film->size);
     }

@@ -21,7 +21,10 @@ struct mr_frame_folder {
 struct mr_begun_film {
     uint32_t limit;
     bool auto_limit;
-    /* Version 0.1.0 began it: no automatic limit or fit, and a width was taken for the span. */
+    /*
+     * Version 0.1.0 began the folder. It had no automatic limit or fit by default, and read a
+     * posted width as the span.
+     */
     bool has_first_defaults;
     bool is_fitted;
     char span[48];

@@ -55,7 +55,7 @@ static bool load_built_in(struct mr_subject *subject, const struct mr_compile_op
     return mr_analyse(&subject->analysis, &subject->compiled, subject->name, error);
 }
 
-/* A user's `iterate` function has no kernel, so it is compiled inside the one that calls it. */
+/* A file with only an `iterate` function has no kernel, so it is compiled into the explorer's. */
 static bool compile_user_loop(struct mr_subject *subject, const struct mr_compiler *compiler,
                               const char *path, struct mr_error *error)
 {

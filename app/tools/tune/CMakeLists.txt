@@ -1,5 +1,5 @@
-# The library that `tune` has the driver load into a user's program. It takes no sanitizer, which that
-# program would lack, and is built into ours (see hooked_run.c).
+# The library that the driver loads into a user's program for `tune`. It is embedded in mandelroll
+# (see hooked_run.c), and is built without sanitizers, since the user's program lacks their runtime.
 file(GLOB sources CONFIGURE_DEPENDS hook/*.c)
 add_library(mr_hook MODULE ${sources})
 set_target_properties(mr_hook PROPERTIES C_VISIBILITY_PRESET hidden)
@@ -13,7 +13,7 @@ target_link_libraries(mr_hook PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 set(library "${CMAKE_CURRENT_BINARY_DIR}/libmr_hook.so")
 set_target_properties(mr_hook PROPERTIES LIBRARY_OUTPUT_DIRECTORY "$<1:${CMAKE_CURRENT_BINARY_DIR}>")
-# The source is made after the library and from its hash, so that a compiler's cache sees a change.
+# hook_image.c contains the library's hash, so that ccache recompiles it when the library changes.
 add_custom_command(OUTPUT hook_image.c DEPENDS mr_hook embed_hook.cmake VERBATIM
   COMMAND "${CMAKE_COMMAND}" "-Dpath=${library}" "-Dtemplate=${PROJECT_SOURCE_DIR}/assets/embed.c.in"
           -P "${CMAKE_CURRENT_SOURCE_DIR}/embed_hook.cmake")

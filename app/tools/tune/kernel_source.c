@@ -16,7 +16,7 @@ struct search {
     const struct mr_cubin_kernel *kernel;
 };
 
-/* An object names each of its kernels in plain text, to register it with the runtime. */
+/* An object file holds the symbols of its kernels as text, to register them with the runtime. */
 static bool holds_symbol(const char *object, const char *symbol)
 {
     g_autofree char *bytes = NULL;
@@ -70,7 +70,10 @@ static void search_above(const struct search *search, const char *executable)
     }
 }
 
-/* Only the executable knows the name of a .cu file whose kernels all lie in headers. */
+/*
+ * Reads the source's name from the executable. Line information does not name a .cu file whose
+ * kernels all lie in headers.
+ */
 static void search_binary(const struct search *search, const char *executable)
 {
     struct mr_binary binary;

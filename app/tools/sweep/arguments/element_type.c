@@ -30,7 +30,7 @@ size_t mr_align_up(size_t size, size_t alignment)
     return MR_DIVIDE_UP(size, alignment) * alignment;
 }
 
-/* The length of a vector type: 1 for `name` alone, N for `name`, `joint` and N, or else 0. */
+/* Reads a word such as f32x4 or float4: gives 4 for those, 1 for the bare name, and else 0. */
 static size_t lanes_of(const char *word, size_t length, const char *name, const char *joint)
 {
     size_t stem = strlen(name);

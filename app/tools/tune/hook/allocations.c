@@ -26,7 +26,7 @@ union arguments {
         const size_t *pitch;
         size_t width, height;
     } pitched;
-    struct allocation given; /* a free has only the address */
+    struct allocation given; /* for a free, only the address is valid */
 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;

@@ -4,7 +4,7 @@
 
 #include "app/tools/tune/hook/hook_state.h"
 
-/* Spelled out, since the older toolkits' cuda.h lacks some. */
+/* The types are written out, since the cuda.h of older toolkits lacks some of these. */
 struct mr_hook_driver {
     CUresult (*cuGetErrorString)(CUresult code, const char **text);
     CUresult (*cuCtxGetDevice)(CUdevice *device);

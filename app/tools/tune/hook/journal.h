@@ -23,7 +23,7 @@ enum mr_record_kind {
     MR_RECORD_CUPTI,    /* payload: a path to try */
     MR_RECORD_PATIENCE, /* nanoseconds: how long the program may take to exit */
     MR_RECORD_VARIABLE, /* symbol */
-    /* Symbol; count: which launch to save, or 0 for the first of `shape`; bytes: the limit. */
+    /* symbol; count: which launch to save, or 0 for the first of `shape`; bytes: most to save */
     MR_RECORD_TARGET,
 
     /* In the journal of any run. */
