@@ -25,12 +25,10 @@ static void analyse(struct mr_analysis *analysis, const struct mr_source *source
         struct mr_kernel_analysis *kernel = &analysis->kernels[analysis->kernel_count++];
         kernel->kernel = &(struct mr_cubin_kernel){.symbol = "k"};
         kernel->code = &sass->functions[i];
-        if (!mr_flow_graph_find_loops(kernel, &error) ||
-            !mr_reachable_loops_find(analysis, kernel, &error) ||
-            !mr_loop_match(analysis, kernel, &error) ||
-            !mr_findings_make(analysis, kernel, &error)) {
-            abort(); /* they fail only for want of memory */
-        }
+        mr_flow_graph_find_loops(kernel);
+        mr_reachable_loops_find(analysis, kernel);
+        mr_loop_match(analysis, kernel);
+        mr_findings_make(analysis, kernel);
         mr_hot_loop_find(kernel);
     }
 }

@@ -117,7 +117,8 @@ static const struct {
     uint8_t factor;
 } pieces[] = {
     {"a();\n", "a();\n", AS_WRITTEN},
-    {"\n// caf\xE9\nb();\nc();\n", "\n// caf\xE9\nb();\nc();\n", AS_WRITTEN},
+    {"\n// caf\xE9 \x95\x5C\x8E\xA6\nb();\nc();\n", "\n// caf\xE9 \x95\x5C\x8E\xA6\nb();\nc();\n",
+     AS_WRITTEN},
     {"#pragma unroll 9\nfor (;;);\n", "#pragma unroll 9\nfor (;;);\n", AS_WRITTEN},
     {"  for (;;);\n", "  #pragma unroll 2\n  for (;;);\n", TWO},
     {"#pragma unroll 9 // why\n\n\twhile (a);\n", "#pragma unroll 4 // why\n\n\twhile (a);\n",

@@ -205,7 +205,7 @@ static size_t loop_sizes(const char *code)
     struct mr_sass sass;
     mr_sass_parse(&sass, mr_text_format(".section .text.k\n%s", code));
     struct mr_kernel_analysis kernel = {.code = sass.functions};
-    OK(mr_flow_graph_find_loops(&kernel, &error));
+    mr_flow_graph_find_loops(&kernel);
     size_t sizes = 0;
     for (size_t i = 0; i < kernel.loop_count; i++) {
         sizes = 10 * sizes + kernel.loops[i].count;

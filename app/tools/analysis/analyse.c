@@ -1,7 +1,5 @@
 #include "app/tools/analysis/analyse.h"
 
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,26 +23,24 @@ static bool is_beside(const char *path, const char *main_file)
 static struct mr_source *add_source(struct mr_sources *sources, const struct mr_compiled *compiled,
                                     const char *file, const char *text)
 {
-    char *expanded = mr_macro_expansion_of(compiled, file);
+    g_autofree char *expanded = mr_macro_expansion_of(compiled, file);
     struct mr_source *source = mr_sources_add(sources, file, expanded ? expanded : text);
-    if (source && expanded) {
-        source->original = strdup(text);
-    }
-    /* The original's pragmas may be gone, and nobody is to be told off for ours. */
-    for (size_t i = 0; source && compiled->altered && i < source->loop_count; i++) {
+    source->original = expanded ? g_strdup(text) : NULL;
+    /* In an edited file the pragmas are not the user's, so they must raise no findings. */
+    for (size_t i = 0; compiled->altered && i < source->loop_count; i++) {
         bool is_rolled = expanded && source->loops[i].asked == 1;
         source->loops[i].asked = is_rolled ? 1 : MR_ASKED_UNREADABLE;
         source->tokens[source->loops[i].keyword].factor = NULL;
     }
-    free(expanded);
+
     return source;
 }
 
-/* `source` stays NULL for a file that cannot be read: its code is then like a library's. */
-static bool load_source(struct mr_sources *sources, const struct mr_compiled *compiled,
-                        const char *file, const struct mr_source **source, struct mr_error *error)
+/* NULL for a file that cannot be read, whose code then counts as a library's. */
+static const struct mr_source *load_source(struct mr_sources *sources,
+                                           const struct mr_compiled *compiled, const char *file)
 {
-    char real[PATH_MAX];
+    g_autofree char *real = realpath(file, NULL);
     const struct mr_embedded_source *own =
         compiled->is_built_in ? mr_embedded_sources_find(file) : NULL;
     const char *text = own ? own->asset->data : NULL;
@@ -53,24 +49,20 @@ static bool load_source(struct mr_sources *sources, const struct mr_compiled *co
         text = compiled->text;
     } else if (own) {
         file = own->path;
-    } else if (compiled->is_built_in ||
-               (mr_analysis_is_system_header(file) && !is_beside(file, main_file)) ||
-               !realpath(file, real)) {
-        return true;
+    } else if (compiled->is_built_in || !real ||
+               (mr_analysis_is_system_header(file) && !is_beside(file, main_file))) {
+        return NULL;
     } else {
         file = real;
     }
-    *source = mr_sources_find(sources, file);
-    char *read = text || *source ? NULL : mr_source_file_read(file, error);
-    if (*source || (!text && !read)) {
-        return true;
-    }
-    *source = add_source(sources, compiled, file, text ? text : read);
-    free(read);
-    return *source;
+    const struct mr_source *known = mr_sources_find(sources, file);
+    struct mr_error ignored;
+    g_autofree char *read = text || known ? NULL : mr_source_file_read(file, &ignored);
+    return known || (!text && !read) ? known
+                                     : add_source(sources, compiled, file, text ? text : read);
 }
 
-/* The path of a file that nvdisasm names, for the caller to free; or NULL. */
+/* The path of a file that nvdisasm names, for the caller to free. */
 static char *path_of(const struct mr_compiled *compiled, const char *listed, bool *is_stale)
 {
     struct mr_line_table table = {.cubin = {compiled->cubin, compiled->cubin_size}};
@@ -90,41 +82,31 @@ static char *path_of(const struct mr_compiled *compiled, const char *listed, boo
     return mr_path_aliases_restore(&compiled->aliases, listed);
 }
 
-/* Afterwards a place in a source holds that source's own `path`, so pointers can be compared. */
-static bool load_sources(struct mr_analysis *analysis, const struct mr_compiled *compiled,
-                         struct mr_error *error)
+/* Afterwards a place's `file` is its source's own `path`, so the pointers can be compared. */
+static void load_sources(struct mr_analysis *analysis, const struct mr_compiled *compiled)
 {
-    struct mr_sass *sass = &analysis->sass;
-    bool *done = mr_allocate(sass->place_count + 1, sizeof *done, error);
-    bool ok = done;
-    for (size_t i = 0; ok && i < sass->place_count; i++) {
-        if (done[i]) {
-            continue;
+    g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal); /* by listed name */
+    for (size_t i = 0; i < analysis->sass.place_count; i++) {
+        const char **file = &analysis->sass.places[i].file;
+        if (!g_hash_table_contains(paths, *file)) {
+            bool is_stale = false;
+            char *path = path_of(compiled, *file, &is_stale);
+            g_ptr_array_add(analysis->paths, path);
+            const struct mr_source *source =
+                is_stale ? NULL : load_source(analysis->sources, compiled, path);
+            g_hash_table_insert(paths, (char *)*file, source ? source->path : path);
         }
-        const char *file = sass->places[i].file;
-        const struct mr_source *source = NULL;
-        bool is_stale = false;
-        char *path = path_of(compiled, file, &is_stale);
-        ok = mr_text_list_add(&analysis->paths, &analysis->path_count, path, error) &&
-             (is_stale || load_source(analysis->sources, compiled, path, &source, error));
-        for (size_t k = i; ok && k < sass->place_count; k++) {
-            if (!done[k] && strcmp(sass->places[k].file, file) == 0) {
-                sass->places[k].file = source ? source->path : path;
-                done[k] = true;
-            }
-        }
+        *file = g_hash_table_lookup(paths, *file);
     }
-    free(done);
-    return ok;
 }
 
-/* From ptxas's log if there is one, or else from the instructions that it has marked. */
+/* From ptxas's log if there is one, or else from the stores that are marked as spills. */
 static uint32_t spill_bytes(const struct mr_kernel_analysis *kernel, const char *log)
 {
-    char *heading = mr_text_format("Function properties for %s\n", kernel->kernel->symbol);
-    const char *entry = log && heading ? strstr(log, heading) : NULL;
+    g_autofree char *heading =
+        g_strdup_printf("Function properties for %s\n", kernel->kernel->symbol);
+    const char *entry = log ? strstr(log, heading) : NULL;
     const char *figure = entry ? strstr(entry, "stack frame, ") : NULL;
-    free(heading);
     if (figure) {
         return (uint32_t)strtoul(figure + strlen("stack frame, "), NULL, 10);
     }
@@ -141,10 +123,7 @@ static uint32_t spill_bytes(const struct mr_kernel_analysis *kernel, const char 
 static bool analyse_kernel(struct mr_analysis *analysis, const struct mr_cubin_kernel *found,
                            const char *log, struct mr_error *error)
 {
-    struct mr_kernel_analysis *kernel = MR_APPEND(analysis->kernels, analysis->kernel_count, error);
-    if (!kernel) {
-        return false;
-    }
+    struct mr_kernel_analysis *kernel = &analysis->kernels[analysis->kernel_count++];
     kernel->kernel = found;
     for (size_t i = 0; i < analysis->sass.function_count; i++) {
         if (strcmp(analysis->sass.functions[i].symbol, found->symbol) == 0) {
@@ -155,21 +134,23 @@ static bool analyse_kernel(struct mr_analysis *analysis, const struct mr_cubin_k
         return MR_FAIL(error, "nvdisasm listed no code for %s", found->name);
     }
     kernel->spill_bytes = spill_bytes(kernel, log);
-    return mr_flow_graph_find_loops(kernel, error) &&
-           mr_reachable_loops_find(analysis, kernel, error) &&
-           mr_loop_match(analysis, kernel, error) && mr_findings_make(analysis, kernel, error);
+    mr_flow_graph_find_loops(kernel);
+    mr_reachable_loops_find(analysis, kernel);
+    mr_loop_match(analysis, kernel);
+    mr_findings_make(analysis, kernel);
+    return true;
 }
 
 bool mr_analyse(struct mr_analysis *analysis, const struct mr_compiled *compiled, const char *name,
                 struct mr_error *error)
 {
-    *analysis = (struct mr_analysis){.sources = mr_allocate(1, sizeof(struct mr_sources), error)};
+    *analysis = (struct mr_analysis){.sources = g_new0(struct mr_sources, 1),
+                                     .paths = g_ptr_array_new_with_free_func(g_free)};
     const struct mr_cubin *cubin = &analysis->cubin;
-    if (!analysis->sources ||
-        !mr_cubin_read(&analysis->cubin, compiled->cubin, compiled->cubin_size, error)) {
+    if (!mr_cubin_read(&analysis->cubin, compiled->cubin, compiled->cubin_size, error)) {
         return false;
     }
-    /* An instance that is no kernel is missed under the name that the user gave. */
+    /* If the template's instance is not a kernel, the error is to have the user's name for it. */
     if (name && compiled->symbol && mr_cubin_find(cubin, compiled->symbol, error)) {
         name = compiled->symbol;
     }
@@ -178,8 +159,11 @@ bool mr_analyse(struct mr_analysis *analysis, const struct mr_compiled *compiled
     for (size_t i = 0; i < cubin->kernel_count; i++) {
         ok |= !name || mr_cubin_kernel_matches(&cubin->kernels[i], name);
     }
-    ok = ok && mr_sass_read(&analysis->sass, cubin, only, error) &&
-         load_sources(analysis, compiled, error);
+    if (!ok || !mr_sass_read(&analysis->sass, cubin, only, error)) {
+        return false;
+    }
+    load_sources(analysis, compiled);
+    analysis->kernels = g_new0(struct mr_kernel_analysis, cubin->kernel_count);
     for (size_t i = 0; ok && i < cubin->kernel_count; i++) {
         if (!name || mr_cubin_kernel_matches(&cubin->kernels[i], name)) {
             ok = analyse_kernel(analysis, &cubin->kernels[i], compiled->log, error);

@@ -9,7 +9,7 @@
 
 /*
  * Analyses the kernels that match `name` (as --kernel gives it), or all for NULL; it fails if there
- * is none. `compiled` must outlive the result. Destroy that either way.
+ * is none. `compiled` must outlive the result. Destroy the result even on failure.
  */
 bool mr_analyse(struct mr_analysis *analysis, const struct mr_compiled *compiled, const char *name,
                 struct mr_error *error);

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "app/support/text.h"
-#include "app/tools/source/source.h"
 
 void mr_analysis_destroy(struct mr_analysis *analysis)
 {
@@ -24,7 +23,7 @@ void mr_analysis_destroy(struct mr_analysis *analysis)
         mr_sources_destroy(analysis->sources);
     }
     free(analysis->sources);
-    mr_text_list_destroy(analysis->paths, analysis->path_count);
+    g_clear_pointer(&analysis->paths, g_ptr_array_unref);
     mr_sass_destroy(&analysis->sass);
     mr_cubin_destroy(&analysis->cubin);
     *analysis = (struct mr_analysis){0};

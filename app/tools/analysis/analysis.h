@@ -1,10 +1,11 @@
 /*
  * The result of analysing a cubin: each kernel's loops in the source and in the SASS, how often
- * each was unrolled, and the findings. analyse.h makes one, and docs/inspect.md has the method.
+ * each was unrolled, and the findings. analyse.h computes it, and docs/inspect.md has the method.
  */
 #ifndef MR_APP_TOOLS_ANALYSIS_ANALYSIS_H
 #define MR_APP_TOOLS_ANALYSIS_ANALYSIS_H
 
+#include "app/tools/source/source.h"
 #include "app/tools/toolchain/compile.h"
 #include "app/tools/toolchain/sass.h"
 
@@ -23,9 +24,9 @@ struct mr_source_loop {
     const char *file;         /* absolute, if it is on disk */
     uint32_t line, last_line; /* of its `for`, `while` or `do`, and of its end */
     enum mr_loop_unrolling unrolling;
-    uint32_t copies;  /* of its body: in a trip of its main loop, or in all if fully unrolled */
-    size_t main;      /* among the kernel's machine loops, or MR_NONE */
-    bool shares_line; /* with another loop, and either may be the one that is left */
+    uint32_t copies;  /* of its body in one trip of the machine loop; in all, if fully unrolled */
+    size_t main;      /* the machine loop that does most of its work, or MR_NONE */
+    bool shares_line; /* with another loop, so a machine loop may come from either */
     const struct mr_written_loop *written;
 };
 
@@ -60,9 +61,9 @@ struct mr_finding {
 struct mr_kernel_analysis {
     const struct mr_cubin_kernel *kernel;
     const struct mr_sass_function *code;
-    uint32_t spill_bytes; /* stored */
+    uint32_t spill_bytes; /* that are stored, not counting the loads */
     struct mr_source_loop *source_loops;
-    struct mr_written_loop *written; /* theirs, with this kernel's template arguments put in */
+    struct mr_written_loop *written; /* for each source loop, with the template arguments put in */
     struct mr_machine_loop *loops;
     struct mr_finding *findings;
     size_t source_loop_count, loop_count, finding_count;
@@ -73,20 +74,20 @@ struct mr_analysis {
     struct mr_sass sass;
     struct mr_sources *sources;
     struct mr_kernel_analysis *kernels;
-    char **paths; /* of the files that the SASS names */
-    size_t kernel_count, path_count;
+    size_t kernel_count;
+    GPtrArray *paths; /* of the files that the SASS names */
 };
 
 void mr_analysis_destroy(struct mr_analysis *analysis);
 
-/* The loop that starts on that line, or NULL. `file` is a path or its end; NULL matches any. */
+/* The loop that starts on that line, or NULL. `file` is a path, its last part, or NULL for any. */
 const struct mr_source_loop *mr_analysis_loop_at(const struct mr_kernel_analysis *kernel,
                                                  const char *file, uint32_t line);
 
-/* The toolkit's loops are not the user's to change. */
+/* Whether the file is the toolkit's or the system's, so that its loops are not the user's. */
 bool mr_analysis_is_system_header(const char *path);
 
-/* The place, or the first of its callers, that is in a source that was read; or MR_NONE. */
+/* The place if its source was read, or else the nearest such caller, or else MR_NONE. */
 size_t mr_analysis_users_place(const struct mr_analysis *analysis, size_t place);
 
 const char *mr_loop_role_name(enum mr_loop_role role);

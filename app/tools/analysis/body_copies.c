@@ -6,13 +6,10 @@
  */
 #include "app/tools/analysis/body_copies.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "app/support/text.h"
 #include "app/tools/analysis/flow_graph.h"
 #include "app/tools/analysis/loop_counters.h"
-#include "app/tools/source/source.h"
 
 /* The share of the work that must divide evenly: some is merged or hoisted across copies. */
 #define EVEN_SHARE 0.8
@@ -39,11 +36,10 @@ struct group {
     enum work work;
     char opcode[8];
     uint64_t instructions, products;
-    uint64_t adopted; /* from other lines, so they prove nothing about this one */
-    uint64_t units;   /* a load or store that may have been merged from several is that many */
+    uint64_t adopted; /* instructions from other lines, which prove nothing about this line */
+    uint64_t units;   /* the instructions, but a wide access that may be merged counts its words */
     uint64_t fused;   /* multiply-adds, whose product may come from another line */
-    uint64_t
-        repeats; /* by the loops inside this one; 0 if unknown, and then it only bounds above */
+    uint64_t repeats; /* how often inner loops repeat the place in one copy; 0 if unknown */
 };
 
 struct evidence {
@@ -51,10 +47,10 @@ struct evidence {
     size_t count;
     uint64_t even;            /* the largest number that divides the work; 0 if there is no work */
     uint64_t least;           /* copies that the arithmetic proves */
-    uint64_t least_by_memory; /* weaker, since one access to a struct can be several */
-    uint64_t counted;         /* the steps that the counters make in a trip; 0 if there is none */
-    bool has_own_work;        /* whose repeats are known, so that the rest is not needed */
-    uint64_t moved;           /* the same, if one of them counts trips and not the source's steps */
+    uint64_t least_by_memory; /* a weaker bound, since one access to a struct can be several */
+    uint64_t counted;         /* the source's steps that the counters make in a trip; or 0 */
+    uint64_t moved;           /* `counted`, supposing that a counter counts trips and not steps */
+    bool has_own_work;        /* some group's repeats are known, so the other groups are ignored */
 };
 
 const struct mr_line_info *mr_line_info_in_loop(const struct mr_sass *sass, size_t place,
@@ -95,7 +91,7 @@ static enum work work_of(const struct mr_body_copies_request *request, size_t at
     return instruction->spill || is_move || reads_parameter ? WORK_COUNT : work;
 }
 
-static bool is_left(const struct mr_kernel_analysis *kernel, size_t source)
+static bool is_still_a_loop(const struct mr_kernel_analysis *kernel, size_t source)
 {
     for (size_t i = 0; i < kernel->loop_count; i++) {
         if (kernel->loops[i].source == source) {
@@ -116,7 +112,8 @@ static uint64_t repeats_of(const struct mr_body_copies_request *request, size_t 
         const struct mr_line_info *inner = mr_line_info_in_loop(sass, place, other);
         /* A callee's place is numbered after its caller's. */
         if (inner && (inner > frame || (inner == frame && other->keyword > own->keyword))) {
-            repeats *= is_left(request->kernel, i) || other->leaves_early ? 0 : other->trips;
+            repeats *=
+                is_still_a_loop(request->kernel, i) || other->leaves_early ? 0 : other->trips;
         }
     }
     return repeats;
@@ -131,7 +128,7 @@ static bool is_same_work(const struct mr_analysis *analysis, size_t place, size_
                       !mr_sources_find(analysis->sources, a->file));
 }
 
-/* An instruction whose line may be left over joins its like, if its own line has none. */
+/* An instruction that `inherits` its line may join a group of its kind from another line. */
 static size_t find_group(const struct evidence *evidence, const struct group *key, bool inherits,
                          const struct mr_analysis *analysis)
 {
@@ -148,8 +145,8 @@ static size_t find_group(const struct evidence *evidence, const struct group *ke
     return found;
 }
 
-static bool add_instruction(struct evidence *evidence, const struct mr_body_copies_request *request,
-                            size_t at, struct mr_error *error)
+static void add_instruction(struct evidence *evidence, const struct mr_body_copies_request *request,
+                            size_t at)
 {
     const struct mr_instruction *instruction = &request->kernel->code->instructions[at];
     const struct mr_line_info *frame =
@@ -157,7 +154,7 @@ static bool add_instruction(struct evidence *evidence, const struct mr_body_copi
     enum work work =
         frame && frame->caller == request->site.caller ? work_of(request, at) : WORK_COUNT;
     if (work == WORK_COUNT) {
-        return true;
+        return;
     }
     /* A sum's first copy may be a multiply where the rest are multiply-adds. */
     struct group key = {.place = instruction->place, .work = work};
@@ -166,15 +163,10 @@ static bool add_instruction(struct evidence *evidence, const struct mr_body_copi
                MR_MIN(strcspn(instruction->opcode, "."), sizeof key.opcode - 1));
     }
     size_t i = find_group(evidence, &key, instruction->inherits, request->analysis);
-    bool is_new = i == evidence->count;
-    struct group *group =
-        is_new ? MR_APPEND(evidence->groups, evidence->count, error) : &evidence->groups[i];
-    if (!group) {
-        return false;
-    }
-    if (is_new) {
+    struct group *group = &evidence->groups[i];
+    if (i == evidence->count) {
         key.repeats = repeats_of(request, key.place);
-        *group = key;
+        evidence->groups[evidence->count++] = key;
     }
     /* Only a counter's small steps make the accesses of successive copies neighbours. */
     bool may_be_merged =
@@ -185,10 +177,9 @@ static bool add_instruction(struct evidence *evidence, const struct mr_body_copi
     group->instructions++;
     group->adopted += group->place != key.place;
     group->units += may_be_merged ? mr_instruction_words(instruction) : 1;
-    return true;
 }
 
-/* Work of inner loops is divided by their trips. What they merged or hoisted no longer divides. */
+/* Divides the work of inner loops by their trips. With a remainder, the repeats are unknown. */
 static void divide_by_repeats(struct evidence *evidence)
 {
     for (size_t i = 0; i < evidence->count; i++) {
@@ -199,18 +190,19 @@ static void divide_by_repeats(struct evidence *evidence)
     }
 }
 
-static bool is_heard(const struct evidence *evidence, const struct group *group, enum work kinds)
+static bool is_considered(const struct evidence *evidence, const struct group *group,
+                          enum work kinds)
 {
     return group->work < kinds && (group->repeats > 0 || !evidence->has_own_work);
 }
 
-/* Among the groups of the kinds before `kinds`; 0 if there is none. */
+/* The largest number that divides most work of the kinds before `kinds`; 0 if there is none. */
 static uint64_t even_divisor(const struct evidence *evidence, enum work kinds)
 {
     uint64_t most = 0;
     for (size_t i = 0; i < evidence->count; i++) {
         const struct group *group = &evidence->groups[i];
-        most = is_heard(evidence, group, kinds) ? MR_MAX(most, group->units) : most;
+        most = is_considered(evidence, group, kinds) ? MR_MAX(most, group->units) : most;
     }
     for (uint64_t divisor = most; divisor > 1; divisor--) {
         double even = 0;
@@ -219,7 +211,7 @@ static uint64_t even_divisor(const struct evidence *evidence, enum work kinds)
             const struct group *group = &evidence->groups[i];
             /* One large group must not outvote several small ones. */
             double weight =
-                is_heard(evidence, group, kinds) ? (double)MR_MIN(group->instructions, 4U) : 0;
+                is_considered(evidence, group, kinds) ? (double)MR_MIN(group->instructions, 4U) : 0;
             all += weight;
             even += group->units % divisor == 0 ? weight : 0;
         }
@@ -230,12 +222,12 @@ static uint64_t even_divisor(const struct evidence *evidence, enum work kinds)
     return MR_MIN(most, 1U);
 }
 
-/* Whether some line's work, at least, would fit that many copies. */
+/* Whether the work of at least one line is a multiple of `copies`. */
 static bool has_multiple(const struct evidence *evidence, uint64_t copies)
 {
     for (size_t i = 0; i < evidence->count; i++) {
         const struct group *group = &evidence->groups[i];
-        if (is_heard(evidence, group, EXIT) && group->units % copies == 0 &&
+        if (is_considered(evidence, group, EXIT) && group->units % copies == 0 &&
             group->instructions > 1) {
             return true;
         }
@@ -338,15 +330,15 @@ static uint64_t decide_by_counters(struct evidence *evidence,
     struct mr_loop_counter counters[MR_MAX_COUNTERS];
     size_t count = mr_loop_counters_find(request->kernel->code, request->within, counters);
     uint64_t step = request->site.written->step;
-    uint64_t stepped = 0; /* counters, in steps of the source's */
-    uint64_t strided = 0; /* those that move by a run-time stride */
-    uint64_t most = 0;    /* whatever they count, N divides their steps */
+    uint64_t stepped = 0; /* the common divisor of constant moves, in the source's steps */
+    uint64_t strided = 0; /* that of the moves by multiples of a run-time stride */
+    uint64_t most = 0;    /* that of all moves, which N must divide */
     for (size_t i = 0; i < count; i++) {
         most = common_divisor(most, counters[i].step);
         if (counters[i].symbolic) {
             strided = common_divisor(strided, counters[i].step);
         } else {
-            /* One that is no multiple of the step counts trips, for the compiler. */
+            /* A move that is no multiple of the step belongs to the compiler's own trip counter. */
             bool own = step > 0 && counters[i].step % step == 0;
             stepped = common_divisor(stepped, counters[i].step / (own ? step : 1));
         }
@@ -370,7 +362,7 @@ static uint64_t decide_by_counters(struct evidence *evidence,
         return MR_COPIES_UNKNOWN;
     }
     if (step > 0) {
-        /* With no counter but a pointer, the work must pin the number down by itself. */
+        /* If the only counter is a pointer, which moves in bytes, the work alone must decide. */
         bool is_pointer = counted >= 4 * agreed && agreed == decide_by_work(evidence) &&
                           !has_multiple(evidence, counted);
         return agreed == counted || is_pointer ? agreed : CONFLICT;
@@ -379,7 +371,7 @@ static uint64_t decide_by_counters(struct evidence *evidence,
     if (agreed == 1) {
         return evidence->least_by_memory <= 1 || evidence->even == 1 ? 1 : CONFLICT;
     }
-    /* In `i += 8 * blockDim.x`, a stride's multiple is the source's own. */
+    /* The multiple of a stride may be in the source, as in `i += 8 * blockDim.x`. */
     uint64_t least = MR_MAX(evidence->least, evidence->least_by_memory);
     bool is_asked = request->site.written->asked == (long)agreed;
     return least > next_divisor(agreed) || (strided == agreed && (least > 1 || is_asked))
@@ -403,18 +395,17 @@ static bool is_doubtful(const struct evidence *evidence, uint64_t found)
     return !pinned && evidence->moved > found && even > 0 && even % evidence->moved == 0;
 }
 
-bool mr_body_copies_count(const struct mr_body_copies_request *request, uint32_t *copies,
-                          struct mr_error *error)
+uint32_t mr_body_copies_count(const struct mr_body_copies_request *request)
 {
-    struct evidence evidence = {0};
     const struct mr_machine_loop *within = request->within;
-    bool ok = true;
     size_t count = within ? within->count : request->kernel->code->count;
-    for (size_t i = 0; ok && i < 2 * count; i++) { /* first those whose lines are certain */
+    g_autofree struct group *groups = g_new(struct group, count);
+    struct evidence evidence = {.groups = groups};
+    for (size_t i = 0; i < 2 * count; i++) { /* first the instructions whose lines are certain */
         size_t at = i < count ? i : i - count;
         at = within ? within->members[at] : at;
         if (request->kernel->code->instructions[at].inherits == (i >= count)) {
-            ok = add_instruction(&evidence, request, at, error);
+            add_instruction(&evidence, request, at);
         }
     }
     divide_by_repeats(&evidence);
@@ -430,9 +421,7 @@ bool mr_body_copies_count(const struct mr_body_copies_request *request, uint32_t
     }
     found = found == MR_COPIES_UNKNOWN ? decide_by_work(&evidence) : found;
     found = found == CONFLICT || is_doubtful(&evidence, found) ? MR_COPIES_UNKNOWN : found;
-    /* A factor of 1 is the one that no compiler may overrule. */
+    /* Every compiler honours `#pragma unroll 1`. */
     bool forbidden = request->is_own_loop && request->site.written->asked == 1;
-    *copies = (uint32_t)(found == MR_COPIES_UNKNOWN && forbidden ? 1 : found);
-    free(evidence.groups);
-    return ok;
+    return (uint32_t)(found == MR_COPIES_UNKNOWN && forbidden ? 1 : found);
 }

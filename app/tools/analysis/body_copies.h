@@ -10,7 +10,7 @@ struct mr_inlined_loop {
     size_t caller; /* the place that its function is inlined at, or MR_NONE */
 };
 
-/* The place, or the one among its callers, that lies in the loop; or NULL. */
+/* The place if it lies in the loop, or else the nearest of its callers that does, or else NULL. */
 const struct mr_line_info *mr_line_info_in_loop(const struct mr_sass *sass, size_t place,
                                                 const struct mr_written_loop *loop);
 
@@ -19,11 +19,10 @@ struct mr_body_copies_request {
     const struct mr_kernel_analysis *kernel;
     struct mr_inlined_loop site;
     const struct mr_machine_loop *within; /* NULL: all of the kernel */
-    bool is_own_loop; /* `within` is what the source loop became, so its counters tell too */
+    bool is_own_loop; /* `within` is what the source loop became, so its counters are evidence */
 };
 
 /* Gives MR_COPIES_UNKNOWN unless the evidence allows just one answer. */
-bool mr_body_copies_count(const struct mr_body_copies_request *request, uint32_t *copies,
-                          struct mr_error *error);
+uint32_t mr_body_copies_count(const struct mr_body_copies_request *request);
 
 #endif

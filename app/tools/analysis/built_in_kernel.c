@@ -7,7 +7,6 @@
 #include "app/tools/analysis/analyse.h"
 #include "app/tools/analysis/hot_loop.h"
 #include "app/tools/analysis/mandelbrot_updates.h"
-#include "app/tools/source/source.h"
 #include "app/tools/toolchain/gpu_arch.h"
 #include "kernels/mandelbrot/variants.h"
 
@@ -38,18 +37,18 @@ static void copy_source(struct mr_code_line *line, const struct mr_analysis *ana
         int length = 0;
         const char *text =
             mr_source_line(mr_sources_find(analysis->sources, info->file), info->line, &length);
-        snprintf(line->source, sizeof line->source, "%.*s", length, text);
+        g_autofree char *valid = g_utf8_make_valid(text, length);
+        g_strlcpy(line->source, valid, sizeof line->source);
     }
 }
 
-static bool excerpt(struct mr_hot_code *code, const struct mr_analysis *analysis,
-                    struct mr_error *error)
+static void excerpt(struct mr_hot_code *code, const struct mr_analysis *analysis)
 {
     const struct mr_kernel_analysis *kernel = analysis->kernels;
     const struct mr_machine_loop *loop = mr_hot_loop_find(kernel);
     code->count = loop ? loop->count : kernel->code->count;
-    code->lines = mr_allocate(code->count + 1, sizeof *code->lines, error);
-    for (size_t i = 0; code->lines && i < code->count; i++) {
+    code->lines = g_new0(struct mr_code_line, code->count + 1);
+    for (size_t i = 0; i < code->count; i++) {
         const struct mr_instruction *instruction =
             &kernel->code->instructions[loop ? loop->members[i] : i];
         snprintf(code->lines[i].text, sizeof code->lines[i].text, "%s", instruction->text);
@@ -65,14 +64,16 @@ static bool excerpt(struct mr_hot_code *code, const struct mr_analysis *analysis
         code->iterations = updates ? updates : loop->copies;
         code->per_iteration = code->iterations ? (double)loop->count / code->iterations : 0;
     }
-    return code->lines;
 }
 
 bool mr_hot_code_read(struct mr_hot_code *code, const struct mr_compiled *compiled,
                       const char *name, struct mr_error *error)
 {
     struct mr_analysis analysis;
-    bool ok = mr_analyse(&analysis, compiled, name, error) && excerpt(code, &analysis, error);
+    bool ok = mr_analyse(&analysis, compiled, name, error);
+    if (ok) {
+        excerpt(code, &analysis);
+    }
     mr_analysis_destroy(&analysis);
     return ok;
 }

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "app/support/text.h"
 #include "app/tools/analysis/unused_results.h"
 #include "app/tools/toolchain/ptx.h"
 
@@ -13,23 +12,19 @@
 struct finder {
     const struct mr_analysis *analysis;
     struct mr_kernel_analysis *kernel;
-    struct mr_error *error;
+    GArray *findings;
 };
 
-__attribute__((format(printf, 5, 6))) static bool add(struct finder *finder, const char *kind,
+__attribute__((format(printf, 5, 6))) static void add(struct finder *finder, const char *kind,
                                                       const char *file, uint32_t line,
                                                       const char *format, ...)
 {
-    struct mr_kernel_analysis *kernel = finder->kernel;
-    struct mr_finding *finding = MR_APPEND(kernel->findings, kernel->finding_count, finder->error);
-    if (finding) {
-        *finding = (struct mr_finding){kind, file, line, ""};
-        va_list arguments;
-        va_start(arguments, format);
-        vsnprintf(finding->sentence, sizeof finding->sentence, format, arguments);
-        va_end(arguments);
-    }
-    return finding;
+    struct mr_finding finding = {kind, file, line, ""};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(finding.sentence, sizeof finding.sentence, format, arguments);
+    va_end(arguments);
+    g_array_append_val(finder->findings, finding);
 }
 
 static bool is_in_dead_loop(const struct finder *finder, const struct mr_source_loop *inner)
@@ -45,41 +40,43 @@ static bool is_in_dead_loop(const struct finder *finder, const struct mr_source_
     return false;
 }
 
-static bool check_dead_code(struct finder *finder, const struct mr_source_loop *loop)
+static void check_dead_code(struct finder *finder, const struct mr_source_loop *loop)
 {
     const struct mr_token *name =
         loop->unrolling == MR_LOOP_GONE && !is_in_dead_loop(finder, loop)
             ? mr_unused_results_find(finder->analysis->sources, loop->written)
             : NULL;
-    return !name || add(finder, "dead-code", loop->file, loop->line,
-                        "The loop at line %u was removed, because nothing uses '%.*s': store the "
-                        "result to global memory if the loop is to run.",
-                        loop->line, (int)name->length, name->text);
+    if (name) {
+        add(finder, "dead-code", loop->file, loop->line,
+            "The loop at line %u was removed, because nothing uses '%.*s': store the "
+            "result to global memory if the loop is to run.",
+            loop->line, (int)name->length, name->text);
+    }
 }
 
-static bool check_pragma(struct finder *finder, const struct mr_source_loop *loop)
+static void check_pragma(struct finder *finder, const struct mr_source_loop *loop)
 {
     long asked = loop->shares_line ? MR_ASKED_UNREADABLE : loop->written->asked;
     bool remains = loop->main != MR_NONE;
     if (asked == MR_ASKED_FULL && remains) {
-        return add(finder, "not-as-asked", loop->file, loop->line,
-                   "The pragma at line %u asks for full unrolling, but the loop is %s: that needs "
-                   "a small trip count that is known when compiling, so make it so, or give the "
-                   "pragma a factor.",
-                   loop->line, mr_loop_describe(loop).text);
+        add(finder, "not-as-asked", loop->file, loop->line,
+            "The pragma at line %u asks for full unrolling, but the loop is %s: that needs "
+            "a small trip count that is known when compiling, so make it so, or give the "
+            "pragma a factor.",
+            loop->line, mr_loop_describe(loop).text);
     }
     /* The copies of a loop that is fully unrolled may include those of loops around it. */
     uint64_t copies = remains ? loop->copies : loop->written->trips;
     bool honoured = remains ? copies == (uint64_t)asked : copies < 2 * (uint64_t)asked;
-    return asked <= 0 || copies == MR_COPIES_UNKNOWN || loop->unrolling == MR_LOOP_GONE ||
-           honoured ||
-           add(finder, "not-as-asked", loop->file, loop->line,
-               "The pragma at line %u asks for a factor of %ld, but the loop is %s: try another "
-               "factor, or simplify the loop's body and exits.",
-               loop->line, asked, mr_loop_describe(loop).text);
+    if (asked > 0 && copies != MR_COPIES_UNKNOWN && loop->unrolling != MR_LOOP_GONE && !honoured) {
+        add(finder, "not-as-asked", loop->file, loop->line,
+            "The pragma at line %u asks for a factor of %ld, but the loop is %s: try another "
+            "factor, or simplify the loop's body and exits.",
+            loop->line, asked, mr_loop_describe(loop).text);
+    }
 }
 
-static bool check_size(struct finder *finder, size_t index)
+static void check_size(struct finder *finder, size_t index)
 {
     const struct mr_kernel_analysis *kernel = finder->kernel;
     const struct mr_machine_loop *loop = &kernel->loops[index];
@@ -87,10 +84,12 @@ static bool check_size(struct finder *finder, size_t index)
     for (size_t i = index; huge && i < kernel->loop_count; i++) { /* blame the innermost */
         huge = kernel->loops[i].parent != index || kernel->loops[i].bytes <= HUGE_LOOP_BYTES;
     }
-    return !huge || add(finder, "huge-loop", loop->file, loop->line,
-                        "The loop at line %u has a body of %zu KiB, more than the instruction "
-                        "cache holds: unroll it, or the loops inside it, less.",
-                        loop->line, loop->bytes >> 10);
+    if (huge) {
+        add(finder, "huge-loop", loop->file, loop->line,
+            "The loop at line %u has a body of %zu KiB, more than the instruction "
+            "cache holds: unroll it, or the loops inside it, less.",
+            loop->line, loop->bytes >> 10);
+    }
 }
 
 static const struct mr_line_info *users_place(const struct finder *finder, size_t instruction)
@@ -107,7 +106,7 @@ static bool mentions(struct mr_bytes ptx, const char *words)
 
 /*
  * printf's arguments and the slow path of sinf go through local memory too, with no array. In a
- * kernel that has either, any call or macro may hide it.
+ * kernel that uses either, a line with a call or a macro therefore proves nothing.
  */
 static bool indexes_an_array(const struct finder *finder, const struct mr_line_info *place,
                              bool has_library)
@@ -125,18 +124,18 @@ static bool indexes_an_array(const struct finder *finder, const struct mr_line_i
     return indexes;
 }
 
-static bool check_local_memory(struct finder *finder)
+static void check_local_memory(struct finder *finder)
 {
     const struct mr_kernel_analysis *kernel = finder->kernel;
     struct mr_bytes ptx = mr_ptx_of_kernel(&finder->analysis->cubin, kernel->kernel);
     const struct mr_line_info *found = NULL;
     bool found_indexed = false;
     if (!mentions(ptx, "__local_depot")) {
-        return true;
+        return;
     }
     bool has_library =
         mentions(ptx, "vprintf") || mentions(ptx, "__cudart_") || mentions(ptx, "__internal_");
-    /* An access by a computed address is the likely cause; those by R1, the stack, follow it. */
+    /* An access at a computed address is a likelier cause than a fixed place on the stack, R1. */
     for (size_t i = 0; i < kernel->code->count && !found_indexed; i++) {
         const struct mr_instruction *instruction = &kernel->code->instructions[i];
         const struct mr_line_info *place =
@@ -149,15 +148,16 @@ static bool check_local_memory(struct finder *finder)
             found = found_indexed || !found ? place : found;
         }
     }
-    return !found ||
-           add(finder, "local-memory", found->file, found->line,
-               "An array that line %u uses is in local memory (%u bytes of stack a thread): it can "
-               "stay in registers only if every index is a constant, so unroll the loops over it "
-               "fully.",
-               found->line, kernel->kernel->stack_bytes);
+    if (found) {
+        add(finder, "local-memory", found->file, found->line,
+            "An array that line %u uses is in local memory (%u bytes of stack a thread): it can "
+            "stay in registers only if every index is a constant, so unroll the loops over it "
+            "fully.",
+            found->line, kernel->kernel->stack_bytes);
+    }
 }
 
-static bool check_spills(struct finder *finder)
+static void check_spills(struct finder *finder)
 {
     const struct mr_kernel_analysis *kernel = finder->kernel;
     const struct mr_line_info *place = NULL;
@@ -168,27 +168,29 @@ static bool check_spills(struct finder *finder)
     if (place) {
         snprintf(where, sizeof where, ", first at line %u", place->line);
     }
-    return kernel->spill_bytes == 0 ||
-           add(finder, "spill", place ? place->file : NULL, place ? place->line : 0,
-               "%u bytes spill from %d registers to local memory%s: unroll less, keep fewer values "
-               "alive at once, or loosen any __launch_bounds__ or -maxrregcount.",
-               kernel->spill_bytes, kernel->kernel->registers, where);
+    if (kernel->spill_bytes > 0) {
+        add(finder, "spill", place ? place->file : NULL, place ? place->line : 0,
+            "%u bytes spill from %d registers to local memory%s: unroll less, keep fewer values "
+            "alive at once, or loosen any __launch_bounds__ or -maxrregcount.",
+            kernel->spill_bytes, kernel->kernel->registers, where);
+    }
 }
 
-bool mr_findings_make(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel,
-                      struct mr_error *error)
+void mr_findings_make(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel)
 {
-    struct finder finder = {analysis, kernel, error};
-    bool ok = true;
-    kernel->finding_count = 0;
-    for (size_t i = 0; ok && i < kernel->source_loop_count; i++) {
-        ok = check_dead_code(&finder, &kernel->source_loops[i]) &&
-             check_pragma(&finder, &kernel->source_loops[i]);
+    struct finder finder = {analysis, kernel, g_array_new(FALSE, FALSE, sizeof *kernel->findings)};
+    for (size_t i = 0; i < kernel->source_loop_count; i++) {
+        check_dead_code(&finder, &kernel->source_loops[i]);
+        check_pragma(&finder, &kernel->source_loops[i]);
     }
-    for (size_t i = 0; ok && i < kernel->loop_count; i++) {
-        ok = check_size(&finder, i);
+    for (size_t i = 0; i < kernel->loop_count; i++) {
+        check_size(&finder, i);
     }
-    return ok && check_local_memory(&finder) && check_spills(&finder);
+    check_local_memory(&finder);
+    check_spills(&finder);
+    g_free(kernel->findings);
+    kernel->finding_count = finder.findings->len;
+    kernel->findings = (void *)g_array_free(finder.findings, FALSE);
 }
 
 bool mr_findings_include(const struct mr_kernel_analysis *kernel, const char *kind)

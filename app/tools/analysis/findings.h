@@ -1,14 +1,13 @@
 /*
- * The warnings of `inspect`, such as spills, dead code, or a pragma that was not honoured. One is
- * raised only on proof.
+ * The warnings of `inspect`, such as spills, dead code, or a pragma that was not honoured. A
+ * warning is given only when it is certain.
  */
 #ifndef MR_APP_TOOLS_ANALYSIS_FINDINGS_H
 #define MR_APP_TOOLS_ANALYSIS_FINDINGS_H
 
 #include "app/tools/analysis/analysis.h"
 
-bool mr_findings_make(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel,
-                      struct mr_error *error);
+void mr_findings_make(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel);
 
 bool mr_findings_include(const struct mr_kernel_analysis *kernel, const char *kind);
 

@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 
-#include "app/support/text.h"
 #include "kernels/portable.h"
 
 struct node {
@@ -21,7 +20,7 @@ struct search {
     struct node *nodes;
     size_t *stack, height, visits;
     size_t region; /* the loop that is being split, or MR_NONE for the whole function */
-    struct mr_error *error;
+    GArray *loops;
 };
 
 /* Edge 0 falls through, edge 1 is the branch, and the rest are the cases of a `switch`. */
@@ -67,8 +66,8 @@ bool mr_flow_graph_steers(const struct mr_sass_function *code, const struct mr_m
            (next != MR_NONE && !mr_machine_loop_holds(loop, next));
 }
 
-/* The part on the stack from `head` up is strongly connected. */
-static bool take_part(struct search *search, size_t head)
+/* Takes the strongly connected nodes from `head` up off the stack, and notes them if they loop. */
+static void take_part(struct search *search, size_t head)
 {
     struct mr_kernel_analysis *kernel = search->kernel;
     size_t top = search->height;
@@ -78,23 +77,18 @@ static bool take_part(struct search *search, size_t head)
     size_t count = top - search->height;
     if (count == 1 &&
         (kernel->code->instructions[head].target != head || search->nodes[head].is_head)) {
-        return true;
+        return;
     }
-    struct mr_machine_loop *loop = MR_APPEND(kernel->loops, kernel->loop_count, search->error);
-    size_t *members = loop ? mr_allocate(count, sizeof *members, search->error) : NULL;
-    if (!members) {
-        return false;
-    }
-    *loop =
-        (struct mr_machine_loop){members, count, head, .parent = search->region, .source = MR_NONE};
+    size_t *members = g_memdup2(search->stack + search->height, count * sizeof *members);
+    struct mr_machine_loop loop = {members, count, head, .parent = search->region,
+                                   .source = MR_NONE};
     for (size_t i = 0; i < count; i++) {
-        members[i] = search->stack[search->height + i];
-        search->nodes[members[i]].loop = kernel->loop_count - 1;
-        loop->mix[kernel->code->instructions[members[i]].unit]++;
-        loop->bytes += kernel->code->instructions[members[i]].bytes;
+        search->nodes[members[i]].loop = search->loops->len;
+        loop.mix[kernel->code->instructions[members[i]].unit]++;
+        loop.bytes += kernel->code->instructions[members[i]].bytes;
     }
     qsort(members, count, sizeof *members, by_value);
-    return true;
+    g_array_append_val(search->loops, loop);
 }
 
 static void enter(struct search *search, size_t at, size_t from)
@@ -107,14 +101,14 @@ static void enter(struct search *search, size_t at, size_t from)
 }
 
 /* Tarjan's search, with no recursion: a kernel can have 100,000 instructions in a row. */
-static bool search_from(struct search *search, size_t at)
+static void search_from(struct search *search, size_t at)
 {
     enter(search, at, MR_NONE);
     while (at != MR_NONE) {
         struct node *node = &search->nodes[at];
         if (node->edges_done == 2 + search->kernel->code->instructions[at].case_count) {
-            if (node->low == node->order && !take_part(search, at)) {
-                return false;
+            if (node->low == node->order) {
+                take_part(search, at);
             }
             at = node->from;
             if (at != MR_NONE) {
@@ -134,33 +128,32 @@ static bool search_from(struct search *search, size_t at)
             node->low = MR_MIN(node->low, search->nodes[next].order);
         }
     }
-    return true;
 }
 
-bool mr_flow_graph_find_loops(struct mr_kernel_analysis *kernel, struct mr_error *error)
+void mr_flow_graph_find_loops(struct mr_kernel_analysis *kernel)
 {
     size_t count = kernel->code->count;
-    struct search search = {.kernel = kernel,
-                            .nodes = mr_allocate(count + 1, sizeof(struct node), error),
-                            .stack = mr_allocate(count + 1, sizeof(size_t), error),
-                            .region = MR_NONE,
-                            .error = error};
-    bool ok = search.nodes && search.stack;
-    for (size_t i = 0; ok && i < count; i++) {
-        search.nodes[i].loop = MR_NONE;
+    g_autofree struct node *nodes = g_new0(struct node, count);
+    g_autofree size_t *stack = g_new(size_t, count);
+    GArray *loops = g_array_new(FALSE, FALSE, sizeof *kernel->loops);
+    struct search search = {kernel, nodes, stack, .region = MR_NONE, .loops = loops};
+    for (size_t i = 0; i < count; i++) {
+        nodes[i].loop = MR_NONE;
     }
-    for (size_t i = 0; ok && i < count; i++) {
-        ok = search.nodes[i].order != 0 || search_from(&search, i);
-    }
-    for (search.region = 0; ok && search.region < kernel->loop_count; search.region++) {
-        const struct mr_machine_loop *loop = &kernel->loops[search.region];
-        for (size_t i = 0; i < loop->count; i++) {
-            search.nodes[loop->members[i]] = (struct node){.loop = search.region};
+    for (size_t i = 0; i < count; i++) {
+        if (nodes[i].order == 0) {
+            search_from(&search, i);
         }
-        search.nodes[loop->head].is_head = true;
-        ok = search_from(&search, loop->head);
     }
-    free(search.nodes);
-    free(search.stack);
-    return ok;
+    for (search.region = 0; search.region < loops->len; search.region++) {
+        const struct mr_machine_loop *loop =
+            &g_array_index(loops, struct mr_machine_loop, search.region);
+        for (size_t i = 0; i < loop->count; i++) {
+            nodes[loop->members[i]] = (struct node){.loop = search.region};
+        }
+        nodes[loop->head].is_head = true;
+        search_from(&search, loop->head);
+    }
+    kernel->loop_count = loops->len;
+    kernel->loops = (void *)g_array_free(loops, FALSE);
 }

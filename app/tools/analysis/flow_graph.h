@@ -5,11 +5,11 @@
 #include "app/tools/analysis/analysis.h"
 
 /* Fills in the kernel's machine loops, outer ones first: members, head, parent and mix. */
-bool mr_flow_graph_find_loops(struct mr_kernel_analysis *kernel, struct mr_error *error);
+void mr_flow_graph_find_loops(struct mr_kernel_analysis *kernel);
 
 bool mr_machine_loop_holds(const struct mr_machine_loop *loop, size_t instruction);
 
-/* Whether that member goes back to the loop's head, or can leave the loop. */
+/* Whether an instruction steers the loop: it branches back to the head, or can leave the loop. */
 bool mr_flow_graph_steers(const struct mr_sass_function *code, const struct mr_machine_loop *loop,
                           size_t instruction);
 

@@ -2,12 +2,11 @@
 
 #include "app/support/text.h"
 #include "app/tools/analysis/mandelbrot_updates.h"
-#include "app/tools/source/source.h"
 
-/* A loop with fewer trips is taken to run that much less than one whose trips are not known. */
+/* The weight of a loop that is known to make fewer trips than this is divided by this number. */
 #define LIKELY_TRIPS 8
 
-/* By its own text, or by that of a loop around it. */
+/* Whether only thread 0 runs the loop, or a loop around it. */
 static bool is_for_first_thread(const struct mr_kernel_analysis *kernel, size_t index)
 {
     for (; index != MR_NONE; index = kernel->loops[index].parent) {
@@ -24,7 +23,7 @@ static double weigh(const struct mr_kernel_analysis *kernel, size_t index)
 {
     const struct mr_machine_loop *loop = &kernel->loops[index];
     double size = (double)loop->count;
-    /* Of our own blocks of equally many updates, the one with less FP64 usually runs. */
+    /* In our own kernels the loop with most updates runs most; in a tie, that with less FP64. */
     uint32_t updates = mr_mandelbrot_updates(kernel->code, loop);
     if (updates > 1 ||
         (updates == 1 && loop->file && mr_text_path_ends(loop->file, "deferred_loop.cuh"))) {

@@ -4,8 +4,10 @@
 
 #include "app/tools/analysis/analysis.h"
 
-/* The innermost main loop with the most work in a copy, or NULL if the kernel has no loop. A loop
- * that only a first thread runs comes last. */
+/*
+ * The innermost main loop with the most work in one copy of its body, or NULL if there is no loop.
+ * A loop that only thread 0 runs is the last choice.
+ */
 const struct mr_machine_loop *mr_hot_loop_find(const struct mr_kernel_analysis *kernel);
 
 #endif

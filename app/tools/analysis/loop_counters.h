@@ -11,7 +11,7 @@ struct mr_loop_counter {
     bool symbolic; /* the step is that many times a value that the loop does not change */
 };
 
-/* Gives their number. */
+/* Returns the number of counters. */
 size_t mr_loop_counters_find(const struct mr_sass_function *code,
                              const struct mr_machine_loop *loop,
                              struct mr_loop_counter counters[MR_MAX_COUNTERS]);

@@ -1,24 +1,21 @@
 #include "app/tools/analysis/loop_match.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "app/tools/analysis/body_copies.h"
 #include "app/tools/analysis/flow_graph.h"
 #include "app/tools/analysis/unused_results.h"
-#include "app/tools/source/source.h"
 
-struct judge {
+struct matcher {
     const struct mr_analysis *analysis;
     struct mr_kernel_analysis *kernel;
-    struct mr_error *error;
 };
 
-static const struct mr_line_info *frame_of(const struct judge *judge, size_t instruction,
+static const struct mr_line_info *frame_of(const struct matcher *matcher, size_t instruction,
                                            const struct mr_written_loop *written)
 {
-    return mr_line_info_in_loop(&judge->analysis->sass,
-                                judge->kernel->code->instructions[instruction].place, written);
+    return mr_line_info_in_loop(&matcher->analysis->sass,
+                                matcher->kernel->code->instructions[instruction].place, written);
 }
 
 static bool is_on_test(const struct mr_line_info *frame, const struct mr_written_loop *written)
@@ -47,12 +44,12 @@ static bool has_no_test(const struct mr_written_loop *written)
 
 /*
  * Where test and body share a line, a loop inside a call such as sinf() seems to be steered by the
- * test. But it is a small part of that line's code, or does none of its arithmetic and stores.
+ * test. Such a loop is a small part of the line's code, or has none of its arithmetic and stores.
  */
-static bool is_part_of_a_call(const struct judge *judge, const struct mr_machine_loop *loop,
+static bool is_part_of_a_call(const struct matcher *matcher, const struct mr_machine_loop *loop,
                               const struct mr_written_loop *written)
 {
-    const struct mr_sass_function *code = judge->kernel->code;
+    const struct mr_sass_function *code = matcher->kernel->code;
     if (!is_all_on_test(written) || !mr_source_operations(written->source, written->line).opaque) {
         return false;
     }
@@ -60,10 +57,10 @@ static bool is_part_of_a_call(const struct judge *judge, const struct mr_machine
     bool computes = false;
     bool stores = false;
     for (size_t i = 0; i < code->count; i++) {
-        if (frame_of(judge, i, written)) {
+        if (frame_of(matcher, i, written)) {
             bool looped = false;
-            for (size_t k = 0; !looped && k < judge->kernel->loop_count; k++) {
-                looped = mr_machine_loop_holds(&judge->kernel->loops[k], i);
+            for (size_t k = 0; !looped && k < matcher->kernel->loop_count; k++) {
+                looped = mr_machine_loop_holds(&matcher->kernel->loops[k], i);
             }
             straight += !looped;
             computes |= code->instructions[i].unit <= MR_UNIT_FP32;
@@ -76,7 +73,7 @@ static bool is_part_of_a_call(const struct judge *judge, const struct mr_machine
            (may_be_whole && straight > 4 * loop->count);
 }
 
-/* A line of the body can steer the loop by a `break`; without one, a macro there made a loop. */
+/* In a loop with no `break`, a branch on a line with a call or macro belongs to a hidden loop. */
 static bool may_steer(const struct mr_line_info *frame, const struct mr_written_loop *written)
 {
     return is_on_test(frame, written) || written->leaves_early ||
@@ -84,20 +81,21 @@ static bool may_steer(const struct mr_line_info *frame, const struct mr_written_
 }
 
 /*
- * How well a source loop explains a machine loop: 0 if it holds less than half of it, and best if
- * its own test steers it. A loop that is all on one line of the body belongs to a call there.
+ * How well a source loop explains a machine loop, from 0 to 3. It is highest if the source loop's
+ * test closes the machine loop. It is 0 if less than half of the code is from the source loop, or
+ * if all the code is from one line of the body, and so belongs to a call on that line.
  */
-static int rate(const struct judge *judge, const struct mr_machine_loop *loop,
+static int rate(const struct matcher *matcher, const struct mr_machine_loop *loop,
                 const struct mr_written_loop *written, size_t *caller)
 {
-    const struct mr_sass_function *code = judge->kernel->code;
+    const struct mr_sass_function *code = matcher->kernel->code;
     const struct mr_line_info *first = NULL;
     size_t held = 0;
     bool spreads = false;
     int rating = 0;
     for (size_t i = 0; i < loop->count; i++) {
         size_t at = loop->members[i];
-        const struct mr_line_info *frame = frame_of(judge, at, written);
+        const struct mr_line_info *frame = frame_of(matcher, at, written);
         if (!frame) {
             continue;
         }
@@ -105,7 +103,7 @@ static int rate(const struct judge *judge, const struct mr_machine_loop *loop,
         first = first ? first : frame;
         spreads |= frame != first;
         const struct mr_instruction *instruction = &code->instructions[at];
-        bool tests = frame == &judge->analysis->sass.places[instruction->place] &&
+        bool tests = frame == &matcher->analysis->sass.places[instruction->place] &&
                      is_on_test(frame, written);
         bool closes = instruction->target == loop->head && !instruction->inherits;
         int steering = tests && strstr(instruction->opcode, "SETP") ? 2 : 0;
@@ -118,13 +116,13 @@ static int rate(const struct judge *judge, const struct mr_machine_loop *loop,
         }
     }
     bool is_callees = rating == 1 ? !spreads && !has_no_test(written)
-                                  : rating > 1 && is_part_of_a_call(judge, loop, written);
+                                  : rating > 1 && is_part_of_a_call(matcher, loop, written);
     return 2 * held < loop->count || is_callees ? 0 : rating;
 }
 
-static bool is_taken(const struct judge *judge, size_t loop, size_t source)
+static bool is_taken(const struct matcher *matcher, size_t loop, size_t source)
 {
-    const struct mr_machine_loop *loops = judge->kernel->loops;
+    const struct mr_machine_loop *loops = matcher->kernel->loops;
     for (size_t outer = loops[loop].parent; outer != MR_NONE; outer = loops[outer].parent) {
         if (loops[outer].source == source) {
             return true;
@@ -134,26 +132,27 @@ static bool is_taken(const struct judge *judge, size_t loop, size_t source)
 }
 
 /* Whether `inner` runs within `outer`, as seen from one instruction that both hold. */
-static bool lies_inside(const struct judge *judge, size_t instruction,
+static bool lies_inside(const struct matcher *matcher, size_t instruction,
                         const struct mr_written_loop *inner, const struct mr_written_loop *outer)
 {
-    const struct mr_line_info *in = frame_of(judge, instruction, inner);
-    const struct mr_line_info *out = frame_of(judge, instruction, outer);
+    const struct mr_line_info *in = frame_of(matcher, instruction, inner);
+    const struct mr_line_info *out = frame_of(matcher, instruction, outer);
     return in && out && (in > out || (in == out && inner->keyword > outer->keyword));
 }
 
-static void find_source(struct judge *judge, size_t index)
+static void find_source(struct matcher *matcher, size_t index)
 {
-    const struct mr_kernel_analysis *kernel = judge->kernel;
+    const struct mr_kernel_analysis *kernel = matcher->kernel;
     struct mr_machine_loop *loop = &kernel->loops[index];
     size_t last = loop->members[loop->count - 1];
     int best = 0;
     for (size_t i = 0; i < kernel->source_loop_count; i++) {
         const struct mr_source_loop *source = &kernel->source_loops[i];
         size_t caller = MR_NONE;
-        int rating = is_taken(judge, index, i) ? 0 : rate(judge, loop, source->written, &caller);
+        int rating =
+            is_taken(matcher, index, i) ? 0 : rate(matcher, loop, source->written, &caller);
         if (rating > best || (rating == 1 && best == 1 &&
-                              lies_inside(judge, last, source->written,
+                              lies_inside(matcher, last, source->written,
                                           kernel->source_loops[loop->source].written))) {
             best = rating;
             loop->source = i;
@@ -162,15 +161,15 @@ static void find_source(struct judge *judge, size_t index)
             loop->caller = caller;
         }
     }
-    size_t place = mr_analysis_users_place(judge->analysis, kernel->code->instructions[last].place);
+    size_t place =
+        mr_analysis_users_place(matcher->analysis, kernel->code->instructions[last].place);
     if (best == 0 && place != MR_NONE) {
-        loop->file = judge->analysis->sass.places[place].file;
-        loop->line = judge->analysis->sass.places[place].line;
+        loop->file = matcher->analysis->sass.places[place].file;
+        loop->line = matcher->analysis->sass.places[place].line;
     }
 }
 
-/* How many loops of the source lie directly within it, and come from `source` unless that is none.
- */
+/* The machine loops directly in loop `index` that come from `source`, or for MR_NONE from any. */
 static size_t count_inner(const struct mr_kernel_analysis *kernel, size_t index, size_t source)
 {
     size_t count = 0;
@@ -182,7 +181,7 @@ static size_t count_inner(const struct mr_kernel_analysis *kernel, size_t index,
     return count;
 }
 
-/* Each copy would have brought its own. */
+/* Whether each inner loop appears just once, which shows that this loop was not unrolled. */
 static bool has_lone_inner(const struct mr_kernel_analysis *kernel, size_t index)
 {
     bool are_lone = count_inner(kernel, index, MR_NONE) > 0;
@@ -193,24 +192,24 @@ static bool has_lone_inner(const struct mr_kernel_analysis *kernel, size_t index
 }
 
 /*
- * The compiler makes other versions of a loop for special cases, such as an inner loop with no
- * trips. They have more copies in less code, or lack that inner loop, and it is no remainder of
- * those.
+ * A remainder loop runs the trips that a larger loop from the same source leaves over. The compiler
+ * also makes versions for special cases, such as an inner loop with no trips. Such a version has
+ * more copies in less code, or lacks the inner loop, and does not count as the larger loop.
  */
-static bool is_remainder(const struct judge *judge, size_t index)
+static bool is_remainder(const struct matcher *matcher, size_t index)
 {
-    const struct mr_machine_loop *loops = judge->kernel->loops;
+    const struct mr_machine_loop *loops = matcher->kernel->loops;
     const struct mr_machine_loop *loop = &loops[index];
     if (loop->parent != MR_NONE && loops[loop->parent].role == MR_ROLE_REMAINDER) {
         return true;
     }
-    for (size_t i = 0; i < judge->kernel->loop_count; i++) {
+    for (size_t i = 0; i < matcher->kernel->loop_count; i++) {
         const struct mr_machine_loop *other = &loops[i];
         bool counted = other->copies != MR_COPIES_UNKNOWN && loop->copies != MR_COPIES_UNKNOWN;
         if (other->source == loop->source && other->caller == loop->caller &&
             other->parent == loop->parent &&
-            (count_inner(judge->kernel, i, MR_NONE) > 0 ||
-             count_inner(judge->kernel, index, MR_NONE) == 0) &&
+            (count_inner(matcher->kernel, i, MR_NONE) > 0 ||
+             count_inner(matcher->kernel, index, MR_NONE) == 0) &&
             (counted ? other->copies > loop->copies && other->count > loop->count
                      : 2 * other->count > 3 * loop->count)) {
             return true;
@@ -219,15 +218,15 @@ static bool is_remainder(const struct judge *judge, size_t index)
     return false;
 }
 
-static void give_role(struct judge *judge, size_t index)
+static void give_role(struct matcher *matcher, size_t index)
 {
-    struct mr_kernel_analysis *kernel = judge->kernel;
+    struct mr_kernel_analysis *kernel = matcher->kernel;
     struct mr_machine_loop *loop = &kernel->loops[index];
     if (loop->source == MR_NONE) {
         loop->role = loop->file ? MR_ROLE_LIBRARY : MR_ROLE_UNKNOWN;
         return;
     }
-    loop->role = is_remainder(judge, index) ? MR_ROLE_REMAINDER : MR_ROLE_MAIN;
+    loop->role = is_remainder(matcher, index) ? MR_ROLE_REMAINDER : MR_ROLE_MAIN;
     struct mr_source_loop *source = &kernel->source_loops[loop->source];
     const struct mr_machine_loop *main =
         source->main == MR_NONE ? NULL : &kernel->loops[source->main];
@@ -256,7 +255,7 @@ static const struct mr_machine_loop *main_loop_around(const struct mr_kernel_ana
     return NULL;
 }
 
-/* Whether its trips are counted by a parameter of a function that was not inlined. */
+/* Whether the loop's bound is a parameter of a function that was not inlined. */
 static bool has_run_time_bound(const struct mr_inlined_loop *site)
 {
     const struct mr_written_loop *written = site->written;
@@ -272,7 +271,7 @@ static bool has_run_time_bound(const struct mr_inlined_loop *site)
 }
 
 /* Whether the block around the loop left code, so that no constant condition ruled it out. */
-static bool is_reached(const struct judge *judge, const struct mr_written_loop *written)
+static bool is_reached(const struct matcher *matcher, const struct mr_written_loop *written)
 {
     const struct mr_source *source = written->source;
     size_t open = written->keyword;
@@ -286,59 +285,59 @@ static bool is_reached(const struct judge *judge, const struct mr_written_loop *
     struct mr_written_loop block = {.source = source,
                                     .line = source->tokens[open].line,
                                     .last_line = source->tokens[source->tokens[open].partner].line};
-    for (size_t i = 0; i < judge->kernel->code->count; i++) {
-        if (frame_of(judge, i, &block)) {
+    for (size_t i = 0; i < matcher->kernel->code->count; i++) {
+        if (frame_of(matcher, i, &block)) {
             return true;
         }
     }
     return open == written->function->body;
 }
 
-/* Once it is unrolled, such a loop only gives registers new names. */
-static bool only_renames(const struct judge *judge, const struct mr_inlined_loop *site)
+/* Whether the loop only moves values between registers, which takes no code once unrolled. */
+static bool only_renames(const struct matcher *matcher, const struct mr_inlined_loop *site)
 {
     return mr_source_only_moves(site->written) && !has_run_time_bound(site) &&
-           is_reached(judge, site->written) &&
-           !mr_unused_results_find(judge->analysis->sources, site->written);
+           is_reached(matcher, site->written) &&
+           !mr_unused_results_find(matcher->analysis->sources, site->written);
 }
 
-/* The copies that loops around it make of an instruction; 0 if that is not known. */
-static uint64_t copies_around(const struct judge *judge,
+/* The copies of an instruction that are made by the loops around the request's; 0 if unknown. */
+static uint64_t copies_around(const struct matcher *matcher,
                               const struct mr_body_copies_request *request, size_t instruction)
 {
-    const struct mr_kernel_analysis *kernel = judge->kernel;
+    const struct mr_kernel_analysis *kernel = matcher->kernel;
     const struct mr_written_loop *within =
         request->within ? kernel->source_loops[request->within->source].written : NULL;
     uint64_t copies = within ? request->within->copies : 1;
     for (size_t i = 0; i < kernel->source_loop_count; i++) {
         const struct mr_source_loop *outer = &kernel->source_loops[i];
-        if (lies_inside(judge, instruction, request->site.written, outer->written) &&
-            (!within || lies_inside(judge, instruction, outer->written, within))) {
+        if (lies_inside(matcher, instruction, request->site.written, outer->written) &&
+            (!within || lies_inside(matcher, instruction, outer->written, within))) {
             copies *= outer->main == MR_NONE ? outer->written->trips : 0;
         }
     }
     return copies;
 }
 
-/* For a source loop that became no machine loop. */
-static bool judge_straight(struct judge *judge, struct mr_source_loop *source)
+/* Decides whether a source loop that became no machine loop is fully unrolled or gone. */
+static void match_straight_code(struct matcher *matcher, struct mr_source_loop *source)
 {
-    const struct mr_kernel_analysis *kernel = judge->kernel;
+    const struct mr_kernel_analysis *kernel = matcher->kernel;
     const struct mr_written_loop *written = source->written;
-    struct mr_body_copies_request request = {judge->analysis, kernel, .site = {written, MR_NONE}};
+    struct mr_body_copies_request request = {matcher->analysis, kernel, .site = {written, MR_NONE}};
     bool body_on_test_line = written->source->tokens[written->end].line <= written->test_last_line;
     size_t in_body = 0;
     size_t sample = 0;
     for (size_t i = 0; i < kernel->code->count; i++) {
-        const struct mr_line_info *frame = frame_of(judge, i, written);
+        const struct mr_line_info *frame = frame_of(matcher, i, written);
         const struct mr_instruction *instruction = &kernel->code->instructions[i];
         if (!frame || mr_instruction_is(instruction, "EXIT") ||
             (is_on_test(frame, written) && !body_on_test_line)) {
             continue;
         }
         const struct mr_machine_loop *around = main_loop_around(kernel, i);
-        bool encloses =
-            around && lies_inside(judge, i, written, kernel->source_loops[around->source].written);
+        bool encloses = around && lies_inside(matcher, i, written,
+                                              kernel->source_loops[around->source].written);
         if (in_body++ == 0 || (encloses && !request.within)) {
             sample = i;
             request.site.caller = frame->caller;
@@ -346,28 +345,26 @@ static bool judge_straight(struct judge *judge, struct mr_source_loop *source)
         }
     }
     /* A loop that was folded to a formula, or whose body was hoisted, leaves a little code. */
-    if ((in_body == 0 || written->trips > 8 * in_body) && !only_renames(judge, &request.site)) {
+    if ((in_body == 0 || written->trips > 8 * in_body) && !only_renames(matcher, &request.site)) {
         source->unrolling = MR_LOOP_GONE;
-        return true;
+        return;
     }
     source->unrolling = MR_LOOP_FULLY_UNROLLED;
     if (written->trips > 0 && !written->leaves_early) {
         source->copies = (uint32_t)written->trips;
-        return true;
+        return;
     }
-    uint32_t copies = MR_COPIES_UNKNOWN;
-    uint64_t around = in_body ? copies_around(judge, &request, sample) : MR_COPIES_UNKNOWN;
-    bool ok = mr_body_copies_count(&request, &copies, judge->error);
+    uint32_t copies = mr_body_copies_count(&request);
+    uint64_t around = in_body ? copies_around(matcher, &request, sample) : MR_COPIES_UNKNOWN;
     if (around != MR_COPIES_UNKNOWN && copies % around == 0 && copies > around) {
         source->copies = (uint32_t)(copies / around);
     } else if ((copies == 1 || in_body < 8) && has_run_time_bound(&request.site)) {
         source->unrolling = MR_LOOP_GONE; /* its body was hoisted */
     }
-    return ok;
 }
 
 /* Line numbers cannot tell which of two loops that start on one line is left. */
-static void blur_neighbours(struct mr_kernel_analysis *kernel)
+static void mark_shared_lines(struct mr_kernel_analysis *kernel)
 {
     for (size_t i = 0; i < kernel->loop_count; i++) {
         struct mr_machine_loop *loop = &kernel->loops[i];
@@ -383,46 +380,39 @@ static void blur_neighbours(struct mr_kernel_analysis *kernel)
     }
 }
 
-bool mr_loop_match(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel,
-                   struct mr_error *error)
+void mr_loop_match(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel)
 {
-    struct judge judge = {analysis, kernel, error};
+    struct matcher matcher = {analysis, kernel};
     for (size_t i = 0; i < kernel->loop_count; i++) {
-        find_source(&judge, i);
+        find_source(&matcher, i);
     }
-    bool ok = true;
-    for (size_t i = 0; ok && i < kernel->loop_count; i++) {
+    for (size_t i = 0; i < kernel->loop_count; i++) {
         struct mr_machine_loop *loop = &kernel->loops[i];
         if (loop->source != MR_NONE) {
-            struct mr_body_copies_request request = {
-                analysis,
-                kernel,
-                {kernel->source_loops[loop->source].written, loop->caller},
-                loop,
-                true};
-            ok = mr_body_copies_count(&request, &loop->copies, error);
+            struct mr_inlined_loop site = {kernel->source_loops[loop->source].written,
+                                           loop->caller};
+            loop->copies = mr_body_copies_count(
+                &(struct mr_body_copies_request){analysis, kernel, site, loop, true});
             loop->copies += loop->copies == MR_COPIES_UNKNOWN && has_lone_inner(kernel, i);
         }
     }
-    return ok && mr_loop_match_conclude(analysis, kernel, error);
+    mr_loop_match_conclude(analysis, kernel);
 }
 
-bool mr_loop_match_conclude(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel,
-                            struct mr_error *error)
+void mr_loop_match_conclude(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel)
 {
-    struct judge judge = {analysis, kernel, error};
+    struct matcher matcher = {analysis, kernel};
     for (size_t i = 0; i < kernel->source_loop_count; i++) {
         kernel->source_loops[i].main = MR_NONE;
         kernel->source_loops[i].copies = MR_COPIES_UNKNOWN;
     }
     for (size_t i = 0; i < kernel->loop_count; i++) {
-        give_role(&judge, i);
+        give_role(&matcher, i);
     }
-    bool ok = true;
-    for (size_t i = 0; ok && i < kernel->source_loop_count; i++) {
-        struct mr_source_loop *source = &kernel->source_loops[i];
-        ok = source->main != MR_NONE || judge_straight(&judge, source);
+    for (size_t i = 0; i < kernel->source_loop_count; i++) {
+        if (kernel->source_loops[i].main == MR_NONE) {
+            match_straight_code(&matcher, &kernel->source_loops[i]);
+        }
     }
-    blur_neighbours(kernel);
-    return ok;
+    mark_shared_lines(kernel);
 }

@@ -5,11 +5,9 @@
 #include "app/tools/analysis/analysis.h"
 
 /* Gives each machine loop its source, copies and role, and each source loop its unrolling. */
-bool mr_loop_match(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel,
-                   struct mr_error *error);
+void mr_loop_match(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel);
 
-/* The roles and unrollings anew, after the copies of machine loops were changed. */
-bool mr_loop_match_conclude(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel,
-                            struct mr_error *error);
+/* Works out the roles and unrollings again, after the copies of machine loops have changed. */
+void mr_loop_match_conclude(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "app/tools/analysis/analysis.h"
 
-/* In a trip of the loop; 0 unless the kernel is one of ours that makes them. */
+/* The updates in one trip of the loop; 0 unless it is in a built-in Mandelbrot kernel. */
 uint32_t mr_mandelbrot_updates(const struct mr_sass_function *code,
                                const struct mr_machine_loop *loop);
 

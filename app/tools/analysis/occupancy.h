@@ -1,5 +1,4 @@
-/* How many blocks of a kernel one multiprocessor can hold, and what limits that. It needs no GPU.
- */
+/* How many blocks of a kernel fit on one multiprocessor, and what limits them. Needs no GPU. */
 #ifndef MR_APP_TOOLS_ANALYSIS_OCCUPANCY_H
 #define MR_APP_TOOLS_ANALYSIS_OCCUPANCY_H
 
@@ -16,17 +15,17 @@ enum mr_occupancy_limit {
 };
 
 struct mr_occupancy {
-    uint32_t threads, blocks; /* no blocks: it cannot be launched */
+    uint32_t threads, blocks; /* with 0 blocks, the kernel cannot be launched */
     uint32_t warps, most_warps;
     double share;
     enum mr_occupancy_limit limit;
     int next_registers;   /* with this many or fewer, more blocks would fit; or 0 */
-    uint32_t next_blocks; /* that many */
+    uint32_t next_blocks; /* the blocks that would fit then */
 };
 
 /*
- * `arch` is the card's, such as 90: false if its limits are not known. It takes the largest share
- * of the L1 cache as shared memory, as the driver does when that lets more blocks in.
+ * `arch` is the card's, such as 90. The result is false if its limits are not known. As much of the
+ * L1 cache as possible counts as shared memory, as with the driver when that lets more blocks in.
  */
 bool mr_occupancy_find(struct mr_occupancy *occupancy, int arch,
                        const struct mr_cubin_kernel *kernel, uint32_t threads,

@@ -1,10 +1,6 @@
 #include "app/tools/analysis/reachable_loops.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-#include "app/support/text.h"
-#include "app/tools/source/source.h"
 
 struct reached {
     const struct mr_source *source;
@@ -14,9 +10,8 @@ struct reached {
 struct walk {
     const struct mr_analysis *analysis;
     struct mr_kernel_analysis *kernel;
-    struct reached *functions;
-    size_t count;
-    struct mr_error *error;
+    GArray *functions; /* of struct reached */
+    GArray *loops;     /* of struct mr_source_loop */
 };
 
 /* Whether any instruction of the kernel came from those lines, or was inlined there. */
@@ -36,25 +31,16 @@ static bool has_code(const struct mr_analysis *analysis, const struct mr_kernel_
     return false;
 }
 
-static bool reach(struct walk *walk, struct reached found)
+/* Lists the function to be visited, unless it is NULL or is listed already. */
+static void reach(struct walk *walk, struct reached found)
 {
-    for (size_t i = 0; i < walk->count; i++) {
-        if (walk->functions[i].function == found.function) {
-            return true;
-        }
+    bool is_new = found.function;
+    for (guint i = 0; is_new && i < walk->functions->len; i++) {
+        is_new = g_array_index(walk->functions, struct reached, i).function != found.function;
     }
-    struct reached *slot = MR_APPEND(walk->functions, walk->count, walk->error);
-    if (slot) {
-        *slot = found;
+    if (is_new) {
+        g_array_append_val(walk->functions, found);
     }
-    return slot;
-}
-
-static bool reach_place(struct walk *walk, const struct mr_line_info *place)
-{
-    const struct mr_source *source = mr_sources_find(walk->analysis->sources, place->file);
-    const struct mr_written_function *function = mr_source_function_at(source, place->line);
-    return !function || reach(walk, (struct reached){source, function});
 }
 
 /* What lies under an #if counts only if that branch left some code. */
@@ -65,7 +51,7 @@ static bool is_compiled(const struct walk *walk, const struct mr_source *source,
            has_code(walk->analysis, walk->kernel, source, at->branch_first, at->branch_last);
 }
 
-static bool reach_callee(struct walk *walk, const struct mr_source *caller, size_t name)
+static void reach_callee(struct walk *walk, const struct mr_source *caller, size_t name)
 {
     struct reached found = {0};
     size_t count = 0;
@@ -79,33 +65,28 @@ static bool reach_callee(struct walk *walk, const struct mr_source *caller, size
             }
         }
     }
-    return count != 1 || !is_compiled(walk, caller, name) || reach(walk, found);
+    if (count == 1 && is_compiled(walk, caller, name)) {
+        reach(walk, found);
+    }
 }
 
-static bool visit(struct walk *walk, struct reached at)
+static void visit(struct walk *walk, struct reached at)
 {
     const struct mr_source *source = at.source;
-    struct mr_kernel_analysis *kernel = walk->kernel;
-    bool ok = true;
-    for (size_t i = at.function->body; ok && i < source->tokens[at.function->body].partner; i++) {
+    for (size_t i = at.function->body; i < source->tokens[at.function->body].partner; i++) {
         if (source->tokens[i].kind == MR_TOKEN_NAME && mr_source_is(source, i + 1, "( <") &&
             !mr_source_is(source, i - 1, ". -> ::")) {
-            ok = reach_callee(walk, source, i);
+            reach_callee(walk, source, i);
         }
     }
-    for (size_t i = 0; ok && i < source->loop_count; i++) {
+    for (size_t i = 0; i < source->loop_count; i++) {
         const struct mr_written_loop *written = &source->loops[i];
         if (written->function == at.function && is_compiled(walk, source, written->keyword)) {
-            struct mr_source_loop *loop =
-                MR_APPEND(kernel->source_loops, kernel->source_loop_count, walk->error);
-            ok = loop;
-            if (ok) {
-                *loop = (struct mr_source_loop){source->path, written->line, written->last_line,
-                                                .main = MR_NONE, .written = written};
-            }
+            struct mr_source_loop loop = {source->path, written->line, written->last_line,
+                                          .main = MR_NONE, .written = written};
+            g_array_append_val(walk->loops, loop);
         }
     }
-    return ok;
 }
 
 static int by_position(const void *a, const void *b)
@@ -116,7 +97,8 @@ static int by_position(const void *a, const void *b)
     return order ? order : (left->keyword > right->keyword) - (left->keyword < right->keyword);
 }
 
-static bool instantiate(struct mr_kernel_analysis *kernel, struct mr_error *error)
+/* Gives the kernel its own copy of each loop, with bounds that use its template arguments. */
+static void instantiate(struct mr_kernel_analysis *kernel)
 {
     const char *name = kernel->kernel->name;
     const char *arguments = name ? strchr(name, '<') : NULL;
@@ -124,9 +106,8 @@ static bool instantiate(struct mr_kernel_analysis *kernel, struct mr_error *erro
     for (; arguments && own.text > name && own.text[-1] != ':'; own.text--) {
         own.length++;
     }
-    kernel->written = mr_allocate(kernel->source_loop_count + 1, sizeof *kernel->written, error);
-    for (size_t i = 0; kernel->written && kernel->source_loops && i < kernel->source_loop_count;
-         i++) {
+    kernel->written = g_new(struct mr_written_loop, kernel->source_loop_count);
+    for (size_t i = 0; i < kernel->source_loop_count; i++) {
         struct mr_written_loop *written = &kernel->written[i];
         *written = *kernel->source_loops[i].written;
         kernel->source_loops[i].written = written;
@@ -135,28 +116,26 @@ static bool instantiate(struct mr_kernel_analysis *kernel, struct mr_error *erro
             mr_source_read_bounds(written);
         }
     }
-    return kernel->written;
 }
 
-bool mr_reachable_loops_find(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel,
-                             struct mr_error *error)
+void mr_reachable_loops_find(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel)
 {
-    struct walk walk = {.analysis = analysis, .kernel = kernel, .error = error};
+    g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(struct reached));
+    struct walk walk = {analysis, kernel, functions,
+                        g_array_new(FALSE, FALSE, sizeof *kernel->source_loops)};
     const struct mr_line_info *places = analysis->sass.places;
-    bool ok = true;
     for (size_t i = 0; i < kernel->code->count; i++) {
-        for (size_t at = kernel->code->instructions[i].place; ok && at != MR_NONE;
+        for (size_t at = kernel->code->instructions[i].place; at != MR_NONE;
              at = places[at].caller) {
-            ok = reach_place(&walk, &places[at]);
+            const struct mr_source *source = mr_sources_find(analysis->sources, places[at].file);
+            reach(&walk, (struct reached){source, mr_source_function_at(source, places[at].line)});
         }
     }
-    for (size_t i = 0; ok && i < walk.count; i++) {
-        ok = visit(&walk, walk.functions[i]);
+    for (guint i = 0; i < functions->len; i++) {
+        visit(&walk, g_array_index(functions, struct reached, i));
     }
-    if (kernel->source_loops) {
-        qsort(kernel->source_loops, kernel->source_loop_count, sizeof *kernel->source_loops,
-              by_position);
-    }
-    free(walk.functions);
-    return ok && instantiate(kernel, error);
+    g_array_sort(walk.loops, by_position);
+    kernel->source_loop_count = walk.loops->len;
+    kernel->source_loops = (void *)g_array_free(walk.loops, FALSE);
+    instantiate(kernel);
 }

@@ -5,10 +5,9 @@
 #include "app/tools/analysis/analysis.h"
 
 /*
- * Fills in the kernel's source loops, not yet matched: those of the functions that left code in
- * it, and of the functions that these call by a name that only one function has.
+ * Fills in the kernel's source loops, not yet matched. They come from the functions that left code
+ * in the kernel, and from the functions that those call, unless the name is overloaded.
  */
-bool mr_reachable_loops_find(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel,
-                             struct mr_error *error);
+void mr_reachable_loops_find(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel);
 
 #endif

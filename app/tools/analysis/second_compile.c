@@ -1,4 +1,4 @@
-/* A rolled loop shows what one copy costs. The count is the one multiple of that which fits. */
+/* A rolled loop has one copy of the body, so the copies are the ratio of the two loops' work. */
 #include "app/tools/analysis/second_compile.h"
 
 #include <string.h>
@@ -11,7 +11,7 @@
 #include "app/tools/analysis/loop_match.h"
 #include "app/tools/source/loop_pragma.h"
 
-/* Of the work, what must be exactly that multiple: some is shared between copies. */
+/* The share of the work that must have exactly that ratio. Copies may share the rest. */
 #define AGREEING_SHARE 0.75
 
 /* Integer work comes last, and counts only if there is no other: addresses are mixed in with it. */
@@ -33,6 +33,7 @@ static const char *const kinds[] = {"DFMA DADD DMUL FFMA FADD FMUL UFFMA UFADD U
                                     "SHF"};
 enum { KINDS = MR_COUNT(kinds), FIRST_INTEGER = KINDS - 2 };
 
+/* A loop in one of the two compiles. */
 struct side {
     const struct mr_analysis *analysis;
     const struct mr_kernel_analysis *kernel;
@@ -88,7 +89,7 @@ static bool is_same_call(const struct side *a, const struct side *b)
     return left == MR_NONE && right == MR_NONE;
 }
 
-/* A loop that is left inside it has its own factor, and trips peeled off, in each compile. */
+/* An inner loop's work is not counted, since each compile may unroll and peel it differently. */
 static bool is_in_inner_loop(const struct side *side, size_t place)
 {
     const struct mr_kernel_analysis *kernel = side->kernel;
@@ -139,7 +140,7 @@ static uint64_t multiple_of_work(const uint64_t *many, const uint64_t *one, size
     return MR_COPIES_UNKNOWN;
 }
 
-/* The one multiple that takes every counter of the one to a counter of the other. */
+/* The ratio of each counter's step to a step in the rolled loop, if just one ratio fits all. */
 static uint64_t multiple_of_steps(const struct side *given, const struct side *rolled)
 {
     struct mr_loop_counter many[MR_MAX_COUNTERS];
@@ -178,13 +179,13 @@ static uint64_t compare(const struct side *given, const struct side *rolled)
     uint64_t times = work ? multiple_of_work(many, one, 0, FIRST_INTEGER)
                           : multiple_of_work(many, one, FIRST_INTEGER, KINDS);
     times = times ? times : multiple_of_steps(given, rolled);
-    /* One copy is about as long as the rolled loop. Several share its steering, but no more. */
+    /* One copy is about as long as the rolled loop, and N copies at most about N times as long. */
     double size = (double)given->loop->count / (double)rolled->loop->count;
     bool fits = times == 1 ? size < 1.3 : size > 1 && size < 1.5 * (double)times;
     return fits ? times : MR_COPIES_UNKNOWN;
 }
 
-/* The counts compare only if rolling has brought back no loop that was fully unrolled inside. */
+/* The work is comparable only if the same source loops became machine loops in both compiles. */
 static bool has_same_loops(const struct side *given, const struct side *rolled)
 {
     const struct mr_kernel_analysis *a = given->kernel;
@@ -205,7 +206,7 @@ static uint32_t settle_loop(const struct side *given, struct side rolled)
         if (rolled.loop->source != given->loop->source || !is_same_call(given, &rolled)) {
             continue;
         }
-        /* Without the preprocessor's text, nothing shows that the pragma arrived. */
+        /* The preprocessed text, if there is any, must show that our pragma reached the loop. */
         const struct mr_written_loop *written =
             rolled.kernel->source_loops[rolled.loop->source].written;
         if (written->source->original && written->asked != 1) {
@@ -220,11 +221,9 @@ static uint32_t settle_loop(const struct side *given, struct side rolled)
     return (uint32_t)found;
 }
 
-static bool settle(struct mr_analysis *analysis, const struct mr_analysis *second,
-                   struct mr_error *error)
+static void settle(struct mr_analysis *analysis, const struct mr_analysis *second)
 {
-    bool ok = true;
-    for (size_t i = 0; ok && i < analysis->kernel_count; i++) {
+    for (size_t i = 0; i < analysis->kernel_count; i++) {
         struct mr_kernel_analysis *kernel = &analysis->kernels[i];
         struct side rolled = {second, &second->kernels[i], NULL};
         if (strcmp(kernel->kernel->signature, rolled.kernel->kernel->signature) != 0) {
@@ -236,31 +235,28 @@ static bool settle(struct mr_analysis *analysis, const struct mr_analysis *secon
                 loop->copies = settle_loop(&(struct side){analysis, kernel, loop}, rolled);
             }
         }
-        ok = mr_loop_match_conclude(analysis, kernel, error) &&
-             mr_findings_make(analysis, kernel, error);
+        mr_loop_match_conclude(analysis, kernel);
+        mr_findings_make(analysis, kernel);
     }
-    return ok;
 }
 
-bool mr_second_compile_settle(struct mr_analysis *analysis, const struct mr_compiler *compiler,
-                              const struct mr_compile_input *input, struct mr_error *error)
+void mr_second_compile_settle(struct mr_analysis *analysis, const struct mr_compiler *compiler,
+                              const struct mr_compile_input *input)
 {
     g_autoptr(GArray) edits = mr_edits_new();
     struct mr_sources files = {0};
     for (const struct mr_source *source = analysis->sources->first; source; source = source->next) {
         roll_loops(edits, &files, analysis, source);
     }
-    bool ok = true;
     struct mr_compiled compiled = {0};
     struct mr_analysis second = {0};
     struct mr_error ignored;
     if (edits->len > 0 && mr_compile_edited(&compiled, compiler, *input, edits, &ignored) &&
         mr_analyse(&second, &compiled, compiler->options.kernel, &ignored) &&
         second.kernel_count == analysis->kernel_count) {
-        ok = settle(analysis, &second, error);
+        settle(analysis, &second);
     }
     mr_analysis_destroy(&second);
     mr_compiled_destroy(&compiled);
     mr_sources_destroy(&files);
-    return ok;
 }

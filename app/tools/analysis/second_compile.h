@@ -5,10 +5,10 @@
 #include "app/tools/analysis/analysis.h"
 
 /*
- * `compiler` and `input` made what was analysed. It compiles only if there is doubt, and leaves
- * unknown what the result does not prove, or if that compile fails.
+ * `compiler` and `input` are those of the analysed compile. Nothing is compiled unless some count
+ * is unknown. A count stays unknown if the second compile fails or does not prove it.
  */
-bool mr_second_compile_settle(struct mr_analysis *analysis, const struct mr_compiler *compiler,
-                              const struct mr_compile_input *input, struct mr_error *error);
+void mr_second_compile_settle(struct mr_analysis *analysis, const struct mr_compiler *compiler,
+                              const struct mr_compile_input *input);
 
 #endif

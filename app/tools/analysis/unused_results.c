@@ -1,4 +1,4 @@
-/* Follows the loop's results from variable to variable, until one escapes or none is left. */
+/* Follows the loop's results from variable to variable, to see if any leaves the kernel. */
 #include "app/tools/analysis/unused_results.h"
 
 #define MAX_CARRIERS 64
@@ -11,7 +11,7 @@
 struct trail {
     const struct mr_source *source;
     const struct mr_written_function *function;
-    size_t carriers[MAX_CARRIERS], count; /* tokens that name what holds a result */
+    size_t carriers[MAX_CARRIERS], count; /* the names of the variables that hold a result */
     bool returned;
 };
 
@@ -34,7 +34,7 @@ static size_t statement_start(const struct mr_source *source, size_t at)
     return at;
 }
 
-/* Whether the function declares it as its own: no pointer, reference or shared variable. */
+/* Whether the name is a local variable, and not a pointer, a reference or shared memory. */
 static bool is_private(const struct trail *trail, size_t name)
 {
     const struct mr_source *source = trail->source;
@@ -57,7 +57,7 @@ static bool is_private(const struct trail *trail, size_t name)
     return declared && (!mr_source_is(source, name + 1, "[") || mr_source_is(source, at + 1, "["));
 }
 
-/* Adds what the assignment or increment at `sign` writes. False if that can be seen outside. */
+/* Adds the variable that the assignment or increment at `sign` writes. False if not private. */
 static bool add_written(struct trail *trail, size_t sign)
 {
     const struct mr_source *source = trail->source;
@@ -91,7 +91,7 @@ static bool add_all_written(struct trail *trail, size_t first, size_t last)
     return true;
 }
 
-/* Whether it is between the brackets of a `for`, whose semicolons end no statement. */
+/* Whether the token is between the brackets of a `for`, whose semicolons end no statement. */
 static bool is_in_header(const struct trail *trail, size_t use)
 {
     const struct mr_source *source = trail->source;
@@ -136,7 +136,7 @@ static bool stays_private(struct trail *trail, size_t first, size_t last, size_t
     return true;
 }
 
-/* Whether every call of the function drops what it returns, or keeps it where nobody looks. */
+/* Whether every call of the function drops the result, or stores it where nothing reads it. */
 static bool callers_ignore(const struct mr_sources *sources, const struct mr_token *name)
 {
     size_t calls = 0;

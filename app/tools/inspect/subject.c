@@ -92,9 +92,12 @@ static bool compile(struct mr_subject *subject, struct mr_build_flags *flags,
         mr_compiled_say(&subject->compiled);
     }
     bool is_bare = ok && !strstr(subject->compiled.ptx, ".entry");
-    return ok && (!is_bare || compile_user_loop(subject, &compiler, flags->source, error)) &&
-           mr_analyse(&subject->analysis, &subject->compiled, compiler.options.kernel, error) &&
-           (is_bare || mr_second_compile_settle(&subject->analysis, &compiler, &input, error));
+    ok = ok && (!is_bare || compile_user_loop(subject, &compiler, flags->source, error)) &&
+         mr_analyse(&subject->analysis, &subject->compiled, compiler.options.kernel, error);
+    if (ok && !is_bare) {
+        mr_second_compile_settle(&subject->analysis, &compiler, &input);
+    }
+    return ok;
 }
 
 static bool load_source(struct mr_subject *subject, const char *path,

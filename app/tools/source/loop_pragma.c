@@ -12,7 +12,7 @@ struct span {
 struct piece {
     struct span written;
     struct span expanded;                  /* what the macros became; NULLs for a plain pragma */
-    const struct mr_unroll_pragma *pragma; /* the last of the loop's that it holds, or NULL */
+    const struct mr_unroll_pragma *pragma; /* the loop's last pragma in this piece, or NULL */
 };
 
 static bool holds(struct span span, const char *at)
@@ -44,7 +44,7 @@ static size_t count(struct span span, const char *word)
     return found;
 }
 
-/* Whether the macros on a line expand to more unroll pragmas than it shows, and to the loop's. */
+/* Whether a line's macros write the loop's pragma. Sets the piece's `pragma`. */
 static bool hides_pragma(const struct mr_loop_site *site, struct piece *piece)
 {
     const struct mr_source *expansion = site->written->source;

@@ -43,7 +43,7 @@ static bool write_diff(const char *name, const char *saved, const char *edited, 
     g_autofree char *old = g_build_filename(scratch, "old", NULL);
     g_autofree char *new = g_build_filename(scratch, "new", NULL);
     const char *arguments[] = {"diff", "--text", "-u", old_label, new_label, old, new, NULL};
-    struct mr_process diff = {0};
+    g_auto(mr_process) diff = {0};
     bool ok = mr_scratch_write(scratch, "old", saved, strlen(saved), error) &&
               mr_scratch_write(scratch, "new", edited, strlen(edited), error) &&
               mr_process_run(&diff, arguments, DIFF_LIMIT_S, error) &&
@@ -51,7 +51,6 @@ static bool write_diff(const char *name, const char *saved, const char *edited, 
     if (ok) {
         fputs(diff.out, stream);
     }
-    mr_process_destroy(&diff);
     mr_scratch_remove(scratch);
     return ok;
 }

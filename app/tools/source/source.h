@@ -65,12 +65,12 @@ struct mr_written_loop {
     const char *instance; /* its function's template arguments, such as "<float, 8>"; or NULL */
 };
 
-/* What the text of one line could be compiled to, at most. */
+/* Upper bounds on the instructions that the text of one line can be compiled to. */
 struct mr_line_operations {
     unsigned arithmetic, products, comparisons, accesses, collectives;
     unsigned extremes, specials; /* calls like fmaxf(); and calls like expf(), of one MUFU each */
     bool opaque;  /* a call, a macro or a division could be any amount of arithmetic */
-    bool unknown; /* it has a macro, or a call that could also load */
+    bool unknown; /* the line has a macro or a call, which could also access memory */
 };
 
 struct mr_source {

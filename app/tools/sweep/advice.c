@@ -6,7 +6,7 @@
 #include "app/support/number_format.h"
 #include "app/support/text.h"
 
-/* Less than this can come and go with another compiler, card or input. */
+/* A smaller speed-up may vanish with another compiler, card or input. */
 #define LEAST_GAIN 1.03
 
 #define NO_VERDICT "There is no verdict, since the card is shared: try again when it is idle"
@@ -39,7 +39,7 @@ static double rank_of(const struct mr_sweep_row *row)
                                                          : mr_sweep_row_copies(row) + 0.5;
 }
 
-/* Factors of different loops do not compare, so there the time decides. */
+/* Fewer changes are simpler, and then a smaller factor; between two loops, the time decides. */
 static bool is_simpler(const struct mr_sweep *sweep, struct pick a, struct pick b)
 {
     size_t a_changes = mr_sweep_changes(sweep, &a.row->code->recipe);
@@ -55,7 +55,7 @@ static enum mr_verdict compare(struct pick pick, const struct mr_sweep_row *othe
                          pick.table->summary.noise_floor);
 }
 
-/* Where what is written fails, anything that runs is better. */
+/* Whether the row beats the code as written. If that code fails, every correct row does. */
 static bool is_better(const struct candidates *candidates, struct pick pick)
 {
     const struct mr_measurement *measurement = &pick.row->outcome.measurement;
@@ -151,7 +151,7 @@ static void say_recipe(const struct mr_sweep *sweep, const struct mr_recipe *rec
     }
 }
 
-/* The best of many looks better than it is, so the figures are those of its second trial. */
+/* The fastest of many variants was partly lucky, so the figures come from its second trial. */
 static void say_change(const struct mr_sweep *sweep, struct mr_advice *advice, FILE *text)
 {
     const struct mr_sweep_table *again = advice->confirmation;
@@ -223,7 +223,7 @@ static void say_no_change(const struct mr_sweep *sweep, const struct mr_sweep_ta
     }
 }
 
-/* Finds the block size that can take the least time. Returns whether any was unsteady. */
+/* Picks the fastest block size. Returns whether any size gave results that vary between runs. */
 static bool find_best(const struct mr_sweep *sweep, struct mr_advice *advice)
 {
     bool unsteady = false;

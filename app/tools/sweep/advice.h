@@ -8,8 +8,8 @@
 #include "app/tools/sweep/sweep.h"
 
 struct mr_advice {
-    const struct mr_sweep_table *table; /* that it speaks of; NULL with no times */
-    const struct mr_sweep_row *row;     /* what to write; NULL if nothing is worth a change */
+    const struct mr_sweep_table *table; /* that the advice is about; NULL if nothing was timed */
+    const struct mr_sweep_row *row;     /* the advised variant; NULL if no change is worth it */
     const struct mr_sweep_table *confirmation; /* NULL if there was nothing to confirm */
     double speedup; /* of `row`, as confirmed; 0 if what is written does not run */
     char sentence[4096];
@@ -17,7 +17,7 @@ struct mr_advice {
 
 struct mr_advice mr_advice_of(const struct mr_sweep *sweep);
 
-/* The simplest of the table's fastest rows, if it beats the table's first; or NULL. */
+/* The simplest of the table's fastest rows, if that beats the table's first row; or NULL. */
 const struct mr_sweep_row *mr_advice_winner(const struct mr_sweep *sweep,
                                             const struct mr_sweep_table *table);
 

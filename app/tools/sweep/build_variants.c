@@ -61,17 +61,8 @@ static void define(struct expanded *expanded, const struct mr_macro_axis *macro,
 /* gcc, clang and NVRTC word their warnings differently, but all quote the name. */
 static bool is_redefined(const char *log, const char *name)
 {
-    for (const char *at = log; (at = strstr(at, name)); at++) {
-        const char *line = at;
-        while (line > log && line[-1] != '\n') {
-            line--;
-        }
-        if (at > line && strchr("\"'", at[-1]) && at[strlen(name)] == at[-1] &&
-            memmem(line, strcspn(line, "\n"), "redefin", strlen("redefin"))) {
-            return true;
-        }
-    }
-    return false;
+    g_autofree char *pattern = g_strdup_printf("^(?=.*redefin).*([\"'])%s\\1", name);
+    return g_regex_match_simple(pattern, log, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
 /* A header's own #define would silently win over -D. */
@@ -90,21 +81,19 @@ static bool took_macros(const struct mr_sweep *sweep, struct mr_sweep_code *code
 /* Where the SASS cannot be read no loops are counted, but the kernel can still be timed. */
 static bool read_code(struct mr_sweep_code *code, const char *arch, const char *name)
 {
-    struct mr_analysis *analysis = &code->analysis;
     struct mr_error absent;
-    if (!mr_sass_can_read(mr_gpu_arch_from_name(arch), &absent)) {
-        bool ok = mr_cubin_read(&analysis->cubin, code->compiled.cubin, code->compiled.cubin_size,
-                                &code->error);
-        code->kernel =
-            ok ? mr_cubin_find(&analysis->cubin,
-                               code->compiled.symbol ? code->compiled.symbol : name, &code->error)
-               : NULL;
-        return code->kernel != NULL;
+    if (mr_sass_can_read(mr_gpu_arch_from_name(arch), &absent)) {
+        return mr_analyse(&code->analysis, &code->compiled, name, &code->error);
     }
-    return mr_analyse(analysis, &code->compiled, name, &code->error);
+    struct mr_cubin *cubin = &code->analysis.cubin;
+    if (mr_cubin_read(cubin, code->compiled.cubin, code->compiled.cubin_size, &code->error)) {
+        code->kernel = mr_cubin_find(cubin, code->compiled.symbol ? code->compiled.symbol : name,
+                                     &code->error);
+    }
+    return code->kernel != NULL;
 }
 
-/* `edits` holds any that are wanted besides the recipe's. */
+/* Compiles and analyses the code's recipe, whose edits are added to those in `edits`. */
 static bool build(const struct mr_sweep *sweep, struct mr_sweep_code *code, GArray *edits)
 {
     struct expanded expanded = {sweep->compiler, .texts = g_ptr_array_new_with_free_func(free)};
@@ -133,8 +122,7 @@ static bool build(const struct mr_sweep *sweep, struct mr_sweep_code *code, GArr
 static bool build_original(struct mr_sweep *sweep, uint32_t setting)
 {
     struct mr_sweep_code *code = &sweep->original;
-    mr_analysis_destroy(&code->analysis);
-    mr_compiled_destroy(&code->compiled);
+    mr_sweep_code_destroy(code);
     *code = (struct mr_sweep_code){.recipe = {.setting = setting}};
     g_autoptr(GArray) edits = mr_edits_new();
     return build(sweep, code, edits);
@@ -153,8 +141,7 @@ char *mr_build_variants_log(const struct mr_sweep *sweep, GArray *edits)
     struct mr_sweep_code code = {.recipe = sweep->original.recipe};
     build(sweep, &code, edits);
     char *log = g_steal_pointer(&code.compiled.log);
-    mr_analysis_destroy(&code.analysis);
-    mr_compiled_destroy(&code.compiled);
+    mr_sweep_code_destroy(&code);
     return log;
 }
 

@@ -1,34 +1,19 @@
 #include "app/tools/sweep/macro_axis.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "app/support/text.h"
 
-static const char *past_spaces(const char *text)
+static bool add_value(struct mr_macro_axis *axis, const char *value, struct mr_error *error)
 {
-    return text + strspn(text, " \t");
-}
-
-static size_t trimmed(const char *text, size_t length)
-{
-    while (length > 0 && isspace((unsigned char)text[length - 1])) {
-        length--;
-    }
-    return length;
-}
-
-static bool add_value(struct mr_macro_axis *axis, const char *text, size_t length,
-                      struct mr_error *error)
-{
-    if (length == 0 || length >= sizeof *axis->values || strcspn(text, "\r\n") < length) {
+    if (!*value || strlen(value) >= sizeof *axis->values || strpbrk(value, "\r\n")) {
         return MR_FAIL(error, "each value of %s takes 1 to %zu characters on one line", axis->name,
                        sizeof *axis->values - 1);
     }
     if (axis->count == MR_MAX_MACRO_VALUES) {
         return MR_FAIL(error, "a macro takes at most %d values", MR_MAX_MACRO_VALUES);
     }
-    memcpy(axis->values[axis->count++], text, length);
+    g_strlcpy(axis->values[axis->count++], value, sizeof *axis->values);
     return true;
 }
 
@@ -36,17 +21,18 @@ bool mr_macro_axis_read(struct mr_macro_axis *axis, const char *text, struct mr_
 {
     *axis = (struct mr_macro_axis){0};
     size_t length = mr_source_word_length(text);
-    const char *at = past_spaces(text + length);
-    if (length == 0 || length >= sizeof axis->name || isdigit((unsigned char)*text) || *at != '=') {
+    const char *at = text + length + strspn(text + length, " \t");
+    if (length == 0 || length >= sizeof axis->name || g_ascii_isdigit(*text) || *at != '=') {
         return MR_FAIL(error, "'%.60s' is not NAME=A,B,..., such as TILE=8,16,32", text);
     }
     memcpy(axis->name, text, length);
     while (*at) {
-        const char *value = at = past_spaces(at + 1);
+        const char *start = ++at;
         for (int depth = 0; *at && (*at != ',' || depth > 0); at++) {
             depth += (*at == '(') - (*at == ')');
         }
-        if (!add_value(axis, value, trimmed(value, (size_t)(at - value)), error)) {
+        g_autofree char *value = g_strndup(start, (size_t)(at - start));
+        if (!add_value(axis, g_strstrip(value), error)) {
             return false;
         }
     }

@@ -12,7 +12,7 @@ struct mr_macro_axis {
     size_t count;
 };
 
-/* NAME=A,B,C. A comma within parentheses belongs to its value. */
+/* Parses NAME=A,B,C. A comma within parentheses belongs to its value. */
 bool mr_macro_axis_read(struct mr_macro_axis *axis, const char *text, struct mr_error *error);
 
 /* Whether a compiler's option, with or without its -D, defines the macro. */

@@ -22,9 +22,9 @@
 struct plot {
     const struct mr_sweep *sweep;
     struct mr_draw_list *list;
-    const struct mr_sweep_table
-        *first; /* of the series: one loop and setting, at each block size */
-    size_t stride;
+    /* The plot has one table for each block size, all of the same loop and setting. */
+    const struct mr_sweep_table *first;
+    size_t stride; /* from one such table to the next */
     double width, slot;
     double written_ms; /* the longest as-written time */
     double top_ms;     /* the axis starts at zero, so that a small gap looks small */
@@ -93,7 +93,7 @@ static void draw_bar(const struct plot *plot, const struct mr_sweep_row *row, do
         mr_draw_box(plot->list, whisker[i], 0, MR_INK);
     }
     if (roomy && measurement->speedup > 0) {
-        double line = y_of(plot, plot->written_ms); /* the label keeps clear of it */
+        double line = y_of(plot, plot->written_ms); /* the label must not cover this line */
         mr_draw_text(plot->list, x, (high - line < MR_LINE + 4 ? fmin(high, line) : high) - 7,
                      MR_STYLE(SMALL, mr_theme_verdict(measurement->verdict), CENTRE), "%s",
                      mr_format_ratio(measurement->speedup).text);

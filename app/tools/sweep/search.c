@@ -66,7 +66,7 @@ static struct mr_recipe add_table(struct mr_sweep *sweep, enum mr_sweep_stage st
     return recipe;
 }
 
-/* Among many loops, the default factors leave out what can only repeat another row. */
+/* With several loops, a default factor is left out if it must give the same code as another. */
 static bool is_needless(const struct mr_sweep *sweep, const struct mr_sweep_loop *loop,
                         const struct mr_factor *factor)
 {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void destroy_code(struct mr_sweep_code *code)
+void mr_sweep_code_destroy(struct mr_sweep_code *code)
 {
     mr_analysis_destroy(&code->analysis);
     mr_compiled_destroy(&code->compiled);
@@ -13,10 +13,10 @@ void mr_sweep_destroy(struct mr_sweep *sweep)
 {
     for (struct mr_sweep_code *code = sweep->original.next, *next = NULL; code; code = next) {
         next = code->next;
-        destroy_code(code);
+        mr_sweep_code_destroy(code);
         free(code);
     }
-    destroy_code(&sweep->original);
+    mr_sweep_code_destroy(&sweep->original);
     for (size_t i = 0; i < sweep->loop_count; i++) {
         free(sweep->loops[i].old_pragma);
     }

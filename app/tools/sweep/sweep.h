@@ -18,7 +18,7 @@ struct mr_sweep_loop {
 /* What a variant is compiled with. Zeroed, it is the file as written. */
 struct mr_recipe {
     uint32_t block;                /* 0 unless {block} reaches the compiler */
-    uint32_t setting;              /* of the macros: see plan.h */
+    uint32_t setting;              /* which values the varied macros have: see plan.h */
     uint8_t factors[MR_MAX_LOOPS]; /* for each loop, an index into the plan's factors */
 };
 
@@ -38,7 +38,7 @@ struct mr_sweep_row {
     const struct mr_factor *factor;
     const struct mr_sweep_code *code;
     size_t twin; /* the first row with the same machine code, which may be this one */
-    struct mr_variant_outcome outcome; /* of the twin's runs, unless merging is off */
+    struct mr_variant_outcome outcome; /* the twin's times, unless --no-merge is given */
     const struct mr_source_loop *loop; /* the table's loop in this code; NULL if not found */
 };
 
@@ -61,8 +61,8 @@ struct mr_sweep {
     struct mr_compiler compiler;
     const struct mr_launch_replay *replay; /* borrowed; NULL if the launch was typed */
     bool has_gpu;
-    struct mr_device device; /* a description only */
-    struct mr_error untimed; /* what is missing for times; empty if nothing is */
+    struct mr_device device; /* only its description: child processes use the card */
+    struct mr_error untimed; /* why the variants cannot be timed; empty if they can */
 
     struct mr_sweep_loop loops[MR_MAX_LOOPS];
     size_t loop_count;
@@ -70,13 +70,14 @@ struct mr_sweep {
     struct mr_sources sources;
     const struct mr_source *macro_files[MR_MAX_MACROS]; /* with their #define; NULL if -D is used */
 
-    /* The file as written, with the first setting that compiles. It heads the list of all codes. */
+    /* The file as written, with the first setting that compiles. The variants follow it. */
     struct mr_sweep_code original;
     struct mr_sweep_table *tables; /* by stage, block size, setting and loop */
     size_t table_count;
 };
 
 void mr_sweep_destroy(struct mr_sweep *sweep);
+void mr_sweep_code_destroy(struct mr_sweep_code *code);
 
 /* The code of a recipe. A new recipe's code is added to the list, to be built later. */
 struct mr_sweep_code *mr_sweep_code_of(struct mr_sweep *sweep, struct mr_recipe recipe);

@@ -130,7 +130,7 @@ static const struct mr_loop_site *add_loop(struct mr_sweep *sweep, const char *p
     return &sweep->loops[sweep->loop_count++].site;
 }
 
-/* The analysis of NVRTC's code misses such a loop, so it may be reached all the same. */
+/* With NVRTC the analysis misses a loop that a macro starts, even if the kernel reaches it. */
 static bool starts_with_macro(const struct mr_loop_site *site)
 {
     struct mr_error ignored;

@@ -4,10 +4,10 @@
 
 #include "app/tools/sweep/sweep.h"
 
-/* From --kernel, --line and the file as written. Where they leave a choice, it fails. */
+/* Goes by --kernel, --line and the file as written, and fails if those are ambiguous. */
 bool mr_target_loop_choose(struct mr_sweep *sweep, struct mr_error *error);
 
-/* The loops that the kernel reaches, if one was picked, on standard error. */
+/* Lists the loops of the chosen kernel, if there is one, on standard error. */
 void mr_target_loop_list(const struct mr_sweep *sweep);
 
 #endif
