@@ -17,7 +17,7 @@
 #define MR_EDGE 0xB4C4F030U
 
 #define MR_MARGIN 14.0  /* around a panel */
-#define MR_PADDING 16.0 /* between its sides and its text */
+#define MR_PADDING 16.0 /* between a panel's sides and its text */
 #define MR_GAP 4.0
 #define MR_LINE 18.0
 

@@ -3,7 +3,7 @@
 
 static void show_panel(struct mr_state *state)
 {
-    mr_state_show_panel(state, MR_PANEL_DIAL, false); /* which would cover it */
+    mr_state_show_panel(state, MR_PANEL_DIAL, false); /* the R panel would hide the user's */
     if (!state->panels.open[MR_PANEL_USER]) {
         mr_actions_toggle_panel(state, MR_PANEL_USER);
     }

@@ -1,6 +1,6 @@
 /*
- * The device that computes the pictures, with its worker and its path to the screen. When one fails
- * it falls back: from interop to copying, and from CUDA to the CPU. Main thread only.
+ * The device that computes the pictures, with its worker and its path to the screen. After a
+ * failure it falls back: from interop to copying, and from CUDA to the CPU. Main thread only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_DISPLAY_BACK_END_H
 #define MR_APP_EXPLORER_VIEWER_DISPLAY_BACK_END_H

@@ -16,7 +16,7 @@
 double mr_frame_pacing_tick(struct mr_frame_pacing *pacing, double fps, double refresh_hz,
                             bool vsync, double now_ms)
 {
-    /* Under vsync the pace is set a little fast, and the display holds it back. */
+    /* Under vsync the period is set 2% short, so that the display sets the pace. */
     double display_ms = (vsync ? 980 : 1000) / refresh_hz;
     double frame_ms = fps < 0 ? display_ms : fps > 0 ? 1000 / fps : 0;
     pacing->next_tick_ms =

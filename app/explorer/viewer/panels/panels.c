@@ -77,7 +77,7 @@ static struct mr_box room_of(enum mr_panel_id panel, struct mr_box screen)
                            MR_MARGIN, type->width, screen.height - 2 * MR_MARGIN};
 }
 
-/* The machine code goes to the left of a panel that it would cover, if there is room. */
+/* If the machine-code panel would cover another panel, it moves to the left where it fits. */
 static struct mr_box code_room(const struct mr_state *state, struct mr_box screen)
 {
     struct mr_box room = room_of(MR_PANEL_CODE, screen);

@@ -10,7 +10,7 @@ struct mr_cholesky_state {
     /* The latest race of each case: by right-hand sides (0 or 1), by precision and by n. */
     struct mr_cholesky_race races[2][MR_PRECISION_COUNT][MR_CHOLESKY_MAX_N + 1];
     size_t race_count;
-    struct mr_error failure; /* it stops the measuring, until a key clears it */
+    struct mr_error failure; /* measuring stops until a key clears this */
 };
 
 void mr_cholesky_state_init(struct mr_cholesky_state *cholesky);

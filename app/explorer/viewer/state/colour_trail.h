@@ -8,7 +8,7 @@
 struct mr_left_colouring {
     struct mr_palette palette;
     bool is_held;
-    size_t history_depth; /* of the view that had it */
+    size_t history_depth; /* the camera's history depth when it had this colouring */
 };
 
 /* Kept by places/arrival.c. Zeroed, it is empty. */

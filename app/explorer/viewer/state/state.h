@@ -53,7 +53,7 @@ struct mr_export_state {
 struct mr_back_end_state {
     struct mr_device_info device;
     const char *path;         /* to the screen */
-    struct mr_error fallback; /* why it is not the best path; may be empty */
+    struct mr_error fallback; /* why a slower path or device is in use; may be empty */
     int registers[MR_MAX_VARIANTS];
     const char *twins[MR_MAX_VARIANTS]; /* an earlier kernel with the same machine code, or NULL */
 };
@@ -74,7 +74,7 @@ struct mr_state {
     const struct mr_variant *variant; /* NULL is auto */
     struct mr_palette palette;
     struct mr_colour_state colours;
-    struct mr_view measured_view; /* of the picture that the colours' wanted fit is from */
+    struct mr_view measured_view; /* the view that `colours.wanted` was measured on */
     struct mr_colour_trail trail;
     struct mr_view placed_home; /* the home view as last moved beside a panel; at first invalid */
     size_t location_index;
@@ -149,7 +149,7 @@ static inline const struct mr_variant *mr_state_dial_point(const struct mr_state
                                                     : NULL;
 }
 
-/* Opens or closes one panel, with whatever that means for its own state. */
+/* Opens or closes a panel, and resets any state that belongs to that panel. */
 void mr_state_show_panel(struct mr_state *state, enum mr_panel_id panel, bool open);
 
 /* One of the two kernels in the machine-code panel. */
@@ -157,7 +157,7 @@ struct mr_code_choice {
     struct mr_kernel_name name;
     const char *label;
     size_t index;        /* in its family */
-    const char *absence; /* why it has no code of ours, or NULL */
+    const char *absence; /* why there is no listing of this kernel, or NULL */
 };
 
 /*

@@ -32,7 +32,7 @@ struct mr_float_shares {
 
 struct mr_timings {
     uint64_t scene_id;
-    size_t control;                     /* a deep kernel, if no direct one can draw this scene */
+    size_t control;                     /* rolled, or a deep kernel if doubles cannot draw this */
     double iterations[MR_FAMILY_COUNT]; /* that the scene needs, or 0 if that is not yet known */
     double differing; /* the share of pixels where bla and perturb differ; negative if unknown */
     struct mr_float_shares floats;

@@ -11,7 +11,7 @@ enum mr_user_status {
     MR_USER_NONE,
     MR_USER_BUILDING,
     MR_USER_RUNNING,
-    MR_USER_REFUSED, /* the file as it is now; an earlier version may be running */
+    MR_USER_REFUSED, /* the latest save failed; an earlier version may be running */
     MR_USER_GONE,
 };
 

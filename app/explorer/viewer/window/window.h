@@ -13,7 +13,7 @@ struct mr_window {
     SDL_GLContext context;
     bool vsync, fullscreen;
     struct mr_size size;     /* in drawable pixels, and no larger than GL can draw */
-    struct mr_size drawable; /* as it really is */
+    struct mr_size drawable; /* the true size, which may be larger */
     uint32_t most_side;
     double text_scale;       /* what an X11 desktop asks for; otherwise 1 */
     double scale_x, scale_y; /* drawable pixels to one of the window system's units */

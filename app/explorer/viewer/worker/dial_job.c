@@ -15,7 +15,7 @@
 
 struct reading {
     struct mr_dial_state dial;
-    int registers[MR_MAX_VARIANTS]; /* once it is done */
+    int registers[MR_MAX_VARIANTS]; /* set when the race is done */
 };
 
 struct run {
@@ -39,7 +39,7 @@ static bool should_cancel(const struct mr_schedule *schedule, const struct mr_st
     return state->window.hidden || !state->panels.open[MR_PANEL_DIAL];
 }
 
-/* Starts with the least picture that keeps the device busy, and doubles it while that is quick. */
+/* Starts with the smallest picture that fills the device, and doubles its sides while quick. */
 static bool choose_size(struct run *run, struct mr_error *error)
 {
     struct mr_renderer *renderer = &run->context->renderer;

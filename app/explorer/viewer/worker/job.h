@@ -33,7 +33,7 @@ struct mr_job_request {
     uint64_t id, scene_id;
     struct mr_size size;
     const struct mr_variant *variant;
-    size_t item; /* which of its cases a job is to do; the meaning is the job's own */
+    size_t item; /* a parameter whose meaning each job defines */
     double posted_ms;
     enum mr_aim aim;
     bool auto_limit;
@@ -53,7 +53,7 @@ struct mr_job_result {
     struct mr_error refusal; /* why it could not be done; else empty */
     void *data;              /* the job's own, of its type's `data_bytes`; or NULL */
 
-    /* Of a job that computes one field. */
+    /* The rest is set only by frames and timings. */
     bool too_slow, wrong;
     const struct mr_variant *refuted; /* a kernel that this run proved wrong, or NULL */
     double kernel_ms, doubt_ms, iterations;

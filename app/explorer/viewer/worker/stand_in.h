@@ -29,7 +29,7 @@ struct mr_picture_times {
     double double_ms, float_ms;
 };
 
-/* `period_ms` is that of the frames that the window wants. */
+/* `period_ms` is the time between frames that the window wants. */
 enum mr_stand_in_step mr_stand_in_next(const struct mr_stand_in *stand_in, double period_ms,
                                        struct mr_picture_times times, double now_ms);
 
