@@ -6,7 +6,6 @@
 #include "app/command_table.h"
 #include "app/explorer/user_loop/user_child.h"
 #include "app/support/signals.h"
-#include "app/tools/toolchain/compile_child.h"
 #include "app/tools/toolchain/nvrtc.h"
 
 static const struct mr_command *find_command(const char *name)
@@ -80,7 +79,7 @@ static enum mr_exit run(struct mr_options *options, int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    mr_process_take_role(argv, &mr_compile_child_role);
+    mr_process_take_role(argv, &mr_nvrtc_compile_role);
     mr_process_take_role(argv, &mr_nvrtc_find_role);
     mr_process_take_role(argv, &mr_user_child_role);
     mr_console_init();

@@ -57,6 +57,11 @@ static _Noreturn void be_child(const struct mr_process_request *request, char *c
 {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* in case the watcher itself is killed */
+    if (request->passed) {
+        int second = fcntl(request->passed[1], F_DUPFD_CLOEXEC, 10); /* either may be 8 or 9 now */
+        dup2(fcntl(request->passed[0], F_DUPFD_CLOEXEC, 10), 8);
+        dup2(second, 9);
+    }
     if (request->function) {
         _exit(request->function(request->context));
     }

@@ -44,6 +44,7 @@ struct mr_process_request {
     const int *input;   /* the descriptor for standard input; NULL for none */
     char **environment; /* NULL for that of this process */
     enum mr_process_output output;
+    const int *passed; /* NULL, or two descriptors that the child gets as numbers 8 and 9 */
 };
 
 /* Zeroed, it is no process. Destroy it whether or not a call succeeds, or use g_auto. */

@@ -5,7 +5,6 @@
 #include "app/explorer/user_loop/user_version.h"
 #include "app/support/scratch_folder.h"
 #include "app/support/text.h"
-#include "app/tools/toolchain/compile_child.h"
 #include "app/tools/toolchain/compiler.h"
 #include "app/tools/toolchain/nvrtc.h"
 #include "tests/support/support.h"
@@ -83,7 +82,7 @@ TEST(the_cards_compiler_reports_a_mistake)
 int main(int argc, char **argv)
 {
     (void)argc;
-    mr_process_take_role(argv, &mr_compile_child_role);
+    mr_process_take_role(argv, &mr_nvrtc_compile_role);
     mr_process_take_role(argv, &mr_nvrtc_find_role);
     mr_process_take_role(argv, &mr_user_child_role);
     const struct CMUnitTest tests[] = {

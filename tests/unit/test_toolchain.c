@@ -12,7 +12,6 @@
 #include "app/tools/analysis/unused_results.h"
 #include "app/tools/source/loop_pragma.h"
 #include "app/tools/source/source.h"
-#include "app/tools/toolchain/compile_child.h"
 #include "app/tools/toolchain/embedded_sources.h"
 #include "app/tools/toolchain/nvrtc.h"
 #include "app/tools/toolchain/project/build_flags.h"
@@ -437,7 +436,7 @@ TEST(the_chosen_toolkits_cupti_comes_before_a_newer_one)
 int main(int argc, char **argv)
 {
     (void)argc;
-    mr_process_take_role(argv, &mr_compile_child_role);
+    mr_process_take_role(argv, &mr_nvrtc_compile_role);
     mr_process_take_role(argv, &mr_nvrtc_find_role);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(loops_are_found_in_awkward_text),

@@ -11,7 +11,7 @@
 #include "app/explorer/user_loop/user_compile.h"
 #include "app/explorer/user_loop/user_trial.h"
 #include "app/support/shared_memory.h"
-#include "app/tools/toolchain/cubin.h"
+#include "app/tools/toolchain/built_in_cubin.h"
 #include "app/tools/toolchain/gpu_arch.h"
 #include "kernels/clock.h"
 
@@ -25,14 +25,12 @@ static bool keep_code(struct mr_user_version *version, const struct mr_compiled 
     version->image_size = compiled->cubin_size;
     memcpy(version->image, compiled->cubin, compiled->cubin_size);
     snprintf(version->ptx, sizeof version->ptx, "%s", compiled->ptx ? compiled->ptx : "");
-    struct mr_cubin cubin = {0};
-    const struct mr_cubin_kernel *kernel =
-        compiled->ptx && mr_cubin_read(&cubin, compiled->cubin, compiled->cubin_size, error)
-            ? mr_cubin_find(&cubin, MR_USER_KERNEL_SYMBOL, error)
-            : NULL;
-    version->registers = kernel ? kernel->registers : -1;
-    mr_cubin_destroy(&cubin);
-    return kernel || !compiled->ptx;
+    struct mr_built_in_facts facts = {.registers = -1};
+    struct mr_bytes cubin = {compiled->cubin, compiled->cubin_size};
+    bool ok =
+        !compiled->ptx || mr_built_in_facts_read(&facts, cubin, MR_USER_KERNEL_SYMBOL, NULL, error);
+    version->registers = facts.registers;
+    return ok;
 }
 
 static int compile(void *context)

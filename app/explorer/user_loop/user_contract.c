@@ -1,6 +1,6 @@
 #include "app/explorer/user_loop/user_contract.h"
 
-#include <stdlib.h>
+#include <glib.h>
 
 #include "kernels/mandelbrot/common/step.h"
 
@@ -204,10 +204,7 @@ static bool try_longest(struct calls *calls, struct mr_user_findings *findings,
 bool mr_user_contract_check(struct mr_device *device, const struct mr_variant *variant,
                             struct mr_user_findings *findings, struct mr_error *error)
 {
-    struct calls *calls = mr_allocate(1, sizeof *calls, error);
-    if (!calls) {
-        return false;
-    }
+    g_autofree struct calls *calls = g_new0(struct calls, 1);
     struct mr_slice *slice = &calls->slice;
     calls->device = device;
     calls->variant = variant;
@@ -229,6 +226,5 @@ bool mr_user_contract_check(struct mr_device *device, const struct mr_variant *v
     mr_device_free(device, slice->field);
     mr_device_free(device, slice->state);
     mr_device_free(device, slice->pending);
-    free(calls);
     return ok;
 }

@@ -7,7 +7,7 @@
 #include "app/support/text.h"
 
 /* Used by the main thread. */
-static struct mr_user_name name;
+static char name[40];
 static const struct mr_variant *row;
 
 /* Passes a version from the main thread to the launching thread. */
@@ -31,32 +31,32 @@ static bool run(struct mr_device *device, const struct mr_slice *slice, double *
 
 static struct mr_variant_code facts = {run, .slowness = 1, .most_steps = UINT32_MAX};
 
-struct mr_user_name mr_user_kernel_name(const char *path)
+/* The file's name as valid UTF-8, without .cu unless a built-in kernel has that name. */
+static void set_name(const char *path)
 {
-    struct mr_user_name made = {""};
+    char made[sizeof name] = "";
     const char *at = mr_text_file_name(path);
     const char *end = at + strlen(at) - MR_MIN(strlen(at), strlen(".cu"));
-    for (size_t used = 0; at < end && used + 8 < sizeof made.text; used = strlen(made.text)) {
+    for (size_t used = 0; at < end && used + 8 < sizeof made; used = strlen(made)) {
         bool is_fit = (int)g_utf8_get_char_validated(at, -1) >= ' ';
         size_t length = is_fit ? (size_t)(g_utf8_next_char(at) - at) : 1;
-        memcpy(made.text + used, is_fit ? at : "?", length);
+        memcpy(made + used, is_fit ? at : "?", length);
         at += length;
     }
     struct mr_error ignored;
     const struct mr_variant *found = NULL;
-    if (!made.text[0] ||
-        (mr_variant_find(made.text, &found, &ignored) && !(found && found->code))) {
-        memcpy(made.text + strlen(made.text), ".cu", sizeof ".cu");
+    if (!made[0] || (mr_variant_find(made, &found, &ignored) && !(found && found->code))) {
+        memcpy(made + strlen(made), ".cu", sizeof ".cu");
     }
-    return made;
+    memcpy(name, made, sizeof name);
 }
 
 const struct mr_variant *mr_user_kernel_offer(struct mr_user_version *version, const char *path,
                                               struct mr_error *error)
 {
     static const struct mr_cuda_kernel not_built_in = {0};
-    name = mr_user_kernel_name(path);
-    struct mr_variant added = {.name = name.text,
+    set_name(path);
+    struct mr_variant added = {.name = name,
                                .key = '9',
                                .family = MR_FAMILY_DIRECT,
                                .control = MR_VARIANT_rolled,

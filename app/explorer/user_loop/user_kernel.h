@@ -8,16 +8,6 @@
 
 #include "app/explorer/user_loop/user_version.h"
 
-struct mr_user_name {
-    char text[40];
-};
-
-/*
- * The kernel's name: the file's name as valid UTF-8, without .cu unless a built-in kernel has that
- * name. Main thread.
- */
-struct mr_user_name mr_user_kernel_name(const char *path);
-
 /* Main thread. Returns the row, which the first offer adds to the table; or NULL. */
 const struct mr_variant *mr_user_kernel_offer(struct mr_user_version *version, const char *path,
                                               struct mr_error *error);

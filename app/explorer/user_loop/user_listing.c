@@ -1,30 +1,16 @@
 #include "app/explorer/user_loop/user_listing.h"
 
-#include <stdio.h>
-
 #include "app/explorer/user_loop/user_compile.h"
-#include "app/tools/toolchain/cubin.h"
 #include "app/tools/toolchain/gpu_arch.h"
 
 static bool read_compiled(const struct mr_compiled *compiled, bool runs,
                           struct mr_built_in_facts *facts, struct mr_hot_code *code,
                           struct mr_error *error)
 {
-    struct mr_cubin cubin;
-    const struct mr_cubin_kernel *kernel =
-        mr_cubin_read(&cubin, compiled->cubin, compiled->cubin_size, error)
-            ? mr_cubin_find(&cubin, MR_USER_KERNEL_SYMBOL, error)
-            : NULL;
-    if (kernel) {
-        *facts = (struct mr_built_in_facts){.runs = runs,
-                                            .registers = kernel->registers,
-                                            .stack_bytes = kernel->stack_bytes,
-                                            .code_bytes = kernel->code_bytes,
-                                            .hash = kernel->hash};
-        snprintf(facts->arch, sizeof facts->arch, "sm_%d", cubin.arch);
-    }
-    mr_cubin_destroy(&cubin);
-    return kernel && mr_hot_code_read(code, compiled, MR_USER_KERNEL_SYMBOL, error);
+    struct mr_bytes cubin = {compiled->cubin, compiled->cubin_size};
+    bool ok = mr_built_in_facts_read(facts, cubin, MR_USER_KERNEL_SYMBOL, NULL, error);
+    facts->runs = ok && runs;
+    return ok && mr_hot_code_read(code, compiled, MR_USER_KERNEL_SYMBOL, error);
 }
 
 bool mr_user_listing_read(const struct mr_user_version *version, struct mr_built_in_facts *facts,

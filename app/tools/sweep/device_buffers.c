@@ -2,7 +2,6 @@
 
 #include <glib.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 static void *upload(struct mr_device *device, const void *from, size_t bytes,

@@ -35,7 +35,7 @@ static bool fits_replay(const struct mr_launch_replay *replay, const struct mr_c
 static bool check_block(const struct mr_sweep *sweep, uint32_t block, struct mr_error *error)
 {
     const struct mr_plan *plan = &sweep->plan;
-    struct mr_arguments *arguments = mr_plan_arguments(plan, plan->shapes[block].block, error);
+    g_autofree struct mr_arguments *arguments = mr_plan_arguments(plan, plan->shapes[block].block, error);
     const char *symbols[MR_MAX_BUFFERS];
     bool ok = arguments;
     for (const struct mr_sweep_code *code = &sweep->original; ok && code; code = code->next) {
@@ -48,7 +48,6 @@ static bool check_block(const struct mr_sweep *sweep, uint32_t block, struct mr_
                  : (!wanted || mr_signature_check(code->kernel, arguments, error)) &&
                        mr_signature_find_symbols(&code->analysis.cubin, arguments, symbols, error);
     }
-    free(arguments);
     return ok;
 }
 

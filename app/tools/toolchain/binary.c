@@ -3,20 +3,18 @@
 #include <ar.h>
 #include <elf.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <lz4.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zstd.h>
+#include <unistd.h>
 
 #include "app/tools/toolchain/cubin.h"
 #include "app/tools/toolchain/gpu_arch.h"
 #include "app/tools/toolchain/line_table.h"
 #include "app/tools/toolchain/ptx.h"
+#include "render/support/file_name.h"
 
 /* A section holds fat binaries one after another. Each holds images, each after its header. */
 #define FATBIN_MAGIC 0xba55ed50U
@@ -49,22 +47,15 @@ static bool is_compiled(struct mr_bytes bytes)
            mr_bytes_number(bytes, 0, 4) == FATBIN_MAGIC;
 }
 
-static bool is_named_ptx(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ".ptx") == 0;
-}
-
 bool mr_binary_is_one(const char *path)
 {
     char start[SARMAG];
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
     size_t size = file ? fread(start, 1, sizeof start, file) : 0;
     if (file) {
         fclose(file);
     }
-    return is_named_ptx(path) || is_compiled((struct mr_bytes){start, size});
+    return mr_file_name_ends_in(path, ".ptx") || is_compiled((struct mr_bytes){start, size});
 }
 
 static void add(GArray *found, struct mr_binary_image image, const char *suffix)
@@ -166,35 +157,30 @@ static bool add_ptx(GArray *found, struct mr_bytes file, struct mr_error *error)
     return image.arch || MR_FAIL(error, "it is no PTX, since it has no .target line");
 }
 
-static bool map_file(struct mr_binary *binary, const char *path, struct mr_error *error)
+static bool add_file(GArray *found, GMappedFile *mapped, const char *path, struct mr_error *error)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    off_t size = file < 0 ? -1 : lseek(file, 0, SEEK_END);
-    void *data = size > 0 ? mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
-    if (data == MAP_FAILED) {
-        mr_error_set(error, "%s", size == 0 ? "the file is empty" : strerror(errno));
-    } else {
-        binary->file = (struct mr_bytes){data, (size_t)size};
+    struct mr_bytes file = {g_mapped_file_get_contents(mapped), g_mapped_file_get_length(mapped)};
+    if (file.size == 0) {
+        return MR_FAIL(error, "the file is empty");
     }
-    if (file >= 0) {
-        close(file);
+    if (starts(file, "!<thin>\n")) {
+        return MR_FAIL(error, "a thin archive only names its objects: give one of those");
     }
-    return data != MAP_FAILED;
+    return starts(file, ARMAG)  ? add_archive(found, file, error)
+           : mr_file_name_ends_in(path, ".ptx") ? add_ptx(found, file, error)
+                                : add_object(found, file, error);
 }
 
 bool mr_binary_open(struct mr_binary *binary, const char *path, struct mr_error *error)
 {
     *binary = (struct mr_binary){0};
-    g_autoptr(GArray) found = g_array_new(false, false, sizeof *binary->images);
-    bool ok = map_file(binary, path, error);
-    if (ok && starts(binary->file, "!<thin>\n")) {
-        ok = MR_FAIL(error, "a thin archive only names its objects: give one of those");
-    } else if (ok && starts(binary->file, ARMAG)) {
-        ok = add_archive(found, binary->file, error);
-    } else if (ok) {
-        ok = is_named_ptx(path) ? add_ptx(found, binary->file, error)
-                                : add_object(found, binary->file, error);
+    if (access(path, R_OK) != 0) {
+        return MR_FAIL(error, "%.200s: %s", path, strerror(errno));
     }
+    bool is_file = g_file_test(path, G_FILE_TEST_IS_REGULAR); /* opening a pipe would block */
+    binary->file = is_file ? g_mapped_file_new(path, false, NULL) : NULL;
+    g_autoptr(GArray) found = g_array_new(false, false, sizeof *binary->images);
+    bool ok = binary->file ? add_file(found, binary->file, path, error) : MR_FAIL(error, "this is not an ordinary file");
     binary->images = g_array_steal(found, &binary->count);
     ok = ok && (binary->count > 0 ||
                 MR_FAIL(error, "it holds no cubin and no PTX; its kernels may be in a library that "
@@ -204,9 +190,7 @@ bool mr_binary_open(struct mr_binary *binary, const char *path, struct mr_error 
 
 void mr_binary_close(struct mr_binary *binary)
 {
-    if (binary->file.data) {
-        munmap((void *)binary->file.data, binary->file.size);
-    }
+    g_clear_pointer(&binary->file, g_mapped_file_unref);
     free(binary->images);
     *binary = (struct mr_binary){0};
 }

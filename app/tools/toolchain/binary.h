@@ -5,6 +5,8 @@
 #ifndef MR_APP_TOOLS_TOOLCHAIN_BINARY_H
 #define MR_APP_TOOLS_TOOLCHAIN_BINARY_H
 
+#include <glib.h>
+
 #include "app/tools/toolchain/compile.h"
 #include "app/tools/toolchain/elf.h"
 
@@ -21,7 +23,7 @@ struct mr_binary_image {
 };
 
 struct mr_binary {
-    struct mr_bytes file;
+    GMappedFile *file;
     struct mr_binary_image *images;
     size_t count;
 };

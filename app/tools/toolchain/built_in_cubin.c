@@ -44,46 +44,23 @@ static void spell(const char *name, char function[NAME_BYTES])
     }
 }
 
-struct choice {
-    const char *function;
-    int wanted, arch;
-    struct mr_bytes image;
-};
-
-static void consider(struct choice *choice, struct mr_bytes image, int arch)
+bool mr_built_in_facts_read(struct mr_built_in_facts *facts, struct mr_bytes image,
+                            const char *name, char **symbol, struct mr_error *error)
 {
-    struct mr_error ignored;
-    struct mr_cubin cubin = {0};
-    struct mr_bytes names = mr_elf_section(image, ".strtab", "");
-    bool better = !choice->image.data || mr_gpu_arch_distance(arch, choice->wanted) <
-                                             mr_gpu_arch_distance(choice->arch, choice->wanted);
-    if (better && names.data &&
-        memmem(names.data, names.size, choice->function, strcspn(choice->function, "<")) &&
-        mr_cubin_read(&cubin, image.data, image.size, &ignored) &&
-        mr_cubin_find(&cubin, choice->function, &ignored)) {
-        choice->image = image;
-        choice->arch = arch;
-    }
-    mr_cubin_destroy(&cubin);
-}
-
-static bool take(struct mr_compiled *compiled, struct mr_built_in_facts *facts,
-                 const struct choice *choice, struct mr_error *error)
-{
-    struct mr_cubin cubin = {0};
-    const struct mr_cubin_kernel *kernel =
-        mr_cubin_read(&cubin, choice->image.data, choice->image.size, error)
-            ? mr_cubin_find(&cubin, choice->function, error)
-            : NULL;
+    struct mr_cubin cubin;
+    const struct mr_cubin_kernel *kernel = mr_cubin_read(&cubin, image.data, image.size, error)
+                                               ? mr_cubin_find(&cubin, name, error)
+                                               : NULL;
     if (kernel) {
-        compiled->cubin = g_memdup2(choice->image.data, choice->image.size);
-        compiled->cubin_size = choice->image.size;
-        compiled->symbol = g_strdup(kernel->symbol);
         *facts = (struct mr_built_in_facts){.registers = kernel->registers,
                                             .stack_bytes = kernel->stack_bytes,
                                             .code_bytes = kernel->code_bytes,
                                             .hash = kernel->hash};
-        snprintf(facts->arch, sizeof facts->arch, "sm_%d", choice->arch);
+        snprintf(facts->arch, sizeof facts->arch, "sm_%d", cubin.arch);
+    }
+    if (kernel && symbol) {
+        g_free(*symbol);
+        *symbol = g_strdup(kernel->symbol);
     }
     mr_cubin_destroy(&cubin);
     return kernel;
@@ -100,18 +77,27 @@ bool mr_built_in_cubin_load(struct mr_compiled *compiled, struct mr_built_in_fac
     }
     char function[NAME_BYTES];
     spell(name, function);
-    struct choice choice = {.function = function, .wanted = card ? card : MR_DEFAULT_ARCH};
-    for (size_t i = 0; i < program.count; i++) {
-        consider(&choice, program.images[i].stored, program.images[i].arch);
+    int wanted = card ? card : MR_DEFAULT_ARCH;
+    const struct mr_binary_image *best = NULL;
+    for (const struct mr_binary_image *image = program.images;
+         image < program.images + program.count; image++) {
+        bool is_nearer = !best || mr_gpu_arch_distance(image->arch, wanted) <
+                                      mr_gpu_arch_distance(best->arch, wanted);
+        if (is_nearer && !image->is_ptx &&
+            mr_binary_mentions(image, function, strcspn(function, "<")) &&
+            mr_built_in_facts_read(facts, image->stored, function, &compiled->symbol, error)) {
+            best = image;
+        }
     }
-    if (!choice.image.data) {
+    if (!best) {
         return MR_FAIL(error,
                        "this build has no machine code for a kernel '%.60s'; give a FILE.cu, " //
                        MR_VARIANTS(LIST) "or one like cholesky/guarded/f64-n8",
                        name);
     }
-    bool ok = take(compiled, facts, &choice, error);
-    facts->runs = card != 0 && mr_gpu_arch_runs_on(choice.arch, card);
+    compiled->cubin = g_memdup2(best->stored.data, best->stored.size);
+    compiled->cubin_size = best->stored.size;
+    facts->runs = card != 0 && mr_gpu_arch_runs_on(best->arch, card);
     facts->jit = card != 0 && !facts->runs;
-    return ok;
+    return true;
 }

@@ -6,6 +6,7 @@
 #define MR_APP_TOOLS_TOOLCHAIN_BUILT_IN_CUBIN_H
 
 #include "app/tools/toolchain/compile.h"
+#include "app/tools/toolchain/elf.h"
 
 struct mr_built_in_facts {
     char arch[16]; /* of the code that was read */
@@ -16,6 +17,13 @@ struct mr_built_in_facts {
     size_t code_bytes;
     uint64_t hash; /* equal hashes are the same machine code */
 };
+
+/*
+ * Reads the facts of the kernel `name` in any cubin; `runs` and `jit` become false. Unless `symbol`
+ * is NULL, the string in it is replaced by the kernel's mangled name.
+ */
+bool mr_built_in_facts_read(struct mr_built_in_facts *facts, struct mr_bytes image,
+                            const char *name, char **symbol, struct mr_error *error);
 
 /* Whether the name looks like that of a built-in kernel, rather than of a file. */
 bool mr_built_in_cubin_is_name(const char *name);

@@ -9,7 +9,6 @@
 
 #include "app/support/scratch_folder.h"
 #include "app/support/text.h"
-#include "app/tools/toolchain/compile_child.h"
 #include "app/tools/toolchain/flags/nvcc_flags.h"
 
 #define HOST_OPTIONS_FILE "host-options"

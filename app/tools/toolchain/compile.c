@@ -1,16 +1,18 @@
 #include "app/tools/toolchain/compile.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "app/support/scratch_folder.h"
 #include "app/support/text.h"
 #include "app/tools/source/source_file.h"
 #include "app/tools/toolchain/command_line.h"
-#include "app/tools/toolchain/compile_child.h"
+#include "app/tools/toolchain/nvrtc.h"
 #include "app/tools/toolchain/ptx.h"
 #include "app/tools/toolchain/toolkit.h"
 #include "render/support/file_bytes.h"
@@ -44,8 +46,26 @@ static bool run(struct job *job, struct mr_process *process)
     g_auto(GStrv) words =
         mr_command_line_make(job->compiler, job->scratch, job->headers->len > 0 ? job->mirror : "",
                              own_folder, &compiled->aliases, job->error);
-    return words && mr_compile_child_run(process, job->compiler, job->scratch, job->source, words,
-                                         job->error);
+    if (!words) {
+        return false;
+    }
+    /* The source is a file in memory, as nvcc gives its shell the real path of any other file. */
+    int aliased[] = {memfd_create("source", MFD_CLOEXEC), open(job->scratch, O_RDONLY | O_CLOEXEC)};
+    /* A killed nvcc leaves its temporary files behind, so they go in the scratch folder too. */
+    g_auto(GStrv) environment =
+        g_environ_setenv(g_get_environ(), "TMPDIR", MR_ALIAS_OF_SCRATCH, true);
+    struct mr_process_request request = {
+        .arguments = (const char *const *)words,
+        .role = job->compiler->kind == MR_COMPILER_NVRTC ? &mr_nvrtc_compile_role : NULL,
+        .environment = environment,
+        .passed = aliased};
+    bool ok =
+        ((aliased[1] >= 0 && dprintf(aliased[0], "%s", job->source) >= 0) ||
+         MR_FAIL(job->error, "cannot hand the source to the compiler: %s", strerror(errno))) &&
+        mr_process_start(process, &request, job->error);
+    close(aliased[0]);
+    close(aliased[1]);
+    return ok && mr_process_finish(process, job->compiler->limit_s, NULL, job->error);
 }
 
 /* Writes a header's replacement into the mirror. The main file's goes to `main_text` instead. */
@@ -313,13 +333,11 @@ void mr_compiled_destroy(struct mr_compiled *compiled)
 
 void mr_compiled_say(const struct mr_compiled *compiled)
 {
-    for (const char *line = compiled->log; line && *line;) {
-        size_t length = strcspn(line, "\n");
-        if (length > 0 && !g_str_has_prefix(line, "ptxas info") &&
-            !memmem(line, length, "bytes stack frame", strlen("bytes stack frame")) &&
-            !memmem(line, length, TALLY, strlen(TALLY))) {
-            fprintf(stderr, "%.*s\n", (int)length, line);
+    g_auto(GStrv) lines = g_strsplit(compiled->log ? compiled->log : "", "\n", 0);
+    for (char **line = lines; *line; line++) {
+        if (**line && !g_str_has_prefix(*line, "ptxas info") &&
+            !strstr(*line, "bytes stack frame") && !strstr(*line, TALLY)) {
+            fprintf(stderr, "%s\n", *line);
         }
-        line += length + (line[length] == '\n');
     }
 }

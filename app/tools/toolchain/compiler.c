@@ -16,16 +16,6 @@
 /* An nvcc's rating is the sum of these. */
 enum { RUNS = 1, SUITS_DRIVER = 2, IS_RECENT = 4, KNOWS_ARCH = 8, PERFECT = 15 };
 
-static bool is_arch(const char *text)
-{
-    if (!g_str_has_prefix(text, "sm_")) {
-        return false;
-    }
-    size_t digits = strspn(text + 3, "0123456789");
-    const char *rest = text + 3 + digits;
-    return digits >= 2 && digits <= 3 && (!*rest || mr_text_among(rest, strlen(rest), "a f"));
-}
-
 static bool read_limit(const char *text, double *limit_s, struct mr_error *error)
 {
     *limit_s = DEFAULT_LIMIT_S;
@@ -40,7 +30,7 @@ bool mr_compile_options_check(const struct mr_compile_options *options, struct m
     if (name && !mr_text_among(name, strlen(name), "nvcc nvrtc")) {
         return MR_FAIL(error, "--compiler: '%.60s' is not nvcc or nvrtc", name);
     }
-    if (options->arch && !is_arch(options->arch)) {
+    if (options->arch && !g_regex_match_simple("^sm_[0-9]{2,3}[af]?\\z", options->arch, G_REGEX_RAW, 0)) {
         return MR_FAIL(error, "--arch: '%.60s' is no architecture, such as sm_90", options->arch);
     }
     return read_limit(options->timeout, &limit_s, error);

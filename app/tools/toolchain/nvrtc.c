@@ -9,8 +9,10 @@
 
 #include "app/support/scratch_folder.h"
 #include "app/tools/toolchain/gpu_arch.h"
+#include "app/tools/toolchain/path_aliases.h"
 #include "app/tools/toolchain/toolkit.h"
 #include "kernels/shared_library.h"
+#include "render/support/file_bytes.h"
 
 #define FIND_LIMIT_S 60
 
@@ -111,33 +113,37 @@ bool mr_nvrtc_find(const char *arch, char name[48], const char **library, const 
     return true;
 }
 
-/* Writes a product of the compile to a file, or to standard error if `folder` is NULL. */
-static bool deliver(void *program, const struct product *product, const char *folder,
-                    const char *name)
+/* Writes a product of the compile to a scratch file, or to standard error if `name` is NULL. */
+static bool deliver(void *program, const struct product *product, const char *name)
 {
     struct mr_error error;
     size_t size = 0;
     g_autofree char *data =
         product->size(program, &size) == 0 ? mr_allocate(size + 1, 1, &error) : NULL;
     return data && product->get(program, data) == 0 &&
-           (folder ? mr_scratch_write(folder, name, data, size, &error)
-                   : dprintf(STDERR_FILENO, "%s", data) >= 0);
+           (name ? mr_scratch_write(MR_ALIAS_OF_SCRATCH, name, data, size, &error)
+                 : dprintf(STDERR_FILENO, "%s", data) >= 0);
 }
 
-bool mr_nvrtc_compile(const struct mr_nvrtc_job *job)
+static int compile(char **arguments)
 {
+    struct mr_error error;
     struct nvrtc nvrtc;
     void *program = NULL;
-    if (!load(&nvrtc, job->library) ||
-        nvrtc.create(&program, job->text, job->name, 0, NULL, NULL) != 0) {
-        return false;
+    g_autofree char *text =
+        arguments[0] ? mr_file_bytes_read(MR_ALIAS_OF_SOURCE, G_MAXINT, NULL, &error) : NULL;
+    if (!text || !load(&nvrtc, arguments[0]) ||
+        nvrtc.create(&program, text, MR_ALIAS_OF_SOURCE, 0, NULL, NULL) != 0) {
+        return 1;
     }
     /* NVRTC opens this library by its bare name, and the folder may be off the library path. */
     g_autofree char *builtins =
         g_strdup_printf("%s/libnvrtc-builtins.so.%d.%d", nvrtc.folder, nvrtc.major, nvrtc.minor);
     dlopen(builtins, RTLD_NOW);
-    bool ok = nvrtc.compile(program, (int)g_strv_length(job->options), job->options) == 0;
-    ok &= deliver(program, &nvrtc.log, NULL, NULL);
-    return ok && deliver(program, &nvrtc.ptx, job->folder, job->ptx_name) &&
-           deliver(program, &nvrtc.cubin, job->folder, job->cubin_name);
+    bool ok = nvrtc.compile(program, (int)g_strv_length(arguments + 1), arguments + 1) == 0;
+    ok &= deliver(program, &nvrtc.log, NULL);
+    return !(ok && deliver(program, &nvrtc.ptx, MR_PTX_FILE) &&
+             deliver(program, &nvrtc.cubin, MR_CUBIN_FILE));
 }
+
+const struct mr_process_role mr_nvrtc_compile_role = {"nvrtc", compile};

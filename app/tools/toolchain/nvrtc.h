@@ -11,16 +11,10 @@
 bool mr_nvrtc_find(const char *arch, char name[48], const char **library, const char **headers,
                    struct mr_error *error);
 
-/* A program that calls mr_nvrtc_find must take this role. */
-extern const struct mr_process_role mr_nvrtc_find_role;
-
-struct mr_nvrtc_job {
-    const char *library, *text, *name;
-    char **options;                             /* NULL-terminated */
-    const char *folder, *ptx_name, *cubin_name; /* where the results go */
-};
-
-/* Call it only in a child process. As with nvcc, the log goes to standard error. */
-bool mr_nvrtc_compile(const struct mr_nvrtc_job *job);
+/*
+ * A program that uses NVRTC must take both roles. The compile's arguments are the library and the
+ * options. It reads and writes the files of path_aliases.h, and its log goes to standard error.
+ */
+extern const struct mr_process_role mr_nvrtc_find_role, mr_nvrtc_compile_role;
 
 #endif

@@ -1,18 +1,13 @@
 #include "app/tools/toolchain/path_aliases.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "app/support/scratch_folder.h"
 
 #define LINK "/folder"
-
-enum { SOURCE_DESCRIPTOR = 8, SCRATCH_DESCRIPTOR = 9 };
 
 char *mr_path_aliases_add(struct mr_path_aliases *aliases, const char *scratch, const char *mirror,
                           const char *folder, struct mr_error *error)
@@ -28,14 +23,6 @@ char *mr_path_aliases_add(struct mr_path_aliases *aliases, const char *scratch, 
                MR_FAIL(error, "cannot make a link in %s: %s; TMPDIR chooses another folder",
                        scratch, strerror(errno)));
     return ok ? g_strdup_printf(MR_ALIAS_OF_SCRATCH LINK "%u", number) : NULL;
-}
-
-/* The source is a file in memory, because nvcc gives its shell the real path of any other file. */
-bool mr_path_aliases_activate(const char *scratch, const char *source)
-{
-    return dup2(open(scratch, O_RDONLY | O_DIRECTORY), SCRATCH_DESCRIPTOR) >= 0 &&
-           dup2(memfd_create("source", 0), SOURCE_DESCRIPTOR) >= 0 &&
-           dprintf(SOURCE_DESCRIPTOR, "%s", source) >= 0;
 }
 
 /* If the text starts with an alias, moves past it and returns its real path. Otherwise NULL. */

@@ -13,6 +13,11 @@
 #define MR_ALIAS_OF_SOURCE "/proc/self/fd/8"
 #define MR_ALIAS_OF_SCRATCH "/proc/self/fd/9"
 
+/* The files that a compiler makes in the scratch folder. nvcc names the PTX after its input. */
+#define MR_PTX_FILE "8.ptx"
+#define MR_PREPROCESSED_FILE "8.cpp1.ii"
+#define MR_CUBIN_FILE "8.cubin"
+
 /* It owns its strings. Zeroed, it is empty. */
 struct mr_path_aliases {
     char *source;       /* the main file: absolute if it is on disk */
@@ -26,9 +31,6 @@ struct mr_path_aliases {
  */
 char *mr_path_aliases_add(struct mr_path_aliases *aliases, const char *scratch, const char *mirror,
                           const char *folder, struct mr_error *error);
-
-/* In the compiler's process: makes the aliases lead to `scratch` and to a file with this text. */
-bool mr_path_aliases_activate(const char *scratch, const char *source);
 
 /* A copy of a path or a log with the real paths put back, for the caller to free. */
 char *mr_path_aliases_restore(const struct mr_path_aliases *aliases, const char *text);

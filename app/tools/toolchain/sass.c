@@ -8,7 +8,6 @@
 #include "app/support/scratch_folder.h"
 #include "app/support/text.h"
 #include "app/tools/toolchain/toolkit.h"
-#include "kernels/portable.h"
 
 #define LIMIT_S 300
 #define INSTRUCTION_BYTES 16

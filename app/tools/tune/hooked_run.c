@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -19,12 +18,6 @@
 #define INJECTION_VARIABLE "CUDA_INJECTION64_PATH"
 #define EXIT_PATIENCE_S 30.0
 #define SHOWN_LINES 8
-
-static int open_in(const char *folder, const char *name, int flags)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return open(path, flags | O_CLOEXEC, 0600);
-}
 
 /* Lists the CUPTI libraries in the request file. The hook takes the first that loads. */
 static bool list_cuptis(int file)
@@ -61,7 +54,8 @@ static bool write_request(const char *folder, const struct mr_hook_request *requ
     struct mr_record patience = {.kind = MR_RECORD_PATIENCE,
                                  .nanoseconds =
                                      (uint64_t)(fmin(EXIT_PATIENCE_S, request->limit_s / 4) * 1e9)};
-    int file = open_in(folder, MR_REQUEST_FILE, O_WRONLY | O_CREAT | O_EXCL);
+    g_autofree char *path = g_build_filename(folder, MR_REQUEST_FILE, NULL);
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     bool ok = file >= 0 && list_cuptis(file) && mr_record_append_text(file, patience, "") &&
               (!request->symbol || mr_record_append_text(file, target, request->symbol));
     for (size_t i = 0; ok && request->module && i < request->module->variable_count; i++) {
@@ -69,9 +63,7 @@ static bool write_request(const char *folder, const struct mr_hook_request *requ
                                    request->module->variables[i].symbol);
     }
     ok = ok || MR_FAIL(error, "cannot write in %s: %s", folder, strerror(errno));
-    if (file >= 0) {
-        close(file);
-    }
+    close(file);
     return ok;
 }
 
@@ -101,24 +93,19 @@ static bool execute(const char *folder, const struct mr_hook_request *request,
     return ok;
 }
 
-/* A file that is missing or empty stays unmapped. */
-static bool map(const char *folder, const char *name, struct mr_records *mapped,
-                struct mr_error *error)
+/* A missing file counts as empty. */
+static bool map(const char *folder, const char *name, GMappedFile **file,
+                struct mr_records *records, struct mr_error *error)
 {
-    struct stat status = {0};
-    int file = open_in(folder, name, O_RDONLY);
-    void *data = file >= 0 && fstat(file, &status) == 0 && status.st_size > 0
-                     ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_SHARED, file, 0)
-                     : NULL;
-    bool ok = data != MAP_FAILED ||
-              MR_FAIL(error, "cannot read what was saved of the program: %s", strerror(errno));
-    if (ok) {
-        *mapped = (struct mr_records){data, (size_t)status.st_size};
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autoptr(GError) fault = NULL;
+    *file = g_mapped_file_new(path, false, &fault);
+    if (*file) {
+        *records =
+            (struct mr_records){g_mapped_file_get_contents(*file), g_mapped_file_get_length(*file)};
     }
-    if (file >= 0) {
-        close(file);
-    }
-    return ok;
+    return *file || fault->code == G_FILE_ERROR_NOENT ||
+           MR_FAIL(error, "cannot read what was saved of the program: %s", fault->message);
 }
 
 static void keep_output(struct mr_hooked_run *run, const struct mr_process *process)
@@ -199,17 +186,14 @@ bool mr_hooked_run(struct mr_hooked_run *run, const struct mr_hook_request *requ
            mr_scratch_write(folder, HOOK_FILE, mr_asset_hook.data, mr_asset_hook.size, error) &&
            mr_scratch_write(folder, MR_JOURNAL_FILE, "", 0, error) &&
            write_request(folder, request, error) && execute(folder, request, &process, error) &&
-           map(folder, MR_JOURNAL_FILE, &run->journal, error) &&
-           map(folder, MR_MEMORY_FILE, &run->memory, error) && judge(run, request, &process, error);
+           map(folder, MR_JOURNAL_FILE, &run->journal_file, &run->journal, error) &&
+           map(folder, MR_MEMORY_FILE, &run->memory_file, &run->memory, error) &&
+           judge(run, request, &process, error);
 }
 
 void mr_hooked_run_destroy(struct mr_hooked_run *run)
 {
-    const struct mr_records files[] = {run->journal, run->memory};
-    for (size_t i = 0; i < MR_COUNT(files); i++) {
-        if (files[i].data) {
-            munmap((void *)files[i].data, files[i].size);
-        }
-    }
+    g_clear_pointer(&run->journal_file, g_mapped_file_unref);
+    g_clear_pointer(&run->memory_file, g_mapped_file_unref);
     *run = (struct mr_hooked_run){0};
 }

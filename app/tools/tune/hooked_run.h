@@ -2,6 +2,8 @@
 #ifndef MR_APP_TOOLS_TUNE_HOOKED_RUN_H
 #define MR_APP_TOOLS_TUNE_HOOKED_RUN_H
 
+#include <glib.h>
+
 #include "app/support/names.h"
 #include "app/tools/toolchain/cubin.h"
 #include "app/tools/tune/hook/journal.h"
@@ -24,6 +26,7 @@ struct mr_hook_request {
 /* The files are mapped into memory, and already deleted. Zeroed, the struct is empty. */
 struct mr_hooked_run {
     struct mr_records journal, memory;
+    GMappedFile *journal_file, *memory_file;
     struct mr_error warning; /* about how the program ended; may be empty */
     char output[1024];       /* the end of the program's output, to show after a failure */
 };

@@ -1,6 +1,5 @@
 #include "app/tools/toolchain/project/build_flags.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include "app/support/text.h"
 #include "app/tools/toolchain/flags/words.h"
@@ -95,12 +95,11 @@ bool mr_compile_commands_read(struct mr_compile_commands *commands, const char *
                               struct mr_error *error)
 {
     *commands = (struct mr_compile_commands){0};
-    struct stat status;
-    if (stat(build, &status) != 0) {
+    if (access(build, F_OK) != 0) {
         return MR_FAIL(error, "-p %.300s: %s", build, strerror(errno));
     }
     g_autofree char *path =
-        g_strconcat(build, S_ISDIR(status.st_mode) ? "/compile_commands.json" : "", NULL);
+        g_strconcat(build, g_file_test(build, G_FILE_TEST_IS_DIR) ? "/compile_commands.json" : "", NULL);
     g_autofree char *home = g_path_get_dirname(path);
     g_autoptr(GArray) found = g_array_new(false, false, sizeof *commands->entries);
     json_t *entries = read_entries(path, error);
