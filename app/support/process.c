@@ -65,6 +65,7 @@ static _Noreturn void be_child(const struct mr_process_request *request, char *c
     if (request->function) {
         _exit(request->function(request->context));
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a program has a name. */
     execvpe(arguments[0], arguments, request->environment ? request->environment : environ);
     link->exec_errno = errno;
     _exit(1);

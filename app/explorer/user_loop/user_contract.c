@@ -204,7 +204,10 @@ static bool try_longest(struct calls *calls, struct mr_user_findings *findings,
 bool mr_user_contract_check(struct mr_device *device, const struct mr_variant *variant,
                             struct mr_user_findings *findings, struct mr_error *error)
 {
-    g_autofree struct calls *calls = g_new0(struct calls, 1);
+    g_autofree struct calls *calls = mr_allocate(1, sizeof *calls, error);
+    if (!calls) {
+        return false;
+    }
     struct mr_slice *slice = &calls->slice;
     calls->device = device;
     calls->variant = variant;

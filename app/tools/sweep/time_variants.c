@@ -35,7 +35,8 @@ static bool fits_replay(const struct mr_launch_replay *replay, const struct mr_c
 static bool check_block(const struct mr_sweep *sweep, uint32_t block, struct mr_error *error)
 {
     const struct mr_plan *plan = &sweep->plan;
-    g_autofree struct mr_arguments *arguments = mr_plan_arguments(plan, plan->shapes[block].block, error);
+    g_autofree struct mr_arguments *arguments =
+        mr_plan_arguments(plan, plan->shapes[block].block, error);
     const char *symbols[MR_MAX_BUFFERS];
     bool ok = arguments;
     for (const struct mr_sweep_code *code = &sweep->original; ok && code; code = code->next) {

@@ -7,8 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zstd.h>
 #include <unistd.h>
+#include <zstd.h>
 
 #include "app/tools/toolchain/cubin.h"
 #include "app/tools/toolchain/gpu_arch.h"
@@ -166,9 +166,9 @@ static bool add_file(GArray *found, GMappedFile *mapped, const char *path, struc
     if (starts(file, "!<thin>\n")) {
         return MR_FAIL(error, "a thin archive only names its objects: give one of those");
     }
-    return starts(file, ARMAG)  ? add_archive(found, file, error)
+    return starts(file, ARMAG)                  ? add_archive(found, file, error)
            : mr_file_name_ends_in(path, ".ptx") ? add_ptx(found, file, error)
-                                : add_object(found, file, error);
+                                                : add_object(found, file, error);
 }
 
 bool mr_binary_open(struct mr_binary *binary, const char *path, struct mr_error *error)
@@ -180,7 +180,8 @@ bool mr_binary_open(struct mr_binary *binary, const char *path, struct mr_error 
     bool is_file = g_file_test(path, G_FILE_TEST_IS_REGULAR); /* opening a pipe would block */
     binary->file = is_file ? g_mapped_file_new(path, false, NULL) : NULL;
     g_autoptr(GArray) found = g_array_new(false, false, sizeof *binary->images);
-    bool ok = binary->file ? add_file(found, binary->file, path, error) : MR_FAIL(error, "this is not an ordinary file");
+    bool ok = binary->file ? add_file(found, binary->file, path, error)
+                           : MR_FAIL(error, "this is not an ordinary file");
     binary->images = g_array_steal(found, &binary->count);
     ok = ok && (binary->count > 0 ||
                 MR_FAIL(error, "it holds no cubin and no PTX; its kernels may be in a library that "

@@ -210,13 +210,12 @@ static bool check_nvrtc_headers(const struct job *job)
     while (start && start > compiled->log && start[-1] != '\n') {
         start--;
     }
-    g_autofree char *path = start ? strndup(start, (size_t)(complaint - start)) : NULL;
+    g_autofree char *path = start ? g_strndup(start, (size_t)(complaint - start)) : NULL;
     bool ok = check_line_ends(job, path);
     struct mr_ptx_file file;
     for (const char *ptx = compiled->ptx; ok && mr_ptx_take_file(&ptx, &file);) {
-        free(path);
-        path = mr_path_aliases_restore(&compiled->aliases, file.path);
-        ok = check_line_ends(job, path);
+        g_autofree char *named = mr_path_aliases_restore(&compiled->aliases, file.path);
+        ok = check_line_ends(job, named);
     }
     return ok;
 }

@@ -30,7 +30,8 @@ bool mr_compile_options_check(const struct mr_compile_options *options, struct m
     if (name && !mr_text_among(name, strlen(name), "nvcc nvrtc")) {
         return MR_FAIL(error, "--compiler: '%.60s' is not nvcc or nvrtc", name);
     }
-    if (options->arch && !g_regex_match_simple("^sm_[0-9]{2,3}[af]?\\z", options->arch, G_REGEX_RAW, 0)) {
+    if (options->arch &&
+        !g_regex_match_simple("^sm_[0-9]{2,3}[af]?\\z", options->arch, G_REGEX_RAW, 0)) {
         return MR_FAIL(error, "--arch: '%.60s' is no architecture, such as sm_90", options->arch);
     }
     return read_limit(options->timeout, &limit_s, error);

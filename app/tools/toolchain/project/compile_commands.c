@@ -98,8 +98,8 @@ bool mr_compile_commands_read(struct mr_compile_commands *commands, const char *
     if (access(build, F_OK) != 0) {
         return MR_FAIL(error, "-p %.300s: %s", build, strerror(errno));
     }
-    g_autofree char *path =
-        g_strconcat(build, g_file_test(build, G_FILE_TEST_IS_DIR) ? "/compile_commands.json" : "", NULL);
+    g_autofree char *path = g_strconcat(
+        build, g_file_test(build, G_FILE_TEST_IS_DIR) ? "/compile_commands.json" : "", NULL);
     g_autofree char *home = g_path_get_dirname(path);
     g_autoptr(GArray) found = g_array_new(false, false, sizeof *commands->entries);
     json_t *entries = read_entries(path, error);
