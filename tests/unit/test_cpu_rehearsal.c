@@ -4,7 +4,6 @@
 #include "app/explorer/user_loop/user_child.h"
 #include "app/explorer/user_loop/user_version.h"
 #include "app/support/scratch_folder.h"
-#include "app/support/text.h"
 #include "app/tools/toolchain/compiler.h"
 #include "app/tools/toolchain/nvrtc.h"
 #include "tests/support/support.h"
@@ -32,9 +31,9 @@ static void expect(const char *first_line, const char *words)
         skip();
     }
     char *folder = mr_scratch_create(&error);
-    char *text = mr_text_format(LOOP, first_line);
+    char *text = g_strdup_printf(LOOP, first_line);
     OK(folder && mr_scratch_write(folder, "mine.cu", text, strlen(text), &error));
-    char *path = mr_text_format("%s/mine.cu", folder);
+    char *path = g_strdup_printf("%s/mine.cu", folder);
     struct mr_user_request request = {
         path, .device = {.spec = {MR_DEVICE_CUDA, .index = NO_SUCH_CARD}, .info.detail = "sm_90"}};
     struct mr_user_version *version = mr_user_version_build(&request, NULL, &error);

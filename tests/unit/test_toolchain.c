@@ -3,7 +3,6 @@
 
 #include "app/support/process.h"
 #include "app/support/scratch_folder.h"
-#include "app/support/text.h"
 #include "app/tools/analysis/analyse.h"
 #include "app/tools/analysis/analysis.h"
 #include "app/tools/analysis/flow_graph.h"
@@ -70,8 +69,8 @@ TEST(constants_give_trips_and_factors_only_beyond_doubt)
         {"", "for (int i = 9; i >= 0; i /= 2)", 0, 0},
     };
     for (size_t i = 0; i < MR_COUNT(cases); i++) {
-        char *text = mr_text_format("%s\nvoid k(int *x, int n) { %s x[i] = 0; }", cases[i].before,
-                                    cases[i].loop);
+        char *text = g_strdup_printf("%s\nvoid k(int *x, int n) { %s x[i] = 0; }", cases[i].before,
+                                     cases[i].loop);
         struct mr_sources sources = {0};
         const struct mr_source *source = mr_sources_add(&sources, "a.cu", text);
         OK(source);
@@ -99,8 +98,8 @@ TEST(a_first_threads_loop_is_known_by_its_guard)
         {"if (n == 0)", "", false},
     };
     for (size_t i = 0; i < MR_COUNT(cases); i++) {
-        char *text = mr_text_format("void k(int *x, int n) { %s while (*x) x++; %s }",
-                                    cases[i].before, cases[i].after);
+        char *text = g_strdup_printf("void k(int *x, int n) { %s while (*x) x++; %s }",
+                                     cases[i].before, cases[i].after);
         struct mr_sources sources = {0};
         const struct mr_source *source = mr_sources_add(&sources, "a.cu", text);
         OK(source);
@@ -202,7 +201,7 @@ TEST(occupancy_agrees_with_the_toolkit)
 static size_t loop_sizes(const char *code)
 {
     struct mr_sass sass;
-    mr_sass_parse(&sass, mr_text_format(".section .text.k\n%s", code));
+    mr_sass_parse(&sass, g_strdup_printf(".section .text.k\n%s", code));
     struct mr_kernel_analysis kernel = {.code = sass.functions};
     mr_flow_graph_find_loops(&kernel);
     size_t sizes = 0;
@@ -264,8 +263,9 @@ TEST(only_results_that_nobody_can_see_are_unused)
         {"", "__syncthreads();", "", false},
     };
     for (size_t i = 0; i < MR_COUNT(cases); i++) {
-        char *text = mr_text_format("void k(float *x) { %s for (int i = 0; i < 9; i++) { %s } %s }",
-                                    cases[i].before, cases[i].body, cases[i].after);
+        char *text =
+            g_strdup_printf("void k(float *x) { %s for (int i = 0; i < 9; i++) { %s } %s }",
+                            cases[i].before, cases[i].body, cases[i].after);
         struct mr_sources sources = {0};
         const struct mr_source *source = mr_sources_add(&sources, "a.cu", text);
         OK(source);
@@ -332,8 +332,8 @@ TEST(a_header_can_be_replaced_in_a_copy)
     char *folder = mr_scratch_create(&error);
     OK(folder && mr_scratch_write(folder, "a.cu", text, strlen(text), &error) &&
        mr_scratch_write(folder, "fill.h", HEADER("1"), strlen(HEADER("1")), &error));
-    char *path = mr_text_format("%s/a.cu", folder);
-    char *header = mr_text_format("%s/fill.h", folder);
+    char *path = g_strdup_printf("%s/a.cu", folder);
+    char *header = g_strdup_printf("%s/fill.h", folder);
     struct mr_compile_input input = {path, NULL, &(struct mr_replacement){header, HEADER("6")}, 1};
     assert_int_equal(copies_in_header(&compiler, &input, header), 6);
     assert_int_equal(copies_in_header(&compiler, &(struct mr_compile_input){.path = path}, header),

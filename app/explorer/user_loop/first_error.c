@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "app/explorer/user_loop/user_compile.h"
-#include "app/support/text.h"
 #include "kernels/portable.h"
 
 #define SIGNATURE                                                                                  \
@@ -54,7 +53,7 @@ unsigned mr_first_error_read(const char *log, const char *path, struct mr_error 
         mr_error_set(error, "the file must close every brace, and define " SIGNATURE ": %.*s",
                      (int)strcspn(words, ";\n"), words);
     } else if (line) {
-        mr_error_set(error, "%.100s, line %u: %.*s", mr_text_file_name(file), line, length, words);
+        mr_error_set(error, "%.100s, line %u: %.*s", basename(file), line, length, words);
     } else {
         mr_error_set(error, "%.*s", length, words);
     }

@@ -1,10 +1,11 @@
 #include "app/explorer/user_loop/user_command.h"
 
+#include <string.h>
+
 #include "app/explorer/user_loop/user_kernel.h"
 #include "app/support/console.h"
 #include "app/support/json_text.h"
 #include "app/support/number_format.h"
-#include "app/support/text.h"
 #include "app/tools/toolchain/compile.h"
 
 void mr_user_say_log(const struct mr_user_version *version)
@@ -23,8 +24,7 @@ bool mr_user_command_open(struct mr_user_command *command, struct mr_user_reques
     }
     mr_user_say_log(version);
     if (!version->passed) {
-        return MR_FAIL(error, "%.100s: %s", mr_text_file_name(request->path),
-                       version->problem.message);
+        return MR_FAIL(error, "%.100s: %s", basename(request->path), version->problem.message);
     }
     command->variant = mr_user_kernel_offer(version, request->path, error);
     return command->variant && mr_user_kernel_take_up(renderer, error);

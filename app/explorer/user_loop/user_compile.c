@@ -6,7 +6,6 @@
 
 #include "app/support/process.h"
 #include "app/support/scratch_folder.h"
-#include "app/support/text.h"
 #include "app/tools/source/edits.h"
 #include "app/tools/toolchain/embedded_sources.h"
 #include "kernels/portable.h"
@@ -145,7 +144,7 @@ static bool write_cpu_source(const char *scratch, struct mr_user_source source,
 static bool run_cpu_compiler(struct mr_compiled *compiled, const char *program, const char *scratch,
                              const char *path, enum mr_isa isa, struct mr_error *error)
 {
-    g_autofree char *folder = g_strndup(path, (size_t)(mr_text_file_name(path) - path));
+    g_autofree char *folder = g_strndup(path, (size_t)(basename(path) - path));
     g_autofree char *input = g_build_filename(scratch, "source/loop.cpp", NULL);
     g_autofree char *output = g_build_filename(scratch, "loop.so", NULL);
     g_autofree char *prelude = g_build_filename(scratch, ASSETS "cpu_prelude.h", NULL);
@@ -195,7 +194,7 @@ bool mr_user_compile_cpu(struct mr_compiled *compiled, struct mr_user_source sou
     *compiled = (struct mr_compiled){0};
     const char *named = getenv("CXX");
     const char *program = named && *named ? named : "c++";
-    snprintf(name, 48, "%s", mr_text_file_name(program));
+    snprintf(name, 48, "%s", basename(program));
     g_autoptr(mr_scratch) scratch = mr_scratch_create(error);
     return scratch && write_headers(scratch, error) &&
            write_aliases(scratch, ASSETS "cpu_complex.h", "thrust/complex.h cuda/std/complex",

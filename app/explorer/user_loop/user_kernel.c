@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "app/explorer/user_loop/user_code.h"
-#include "app/support/text.h"
 
 /* Used by the main thread. */
 static char name[40];
@@ -35,7 +34,7 @@ static struct mr_variant_code facts = {run, .slowness = 1, .most_steps = UINT32_
 static void set_name(const char *path)
 {
     char made[sizeof name] = "";
-    const char *at = mr_text_file_name(path);
+    const char *at = basename(path);
     const char *end = at + strlen(at) - MR_MIN(strlen(at), strlen(".cu"));
     for (size_t used = 0; at < end && used + 8 < sizeof made; used = strlen(made)) {
         bool is_fit = (int)g_utf8_get_char_validated(at, -1) >= ' ';

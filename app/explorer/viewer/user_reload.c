@@ -1,13 +1,13 @@
 #include "app/explorer/viewer/user_reload.h"
 
 #include <glib.h>
+#include <string.h>
 
 #include "app/explorer/user_loop/starter.h"
 #include "app/explorer/user_loop/user_kernel.h"
 #include "app/explorer/viewer/actions/actions.h"
 #include "app/explorer/viewer/window/window.h"
 #include "app/support/console.h"
-#include "app/support/text.h"
 #include "kernels/clock.h"
 
 static bool is_wanted(void *context, double progress)
@@ -43,10 +43,10 @@ static void refuse(struct mr_state *state, enum mr_user_status status, const str
     user->status = status;
     user->problem = *why;
     user->line = 0;
-    mr_say("%s: %s", mr_text_file_name(user->path), why->message);
+    mr_say("%s: %s", basename(user->path), why->message);
     state->panels.open[MR_PANEL_USER] = true;
     if (mr_open_panels_first(&state->panels) != MR_PANEL_USER) {
-        mr_state_notify(state, "%.100s: %s", mr_text_file_name(user->path), why->message);
+        mr_state_notify(state, "%.100s: %s", basename(user->path), why->message);
     }
 }
 
@@ -111,7 +111,7 @@ static void swap_in(struct mr_user_reload *reload, struct mr_state *state,
 
     unsigned number = user->records[0].number;
     const char *fault = version->findings.fault.message;
-    mr_say("%s: version %u is running%s%s", mr_text_file_name(user->path), number,
+    mr_say("%s: version %u is running%s%s", basename(user->path), number,
            *fault ? ", and is different-work: " : "", fault);
     state->panels.open[MR_PANEL_USER] |= *fault != '\0';
     if (mr_open_panels_first(&state->panels) != MR_PANEL_USER) {
@@ -237,7 +237,7 @@ bool mr_user_reload_update(struct mr_user_reload *reload, struct mr_state *state
     *dirty |= user->status != before;
     return user->version || user->status == MR_USER_BUILDING || !back_end->params->frames ||
            MR_FAIL(error, "%.100s did not run, so there are no frames to time",
-                   mr_text_file_name(user->path));
+                   basename(user->path));
 }
 
 double mr_user_reload_next_ms(const struct mr_user_reload *reload, const struct mr_state *state)

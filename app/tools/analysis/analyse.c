@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/support/text.h"
 #include "app/tools/analysis/findings.h"
 #include "app/tools/analysis/flow_graph.h"
 #include "app/tools/analysis/loop_match.h"
@@ -16,7 +15,7 @@
 
 static bool is_beside(const char *path, const char *main_file)
 {
-    size_t length = main_file ? (size_t)(mr_text_file_name(main_file) - main_file) : 0;
+    size_t length = main_file ? (size_t)(basename(main_file) - main_file) : 0;
     return length > 0 && strncmp(path, main_file, length) == 0 && !strchr(path + length, '/');
 }
 

@@ -10,8 +10,7 @@
 
 static bool is_file(const struct mr_compiled *compiled, const char *marked, const char *path)
 {
-    if (strcmp(marked, MR_ALIAS_OF_SOURCE) != 0 &&
-        strcmp(mr_text_file_name(marked), mr_text_file_name(path)) != 0) {
+    if (strcmp(marked, MR_ALIAS_OF_SOURCE) != 0 && strcmp(basename(marked), basename(path)) != 0) {
         return false;
     }
     g_autofree char *named = mr_path_aliases_restore(&compiled->aliases, marked);

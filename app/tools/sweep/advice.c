@@ -2,9 +2,9 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "app/support/number_format.h"
-#include "app/support/text.h"
 
 /* A smaller speed-up may vanish with another compiler, card or input. */
 #define LEAST_GAIN 1.03
@@ -135,8 +135,8 @@ static void say_recipe(const struct mr_sweep *sweep, const struct mr_recipe *rec
         } else {
             fprintf(text, "%s `#pragma %s`", first ? "Write" : ", and write", factor->pragma);
         }
-        fprintf(text, " before the loop at %s:%u",
-                mr_text_file_name(sweep->loops[i].site.file->path), sweep->loops[i].site.line);
+        fprintf(text, " before the loop at %s:%u", basename(sweep->loops[i].site.file->path),
+                sweep->loops[i].site.line);
         first = false;
     }
     for (size_t i = 0; recipe->setting > 0 && i < sweep->plan.macro_count; i++, first = false) {
@@ -144,7 +144,7 @@ static void say_recipe(const struct mr_sweep *sweep, const struct mr_recipe *rec
         const char *value = mr_plan_value(&sweep->plan, recipe->setting, i);
         if (sweep->macro_files[i]) {
             fprintf(text, "%s %s as %s in %s", first ? "Define" : ", and define", name, value,
-                    mr_text_file_name(sweep->macro_files[i]->path));
+                    basename(sweep->macro_files[i]->path));
         } else {
             fprintf(text, "%s with -D%s=%s", first ? "Compile" : ", and compile", name, value);
         }

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "app/support/number_format.h"
-#include "app/support/text.h"
 #include "app/ui/png_canvas.h"
 #include "app/ui/theme.h"
 
@@ -168,7 +167,7 @@ static void draw_title(const struct plot *plot)
     mr_error_set(&title, "%.40s", plot->sweep->original.kernel->name);
     if (table->loop) {
         mr_error_set(&title, "%s, loop at %s:%u", title.message,
-                     mr_text_file_name(table->loop->site.file->path), table->loop->site.line);
+                     basename(table->loop->site.file->path), table->loop->site.line);
     }
     for (size_t i = 0; table->setting > 0 && i < plan->macro_count; i++) {
         mr_error_set(&title, "%s, %s=%s", title.message, plan->macros[i].name,

@@ -5,7 +5,6 @@
 
 #include "app/measure/report.h"
 #include "app/support/number_format.h"
-#include "app/support/text.h"
 #include "app/support/text_table.h"
 
 enum column {
@@ -147,7 +146,7 @@ static void print_winners(const struct mr_sweep *sweep, const struct mr_sweep_ta
             loop++;
         }
         printf("%s%s at %s:%u", i == 1 ? " (" : ", then ", sweep->plan.factors[factors[loop]].name,
-               mr_text_file_name(sweep->loops[loop].site.file->path), sweep->loops[loop].site.line);
+               basename(sweep->loops[loop].site.file->path), sweep->loops[loop].site.line);
     }
     putchar(')');
 }
@@ -162,8 +161,7 @@ static void print_title(const struct mr_sweep *sweep, const struct mr_sweep_tabl
     } else if (table->stage == MR_STAGE_TOGETHER) {
         print_winners(sweep, table);
     } else if (table->loop) {
-        printf("The loop at %s:%u", mr_text_file_name(table->loop->site.file->path),
-               table->loop->site.line);
+        printf("The loop at %s:%u", basename(table->loop->site.file->path), table->loop->site.line);
         print_pragma(table->loop, quote);
     } else {
         printf("The kernel");
@@ -220,7 +218,7 @@ static void print_heading(const struct mr_sweep *sweep, bool markdown)
         printf("%zu loop%s in %s%s%s", sweep->loop_count, sweep->loop_count == 1 ? "" : "s", quote,
                kernel, quote);
     } else {
-        printf("The loop at %s:%u in %s%s%s", mr_text_file_name(sweep->loops->site.file->path),
+        printf("The loop at %s:%u in %s%s%s", basename(sweep->loops->site.file->path),
                sweep->loops->site.line, quote, kernel, quote);
         print_pragma(sweep->loops, quote);
     }

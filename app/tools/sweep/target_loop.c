@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "app/support/console.h"
-#include "app/support/text.h"
 #include "app/tools/source/macro_probe.h"
 #include "app/tools/source/source_file.h"
 #include "app/tools/sweep/build_variants.h"
@@ -123,7 +122,7 @@ static const struct mr_loop_site *add_loop(struct mr_sweep *sweep, const char *p
     char *pragma =
         site.file && probe_macros(sweep, &site, error) ? mr_loop_pragma_read(&site, error) : NULL;
     if (!pragma) {
-        mr_error_set(error, "%.200s: %s", mr_text_file_name(path), error->message);
+        mr_error_set(error, "%.200s: %s", basename(path), error->message);
         return NULL;
     }
     sweep->loops[sweep->loop_count] = (struct mr_sweep_loop){site, pragma};
@@ -235,7 +234,7 @@ void mr_target_loop_list(const struct mr_sweep *sweep)
     for (size_t i = 0; code->details && i < code->details->source_loop_count; i++) {
         const struct mr_source_loop *loop = &code->details->source_loops[i];
         bool in_main = strcmp(loop->file, code->compiled.aliases.source) == 0;
-        fprintf(stderr, "  --line %s%s%-5u %s\n", in_main ? "" : mr_text_file_name(loop->file),
+        fprintf(stderr, "  --line %s%s%-5u %s\n", in_main ? "" : basename(loop->file),
                 in_main ? "" : ":", loop->line, mr_loop_describe(loop).text);
     }
 }

@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "app/support/scratch_folder.h"
-#include "app/support/text.h"
 #include "app/tools/toolchain/flags/nvcc_flags.h"
 
 #define HOST_OPTIONS_FILE "host-options"
@@ -115,7 +114,7 @@ static bool add_file(struct builder *builder, const char *flag, const char *path
 {
     bool is_header = strcmp(flag, "-include") == 0;
     const char *mirror = is_header ? builder->mirror : "";
-    const char *name = mr_text_file_name(path);
+    const char *name = basename(path);
     struct stat status;
     bool exists = stat(path, &status) == 0;
     if (exists && S_ISDIR(status.st_mode)) {

@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "app/support/scratch_folder.h"
-#include "app/support/text.h"
 #include "app/tools/source/source_file.h"
 #include "app/tools/toolchain/command_line.h"
 #include "app/tools/toolchain/nvrtc.h"
@@ -159,10 +158,10 @@ static bool explain_refusal(const struct job *job)
     job->compiled->rejected = true;
     if (g_str_has_prefix(log, "nvcc fatal") || g_str_has_prefix(log, "nvrtc: error")) {
         return MR_FAIL(job->error, "%s did not start on %s: check its options", compiler->name,
-                       mr_text_file_name(job->compiled->aliases.source));
+                       basename(job->compiled->aliases.source));
     }
     return MR_FAIL(job->error, "%s could not compile %s%s", compiler->name,
-                   mr_text_file_name(job->compiled->aliases.source),
+                   basename(job->compiled->aliases.source),
                    compiler->kind == MR_COMPILER_NVRTC
                        ? "; a file with host code or system headers needs --compiler nvcc"
                        : "");

@@ -196,7 +196,7 @@ bool mr_compiler_is_unfit(const struct mr_compiler *compiler, const char *log,
                      "CUDAHOSTCXX",
                      compiler->name);
     } else if (compiler->host && strstr(log, "host compiler properties") &&
-               strstr(log, mr_text_file_name(compiler->host))) {
+               strstr(log, basename(compiler->host))) {
         mr_error_set(error, "%s cannot run '%.200s', the host compiler that CUDAHOSTCXX names",
                      compiler->name, compiler->host);
     } else {

@@ -276,7 +276,7 @@ static bool sort_command(struct sorter *sorter, const struct mr_compile_command 
     sorter->folder = command->folder;
     sorter->dialect = FOR_CLANG;
     for (const char *const *word = words; *word && sorter->dialect == FOR_CLANG; word++) {
-        if (g_str_has_prefix(mr_text_file_name(*word), "nvcc") &&
+        if (g_str_has_prefix(basename(*word), "nvcc") &&
             mr_nvcc_flag_read(*word, NULL).kind == MR_FLAG_UNKNOWN) {
             sorter->dialect = FOR_NVCC;
             words = word + 1;
@@ -338,7 +338,7 @@ void mr_build_flags_say(const struct mr_build_flags *flags)
 {
     if (flags->other_entries > 0) {
         mr_say("the build compiles %s %zu times; the first command is used",
-               mr_text_file_name(flags->source), flags->other_entries + 1);
+               basename(flags->source), flags->other_entries + 1);
     }
     if (flags->set_aside->len > 0) {
         mr_say("set aside:%s", flags->set_aside->str);
