@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/explorer/user_loop/user_compile.h"
+#include "app/tools/user_compile/user_compile.h"
 #include "kernels/portable.h"
 
 #define SIGNATURE                                                                                  \

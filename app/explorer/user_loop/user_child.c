@@ -8,11 +8,11 @@
 #include <unistd.h>
 
 #include "app/explorer/user_loop/first_error.h"
-#include "app/explorer/user_loop/user_compile.h"
 #include "app/explorer/user_loop/user_trial.h"
 #include "app/support/shared_memory.h"
 #include "app/tools/toolchain/built_in_cubin.h"
 #include "app/tools/toolchain/gpu_arch.h"
+#include "app/tools/user_compile/user_compile.h"
 #include "kernels/clock.h"
 
 static bool keep_code(struct mr_user_version *version, const struct mr_compiled *compiled,

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "app/explorer/user_loop/user_compile.h"
+#include "app/tools/user_compile/user_compile.h"
 #include "kernels/shared_library.h"
 
 #define WARP_COLUMNS 8U

@@ -1,7 +1,7 @@
 #include "app/explorer/user_loop/user_listing.h"
 
-#include "app/explorer/user_loop/user_compile.h"
 #include "app/tools/toolchain/gpu_arch.h"
+#include "app/tools/user_compile/user_compile.h"
 
 static bool read_compiled(const struct mr_compiled *compiled, bool runs,
                           struct mr_built_in_facts *facts, struct mr_hot_code *code,

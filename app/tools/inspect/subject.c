@@ -4,7 +4,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "app/explorer/user_loop/user_compile.h"
 #include "app/tools/analysis/analyse.h"
 #include "app/tools/analysis/second_compile.h"
 #include "app/tools/source/source_file.h"
@@ -13,6 +12,7 @@
 #include "app/tools/toolchain/gpu_arch.h"
 #include "app/tools/toolchain/line_table.h"
 #include "app/tools/toolchain/project/build_flags.h"
+#include "app/tools/user_compile/user_compile.h"
 #include "kernels/device/cuda.h"
 
 #define MOST_KERNELS 1000

@@ -1,4 +1,4 @@
-#include "app/explorer/user_loop/user_compile.h"
+#include "app/tools/user_compile/user_compile.h"
 
 #include <stdio.h>
 #include <stdlib.h>

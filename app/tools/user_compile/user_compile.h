@@ -2,8 +2,8 @@
  * Compiles the user's loop, with a prelude from assets/user_loop before it and a call after it.
  * The file's lines keep their numbers. Destroy a result either way.
  */
-#ifndef MR_APP_EXPLORER_USER_LOOP_USER_COMPILE_H
-#define MR_APP_EXPLORER_USER_LOOP_USER_COMPILE_H
+#ifndef MR_APP_TOOLS_USER_COMPILE_USER_COMPILE_H
+#define MR_APP_TOOLS_USER_COMPILE_USER_COMPILE_H
 
 #include "app/tools/toolchain/compile.h"
 
