@@ -258,11 +258,27 @@ TEST(the_pragma_replaces_only_that_of_its_loop)
     rewrites("// #pragma unroll\nfor (;;);", 2, "// #pragma unroll\n" DIRECTIVE(3) "for (;;);");
     rewrites("R\"(\" /*)\";\nEACH(i, n) {}", 2, "R\"(\" /*)\";\n" DIRECTIVE(3) "EACH(i, n) {}");
     rewrites("do {\nwhile (a);\n} while (b);", 2, "do {\n" DIRECTIVE(3) "while (a);\n} while (b);");
+    rewrites("CALL({\nfor (;;);\n});", 2, "CALL({\n" P "for (;;);\n});");
     REFUSED(rewrite_body("do {\n} while (a);", 2), "no loop starts on line 3");
     REFUSED(rewrite_body("do a();\nwhile (a);", 2), "no loop");
     REFUSED(rewrite_body("/* a\nfor (;;); */", 2), "no loop");
     REFUSED(rewrite_body("if (a) b();", 1), "no loop");
     REFUSED(rewrite_body("CHECK(forward);", 1), "no loop");
+}
+
+TEST(edits_are_made_in_the_order_of_the_file_unless_they_overlap)
+{
+    struct mr_sources sources = {0};
+    const struct mr_source *file = mr_sources_add(&sources, "a.cu", "a\nbcd");
+    g_autoptr(GArray) edits = mr_edits_new();
+    mr_edits_add(edits, file, file->text + 2, 2, "X");
+    mr_edits_add(edits, file, file->text + 2, 0, "1");
+    mr_edits_add(edits, file, file->text + 2, 0, "2");
+    g_autofree char *text = mr_edits_apply(edits, file, MR_EDITS_TO_COMPILE, &error);
+    assert_string_equal(text, "a\n12Xd");
+    mr_edits_add(edits, file, file->text + 3, 1, "Y");
+    REFUSED(mr_edits_apply(edits, file, MR_EDITS_TO_COMPILE, &error), "overlap at a.cu:2");
+    mr_sources_destroy(&sources);
 }
 
 TEST(a_symbol_gets_the_drivers_name_if_it_fits)
@@ -291,6 +307,7 @@ int main(void)
         cmocka_unit_test(arguments_must_fit_the_signature),
         cmocka_unit_test(comparisons_let_neither_nan_nor_integers_slip),
         cmocka_unit_test(the_block_size_reaches_every_option),
+        cmocka_unit_test(edits_are_made_in_the_order_of_the_file_unless_they_overlap),
         cmocka_unit_test(the_pragma_replaces_only_that_of_its_loop),
         cmocka_unit_test(a_symbol_gets_the_drivers_name_if_it_fits),
     };

@@ -399,8 +399,7 @@ uint32_t mr_body_copies_count(const struct mr_body_copies_request *request)
 {
     const struct mr_machine_loop *within = request->within;
     size_t count = within ? within->count : request->kernel->code->count;
-    g_autofree struct group *groups = g_new(struct group, count);
-    struct evidence evidence = {.groups = groups};
+    struct evidence evidence = {.groups = g_new(struct group, count)};
     for (size_t i = 0; i < 2 * count; i++) { /* first the instructions whose lines are certain */
         size_t at = i < count ? i : i - count;
         at = within ? within->members[at] : at;
@@ -421,6 +420,7 @@ uint32_t mr_body_copies_count(const struct mr_body_copies_request *request)
     }
     found = found == MR_COPIES_UNKNOWN ? decide_by_work(&evidence) : found;
     found = found == CONFLICT || is_doubtful(&evidence, found) ? MR_COPIES_UNKNOWN : found;
+    g_free(evidence.groups);
     /* Every compiler honours `#pragma unroll 1`. */
     bool forbidden = request->is_own_loop && request->site.written->asked == 1;
     return (uint32_t)(found == MR_COPIES_UNKNOWN && forbidden ? 1 : found);

@@ -5,7 +5,7 @@ bool mr_compile_edited(struct mr_compiled *compiled, const struct mr_compiler *c
 {
     g_autoptr(GPtrArray) files = mr_edits_files(edits);
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    g_autofree struct mr_replacement *replacements = g_new(struct mr_replacement, files->len);
+    g_autoptr(GArray) replacements = g_array_new(FALSE, FALSE, sizeof(struct mr_replacement));
     for (guint i = 0; i < files->len; i++) {
         const struct mr_source *file = files->pdata[i];
         char *text = mr_edits_apply(edits, file, MR_EDITS_TO_COMPILE, error);
@@ -13,9 +13,9 @@ bool mr_compile_edited(struct mr_compiled *compiled, const struct mr_compiler *c
             return false;
         }
         g_ptr_array_add(texts, text);
-        replacements[i] = (struct mr_replacement){file->path, text};
+        g_array_append_vals(replacements, &(struct mr_replacement){file->path, text}, 1);
     }
-    input.replacements = replacements;
+    input.replacements = (const void *)replacements->data;
     input.replacement_count = files->len;
     return mr_compile(compiled, compiler, &input, error);
 }

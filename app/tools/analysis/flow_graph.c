@@ -133,10 +133,10 @@ static void search_from(struct search *search, size_t at)
 void mr_flow_graph_find_loops(struct mr_kernel_analysis *kernel)
 {
     size_t count = kernel->code->count;
-    g_autofree struct node *nodes = g_new0(struct node, count);
-    g_autofree size_t *stack = g_new(size_t, count);
+    struct node *nodes = g_new0(struct node, count);
     GArray *loops = g_array_new(FALSE, FALSE, sizeof *kernel->loops);
-    struct search search = {kernel, nodes, stack, .region = MR_NONE, .loops = loops};
+    struct search search = {kernel, nodes, g_new0(size_t, count), .region = MR_NONE,
+                            .loops = loops};
     for (size_t i = 0; i < count; i++) {
         nodes[i].loop = MR_NONE;
     }
@@ -154,6 +154,8 @@ void mr_flow_graph_find_loops(struct mr_kernel_analysis *kernel)
         nodes[loop->head].is_head = true;
         search_from(&search, loop->head);
     }
+    g_free(nodes);
+    g_free(search.stack);
     kernel->loop_count = loops->len;
     kernel->loops = (void *)g_array_free(loops, FALSE);
 }

@@ -60,7 +60,7 @@ static const char *past(const char *text, const char *end)
     return found ? found + strlen(end) : text + strlen(text);
 }
 
-/* `text` follows the word "unroll". */
+/* Fills in `asked` and `factor` from the text that follows the word "unroll". */
 static void read_factor(struct mr_unroll_pragma *pragma, const char *text)
 {
     text += strspn(text, " \t(");
@@ -146,7 +146,7 @@ static void read_directive(struct lexer *lexer)
     const char *rest = word + length + strspn(word + length, " \t");
     const char *end = rest;
     while (*end && *end != '\n') {
-        end = mr_text_starts(end, "//")       ? end + strcspn(end, "\n")
+        end = mr_text_starts(end, "//")       ? end + strcspn(end, "\\\n")
               : mr_text_starts(end, "/*")     ? past(end + 2, "*/")
               : mr_text_starts(end, "\\\r\n") ? end + 3
                                               : end + 1 + (end[0] == '\\' && end[1]);

@@ -62,8 +62,7 @@ static bool hides_pragma(const struct mr_loop_site *site, struct piece *piece)
     return piece->pragma && hidden > 0;
 }
 
-/* Adds the lines whose macros must be written out. `start` is the loop's first token in the file.
- */
+/* Adds the lines whose macros must be written out. `start` is the loop's first written token. */
 static bool find_macros(GArray *pieces, const struct mr_loop_site *site,
                         const struct mr_token *start, struct mr_error *error)
 {
@@ -186,12 +185,25 @@ static void remove_span(GArray *edits, const struct mr_source *file, struct span
     mr_edits_add(edits, file, span.start, length_of(span), "%s", "");
 }
 
-/* The operator needs no line of its own, so it also fits in `if (a) for (...)`. */
-static void insert_pragma(GArray *edits, const struct mr_source *file, const char *loop,
+/* Whether the token is in parentheses. They may hold a macro's arguments, which take no #pragma. */
+static bool is_in_arguments(const struct mr_source *file, size_t token)
+{
+    for (size_t at = 0; at < token; at++) {
+        if (file->tokens[at].partner > token && mr_source_is(file, at, "(")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Writes a directive where one can stand, and else _Pragma, as in `if (a) for (...)`. */
+static void insert_pragma(GArray *edits, const struct mr_source *file, size_t token,
                           const char *pragma)
 {
+    const char *loop = file->tokens[token].text;
     const char *line = indentation_before(file, loop);
-    if (line && !(line - file->text > 2 && (line[-2] == '\\' || line[-3] == '\\'))) {
+    bool continues_line = line && line - file->text > 2 && (line[-2] == '\\' || line[-3] == '\\');
+    if (line && !continues_line && !is_in_arguments(file, token)) {
         mr_edits_add(edits, file, line, 0, "%.*s#pragma %s\n", (int)(loop - line), line, pragma);
     } else {
         mr_edits_add(edits, file, loop, 0, "_Pragma(\"%s\") ", pragma);
@@ -265,7 +277,7 @@ bool mr_loop_pragma_set(GArray *edits, const struct mr_loop_site *site, const ch
         }
     }
     if (*pragma && !is_placed) {
-        insert_pragma(edits, site->file, site->file->tokens[start].text, pragma);
+        insert_pragma(edits, site->file, start, pragma);
     }
     return true;
 }

@@ -41,7 +41,7 @@ struct mr_define {
     struct mr_token name;
     const char *value; /* without comments; NULL if it has parameters, is empty or spans lines */
     size_t value_length;
-    bool is_constant; /* it is not seen to name a variable */
+    bool is_constant; /* its value seems to name no variable */
 };
 
 /* Members that are size_t are indices of tokens. */
@@ -58,9 +58,8 @@ struct mr_written_loop {
     uint32_t test_line, test_last_line; /* of its condition */
     long asked;
     uint64_t step;  /* of its counter, if that is a known constant; else 0 */
-    uint64_t trips; /* likewise */
-    size_t
-        bound; /* the name that its test compares the counter with, if it is that simple; else 0 */
+    uint64_t trips; /* 0 unless the text gives their number */
+    size_t bound;   /* the token N in a test like `i < N`, if N is no known constant; else 0 */
     bool leaves_early;
     const char *instance; /* its function's template arguments, such as "<float, 8>"; or NULL */
 };
@@ -75,8 +74,8 @@ struct mr_line_operations {
 
 struct mr_source {
     char *path, *text;
-    char *saved;    /* the bytes on disk, if source_file.h read them and they match `text` */
-    char *original; /* as it is written, if `text` has its macros expanded; else NULL */
+    char *saved;             /* the bytes on disk, from mr_source_file_load; NULL for UTF-16 */
+    char *original;          /* as it is written, if `text` has its macros expanded; else NULL */
     struct mr_token *tokens; /* an empty token follows the last */
     struct mr_unroll_pragma *pragmas;
     struct mr_define *defines;
@@ -91,7 +90,7 @@ struct mr_sources {
     struct mr_source *first;
 };
 
-/* Copies both strings, and reads the text. */
+/* Copies both strings, and finds the tokens, functions and loops of the text. */
 struct mr_source *mr_sources_add(struct mr_sources *sources, const char *path, const char *text);
 const struct mr_source *mr_sources_find(const struct mr_sources *sources, const char *path);
 void mr_sources_destroy(struct mr_sources *sources);

@@ -31,8 +31,7 @@ struct mr_plan {
     size_t line_count;
     bool all_lines;
 
-    /* Setting 0 leaves the macros alone, and every other setting is a combination of their values.
-     */
+    /* Setting 0 leaves the macros alone, and each of the rest is a combination of their values. */
     struct mr_macro_axis macros[MR_MAX_MACROS];
     size_t macro_count, setting_count;
 

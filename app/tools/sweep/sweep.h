@@ -52,7 +52,7 @@ struct mr_sweep_table {
     const struct mr_launch_shape *shape;
     struct mr_sweep_row rows[MR_MAX_CANDIDATES];
     size_t count;
-    struct mr_sweep_trial_summary summary; /* `control` is a row, or 0 if in another table */
+    struct mr_sweep_trial_summary summary; /* of the trial that timed these rows */
 };
 
 /* Starts zeroed. */
