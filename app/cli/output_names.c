@@ -18,18 +18,25 @@
 struct kind {
     const char *endings, *name;
     const char *pattern; /* a regular expression for the file's first bytes */
-    bool is_location;    /* then the pattern is for its whole text, once decoded */
+    bool is_text;        /* then the pattern is for its whole text, once decoded */
 };
 
 static const struct kind picture = {".png", "a PNG", "\\A\\x89PNG", false};
 static const struct kind array = {".npy", "a NumPy array", "\\A\\x93NUMPY", false};
 static const struct kind patch = {".diff", "a diff", "\\A(--- |diff -)", false};
-static const struct kind report = {".json", "JSON that Mandelroll wrote",
-                                   "\\A\\W*\"schema\": *\\d+,\\s*\"version\": *\"", false};
+
+/* A saved place, a screenshot and a film's record have a "view", and cannot be made again. */
+#define OWN_JSON "(?s)\\A\\W*\"schema\": *\\d+,\\s*\"version\": *\""
+#define NO_FILM "(?!.*\\n  \"frames\": \\d)"
+static const struct kind report = {".json", "a report of Mandelroll's",
+                                   OWN_JSON "(?!.*\\n  \"view\":)", true};
+static const struct kind view_report = {".json", "a report or a location of Mandelroll's",
+                                        OWN_JSON NO_FILM, true};
 
 /* For `location` and `zoom`, the name's ending chooses what -o writes. */
 static const struct kind kinds_by_ending[] = {
-    {".json", "a location in JSON", "(?s)\\A\\W*\\{.*\"view\"\\s*:\\s*\\{.*\"center\"", true},
+    {".json", "a location in JSON", "(?s)\\A" NO_FILM "\\W*\\{.*\"view\"\\s*:\\s*\\{.*\"center\"",
+     true},
     {".kfr", "a .kfr location", "(?mi)^\\s*Re\\s*:\\W*\\d", true},
     {".toml", "a Fraktaler 3 location", "(?m)^\\s*(location\\.|\\[location\\]|program.*fraktaler)",
      true},
@@ -47,8 +54,7 @@ static bool is_of_kind(const char *path, const struct kind *kind)
 {
     struct mr_error ignored;
     char head[256] = "";
-    char *text =
-        kind->is_location ? mr_text_file_read(path, MR_MAX_LOCATION_BYTES, &ignored) : NULL;
+    char *text = kind->is_text ? mr_text_file_read(path, MR_MAX_LOCATION_BYTES, &ignored) : NULL;
     FILE *file = text ? NULL : fopen(path, "rbe");
     size_t size = text ? strlen(text) : file ? fread(head, 1, sizeof head, file) : 0;
     GRegex *regex = g_regex_new(kind->pattern, G_REGEX_RAW, 0, NULL);
@@ -115,7 +121,7 @@ static bool loses_nothing(const struct mr_options *options, const struct output 
 
 static bool names_its_format(const struct output *output, struct mr_error *error)
 {
-    if (output->kind && output->kind != &report && strcmp(output->path, "-") == 0) {
+    if (output->kind && !output->kind->is_text && strcmp(output->path, "-") == 0) {
         return MR_FAIL(error, "%s takes a file's name; for standard output, write /dev/stdout",
                        output->flag);
     }
@@ -130,8 +136,9 @@ static bool names_its_format(const struct output *output, struct mr_error *error
 bool mr_output_names_check(const struct mr_options *options, unsigned command,
                            struct mr_error *error)
 {
+    bool reports_view = command & (MR_FOR_VIEW | MR_FOR_LOCATION);
     const struct output outputs[] = {
-        {"--json", options->json, &report, command & (MR_FOR_VIEW | MR_FOR_LOCATION)},
+        {"--json", options->json, reports_view ? &view_report : &report, reports_view},
         {"-o", options->output, command == MR_FOR_RENDER ? &picture : NULL, command != MR_FOR_ZOOM},
         {"--counts", options->counts, &array, false},
         {"--plot", options->plot, &picture, false},

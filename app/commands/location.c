@@ -1,5 +1,6 @@
 #include <glib.h>
 
+#include "app/cli/limit_option.h"
 #include "app/cli/open_inputs.h"
 #include "app/commands/commands.h"
 #include "app/measure/report.h"
@@ -40,7 +41,7 @@ static char *new_text(const struct mr_location *location, enum mr_location_forma
 {
     struct mr_view view = location->view; /* a shallow copy */
     struct mr_palette palette = location->palette;
-    if (location->lacks_limit && format != MR_LOCATION_F3) {
+    if (location->lacks_limit) {
         view.iterations = 0;
     }
     if (palette.fit_is_borrowed) {
@@ -61,6 +62,24 @@ static bool save(const struct mr_options *options, const struct mr_location *loc
               (fputs(text, output.file) != EOF || mr_output_fail(&output, error)) &&
               mr_output_commit(&output, error);
     mr_output_close(&output);
+    return ok;
+}
+
+/* A .f3.toml, a report and an update of a file's own limit all need a number. */
+static bool choose_limit(const struct mr_options *options, struct mr_location *location,
+                         bool has_own_limit, enum mr_location_format format, struct mr_error *error)
+{
+    bool saves_report = options->json && strcmp(options->json, "-") != 0;
+    if (!location->lacks_limit || !(saves_report || format == MR_LOCATION_F3 ||
+                                    (has_own_limit && is_input(options, options->output)))) {
+        return true;
+    }
+    struct mr_device *cpu =
+        mr_device_open(&(struct mr_device_spec){MR_DEVICE_CPU, .index = 0}, error);
+    bool ok = cpu && mr_limit_option_choose(&(struct mr_limit_option){.size = {1920, 1080}},
+                                            options, cpu, &location->view, error);
+    mr_device_close(cpu);
+    location->lacks_limit = false;
     return ok;
 }
 
@@ -95,8 +114,11 @@ enum mr_exit mr_command_location(const struct mr_options *options)
     mr_location_init(&location);
     enum mr_exit status =
         mr_open_location_for(MR_USE_UNDRAWN, options, options->operands.items[0], &location);
+    bool has_own_limit = !location.lacks_limit;
     location.lacks_limit = mr_options_leave_limit_open(options, &location);
-    if (status == MR_EXIT_DONE && !write_outputs(options, &location, format, &error)) {
+    if (status == MR_EXIT_DONE &&
+        !(choose_limit(options, &location, has_own_limit, format, &error) &&
+          write_outputs(options, &location, format, &error))) {
         status = mr_complain(&error, MR_EXIT_FAILED);
     }
     mr_location_destroy(&location);

@@ -218,8 +218,8 @@ static void judge(struct sampler *sampler)
         shared |= result->measurements[i].time.interrupted;
     }
     result->noise_floor = -1;
-    if (control->correct && sampler->rounds > 0 && !control->time.interrupted) {
-        struct mr_summary twin = mr_summarize_clean(sampler->times[candidates], sampler->rounds);
+    struct mr_summary twin = mr_summarize_clean(sampler->times[candidates], sampler->rounds);
+    if (control->correct && twin.samples > 0 && !control->time.interrupted && !twin.interrupted) {
         result->noise_floor = fmax(fabs(log(twin.median_ms / control->time.median_ms)),
                                    tick_ms(sampler) / control->time.median_ms);
     }

@@ -161,7 +161,7 @@ class Places(Case):
             self.assertEqual(self.updated("a.kfr", old, "--iterations", 5000), old.replace(b"99", b"5000"))
             self.assertEqual(self.updated("a.kfr", old, "--bailout", 8),
                              old + "\nBailoutRadiusPreset: 3\nBailoutRadiusCustom: 8\n".replace("\n", ends).encode())
-        new = self.updated("a.kfr", text.encode("utf-16"), "--angle", 0, "--center", "0.5,1", "--shading", "lines")
+        new = self.updated("a.kfr", text.encode("utf-16"), "--angle", 0, "--center", "0.5,1", "--iterations", 99, "--shading", "lines")
         self.assertIn(text[text.index("; why"):], new.decode())
         self.assertEqual(self.report("location", "a.kfr")["colouring"]["shading"], "lines")
         self.assertNotIn(b"Shading", self.updated("a.kfr", new, "--shading", "none"))
@@ -178,6 +178,21 @@ class Places(Case):
             self.assertIn("iterations  1000", self.call("location", name).stdout)
             self.assertNotIn("fit", self.report("location", name)["colouring"])
 
+    def test_a_file_that_needs_a_number_gets_the_automatic_limit(self):
+        place = ["--center", "-0.743643887037151 + 0.131825904205330i", "--zoom", "6e10"]
+        self.call("location", "home", "-o", "shallow.kfr", "--iterations", 1000)
+        for line in "-o a.f3.toml", "--json a.json", "shallow.kfr -o shallow.kfr":
+            self.call("location", *place, *line.split())
+            self.call("render", line.split()[-1], "--device", "cpu", "--size", "40x30", "--counts", "a.npy")
+            self.assertGreater((numpy.load(self.folder / "a.npy") > 0).mean(), 0.95, line)
+
+    def test_a_report_replaces_no_place_and_nothing_replaces_a_films_record(self):
+        self.call("location", "seahorse", "-o", "place.json")
+        self.refused(["info", "--json", "place.json"], 2, "would replace place.json")
+        self.call("zoom", "elephant", "--device", "cpu", "--size", "8x8", "--seconds", 1, "--fps", 2, "-o", "film/")
+        for line in "info --json", "location home --json", "location home -o":
+            self.refused([*line.split(), "film/film.json"], 2, "would replace film/film.json")
+
     def test_updating_a_toml_keeps_its_comments_and_other_keys(self):
         text = ('# é\nlocation.real = """\n0.2\\\n5""" # x\nimage = {name = "é", width = 9}\n[bailout] # b\n'
                 "iterations = 99 # few\nmaximum_perturb_iterations = 99\nmaximum_bla_steps = 7\n[transform]")
@@ -186,7 +201,7 @@ class Places(Case):
             new = self.updated("a.f3.toml", old, "--iterations", 5000).decode()
             added = "# b" + ends + "maximum_reference_iterations = 5000"
             self.assertEqual(new, old.replace("99", "5000").replace("# b", added))
-            new = self.updated("a.f3.toml", old, "--center", "0.5,1", "--zoom", 8, "--angle", 30).decode()
+            new = self.updated("a.f3.toml", old, "--center", "0.5,1", "--zoom", 8, "--iterations", 99, "--angle", 30).decode()
             self.assertIn('location.real = "0.5"' + old[old.index(" # x"):], new)
 
     def test_updating_json_keeps_its_other_keys(self):
