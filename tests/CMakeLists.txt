@@ -22,7 +22,7 @@ function(mr_test_program source)
   set(program ${program} PARENT_SCOPE)
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS unit/test_*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/test_*.c)
 if(MR_HAVE_CUDA)
   list(APPEND sources unit/cuda_messages.c)
 endif()

@@ -16,7 +16,7 @@ OUTCOME = r"\[(?:       OK | HARDWARE )\] (\w+)"
 
 def defined_cases():
     listed = subprocess.check_output([TESTS / "suites", "cpu"], text=True).split()
-    suites = [*TESTS.glob("unit/*.c"), *(TESTS / name for name in listed)]
+    suites = [*TESTS.glob("unit/**/*.c"), *(TESTS / name for name in listed)]
     return [(suite, case) for suite in suites
             for case in re.findall(DEFINITION, suite.read_text()) or ["(no case was recognised in it)"]]
 
