@@ -25,6 +25,7 @@ void mr_state_init(struct mr_state *state, const struct mr_view *view, struct mr
     mr_pair_state_init(&state->pair);
     mr_location_init(&state->go.location);
     mr_view_init(&state->measured_view);
+    mr_view_init(&state->ghosts.view);
     mr_view_init(&state->placed_home);
     state->placed_home.bailout = 0;
     mr_camera_init(&state->camera, view, size);
@@ -40,6 +41,7 @@ void mr_state_destroy(struct mr_state *state)
     g_free(state->go.path);
     g_free(state->user.path);
     mr_view_destroy(&state->measured_view);
+    mr_view_destroy(&state->ghosts.view);
     mr_view_destroy(&state->placed_home);
     mr_camera_destroy(&state->camera);
 }

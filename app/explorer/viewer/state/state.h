@@ -12,6 +12,7 @@
 #include "app/explorer/viewer/state/colour_trail.h"
 #include "app/explorer/viewer/state/dial_state.h"
 #include "app/explorer/viewer/state/gallery.h"
+#include "app/explorer/viewer/state/ghosts.h"
 #include "app/explorer/viewer/state/go_line.h"
 #include "app/explorer/viewer/state/open_panels.h"
 #include "app/explorer/viewer/state/pair_state.h"
@@ -92,6 +93,7 @@ struct mr_state {
 
     /* What each panel shows, which its job fills in. */
     struct mr_timings timings;
+    struct mr_ghosts ghosts;
     struct mr_cholesky_state cholesky;
     struct mr_code_state code;
     struct mr_pair_state pair;
@@ -132,6 +134,12 @@ struct mr_palette mr_state_palette_to_save(const struct mr_state *state);
 
 /* Whether the figures in this kernel's row are still being updated. */
 bool mr_state_row_is_live(const struct mr_state *state, size_t variant);
+
+/* The dropped screenshot's times, or NULL if there are none for the camera's place. */
+static inline const struct mr_ghosts *mr_state_ghosts(const struct mr_state *state)
+{
+    return mr_ghosts_belong_to(&state->ghosts, &state->camera.view) ? &state->ghosts : NULL;
+}
 
 /* The curves of the current view, which are empty until it has been measured. */
 static inline const struct mr_dial_state *mr_state_dial(const struct mr_state *state)
