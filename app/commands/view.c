@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include "app/cli/open_inputs.h"
 #include "app/commands/commands.h"
 #include "app/explorer/viewer/save/state_json.h"
@@ -96,6 +98,11 @@ static bool view(const struct mr_options *options, struct mr_location *location,
         !mr_report_open(&report, options->json, error)) {
         return false;
     }
+    /*
+     * glibc raises this threshold whenever a large block is freed, and its arenas then keep freed
+     * pictures for good. Once it is set it stays, so their memory goes back to the system.
+     */
+    mallopt(M_MMAP_THRESHOLD, 128 * 1024);
     mr_console_catch_interrupts(); /* before SDL does, which would forget the signal */
     struct mr_viewer_params params = params_of(options, location);
     struct mr_viewer *viewer = mr_allocate(1, sizeof *viewer, error);
