@@ -121,6 +121,7 @@ bool mr_race_run_plan(struct mr_race *race, struct mr_renderer *renderer,
                        "this view is too deep for the unrolled loops, which work in doubles");
     }
     *race = (struct mr_race){.control = control,
+                             .size = size,
                              .unrolled = plan->unrolled,
                              .differing = -1,
                              .float_differing = -1,

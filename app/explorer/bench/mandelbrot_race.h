@@ -10,6 +10,7 @@ _Static_assert(MR_MAX_VARIANTS <= MR_MAX_CANDIDATES, "a race's results are by va
 /* Every array is indexed by variant. */
 struct mr_race {
     size_t control;
+    struct mr_size size; /* of the picture that was timed */
     bool unrolled;
     bool ran[MR_MAX_VARIANTS];
     struct mr_trial_result trial;

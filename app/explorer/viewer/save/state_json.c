@@ -51,6 +51,17 @@ static void add_precision(json_t *document, const struct mr_timings *timings)
                   "shifted_differing_share", mr_report_real_if(floats->is_known, floats->shifted)));
 }
 
+static void add_race(json_t *document, const struct mr_timings *timings, struct mr_size window)
+{
+    struct mr_size size = mr_timings_size(timings, window);
+    double noise_floor = timings->raced ? timings->race.noise_floor : -1;
+    json_object_update_new(document,
+                           json_pack("{s:[II], s:o, s:b}", "timed_size", (json_int_t)size.width,
+                                     (json_int_t)size.height, "noise_floor",
+                                     mr_report_real_if(noise_floor >= 0, noise_floor), "raced_all",
+                                     timings->raced_all));
+}
+
 static void add_cholesky(json_t *document, const struct mr_cholesky_state *cholesky)
 {
     const struct mr_cholesky_race *race = mr_cholesky_state_current(cholesky);
@@ -98,6 +109,7 @@ json_t *mr_state_json(const struct mr_state *state, const struct mr_device *devi
                   mr_variants[mr_timings_baseline(&state->timings)].name, "differing_share",
                   mr_report_real_if(state->timings.differing >= 0, state->timings.differing)));
     add_precision(document, &state->timings);
+    add_race(document, &state->timings, camera->size);
     json_object_set_new(document, "auto_fit", json_boolean(state->palette.refits));
     json_object_set_new(document, "density", json_real(state->window.density));
     json_object_set_new(document, "samples", json_integer(state->picture.samples_shown));

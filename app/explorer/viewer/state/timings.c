@@ -13,7 +13,7 @@ void mr_timings_set_scene(struct mr_timings *timings, uint64_t scene_id, size_t 
     timings->differing = -1;
     timings->floats.is_known = false;
     memset(timings->iterations, 0, sizeof timings->iterations);
-    timings->raced = false;
+    timings->raced = timings->raced_all = false;
     memset(timings->rows, 0, sizeof timings->rows);
 }
 
@@ -36,6 +36,7 @@ void mr_timings_add_race(struct mr_timings *timings, const struct mr_race *race)
 {
     timings->raced = true;
     timings->race = race->trial;
+    timings->race_size = race->size;
     memcpy(timings->ran, race->ran, sizeof timings->ran);
     timings->differing = race->differing >= 0 ? race->differing : timings->differing;
     if (race->float_differing >= 0) {
@@ -107,6 +108,28 @@ struct mr_measurement mr_timings_measurement(const struct mr_timings *timings, s
                 : mr_verdict_of(&measurement.time, &control, timings->race.noise_floor);
     }
     return measurement;
+}
+
+enum mr_row_status mr_timings_row_status(const struct mr_timings *timings, size_t variant)
+{
+    struct mr_measurement own = own_measurement(timings, variant);
+    return !own.correct                                     ? MR_ROW_WRONG
+           : !mr_variant_reaches(variant, timings->control) ? MR_ROW_TOO_DEEP
+           : mr_timings_row_is_raced(timings, variant)      ? MR_ROW_RACED
+           : own.time.samples > 0                           ? MR_ROW_DRAWN
+           : timings->rows[variant].too_slow                ? MR_ROW_TOO_SLOW
+                                                            : MR_ROW_WAITING;
+}
+
+bool mr_timings_row_is_listed(const struct mr_timings *timings, const struct mr_variant *picked,
+                              size_t variant)
+{
+    const struct mr_variant *row = &mr_variants[variant];
+    const struct mr_variant *baseline = &mr_variants[mr_timings_baseline(timings)];
+    bool with_deep = timings->shows_deep || !mr_variant_is_direct(baseline) ||
+                     (picked && !mr_variant_is_direct(picked));
+    return row == picked || row == timings->chosen_control ||
+           (variant < mr_variant_count() && (with_deep || mr_variant_is_direct(row)));
 }
 
 bool mr_timings_speedup_is_rough(const struct mr_timings *timings, size_t variant)

@@ -37,12 +37,16 @@ struct mr_timings {
     double differing; /* the share of pixels where bla and perturb differ; negative if unknown */
     struct mr_float_shares floats;
     struct mr_timing_row rows[MR_MAX_VARIANTS];
+    bool is_racing; /* the short race that starts by itself is under way */
     bool raced;
+    bool raced_all;           /* that race was B's, and not the short one that starts by itself */
+    struct mr_size race_size; /* smaller than the window on a slow device */
     struct mr_trial_result race;
     bool ran[MR_MAX_VARIANTS]; /* in the race */
 
     /* These outlast the scene. */
     const struct mr_variant *chosen_control; /* by the user, or NULL */
+    bool shows_deep;   /* the user has unfolded the deep kernels' rows, so they are raced too */
     double fp64_ratio; /* FP32's rate over FP64's; 0 until measured, negative on failure */
     struct mr_frame_time latest; /* the frame on the screen; present_ms is the previous frame's */
     struct mr_frame_time frames[MR_GRAPH_FRAMES];
@@ -63,13 +67,45 @@ void mr_timings_add_frame(struct mr_timings *timings, const struct mr_frame_time
 /* The kernel that speeds are compared with: the chosen control, if it draws this scene right. */
 size_t mr_timings_baseline(const struct mr_timings *timings);
 
+enum mr_row_status {
+    MR_ROW_WAITING,  /* no figures yet */
+    MR_ROW_DRAWN,    /* before a race: the time of the frames that it drew, and no ratio */
+    MR_ROW_RACED,    /* a race's time; and a ratio and a verdict, if the row is judged */
+    MR_ROW_WRONG,    /* different-work */
+    MR_ROW_TOO_DEEP, /* doubles cannot draw this view */
+    MR_ROW_TOO_SLOW, /* no figures unless the user presses B */
+};
+
+enum mr_row_status mr_timings_row_status(const struct mr_timings *timings, size_t variant);
+
+/* The size of the picture that all the rows' times are of. */
+static inline struct mr_size mr_timings_size(const struct mr_timings *timings,
+                                             struct mr_size window)
+{
+    return timings->raced ? timings->race_size : window;
+}
+
+/* Whether the rows' times are of a smaller picture than the window's. A panel must say so. */
+static inline bool mr_timings_are_shrunk(const struct mr_timings *timings, struct mr_size window)
+{
+    return mr_size_pixels(mr_timings_size(timings, window)) < mr_size_pixels(window);
+}
+
+/*
+ * Whether the main panel lists this kernel, and so whether it is raced unasked: kernels 1 to 5, the
+ * user's loop, the control and the `picked` kernel (NULL for auto). The deep kernels are listed if
+ * the view is deep, one of them is picked or is the control, or `shows_deep` is set.
+ */
+bool mr_timings_row_is_listed(const struct mr_timings *timings, const struct mr_variant *picked,
+                              size_t variant);
+
 /* Whether the row holds a race's result. */
 bool mr_timings_row_is_raced(const struct mr_timings *timings, size_t variant);
 
 /* Whether the row has a verdict, which needs it and the baseline to have been in one race. */
 bool mr_timings_row_is_judged(const struct mr_timings *timings, size_t variant);
 
-/* The race's result if there has been one, or else the recent times, with no verdict. */
+/* The race's result, or before a race the recent times. `speedup` is 0 unless the row is judged. */
 struct mr_measurement mr_timings_measurement(const struct mr_timings *timings, size_t variant);
 
 /* Whether the row's time or the baseline's is too unsure for a verdict. */
