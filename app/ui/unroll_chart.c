@@ -207,10 +207,11 @@ static const struct mr_variant *add_targets(const struct plot *plot, size_t inde
                                                     : bottom;
         }
         const struct mr_variant *variant = mr_variant_with_factor(form, mr_factors[index]);
-        struct mr_draw_target target = {{left, top, right - left, bottom - top},
-                                        plot->chart->on_click,
-                                        (int)mr_variant_index(variant)};
+        struct mr_draw_target target = {.box = {left, top, right - left, bottom - top},
+                                        .action = plot->chart->on_click,
+                                        .value = (int)mr_variant_index(variant)};
         pointed = mr_draw_add_target(plot->list, target) ? variant : pointed;
+        mr_draw_name_target(plot->list, "%s", variant->name);
     }
     return pointed;
 }

@@ -18,6 +18,7 @@ void mr_draw_clear(struct mr_draw_list *list)
     list->count = 0;
     list->text_bytes = 0;
     list->target_count = 0;
+    list->hint_count = list->hint.number = 0;
 }
 
 /* When the list is full, its last item is overwritten. */
@@ -92,14 +93,36 @@ bool mr_draw_add_target(struct mr_draw_list *list, struct mr_draw_target target)
     return is_pointed_at(list, target.box);
 }
 
+void mr_draw_name_target(struct mr_draw_list *list, const char *format, ...)
+{
+    struct mr_draw_target *target = &list->targets[list->target_count - 1];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(target->name, sizeof target->name, format, arguments);
+    va_end(arguments);
+}
+
+void mr_draw_hint(struct mr_draw_list *list, struct mr_box box, const char *format, ...)
+{
+    list->hint_count++;
+    if (is_pointed_at(list, box)) {
+        list->hint.number = list->hint_count;
+        list->hint.box = box;
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(list->hint.text, sizeof list->hint.text, format, arguments);
+        va_end(arguments);
+    }
+}
+
 struct mr_draw_target mr_draw_pointed_target(const struct mr_draw_list *list)
 {
-    for (size_t i = list->target_count; i-- > 0;) {
-        if (is_pointed_at(list, list->targets[i].box)) {
-            return list->targets[i];
-        }
+    struct mr_draw_target pointed = {0};
+    for (size_t i = 0; i < list->target_count; i++) {
+        pointed = is_pointed_at(list, list->targets[i].box) ? list->targets[i] : pointed;
     }
-    return (struct mr_draw_target){0};
+    pointed.hint = list->hint.number;
+    return pointed;
 }
 
 uint32_t mr_utf8_next(const char **text)

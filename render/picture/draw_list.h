@@ -45,14 +45,24 @@ struct mr_draw_target {
     struct mr_box box;
     void (*action)(void);
     int value;
+    char name[36]; /* for scripts that click; may be empty */
+    size_t hint;   /* set by mr_draw_pointed_target: the `number` of the hover text */
+};
+
+/* The hover text of the last box that holds the pointer. */
+struct mr_draw_hint {
+    size_t number; /* among the list's boxes that have hover texts, from 1; 0 if there is none */
+    struct mr_box box;
+    char text[512];
 };
 
 /* The arrays hold several times what the fullest screen needs. Further items are dropped. */
 struct mr_draw_list {
-    size_t count, text_bytes, target_count;
+    size_t count, text_bytes, target_count, hint_count;
     struct mr_draw_item items[4096];
     char text[65536];
     struct mr_draw_target targets[256];
+    struct mr_draw_hint hint;
     double pointer_x, pointer_y;
 };
 
@@ -79,6 +89,14 @@ double mr_draw_text_within(struct mr_draw_list *list, double x, double baseline,
 
 /* Adds a clickable box, and returns whether the pointer is in it. */
 bool mr_draw_add_target(struct mr_draw_list *list, struct mr_draw_target target);
+
+/* Names the target that was added last. */
+void mr_draw_name_target(struct mr_draw_list *list, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Gives a box, which need not be a target, a text to show while the pointer is in it. */
+void mr_draw_hint(struct mr_draw_list *list, struct mr_box box, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 /* The last target that holds the pointer. If there is none, the result has no action. */
 struct mr_draw_target mr_draw_pointed_target(const struct mr_draw_list *list);

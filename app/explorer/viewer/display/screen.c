@@ -26,6 +26,7 @@ void mr_screen_destroy(struct mr_screen *screen)
     g_free(screen->screenshot.stem);
 }
 
+/* A screenshot leaves out the notice and the hover text. */
 static bool draw(struct mr_screen *screen, bool with_notice, struct mr_error *error)
 {
     struct mr_state *state = screen->state;
@@ -42,6 +43,9 @@ static bool draw(struct mr_screen *screen, bool with_notice, struct mr_error *er
     mr_panels_draw(&screen->list, state, points);
     if (with_notice && state->notice.text[0]) {
         mr_notice_draw(&screen->list, state->notice.text, points);
+    }
+    if (with_notice) {
+        mr_button_draw_hint(&screen->list, points);
     }
     return mr_overlay_draw(&screen->overlay, &screen->list, scale, size, error);
 }

@@ -19,7 +19,8 @@ static bool point_at(struct mr_input *input, struct mr_state *state, double x, d
     state->panels.pointer_x = x;
     state->panels.pointer_y = y;
     input->pointed = x > 0 ? mr_panels_pointed_target(state) : (struct mr_draw_target){0};
-    return input->pointed.action != before.action || input->pointed.value != before.value;
+    return input->pointed.action != before.action || input->pointed.value != before.value ||
+           input->pointed.hint != before.hint;
 }
 
 /* Puts the pointer at the middle of its pixel. Returns true if the window needs drawing. */

@@ -154,12 +154,32 @@ void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, str
     }
 }
 
-struct mr_draw_target mr_panels_pointed_target(const struct mr_state *state)
+const struct mr_draw_list *mr_panels_lay_out(const struct mr_state *state)
 {
     static struct mr_draw_list list;
     mr_draw_clear(&list);
     mr_panels_draw(&list, state, screen_at(state, mr_panels_scale(state)));
-    return mr_draw_pointed_target(&list);
+    return &list;
+}
+
+struct mr_draw_target mr_panels_pointed_target(const struct mr_state *state)
+{
+    return mr_draw_pointed_target(mr_panels_lay_out(state));
+}
+
+static void close_panel(struct mr_state *state, int panel)
+{
+    mr_state_show_panel(state, (enum mr_panel_id)panel, false);
+}
+
+struct mr_row mr_panels_title(struct mr_panel *panel, enum mr_panel_id id, const char *title)
+{
+    struct mr_row row = mr_panel_title(panel, title);
+    g_autofree char *lower = g_ascii_strdown(mr_panel_types[id].name, -1);
+    g_autofree char *name = g_strconcat("close ", lower, NULL);
+    mr_button_at_end(&row,
+                     MR_BUTTON("×", close_panel, (int)id, .hint = "Esc: close", .name = name));
+    return row;
 }
 
 void mr_notice_draw(struct mr_draw_list *list, const char *notice, struct mr_box screen)

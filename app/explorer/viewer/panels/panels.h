@@ -6,7 +6,7 @@
 #define MR_APP_EXPLORER_VIEWER_PANELS_PANELS_H
 
 #include "app/explorer/viewer/actions/actions.h"
-#include "app/ui/panel.h"
+#include "app/ui/button.h"
 
 /* Pixels to a point: more on dense or large screens, and fewer if the panels would not fit. */
 double mr_panels_scale(const struct mr_state *state);
@@ -24,7 +24,8 @@ void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, str
 static inline bool mr_panels_target(struct mr_draw_list *list, struct mr_box box,
                                     mr_action_function *run, int value)
 {
-    return mr_draw_add_target(list, (struct mr_draw_target){box, (void (*)(void))run, value});
+    return mr_draw_add_target(
+        list, (struct mr_draw_target){.box = box, .action = (void (*)(void))run, .value = value});
 }
 
 /* The same for a whole row, which is lit while the pointer is on it. */
@@ -37,6 +38,12 @@ static inline bool mr_panels_row_target(const struct mr_row *row, mr_action_func
     }
     return is_pointed;
 }
+
+/* Writes a panel's title, with a button that closes it. Returns the rest of the title's row. */
+struct mr_row mr_panels_title(struct mr_panel *panel, enum mr_panel_id id, const char *title);
+
+/* Lays the panels out afresh, in a list that lasts until the next call. Main thread only. */
+const struct mr_draw_list *mr_panels_lay_out(const struct mr_state *state);
 
 /* What the pointer is on, by laying the panels out afresh. Main thread only. */
 struct mr_draw_target mr_panels_pointed_target(const struct mr_state *state);

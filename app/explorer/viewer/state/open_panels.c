@@ -1,6 +1,6 @@
 #include "app/explorer/viewer/state/open_panels.h"
 
-#define ROW(name, draw, ...) [MR_PANEL_##name] = {__VA_ARGS__},
+#define ROW(id, draw, ...) [MR_PANEL_##id] = {.name = #id, __VA_ARGS__},
 const struct mr_panel_type mr_panel_types[MR_PANEL_COUNT] = {MR_PANELS(ROW)};
 
 enum mr_panel_id mr_open_panels_first(const struct mr_open_panels *panels)

@@ -36,6 +36,7 @@
 enum mr_panel_id { MR_PANEL_NONE, MR_PANELS(MR_PANEL_ID) MR_PANEL_COUNT };
 
 struct mr_panel_type {
+    const char *name;
     double width, height; /* in points; a height of 0 asks for a usual window's */
     double least_height;  /* at large text sizes, for a panel that can leave things out */
     bool on_left;
