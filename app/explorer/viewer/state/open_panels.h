@@ -19,6 +19,7 @@
 #define MR_PANELS(X)                                                                               \
     X(LINE, mr_go_panel_draw, .width = 680, .covers = true)                                        \
     X(PLACES, mr_gallery_panel_draw, .covers = true, .stops_frames = true)                         \
+    X(SAVE, mr_save_panel_draw, .width = 440, .height = 400, .stops_frames = true)                 \
     X(HELP, mr_help_panel_draw, .width = 772, .height = 600)                                       \
     X(CODE, mr_code_panel_draw, .width = MR_WIDE_PANEL_WIDTH, .least_height = 420,                 \
       .closes = MR_PANEL_BIT(HELP))                                                                \

@@ -72,6 +72,7 @@ void mr_state_show_panel(struct mr_state *state, enum mr_panel_id panel, bool op
     }
     state->panels.open[panel] = open;
     state->panels.open[MR_PANEL_PLACES] &= !open || mr_panel_types[panel].covers;
+    state->panels.open[MR_PANEL_SAVE] &= !open || panel == MR_PANEL_SAVE;
     if (panel == MR_PANEL_PAIR) {
         (open ? mr_pair_state_open : mr_pair_state_close)(&state->pair, &state->camera);
     } else if (panel == MR_PANEL_CHOLESKY) {
