@@ -2,6 +2,7 @@
 
 #include "app/cli/open_inputs.h"
 #include "app/commands/commands.h"
+#include "app/explorer/viewer/places/last_place.h"
 #include "app/explorer/viewer/save/state_json.h"
 #include "app/explorer/viewer/viewer.h"
 #include "app/measure/report.h"
@@ -108,7 +109,15 @@ static bool view(const struct mr_options *options, struct mr_location *location,
     struct mr_viewer *viewer = mr_allocate(1, sizeof *viewer, error);
     bool ok = viewer && mr_viewer_init(viewer, &params, location, error);
     if (ok) {
+        bool is_scripted = params.frames || params.dive_speed != 0;
+        if (!is_scripted) {
+            mr_last_place_offer(&viewer->state);
+        }
         ok = run_until_quit(viewer, error) && report_frames(viewer, &report, error);
+        struct mr_error problem;
+        if (!is_scripted && !mr_last_place_save(&viewer->state, &problem)) {
+            mr_say("this place is not kept for next time: %s", problem.message);
+        }
         mr_viewer_destroy(viewer);
     }
     free(viewer);

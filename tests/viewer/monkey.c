@@ -39,7 +39,10 @@ static SDL_Event any_key(void)
         SDL_Keycode code = action->keys[0];
         /* An export holds up all else until Esc, so it is kept rare. */
         if (code != SDLK_UNKNOWN && code != SDLK_q && (code != SDLK_e || below(8) == 0)) {
-            return key(code, action->control ? KMOD_LCTRL : below(8) == 0 ? KMOD_LSHIFT : 0);
+            bool shifted = action->shift || below(8) == 0;
+            SDL_Event event = key(code, action->control ? KMOD_LCTRL : shifted ? KMOD_LSHIFT : 0);
+            event.key.repeat = action->repeats && below(4) == 0;
+            return event;
         }
     }
 }
@@ -66,9 +69,33 @@ static SDL_Event drop(void)
     return event;
 }
 
+/* A double click, or a Shift+drag that Esc sometimes cancels. They are queued for the window. */
+static SDL_Event gesture(void)
+{
+    SDL_Event press = button(SDL_BUTTON_LEFT, true);
+    SDL_Event release = press;
+    release.type = SDL_MOUSEBUTTONUP;
+    release.button.state = SDL_RELEASED;
+    if (below(2)) {
+        for (Uint8 clicks = 1; clicks <= 2; clicks++) {
+            press.button.clicks = release.button.clicks = clicks;
+            SDL_PushEvent(&press);
+            SDL_PushEvent(&release);
+        }
+        return key(SDLK_UNKNOWN, 0);
+    }
+    SDL_Event events[] = {press, key(below(4) ? SDLK_UNKNOWN : SDLK_ESCAPE, 0),
+                          button(SDL_BUTTON_LEFT, false)};
+    SDL_PeepEvents(events, MR_COUNT(events), SDL_ADDEVENT, 0, 0);
+    return key(SDLK_LSHIFT, KMOD_LSHIFT);
+}
+
 static SDL_Event any_action(void)
 {
-    int pick = below(100);
+    int pick = below(108);
+    if (pick >= 100) {
+        return pick < 104 ? gesture() : button(below(2) ? SDL_BUTTON_X1 : SDL_BUTTON_X2, true);
+    }
     if (pick < 50) {
         return pick < 4 ? key(SDLK_ESCAPE, 0) : any_key();
     }

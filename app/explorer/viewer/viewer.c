@@ -22,8 +22,8 @@ static bool begin_dive(struct mr_viewer *viewer, double doublings_per_second,
         mr_view_copy_center(start, &home.view);
         mpfr_set(start->span, home.view.span, MPFR_RNDN);
         /* This dive arrives at a place, so the place's limit and colouring hold there. */
-        viewer->state.trail.landing = viewer->state.palette;
-        viewer->state.trail.awaits_landing = !viewer->state.palette.refits;
+        viewer->state.colours.landing = viewer->state.palette;
+        viewer->state.colours.awaits_landing = !viewer->state.palette.refits;
         bool was_fixed = camera->limit_is_fixed;
         camera->limit_is_fixed = !camera->auto_limit;
         mr_camera_dive(camera, target, doublings_per_second, mr_now_ms());

@@ -307,6 +307,9 @@ TEST(a_flight_rises_and_ends_in_time_and_input_interrupts_it)
         assert_false(mr_camera_is_flying(&state.camera));
         assert_int_equal(mr_view_equal(&state.camera.view, &agate.view), i == 3);
         assert_int_equal(state.camera.view.iterations, agate.view.iterations);
+        if (i == 3) {
+            press(SDLK_BACKSPACE, 0); /* undoes the P */
+        }
         press(SDLK_BACKSPACE, 0);
         assert_int_equal(mpfr_cmp_ui(state.camera.view.im, 1), 0);
     }

@@ -9,22 +9,26 @@
 
 static void pan_across(struct mr_state *state, int sign)
 {
+    mr_history_note(state, MR_CHANGE_MOVE);
     mr_camera_pan(&state->camera, sign * round(state->camera.size.height / 10.0), 0, mr_now_ms());
 }
 
 static void pan_down(struct mr_state *state, int sign)
 {
+    mr_history_note(state, MR_CHANGE_MOVE);
     mr_camera_pan(&state->camera, 0, sign * round(state->camera.size.height / 10.0), mr_now_ms());
 }
 
 static void zoom(struct mr_state *state, int doublings)
 {
     struct mr_size size = state->camera.size;
+    mr_history_note(state, MR_CHANGE_MOVE);
     mr_camera_zoom(&state->camera, size.width / 2.0, size.height / 2.0, doublings, mr_now_ms());
 }
 
 static void scale_limit(struct mr_state *state, int doublings)
 {
+    mr_history_note(state, MR_CHANGE_SETTING);
     uint32_t *limit = &state->camera.view.iterations;
     *limit = (uint32_t)fmin(fmax(ldexp(*limit, doublings), 1), MR_MAX_ITERATIONS);
     state->camera.auto_limit = false;
@@ -36,6 +40,7 @@ static void scale_limit(struct mr_state *state, int doublings)
 static void free_limit(struct mr_state *state, int value)
 {
     (void)value;
+    mr_history_note(state, MR_CHANGE_SETTING);
     state->camera.auto_limit = state->wants.advice = true;
     state->camera.limit_is_fixed = state->camera.limit_raised = false;
     /* The limit adapts only after a picture, and the orbit for a higher limit may never finish. */
@@ -46,6 +51,7 @@ static void free_limit(struct mr_state *state, int value)
 /* A positive sign turns the picture clockwise. */
 static void turn(struct mr_state *state, int sign)
 {
+    mr_history_note(state, MR_CHANGE_MOVE);
     mr_camera_turn(&state->camera, 15 * (state->camera.view.mirror ? -sign : sign), mr_now_ms());
 }
 
@@ -67,16 +73,9 @@ static void visit(struct mr_state *state, int step)
     mr_location_destroy(&location);
 }
 
-static void go_back(struct mr_state *state, int value)
-{
-    (void)value;
-    if (!mr_arrival_back(state)) {
-        mr_state_notify(state, "There is no earlier view");
-    }
-}
-
 const struct mr_action mr_view_actions[] = {
-    {"Drag", "pan", .run = NULL},
+    {"Drag", "pan; with Shift, zoom to a box", .run = NULL},
+    {"Double click", "zoom in there; with Shift, out", .run = NULL},
     {"Wheel", "zoom about the pointer", .run = NULL},
     {"Right button", "keep zooming in; with Shift, out", .run = NULL},
     {"Arrows", "pan", pan_across, -1, {SDLK_LEFT}, .repeats = true},
@@ -94,6 +93,19 @@ const struct mr_action mr_view_actions[] = {
      .keys = {SDLK_n}},
     {"L", "next built-in location", visit, 1, .keys = {SDLK_l}},
     {"Home", "back to the whole set", visit, 0, .keys = {SDLK_HOME}},
-    {"Backspace", "back to the view before", go_back, .keys = {SDLK_BACKSPACE}, .repeats = true},
+    {"Backspace",
+     "back: undo a move or a colour",
+     mr_arrival_step,
+     -1,
+     {SDLK_BACKSPACE},
+     .repeats = true},
+    {"Shift+Backspace",
+     "forward again",
+     mr_arrival_step,
+     1,
+     {SDLK_BACKSPACE},
+     .shift = true,
+     .repeats = true},
+    {"Side buttons", "back, forward", .run = NULL},
     {0},
 };

@@ -1,5 +1,6 @@
 #include "app/explorer/viewer/display/screen.h"
 
+#include "app/explorer/viewer/input/zoom_box.h"
 #include "app/explorer/viewer/panels/panels.h"
 #include "app/explorer/viewer/save/state_json.h"
 #include "app/measure/report.h"
@@ -40,6 +41,7 @@ static bool draw(struct mr_screen *screen, bool with_notice, struct mr_error *er
     double scale = mr_panels_scale(state);
     struct mr_box points = {0, 0, size.width / scale, size.height / scale};
     mr_draw_clear(&screen->list);
+    mr_zoom_box_draw(&screen->list, state->zoom_box, scale);
     mr_panels_draw(&screen->list, state, points);
     if (with_notice && state->notice.text[0]) {
         mr_notice_draw(&screen->list, state->notice.text, points);

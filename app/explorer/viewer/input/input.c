@@ -1,6 +1,8 @@
 #include "app/explorer/viewer/input/input.h"
 
+#include "app/explorer/viewer/actions/place_actions.h"
 #include "app/explorer/viewer/input/keyboard.h"
+#include "app/explorer/viewer/input/zoom_box.h"
 #include "app/explorer/viewer/panels/panels.h"
 #include "app/explorer/viewer/places/arrival.h"
 #include "app/explorer/viewer/save/clipboard.h"
@@ -23,45 +25,149 @@ static bool point_at(struct mr_input *input, struct mr_state *state, double x, d
            input->pointed.hint != before.hint;
 }
 
+static bool points_at_panel(const struct mr_input *input, const struct mr_state *state)
+{
+    static struct mr_draw_list list;
+    double scale = mr_panels_scale(state);
+    struct mr_size size = state->camera.size;
+    mr_draw_clear(&list);
+    mr_panels_draw(&list, state, (struct mr_box){0, 0, size.width / scale, size.height / scale});
+    for (size_t i = 0; i < list.count; i++) {
+        struct mr_box box = list.items[i].box;
+        double x = input->x / scale - box.x;
+        double y = input->y / scale - box.y;
+        if (!list.items[i].text && x >= 0 && x < box.width && y >= 0 && y < box.height) {
+            return true;
+        }
+    }
+    return input->pointed.action != NULL;
+}
+
+static bool is_near_press(const struct mr_input *input, double x, double y)
+{
+    return hypot(x - input->press_x, y - input->press_y) <= CLICK_SLACK * input->scale_y;
+}
+
+static void pan(struct mr_input *input, struct mr_state *state, double right, double down)
+{
+    state->history.is_repeat = input->has_panned;
+    mr_history_note(state, MR_CHANGE_MOVE);
+    state->history.is_repeat = false;
+    input->has_panned = true;
+    mr_camera_drag(&state->camera, right, down, mr_now_ms());
+}
+
+static void zoom(const struct mr_input *input, struct mr_state *state, double doublings)
+{
+    mr_history_note(state, MR_CHANGE_MOVE);
+    mr_camera_zoom(&state->camera, input->x, input->y, doublings, mr_now_ms());
+}
+
+/* The box stays in the window, and has no size while the pointer is near where it began. */
+static void stretch_box(const struct mr_input *input, struct mr_state *state)
+{
+    double x = fmax(fmin(input->x, state->camera.size.width), 0);
+    double y = fmax(fmin(input->y, state->camera.size.height), 0);
+    state->zoom_box = input->boxing && !is_near_press(input, x, y)
+                          ? (struct mr_box){input->press_x, input->press_y, x - input->press_x,
+                                            y - input->press_y}
+                          : (struct mr_box){0};
+}
+
 /* Puts the pointer at the middle of its pixel. Returns true if the window needs drawing. */
 static bool move_pointer(struct mr_input *input, struct mr_state *state, int x, int y)
 {
     double new_x = (x + 0.5) * input->scale_x;
     double new_y = (y + 0.5) * input->scale_y;
-    if (input->clicking &&
-        hypot(new_x - input->x, new_y - input->y) <= CLICK_SLACK * input->scale_y) {
+    input->clicks_picture &= is_near_press(input, new_x, new_y);
+    if (input->clicking && is_near_press(input, new_x, new_y)) {
         return false;
     }
     input->clicking = false;
     if (input->dragging && (new_x != input->x || new_y != input->y)) {
-        mr_camera_drag(&state->camera, new_x - input->x, new_y - input->y, mr_now_ms());
+        pan(input, state, new_x - input->x, new_y - input->y);
     }
     input->x = new_x;
     input->y = new_y;
     state->camera.pointer_x = new_x;
     state->camera.pointer_y = new_y;
-    return point_at(input, state, input->dragging ? 0 : new_x, new_y) || input->dragging;
+    stretch_box(input, state);
+    bool is_held = input->dragging || input->boxing;
+    return point_at(input, state, is_held ? 0 : new_x, new_y) || is_held;
 }
 
 /* A press on a panel's target is a click, unless the pointer is dragged before the release. */
-static void handle_left_button(struct mr_input *input, struct mr_state *state, bool pressed)
+static void press_left(struct mr_input *input, const struct mr_state *state)
 {
-    if (input->clicking && !pressed) {
-        ((mr_action_function *)input->pointed.action)(state, input->pointed.value);
-    }
-    input->clicking = pressed && input->pointed.action;
-    input->dragging = pressed;
+    input->press_x = input->x;
+    input->press_y = input->y;
+    input->has_panned = false;
+    input->clicking = input->pointed.action != NULL;
+    input->clicks_picture = !points_at_panel(input, state);
+    input->boxing = input->shifted && input->clicks_picture;
+    input->dragging = !input->boxing;
 }
 
-static void follow_buttons(const struct mr_input *input, struct mr_camera *camera)
+static void forget_press(struct mr_input *input, struct mr_state *state)
 {
+    input->dragging = input->boxing = input->clicking = input->clicks_picture = false;
+    state->zoom_box = (struct mr_box){0};
+}
+
+/* SDL counts quick presses, even if they were drags or fell on a panel that has since closed. */
+static void release_left(struct mr_input *input, struct mr_state *state, int presses)
+{
+    bool is_double = input->clicks_picture && input->clicked_picture && presses > 1;
+    input->clicked_picture = input->clicks_picture && !is_double;
+    if (input->clicking) {
+        ((mr_action_function *)input->pointed.action)(state, input->pointed.value);
+    } else if (is_double) {
+        zoom(input, state, input->shifted ? -1 : 1);
+    } else if (state->zoom_box.width != 0 || state->zoom_box.height != 0) {
+        mr_zoom_box_enter(state);
+    }
+    forget_press(input, state);
+}
+
+/* The side buttons lead back and forward. Back first closes G's line or the grid. */
+static void press_side(struct mr_state *state, int direction)
+{
+    if (!state->panels.open[MR_PANEL_LINE] && !state->panels.open[MR_PANEL_PLACES]) {
+        mr_arrival_step(state, direction);
+    } else if (direction < 0) {
+        mr_place_actions_close(state, 0);
+    }
+}
+
+static void handle_button(struct mr_input *input, struct mr_state *state,
+                          const SDL_MouseButtonEvent *button)
+{
+    bool pressed = button->state == SDL_PRESSED;
+    move_pointer(input, state, button->x, button->y);
+    if (button->button == SDL_BUTTON_LEFT && pressed) {
+        press_left(input, state);
+    } else if (button->button == SDL_BUTTON_LEFT) {
+        release_left(input, state, button->clicks);
+    } else if (button->button == SDL_BUTTON_RIGHT) {
+        input->zooming = pressed;
+    } else if (pressed && (button->button == SDL_BUTTON_X1 || button->button == SDL_BUTTON_X2)) {
+        press_side(state, button->button == SDL_BUTTON_X1 ? -1 : 1);
+    }
+}
+
+static void follow_right_button(const struct mr_input *input, struct mr_state *state)
+{
+    struct mr_camera *camera = &state->camera;
     double rate = input->shifted ? -HELD_DOUBLINGS_PER_SECOND : HELD_DOUBLINGS_PER_SECOND;
-    mr_camera_hold_zoom(camera, input->zooming ? rate : 0, mr_now_ms());
+    rate = input->zooming ? rate : 0;
+    if (rate != camera->doublings_per_second) {
+        mr_history_note(state, MR_CHANGE_MOVE);
+        mr_camera_hold_zoom(camera, rate, mr_now_ms());
+    }
     if (input->zooming) {
         camera->anchor_x = input->x;
         camera->anchor_y = input->y;
     }
-    camera->grabbed &= input->dragging;
 }
 
 static bool is_sign_or_digit(SDL_Keycode key)
@@ -81,6 +187,10 @@ static bool handle_key(struct mr_input *input, struct mr_state *state, const SDL
     input->awaits_text = input->key_acted = false;
     if (key->type == SDL_KEYUP || symbol->mod & (KMOD_LALT | KMOD_GUI)) {
         return false;
+    }
+    if (input->boxing && symbol->sym == SDLK_ESCAPE) {
+        forget_press(input, state);
+        return true;
     }
     bool control = symbol->mod & KMOD_CTRL;
     bool modified = symbol->mod & ALT_GR || (input->shifted && is_sign_or_digit(symbol->sym));
@@ -129,8 +239,7 @@ static bool handle_wheel(const struct mr_input *input, struct mr_state *state, d
     if (input->x / scale >= code.x && input->x / scale < code.x + code.width) {
         mr_actions_scroll(state, -(int)copysign(ceil(fabs(notches) * LINES_PER_NOTCH), notches));
     } else {
-        mr_camera_zoom(&state->camera, input->x, input->y, DOUBLINGS_PER_NOTCH * notches,
-                       mr_now_ms());
+        zoom(input, state, DOUBLINGS_PER_NOTCH * notches);
     }
     return true;
 }
@@ -151,8 +260,9 @@ static bool handle_window(struct mr_input *input, struct mr_state *state, Uint8 
         state->window.hidden = false;
         return true;
     case SDL_WINDOWEVENT_FOCUS_LOST: /* the buttons' release may go elsewhere */
-        input->dragging = input->zooming = input->clicking = false;
-        return false;
+        input->zooming = false;
+        forget_press(input, state);
+        return true;
     case SDL_WINDOWEVENT_LEAVE:
         input->clicking = false;
         return point_at(input, state, 0, 0);
@@ -196,12 +306,7 @@ static bool dispatch(struct mr_input *input, struct mr_state *state, const SDL_E
         return move_pointer(input, state, event->motion.x, event->motion.y);
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-        move_pointer(input, state, event->button.x, event->button.y);
-        if (event->button.button == SDL_BUTTON_LEFT) {
-            handle_left_button(input, state, event->button.state == SDL_PRESSED);
-        } else if (event->button.button == SDL_BUTTON_RIGHT) {
-            input->zooming = event->button.state == SDL_PRESSED;
-        }
+        handle_button(input, state, &event->button);
         return true;
     case SDL_MOUSEWHEEL:
         return handle_wheel(input, state, (double)event->wheel.preciseY);
@@ -210,14 +315,18 @@ static bool dispatch(struct mr_input *input, struct mr_state *state, const SDL_E
     }
 }
 
-/* Esc and the mouse stop a flight where it is. Any other key skips to its end, and then acts. */
+/*
+ * Esc and a click stop a flight where it is, but a double click on a tile does not stop the flight
+ * that it began. Any other key, or a side button, skips to the flight's end, and then acts.
+ */
 static bool interrupt_flight(struct mr_state *state, const SDL_Event *event)
 {
     if (!mr_camera_is_flying(&state->camera)) {
         return false;
     }
     const SDL_Keysym *symbol = &event->key.keysym;
-    if (event->type == SDL_MOUSEBUTTONDOWN) {
+    if (event->type == SDL_MOUSEBUTTONDOWN && event->button.button < SDL_BUTTON_X1 &&
+        event->button.clicks < 2) {
         mr_camera_pan(&state->camera, 0, 0, mr_now_ms());
     } else if (event->type == SDL_KEYDOWN && !event->key.repeat && symbol->sym != SDLK_ESCAPE &&
                (symbol->scancode < SDL_SCANCODE_LCTRL || symbol->scancode > SDL_SCANCODE_RGUI)) {
@@ -230,6 +339,6 @@ bool mr_input_handle(struct mr_input *input, struct mr_state *state, const SDL_E
 {
     bool changed = interrupt_flight(state, event);
     changed |= dispatch(input, state, event);
-    follow_buttons(input, &state->camera);
+    follow_right_button(input, state);
     return changed;
 }

@@ -10,7 +10,12 @@
 struct mr_input {
     double scale_x, scale_y; /* drawable pixels to a unit of the pointer's position */
     double x, y;             /* the pointer, in drawable pixels */
-    bool dragging, zooming, shifted;
+    bool dragging, boxing;   /* the left button is down, to pan or to draw a box */
+    bool zooming, shifted;
+    double press_x, press_y; /* where the left button went down */
+    bool has_panned;         /* since then */
+    bool clicks_picture;     /* it went down on the picture, and has not strayed since */
+    bool clicked_picture;    /* the press before was such a click, so this may be a double click */
     struct mr_draw_target pointed; /* the panel's target that is under the pointer */
     bool clicking;                 /* the left button went down on `pointed`, with no drag since */
     SDL_KeyboardEvent key;         /* the last to be pressed */

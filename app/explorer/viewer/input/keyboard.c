@@ -18,7 +18,9 @@ static bool press(struct mr_state *state, SDL_Keycode key, unsigned modifiers, b
             ? NULL
             : mr_variant_with_key(on_keypad ? key - SDLK_KP_1 + '1' : key);
     if (action && (!repeat || action->repeats)) {
+        state->history.is_repeat = repeat;
         action->run(state, action->value);
+        state->history.is_repeat = false;
     }
     if (variant && !repeat) {
         mr_actions_pick_kernel(state, variant);

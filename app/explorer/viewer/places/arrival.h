@@ -20,7 +20,7 @@ void mr_arrival_update(struct mr_state *state);
 /* Ends a flight at its target, at once. */
 void mr_arrival_land(struct mr_state *state);
 
-/* Returns to the previous view and its colouring. False if there is none. */
-bool mr_arrival_back(struct mr_state *state);
+/* Takes a step in the history: back if `direction` is negative, and otherwise forward. */
+void mr_arrival_step(struct mr_state *state, int direction);
 
 #endif

@@ -7,8 +7,7 @@
 #include "render/place/dive.h"
 #include "render/place/motion.h"
 
-#define GLIDE_MS 55.0     /* the time constant */
-#define NEW_MOVE_MS 500.0 /* a pause this long starts a new entry in the history */
+#define GLIDE_MS 55.0 /* the time constant */
 #define LONGEST_STEP_MS 250.0
 
 /* Rounding makes the anchor drift out of the picture after about this many doublings of zoom. */
@@ -25,7 +24,7 @@
 
 void mr_camera_init(struct mr_camera *camera, const struct mr_view *view, struct mr_size size)
 {
-    *camera = (struct mr_camera){.size = size, .touched_ms = -(double)INFINITY};
+    *camera = (struct mr_camera){.size = size};
     mr_view_init(&camera->view);
     mr_view_init(&camera->start);
     mr_view_init(&camera->target);
@@ -33,9 +32,6 @@ void mr_camera_init(struct mr_camera *camera, const struct mr_view *view, struct
     camera->pointer_x = size.width / 2.0;
     camera->pointer_y = size.height / 2.0;
     mr_view_copy(&camera->view, view);
-    for (size_t i = 0; i < MR_HISTORY_LENGTH; i++) {
-        mr_view_init(&camera->history[i]);
-    }
 }
 
 void mr_camera_destroy(struct mr_camera *camera)
@@ -44,18 +40,6 @@ void mr_camera_destroy(struct mr_camera *camera)
     mr_view_destroy(&camera->start);
     mr_view_destroy(&camera->target);
     mr_view_destroy(&camera->ahead);
-    for (size_t i = 0; i < MR_HISTORY_LENGTH; i++) {
-        mr_view_destroy(&camera->history[i]);
-    }
-}
-
-static void remember(struct mr_camera *camera)
-{
-    size_t slot = camera->history_depth++ % MR_HISTORY_LENGTH;
-    mr_view_copy(&camera->history[slot], &camera->view);
-    camera->history_auto_limit[slot] = camera->auto_limit;
-    camera->history_limit_is_fixed[slot] = camera->limit_is_fixed;
-    camera->history_count = MR_MIN(camera->history_count + 1, (size_t)MR_HISTORY_LENGTH);
 }
 
 /* A flight that is stopped part of the way takes the limit of the nearer end. */
@@ -76,11 +60,7 @@ static void touch(struct mr_camera *camera, double now_ms)
 {
     if (!mr_camera_is_moving(camera)) {
         camera->advanced_ms = now_ms - 10; /* so that the first frame already shows a step */
-        if (!camera->grabbed && now_ms - camera->touched_ms > NEW_MOVE_MS) {
-            remember(camera);
-        }
     }
-    camera->touched_ms = now_ms;
     end_dive(camera);
 }
 
@@ -101,7 +81,6 @@ static void stop(struct mr_camera *camera)
     camera->has_moved_on = false;
     camera->doublings = camera->right = camera->down = camera->degrees = 0;
     end_dive(camera);
-    camera->touched_ms = -(double)INFINITY;
 }
 
 void mr_camera_zoom(struct mr_camera *camera, double x, double y, double doublings, double now_ms)
@@ -130,7 +109,6 @@ void mr_camera_turn(struct mr_camera *camera, double degrees, double now_ms)
 void mr_camera_dive(struct mr_camera *camera, const struct mr_view *target,
                     double doublings_per_second, double now_ms)
 {
-    remember(camera);
     stop(camera);
     move_on(camera);
     mr_view_copy(&camera->start, &camera->view);
@@ -148,7 +126,6 @@ void mr_camera_fly(struct mr_camera *camera, const struct mr_view *target, bool 
                    double now_ms)
 {
     stop(camera);
-    remember(camera);
     mr_view_copy(&camera->start, &camera->view);
     mr_view_copy(&camera->target, target);
     camera->flight = mr_flight_between(&camera->start, &camera->target);
@@ -205,43 +182,23 @@ void mr_camera_adapt_limit(struct mr_camera *camera, uint32_t from, uint32_t to,
 
 void mr_camera_hold_zoom(struct mr_camera *camera, double doublings_per_second, double now_ms)
 {
-    if (doublings_per_second != camera->doublings_per_second) {
-        touch(camera, now_ms);
-        move_on(camera);
-        camera->doublings_per_second = doublings_per_second;
-    }
+    touch(camera, now_ms);
+    move_on(camera);
+    camera->doublings_per_second = doublings_per_second;
 }
 
 void mr_camera_drag(struct mr_camera *camera, double right, double down, double now_ms)
 {
     touch(camera, now_ms);
     move_on(camera);
-    camera->grabbed = true;
     mr_view_pan(&camera->view, camera->size, -right, -down);
 }
 
 void mr_camera_jump(struct mr_camera *camera, const struct mr_view *view)
 {
-    remember(camera);
     stop(camera);
     mr_view_copy(&camera->view, view);
     camera->auto_limit = false;
-}
-
-bool mr_camera_back(struct mr_camera *camera)
-{
-    stop(camera);
-    while (camera->history_count > 0) {
-        camera->history_count--;
-        size_t slot = --camera->history_depth % MR_HISTORY_LENGTH;
-        if (!mr_view_equal(&camera->view, &camera->history[slot])) {
-            mr_view_copy(&camera->view, &camera->history[slot]);
-            camera->auto_limit = camera->history_auto_limit[slot];
-            camera->limit_is_fixed = camera->history_limit_is_fixed[slot];
-            return true;
-        }
-    }
-    return false;
 }
 
 bool mr_camera_is_moving(const struct mr_camera *camera)

@@ -1,14 +1,12 @@
 /*
- * The window's view, with its smooth motion and its history. A dive zooms in to a target at a set
- * speed, and a flight travels to any place within a few seconds. Positions are in drawable pixels.
- * Main thread only.
+ * The window's view, with its smooth motion. A dive zooms in to a target at a set speed, and a
+ * flight travels to any place within a few seconds. Positions are in drawable pixels. Main thread
+ * only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_STATE_CAMERA_H
 #define MR_APP_EXPLORER_VIEWER_STATE_CAMERA_H
 
 #include "render/place/flight.h"
-
-#define MR_HISTORY_LENGTH 100
 
 /* Where the camera is zooming in to, if anywhere: to the anchor point, or to a dive's target. */
 enum mr_aim { MR_AIM_NONE, MR_AIM_ANCHOR, MR_AIM_TARGET };
@@ -16,12 +14,11 @@ enum mr_aim { MR_AIM_NONE, MR_AIM_ANCHOR, MR_AIM_TARGET };
 struct mr_camera {
     struct mr_view view;
     struct mr_size size;
-    double anchor_x, anchor_y;      /* the point that zooming keeps still */
-    double doublings;               /* of zoom that is still to come */
-    double right, down;             /* of panning that is still to come */
-    double doublings_per_second;    /* while a button is held */
-    bool grabbed;                   /* by a drag, which counts as one move in the history */
-    double advanced_ms, touched_ms; /* when it last moved, and when input last came */
+    double anchor_x, anchor_y;   /* the point that zooming keeps still */
+    double doublings;            /* of zoom that is still to come */
+    double right, down;          /* of panning that is still to come */
+    double doublings_per_second; /* while a button is held */
+    double advanced_ms;          /* when it last moved */
     double pointer_x, pointer_y;
     double degrees; /* of turning that is still to come */
     bool auto_limit;
@@ -40,10 +37,6 @@ struct mr_camera {
     bool start_auto_limit, target_auto_limit; /* `auto_limit` at the flight's two ends */
     double took_off_ms, gap_ms;               /* the start; the longest recent wait for a picture */
     struct mr_view ahead;
-
-    struct mr_view history[MR_HISTORY_LENGTH];
-    bool history_auto_limit[MR_HISTORY_LENGTH], history_limit_is_fixed[MR_HISTORY_LENGTH];
-    size_t history_depth, history_count; /* views ever added, and views still stored */
 };
 
 void mr_camera_init(struct mr_camera *camera, const struct mr_view *view, struct mr_size size);
@@ -52,7 +45,7 @@ void mr_camera_destroy(struct mr_camera *camera);
 /* Makes a place's limit automatic, unless it is higher than an automatic limit may be. */
 void mr_camera_release_limit(struct mr_camera *camera);
 
-/* These glide for about a tenth of a second. Moves in quick succession share a history entry. */
+/* These glide for about a tenth of a second. */
 void mr_camera_zoom(struct mr_camera *camera, double x, double y, double doublings, double now_ms);
 void mr_camera_pan(struct mr_camera *camera, double right, double down, double now_ms);
 
@@ -97,15 +90,9 @@ void mr_camera_adapt_limit(struct mr_camera *camera, uint32_t from, uint32_t to,
 /* Zooms about the anchor until it is called with 0. */
 void mr_camera_hold_zoom(struct mr_camera *camera, double doublings_per_second, double now_ms);
 
-/*
- * These two take effect at once. A drag lasts until `grabbed` is cleared. A jump takes the view's
- * limit.
- */
+/* These two take effect at once. A jump takes the view's limit. */
 void mr_camera_drag(struct mr_camera *camera, double right, double down, double now_ms);
 void mr_camera_jump(struct mr_camera *camera, const struct mr_view *view);
-
-/* False if there is nowhere to go back to. */
-bool mr_camera_back(struct mr_camera *camera);
 
 bool mr_camera_is_moving(const struct mr_camera *camera);
 void mr_camera_advance(struct mr_camera *camera, double now_ms);

@@ -10,6 +10,8 @@ struct mr_colour_state {
     struct mr_fit wanted; /* for the newest picture in which anything escaped */
     double stepped_ms, due_ms; /* when the fit last moved towards `wanted`, and will reach it */
     bool is_easing;
+    bool awaits_landing; /* the camera is on its way to a place whose colouring is `landing` */
+    struct mr_palette landing;
 };
 
 /*

@@ -29,6 +29,7 @@ void mr_state_init(struct mr_state *state, const struct mr_view *view, struct mr
     mr_view_init(&state->placed_home);
     state->placed_home.bailout = 0;
     mr_camera_init(&state->camera, view, size);
+    mr_history_init(&state->history);
 }
 
 void mr_state_destroy(struct mr_state *state)
@@ -44,6 +45,7 @@ void mr_state_destroy(struct mr_state *state)
     mr_view_destroy(&state->ghosts.view);
     mr_view_destroy(&state->placed_home);
     mr_camera_destroy(&state->camera);
+    mr_history_destroy(&state->history);
 }
 
 struct mr_palette mr_state_palette_to_save(const struct mr_state *state)
@@ -74,6 +76,7 @@ void mr_state_show_panel(struct mr_state *state, enum mr_panel_id panel, bool op
     state->panels.open[MR_PANEL_PLACES] &= !open || mr_panel_types[panel].covers;
     state->panels.open[MR_PANEL_SAVE] &= !open || panel == MR_PANEL_SAVE;
     if (panel == MR_PANEL_PAIR) {
+        mr_history_note(state, MR_CHANGE_SETTING);
         (open ? mr_pair_state_open : mr_pair_state_close)(&state->pair, &state->camera);
     } else if (panel == MR_PANEL_CHOLESKY) {
         state->cholesky.failure.message[0] = '\0';

@@ -9,16 +9,17 @@
 #include "app/explorer/viewer/state/cholesky_state.h"
 #include "app/explorer/viewer/state/code_listings.h"
 #include "app/explorer/viewer/state/colour_state.h"
-#include "app/explorer/viewer/state/colour_trail.h"
 #include "app/explorer/viewer/state/dial_state.h"
 #include "app/explorer/viewer/state/gallery.h"
 #include "app/explorer/viewer/state/ghosts.h"
 #include "app/explorer/viewer/state/go_line.h"
+#include "app/explorer/viewer/state/history.h"
 #include "app/explorer/viewer/state/open_panels.h"
 #include "app/explorer/viewer/state/pair_state.h"
 #include "app/explorer/viewer/state/timings.h"
 #include "app/explorer/viewer/state/user_state.h"
 #include "render/colour/palette.h"
+#include "render/picture/draw_list.h"
 
 /* Set by actions and events, and cleared by whoever carries them out. */
 struct mr_requests {
@@ -76,7 +77,8 @@ struct mr_state {
     struct mr_palette palette;
     struct mr_colour_state colours;
     struct mr_view measured_view; /* the view that `colours.wanted` was measured on */
-    struct mr_colour_trail trail;
+    struct mr_history history;
+    struct mr_box zoom_box;     /* see input/zoom_box.h */
     struct mr_view placed_home; /* the home view as last moved beside a panel; at first invalid */
     size_t location_index;
     uint32_t samples; /* for each pixel of a paused picture, and of an export */
