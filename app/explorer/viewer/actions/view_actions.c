@@ -99,7 +99,7 @@ const struct mr_action mr_view_actions[] = {
      -1,
      {SDLK_BACKSPACE},
      .repeats = true},
-    {"Shift+Backspace",
+    {"Shift+Bksp",
      "forward again",
      mr_arrival_step,
      1,
