@@ -57,9 +57,12 @@ double mr_summary_uncertainty(const struct mr_summary *summary)
     if (mr_summary_is_rough(summary)) {
         return INFINITY;
     }
-    /* For normal noise a median's standard error is 0.93 quartile ranges over the root of n. */
+    /*
+     * For normal noise a median's standard error is 0.93 quartile ranges over the root of n. The
+     * range is that of the times' logarithms, as a gain is, or one stall would outweigh any gain.
+     */
     double n = (double)summary->samples;
-    double standard_error = 0.93 * (summary->q3_ms - summary->q1_ms) / sqrt(n);
+    double standard_error = 0.93 * log(summary->q3_ms / summary->q1_ms) / sqrt(n);
     double few_samples = 1 + 6 / n; /* with few samples, the quartiles are unsure too */
-    return 2.6 * few_samples * standard_error / summary->median_ms;
+    return 2.6 * few_samples * standard_error;
 }

@@ -71,6 +71,32 @@ TEST(noise_makes_a_small_difference_unclear)
     assert_int_equal(mr_verdict_of(&near, &steady, 0), MR_VERDICT_SLOWER);
 }
 
+TEST(a_stall_among_few_samples_does_not_hide_a_large_gain)
+{
+    double rolled_ms[] = {160, 170, 150, 165, 155};
+    double tuned_ms[] = {10, 11, 10, 30, 60};
+    struct mr_summary rolled = mr_summarize(rolled_ms, 5);
+    struct mr_summary tuned = mr_summarize(tuned_ms, 5);
+    assert_int_equal(mr_verdict_of(&tuned, &rolled, 0.1), MR_VERDICT_FASTER);
+}
+
+TEST(heavy_noise_rarely_sets_equal_kernels_apart)
+{
+    int apart = 0;
+    for (int round = 0; round < 2000; round++) {
+        struct mr_summary summaries[2];
+        for (size_t side = 0; side < 2; side++) {
+            double times_ms[9];
+            for (size_t i = 0; i < MR_COUNT(times_ms); i++) {
+                times_ms[i] = 1 / test_uniform(0.05, 1);
+            }
+            summaries[side] = mr_summarize(times_ms, MR_COUNT(times_ms));
+        }
+        apart += mr_verdict_of(summaries, summaries + 1, -1) != MR_VERDICT_UNCLEAR;
+    }
+    assert_in_range(apart, 0, 20);
+}
+
 TEST(a_wrong_kernel_gets_no_time)
 {
     struct made_up kernels = {{10, 2, 10, 10}, .wrong = 1};
@@ -275,6 +301,8 @@ int main(void)
         cmocka_unit_test(quartiles_interpolate),
         cmocka_unit_test(small_real_differences_are_found_and_none_are_invented),
         cmocka_unit_test(noise_makes_a_small_difference_unclear),
+        cmocka_unit_test(a_stall_among_few_samples_does_not_hide_a_large_gain),
+        cmocka_unit_test(heavy_noise_rarely_sets_equal_kernels_apart),
         cmocka_unit_test(a_wrong_kernel_gets_no_time),
         cmocka_unit_test(with_no_time_each_runs_once),
         cmocka_unit_test(no_difference_is_large_enough_for_a_verdict_from_too_few_samples),

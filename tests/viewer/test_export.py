@@ -60,7 +60,7 @@ class Export(WindowCase):
             self.assertEqual([shot[key] for key in ("exporting", "timings", "frame", "raced")], [True, [], None, False])
         until(lambda: self.xdo("key", "Escape") or time.sleep(0.5) or not self.shot()["exporting"], "the stop")
         self.xdo("key", "b")
-        self.shot_when(lambda shot: time.sleep(0.3) or shot["raced"])
+        self.shot_when(lambda shot: time.sleep(0.3) or shot["raced_all"])
         self.assertIn("export cancelled", self.quit())
         self.assertEqual((self.exports(), list(self.shots.glob(".*"))), ([], []))
 

@@ -50,7 +50,7 @@ class SlowCard(WindowCase):
     def test_the_window_and_its_races(self):
         self.open("home", size="1280x720", program=SLOW)
         self.xdo("key", "b")
-        self.shot_when(lambda shot: time.sleep(0.5) or shot["raced"])
+        self.shot_when(lambda shot: time.sleep(0.5) or shot["raced_all"])
         for key in "1234567":
             self.xdo("key", "--delay", 100, key, "plus", "bracketright")
         self.xdo("key", "--delay", 20, "1", *["bracketright"] * 16)
@@ -67,7 +67,7 @@ class SlowCard(WindowCase):
         self.open("pinwheel", "--dive", "60", size="1280x720", program=SLOW)
         self.shot_when(lambda shot: time.sleep(0.5) or shot["view"]["span"] == "2e-48")
         self.xdo("key", "b")
-        self.shot_when(lambda shot: time.sleep(0.5) or shot["raced"])
+        self.shot_when(lambda shot: time.sleep(0.5) or shot["raced_all"])
         self.judge(self.quit(), "tuned", *DEEP_KERNELS)
 
     def test_the_cholesky_panel(self):

@@ -28,20 +28,34 @@ def span(shot):
 class Window(WindowCase):
     def test_the_first_screen_compares_the_kernels_and_a_race_judges_them(self):
         self.open("--iterations", "50", size="500x400")
-        shot = self.shot_when(lambda shot: len(shot["timings"]) == len(KERNELS + DEEP_KERNELS))
+        shot = self.shot_when(lambda shot: time.sleep(0.3) or shot["raced"])
         self.assertEqual((shot["kernel"], shot["auto"], shot["device"]["kind"]), ("tuned", True, DEVICE))
         self.assertEqual(shot["present"], "cpu" if DEVICE == "cpu" else "interop")
-        self.assertEqual([(row["kernel"], row["verdict"]) for row in shot["timings"]],
-                         [(kernel, None) for kernel in KERNELS + DEEP_KERNELS])
+        self.assertEqual([row["kernel"] for row in shot["timings"] if row["verdict"]], KERNELS)
+        self.assertFalse(shot["raced_all"])
         self.assertLess(pixels(shot["png"])[200, 18].max(), 30)  # the panel
         for key, kernel in zip(KERNEL_KEYS, KERNELS + DEEP_KERNELS, strict=True):
             self.xdo("key", key)
             self.shot_when(lambda shot: shot["kernel"] == shot["frame"]["kernel"] == kernel and not shot["auto"])
         self.xdo("key", "0", "b")
-        shot = self.shot_when(lambda shot: time.sleep(0.3) or shot["raced"])
+        shot = self.shot_when(lambda shot: time.sleep(0.3) or shot["raced_all"])
         self.assertTrue(shot["auto"] and all(row["correct"] and row["verdict"] for row in shot["timings"]))
         self.xdo("key", "bracketright")
-        self.assertFalse(self.shot_when(lambda shot: shot["view"]["iterations"] == 100)["raced"])
+        self.assertFalse(self.shot_when(lambda shot: shot["view"]["iterations"] == 100)["raced_all"])
+        self.quit()
+
+    def test_a_slow_picture_is_raced_smaller_and_u_gives_the_race_back(self):
+        self.open("--center", "-0.2,0.3", "--span", "1e-3", "--iterations", "500", "--samples", "1",
+                  "--threads", "1", size="640x400", device="cpu")
+        self.xdo("key", "space")
+        shot = self.shot_when(lambda shot: time.sleep(0.3) or shot["raced"])
+        self.assertIn(shot["timed_size"], ([160, 100], [80, 50], [40, 25]))
+        self.assertEqual({row["live"] for row in shot["timings"]}, {False})
+        self.xdo("key", "u")
+        until(lambda: self.shot()["view"]["bailout"] == 2, "the forum's view")
+        self.xdo("key", "u")
+        back = self.shot_when(lambda back: back["view"] == shot["view"])
+        self.assertEqual((back["timings"], back["timed_size"]), (shot["timings"], shot["timed_size"]))
         self.quit()
 
     def test_the_mouse_zooms_about_the_pointer_and_drags(self):
@@ -139,11 +153,10 @@ class Window(WindowCase):
         self.assertNotIn("cholesky", self.shot_when())
         self.quit()
 
-    def test_a_kernel_that_gets_a_pixel_wrong_is_caught_with_no_race(self):
+    def test_a_kernel_that_gets_a_pixel_wrong_is_caught_unasked(self):
         for wrong in "manual5", "tuned":  # tuned draws first, before there is anything to compare it with
             self.open("--iterations", "20", size="100x80", program=SPOILED, MR_WRONG_KERNEL=wrong)
-            shot = self.shot_when(lambda shot: len(shot["timings"]) == len(KERNELS + DEEP_KERNELS))
-            self.assertFalse(shot["raced"])
+            shot = self.shot_when(lambda shot: time.sleep(0.3) or shot["raced"])
             self.assertEqual([(row["kernel"], row["verdict"], row["median_ms"]) for row in shot["timings"]
                               if not row["correct"]], [(wrong, "different-work", None)])
             self.quit()
@@ -155,7 +168,7 @@ class Window(WindowCase):
         table = self.call("bench", "mandelbrot", "home", "--size", "32x18", "--device", DEVICE, "--json", "a.json",
                           program=SPOILED, env={"MR_THROTTLED": "1"}).stdout
         self.assertIn("throttled by heat, to 1110 MHz", table)
-        raced = self.shot_when(lambda shot: time.sleep(0.3) or shot["raced"])["timings"]
+        raced = self.shot_when(lambda shot: time.sleep(0.3) or shot["raced_all"])["timings"]
         for rows in raced, json.loads((self.folder / "a.json").read_text())["results"]:
             self.assertEqual({(row["throttled"], row["lowest_clock_mhz"]) for row in rows}, {("heat", 1110)})
         self.assertEqual({row["live"] for row in raced}, {False})

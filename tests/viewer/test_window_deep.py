@@ -25,7 +25,7 @@ class DeepWindow(WindowCase):
         shot = self.shot_when(lambda shot: shot["frame"] and shot["frame"]["kernel"] == "rolled")
         self.assertEqual((shot["timings"][0]["kernel"], shot["timings"][0]["speedup"]), ("rolled", None))
         self.xdo("key", "6", "b")
-        shot = self.shot_when(lambda shot: time.sleep(0.3) or shot["raced"])
+        shot = self.shot_when(lambda shot: time.sleep(0.3) or shot["raced_all"])
         self.assertEqual([bool(row["verdict"]) for row in shot["timings"]], [False, True, True, True])
         self.quit()
 

@@ -23,7 +23,7 @@ class Dial(WindowCase):
         shot = self.shot_when(lambda shot: shot["frame"] and shot["frame"]["kernel"] == fastest)
         self.assertEqual(shot["unroll"]["elapsed_ms"], dial["elapsed_ms"])
         self.xdo("key", "r", "o", "b")
-        shot = self.shot_when(lambda shot: shot["raced"])
+        shot = self.shot_when(lambda shot: shot["raced_all"])
         row, = [row for row in shot["timings"] if row["kernel"] == fastest]
         self.assertEqual((shot["control"], row["speedup"], row["verdict"]), (fastest, 1, "same"))
         self.xdo("key", "Tab")

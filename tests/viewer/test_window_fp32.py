@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from product import DEEP_KERNELS, DEVICE, KERNELS, PROGRAM, main
+from product import DEEP_KERNELS, DEVICE, PROGRAM, main
 from window import WindowCase
 
 CHAOTIC = "--center", "-0.7436438870371587,0.1318259042053119", "--span", "2e-11", "--iterations", "40000"
@@ -34,14 +34,14 @@ class Fp32Window(WindowCase):
         self.assertTrue(0.2 < differing < shares(live)[1], shares(live))
         self.assertLess(live["differing_share"], 0.05)  # this share compares the two double kernels
         self.xdo("key", "b")
-        self.assertEqual(shares(self.shot_when(lambda shot: time.sleep(0.3) or shot["raced"])), shares(live))
+        self.assertEqual(shares(self.shot_when(lambda shot: time.sleep(0.3) or shot["raced_all"])), shares(live))
         self.quit()
 
     def test_a_small_error_is_caught_whichever_kernel_drew_first(self):
         for first in "bla", "fp32":
             self.open("--iterations", "50", "--kernel", first, size="100x80", program=PROGRAM + "_spoiled",
                       MR_WRONG_KERNEL="fp32")
-            shot = self.shot_when(lambda shot: len(shot["timings"]) == len(KERNELS + DEEP_KERNELS) and shares(shot)[0])
+            shot = self.shot_when(lambda shot: time.sleep(0.3) or shot["raced"])
             self.assertEqual([row["kernel"] for row in shot["timings"] if not row["correct"]], ["fp32"])
             self.assertTrue(shares(shot)[1] < shares(shot)[0] < 0.2, shares(shot))
             self.quit()

@@ -74,6 +74,7 @@ class UserWindow(WindowCase):
 
     def test_saves_of_every_kind_reload_and_the_last_good_version_outlives_the_rest(self):
         self.assertEqual(self.start_with_file()["user_loop"]["check"]["differing_pixels"], 0)
+        self.shot_when(lambda shot: time.sleep(0.3) or shot["user_loop"]["versions"][0]["speedup"])
         with self.file.open("w") as file:  # in two writes
             file.write(UNROLLED[:200])
             file.flush()

@@ -1,6 +1,7 @@
 #include "app/explorer/bench/mandelbrot_race.h"
 
 #include "app/explorer/bench/mandelbrot_check.h"
+#include "app/explorer/bench/timed_size.h"
 #include "render/compute/pass.h"
 
 struct race_state {
@@ -109,6 +110,22 @@ static size_t add_unrolled(struct race_state *state)
     return count;
 }
 
+/* The controls are the slowest of their families, but a user's loop may be slower still. */
+static bool shrink(struct race_state *state, size_t count, const struct mr_monitor *monitor,
+                   struct mr_error *error)
+{
+    double picture_ms = state->plan->round_ms / (double)(count + 1);
+    bool ok = true;
+    for (size_t i = 0; ok && picture_ms > 0 && i < count; i++) {
+        const struct mr_variant *variant = &mr_variants[state->order[i]];
+        if (variant->control == state->order[i] || variant->code) {
+            ok = mr_timed_size_shrink(&state->race->size, state->renderer, state->view, variant,
+                                      picture_ms, monitor, error);
+        }
+    }
+    return ok;
+}
+
 bool mr_race_run_plan(struct mr_race *race, struct mr_renderer *renderer,
                       const struct mr_view *view, struct mr_size size,
                       const struct mr_race_plan *plan, const struct mr_monitor *monitor,
@@ -132,13 +149,17 @@ bool mr_race_run_plan(struct mr_race *race, struct mr_renderer *renderer,
     if (plan->with_deep && control != MR_VARIANT_perturb) {
         count = add_family(&state, count, MR_VARIANT_perturb);
     }
-    struct mr_trial trial = {
-        count,           budget_ms, &state, run, mr_trial_overtime_ms(renderer->device, budget_ms),
-        renderer->device};
+    double overtime_ms = plan->overtime_ms > 0 ? plan->overtime_ms
+                                               : mr_trial_overtime_ms(renderer->device, budget_ms);
+    struct mr_trial trial = {count, budget_ms, &state, run, overtime_ms, renderer->device};
     struct mr_trial_result result;
-    size_t bytes = mr_size_pixels(size) * sizeof(struct mr_sample);
-    bool ok = mr_renderer_stage(renderer, view, size, &mr_variants[state.order[count - 1]], monitor,
-                                &state.scene, error) &&
+    if (!shrink(&state, count, monitor, error)) {
+        return false;
+    }
+    race->is_shrunk = mr_size_pixels(race->size) < mr_size_pixels(size);
+    size_t bytes = mr_size_pixels(race->size) * sizeof(struct mr_sample);
+    bool ok = mr_renderer_stage(renderer, view, race->size, &mr_variants[state.order[count - 1]],
+                                monitor, &state.scene, error) &&
               mr_buffer_reserve(&state.reference, renderer->device, bytes, error) &&
               mr_buffer_reserve(&state.field, renderer->device, bytes, error) &&
               mr_trial_run(&trial, monitor, &result, error);

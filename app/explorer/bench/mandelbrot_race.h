@@ -11,6 +11,7 @@ _Static_assert(MR_MAX_VARIANTS <= MR_MAX_CANDIDATES, "a race's results are by va
 struct mr_race {
     size_t control;
     struct mr_size size; /* of the picture that was timed */
+    bool is_shrunk;      /* that is smaller than the size that was asked for */
     bool unrolled;
     bool ran[MR_MAX_VARIANTS];
     struct mr_trial_result trial;
@@ -32,6 +33,8 @@ size_t mr_race_control(const struct mr_view *view, struct mr_size size);
 /* Who races, and for how long. */
 struct mr_race_plan {
     double budget_ms;
+    double overtime_ms; /* see struct mr_trial; 0 for the device's usual */
+    double round_ms;    /* the picture is shrunk if a round would take longer; 0 for never */
     bool with_deep; /* the deep kernels join in on a shallow view; on a deep view only they run */
     bool unrolled;  /* `rolled` against every form at every factor, and no other kernel */
     const struct mr_variant *guests[2]; /* extra kernels, such as pragma12; or NULL */

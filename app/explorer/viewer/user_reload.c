@@ -149,6 +149,9 @@ static void forget_version(struct mr_state *state)
     free(user->check.mask);
     user->check = (struct mr_user_check){0};
     state->variant = state->variant == user->variant ? NULL : state->variant;
+    if (state->timings.chosen_control == user->variant) {
+        state->timings.chosen_control = NULL;
+    }
     user->version = state->code.listings.user = NULL;
     user->variant = NULL;
     user->record_count = 0;
@@ -169,7 +172,10 @@ static void keep_figures(const struct mr_user_reload *reload, struct mr_state *s
         struct mr_user_record *record = &user->records[0];
         record->is_wrong = !measurement.correct;
         record->time = measurement.time;
-        record->rolled_ms = mr_timings_measurement(timings, MR_VARIANT_rolled).time.median_ms;
+        record->timed_size = mr_timings_size(timings, schedule->size);
+        const struct mr_summary *rolled = &timings->race.measurements[MR_VARIANT_rolled].time;
+        record->rolled_ms = mr_timings_row_is_raced(timings, index) ? rolled->median_ms : 0;
+        record->rolled_doubt = fmax(mr_summary_uncertainty(rolled), timings->race.noise_floor);
         record->scene = mr_scene_of(&schedule->view, schedule->size);
     }
     if (user->first_frame_ms == 0 && timings->latest.variant == index &&

@@ -366,7 +366,9 @@ static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *err
         return false;
     }
     ticks &= !diving;
+    bool was_racing = state->timings.is_racing;
     *next_ms = mr_schedule_dispatch(schedule, state, &viewer->back_end.worker.mailbox, now_ms);
+    viewer->dirty |= state->timings.is_racing != was_racing;
     *next_ms = fmin(*next_ms, expire(viewer, now_ms));
     *next_ms = fmin(*next_ms, mr_user_reload_next_ms(&viewer->user_reload, state));
     bool draws = ticks ? urgent || !mr_frame_pacing_hold(pacing, &schedule->request, now_ms)

@@ -164,28 +164,6 @@ TEST(the_limit_stays_in_range)
     assert_int_equal(state.camera.view.iterations, 1);
 }
 
-TEST(rows_fill_in_at_rest_and_then_a_paused_window_sleeps)
-{
-    state.paused = true;
-    assert_int_equal(next_job(0), MR_JOB_FRAME);
-    finish_job(700);
-    assert_int_equal(next_job(10), MR_JOB_NONE);
-    for (size_t i = 0; i < mr_variant_count() - 1; i++) {
-        assert_int_equal(next_job(1000), MR_JOB_TIMING);
-        finish_job(i == 0 ? 1400 : 700);
-    }
-    assert_int_equal(next_job(1000), MR_JOB_ANTIALIAS);
-    state.picture.samples_shown = state.samples;
-    finish_job(0);
-    assert_true(isinf(mr_schedule_dispatch(&schedule, &state, &mailbox, 2000)));
-    assert_int_equal(schedule.request.kind, MR_JOB_NONE);
-    assert_true(shows("1400 ms") && shows("~2.0×") && shows("1.43 G"));
-    for (size_t i = 0; i < 4; i++) {
-        mr_timings_add_time(&state.timings, i % 2, (struct mr_timed){i % 2 ? 700 : 1400, 0});
-    }
-    assert_true(shows("2.00×"));
-}
-
 TEST(the_ratio_is_measured_once_and_not_before_the_first_picture)
 {
     double ratio = 63.6;
@@ -196,7 +174,7 @@ TEST(the_ratio_is_measured_once_and_not_before_the_first_picture)
     mr_schedule_finish(&schedule, &state,
                        &(struct mr_job_result){.request = schedule.request, .data = &ratio});
     assert_true(shows("1/64 of FP32"));
-    assert_int_equal(next_job(1000), MR_JOB_TIMING);
+    assert_int_equal(next_job(1000), MR_JOB_SHORT_RACE);
 }
 
 static bool offers_stand_in(double now_ms)
@@ -322,9 +300,10 @@ TEST(escape_closes_help_and_then_cancels_a_race)
 TEST(the_panel_warns_of_wrong_counts_and_lost_precision)
 {
     next_job(0);
-    mr_schedule_finish(
-        &schedule, &state,
-        &(struct mr_job_result){.request = schedule.request, .kernel_ms = 77, .wrong = true});
+    mr_schedule_finish(&schedule, &state,
+                       &(struct mr_job_result){.request = schedule.request,
+                                               .kernel_ms = 77,
+                                               .differs_from = mr_variants});
     assert_true(shows("different-work") && !shows("77.0 ms") && !shows("Double precision"));
     OK(mr_view_set_span(&state.camera.view, "1e-5000", &error));
     next_job(1);
@@ -377,18 +356,15 @@ TEST(rows_say_whether_they_are_still_updated_and_what_their_verdicts_rest_on)
 {
     next_job(0);
     finish_job(1);
-    for (int turn = 0; turn < 200; turn++) {
-        next_job(1000);
-        finish_job(1);
-    }
     for (size_t i = 0; i < mr_variant_count(); i++) {
         assert_int_equal(mr_state_row_is_live(&state, i), i == MR_VARIANT_tuned);
     }
-    assert_true(shows("● live") && shows("held"));
+    assert_true(shows("● live"));
 
     struct mr_race race = {.differing = -1};
     struct mr_measurement *control = &race.trial.measurements[MR_VARIANT_rolled];
     *control = (struct mr_measurement){true, .time = {1, 5, 5, 5, false}};
+    race.trial.measurements[MR_VARIANT_tuned] = *control;
     mr_timings_add_race(&state.timings, &race);
     assert_true(!shows("live") && shows("held from the race") && shows("only 1 fitted"));
     assert_false(mr_state_row_is_live(&state, MR_VARIANT_tuned) || shows("throttled"));
@@ -410,7 +386,7 @@ TEST(live_rows_leave_out_interrupted_times_and_say_when_all_are)
         mr_timings_add_time(&state.timings, MR_VARIANT_rolled, (struct mr_timed){5.5, 0.5});
         mr_timings_add_time(&state.timings, MR_VARIANT_tuned, (struct mr_timed){1, 0});
     }
-    assert_true(shows("card is shared") && shows("~5.5×"));
+    assert_true(shows("card is shared"));
 }
 
 TEST(every_way_of_closing_u_gives_the_view_back)
@@ -476,7 +452,6 @@ int main(void)
         CASE(keys_work_on_other_layouts),
         CASE(a_shifted_key_means_what_it_types),
         CASE(the_limit_stays_in_range),
-        CASE(rows_fill_in_at_rest_and_then_a_paused_window_sleeps),
         CASE(the_ratio_is_measured_once_and_not_before_the_first_picture),
         CASE(only_a_move_under_auto_gets_a_stand_in_and_double_then_has_the_last_word),
         CASE(refinement_follows_the_palette_and_stays_stopped_after_esc),

@@ -186,12 +186,13 @@ TEST(any_row_can_be_the_control)
     assert_true(state.variant == NULL && manual.verdict == MR_VERDICT_SLOWER);
     NEAR(manual.speedup, 0.5, 1e-12);
 
-    /* One that has not raced gets a row and times, and nothing is judged against it. */
+    /* One that has not raced gets a row and a race, and nothing is judged against it. */
     state.variant = mr_variant_with_factor(MR_FORM_DEFERRED, 32);
     press(SDLK_o);
     press(SDLK_1);
     assert_true(find("deferred32") && !find("slower") && !find("faster"));
-    assert_ptr_equal(mr_timings_wanting(&state.timings), state.timings.chosen_control);
+    assert_true(mr_timings_row_wants_race(&state.timings, state.variant,
+                                          mr_variant_index(state.timings.chosen_control)));
     mr_timings_set_scene(&state.timings, 2, MR_VARIANT_perturb);
     assert_int_equal(mr_timings_baseline(&state.timings), MR_VARIANT_perturb);
 }
@@ -217,12 +218,14 @@ TEST(no_kernel_is_compared_with_itself)
 
 TEST(tab_goes_through_nothing_and_the_strip)
 {
-    mr_timings_add_time(&state.timings, MR_VARIANT_rolled, (struct mr_timed){8, 0});
-    mr_timings_add_time(&state.timings, MR_VARIANT_tuned, (struct mr_timed){2, 0});
+    struct mr_race race = {.size = state.camera.size};
+    race.trial.measurements[MR_VARIANT_rolled] = timed(0.125);
+    race.trial.measurements[MR_VARIANT_tuned] = timed(0.5);
+    mr_timings_add_race(&state.timings, &race);
     press(SDLK_TAB);
     assert_null(find(""));
     press(SDLK_TAB);
-    assert_true(find("2.00 ms") && find("about 4.00× rolled") && !find("Mandelroll"));
+    assert_true(find("2.00 ms") && find("4.00× rolled") && !find("Mandelroll"));
     press(SDLK_TAB);
     assert_non_null(find("Mandelroll"));
 }
@@ -316,9 +319,13 @@ static size_t load_user_loop(void)
     user->status = MR_USER_RUNNING;
     user->record_count = MR_USER_HISTORY;
     for (unsigned i = 0; i < MR_USER_HISTORY; i++) {
-        user->records[i] = (struct mr_user_record){
-            6 - i,           6 - i, false,
-            timed(0.1).time, 10,    mr_scene_of(&state.camera.view, state.camera.size)};
+        user->records[i] =
+            (struct mr_user_record){6 - i,
+                                    6 - i,
+                                    .time = timed(0.1).time,
+                                    .timed_size = state.camera.size,
+                                    .rolled_ms = 10,
+                                    .scene = mr_scene_of(&state.camera.view, state.camera.size)};
     }
     press(SDLK_9);
     return mr_variant_index(user->variant);
@@ -330,11 +337,13 @@ TEST(a_version_is_called_faster_only_beyond_what_rolled_drifted)
     struct mr_user_record *latest = &state.user.records[0];
     assert_non_null(find("as fast as version 5"));
     latest->time = timed(0.125).time;
-    assert_non_null(find("1.25× version 5's speed"));
-    latest->rolled_ms = 8;
-    assert_non_null(find("within the noise of version 5"));
+    assert_non_null(find("1.25× rolled, faster than version 5"));
+    latest->rolled_ms = 8; /* the whole device has sped up */
+    assert_non_null(find("1.00× rolled, as fast as version 5"));
     latest->time.samples = 2;
-    assert_non_null(find("about 1.25× version 5's speed"));
+    assert_true(find("~1.00× rolled") && !find("as version 5"));
+    latest->timed_size.width /= 2;
+    assert_null(find("8.00 ms"));
     latest->code_number = 5;
     assert_non_null(find("same code as version 5"));
     mr_variant_remove_last();

@@ -17,7 +17,7 @@ struct entry {
     const char *label, *remark;
     enum mr_font font;
     uint32_t colour;
-    double time_ms, share;            /* of a full bar; 0 for a time from another view */
+    double time_ms, share; /* of a full bar; 0 for a time that was not raced on this view */
     const struct mr_variant *variant; /* that a click runs, or NULL */
 };
 
@@ -34,73 +34,97 @@ static void draw_entry(struct mr_panel *panel, struct entry entry)
     mr_row_bar(&row, LABEL, entry.share, entry.colour);
 }
 
-/*
- * Two versions are timed at different moments. rolled was timed at both moments, so the change in
- * its time serves as the noise floor.
- */
-static char *compare(const struct mr_user_record *record, const struct mr_user_record *before)
+static bool is_same_size(struct mr_size a, struct mr_size b)
 {
-    double speedup = before->time.median_ms / record->time.median_ms;
-    bool is_rough = mr_summary_is_rough(&record->time) || mr_summary_is_rough(&before->time) ||
-                    record->rolled_ms == 0 || before->rolled_ms == 0;
-    enum mr_verdict verdict = is_rough
-                                  ? MR_VERDICT_UNCLEAR
-                                  : mr_verdict_of(&record->time, &before->time,
-                                                  fabs(log(record->rolled_ms / before->rolled_ms)));
-    if (record->code_number == before->code_number) {
-        return g_strdup_printf("same code as version %u", before->number);
-    }
-    if (is_rough || verdict == MR_VERDICT_FASTER || verdict == MR_VERDICT_SLOWER) {
-        return g_strdup_printf("%s%s version %u's speed", is_rough ? "about " : "",
-                               mr_format_ratio(speedup).text, before->number);
-    }
-    return g_strdup_printf("%s version %u",
-                           verdict == MR_VERDICT_SAME ? "as fast as" : "within the noise of",
-                           before->number);
+    return a.width == b.width && a.height == b.height;
 }
 
-/* With a row for the control too, unless `control` is NULL. */
+/* A version's times, in units of rolled's time in the same race. */
+static struct mr_summary over_rolled(const struct mr_user_record *record)
+{
+    struct mr_summary time = record->time;
+    time.median_ms /= record->rolled_ms;
+    time.q1_ms /= record->rolled_ms;
+    time.q3_ms /= record->rolled_ms;
+    return time;
+}
+
+/*
+ * Two versions never run in one race, and the device's speed may change between races. So each has
+ * only its ratio to rolled, and the verdict compares those ratios. `before` may be NULL.
+ */
+static char *describe(const struct mr_user_record *record, const struct mr_user_record *before)
+{
+    static const char *const relations[MR_VERDICT_DIFFERENT_WORK + 1] = {
+        [MR_VERDICT_SAME] = "as fast as",
+        [MR_VERDICT_FASTER] = "faster than",
+        [MR_VERDICT_SLOWER] = "slower than"};
+    struct mr_summary own = over_rolled(record);
+    const char *relation = NULL;
+    if (before && record->code_number == before->code_number) {
+        relation = "same code as";
+    } else if (before && is_same_size(record->timed_size, before->timed_size)) {
+        struct mr_summary other = over_rolled(before);
+        relation = relations[mr_verdict_of(&own, &other,
+                                           hypot(record->rolled_doubt, before->rolled_doubt))];
+    }
+    GString *text = g_string_new(mr_summary_is_rough(&own) ? "~" : "");
+    g_string_append_printf(text, "%s rolled", mr_format_ratio(1 / own.median_ms).text);
+    if (relation) {
+        g_string_append_printf(text, ", %s version %u", relation, before->number);
+    }
+    return g_string_free(text, false);
+}
+
+/* With a row for the control too, unless `control` is NULL. Bars are in units of rolled's time. */
 static void draw_versions(struct mr_panel *panel, const struct mr_state *state, size_t count,
                           const struct mr_variant *control)
 {
     const struct mr_user_state *user = &state->user;
+    const struct mr_timings *timings = &state->timings;
     struct mr_scene scene = mr_scene_of(&state->camera.view, state->camera.size);
     double control_ms =
-        control ? mr_timings_measurement(&state->timings, mr_variant_index(control)).time.median_ms
-                : 0;
-    double slowest_ms = fmax(control_ms, DBL_MIN);
-    double here_ms[MR_USER_HISTORY] = {0};
+        control ? mr_timings_measurement(timings, mr_variant_index(control)).time.median_ms : 0;
+    double control_bar =
+        mr_timings_row_is_raced(timings, MR_VARIANT_rolled)
+            ? control_ms / timings->race.measurements[MR_VARIANT_rolled].time.median_ms
+            : 0;
+    double longest = fmax(control_bar, DBL_MIN);
+    double bars[MR_USER_HISTORY] = {0};
     for (size_t i = 0; i < user->record_count; i++) {
         const struct mr_user_record *record = &user->records[i];
-        here_ms[i] = mr_scene_equal(&record->scene, &scene) ? record->time.median_ms : 0;
-        slowest_ms = fmax(slowest_ms, i < count ? here_ms[i] : 0);
+        bool is_raced_here = record->rolled_ms > 0 && mr_scene_equal(&record->scene, &scene);
+        bars[i] = is_raced_here ? over_rolled(record).median_ms : 0;
+        longest = fmax(longest, i < count ? bars[i] : 0);
     }
     uint32_t colour = mr_theme_kernel(mr_variant_index(user->variant));
     for (size_t i = 0; i < count; i++) {
         const struct mr_user_record *record = &user->records[i];
         size_t before = i + 1;
-        while (before < user->record_count && here_ms[before] == 0) {
+        while (before < user->record_count && bars[before] == 0) {
             before++;
         }
         g_autofree char *label = g_strdup_printf("version %u", record->number);
-        g_autofree char *comparison = here_ms[i] > 0 && before < user->record_count
-                                          ? compare(record, &user->records[before])
-                                          : NULL;
-        const char *remark = comparison         ? comparison
+        g_autofree char *speed =
+            bars[i] > 0
+                ? describe(record, before < user->record_count ? &user->records[before] : NULL)
+                : NULL;
+        bool is_elsewhere = record->time.samples > 0 && !mr_scene_equal(&record->scene, &scene);
+        const char *remark = speed              ? speed
                              : record->is_wrong ? mr_verdict_name(MR_VERDICT_DIFFERENT_WORK)
-                             : here_ms[i] > 0   ? ""
-                             : record->time.median_ms > 0 ? "on another view"
-                             : i > 0                      ? "never timed"
-                                                          : "…";
+                             : is_elsewhere     ? "on another view"
+                             : i > 0            ? "never raced"
+                                                : "…";
+        bool has_time = is_same_size(record->timed_size, mr_timings_size(timings, scene.size));
         draw_entry(panel, (struct entry){label, remark, i == 0 ? MR_FONT_BOLD : MR_FONT_BODY,
                                          i == 0 ? colour : mr_theme_fade(colour, 0xA0),
-                                         record->time.median_ms, here_ms[i] / slowest_ms,
+                                         has_time ? record->time.median_ms : 0, bars[i] / longest,
                                          i == 0 ? user->variant : NULL});
     }
     if (control) {
         draw_entry(panel, (struct entry){control->name, "control", MR_FONT_BODY,
                                          mr_theme_kernel(mr_variant_index(control)), control_ms,
-                                         control_ms / slowest_ms, control});
+                                         control_bar / longest, control});
     }
 }
 
@@ -109,11 +133,18 @@ static void draw_verdict(struct mr_panel *panel, const struct mr_state *state)
     size_t index = mr_variant_index(state->user.variant);
     size_t baseline = mr_timings_baseline(&state->timings);
     struct mr_measurement measurement = mr_timings_measurement(&state->timings, index);
-    if (index != baseline && measurement.speedup > 0 &&
-        mr_timings_row_is_judged(&state->timings, index)) {
-        struct mr_row row = mr_panel_row(panel, VERDICT_HEIGHT, NULL);
+    bool has_verdict = index != baseline && measurement.speedup > 0;
+    if (!has_verdict && !state->timings.race_is_shrunk) {
+        return;
+    }
+    struct mr_row row = mr_panel_row(panel, VERDICT_HEIGHT, NULL);
+    if (state->timings.race_is_shrunk) {
+        mr_row_text(&row, MR_RIGHT_END, MR_FONT_SMALL, MR_INK_SOFT, "timed at %u×%u",
+                    state->timings.race_size.width, state->timings.race_size.height);
+    }
+    if (has_verdict) {
         mr_row_text(&row, MR_LEFT_END, MR_FONT_BOLD, mr_theme_verdict(measurement.verdict),
-                    "%s: %s %s's speed in the race", mr_verdict_name(measurement.verdict),
+                    "%s: %s %s's speed", mr_verdict_name(measurement.verdict),
                     mr_format_ratio(measurement.speedup).text, mr_variants[baseline].name);
     }
 }

@@ -56,11 +56,13 @@ static void add_race(json_t *document, const struct mr_timings *timings, struct 
 {
     struct mr_size size = mr_timings_size(timings, window);
     double noise_floor = timings->raced ? timings->race.noise_floor : -1;
-    json_object_update_new(document,
-                           json_pack("{s:[II], s:o, s:b}", "timed_size", (json_int_t)size.width,
-                                     (json_int_t)size.height, "noise_floor",
-                                     mr_report_real_if(noise_floor >= 0, noise_floor), "raced_all",
-                                     timings->raced_all));
+    json_object_update_new(
+        document,
+        json_pack("{s:[II], s:o, s:b, s:o}", "timed_size", (json_int_t)size.width,
+                  (json_int_t)size.height, "noise_floor",
+                  mr_report_real_if(noise_floor >= 0, noise_floor), "raced_all", timings->raced_all,
+                  "verdicts_after_ms",
+                  mr_report_real_if(timings->verdicts_after_ms > 0, timings->verdicts_after_ms)));
 }
 
 static void add_cholesky(json_t *document, const struct mr_cholesky_state *cholesky)

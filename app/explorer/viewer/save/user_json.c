@@ -11,10 +11,16 @@ static json_t *versions_json(const struct mr_state *state)
         const struct mr_user_record *record = &state->user.records[i];
         json_array_append_new(
             versions,
-            json_pack("{s:i, s:b, s:o, s:b}", "version", (int)record->number, "correct",
+            json_pack("{s:i, s:b, s:o, s:b, s:o?, s:o}", "version", (int)record->number, "correct",
                       !record->is_wrong, "median_ms",
                       mr_report_real_if(record->time.median_ms > 0, record->time.median_ms),
-                      "on_this_view", mr_scene_equal(&record->scene, &scene)));
+                      "on_this_view", mr_scene_equal(&record->scene, &scene), "timed_size",
+                      record->time.samples ? json_pack("[II]", (json_int_t)record->timed_size.width,
+                                                       (json_int_t)record->timed_size.height)
+                                           : NULL,
+                      "speedup",
+                      mr_report_real_if(record->rolled_ms > 0,
+                                        record->rolled_ms / record->time.median_ms)));
     }
     return versions;
 }

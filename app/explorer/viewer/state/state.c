@@ -62,9 +62,9 @@ bool mr_state_row_is_live(const struct mr_state *state, size_t variant)
 {
     const struct mr_timings *timings = &state->timings;
     bool is_drawn = !state->paused && mr_state_variant(state) == &mr_variants[variant];
-    bool is_raced = mr_timings_row_is_raced(timings, variant);
-    return !state->export.running && !mr_open_panels_stop_frames(&state->panels) && !is_raced &&
-           !timings->rows[variant].wrong && (is_drawn || mr_timings_row_wants(timings, variant));
+    return is_drawn && !state->export.running && !mr_open_panels_stop_frames(&state->panels) &&
+           !mr_timings_row_is_raced(timings, variant) && !timings->race_is_shrunk &&
+           !timings->rows[variant].wrong;
 }
 
 void mr_state_show_panel(struct mr_state *state, enum mr_panel_id panel, bool open)

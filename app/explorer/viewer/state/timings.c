@@ -2,18 +2,18 @@
 
 #include <string.h>
 
-/* A kernel that is not drawing is sampled this often, or until its samples add up to this time. */
-#define UNASKED_TIMES 7
-#define UNASKED_ROW_MS 1200.0
+/* The window's own drawing interrupts a frame now and then, so a few frames prove nothing. */
+#define TELLING_TIMES 7
 
 void mr_timings_set_scene(struct mr_timings *timings, uint64_t scene_id, size_t control)
 {
     timings->scene_id = scene_id;
     timings->control = control;
     timings->differing = -1;
+    timings->verdicts_after_ms = 0;
     timings->floats.is_known = false;
     memset(timings->iterations, 0, sizeof timings->iterations);
-    timings->raced = timings->raced_all = false;
+    timings->raced = timings->raced_all = timings->race_is_shrunk = false;
     memset(timings->rows, 0, sizeof timings->rows);
 }
 
@@ -26,7 +26,7 @@ void mr_timings_add_time(struct mr_timings *timings, size_t variant, struct mr_t
 void mr_timings_refute(struct mr_timings *timings, const struct mr_variant *variant)
 {
     for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
-        if (mr_variants[i].family == variant->family) { /* an empty row is checked again */
+        if (mr_variants[i].family == variant->family) {
             timings->rows[i] = (struct mr_timing_row){.wrong = &mr_variants[i] == variant};
         }
     }
@@ -37,7 +37,12 @@ void mr_timings_add_race(struct mr_timings *timings, const struct mr_race *race)
     timings->raced = true;
     timings->race = race->trial;
     timings->race_size = race->size;
-    memcpy(timings->ran, race->ran, sizeof timings->ran);
+    timings->race_is_shrunk = race->is_shrunk;
+    for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
+        if (race->ran[i]) {
+            timings->rows[i].wrong = !race->trial.measurements[i].correct;
+        }
+    }
     timings->differing = race->differing >= 0 ? race->differing : timings->differing;
     if (race->float_differing >= 0) {
         timings->floats =
@@ -46,6 +51,19 @@ void mr_timings_add_race(struct mr_timings *timings, const struct mr_race *race)
     for (size_t i = mr_variants[timings->control].family; i < MR_FAMILY_COUNT; i++) {
         timings->iterations[i] = race->iterations;
     }
+}
+
+void mr_timings_restore_race(struct mr_timings *timings, const struct mr_timings *earlier)
+{
+    timings->raced = true;
+    timings->raced_all = earlier->raced_all;
+    timings->race = earlier->race;
+    timings->race_size = earlier->race_size;
+    timings->race_is_shrunk = earlier->race_is_shrunk;
+    timings->differing = earlier->differing;
+    timings->floats = earlier->floats;
+    memcpy(timings->iterations, earlier->iterations, sizeof timings->iterations);
+    memcpy(timings->rows, earlier->rows, sizeof timings->rows);
 }
 
 void mr_timings_add_frame(struct mr_timings *timings, const struct mr_frame_time *frame)
@@ -71,8 +89,8 @@ size_t mr_timings_baseline(const struct mr_timings *timings)
 
 bool mr_timings_row_is_raced(const struct mr_timings *timings, size_t variant)
 {
-    return timings->raced && mr_variant_reaches(variant, timings->control) &&
-           (variant < MR_BUILT_IN_VARIANTS || timings->ran[variant]);
+    return timings->raced && timings->race.measurements[variant].correct &&
+           !timings->rows[variant].wrong;
 }
 
 bool mr_timings_row_is_judged(const struct mr_timings *timings, size_t variant)
@@ -81,27 +99,27 @@ bool mr_timings_row_is_judged(const struct mr_timings *timings, size_t variant)
            mr_timings_row_is_raced(timings, mr_timings_baseline(timings));
 }
 
+/* Frames are of the window's size, so their times are not shown beside a smaller picture's. */
 static struct mr_measurement own_measurement(const struct mr_timings *timings, size_t variant)
 {
+    if (mr_timings_row_is_raced(timings, variant)) {
+        return timings->race.measurements[variant];
+    }
     const struct mr_timing_row *row = &timings->rows[variant];
-    return mr_timings_row_is_raced(timings, variant)
-               ? timings->race.measurements[variant]
-               : (struct mr_measurement){.correct = !row->wrong, .time = summarize(*row)};
+    return (struct mr_measurement){.correct = !row->wrong,
+                                   .time = timings->race_is_shrunk ? (struct mr_summary){0}
+                                                                   : summarize(*row)};
 }
 
 struct mr_measurement mr_timings_measurement(const struct mr_timings *timings, size_t variant)
 {
     size_t baseline = mr_timings_baseline(timings);
     struct mr_measurement measurement = own_measurement(timings, variant);
-    struct mr_summary control = own_measurement(timings, baseline).time;
     measurement.speedup = 0;
     measurement.verdict = measurement.correct ? MR_VERDICT_UNCLEAR : MR_VERDICT_DIFFERENT_WORK;
-    if (control.samples == 0 || measurement.time.samples == 0 ||
-        !mr_variant_reaches(variant, timings->control)) {
-        return measurement;
-    }
-    measurement.speedup = control.median_ms / measurement.time.median_ms;
     if (mr_timings_row_is_judged(timings, variant)) {
+        struct mr_summary control = own_measurement(timings, baseline).time;
+        measurement.speedup = control.median_ms / measurement.time.median_ms;
         measurement.verdict =
             variant == baseline && !control.interrupted
                 ? MR_VERDICT_SAME
@@ -139,36 +157,21 @@ bool mr_timings_speedup_is_rough(const struct mr_timings *timings, size_t varian
     return mr_summary_is_rough(&own) || mr_summary_is_rough(&control);
 }
 
-/* The window's own drawing interrupts a sample now and then, so a few interruptions are normal. */
 bool mr_timings_card_is_shared(const struct mr_timings *timings)
 {
     bool shared = false;
     for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
         shared |=
-            timings->rows[i].count >= UNASKED_TIMES && summarize(timings->rows[i]).interrupted;
+            timings->rows[i].count >= TELLING_TIMES && summarize(timings->rows[i]).interrupted;
     }
     return shared;
 }
 
-bool mr_timings_row_wants(const struct mr_timings *timings, size_t variant)
+bool mr_timings_row_wants_race(const struct mr_timings *timings, const struct mr_variant *picked,
+                               size_t variant)
 {
     const struct mr_timing_row *row = &timings->rows[variant];
-    bool has_row = variant < mr_variant_count() || variant == mr_timings_baseline(timings);
-    return has_row && !mr_timings_row_is_raced(timings, variant) &&
-           mr_variant_reaches(variant, timings->control) && row->count < UNASKED_TIMES &&
-           !row->wrong && !row->too_slow &&
-           summarize(*row).median_ms * (double)(row->count + 1) <= UNASKED_ROW_MS;
-}
-
-const struct mr_variant *mr_timings_wanting(const struct mr_timings *timings)
-{
-    const struct mr_variant *wanting = NULL;
-    size_t fewest = SIZE_MAX;
-    for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
-        if (timings->rows[i].count < fewest && mr_timings_row_wants(timings, i)) {
-            fewest = timings->rows[i].count;
-            wanting = &mr_variants[i];
-        }
-    }
-    return wanting;
+    return mr_timings_row_is_listed(timings, picked, variant) &&
+           mr_variant_reaches(variant, timings->control) &&
+           !mr_timings_row_is_raced(timings, variant) && !row->wrong && !row->too_slow;
 }

@@ -21,7 +21,7 @@ struct mr_timing_row {
     struct mr_timed recent[MR_RECENT_TIMES];
     size_t count;  /* of all times so far */
     bool wrong;    /* its counts differ from the others' */
-    bool too_slow; /* to be timed without being asked */
+    bool too_slow; /* to be raced without being asked */
 };
 
 /* Shares of the pixels whose count changes: with fp32, and with double moved by 0.001 pixel. */
@@ -37,12 +37,13 @@ struct mr_timings {
     double differing; /* the share of pixels where bla and perturb differ; negative if unknown */
     struct mr_float_shares floats;
     struct mr_timing_row rows[MR_MAX_VARIANTS];
-    bool is_racing; /* the short race that starts by itself is under way */
+    bool is_racing; /* the short race that starts by itself is due or under way */
     bool raced;
     bool raced_all;           /* that race was B's, and not the short one that starts by itself */
     struct mr_size race_size; /* smaller than the window on a slow device */
+    bool race_is_shrunk;
+    double verdicts_after_ms; /* from the scene's start to its first race's end; 0 until then */
     struct mr_trial_result race;
-    bool ran[MR_MAX_VARIANTS]; /* in the race */
 
     /* These outlast the scene. */
     const struct mr_variant *chosen_control; /* by the user, or NULL */
@@ -62,6 +63,10 @@ void mr_timings_add_time(struct mr_timings *timings, size_t variant, struct mr_t
 void mr_timings_refute(struct mr_timings *timings, const struct mr_variant *variant);
 
 void mr_timings_add_race(struct mr_timings *timings, const struct mr_race *race);
+
+/* Takes over the race and the checks of an earlier visit to this scene. */
+void mr_timings_restore_race(struct mr_timings *timings, const struct mr_timings *earlier);
+
 void mr_timings_add_frame(struct mr_timings *timings, const struct mr_frame_time *frame);
 
 /* The kernel that speeds are compared with: the chosen control, if it draws this scene right. */
@@ -114,10 +119,8 @@ bool mr_timings_speedup_is_rough(const struct mr_timings *timings, size_t varian
 /* Whether other work has kept interrupting the live times of some row. */
 bool mr_timings_card_is_shared(const struct mr_timings *timings);
 
-/* Whether the row needs another sample between frames. */
-bool mr_timings_row_wants(const struct mr_timings *timings, size_t variant);
-
-/* Of the kernels whose rows need a sample, the one with the fewest; or NULL. */
-const struct mr_variant *mr_timings_wanting(const struct mr_timings *timings);
+/* Whether the row is listed, and lacks a race that it could have. */
+bool mr_timings_row_wants_race(const struct mr_timings *timings, const struct mr_variant *picked,
+                               size_t variant);
 
 #endif

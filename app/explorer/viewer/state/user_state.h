@@ -21,7 +21,9 @@ struct mr_user_record {
     unsigned code_number; /* of the first version in a row with this same machine code */
     bool is_wrong;
     struct mr_summary time; /* all zeros if it has none */
-    double rolled_ms;       /* rolled's time at the same moment, or 0 */
+    struct mr_size timed_size;
+    double rolled_ms;    /* rolled's time in the same race, or 0 */
+    double rolled_doubt; /* how far that may be off, as a share of it */
     struct mr_scene scene;
 };
 

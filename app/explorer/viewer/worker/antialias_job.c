@@ -8,14 +8,14 @@ static bool is_allowed(const struct mr_schedule *schedule, const struct mr_state
 {
     return state->paused && state->picture.settled && !state->window.hidden &&
            !state->panels.open[MR_PANEL_PAIR] && !mr_open_panels_stop_frames(&state->panels) &&
-           !schedule->antialiasing_stopped;
+           !schedule->is_stopped;
 }
 
-/* The timing panel's rows are filled in first, if that panel is shown. */
+/* The timing panel's verdicts come first, if that panel is shown. */
 static double due_ms(const struct mr_schedule *schedule, const struct mr_state *state)
 {
     bool due = is_allowed(schedule, state) && state->picture.samples_shown < state->samples &&
-               !(state->panels.timing_shown && mr_timings_wanting(&state->timings));
+               !(state->panels.timing_shown && state->timings.is_racing);
     return due ? schedule->at_rest_ms : MR_NEVER;
 }
 
@@ -74,7 +74,7 @@ static void finish(struct mr_schedule *schedule, struct mr_state *state,
     (void)is_timed;
     if (result->refusal.message[0]) {
         mr_state_notify(state, "The picture could not be refined: %s", result->refusal.message);
-        schedule->antialiasing_stopped = true;
+        schedule->is_stopped = true;
     }
 }
 

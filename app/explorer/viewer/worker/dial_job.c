@@ -4,14 +4,11 @@
  */
 #include "app/explorer/viewer/worker/schedule.h"
 #include "kernels/clock.h"
-#include "render/compute/pass.h"
 
 #define GPU_BUDGET_MS 1800.0
 #define CPU_BUDGET_MS 5000.0
 #define POST_EVERY_MS 100.0
-
-/* A round is about forty pictures, so the picture is shrunk if `rolled` takes longer than this. */
-#define LONGEST_PICTURE_MS 20.0
+#define ROUND_MS 800.0 /* about forty pictures */
 
 struct reading {
     struct mr_dial_state dial;
@@ -21,7 +18,7 @@ struct reading {
 struct run {
     struct mr_job_context *context;
     const struct mr_job *job;
-    struct mr_size size;
+    struct mr_race race;       /* its size is set before the first time is observed */
     struct mr_timings timings; /* so far */
     double posted_ms;
 };
@@ -39,37 +36,6 @@ static bool should_cancel(const struct mr_schedule *schedule, const struct mr_st
     return state->window.hidden || !state->panels.open[MR_PANEL_DIAL];
 }
 
-/* Starts with the smallest picture that fills the device, and doubles its sides while quick. */
-static bool choose_size(struct run *run, struct mr_error *error)
-{
-    struct mr_renderer *renderer = &run->context->renderer;
-    struct mr_size whole = run->job->request.size;
-    uint32_t halvings = 0;
-    while (mr_size_pixels(whole) >> 2 * (halvings + 1) >= renderer->device->info.min_work / 2) {
-        halvings++;
-    }
-    struct mr_buffer field = {0};
-    bool ok = true;
-    for (;; halvings--) {
-        run->size = (struct mr_size){MR_MAX(whole.width >> halvings, 1U),
-                                     MR_MAX(whole.height >> halvings, 1U)};
-        if (halvings == 0) {
-            break;
-        }
-        struct mr_scene scene = mr_scene_of(&run->job->view, run->size);
-        struct mr_pass pass;
-        ok = mr_buffer_reserve(&field, renderer->device,
-                               mr_size_pixels(run->size) * sizeof(struct mr_sample), error);
-        mr_pass_begin(&pass, renderer, &mr_variants[MR_VARIANT_rolled], &scene, field.memory);
-        ok = ok && mr_pass_finish(&pass, &run->context->monitor, error);
-        if (!ok || 4 * pass.kernel_ms > LONGEST_PICTURE_MS) {
-            break;
-        }
-    }
-    mr_buffer_destroy(&field, renderer->device);
-    return ok;
-}
-
 /* Posts the curves so far. Their request's id is 0, so that the schedule does not end the job. */
 static void observe(void *context, size_t variant, struct mr_timed time)
 {
@@ -79,11 +45,14 @@ static void observe(void *context, size_t variant, struct mr_timed time)
         return;
     }
     struct reading *reading = g_new0(struct reading, 1);
+    double rolled_ms = mr_timings_measurement(&run->timings, MR_VARIANT_rolled).time.median_ms;
     struct mr_trial_result so_far = {.noise_floor = -1};
     for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
-        so_far.measurements[i] = mr_timings_measurement(&run->timings, i);
+        struct mr_measurement *point = &so_far.measurements[i];
+        *point = mr_timings_measurement(&run->timings, i);
+        point->speedup = point->time.samples > 0 ? rolled_ms / point->time.median_ms : 0;
     }
-    mr_unroll_curves_init(&reading->dial.curves, &so_far, run->size);
+    mr_unroll_curves_init(&reading->dial.curves, &so_far, run->race.size);
     reading->dial.progress = run->context->mailbox->progress;
     struct mr_job_result result = {.request = run->job->request, .data = reading};
     result.request.id = 0;
@@ -98,18 +67,18 @@ static bool run_job(struct mr_job_context *context, const struct mr_job *job, vo
     struct mr_device *device = context->renderer.device;
     struct run run = {context, job, .timings.control = MR_VARIANT_rolled, .posted_ms = mr_now_ms()};
     struct mr_race_plan plan = {device->spec.kind == MR_DEVICE_CUDA ? GPU_BUDGET_MS : CPU_BUDGET_MS,
-                                .unrolled = true, .observe = observe, .context = &run};
-    struct mr_race race;
-    if (!choose_size(&run, error) || !mr_race_run_plan(&race, &context->renderer, &job->view,
-                                                       run.size, &plan, &context->monitor, error)) {
+                                .round_ms = ROUND_MS, .unrolled = true, .observe = observe,
+                                .context = &run};
+    if (!mr_race_run_plan(&run.race, &context->renderer, &job->view, job->request.size, &plan,
+                          &context->monitor, error)) {
         return false;
     }
-    mr_unroll_curves_init(&reading->dial.curves, &race.trial, run.size);
+    mr_unroll_curves_init(&reading->dial.curves, &run.race.trial, run.race.size);
     reading->dial.is_done = true;
     reading->dial.elapsed_ms = mr_now_ms() - job->request.posted_ms;
     for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
         reading->registers[i] =
-            race.ran[i] ? mr_device_prepare(device, &mr_variants[i].kernel).registers : -1;
+            run.race.ran[i] ? mr_device_prepare(device, &mr_variants[i].kernel).registers : -1;
     }
     return true;
 }

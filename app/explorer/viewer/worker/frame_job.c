@@ -1,7 +1,4 @@
-/*
- * The two jobs that compute one field of the current view: a frame, to be shown, and a timing,
- * which fills another kernel's row in the panel between frames. frame_passes.c does their work.
- */
+/* A frame: one field of the current view, to be shown. frame_passes.c does the work. */
 #include "app/explorer/viewer/worker/frame_passes.h"
 #include "app/explorer/viewer/worker/schedule.h"
 #include "kernels/device/fp64_ceiling.h"
@@ -27,8 +24,7 @@ static void start_frame(struct mr_schedule *schedule, const struct mr_state *sta
     }
     schedule->replace_ms = MR_NEVER;
     schedule->is_optional = !schedule->owes_frame && state->picture.settled;
-    schedule->owes_frame = schedule->owes_motion = schedule->antialiasing_stopped = false;
-    schedule->timing_has_turn = true;
+    schedule->owes_frame = schedule->owes_motion = schedule->is_stopped = false;
     schedule->next_frame_ms = mr_next_beat_ms(schedule->next_frame_ms, schedule->frame_period_ms,
                                               schedule->request.posted_ms);
 }
@@ -37,19 +33,6 @@ static bool should_cancel_frame(const struct mr_schedule *schedule, const struct
 {
     return state->window.hidden ||
            (schedule->is_optional && frame_due_ms(schedule, state) == MR_NEVER);
-}
-
-static double timing_due_ms(const struct mr_schedule *schedule, const struct mr_state *state)
-{
-    bool due = state->picture.settled && !mr_open_panels_stop_frames(&state->panels) &&
-               (state->paused || schedule->timing_has_turn) && mr_timings_wanting(&state->timings);
-    return due ? schedule->at_rest_ms : MR_NEVER;
-}
-
-static void start_timing(struct mr_schedule *schedule, const struct mr_state *state)
-{
-    schedule->request.variant = mr_timings_wanting(&state->timings);
-    schedule->timing_has_turn = false;
 }
 
 static bool run(struct mr_job_context *context, const struct mr_job *job, void *data,
@@ -73,8 +56,7 @@ static void finish(struct mr_schedule *schedule, struct mr_state *state,
                    const struct mr_job_result *result, bool is_timed)
 {
     (void)schedule;
-    bool refused = result->refusal.message[0];
-    if (refused && result->request.kind == MR_JOB_FRAME) {
+    if (result->refusal.message[0]) {
         mr_state_notify(state, "Paused: %s", result->refusal.message);
         state->paused = true;
         return;
@@ -90,13 +72,12 @@ static void finish(struct mr_schedule *schedule, struct mr_state *state,
         return;
     }
     size_t variant = mr_variant_index(result->request.variant);
-    if (result->too_slow || refused) {
-        timings->rows[variant].too_slow = true;
-        return;
-    }
     timings->differing = result->differing >= 0 ? result->differing : timings->differing;
-    timings->rows[variant].wrong |= result->wrong;
-    timings->iterations[result->request.variant->family] = result->iterations;
+    const struct mr_variant *other = result->differs_from; /* a race may have found it at fault */
+    timings->rows[variant].wrong |= other && !timings->rows[mr_variant_index(other)].wrong;
+    if (!timings->race_is_shrunk) {
+        timings->iterations[result->request.variant->family] = result->iterations;
+    }
     mr_timings_add_time(timings, variant, (struct mr_timed){result->kernel_ms, result->doubt_ms});
 }
 
@@ -108,9 +89,3 @@ const struct mr_job_type mr_frame_job = {.activity = "computing",
                                          .run = run,
                                          .posts_itself = true,
                                          .destroy_kept = destroy_kept};
-
-const struct mr_job_type mr_timing_job = {.due_ms = timing_due_ms,
-                                          .start = start_timing,
-                                          .finish = finish,
-                                          .run = run,
-                                          .posts_itself = true};

@@ -11,7 +11,6 @@
 #define GRACE_MS 100.0 /* a job's first picture may hold up a newer job for this long */
 #define STUCK_MS 300.0 /* if a tile of the first preview takes this long, its limit is cut */
 #define PARTIAL_EVERY_MS 120.0
-#define UNASKED_MS 1500.0
 
 struct run {
     struct mr_frame_passes *passes;
@@ -25,14 +24,7 @@ struct run {
     struct mr_pass pass;
 };
 
-enum pass_kind {
-    PASS_PREVIEW,
-    PASS_HOPEFUL,
-    PASS_COMPARED,
-    PASS_PROGRESSIVE,
-    PASS_REPEAT,
-    PASS_TIMING
-};
+enum pass_kind { PASS_PREVIEW, PASS_HOPEFUL, PASS_COMPARED, PASS_PROGRESSIVE, PASS_REPEAT };
 
 void mr_frame_passes_init(struct mr_frame_passes *passes, struct mr_renderer *renderer,
                           struct mr_mailbox *mailbox)
@@ -89,10 +81,7 @@ static bool should_give_up(const struct run *run, enum pass_kind kind)
     if (kind == PASS_COMPARED) { /* ignores newer jobs, or it would restart with each of them */
         return spent_ms > run->most_ms;
     }
-    bool hopeless =
-        spent_ms > UNASKED_MS / 10 && spent_ms > 2 * UNASKED_MS * mr_pass_progress(&run->pass);
-    return is_outdated(run) || (kind == PASS_HOPEFUL && spent_ms > MISJUDGED_MS) ||
-           (kind == PASS_TIMING && (spent_ms > UNASKED_MS || hopeless));
+    return is_outdated(run) || (kind == PASS_HOPEFUL && spent_ms > MISJUDGED_MS);
 }
 
 /* Runs until the pass is done, or is given up. */
@@ -208,11 +197,10 @@ static bool check(struct run *run, struct mr_job_result *result, bool *done, str
     struct mr_frame_passes *passes = run->passes;
     const struct mr_job_request *request = &run->job->request;
     const struct mr_variant *variant = request->variant;
-    bool is_frame = request->kind == MR_JOB_FRAME;
     const struct mr_shared_field *reference =
         mr_live_check_reference(&passes->check, variant, request->scene_id);
     bool is_slow = reference && reference->variant->floats != variant->floats;
-    if (is_slow && is_frame) { /* show the picture before the slow check */
+    if (is_slow) { /* show the picture before the slow check */
         mr_mailbox_post_layer(passes->mailbox, MR_LAYER_WHOLE, run->shared, request->size.height);
     }
     struct mr_monitor monitor = {mr_mailbox_proceed, passes->mailbox};
@@ -225,7 +213,7 @@ static bool check(struct run *run, struct mr_job_result *result, bool *done, str
         mr_stand_in_observe(&passes->stand_in, run->pass.kernel_ms);
     }
     /* Advice goes before the result, so that a picture whose limit will change is never settled. */
-    if (is_frame && request->auto_limit) {
+    if (request->auto_limit) {
         mr_orbit_job_advise(&passes->orbit_job, run->job, &passes->check.tallies[variant->family],
                             request->size);
     }
@@ -237,11 +225,10 @@ static bool run_field(struct run *run, struct mr_error *error)
 {
     struct mr_frame_passes *passes = run->passes;
     const struct mr_job_request *request = &run->job->request;
-    bool timing = request->kind == MR_JOB_TIMING;
     bool done = run->is_whole;
-    run->has_shown = timing || passes->shown_id == request->scene_id;
+    run->has_shown = passes->shown_id == request->scene_id;
     if (!done && run->has_shown) {
-        if (!run_pass(run, timing ? PASS_TIMING : PASS_REPEAT, 1, error)) {
+        if (!run_pass(run, PASS_REPEAT, 1, error)) {
             return false;
         }
         done = mr_pass_is_done(&run->pass);
@@ -249,18 +236,17 @@ static bool run_field(struct run *run, struct mr_error *error)
         return false;
     }
     struct mr_job_result result = {.request = *request,
-                                   .too_slow = !done,
                                    .kernel_ms = run->pass.kernel_ms,
                                    .doubt_ms = run->pass.doubt_ms,
                                    .differing = -1};
-    if (done && !timing) {
+    if (done) {
         passes->shown_id = request->scene_id;
     }
     if (done && !(request->stands_in ? advise(run, error) : check(run, &result, &done, error))) {
         return false;
     }
-    if (done || (result.too_slow && !is_outdated(run))) {
-        mr_mailbox_post_result(passes->mailbox, &result, done && !timing ? run->shared : NULL);
+    if (done) {
+        mr_mailbox_post_result(passes->mailbox, &result, run->shared);
     }
     return true;
 }

@@ -1,5 +1,5 @@
 /*
- * Computes the field for a frame or a timing: coarse previews first, and then the full size, which
+ * Computes the field for a frame: coarse previews first, and then the full size, which
  * is checked against other kernels' fields. While the view moves, fp32 may stand in for a double
  * kernel that is too slow. A newer job stops the work early. Worker thread only.
  */

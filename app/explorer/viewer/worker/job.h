@@ -18,7 +18,7 @@
     X(USER_CHECK, mr_user_check_job)                                                               \
     X(ANTIALIAS, mr_antialias_job)                                                                 \
     X(RATIO, mr_ratio_job)                                                                         \
-    X(TIMING, mr_timing_job)                                                                       \
+    X(SHORT_RACE, mr_short_race_job)                                                               \
     X(FRAME, mr_frame_job)
 
 #define MR_JOB_KIND(kind, type) MR_JOB_##kind,
@@ -37,6 +37,7 @@ struct mr_job_request {
     double posted_ms;
     enum mr_aim aim;
     bool auto_limit;
+    bool with_deep;   /* the deep kernels join a race on a shallow view */
     double period_ms; /* between frames, if fp32 may replace double to keep up; or else 0 */
     bool stands_in;   /* the worker sets this, and `variant`, if fp32 did replace double */
     uint32_t samples;
@@ -53,9 +54,9 @@ struct mr_job_result {
     struct mr_error refusal; /* why it could not be done; else empty */
     void *data;              /* the job's own, of its type's `data_bytes`; or NULL */
 
-    /* The rest is set only by frames and timings. */
-    bool too_slow, wrong;
-    const struct mr_variant *refuted; /* a kernel that this run proved wrong, or NULL */
+    /* The rest is set only by frames. */
+    const struct mr_variant *differs_from; /* the kernel whose counts this frame lacks, or NULL */
+    const struct mr_variant *refuted;      /* a kernel that this run proved wrong, or NULL */
     double kernel_ms, doubt_ms, iterations;
     double differing; /* the share of pixels where bla and perturb differ; negative if unknown */
     struct mr_float_shares floats;

@@ -81,8 +81,8 @@ static bool compare(struct mr_live_check *check, struct mr_shared_field *shared,
     if (shared == check->references[variant->family]) {
         check->tallies[variant->family] = found.tally;
     }
-    result->wrong = !found.correct && !outranks;
-    check->passed[mr_variant_index(variant)] = !result->wrong;
+    result->differs_from = found.correct || outranks ? NULL : maker;
+    check->passed[mr_variant_index(variant)] = !result->differs_from;
     return true;
 }
 

@@ -1,5 +1,5 @@
 /*
- * Checks the kernels that are timed between frames against each other. The first field of a scene
+ * Checks the kernels that draw a scene against each other. The first field of a scene
  * in each family of kernels is the reference, and each other kernel is compared with it once.
  * Worker thread only.
  */

@@ -108,7 +108,7 @@ bool mr_orbit_job_prepare(struct mr_orbit_job *orbit_job, const struct mr_job *j
     if (*ready || watch.cancelled) {
         return true;
     }
-    if (limit < job->view.iterations && job->request.kind == MR_JOB_FRAME) {
+    if (limit < job->view.iterations) {
         mr_mailbox_post_advice(mailbox,
                                (struct mr_limit_advice){job->view.iterations, limit, true});
         return true;

@@ -1,36 +1,73 @@
-/* B: checks and times every kernel on the current view, and gives each a verdict. */
+/*
+ * The two races of the current view. A short race of the listed kernels starts by itself once the
+ * view rests, and any other work displaces it. B asks for a longer race of every kernel.
+ */
 #include "app/explorer/viewer/worker/schedule.h"
+#include "kernels/clock.h"
 
 #define RACE_MS 4000.0
+#define SHORT_RACE_MS 1000.0
+#define SHORT_OVERTIME_MS 3000.0
+#define GIVE_UP_MS 4000.0 /* a short race that takes longer leaves its rows to B */
+
+/* The picture is shrunk until this many rounds fit. The CPU's times vary more than a card's. */
+#define GPU_ROUNDS 6
+#define CPU_ROUNDS 16
+
+static bool race(struct mr_job_context *context, const struct mr_job *job, struct mr_race_plan plan,
+                 const struct mr_monitor *monitor, struct mr_race *result, struct mr_error *error)
+{
+    const struct mr_job_request *request = &job->request;
+    bool is_card = context->renderer.device->spec.kind == MR_DEVICE_CUDA;
+    plan.round_ms = plan.budget_ms / (is_card ? GPU_ROUNDS : CPU_ROUNDS);
+    plan.with_deep = request->with_deep;
+    plan.guests[0] = request->variant;
+    plan.guests[1] = &mr_variants[request->item];
+    return mr_race_run_plan(result, &context->renderer, &job->view, request->size, &plan, monitor,
+                            error);
+}
 
 static bool *asked(struct mr_requests *wants)
 {
     return &wants->race;
 }
 
+/* A race replaces the one before, so a short race keeps the deep kernels if that one had them. */
 static void start(struct mr_schedule *schedule, const struct mr_state *state)
 {
+    const struct mr_timings *timings = &state->timings;
     schedule->request.variant = state->variant;
-    schedule->request.item = mr_timings_baseline(&state->timings);
+    schedule->request.item = mr_timings_baseline(timings);
+    schedule->request.with_deep =
+        schedule->request.kind == MR_JOB_RACE ||
+        mr_timings_row_is_listed(timings, state->variant, MR_VARIANT_perturb) ||
+        mr_timings_row_is_raced(timings, MR_VARIANT_perturb);
 }
 
 static bool run(struct mr_job_context *context, const struct mr_job *job, void *data,
                 struct mr_error *error)
 {
-    struct mr_race_plan plan = {RACE_MS, .with_deep = true,
-                                .guests = {job->request.variant, &mr_variants[job->request.item]}};
-    return mr_race_run_plan(data, &context->renderer, &job->view, job->request.size, &plan,
-                            &context->monitor, error);
+    return race(context, job, (struct mr_race_plan){.budget_ms = RACE_MS}, &context->monitor, data,
+                error);
+}
+
+static void add_race(const struct mr_schedule *schedule, struct mr_timings *timings,
+                     const struct mr_job_result *result)
+{
+    if (!timings->raced) {
+        timings->verdicts_after_ms = mr_now_ms() - schedule->begun_ms;
+    }
+    mr_timings_add_race(timings, result->data);
+    timings->raced_all = result->request.kind == MR_JOB_RACE;
 }
 
 static void finish(struct mr_schedule *schedule, struct mr_state *state,
                    const struct mr_job_result *result, bool is_timed)
 {
-    (void)schedule;
     if (result->refusal.message[0]) {
         mr_state_notify(state, "The race could not be run: %s", result->refusal.message);
     } else if (is_timed) {
-        mr_timings_add_race(&state->timings, result->data);
+        add_race(schedule, &state->timings, result);
     }
 }
 
@@ -42,3 +79,62 @@ const struct mr_job_type mr_race_job = {.name = "race",
                                         .start = start,
                                         .finish = finish,
                                         .run = run};
+
+/* R and U hide the rows and need the worker. Times beside an export or a build are dropped. */
+static bool must_yield(const struct mr_schedule *schedule, const struct mr_state *state)
+{
+    const struct mr_open_panels *panels = &state->panels;
+    return state->window.hidden || schedule->is_stopped || panels->open[MR_PANEL_DIAL] ||
+           panels->open[MR_PANEL_PAIR] || mr_open_panels_stop_frames(panels) ||
+           mr_state_was_shared(state, MR_NEVER);
+}
+
+static double short_due_ms(const struct mr_schedule *schedule, const struct mr_state *state)
+{
+    bool due = false;
+    for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
+        due |= mr_timings_row_wants_race(&state->timings, state->variant, i);
+    }
+    due &= state->picture.settled && !must_yield(schedule, state);
+    return due ? schedule->at_rest_ms : MR_NEVER;
+}
+
+struct deadline {
+    const struct mr_monitor *worker;
+    double end_ms;
+};
+
+static bool proceed(void *context, double progress)
+{
+    const struct deadline *deadline = context;
+    return deadline->worker->proceed(deadline->worker->context, progress) &&
+           mr_now_ms() < deadline->end_ms;
+}
+
+static bool run_short(struct mr_job_context *context, const struct mr_job *job, void *data,
+                      struct mr_error *error)
+{
+    struct deadline deadline = {&context->monitor, mr_now_ms() + GIVE_UP_MS};
+    struct mr_race_plan plan = {SHORT_RACE_MS, .overtime_ms = SHORT_OVERTIME_MS};
+    return race(context, job, plan, &(struct mr_monitor){proceed, &deadline}, data, error);
+}
+
+/* Nobody asked for this race, so a failure raises no notice. B would name its cause. */
+static void finish_short(struct mr_schedule *schedule, struct mr_state *state,
+                         const struct mr_job_result *result, bool is_timed)
+{
+    struct mr_timings *timings = &state->timings;
+    if (is_timed && result->data) {
+        add_race(schedule, timings, result);
+    }
+    for (size_t i = 0; is_timed && !result->data && i < MR_MAX_VARIANTS; i++) {
+        timings->rows[i].too_slow |= mr_timings_row_wants_race(timings, state->variant, i);
+    }
+}
+
+const struct mr_job_type mr_short_race_job = {.data_bytes = sizeof(struct mr_race),
+                                              .due_ms = short_due_ms,
+                                              .start = start,
+                                              .should_cancel = must_yield,
+                                              .finish = finish_short,
+                                              .run = run_short};

@@ -9,12 +9,30 @@ void mr_schedule_init(struct mr_schedule *schedule)
     *schedule = (struct mr_schedule){.replace_ms = MR_NEVER};
     mr_view_init(&schedule->view);
     mr_view_init(&schedule->aim);
+    mr_view_init(&schedule->raced_view);
 }
 
 void mr_schedule_destroy(struct mr_schedule *schedule)
 {
     mr_view_destroy(&schedule->view);
     mr_view_destroy(&schedule->aim);
+    mr_view_destroy(&schedule->raced_view);
+}
+
+static bool is_scene(const struct mr_schedule *schedule, const struct mr_view *view,
+                     struct mr_size size)
+{
+    return mr_view_equal(view, &schedule->view) && size.width == schedule->size.width &&
+           size.height == schedule->size.height;
+}
+
+static void keep_race(struct mr_schedule *schedule, const struct mr_timings *timings)
+{
+    if (timings->raced && !schedule->is_borrowed) {
+        mr_view_copy(&schedule->raced_view, &schedule->view);
+        schedule->raced_size = schedule->size;
+        schedule->raced_timings = *timings;
+    }
 }
 
 void mr_schedule_follow(struct mr_schedule *schedule, struct mr_state *state, bool forced,
@@ -24,17 +42,19 @@ void mr_schedule_follow(struct mr_schedule *schedule, struct mr_state *state, bo
     bool moved = camera->advanced_ms != schedule->moved_ms;
     schedule->moved_ms = camera->advanced_ms;
     const struct mr_view *wanted = mr_camera_wanted_view(&state->camera, schedule->pictured_ms);
-    if (!forced && mr_view_equal(wanted, &schedule->view) &&
-        camera->size.width == schedule->size.width &&
-        camera->size.height == schedule->size.height) {
+    if (!forced && is_scene(schedule, wanted, camera->size)) {
         return;
     }
     const struct mr_job_type *running = mr_job_types[schedule->request.kind];
     if (running->priority == MR_PRIORITY_ASKED) {
         mr_state_notify(state, "The %s was called off: the view changed", running->name);
     }
+    keep_race(schedule, &state->timings);
+    schedule->raced_timings.raced &= !forced; /* the device or the user's loop has changed */
+    schedule->is_borrowed = state->panels.open[MR_PANEL_PAIR];
     mr_view_copy(&schedule->view, wanted);
     schedule->size = camera->size;
+    schedule->begun_ms = now_ms;
     schedule->at_rest_ms = forced ? now_ms : now_ms + AT_REST_MS;
     schedule->owes_frame = true;
     schedule->owes_motion = moved;
@@ -42,6 +62,10 @@ void mr_schedule_follow(struct mr_schedule *schedule, struct mr_state *state, bo
     state->picture.settled = false;
     mr_timings_set_scene(&state->timings, ++schedule->scene_id,
                          mr_race_control(&camera->view, camera->size));
+    if (schedule->raced_timings.raced &&
+        is_scene(schedule, &schedule->raced_view, schedule->raced_size)) {
+        mr_timings_restore_race(&state->timings, &schedule->raced_timings);
+    }
 }
 
 static void post(struct mr_schedule *schedule, const struct mr_state *state,
@@ -94,7 +118,7 @@ static void stop(struct mr_schedule *schedule, struct mr_state *state)
         schedule->owes_frame |= !state->picture.settled;
     } else {
         mr_state_notify(state, "Stopped. Space resumes");
-        state->paused = schedule->antialiasing_stopped = true;
+        state->paused = schedule->is_stopped = true;
         schedule->replace_ms = MR_NEVER;
     }
     state->wants.cancel = false;
@@ -195,6 +219,7 @@ double mr_schedule_dispatch(struct mr_schedule *schedule, struct mr_state *state
     schedule->owes_frame |= schedule->variant != mr_state_variant(state) || state->wants.advice;
     state->wants.advice = false;
     come_to_rest(schedule, state, now_ms);
+    state->timings.is_racing = mr_short_race_job.due_ms(schedule, state) != MR_NEVER;
     double next_ms = choose_job(schedule, state, mailbox, now_ms);
     next_ms = fmin(next_ms, schedule->replace_ms);
     return fmin(next_ms, show_activity(schedule, state, mailbox, now_ms));

@@ -14,6 +14,7 @@ struct mr_schedule {
     struct mr_size size;
     uint64_t scene_id;
     double moved_ms;            /* the camera's `advanced_ms`, as last seen */
+    double begun_ms;            /* when the scene began */
     double at_rest_ms;          /* when the scene will have been still long enough for timings */
     double pictured_ms;         /* when the newest field of any size came */
     mpfr_exp_t pictured_octave; /* the binary exponent of that field's span */
@@ -25,10 +26,15 @@ struct mr_schedule {
     bool owes_motion;                 /* that frame is the first since the camera moved */
     bool has_stood_in;                /* fp32 has replaced double since the last frame at rest */
     double replace_ms;                /* when to draw fp32's picture again in double; or MR_NEVER */
-    bool timing_has_turn;             /* timings take turns with live frames */
-    bool antialiasing_stopped;        /* until the next frame */
+    bool is_stopped;                  /* no antialiasing or short race until the next frame */
     struct mr_palette palette;        /* of the latest job that needed one */
     double frame_period_ms, next_frame_ms;
+
+    /* The last raced scene that was left, other than U's. Coming back to it restores its race. */
+    struct mr_view raced_view;
+    struct mr_size raced_size;
+    struct mr_timings raced_timings;
+    bool is_borrowed; /* the present scene is U's */
 };
 
 void mr_schedule_init(struct mr_schedule *schedule);

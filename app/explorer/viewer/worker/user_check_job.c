@@ -1,5 +1,6 @@
 /* Compares the user's picture with rolled's when the view rests, and marks where they differ. */
 #include "app/explorer/bench/mandelbrot_check.h"
+#include "app/explorer/bench/timed_size.h"
 #include "app/explorer/viewer/worker/schedule.h"
 #include "kernels/clock.h"
 #include "render/compute/pass.h"
@@ -7,25 +8,17 @@
 #define PICTURE_MS 200.0 /* a slower picture is compared at a coarser size */
 #define LIMIT_MS 10000.0
 
-static const struct mr_timing_row *row_of(const struct mr_state *state)
-{
-    return &state->timings.rows[mr_variant_index(state->user.variant)];
-}
-
 static double due_ms(const struct mr_schedule *schedule, const struct mr_state *state)
 {
     const struct mr_user_state *user = &state->user;
     bool due = user->version && user->status != MR_USER_BUILDING &&
-               user->check.scene_id != schedule->scene_id && state->picture.settled &&
-               row_of(state)->count > 0;
+               user->check.scene_id != schedule->scene_id && state->picture.settled;
     return due ? schedule->at_rest_ms : MR_NEVER;
 }
 
 static void start(struct mr_schedule *schedule, const struct mr_state *state)
 {
     schedule->request.variant = state->user.variant;
-    schedule->request.item =
-        (size_t)fmax(ceil(sqrt(row_of(state)->recent[0].elapsed_ms / PICTURE_MS)), 1);
 }
 
 struct comparison {
@@ -81,20 +74,19 @@ static bool run(struct mr_job_context *context, const struct mr_job *job, void *
 {
     struct mr_user_check *check = data;
     const struct mr_job_request *request = &job->request;
-    uint32_t divisor = (uint32_t)request->item;
-    check->size = (struct mr_size){MR_DIVIDE_UP(request->size.width, divisor),
-                                   MR_DIVIDE_UP(request->size.height, divisor)};
-    struct comparison comparison = {context,
-                                    mr_now_ms() + LIMIT_MS,
-                                    {proceed, &comparison},
-                                    .scene = mr_scene_of(&job->view, check->size)};
+    struct comparison comparison = {context, mr_now_ms() + LIMIT_MS,
+                                    .monitor = {proceed, &comparison}};
     struct mr_check_result result = {0};
-    bool ok = draw(&comparison, &mr_variants[MR_VARIANT_rolled], &comparison.control, error) &&
-              draw(&comparison, request->variant, &comparison.field, error) &&
-              mr_check_run(&(struct mr_check_subject){&context->renderer, &job->view,
-                                                      &comparison.scene, comparison.control.memory},
-                           request->variant, comparison.field.memory, &result, &comparison.monitor,
-                           error);
+    check->size = request->size;
+    bool ok = mr_timed_size_shrink(&check->size, &context->renderer, &job->view, request->variant,
+                                   PICTURE_MS, &comparison.monitor, error);
+    comparison.scene = mr_scene_of(&job->view, check->size);
+    ok = ok && draw(&comparison, &mr_variants[MR_VARIANT_rolled], &comparison.control, error) &&
+         draw(&comparison, request->variant, &comparison.field, error) &&
+         mr_check_run(&(struct mr_check_subject){&context->renderer, &job->view, &comparison.scene,
+                                                 comparison.control.memory},
+                      request->variant, comparison.field.memory, &result, &comparison.monitor,
+                      error);
     check->outcome =
         (struct mr_user_outcome){result.correct, result.tally.wrong, mr_size_pixels(check->size)};
     /* The check may have drawn over the field. */
