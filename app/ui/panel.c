@@ -153,11 +153,18 @@ void mr_panel_label(struct mr_draw_list *list, struct mr_box box, uint32_t fill,
 void mr_panel_sampling(struct mr_panel *panel, const struct mr_measurement *control)
 {
     size_t samples = control->time.samples;
+    if (!control->card_is_shared && samples >= MR_FEWEST_SAMPLES) {
+        mr_panel_note(panel, MR_INK_FAINT, "Verdicts rest on %zu samples of each kernel.", samples);
+    }
+    mr_panel_doubts(panel, control);
+}
+
+void mr_panel_doubts(struct mr_panel *panel, const struct mr_measurement *control)
+{
+    size_t samples = control->time.samples;
     if (control->card_is_shared) {
         mr_panel_note(panel, MR_INK_WARNING, MR_SHARED_CARD_NOTE);
-    } else if (samples >= MR_FEWEST_SAMPLES) {
-        mr_panel_note(panel, MR_INK_FAINT, "Verdicts rest on %zu samples of each kernel.", samples);
-    } else if (samples > 0) {
+    } else if (samples > 0 && samples < MR_FEWEST_SAMPLES) {
         mr_panel_note(panel, MR_INK_WARNING,
                       "No verdicts: they need %d samples, and only %zu fitted.", MR_FEWEST_SAMPLES,
                       samples);

@@ -78,6 +78,9 @@ void mr_panel_label(struct mr_draw_list *list, struct mr_box box, uint32_t fill,
 /* Notes on how far a race can be trusted: its samples, a shared card, a throttled clock. */
 void mr_panel_sampling(struct mr_panel *panel, const struct mr_measurement *control);
 
+/* The same, but only the warnings. */
+void mr_panel_doubts(struct mr_panel *panel, const struct mr_measurement *control);
+
 /* Notes that two kernels are the same machine code, unless `twin` is NULL. */
 void mr_panel_twin(struct mr_panel *panel, const char *name, const char *twin);
 

@@ -5,6 +5,8 @@
 #include "app/measure/unroll_curves.h"
 #include "app/ui/panel.h"
 
+#define MR_SIMD_NOTE "On the CPU, most of deferred's lead is SIMD, not unrolling."
+
 struct mr_unroll_chart {
     const struct mr_unroll_curves *curves;
     double height;                   /* with its legend and axes */

@@ -11,6 +11,8 @@
 
 typedef void mr_action_function(struct mr_state *state, int value);
 
+/* A label of several words, such as "+  -", has a word for its own row and for each that follows.
+ */
 struct mr_action {
     const char *label, *help; /* NULL if the row above describes this key too */
     mr_action_function *run;  /* NULL in a row that is only help */
@@ -59,6 +61,9 @@ mr_action_function mr_actions_screenshot;
 
 /* The value is an mr_panel_id. */
 void mr_actions_toggle_panel(struct mr_state *state, int panel);
+
+/* Shows the whole timing panel, or with a value of 0 hides it. */
+mr_action_function mr_actions_show_timings;
 
 /* The kernels have their keys in the table of variants. NULL is auto. */
 void mr_actions_pick_kernel(struct mr_state *state, const struct mr_variant *variant);

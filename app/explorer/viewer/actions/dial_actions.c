@@ -49,6 +49,5 @@ const struct mr_action mr_dial_actions[] = {
     {.run = step_form, -1, {SDLK_DOWN}, ON_THE_DIAL},
     {"B", "measure again", measure_again, .keys = {SDLK_b}, ON_THE_DIAL},
     {"I", "code", ON_THE_DIAL},
-    {"R", "close", ON_THE_DIAL},
     {0},
 };

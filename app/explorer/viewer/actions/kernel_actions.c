@@ -36,6 +36,7 @@ static void pick_auto(struct mr_state *state, int unused)
 }
 
 const struct mr_action mr_kernel_actions[] = {
+    {"1 to 8", "pick a kernel, or click its row", .run = NULL},
     {"0", "let auto pick the kernel", pick_auto, .keys = {SDLK_0, SDLK_KP_0}},
     {"B", "race all kernels on this view", mr_actions_request, MR_FLAG(wants.race),
      .keys = {SDLK_b}},

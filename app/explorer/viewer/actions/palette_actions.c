@@ -68,7 +68,7 @@ static void next_shading(struct mr_state *state, int value)
 const struct mr_action mr_palette_actions[] = {
     {"P", "next palette", next_palette, .keys = {SDLK_p}},
     {"V", "shading: relief, lines, none", next_shading, .keys = {SDLK_v}},
-    {"F", "freeze or fit palette; Shift: no fit", toggle_fit, .keys = {SDLK_f}},
+    {"F Shift+F", "freeze or fit the palette; no fit", toggle_fit, .keys = {SDLK_f}},
     {.run = drop_fit, .keys = {SDLK_f}, .shift = true},
     {"J  K  Z  X",
      "shift, squeeze, stretch the palette",

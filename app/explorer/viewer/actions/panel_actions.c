@@ -30,6 +30,15 @@ static void cycle_panels(struct mr_state *state, int value)
     close_panels(state, ~0U);
 }
 
+void mr_actions_show_timings(struct mr_state *state, int value)
+{
+    state->panels.timing_shown = value;
+    state->panels.compact = false;
+    if (!value) {
+        mr_state_notify(state, "Tab, or a button in the bottom left corner, brings the panel back");
+    }
+}
+
 static void enlarge_text(struct mr_state *state, int value)
 {
     (void)value;
@@ -137,7 +146,7 @@ const struct mr_action mr_panel_actions[] = {
     {"X", "solving", switch_solving, .keys = {SDLK_x}, IN(CHOLESKY)},
     {"C", "close", IN(CHOLESKY)},
 
-    {"Wheel PgUp PgDn", "scroll", scroll_page, -1, {SDLK_PAGEUP}, .repeats = true, IN(CODE)},
+    {"PgUp PgDn", "scroll", scroll_page, -1, {SDLK_PAGEUP}, .repeats = true, IN(CODE)},
     {.run = scroll_page, 1, {SDLK_PAGEDOWN}, .repeats = true, IN(CODE)},
     {.run = mr_actions_scroll, -1, {SDLK_UP}, .repeats = true, IN(CODE)},
     {.run = mr_actions_scroll, 1, {SDLK_DOWN}, .repeats = true, IN(CODE)},

@@ -78,7 +78,7 @@ const struct mr_action mr_view_actions[] = {
     {"Double click", "zoom in there; with Shift, out", .run = NULL},
     {"Wheel", "zoom about the pointer", .run = NULL},
     {"Right button", "keep zooming in; with Shift, out", .run = NULL},
-    {"Arrows", "pan", pan_across, -1, {SDLK_LEFT}, .repeats = true},
+    {"← → ↑ ↓", "pan", pan_across, -1, {SDLK_LEFT}, .repeats = true},
     {.run = pan_across, 1, {SDLK_RIGHT}, .repeats = true},
     {.run = pan_down, -1, {SDLK_UP}, .repeats = true},
     {.run = pan_down, 1, {SDLK_DOWN}, .repeats = true},

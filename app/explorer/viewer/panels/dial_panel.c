@@ -3,18 +3,18 @@
 #include "app/support/number_format.h"
 #include "app/ui/unroll_chart.h"
 
-#define LEAST_CHART_HEIGHT 170.0
+#define LEAST_CHART_HEIGHT 160.0
 #define MOST_CHART_HEIGHT 380.0
 #define FACTS_HEIGHT 41.0
 
 /* The panel's height without the chart: with one sentence, and with a sentence for each form. */
-#define BRIEF_HEIGHT 220.0
-#define FULL_HEIGHT 300.0
+#define BRIEF_HEIGHT 236.0
+#define FULL_HEIGHT 316.0
 
 static void draw_heading(struct mr_panel *panel, const struct mr_state *state)
 {
     const struct mr_dial_state *dial = mr_state_dial(state);
-    struct mr_row title = mr_panel_title(panel, "How far to unroll");
+    struct mr_row title = mr_panels_title(panel, MR_PANEL_DIAL, "How far to unroll");
     if (state->timings.control != MR_VARIANT_rolled) {
         mr_row_text(&title, MR_RIGHT_END, MR_FONT_BODY, MR_INK_WARNING,
                     "too deep for doubles: zoom out");
@@ -29,6 +29,9 @@ static void draw_heading(struct mr_panel *panel, const struct mr_state *state)
     mr_panel_note(panel, MR_INK_SOFT, "%.40s · %s%u×%u · limit %s", state->back_end.device.name,
                   size.width < state->camera.size.width ? "timed at " : "", size.width, size.height,
                   mr_format_count(state->camera.view.iterations).text);
+    if (!state->back_end.device.driver[0]) {
+        mr_panel_note(panel, MR_INK_WARNING, MR_SIMD_NOTE);
+    }
     mr_panel_note(panel, MR_INK_BAD, "%s", dial->failure.message);
 }
 

@@ -3,10 +3,14 @@
 /* The room that panels need, in points. */
 #define NARROW_ROOM 500.0
 #define WIDE_ROOM (MR_WIDE_PANEL_WIDTH + 2 * MR_MARGIN)
-#define USUAL_HEIGHT 640.0
-#define AROUND_THE_ROWS 230.0 /* the timing panel's least height, less its rows */
+#define USUAL_HEIGHT 596.0
 #define STRIP_ROOM 160.0
 #define LEAST_CODE_WIDTH 480.0
+
+/* The scale is a number of eighths, and grows with a window that is taller than this. */
+#define LEAST_EIGHTHS 5
+#define MOST_EIGHTHS 48
+#define TALL_WINDOW 860.0
 
 #define DRAWER(name, draw, ...) [MR_PANEL_##name] = (draw),
 static mr_panel_drawer *const drawers[MR_PANEL_COUNT] = {MR_PANELS(DRAWER)};
@@ -37,31 +41,56 @@ static double left_width(const struct mr_state *state)
                            : 0;
 }
 
-/* MR_PANEL_NONE stands for the timing panel. */
+/* The window's height that a panel needs. MR_PANEL_NONE stands for the timing panel. */
 static double needed_height(const struct mr_state *state, enum mr_panel_id panel)
 {
     const struct mr_panel_type *type = &mr_panel_types[panel];
-    double least = panel                   ? type->least_height
-                   : left_width(state) > 0 ? mr_kernel_rows_height(state) + AROUND_THE_ROWS
-                                           : STRIP_ROOM;
-    return state->panels.text_scale > 1 && least > 0 ? least
-           : type->height > 0                        ? type->height
-                                                     : USUAL_HEIGHT;
+    if (!panel) {
+        return left_width(state) > 0 ? mr_timing_panel_least_height(state) + 2 * MR_MARGIN
+                                     : STRIP_ROOM;
+    }
+    return state->panels.text_scale > 1 && type->least_height > 0 ? type->least_height
+           : type->height > 0                                     ? type->height
+                                                                  : USUAL_HEIGHT;
+}
+
+/* Whether a right-hand panel reaches so far to the left that it is over the row of buttons. */
+static bool is_over_toolbar(enum mr_panel_id panel, double screen_width)
+{
+    return screen_width < mr_panel_types[panel].width + MR_TIMING_PANEL_WIDTH + 3 * MR_MARGIN;
+}
+
+/* The height that a panel leaves free, to end above the buttons. */
+static double toolbar_room(enum mr_panel_id panel, double screen_width)
+{
+    bool is_above = !panel || mr_panel_types[panel].on_left || is_over_toolbar(panel, screen_width);
+    return is_above ? MR_TOOLBAR_ROOM : 0;
+}
+
+/* Whether the panels that are in sight at this scale fit the window. */
+static bool fits(const struct mr_state *state, double scale)
+{
+    double width = state->camera.size.width / scale;
+    double height = state->camera.size.height / scale;
+    double side = side_room(state);
+    enum mr_panel_id left = top_left(state);
+    enum mr_panel_id right = top_right(state);
+    bool left_is_hidden = right && !left && is_over_toolbar(right, width);
+    return width >= fmax(fmax(side, left_width(state) + 2 * MR_MARGIN), NARROW_ROOM) &&
+           (left_is_hidden || height >= needed_height(state, left) + MR_TOOLBAR_ROOM) &&
+           (!right || height >= needed_height(state, right) + toolbar_room(right, width));
 }
 
 double mr_panels_scale(const struct mr_state *state)
 {
-    struct mr_size size = state->camera.size;
     /* A tall window means a large screen, or a dense screen that does not report its density. */
-    double wanted = fmax(state->window.density, size.height / 960.0) *
+    double wanted = fmax(state->window.density, state->camera.size.height / TALL_WINDOW) *
                     (state->panels.text_scale > 0 ? state->panels.text_scale : 1);
-    double width = fmax(fmax(side_room(state), left_width(state) + 2 * MR_MARGIN), NARROW_ROOM);
-    double height = needed_height(state, top_right(state) ? top_right(state) : top_left(state));
-    if (top_left(state)) {
-        height = fmax(height, needed_height(state, top_left(state)));
+    int eighths = (int)CLAMP(wanted * 8, LEAST_EIGHTHS, MOST_EIGHTHS);
+    while (eighths > LEAST_EIGHTHS && !fits(state, eighths / 8.0)) {
+        eighths--;
     }
-    double fitting = fmin(size.width / width, size.height / height);
-    return fmin(fmax(floor(fmin(wanted, fitting) * 8) / 8, 0.625), 6);
+    return eighths / 8.0;
 }
 
 double mr_panels_covered_pixels(const struct mr_state *state)
@@ -72,9 +101,9 @@ double mr_panels_covered_pixels(const struct mr_state *state)
 static struct mr_box room_of(enum mr_panel_id panel, struct mr_box screen)
 {
     const struct mr_panel_type *type = &mr_panel_types[panel];
-    return (struct mr_box){type->on_left ? MR_MARGIN
-                                         : fmax(screen.width - MR_MARGIN - type->width, 0),
-                           MR_MARGIN, type->width, screen.height - 2 * MR_MARGIN};
+    return (struct mr_box){
+        type->on_left ? MR_MARGIN : fmax(screen.width - MR_MARGIN - type->width, 0), MR_MARGIN,
+        type->width, screen.height - 2 * MR_MARGIN - toolbar_room(panel, screen.width)};
 }
 
 /* If the machine-code panel would cover another panel, it moves to the left where it fits. */
@@ -86,7 +115,7 @@ static struct mr_box code_room(const struct mr_state *state, struct mr_box scree
         return (struct mr_box){0, 0, 0, room.height};
     }
     if (mr_open_panels_next(&state->panels, MR_PANEL_CODE, false) && beside >= LEAST_CODE_WIDTH) {
-        return (struct mr_box){MR_MARGIN, MR_MARGIN, beside, room.height};
+        return (struct mr_box){MR_MARGIN, MR_MARGIN, beside, room_of(MR_PANEL_NONE, screen).height};
     }
     double spare = screen.width - left_width(state) - 3 * MR_MARGIN;
     if (top_left(state) && spare < room.width && spare >= LEAST_CODE_WIDTH) {
@@ -147,8 +176,9 @@ void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, str
     } else if (left_is_free && state->panels.timing_shown) {
         mr_timing_panel_draw(list, state,
                              (struct mr_box){MR_MARGIN, MR_MARGIN, MR_TIMING_PANEL_WIDTH,
-                                             screen.height - 2 * MR_MARGIN});
+                                             room_of(MR_PANEL_NONE, screen).height});
     }
+    mr_toolbar_draw(list, state, screen);
     if (right) {
         drawers[right](list, state, right == MR_PANEL_CODE ? code : room_of(right, screen));
     }
@@ -190,8 +220,9 @@ void mr_notice_draw(struct mr_draw_list *list, const char *notice, struct mr_box
     double width = (double)columns * advance + 2 * MR_PADDING;
     double height =
         mr_panel_paragraph_height(width - 2 * MR_PADDING, MR_FONT_BODY, notice) + 1.5 * MR_PADDING;
-    struct mr_panel panel = mr_panel_begin(list, round((screen.width - width) / 2),
-                                           screen.height - MR_MARGIN - height, width);
+    struct mr_panel panel =
+        mr_panel_begin(list, round((screen.width - width) / 2),
+                       screen.height - MR_MARGIN - MR_TOOLBAR_ROOM - height, width);
     mr_panel_paragraph(&panel, MR_FONT_BODY, MR_INK, "%s", notice);
     mr_panel_end(&panel);
 }

@@ -59,6 +59,13 @@ mr_panel_drawer mr_timing_panel_draw, mr_timing_strip_draw;
 void mr_code_panel_share_rows(const struct mr_state *state, struct mr_box room, size_t rows[2]);
 double mr_kernel_rows_height(const struct mr_state *state);
 
+/* With its rows at their lowest, and no details at large text sizes. */
+double mr_timing_panel_least_height(const struct mr_state *state);
+
+/* The row of buttons is as wide as the timing panel, and takes this much of the height. */
+#define MR_TOOLBAR_ROOM 44.0
+void mr_toolbar_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box screen);
+
 /* Tells the grid how many tiles the window has room for. */
 void mr_gallery_panel_fit(struct mr_state *state);
 
@@ -69,9 +76,6 @@ void mr_activity_draw(const struct mr_row *title, const struct mr_state *state);
 void mr_cholesky_chart_draw(struct mr_panel *panel, const struct mr_cholesky_state *cholesky);
 void mr_key_list_draw(struct mr_panel *panel, enum mr_panel_id where);
 void mr_kernel_rows_draw(struct mr_panel *panel, const struct mr_state *state);
-void mr_precision_notes_draw(struct mr_panel *panel, const struct mr_state *state);
 void mr_user_times_draw(struct mr_panel *panel, const struct mr_state *state);
-void mr_frame_graph_draw(struct mr_panel *panel, const struct mr_state *state);
-void mr_coordinates_draw(struct mr_panel *panel, const struct mr_state *state);
 
 #endif

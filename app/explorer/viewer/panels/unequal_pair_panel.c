@@ -50,8 +50,7 @@ void mr_unequal_pair_panel_draw(struct mr_draw_list *list, const struct mr_state
                                 struct mr_box room)
 {
     struct mr_panel panel = mr_panel_begin(list, room.x, room.y, room.width);
-    struct mr_row title = mr_panel_title(&panel, "Unequal work");
-    mr_row_text(&title, MR_RIGHT_END, MR_FONT_SMALL, MR_INK_FAINT, "Esc closes");
+    mr_panels_title(&panel, MR_PANEL_PAIR, "Unequal work");
     mr_panel_paragraph(&panel, MR_FONT_BODY, MR_INK, "%s", state->back_end.device.name);
     mr_panel_note(
         &panel, MR_INK_SOFT,

@@ -20,7 +20,7 @@
     X(LINE, mr_go_panel_draw, .width = 680, .covers = true)                                        \
     X(PLACES, mr_gallery_panel_draw, .covers = true, .stops_frames = true)                         \
     X(SAVE, mr_save_panel_draw, .width = 440, .height = 400, .stops_frames = true)                 \
-    X(HELP, mr_help_panel_draw, .width = 772, .height = 600)                                       \
+    X(HELP, mr_help_panel_draw, .width = 772, .height = 556)                                       \
     X(CODE, mr_code_panel_draw, .width = MR_WIDE_PANEL_WIDTH, .least_height = 420,                 \
       .closes = MR_PANEL_BIT(HELP))                                                                \
     X(CHOLESKY, mr_cholesky_panel_draw, .width = MR_WIDE_PANEL_WIDTH, .height = 680,               \
@@ -52,6 +52,7 @@ extern const struct mr_panel_type mr_panel_types[MR_PANEL_COUNT];
 struct mr_open_panels {
     bool timing_shown;
     bool compact; /* the timing panel is a strip of one line */
+    bool shows_details;
     bool open[MR_PANEL_COUNT];
     enum mr_panel_id typing;     /* while this panel is open, it takes all keys and typed text */
     double pointer_x, pointer_y; /* in drawable pixels; 0 while it is outside the window */

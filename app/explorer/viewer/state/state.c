@@ -154,7 +154,9 @@ void mr_state_move_beside_panel(struct mr_state *state, struct mr_view *home)
 void mr_state_follow_panel(struct mr_state *state, double covered_pixels)
 {
     struct mr_view *view = &state->camera.view;
-    bool grows = covered_pixels > state->panels.covered_pixels;
+    bool is_resized = mr_size_pixels(state->camera.size) != mr_size_pixels(state->followed_size);
+    bool grows = is_resized && covered_pixels > state->panels.covered_pixels;
+    state->followed_size = state->camera.size;
     state->panels.covered_pixels = covered_pixels;
     state->placed_home.iterations = view->iterations; /* a new limit is not a move */
     if (grows && !mr_camera_is_moving(&state->camera) && mr_view_equal(view, &state->placed_home)) {

@@ -78,8 +78,9 @@ struct mr_state {
     struct mr_colour_state colours;
     struct mr_view measured_view; /* the view that `colours.wanted` was measured on */
     struct mr_history history;
-    struct mr_box zoom_box;     /* see input/zoom_box.h */
-    struct mr_view placed_home; /* the home view as last moved beside a panel; at first invalid */
+    struct mr_box zoom_box;       /* see input/zoom_box.h */
+    struct mr_view placed_home;   /* the home view as last moved beside a panel; at first invalid */
+    struct mr_size followed_size; /* of the window, when `panels.covered_pixels` was noted */
     size_t location_index;
     uint32_t samples; /* for each pixel of a paused picture, and of an export */
     bool paused;
@@ -179,7 +180,8 @@ struct mr_code_choice mr_state_code_choice(const struct mr_state *state, bool co
 /* Moves a view of the whole set, and widens it if need be, to clear the left-hand panel. */
 void mr_state_move_beside_panel(struct mr_state *state, struct mr_view *home);
 
-/* Notes the width that the left-hand panel hides. If that grows, an untouched home view moves. */
+/* Notes the width that the left-hand panel hides. If that grows with the window, an untouched
+ * home view moves. A wider panel or larger text moves nothing, since that would discard a race. */
 void mr_state_follow_panel(struct mr_state *state, double covered_pixels);
 
 /* Shows a message for long enough to read it. */

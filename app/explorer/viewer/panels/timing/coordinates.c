@@ -1,14 +1,11 @@
 /* Where the view is: centre, zoom and limit. */
-#include "app/explorer/viewer/panels/panels.h"
+#include "app/explorer/viewer/panels/timing/sections.h"
 #include "app/support/number_format.h"
 #include "render/place/zoom_factor.h"
 
 #define MOST_DECIMALS 38
 
-/* Names and values in turn. */
-static const struct mr_column one_value[] = {MR_LEFT(42), MR_LEFT(MR_REST)};
-static const struct mr_column two_values[] = {MR_LEFT(42), MR_LEFT(168), MR_LEFT(42),
-                                              MR_LEFT(MR_REST)};
+static const struct mr_column columns[] = {MR_LEFT(42), MR_LEFT(MR_REST)};
 
 /* With the decimals that tell one pixel from the next, as far as they fit. */
 static void draw_coordinate(struct mr_panel *panel, const char *label, const mpfr_t value,
@@ -19,18 +16,14 @@ static void draw_coordinate(struct mr_panel *panel, const char *label, const mpf
     char text[64];
     mpfr_snprintf(text, sizeof text, "%+.*Rf%s", MR_MIN(decimals, MOST_DECIMALS), value,
                   decimals > MOST_DECIMALS ? "…" : "");
-    struct mr_row row = mr_panel_line(panel, MR_FONT_BODY, one_value);
+    struct mr_row row = mr_panel_line(panel, MR_FONT_BODY, columns);
     mr_row_text(&row, 0, MR_FONT_SMALL, MR_INK_FAINT, "%s", label);
     mr_row_text(&row, 1, MR_FONT_BODY, MR_INK, "%s", text);
 }
 
-void mr_coordinates_draw(struct mr_panel *panel, const struct mr_state *state)
+void mr_coordinates_draw_zoom(const struct mr_row *row, const struct mr_camera *camera)
 {
-    const struct mr_camera *camera = &state->camera;
     const struct mr_view *view = &camera->view;
-    draw_coordinate(panel, "re", view->re, camera);
-    draw_coordinate(panel, "im", view->im, camera);
-
     MPFR_DECL_INIT(zoom, 53);
     mpfr_d_div(zoom, MR_SPAN_AT_ZOOM_1, view->span, MPFR_RNDN);
     char text[48];
@@ -42,15 +35,15 @@ void mr_coordinates_draw(struct mr_panel *panel, const struct mr_state *state)
     if (view->angle_degrees != 0) {
         snprintf(text + strlen(text), sizeof text - strlen(text), " %.0f°", view->angle_degrees);
     }
-    struct mr_row row = mr_panel_line(panel, MR_FONT_BODY, two_values);
-    mr_row_text(&row, 0, MR_FONT_SMALL, MR_INK_FAINT, "zoom");
-    mr_row_text(&row, 1, MR_FONT_BODY, MR_INK, "%s", text);
-    mr_row_text(&row, 2, MR_FONT_SMALL, MR_INK_FAINT, "limit");
-    mr_row_text(&row, 3, MR_FONT_BODY, MR_INK, "%s%s", mr_format_count(view->iterations).text,
-                camera->auto_limit ? " auto" : "");
-    if (mr_variant_is_direct(mr_state_variant(state)) &&
-        mr_view_exceeds_double(view, camera->size)) {
-        mr_panel_note(panel, MR_INK_WARNING,
-                      "Double precision has run out, so blocks are not detail. Press 0 to go on.");
-    }
+    mr_row_text(row, MR_RIGHT_END, MR_FONT_SMALL, MR_INK_SOFT, "zoom %s", text);
+}
+
+void mr_coordinates_draw(struct mr_panel *panel, const struct mr_camera *camera)
+{
+    draw_coordinate(panel, "re", camera->view.re, camera);
+    draw_coordinate(panel, "im", camera->view.im, camera);
+    struct mr_row row = mr_panel_line(panel, MR_FONT_BODY, columns);
+    mr_row_text(&row, 0, MR_FONT_SMALL, MR_INK_FAINT, "limit");
+    mr_row_text(&row, 1, MR_FONT_BODY, MR_INK, "%s%s",
+                mr_format_count(camera->view.iterations).text, camera->auto_limit ? " auto" : "");
 }

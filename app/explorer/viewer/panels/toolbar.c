@@ -1,0 +1,50 @@
+/* The row of buttons at the foot of the window. A button does what its key would do now. */
+#include "app/explorer/viewer/panels/panels.h"
+
+#define INSET 6.0
+#define HEIGHT (MR_BUTTON_HEIGHT + 2 * INSET)
+
+static const struct tool {
+    const char *label;
+    SDL_Keycode key;
+    unsigned modifiers;
+    const char *hint;
+} tools[] = {
+    {"Race", SDLK_b, 0, "B: time the kernels again, for longer"},
+    {"Dial", SDLK_r, 0, "R: chart speed against the unroll factor"},
+    {"Code", SDLK_i, 0, "I: see the loops and their machine code"},
+    {"Cholesky", SDLK_c, 0, "C: ask the same of a small matrix's loops"},
+    {"Places", SDLK_m, MR_WITH_SHIFT, "Shift+M: visit a built-in or bookmarked place"},
+    {"Screenshot", SDLK_s, 0, "S: save this window, with its timings"},
+    {"Save", SDLK_e, MR_WITH_SHIFT, "Shift+E: save a large picture, or a film of the dive to here"},
+    {"?", SDLK_h, 0, "H: list every action and its key"},
+};
+
+void mr_toolbar_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box screen)
+{
+    struct mr_box box = {MR_MARGIN, screen.height - MR_MARGIN - HEIGHT, MR_TIMING_PANEL_WIDTH,
+                         HEIGHT};
+    const struct mr_open_panels *panels = &state->panels;
+    bool is_whole = panels->timing_shown && !panels->compact;
+    if (!is_whole && !mr_open_panels_first(panels)) {
+        /* The picture is kept clear until the pointer comes here. */
+        box.width += mr_button_width("Panel") + MR_GAP;
+        if (!mr_panels_target(list, mr_theme_grow(box, 2 * INSET), NULL, 1)) {
+            return;
+        }
+    }
+    struct mr_panel frame = mr_panel_begin(list, box.x, box.y, box.width);
+    mr_panel_resize(&frame, box.width, box.height);
+    struct mr_row row = mr_row_in(list, mr_theme_grow(box, -INSET), MR_FONT_SMALL, NULL);
+    row.x += 2;
+    for (size_t i = 0; i < MR_COUNT(tools); i++) {
+        const struct mr_action *action = mr_action_find(state, tools[i].key, tools[i].modifiers);
+        bool is_on = action->run == mr_actions_toggle_panel && panels->open[action->value];
+        mr_button_append(&row, MR_BUTTON(tools[i].label, action->run, action->value,
+                                         .hint = tools[i].hint, .is_on = is_on));
+    }
+    if (box.width > MR_TIMING_PANEL_WIDTH) {
+        mr_button_append(&row, MR_BUTTON("Panel", mr_actions_show_timings, true,
+                                         .hint = "Tab: show the timings"));
+    }
+}
