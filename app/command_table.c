@@ -13,6 +13,8 @@ const struct mr_command mr_command_table[] = {
      mr_command_location},
     {"bench", " mandelbrot [LOCATION]|cholesky", "check, time and compare the kernels", 2,
      MR_FOR_BENCH, mr_command_bench},
+    {"compare", " OLD NEW", "compare two screenshots, or two runs of bench", 2, MR_FOR_COMPARE,
+     mr_command_compare},
     {"inspect", " KERNEL|FILE", "show what the compiler made of its loops", 3, MR_FOR_INSPECT,
      mr_command_inspect},
     {"lab", " [NAME|all]", "run the built-in unrolling experiments", 1, MR_FOR_LAB, mr_command_lab},

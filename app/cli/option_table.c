@@ -313,6 +313,8 @@ const struct mr_option mr_option_table[] = {
     {"--shared", NULL, "BYTES", MR_FOR_INSPECT, KEEP(inspect.shared), "dynamic shared memory"},
     {"--diff", NULL, NULL, MR_FOR_INSPECT, KEEP(diff), "compare the two kernels that follow"},
     {"--source", NULL, NULL, MR_FOR_LAB, KEEP(source), "print the experiment's source"},
+    {"--check", NULL, NULL, MR_FOR_COMPARE, KEEP(check),
+     "exit with 1 if a row is slower or different-work"},
     {"--markdown", NULL, NULL, MR_FOR_LAB | SWEEPS, KEEP(markdown),
      "report in Markdown, ready to paste"},
     {"--json", NULL, "FILE", ALL & ~(unsigned)(MR_FOR_RENDER | MR_FOR_ZOOM), KEEP(json),

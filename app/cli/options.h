@@ -22,6 +22,7 @@ enum {
     MR_FOR_TUNE = 128,
     MR_FOR_ZOOM = 256,
     MR_FOR_LOCATION = 512,
+    MR_FOR_COMPARE = 1024,
 };
 
 /* sweep_plan.h parses the strings, since they depend on each other through {block}. */
@@ -57,7 +58,7 @@ struct mr_options {
 
     const char *output, *counts, *json, *plot, *screenshots;
     struct mr_names cases;
-    bool all_cases, solve, deep, unroll;
+    bool all_cases, solve, deep, unroll, check;
     double text_scale;
     enum mr_present present;
     uint32_t frames;

@@ -11,6 +11,7 @@ enum mr_exit mr_command_zoom(const struct mr_options *options);
 enum mr_exit mr_command_location(const struct mr_options *options);
 enum mr_exit mr_command_info(const struct mr_options *options);
 enum mr_exit mr_command_bench(const struct mr_options *options);
+enum mr_exit mr_command_compare(const struct mr_options *options);
 enum mr_exit mr_command_inspect(const struct mr_options *options);
 enum mr_exit mr_command_lab(const struct mr_options *options);
 enum mr_exit mr_command_sweep(const struct mr_options *options);

@@ -113,6 +113,9 @@ void mr_report_add_measurement(json_t *row, const struct mr_measurement *measure
                         mr_report_real_if(measurement->speedup > 0, measurement->speedup));
     json_object_set_new(row, "verdict", json_string(mr_verdict_name(measurement->verdict)));
     json_object_set_new(row, "interrupted", json_boolean(measurement->time.interrupted));
+    json_object_set_new(
+        row, "busy_threads",
+        mr_report_real_if(measurement->busy_threads > 0, measurement->busy_threads));
     mr_report_add_clock(row, measurement->clock);
 }
 

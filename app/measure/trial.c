@@ -33,6 +33,7 @@ struct sampler {
     size_t rounds;
     struct mr_clock_reading clock;
     double clock_due_ms;
+    double start_cpu_ms;
     struct mr_timed times[MR_MAX_CANDIDATES + 1][MR_MOST_SAMPLES];
 };
 
@@ -206,6 +207,20 @@ static double tick_ms(const struct sampler *sampler)
     return least_ms;
 }
 
+static double cpu_time_ms(void)
+{
+    return 1e3 * (double)clock() / CLOCKS_PER_SEC;
+}
+
+/* Other work on the CPU can slow a whole trial evenly, which its samples do not show. */
+static double busy_threads(const struct sampler *sampler)
+{
+    const struct mr_device *device = sampler->trial->device;
+    return device && device->spec.kind == MR_DEVICE_CPU
+               ? (cpu_time_ms() - sampler->start_cpu_ms) / spent_ms(sampler)
+               : 0;
+}
+
 static void judge(struct sampler *sampler)
 {
     struct mr_trial_result *result = sampler->result;
@@ -217,6 +232,7 @@ static void judge(struct sampler *sampler)
         result->measurements[i].time = mr_summarize_clean(sampler->times[i], samples);
         shared |= result->measurements[i].time.interrupted;
     }
+    double busy = busy_threads(sampler);
     result->noise_floor = -1;
     struct mr_summary twin = mr_summarize_clean(sampler->times[candidates], sampler->rounds);
     if (control->correct && twin.samples > 0 && !control->time.interrupted && !twin.interrupted) {
@@ -227,6 +243,7 @@ static void judge(struct sampler *sampler)
         struct mr_measurement *measurement = &result->measurements[i];
         measurement->clock = sampler->clock;
         measurement->card_is_shared = shared;
+        measurement->busy_threads = busy;
         if (!measurement->correct) {
             measurement->verdict = MR_VERDICT_DIFFERENT_WORK;
         } else if (control->correct) {
@@ -263,6 +280,7 @@ bool mr_trial_run(const struct mr_trial *trial, const struct mr_monitor *monitor
     sampler->monitor = monitor;
     sampler->result = result;
     sampler->start_ms = mr_now_ms();
+    sampler->start_cpu_ms = cpu_time_ms();
     sampler->random = (uint64_t)(sampler->start_ms * 1e3);
     bool ok = check_all(sampler, error) && sample(sampler, error);
     if (ok) {

@@ -18,6 +18,7 @@ struct mr_measurement {
     enum mr_verdict verdict;
     struct mr_clock_reading clock; /* the worst throttling and the lowest clock in the trial */
     bool card_is_shared;           /* other work interrupted some kernel's timing in this trial */
+    double busy_threads; /* the mean number of cores that a trial on the CPU got; 0 if unknown */
 };
 
 /* Combines two readings into the worse throttling and the lower known clock. */

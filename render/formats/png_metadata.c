@@ -10,7 +10,7 @@ bool mr_png_metadata_init(struct mr_png_metadata *metadata, const struct mr_view
     *metadata = (struct mr_png_metadata){
         {{MR_PNG_OWN_KEY, mr_location_writer_text(MR_LOCATION_JSON, view, palette, error)},
          {MR_PNG_SHARED_KEY, mr_location_writer_text(MR_LOCATION_KFR, view, palette, error)}},
-        MR_COUNT(metadata->texts)};
+        2};
     if (!metadata->texts[0].text || !metadata->texts[1].text) {
         mr_png_metadata_destroy(metadata);
     }

@@ -10,7 +10,7 @@
 
 /* It is safe to destroy when zeroed, or after a failed init. */
 struct mr_png_metadata {
-    struct mr_png_text texts[2];
+    struct mr_png_text texts[3]; /* a screenshot adds the third, from malloc */
     size_t count;
 };
 

@@ -53,9 +53,14 @@ void mr_view_copy(struct mr_view *to, const struct mr_view *from)
 
 bool mr_view_equal(const struct mr_view *a, const struct mr_view *b)
 {
+    return mr_view_same_place(a, b) && a->iterations == b->iterations;
+}
+
+bool mr_view_same_place(const struct mr_view *a, const struct mr_view *b)
+{
     return mpfr_equal_p(a->re, b->re) && mpfr_equal_p(a->im, b->im) &&
            mpfr_equal_p(a->span, b->span) && a->angle_degrees == b->angle_degrees &&
-           a->mirror == b->mirror && a->iterations == b->iterations && a->bailout == b->bailout;
+           a->mirror == b->mirror && a->bailout == b->bailout;
 }
 
 /*

@@ -38,6 +38,9 @@ void mr_view_copy(struct mr_view *to, const struct mr_view *from);
 void mr_view_copy_center(struct mr_view *to, const struct mr_view *from);
 bool mr_view_equal(const struct mr_view *a, const struct mr_view *b);
 
+/* Whether they are equal, but perhaps for the iteration limit. */
+bool mr_view_same_place(const struct mr_view *a, const struct mr_view *b);
+
 /* These leave the view as it was if they fail. */
 bool mr_view_set_center(struct mr_view *view, const char *re, const char *im,
                         struct mr_error *error);

@@ -242,7 +242,8 @@ static void judge_the_slow(struct child *child, const struct mr_trial_result *ti
                                         control->time.median_ms / time->median_ms,
                                         mr_verdict_of(time, &control->time, times->noise_floor),
                                         control->clock,
-                                        control->card_is_shared};
+                                        control->card_is_shared,
+                                        control->busy_threads};
         }
     }
 }

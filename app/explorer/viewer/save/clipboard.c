@@ -55,6 +55,7 @@ void mr_clipboard_open_file(struct mr_state *state, const char *path)
     if (may_block ? MR_FAIL(&error, "%.200s: this is not an ordinary file", path)
                   : mr_location_file_read(&location, path, wanted, &error)) {
         mr_arrival_open(state, &location, basename(path), MR_ARRIVE_AT_ONCE);
+        mr_ghosts_read(&state->ghosts, path);
     } else {
         offer_or_refuse(state, &location, (struct mr_entry_source){(char *)path, true}, &error);
     }

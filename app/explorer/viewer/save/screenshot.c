@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "app/explorer/compare/timings_file.h"
 #include "app/explorer/viewer/window/window.h"
 #include "app/measure/report.h"
 
@@ -71,6 +72,9 @@ static bool write_pair(const struct mr_screenshot *screenshot, bool *taken, stru
 static bool save(void *argument, struct mr_error *error)
 {
     struct mr_screenshot *screenshot = argument;
+    if (screenshot->has_picture) {
+        mr_timings_file_embed(&screenshot->metadata, screenshot->document);
+    }
     bool saved = false;
     bool taken = true;
     for (unsigned number = 1; taken; number++) {

@@ -30,8 +30,8 @@ bool mr_screenshot_write_png(struct mr_output *output, uint32_t *pixels, struct 
                              const struct mr_png_metadata *metadata, struct mr_error *error);
 
 /*
- * Takes over the pixels, which are rows from the bottom up, the metadata and the document. With no
- * pixels, only the document is saved.
+ * Takes over the pixels, which are rows from the bottom up, the metadata and the document. The PNG
+ * gets the document's timings too. With no pixels, only the document is saved.
  */
 bool mr_screenshot_begin(struct mr_screenshot *screenshot, uint32_t *pixels, struct mr_size size,
                          struct mr_png_metadata metadata, json_t *document, struct mr_error *error);

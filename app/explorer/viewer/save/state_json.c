@@ -115,6 +115,9 @@ json_t *mr_state_json(const struct mr_state *state, const struct mr_device *devi
     bool settled = state->picture.settled && !mr_camera_is_moving(camera) &&
                    !state->colours.is_easing && shown == mr_state_variant(state);
     json_t *document = mr_json_document();
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *date = g_date_time_format(now, "%FT%T%:z");
+    json_object_set_new(document, "date", json_string(date));
     mr_location_json_add(document, &camera->view, &state->palette);
     json_object_update_new(
         document, json_pack("{s:[II], s:s, s:b, s:o, s:s, s:b, s:b, s:b, s:o, s:o}", "size",

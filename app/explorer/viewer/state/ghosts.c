@@ -1,12 +1,44 @@
 #include "app/explorer/viewer/state/ghosts.h"
 
+#include <string.h>
+
+#include "app/explorer/compare/saved_run.h"
 #include "app/support/number_format.h"
+
+/* An interrupted time is too long by an unknown amount, so it is left out. */
+static void take_rows(struct mr_ghosts *ghosts, const struct mr_saved_case *saved)
+{
+    for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
+        const struct mr_saved_row *row = mr_saved_case_find(saved, mr_variants[i].name);
+        ghosts->median_ms[i] = row && !row->time.interrupted ? row->time.median_ms : 0;
+        ghosts->has_times |= ghosts->median_ms[i] > 0;
+    }
+}
+
+bool mr_ghosts_read(struct mr_ghosts *ghosts, const char *path)
+{
+    struct mr_error ignored;
+    struct mr_saved_run run;
+    struct mr_ghosts read = {.view = ghosts->view}; /* takes over the view's memory */
+    const struct mr_saved_case *saved =
+        mr_saved_run_read(&run, path, &ignored) && run.is_screenshot ? run.cases->pdata[0] : NULL;
+    if (saved && !saved->is_cholesky && !saved->is_unroll_chart) {
+        take_rows(&read, saved);
+        read.size = saved->size;
+    }
+    if (saved && read.has_times) {
+        g_strlcpy(read.card, run.device, sizeof read.card);
+        memcpy(read.date, run.date, sizeof read.date);
+        mr_view_copy(&read.view, &saved->view);
+        *ghosts = read;
+    }
+    mr_saved_run_destroy(&run);
+    return read.has_times;
+}
 
 bool mr_ghosts_belong_to(const struct mr_ghosts *ghosts, const struct mr_view *view)
 {
-    struct mr_view place = ghosts->view; /* a shallow copy */
-    place.iterations = view->iterations;
-    return ghosts->has_times && mr_view_equal(&place, view);
+    return ghosts->has_times && mr_view_same_place(&ghosts->view, view);
 }
 
 struct mr_ghosts_caption mr_ghosts_caption(const struct mr_ghosts *ghosts,
