@@ -292,7 +292,8 @@ TEST(backspace_leads_to_where_the_last_run_ended)
         assert_true(g_file_set_contents(path, text, (gssize)cut, NULL));
         restart();
         mr_last_place_offer(&state);
-        CHECK(!state.notice.text[0] && !mr_history_step(&state, -1), "%zu bytes were read", cut);
+        CHECK(!state.notice.text[0] && !mr_history_step(&state.history, -1), "%zu bytes were read",
+              cut);
     }
     assert_true(g_remove(path) == 0 && g_remove(folder) == 0 && g_remove(top) == 0);
 }

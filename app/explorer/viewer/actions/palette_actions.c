@@ -7,7 +7,7 @@
 static void next_palette(struct mr_state *state, int value)
 {
     (void)value;
-    mr_history_note(state, MR_CHANGE_SETTING);
+    mr_history_note(&state->history, MR_CHANGE_SETTING);
     size_t index = state->palette.index == MR_CUSTOM_PALETTE ? 0 : state->palette.index + 1;
     struct mr_error error;
     struct mr_palette next;
@@ -19,7 +19,7 @@ static void next_palette(struct mr_state *state, int value)
 
 static void shift_palette(struct mr_state *state, int steps)
 {
-    mr_history_note(state, MR_CHANGE_SETTING);
+    mr_history_note(&state->history, MR_CHANGE_SETTING);
     mr_palette_set_shift(&state->palette, state->palette.shift + steps / SHIFTS_PER_TURN);
     mr_state_notify(state, "Palette shifted by %.0f%%", 100 * state->palette.shift);
 }
@@ -27,7 +27,7 @@ static void shift_palette(struct mr_state *state, int steps)
 /* Rounds to whole steps of the logarithm, so that stepping back ends at exactly 1. */
 static void stretch_palette(struct mr_state *state, int steps)
 {
-    mr_history_note(state, MR_CHANGE_SETTING);
+    mr_history_note(&state->history, MR_CHANGE_SETTING);
     double rung = round(log2(state->palette.stretch) * STRETCHES_PER_DOUBLING) + steps;
     mr_palette_set_stretch(&state->palette, exp2(rung / STRETCHES_PER_DOUBLING));
     mr_state_notify(state, "Palette stretched %.4g times", state->palette.stretch);
@@ -36,7 +36,7 @@ static void stretch_palette(struct mr_state *state, int steps)
 static void toggle_fit(struct mr_state *state, int value)
 {
     (void)value;
-    mr_history_note(state, MR_CHANGE_SETTING);
+    mr_history_note(&state->history, MR_CHANGE_SETTING);
     state->colours.is_held = state->palette.refits;
     if (state->colours.is_held) {
         state->palette.refits = false;
@@ -50,7 +50,7 @@ static void toggle_fit(struct mr_state *state, int value)
 static void drop_fit(struct mr_state *state, int value)
 {
     (void)value;
-    mr_history_note(state, MR_CHANGE_SETTING);
+    mr_history_note(&state->history, MR_CHANGE_SETTING);
     state->colours.is_held = true;
     state->palette.refits = false;
     state->palette.fit = (struct mr_fit){{0}};
@@ -60,7 +60,7 @@ static void drop_fit(struct mr_state *state, int value)
 static void next_shading(struct mr_state *state, int value)
 {
     (void)value;
-    mr_history_note(state, MR_CHANGE_SETTING);
+    mr_history_note(&state->history, MR_CHANGE_SETTING);
     state->palette.shading = (state->palette.shading + 1) % MR_SHADING_COUNT;
     mr_state_notify(state, "Shading: %s", mr_shading_name(state->palette.shading));
 }

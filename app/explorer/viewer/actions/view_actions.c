@@ -9,26 +9,26 @@
 
 static void pan_across(struct mr_state *state, int sign)
 {
-    mr_history_note(state, MR_CHANGE_MOVE);
+    mr_history_note(&state->history, MR_CHANGE_MOVE);
     mr_camera_pan(&state->camera, sign * round(state->camera.size.height / 10.0), 0, mr_now_ms());
 }
 
 static void pan_down(struct mr_state *state, int sign)
 {
-    mr_history_note(state, MR_CHANGE_MOVE);
+    mr_history_note(&state->history, MR_CHANGE_MOVE);
     mr_camera_pan(&state->camera, 0, sign * round(state->camera.size.height / 10.0), mr_now_ms());
 }
 
 static void zoom(struct mr_state *state, int doublings)
 {
     struct mr_size size = state->camera.size;
-    mr_history_note(state, MR_CHANGE_MOVE);
+    mr_history_note(&state->history, MR_CHANGE_MOVE);
     mr_camera_zoom(&state->camera, size.width / 2.0, size.height / 2.0, doublings, mr_now_ms());
 }
 
 static void scale_limit(struct mr_state *state, int doublings)
 {
-    mr_history_note(state, MR_CHANGE_SETTING);
+    mr_history_note(&state->history, MR_CHANGE_SETTING);
     uint32_t *limit = &state->camera.view.iterations;
     *limit = (uint32_t)fmin(fmax(ldexp(*limit, doublings), 1), MR_MAX_ITERATIONS);
     state->camera.auto_limit = false;
@@ -40,7 +40,7 @@ static void scale_limit(struct mr_state *state, int doublings)
 static void free_limit(struct mr_state *state, int value)
 {
     (void)value;
-    mr_history_note(state, MR_CHANGE_SETTING);
+    mr_history_note(&state->history, MR_CHANGE_SETTING);
     state->camera.auto_limit = state->wants.advice = true;
     state->camera.limit_is_fixed = state->camera.limit_raised = false;
     /* The limit adapts only after a picture, and the orbit for a higher limit may never finish. */
@@ -51,7 +51,7 @@ static void free_limit(struct mr_state *state, int value)
 /* A positive sign turns the picture clockwise. */
 static void turn(struct mr_state *state, int sign)
 {
-    mr_history_note(state, MR_CHANGE_MOVE);
+    mr_history_note(&state->history, MR_CHANGE_MOVE);
     mr_camera_turn(&state->camera, 15 * (state->camera.view.mirror ? -sign : sign), mr_now_ms());
 }
 

@@ -51,7 +51,7 @@ static bool is_near_press(const struct mr_input *input, double x, double y)
 static void pan(struct mr_input *input, struct mr_state *state, double right, double down)
 {
     state->history.is_repeat = input->has_panned;
-    mr_history_note(state, MR_CHANGE_MOVE);
+    mr_history_note(&state->history, MR_CHANGE_MOVE);
     state->history.is_repeat = false;
     input->has_panned = true;
     mr_camera_drag(&state->camera, right, down, mr_now_ms());
@@ -59,7 +59,7 @@ static void pan(struct mr_input *input, struct mr_state *state, double right, do
 
 static void zoom(const struct mr_input *input, struct mr_state *state, double doublings)
 {
-    mr_history_note(state, MR_CHANGE_MOVE);
+    mr_history_note(&state->history, MR_CHANGE_MOVE);
     mr_camera_zoom(&state->camera, input->x, input->y, doublings, mr_now_ms());
 }
 
@@ -161,7 +161,7 @@ static void follow_right_button(const struct mr_input *input, struct mr_state *s
     double rate = input->shifted ? -HELD_DOUBLINGS_PER_SECOND : HELD_DOUBLINGS_PER_SECOND;
     rate = input->zooming ? rate : 0;
     if (rate != camera->doublings_per_second) {
-        mr_history_note(state, MR_CHANGE_MOVE);
+        mr_history_note(&state->history, MR_CHANGE_MOVE);
         mr_camera_hold_zoom(camera, rate, mr_now_ms());
     }
     if (input->zooming) {

@@ -17,7 +17,7 @@ void mr_zoom_box_enter(struct mr_state *state)
     mr_view_copy(&target, &camera->view);
     mr_view_center_on(&target, size, box.x + box.width / 2, box.y + box.height / 2);
     mr_view_zoom(&target, size, size.width / 2.0, size.height / 2.0, factor);
-    mr_history_note(state, MR_CHANGE_PLACE);
+    mr_history_note(&state->history, MR_CHANGE_PLACE);
     mr_camera_dive(camera, &target, fmax(log2(factor), 1) / ZOOM_SECONDS, mr_now_ms());
     mr_view_destroy(&target);
 }

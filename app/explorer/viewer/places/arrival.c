@@ -31,7 +31,7 @@ void mr_arrival_open(struct mr_state *state, struct mr_location *location, const
     mr_arrival_land(state);
     mr_state_show_panel(state, MR_PANEL_LINE, false);
     mr_state_show_panel(state, MR_PANEL_PLACES, false);
-    mr_history_note(state, location->has_view ? MR_CHANGE_PLACE : MR_CHANGE_SETTING);
+    mr_history_note(&state->history, location->has_view ? MR_CHANGE_PLACE : MR_CHANGE_SETTING);
     if (location->has_view) {
         travel(state, location, how);
     }
@@ -92,7 +92,7 @@ void mr_arrival_land(struct mr_state *state)
 void mr_arrival_step(struct mr_state *state, int direction)
 {
     mr_arrival_land(state);
-    if (mr_history_step(state, direction)) {
+    if (mr_history_step(&state->history, direction)) {
         state->notice.until_ms = 0; /* it may tell of what has just been undone */
     } else {
         mr_state_notify(state, "There is no %s view", direction < 0 ? "earlier" : "later");

@@ -25,7 +25,8 @@ void mr_last_place_offer(struct mr_state *state)
     struct mr_location location;
     mr_location_init(&location);
     if (mr_location_file_read(&location, path, (struct mr_location_request){0}, &ignored) &&
-        location.has_view && mr_history_begin_with(state, &location) && !state->notice.text[0]) {
+        location.has_view && mr_history_begin_with(&state->history, &location) &&
+        !state->notice.text[0]) {
         mr_state_notify(state, "Backspace returns to where you quit last time");
     }
     mr_location_destroy(&location);

@@ -5,11 +5,10 @@
 #ifndef MR_APP_EXPLORER_VIEWER_STATE_HISTORY_H
 #define MR_APP_EXPLORER_VIEWER_STATE_HISTORY_H
 
-#include "render/place/location.h"
+#include "app/explorer/viewer/state/camera.h"
+#include "app/explorer/viewer/state/colour_state.h"
 
 #define MR_HISTORY_STEPS 200
-
-struct mr_state;
 
 enum mr_change {
     MR_CHANGE_NONE,
@@ -25,6 +24,9 @@ struct mr_history_entry {
 };
 
 struct mr_history {
+    struct mr_camera *camera; /* these three are borrowed */
+    struct mr_palette *palette;
+    struct mr_colour_state *colours;
     struct mr_history_entry entries[MR_HISTORY_STEPS + 1]; /* a ring */
     size_t present;                                        /* its entry is filled in on leaving */
     size_t earlier, later;                                 /* how many steps lead each way */
@@ -34,16 +36,17 @@ struct mr_history {
     bool has_moved; /* the user has left the opening view at some time */
 };
 
-void mr_history_init(struct mr_history *history);
+void mr_history_init(struct mr_history *history, struct mr_camera *camera,
+                     struct mr_palette *palette, struct mr_colour_state *colours);
 void mr_history_destroy(struct mr_history *history);
 
 /* Call this before making the change. It forgets the steps that led forward. */
-void mr_history_note(struct mr_state *state, enum mr_change change);
+void mr_history_note(struct mr_history *history, enum mr_change change);
 
 /* Makes the location the one step back from the opening view. False if it is that view. */
-bool mr_history_begin_with(struct mr_state *state, const struct mr_location *location);
+bool mr_history_begin_with(struct mr_history *history, const struct mr_location *location);
 
 /* Goes back if `direction` is negative, and otherwise forward. False if there is nothing there. */
-bool mr_history_step(struct mr_state *state, int direction);
+bool mr_history_step(struct mr_history *history, int direction);
 
 #endif

@@ -54,7 +54,7 @@ static void finish(struct mr_schedule *schedule, struct mr_state *state,
     const struct minibrot *found = result->data;
     struct mr_camera *camera = &state->camera;
     double speed = mr_dive_doublings(&camera->view, &found->view) / DIVE_SECONDS;
-    mr_history_note(state, MR_CHANGE_PLACE);
+    mr_history_note(&state->history, MR_CHANGE_PLACE);
     mr_camera_dive(camera, &found->view,
                    fmin(fmax(speed, LEAST_DOUBLINGS_PER_SECOND), MOST_DOUBLINGS_PER_SECOND),
                    mr_now_ms());
