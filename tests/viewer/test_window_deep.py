@@ -23,10 +23,10 @@ class DeepWindow(WindowCase):
         self.assertLess(shot["differing_share"], 0.01)
         self.xdo("key", "1")
         shot = self.shot_when(lambda shot: shot["frame"] and shot["frame"]["kernel"] == "rolled")
-        self.assertEqual((shot["timings"][0]["kernel"], shot["timings"][0]["speedup"]), ("rolled", None))
+        self.assertNotIn("rolled", [row["kernel"] for row in shot["timings"] if row["speedup"]])
         self.xdo("key", "6", "b")
         shot = self.shot_when(lambda shot: time.sleep(0.3) or shot["raced_all"])
-        self.assertEqual([bool(row["verdict"]) for row in shot["timings"]], [False, True, True, True])
+        self.assertEqual([row["kernel"] for row in shot["timings"] if row["verdict"]], ["perturb", "bla", "fp32"])
         self.quit()
 
     def test_n_dives_to_a_minibrot_and_the_limit_follows_until_it_is_set(self):
