@@ -159,6 +159,16 @@ TEST(frames_drawn_at_different_moments_give_no_ratio)
     assert_true(row(MR_VARIANT_tuned).time.median_ms == 37 && row(MR_VARIANT_tuned).speedup == 0);
 }
 
+TEST(a_ratio_from_a_noisy_race_is_an_estimate)
+{
+    draw_frame(7);
+    run_short_race(1);
+    state.timings.race.measurements[MR_VARIANT_tuned].time.q3_ms *= 2;
+    assert_true(mr_timings_speedup_is_rough(&state.timings, MR_VARIANT_tuned));
+    assert_int_equal(row(MR_VARIANT_tuned).verdict, MR_VERDICT_FASTER);
+    assert_false(mr_timings_speedup_is_rough(&state.timings, MR_VARIANT_manual5));
+}
+
 TEST(a_smaller_pictures_times_are_not_mixed_with_the_windows)
 {
     draw_frame(7);
@@ -209,6 +219,7 @@ int main(void)
         CASE(a_race_that_gives_up_is_not_tried_again),
         CASE(a_paused_window_races_antialiases_and_sleeps_with_no_live_row),
         CASE(frames_drawn_at_different_moments_give_no_ratio),
+        CASE(a_ratio_from_a_noisy_race_is_an_estimate),
         CASE(a_smaller_pictures_times_are_not_mixed_with_the_windows),
         CASE(a_kernel_is_not_blamed_for_differing_from_a_wrong_one),
         CASE(u_gives_back_the_race_unless_the_kernels_have_changed),

@@ -1,5 +1,6 @@
 #include "app/explorer/viewer/state/timings.h"
 
+#include <math.h>
 #include <string.h>
 
 /* The window's own drawing interrupts a frame now and then, so a few frames prove nothing. */
@@ -154,7 +155,9 @@ bool mr_timings_speedup_is_rough(const struct mr_timings *timings, size_t varian
 {
     struct mr_summary own = own_measurement(timings, variant).time;
     struct mr_summary control = own_measurement(timings, mr_timings_baseline(timings)).time;
-    return mr_summary_is_rough(&own) || mr_summary_is_rough(&control);
+    double doubt = hypot(mr_summary_uncertainty(&own), mr_summary_uncertainty(&control));
+    return variant != mr_timings_baseline(timings) &&
+           fmax(doubt, timings->race.noise_floor) > MR_ROUGH_DOUBT;
 }
 
 bool mr_timings_card_is_shared(const struct mr_timings *timings)

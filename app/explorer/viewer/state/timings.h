@@ -9,6 +9,9 @@
 
 #define MR_RECENT_TIMES 15
 
+/* A ratio that may be off by more than this share is shown as an estimate. */
+#define MR_ROUGH_DOUBT 0.1
+
 #define MR_GRAPH_FRAMES 132
 
 struct mr_frame_time {
@@ -113,7 +116,7 @@ bool mr_timings_row_is_judged(const struct mr_timings *timings, size_t variant);
 /* The race's result, or before a race the recent times. `speedup` is 0 unless the row is judged. */
 struct mr_measurement mr_timings_measurement(const struct mr_timings *timings, size_t variant);
 
-/* Whether the row's time or the baseline's is too unsure for a verdict. */
+/* Whether the row's ratio is only an estimate, as under heavy load. It may still have a verdict. */
 bool mr_timings_speedup_is_rough(const struct mr_timings *timings, size_t variant);
 
 /* Whether other work has kept interrupting the live times of some row. */
