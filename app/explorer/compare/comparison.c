@@ -112,12 +112,6 @@ static void estimate_drift(const struct mr_comparison *comparison, struct mr_cas
     pair->drift += fmax(fmin(fabs(pair->shift), MOST_SHIFT), seen);
 }
 
-/* More samples pin down a run's median, but the next run's may lie anywhere in their spread. */
-static double noise_of(const struct mr_summary *time, double noise_floor)
-{
-    return fmax(fmax(mr_summary_uncertainty(time), gain_of(time->q3_ms, time->q1_ms)), noise_floor);
-}
-
 static void judge(struct mr_row_pair *row, const struct mr_case_pair *pair, bool on_cards)
 {
     const struct mr_summary *old = &row->old->time;
@@ -128,11 +122,13 @@ static void judge(struct mr_row_pair *row, const struct mr_case_pair *pair, bool
     }
     row->speedup = old->samples > 0 && new->samples > 0 ? old->median_ms / new->median_ms : 0;
     double change = fabs(gain_of(old->median_ms, new->median_ms));
-    double noise =
-        hypot(noise_of(old, pair->old->noise_floor), noise_of(new, pair->new->noise_floor));
-    if (change - noise > pair->drift) {
+    double doubt = fmax(hypot(mr_summary_uncertainty(old), mr_summary_uncertainty(new)),
+                        hypot(pair->old->noise_floor, pair->new->noise_floor));
+    /* More samples pin down a run's median, but the next run's may lie anywhere in their spread. */
+    double spread = hypot(gain_of(old->q3_ms, old->q1_ms), gain_of(new->q3_ms, new->q1_ms));
+    if (change - fmax(doubt, spread) > pair->drift) {
         row->verdict = row->speedup > 1 ? MR_VERDICT_FASTER : MR_VERDICT_SLOWER;
-    } else if (change + noise <= (on_cards ? CARD_DRIFT : CPU_DRIFT)) {
+    } else if (change + doubt <= (on_cards ? CARD_DRIFT : CPU_DRIFT)) {
         row->verdict = MR_VERDICT_SAME;
     }
 }

@@ -90,8 +90,12 @@ static void print_conclusion(const struct mr_comparison *comparison)
                  {MR_VERDICT_SAME, "the same"},
                  {MR_VERDICT_UNCLEAR, "unclear"},
                  {MR_VERDICT_DIFFERENT_WORK, "not comparable"}};
-    printf("The new run is");
     size_t left = comparison->rows->len;
+    if (comparison->verdict_counts[MR_VERDICT_DIFFERENT_WORK] == left) {
+        printf("No times can be compared, since the runs did different work.\n");
+        return;
+    }
+    printf("The new run is");
     for (size_t i = 0; i < MR_COUNT(kinds); i++) {
         size_t count = comparison->verdict_counts[kinds[i].verdict];
         bool is_first = left == comparison->rows->len;

@@ -3,11 +3,14 @@
 #include <math.h>
 
 #include "app/support/number_format.h"
+#include "kernels/portable.h"
 
 /* The machine's state is worth a remark once it has changed by this share. */
 #define NOTABLE_CHANGE 0.05
 
-/* Each difference is said once, after the names of the cases that have it. */
+#define MOST_NAMES 8
+
+/* Each difference is said once, with the names of the cases that have it. */
 struct differences {
     json_t *cases_by_text;
     const char *case_name; /* of the case in hand; NULL for the runs as a whole */
@@ -27,6 +30,29 @@ static void add(struct differences *found, const char *format, ...)
     }
     json_array_append_new(json_object_get(found->cases_by_text, text),
                           json_string(found->case_name));
+}
+
+/* "a, b, c", or for a long list "a, b and 30 more". The caller frees it. */
+static char *join(const json_t *names)
+{
+    GString *text = g_string_new("");
+    for (size_t i = 0; i < MR_MIN(json_array_size(names), (size_t)MOST_NAMES); i++) {
+        g_string_append_printf(text, "%s%s", i ? ", " : "",
+                               json_string_value(json_array_get(names, i)));
+    }
+    if (json_array_size(names) > MOST_NAMES) {
+        g_string_append_printf(text, " and %zu more", json_array_size(names) - MOST_NAMES);
+    }
+    return g_string_free(text, false);
+}
+
+static void add_unpaired(struct differences *found, const char *what, const char *side,
+                         const json_t *names)
+{
+    g_autofree char *list = join(names);
+    if (*list) {
+        add(found, "%s only in the %s run: %s", what, side, list);
+    }
 }
 
 static void add_texts(struct differences *found, const char *what, const char *old, const char *new)
@@ -113,32 +139,30 @@ static void compare_load(struct differences *found, const struct mr_case_pair *p
 static void describe_side(struct differences *found, const char *side,
                           const struct mr_saved_case *own, const struct mr_saved_case *other)
 {
-    g_autoptr(GString) unpaired = g_string_new("");
+    json_auto_t *unpaired = json_array();
     bool interrupted = false;
     for (size_t i = 0; i < own->row_count; i++) {
         const struct mr_saved_row *row = &own->rows[i];
         interrupted |= row->time.interrupted;
         if (!mr_saved_case_find(other, row->kernel)) {
-            g_string_append_printf(unpaired, "%s%s", unpaired->len ? ", " : "", row->kernel);
+            json_array_append_new(unpaired, json_string(row->kernel));
         } else if (!row->correct) {
             add(found, "%s gave a wrong result in the %s run", row->kernel, side);
         }
     }
     if (own->throttled) {
-        add(found, "the %s run was throttled (%s)", side, own->throttled);
+        add(found, "the %s run was throttled by %s", side, own->throttled);
     }
     if (interrupted) {
         add(found, "the %s run shared its card with other work", side);
     }
-    if (unpaired->len) {
-        add(found, "kernels only in the %s run: %s", side, unpaired->str);
-    }
+    add_unpaired(found, "kernels", side, unpaired);
 }
 
 static void add_unpaired_cases(struct differences *found, const char *side,
                                const struct mr_saved_run *run, const GArray *pairs)
 {
-    g_autoptr(GString) names = g_string_new("");
+    json_auto_t *names = json_array();
     for (size_t i = 0; i < run->cases->len; i++) {
         const struct mr_saved_case *saved = run->cases->pdata[i];
         bool paired = false;
@@ -147,24 +171,18 @@ static void add_unpaired_cases(struct differences *found, const char *side,
             paired |= pair->old == saved || pair->new == saved;
         }
         if (!paired) {
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", saved->name);
+            json_array_append_new(names, json_string(saved->name));
         }
     }
-    if (names->len) {
-        add(found, "cases only in the %s run: %s", side, names->str);
-    }
+    add_unpaired(found, "cases", side, names);
 }
 
 /* A difference of every case, or of none, needs no names. */
 static json_t *with_case_names(const char *text, const json_t *names, size_t case_count)
 {
-    g_autoptr(GString) line = g_string_new("");
-    size_t count = json_array_size(names) < case_count ? json_array_size(names) : 0;
-    for (size_t i = 0; i < count; i++) {
-        g_string_append_printf(line, "%s%s, ", i ? "" : "in ",
-                               json_string_value(json_array_get(names, i)));
-    }
-    return json_string(g_string_append(line, text)->str);
+    g_autofree char *list = join(names);
+    return *list && json_array_size(names) < case_count ? json_sprintf("%s (in %s)", text, list)
+                                                        : json_string(text);
 }
 
 json_t *mr_differences_list(const struct mr_comparison *comparison)
