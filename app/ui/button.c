@@ -46,6 +46,27 @@ void mr_button_at_end(struct mr_row *row, struct mr_button button)
     row->box.width -= box.width + 2 * MR_GAP;
 }
 
+/* A row's hover text stands beside its panel, to hide no other row. Others go below or above. */
+static struct mr_box place_hint(const struct mr_draw_hint *hint, struct mr_box screen,
+                                double margin)
+{
+    struct mr_box of = hint->box;
+    double beside = of.x + of.width + MR_PADDING + 2 * margin;
+    double right = screen.width - 2 * margin;
+    bool is_beside = of.width > MOST_HINT_WIDTH && right - beside > MOST_HINT_WIDTH / 2;
+    double width = fmin(fmin(mr_theme_text_width(MR_FONT_SMALL, hint->text), MOST_HINT_WIDTH),
+                        right - (is_beside ? beside : 2 * margin));
+    double height = mr_panel_paragraph_height(width, MR_FONT_SMALL, hint->text);
+    double lowest = screen.height - margin - height;
+    if (is_beside) {
+        return (struct mr_box){beside, fmin(of.y + margin, lowest), width, height};
+    }
+    double below = of.y + of.height + margin + MR_GAP;
+    return (struct mr_box){fmin(of.x + margin, right - width),
+                           below <= lowest ? below : of.y - MR_GAP - margin - height, width,
+                           height};
+}
+
 void mr_button_draw_hint(struct mr_draw_list *list, struct mr_box screen)
 {
     const struct mr_draw_hint *hint = &list->hint;
@@ -53,14 +74,7 @@ void mr_button_draw_hint(struct mr_draw_list *list, struct mr_box screen)
         return;
     }
     double margin = 2 * MR_GAP;
-    double width = fmin(fmin(mr_theme_text_width(MR_FONT_SMALL, hint->text), MOST_HINT_WIDTH),
-                        screen.width - 4 * margin);
-    double height = mr_panel_paragraph_height(width, MR_FONT_SMALL, hint->text);
-    double below = hint->box.y + hint->box.height + margin + MR_GAP;
-    struct mr_box box = {
-        fmin(hint->box.x + margin, screen.width - width - 2 * margin),
-        below + height + margin <= screen.height ? below : hint->box.y - MR_GAP - margin - height,
-        width, height};
+    struct mr_box box = place_hint(hint, screen, margin);
     mr_draw_box(list, mr_theme_grow(box, margin + 1), 7, 0x566184FFU);
     mr_draw_box(list, mr_theme_grow(box, margin), 6, 0x1C2236FFU);
     box.height = MR_REST;

@@ -96,6 +96,15 @@ class WindowCase(Case):
         png = until(lambda: self.alive() and set(self.shots.glob("*[0-9].png")) - before, "a screenshot").pop()
         return {**json.loads(png.with_suffix(".json").read_text()), "png": png}
 
+    def click(self, name):
+        """Clicks a button or a row, wherever a screenshot says that it is."""
+        self.click_box(until(lambda: self.shot()["buttons"].get(name), f"the button {name}"))
+
+    def click_box(self, box):
+        x, y, width, height = box
+        self.point(x + width // 2, y + height // 2)
+        self.xdo("click", 1)
+
     def shot_when(self, condition=lambda shot: True):
         def attempt():
             shot = self.shot()

@@ -33,10 +33,8 @@ class Dial(WindowCase):
     def test_a_click_runs_a_row_and_home_stands_beside_the_panel(self):
         self.open("--iterations", "10", "--samples", "1", "--fps", "5", size="900x400")
         self.xdo("key", "space")
-        for y in range(70, 110, 4):  # the rows' place depends on the lines about the device
-            self.point(60, y)
-            self.xdo("click", 1)
-        shot = self.shot_when(lambda shot: not shot["auto"])
+        self.click("manual5")
+        shot = self.shot_when(lambda shot: shot["kernel"] == "manual5")
         self.assertLess(float(shot["view"]["center"][0]), -1.2)
         self.assertEqual(shot["device"]["kind"], DEVICE)
         self.quit()

@@ -173,6 +173,7 @@ TEST(the_ratio_is_measured_once_and_not_before_the_first_picture)
     assert_int_equal(next_job(1000), MR_JOB_RATIO);
     mr_schedule_finish(&schedule, &state,
                        &(struct mr_job_result){.request = schedule.request, .data = &ratio});
+    state.panels.shows_details = true;
     assert_true(shows("1/64 of FP32"));
     assert_int_equal(next_job(1000), MR_JOB_SHORT_RACE);
 }
@@ -307,7 +308,7 @@ TEST(the_panel_warns_of_wrong_counts_and_lost_precision)
     assert_true(shows("different-work") && !shows("77.0 ms") && !shows("Double precision"));
     OK(mr_view_set_span(&state.camera.view, "1e-5000", &error));
     next_job(1);
-    assert_true(!shows("Double precision") && shows("4.00e+5000×") && shows("too deep for"));
+    assert_true(!shows("Double precision") && shows("4.00e+5000×") && shows("too deep"));
     assert_ptr_equal(schedule.request.variant, &mr_variants[MR_VARIANT_bla]);
     press(SDLK_1, SDL_SCANCODE_1, 0);
     assert_true(shows("Double precision"));
@@ -359,19 +360,19 @@ TEST(rows_say_whether_they_are_still_updated_and_what_their_verdicts_rest_on)
     for (size_t i = 0; i < mr_variant_count(); i++) {
         assert_int_equal(mr_state_row_is_live(&state, i), i == MR_VARIANT_tuned);
     }
-    assert_true(shows("● live"));
+    assert_true(shows("live"));
 
     struct mr_race race = {.differing = -1};
     struct mr_measurement *control = &race.trial.measurements[MR_VARIANT_rolled];
     *control = (struct mr_measurement){true, .time = {1, 5, 5, 5, false}};
     race.trial.measurements[MR_VARIANT_tuned] = *control;
     mr_timings_add_race(&state.timings, &race);
-    assert_true(!shows("live") && shows("held from the race") && shows("only 1 fitted"));
+    assert_true(!shows("live") && shows("measured") && shows("only 1 fitted"));
     assert_false(mr_state_row_is_live(&state, MR_VARIANT_tuned) || shows("throttled"));
     *control =
         (struct mr_measurement){true, {21, 5, 5, 5, false}, .clock = {MR_THROTTLE_POWER, 1200}};
     mr_timings_add_race(&state.timings, &race);
-    assert_true(shows("rest on 21 samples") && shows("throttled by its power limit"));
+    assert_true(!shows("fitted") && shows("throttled by its power limit"));
 }
 
 TEST(live_rows_leave_out_interrupted_times_and_say_when_all_are)

@@ -113,12 +113,12 @@ TEST(the_answer_follows_the_measurements)
          "(5.00×)."},
         {{10, 20, 10, 5.01, 5},
          0.001,
-         "The pragma hurts (0.50×), unrolling by hand changes nothing, and tuned is joint fastest "
+         "The pragma hurts (0.50×), unrolling by hand changes nothing, and tuned looks fastest "
          "(2.00×)."},
         {{10, 9, 11, 9, 8},
          0.5,
-         "The pragma has no clear effect, unrolling by hand has no clear effect, and nothing "
-         "clearly beats rolled."},
+         "Neither the pragma nor unrolling by hand has a clear effect, and nothing clearly beats "
+         "rolled."},
         {{10, -1, 10, 5, -1},
          0.001,
          "The pragma does different work, unrolling by hand changes nothing, and deferred is "

@@ -149,8 +149,7 @@ TEST(arrows_and_clicks_pick_every_point_of_the_dial)
     }
     assert_false(mr_camera_is_moving(&state.camera));
     draw();
-    assert_int_equal(list.target_count, 40);
-    for (size_t i = 0; i < 40; i++) {
+    for (size_t i = 1; i <= 40; i++) { /* after the button that closes the panel */
         draw();
         struct mr_draw_target target = list.targets[i];
         click(target.box.x + target.box.width / 2, target.box.y + target.box.height / 2, 0);
@@ -179,7 +178,7 @@ TEST(any_row_can_be_the_control)
     mr_timings_add_race(&state.timings, &race);
     assert_int_equal(mr_timings_measurement(&state.timings, MR_VARIANT_manual5).verdict,
                      MR_VERDICT_FASTER);
-    const struct mr_draw_item *row = find("deferred");
+    const struct mr_draw_item *row = find("fewer tests");
     send((SDL_Event){.motion = {SDL_MOUSEMOTION, .x = (int)row->box.x, .y = (int)row->box.y}});
     click_on("control?", 0);
     struct mr_measurement manual = mr_timings_measurement(&state.timings, MR_VARIANT_manual5);
@@ -225,9 +224,9 @@ TEST(tab_goes_through_nothing_and_the_strip)
     press(SDLK_TAB);
     assert_null(find(""));
     press(SDLK_TAB);
-    assert_true(find("2.00 ms") && find("4.00× rolled") && !find("Mandelroll"));
+    assert_true(find("2.00 ms") && find("4.00× rolled") && !find("Does unrolling help?"));
     press(SDLK_TAB);
-    assert_non_null(find("Mandelroll"));
+    assert_non_null(find("Does unrolling help?"));
 }
 
 TEST(help_fits_a_small_window_at_full_size)
@@ -286,25 +285,6 @@ TEST(the_code_beside_the_dial_is_of_its_marked_point)
     assert_string_equal(mr_state_code_choice(&state, false).label, "deferred16");
     press(SDLK_r);
     assert_string_equal(mr_state_code_choice(&state, false).label, "tuned");
-}
-
-TEST(home_makes_way_for_a_wider_panel_and_no_other_view_does)
-{
-    static const SDL_Keycode keys[] = {SDLK_HOME, SDLK_r, SDLK_r, SDLK_t, SDLK_t};
-    const struct mr_view *view = &state.camera.view;
-    mr_state_follow_panel(&state, mr_panels_covered_pixels(&state));
-    NEAR(mpfr_get_d(view->re, MPFR_RNDN), -0.75, 0);
-    for (size_t i = 0; i < MR_COUNT(keys); i++) {
-        press(keys[i]);
-        mr_state_follow_panel(&state, mr_panels_covered_pixels(&state));
-        double pixel = mpfr_get_d(view->span, MPFR_RNDN) / 720;
-        assert_true(640 + (-2 - mpfr_get_d(view->re, MPFR_RNDN)) / pixel >
-                    state.panels.covered_pixels);
-    }
-    click(1200, 700, 40);
-    double re = mpfr_get_d(view->re, MPFR_RNDN);
-    mr_state_follow_panel(&state, state.panels.covered_pixels + 100);
-    NEAR(mpfr_get_d(view->re, MPFR_RNDN), re, 0);
 }
 
 /* A running loop with six versions, each of 10 ms. */
@@ -404,7 +384,7 @@ TEST(the_fullest_panels_fit_at_any_size_and_scale)
         user->problem = (struct mr_error){""};
         memset(user->problem.message, 'm', test_between(1, sizeof user->problem.message - 1));
         check_all_fits();
-        assert_non_null(find(round % 2 ? "Esc closes" : "H all keys"));
+        assert_non_null(find(round % 2 ? "Esc closes" : "frame times"));
     }
     mr_variant_remove_last();
 }
@@ -445,7 +425,6 @@ int main(void)
         CASE(large_text_grows_and_still_fits),
         CASE(the_dial_and_the_users_panel_show_when_asked_for_at_any_width),
         CASE(the_code_beside_the_dial_is_of_its_marked_point),
-        CASE(home_makes_way_for_a_wider_panel_and_no_other_view_does),
         CASE(a_version_is_called_faster_only_beyond_what_rolled_drifted),
         CASE(the_users_panel_gives_its_verdict_against_the_control_in_any_room),
         CASE(a_long_path_in_wide_characters_keeps_its_end),

@@ -27,16 +27,13 @@ static bool point_at(struct mr_input *input, struct mr_state *state, double x, d
 
 static bool points_at_panel(const struct mr_input *input, const struct mr_state *state)
 {
-    static struct mr_draw_list list;
+    const struct mr_draw_list *list = mr_panels_lay_out(state);
     double scale = mr_panels_scale(state);
-    struct mr_size size = state->camera.size;
-    mr_draw_clear(&list);
-    mr_panels_draw(&list, state, (struct mr_box){0, 0, size.width / scale, size.height / scale});
-    for (size_t i = 0; i < list.count; i++) {
-        struct mr_box box = list.items[i].box;
+    for (size_t i = 0; i < list->count; i++) {
+        struct mr_box box = list->items[i].box;
         double x = input->x / scale - box.x;
         double y = input->y / scale - box.y;
-        if (!list.items[i].text && x >= 0 && x < box.width && y >= 0 && y < box.height) {
+        if (!list->items[i].text && x >= 0 && x < box.width && y >= 0 && y < box.height) {
             return true;
         }
     }

@@ -3,13 +3,16 @@
 #include "app/support/number_format.h"
 #include "app/ui/unroll_chart.h"
 
-#define LEAST_CHART_HEIGHT 160.0
+#define LEAST_CHART_HEIGHT 140.0
 #define MOST_CHART_HEIGHT 380.0
 #define FACTS_HEIGHT 41.0
 
-/* The panel's height without the chart: with one sentence, and with a sentence for each form. */
-#define BRIEF_HEIGHT 236.0
-#define FULL_HEIGHT 316.0
+/* A lower room has one sentence under the chart, and not one for each form. */
+#define FULL_HEIGHT 570.0
+
+/* This much is kept for the findings, so that the chart seldom changes size as they come. */
+#define BRIEF_FINDINGS_HEIGHT 132.0
+#define FULL_FINDINGS_HEIGHT 240.0
 
 static void draw_heading(struct mr_panel *panel, const struct mr_state *state)
 {
@@ -98,40 +101,54 @@ static void pick(struct mr_state *state, int variant)
     state->variant = &mr_variants[variant];
 }
 
-void mr_dial_panel_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box room)
+static void draw_findings(struct mr_panel *panel, const struct mr_state *state, bool brief)
 {
     const struct mr_dial_state *dial = mr_state_dial(state);
     const struct mr_variant *point = mr_state_dial_point(state);
-    bool brief = room.height < FULL_HEIGHT + 1.5 * LEAST_CHART_HEIGHT;
-    double height = room.height - (brief ? BRIEF_HEIGHT : FULL_HEIGHT);
-    struct mr_panel panel = mr_panel_begin(list, room.x, room.y, room.width);
-    draw_heading(&panel, state);
-    mr_panel_rule(&panel);
-    mr_unroll_chart_draw(
-        &panel, &(struct mr_unroll_chart){
-                    &dial->curves, floor(fmin(fmax(height, LEAST_CHART_HEIGHT), MOST_CHART_HEIGHT)),
-                    point, (void (*)(void))pick});
-    mr_panel_rule(&panel);
+    mr_panel_rule(panel);
     if (point) {
-        draw_point(&panel, state, point);
+        draw_point(panel, state, point);
     } else {
-        struct mr_row row = mr_panel_row(&panel, FACTS_HEIGHT, NULL);
+        struct mr_row row = mr_panel_row(panel, FACTS_HEIGHT, NULL);
         mr_row_text(&row, MR_LEFT_END, MR_FONT_BODY, MR_INK_FAINT,
                     "Click a point, or press an arrow, to draw with that kernel.");
     }
-    mr_panel_rule(&panel);
-    for (enum mr_form form = MR_FORM_COUNT; dial->is_done && form-- > 0;) {
-        if (!brief || (point && point->form == form)) {
-            mr_unroll_chart_draw_sentence(&panel, &dial->curves, form);
-        }
-    }
-    if (dial->is_done && !brief) {
-        mr_panel_sampling(&panel, &dial->curves.control);
-        draw_code_note(&panel, state, point);
-    }
+    mr_panel_rule(panel);
     if (dial->is_done) {
-        mr_panel_rule(&panel);
+        for (enum mr_form form = MR_FORM_COUNT; form-- > 0;) {
+            if (!brief || (point && point->form == form)) {
+                mr_unroll_chart_draw_sentence(panel, &dial->curves, form);
+            }
+        }
+        (brief ? mr_panel_doubts : mr_panel_sampling)(panel, &dial->curves.control);
+        draw_code_note(panel, state, brief ? NULL : point);
+        mr_panel_rule(panel);
     }
-    mr_key_list_draw(&panel, MR_PANEL_DIAL);
+    mr_key_list_draw(panel, MR_PANEL_DIAL);
+}
+
+static double findings_height(const struct mr_state *state, double width, bool brief)
+{
+    static struct mr_draw_list unseen;
+    mr_draw_clear(&unseen);
+    struct mr_panel panel = mr_panel_in(&unseen, (struct mr_box){0, 0, width, MR_REST});
+    draw_findings(&panel, state, brief);
+    return panel.y;
+}
+
+void mr_dial_panel_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box room)
+{
+    bool brief = room.height < FULL_HEIGHT;
+    struct mr_panel panel = mr_panel_begin(list, room.x, room.y, room.width);
+    draw_heading(&panel, state);
+    mr_panel_rule(&panel);
+    double height = room.y + room.height - MR_PADDING - panel.y -
+                    fmax(findings_height(state, panel.width, brief),
+                         brief ? BRIEF_FINDINGS_HEIGHT : FULL_FINDINGS_HEIGHT);
+    mr_unroll_chart_draw(&panel, &(struct mr_unroll_chart){
+                                     &mr_state_dial(state)->curves,
+                                     floor(CLAMP(height, LEAST_CHART_HEIGHT, MOST_CHART_HEIGHT)),
+                                     mr_state_dial_point(state), (void (*)(void))pick});
+    draw_findings(&panel, state, brief);
     mr_panel_end(&panel);
 }

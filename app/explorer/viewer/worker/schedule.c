@@ -179,7 +179,7 @@ static double show_activity(const struct mr_schedule *schedule, struct mr_state 
     if (request->kind == MR_JOB_FRAME) {
         bool lagging = named || now_ms - schedule->pictured_ms >= SLOW_MS;
         activity = mailbox->on_orbit && lagging ? "orbit"
-                   : named && state->paused     ? "paused · finishing"
+                   : named && state->paused     ? "finishing"
                                                 : activity;
     }
     struct mr_picture_state *picture = &state->picture;

@@ -46,13 +46,29 @@ static void add_effect(GString *text, const struct mr_timings *timings, size_t v
     }
 }
 
+static void add_effects(GString *text, const struct mr_timings *timings)
+{
+    enum mr_verdict pragma = verdict_of(timings, MR_VARIANT_pragma5, MR_VARIANT_rolled);
+    if (pragma == verdict_of(timings, MR_VARIANT_manual5, MR_VARIANT_rolled) &&
+        (pragma == MR_VERDICT_SAME || pragma == MR_VERDICT_UNCLEAR)) {
+        g_string_append_printf(text, "neither the pragma nor unrolling by hand %s",
+                               pragma == MR_VERDICT_SAME ? "changes anything"
+                                                         : "has a clear effect");
+        return;
+    }
+    g_string_append(text, "the pragma ");
+    add_effect(text, timings, MR_VARIANT_pragma5);
+    g_string_append(text, ", unrolling by hand ");
+    add_effect(text, timings, MR_VARIANT_manual5);
+}
+
 static bool competes(const struct mr_state *state, size_t variant)
 {
     return mr_timings_row_is_listed(&state->timings, state->variant, variant) &&
            has_raced(&state->timings, variant);
 }
 
-/* A kernel is called the fastest only if it clearly beats all the others. */
+/* A kernel "is" fastest if it clearly beats all the others, and otherwise only "looks" so. */
 static void add_fastest(GString *text, const struct mr_state *state)
 {
     const struct mr_timings *timings = &state->timings;
@@ -72,8 +88,8 @@ static void add_fastest(GString *text, const struct mr_state *state)
         has_rival |=
             i != best && competes(state, i) && verdict_of(timings, i, best) != MR_VERDICT_SLOWER;
     }
-    g_string_append_printf(text, "%s is %s", mr_variants[best].name,
-                           has_rival ? "joint fastest" : "fastest");
+    g_string_append_printf(text, "%s %s fastest", mr_variants[best].name,
+                           has_rival ? "looks" : "is");
     add_ratio(text, timings, best);
 }
 
@@ -108,10 +124,8 @@ struct mr_answer mr_answer_of(const struct mr_state *state)
                             mr_variants[timings->control].name);
         } else {
             bool is_plain = mr_timings_baseline(timings) == MR_VARIANT_rolled;
-            g_string_append(text, is_plain ? "The pragma " : "Against rolled, the pragma ");
-            add_effect(text, timings, MR_VARIANT_pragma5);
-            g_string_append(text, ", unrolling by hand ");
-            add_effect(text, timings, MR_VARIANT_manual5);
+            g_string_append(text, is_plain ? "" : "Against rolled, ");
+            add_effects(text, timings);
             g_string_append(text, ", and ");
         }
         add_fastest(text, state);
@@ -119,5 +133,6 @@ struct mr_answer mr_answer_of(const struct mr_state *state)
     }
     struct mr_answer answer = {.is_known = !why_not};
     g_strlcpy(answer.text, text->str, sizeof answer.text);
+    answer.text[0] = g_ascii_toupper(answer.text[0]);
     return answer;
 }

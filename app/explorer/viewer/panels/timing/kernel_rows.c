@@ -59,7 +59,7 @@ static void add_hint(const struct mr_row *row, const struct mr_state *state, siz
 {
     const struct mr_variant *variant = &mr_variants[index];
     g_autoptr(GString) text = g_string_new("");
-    g_string_printf(text, "%c: draw with %s (%s).", variant->key ? variant->key : 'R',
+    g_string_printf(text, "%c: draw with %s. Its idea: %s.", variant->key ? variant->key : 'R',
                     variant->name, variant->idea);
     if (time->samples > 0) {
         g_string_append_printf(text, " Samples: %zu. Iterations a second%s: %s.", time->samples,

@@ -14,13 +14,16 @@
 #define FOLDS_HEIGHT 22.0
 #define BELOW_THE_NOTES (FOLDS_HEIGHT + MR_LINE + LEAST_GRAPH_HEIGHT + MR_PADDING)
 #define AROUND_THE_ROWS (216.0 + BELOW_THE_NOTES) /* with four lines of warnings */
-#define DETAILS_HEIGHT 180.0
+#define DETAILS_HEIGHT 120.0
+#define DEEP_NOTES_HEIGHT 48.0
 #define STRIP_HEIGHT 35.0
 
 double mr_timing_panel_least_height(const struct mr_state *state)
 {
     bool fits_details = state->panels.shows_details && state->panels.text_scale <= 1;
-    return AROUND_THE_ROWS + mr_kernel_rows_height(state) + (fits_details ? DETAILS_HEIGHT : 0);
+    bool has_deep = mr_timings_row_is_listed(&state->timings, state->variant, MR_VARIANT_bla);
+    double details = DETAILS_HEIGHT + (has_deep ? DEEP_NOTES_HEIGHT : 0);
+    return AROUND_THE_ROWS + mr_kernel_rows_height(state) + (fits_details ? details : 0);
 }
 
 void mr_activity_draw(const struct mr_row *title, const struct mr_state *state)
@@ -32,15 +35,13 @@ void mr_activity_draw(const struct mr_row *title, const struct mr_state *state)
                 state->picture.activity, floor(100 * state->picture.progress));
 }
 
-static void draw_status(struct mr_row *title, const struct mr_state *state)
+static void draw_status(const struct mr_row *title, const struct mr_state *state)
 {
     static const uint32_t colours[] = {[MR_TIMING_LIVE] = MR_INK_GOOD,
                                        [MR_TIMING_MEASURING] = MR_INK_WARNING,
                                        [MR_TIMING_RACED] = MR_INK_FAINT,
                                        [MR_TIMING_PAUSED] = MR_INK_SOFT};
     enum mr_timing_status status = mr_timing_status_of(state);
-    mr_button_at_end(title, MR_BUTTON("×", mr_actions_show_timings, false, .name = "close timings",
-                                      .hint = "Tab: hide the panel"));
     mr_row_text(title, MR_RIGHT_END, MR_FONT_SMALL, colours[status], "%s",
                 mr_timing_status_word(status));
 }
@@ -48,6 +49,8 @@ static void draw_status(struct mr_row *title, const struct mr_state *state)
 static void draw_question(struct mr_panel *panel, const struct mr_state *state)
 {
     struct mr_row title = mr_panel_title(panel, "Does unrolling help?");
+    mr_button_at_end(&title, MR_BUTTON("×", mr_actions_show_timings, false, .name = "close timings",
+                                       .hint = "Tab: hide the panel"));
     if (state->picture.activity) {
         mr_activity_draw(&title, state);
     } else {
