@@ -12,10 +12,7 @@ struct mr_limit_option {
     uint32_t least; /* the result is at least this, such as the limit saved with the film's start */
 };
 
-/*
- * Sets the view's limit and prints it. If the search cannot tell what the view needs, the view
- * keeps its own limit when that is higher.
- */
+/* Sets the view's limit with mr_limit_choice_make, and prints it. */
 bool mr_limit_option_choose(const struct mr_limit_option *wanted, const struct mr_options *options,
                             struct mr_device *device, struct mr_view *view, struct mr_error *error);
 

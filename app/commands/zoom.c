@@ -13,13 +13,6 @@
 #include "app/support/number_format.h"
 #include "kernels/clock.h"
 
-#define DEFAULT_FPS 30.0
-#define DOUBLINGS_A_SECOND 2.0
-#define LEAST_DEFAULT_SECONDS 4.0
-#define EASE_SECONDS 2.0 /* to speed up at the start, and again to slow down at the end */
-
-static const struct mr_size default_size = {1920, 1080};
-
 /* A name that does not exist yet is taken for a folder if it has no ending such as .mp4. */
 static bool names_folder(const char *path)
 {
@@ -31,25 +24,10 @@ static bool names_folder(const char *path)
 /* Fills in the film's length, pace and quality from the options. A failure is wrong usage. */
 static bool plan(struct mr_film *film, const struct mr_options *options, struct mr_error *error)
 {
-    double usual_seconds =
-        ceil(mr_film_doublings(film) / DOUBLINGS_A_SECOND) + (options->ease ? EASE_SECONDS : 0);
-    double seconds =
-        options->seconds > 0 ? options->seconds : fmax(usual_seconds, LEAST_DEFAULT_SECONDS);
-    film->fps = options->fps > 0 ? options->fps : DEFAULT_FPS;
-    double frames = round(seconds * film->fps);
-    if (frames < 1 || frames > MR_MAX_FRAMES) {
-        return MR_FAIL(error, "--seconds %g at --fps %g makes %.0f frames; a film has 1 to %u",
-                       seconds, film->fps, frames, MR_MAX_FRAMES);
+    struct mr_film_pace pace = {options->seconds, options->fps, options->hold_seconds, options->ease};
+    if (!mr_film_set_pace(film, pace, error)) {
+        return false;
     }
-    double held = round(options->hold_seconds * film->fps);
-    if (frames + held > MR_MAX_FRAMES) {
-        return MR_FAIL(error, "--hold %g makes %.0f frames in all; a film has 1 to %u",
-                       options->hold_seconds, frames + held, MR_MAX_FRAMES);
-    }
-    film->frames = (uint32_t)frames;
-    film->held_frames = (uint32_t)held;
-    film->eased_frames =
-        options->ease ? (uint32_t)fmin(EASE_SECONDS * film->fps, (frames - 1) / 2) : 0;
     film->samples = MR_MAX(options->samples, 1U);
     film->variant = options->variant;
     if (names_folder(options->output)) {
@@ -143,7 +121,7 @@ static bool render_frames(struct mr_film_renderer *film_renderer, size_t written
     struct mr_progress_bar progress;
     mr_progress_bar_begin(&progress, label);
     bool ok = mr_film_renderer_run(film_renderer, renderer, &progress.monitor, error) &&
-              (!video || mr_video_commit(video, error));
+              (!video || (mr_video_finish(video, error) && mr_output_commit(&video->output, error)));
     mr_progress_bar_end(&progress);
     if (ok) {
         report(film_renderer, written, options->output, renderer->device,
@@ -237,13 +215,7 @@ static bool choose_and_make(const struct mr_film *film, const struct mr_options 
         ok = device && mr_limit_option_choose(&wanted, options, device, target, error);
         recall_limit(options->output, target); /* another shard may have begun meanwhile */
     }
-    /*
-     * Every frame uses the target's limit, bailout and mirroring, so that colours stay put and the
-     * picture never flips.
-     */
-    start->iterations = target->iterations;
-    start->bailout = target->bailout;
-    start->mirror = target->mirror;
+    mr_film_match_start(start, target);
     ok = ok && make(film, options, &device, error);
     mr_device_close(device);
     return ok;
@@ -263,7 +235,7 @@ static enum mr_exit open_start(const char *name, struct mr_location *start)
 static enum mr_exit zoom(const struct mr_options *options, struct mr_location *from,
                          struct mr_location *target, bool limit_is_fixed)
 {
-    struct mr_size size = options->size.width ? options->size : default_size;
+    struct mr_size size = options->size.width ? options->size : MR_USUAL_FILM_SIZE;
     mr_location_fit_width(from, size);
     mr_location_fit_width(target, size);
     struct mr_view *start = &from->view;

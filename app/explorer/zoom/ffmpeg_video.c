@@ -170,7 +170,7 @@ struct mr_sink mr_video_sink(struct mr_video *video)
     return (struct mr_sink){send_strip, video};
 }
 
-bool mr_video_commit(struct mr_video *video, struct mr_error *error)
+bool mr_video_finish(struct mr_video *video, struct mr_error *error)
 {
     if (!end_ffmpeg(video, INFINITY, error)) {
         return false;
@@ -180,7 +180,7 @@ bool mr_video_commit(struct mr_video *video, struct mr_error *error)
         (fstat(fileno(video->output.file), &status) != 0 || status.st_size == 0)) {
         return MR_FAIL(error, "ffmpeg wrote nothing for %.300s", video->output.path);
     }
-    return mr_output_commit(&video->output, error);
+    return true;
 }
 
 void mr_video_close(struct mr_video *video)

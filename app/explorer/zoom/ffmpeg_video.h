@@ -27,8 +27,8 @@ bool mr_video_open(struct mr_video *video, const struct mr_film *film, const cha
 
 struct mr_sink mr_video_sink(struct mr_video *video);
 
-/* After the last frame: waits for ffmpeg, and gives the file its name. */
-bool mr_video_commit(struct mr_video *video, struct mr_error *error);
+/* After the last frame: waits for ffmpeg. The caller then commits `output`. */
+bool mr_video_finish(struct mr_video *video, struct mr_error *error);
 
 /* Ends ffmpeg, and removes what was not committed. */
 void mr_video_close(struct mr_video *video);

@@ -10,6 +10,8 @@
 /* Frames' file names have six digits. */
 #define MR_MAX_FRAMES 999999U
 
+#define MR_USUAL_FILM_SIZE ((struct mr_size){1920, 1080})
+
 struct mr_film {
     const struct mr_view *start, *target;
     bool starts_at_home;
@@ -25,6 +27,21 @@ struct mr_film {
     const struct mr_variant *variant; /* NULL is auto */
     const struct mr_palette *palette;
 };
+
+/* What the user has asked for. Zeroed, it is the usual pace. */
+struct mr_film_pace {
+    double seconds, fps, hold_seconds;
+    bool eases;
+};
+
+/* Sets the rate and the numbers of frames of a film whose path is set. */
+bool mr_film_set_pace(struct mr_film *film, struct mr_film_pace pace, struct mr_error *error);
+
+/*
+ * Gives the first view the target's limit, bailout and mirroring, so that colours stay put and the
+ * picture never flips.
+ */
+void mr_film_match_start(struct mr_view *start, const struct mr_view *target);
 
 /* The length of the film's path, in doublings of the zoom. */
 double mr_film_doublings(const struct mr_film *film);
