@@ -8,12 +8,12 @@
 bool mr_limit_option_choose(const struct mr_limit_option *wanted, const struct mr_options *options,
                             struct mr_device *device, struct mr_view *view, struct mr_error *error)
 {
-    struct mr_limit_choice choice = {
-        .start = wanted->start,
-        .flies = wanted->start && options->from && !mr_dive_reaches(wanted->start, view),
-        .size = wanted->size,
-        .variant = options->variant,
-        .least = wanted->least};
+    struct mr_limit_choice choice = {.start = wanted->start,
+                                     .flies = wanted->start && options->from &&
+                                              !mr_dive_reaches(wanted->start, view),
+                                     .size = wanted->size,
+                                     .variant = options->variant,
+                                     .least = wanted->least};
     struct mr_progress_bar progress;
     mr_progress_bar_begin(&progress, "choosing the limit");
     bool ok = mr_limit_choice_make(&choice, device, view, &progress.monitor, error);

@@ -24,7 +24,8 @@ static bool names_folder(const char *path)
 /* Fills in the film's length, pace and quality from the options. A failure is wrong usage. */
 static bool plan(struct mr_film *film, const struct mr_options *options, struct mr_error *error)
 {
-    struct mr_film_pace pace = {options->seconds, options->fps, options->hold_seconds, options->ease};
+    struct mr_film_pace pace = {options->seconds, options->fps, options->hold_seconds,
+                                options->ease};
     if (!mr_film_set_pace(film, pace, error)) {
         return false;
     }
@@ -120,8 +121,9 @@ static bool render_frames(struct mr_film_renderer *film_renderer, size_t written
     snprintf(label, sizeof label, "rendering %zu frames", film_renderer->frame_count);
     struct mr_progress_bar progress;
     mr_progress_bar_begin(&progress, label);
-    bool ok = mr_film_renderer_run(film_renderer, renderer, &progress.monitor, error) &&
-              (!video || (mr_video_finish(video, error) && mr_output_commit(&video->output, error)));
+    bool ok =
+        mr_film_renderer_run(film_renderer, renderer, &progress.monitor, error) &&
+        (!video || (mr_video_finish(video, error) && mr_output_commit(&video->output, error)));
     mr_progress_bar_end(&progress);
     if (ok) {
         report(film_renderer, written, options->output, renderer->device,

@@ -65,7 +65,8 @@ bool mr_limit_choice_make(struct mr_limit_choice *choice, struct mr_device *devi
     bool ok = mr_limit_search_raise(&search, &limit, error);
     bool stays_blank = search.probed_in_vain;
     if (ok && choice->start) {
-        ok = (choice->flies ? raise_on_a_flight : raise_on_the_way)(&search, choice->start, &limit, error);
+        ok = (choice->flies ? raise_on_a_flight : raise_on_the_way)(&search, choice->start, &limit,
+                                                                    error);
     }
     mr_renderer_destroy(&renderer);
     if (!ok) {

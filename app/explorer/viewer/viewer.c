@@ -70,7 +70,6 @@ bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_viewer_params *par
         mr_camera_release_limit(&state->camera);
     }
     state->samples = params->samples ? params->samples : state->samples;
-    viewer->export.folder = params->save_folder;
     state->location_index = location->index;
     state->panels.text_scale = params->text_scale;
     follow_window(viewer);
@@ -91,6 +90,7 @@ bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_viewer_params *par
     viewer->dirty = true;
     if (params->dive_speed == 0 || begin_dive(viewer, params->dive_speed, error)) {
         mr_frame_log_init(&viewer->log, params->frames);
+        mr_export_init(&viewer->export, params->save_folder);
         return true;
     }
     mr_schedule_destroy(&viewer->schedule);
@@ -105,6 +105,7 @@ no_back_end:
 
 void mr_viewer_destroy(struct mr_viewer *viewer)
 {
+    mr_export_destroy(&viewer->export);
     mr_thumbnailer_destroy(&viewer->thumbnailer);
     mr_dive_log_destroy(&viewer->dive_log);
     mr_schedule_destroy(&viewer->schedule);
@@ -267,7 +268,8 @@ static double expire(struct mr_viewer *viewer, double now_ms)
         viewer->dirty = true;
     }
     double progress_ms =
-        state->picture.activity && state->panels.timing_shown && !state->window.hidden
+        (state->export.running || (state->picture.activity && state->panels.timing_shown)) &&
+                !state->window.hidden
             ? mr_frame_pacing_progress_ms(&viewer->pacing)
             : MR_NEVER;
     viewer->dirty |= now_ms >= progress_ms;
@@ -306,6 +308,9 @@ static void read_code(struct mr_viewer *viewer)
 static void update_export(struct mr_viewer *viewer)
 {
     double exported_ms = viewer->state.export.ended_ms;
+    if (viewer->state.panels.open[MR_PANEL_SAVE]) {
+        viewer->state.save.screen = mr_window_screen_size(&viewer->window);
+    }
     viewer->dirty |=
         mr_export_update(&viewer->export, &viewer->state, &viewer->back_end.device->spec);
     if (viewer->state.export.ended_ms > exported_ms) {
@@ -409,7 +414,7 @@ static void handle_events(struct mr_viewer *viewer, double until_ms)
 bool mr_viewer_run(struct mr_viewer *viewer, struct mr_error *error)
 {
     bool ok = true;
-    for (double next_ms = 0; ok && !viewer->state.wants.quit;) {
+    for (double next_ms = 0; ok && !mr_export_lets_quit(&viewer->state);) {
         handle_events(viewer, next_ms);
         ok = turn(viewer, &next_ms, error);
     }

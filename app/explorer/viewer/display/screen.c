@@ -27,7 +27,7 @@ void mr_screen_destroy(struct mr_screen *screen)
     g_free(screen->screenshot.stem);
 }
 
-/* A screenshot leaves out the notice, and all that the pointer lights up. */
+/* A screenshot leaves out the notice, an export's progress, and all that the pointer lights up. */
 static bool draw(struct mr_screen *screen, bool with_notice, struct mr_error *error)
 {
     struct mr_state *state = screen->state;
@@ -46,6 +46,9 @@ static bool draw(struct mr_screen *screen, bool with_notice, struct mr_error *er
     state->panels.pointer_x = with_notice ? pointer_x : 0;
     mr_panels_draw(&screen->list, state, points);
     state->panels.pointer_x = pointer_x;
+    if (with_notice) {
+        mr_export_progress_draw(&screen->list, state, points);
+    }
     if (with_notice && state->notice.text[0]) {
         mr_notice_draw(&screen->list, state->notice.text, points);
     }

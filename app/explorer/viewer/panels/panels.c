@@ -188,7 +188,9 @@ const struct mr_draw_list *mr_panels_lay_out(const struct mr_state *state)
 {
     static struct mr_draw_list list;
     mr_draw_clear(&list);
-    mr_panels_draw(&list, state, screen_at(state, mr_panels_scale(state)));
+    struct mr_box screen = screen_at(state, mr_panels_scale(state));
+    mr_panels_draw(&list, state, screen);
+    mr_export_progress_draw(&list, state, screen);
     return &list;
 }
 

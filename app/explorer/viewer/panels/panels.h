@@ -69,6 +69,10 @@ void mr_toolbar_draw(struct mr_draw_list *list, const struct mr_state *state, st
 /* Tells the grid how many tiles the window has room for. */
 void mr_gallery_panel_fit(struct mr_state *state);
 
+/* Draws nothing unless an export is running. */
+void mr_export_progress_draw(struct mr_draw_list *list, const struct mr_state *state,
+                             struct mr_box screen);
+
 void mr_notice_draw(struct mr_draw_list *list, const char *notice, struct mr_box screen);
 
 /* The panels' sections. */

@@ -1,39 +1,34 @@
 /*
- * E: the view as an antialiased 4K picture, rendered on a thread and a device handle of its own.
- * Main thread only.
+ * Runs the exports that E and the Save panel ask for, one at a time and on a thread of their own,
+ * and keeps what the panel shows up to date. Main thread only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_SAVE_EXPORT_H
 #define MR_APP_EXPLORER_VIEWER_SAVE_EXPORT_H
 
-#include <stdatomic.h>
+#include "app/explorer/viewer/save/export_estimate.h"
 
-#include "app/explorer/viewer/state/state.h"
-#include "render/support/background_task.h"
-
-/* Zeroed, with `folder` set, it is ready. It exports one at a time. */
 struct mr_export {
-    const char *folder; /* NULL for the current one */
+    char *folder; /* an absolute path */
+    struct mr_export_estimate estimate;
     struct mr_background_task task;
-    atomic_bool done, cancelled;
-    _Atomic double progress;
-
-    /* These belong to the task while it is busy. */
-    struct mr_device_spec spec;
-    struct mr_view view;
-    struct mr_palette palette;
-    uint32_t samples;
-    const struct mr_variant *variant; /* fp32 if that was picked; or else NULL, which is auto */
-    char *path;
+    struct mr_export_job job; /* belongs to the task while it is busy */
 };
 
+/* `folder` may be NULL, for the current one. */
+void mr_export_init(struct mr_export *export, const char *folder);
+void mr_export_destroy(struct mr_export *export);
+
 /*
- * Begins or cancels an export as the state asks, reports its end, and updates `state->export`.
- * Returns whether an export has begun or ended.
+ * Begins or cancels an export as the state asks, reports its end, and updates `state->export` and
+ * `state->save`. Returns whether the window needs drawing.
  */
 bool mr_export_update(struct mr_export *export, struct mr_state *state,
                       const struct mr_device_spec *spec);
 
-/* On quitting: lets a running export finish, with its progress on the terminal, or cancels it. */
+/* Whether the window should close now. Quitting waits for an export, unless a signal asked. */
+bool mr_export_lets_quit(struct mr_state *state);
+
+/* For a window that has failed or been interrupted: awaits the export, or cancels it. */
 void mr_export_finish(struct mr_export *export, struct mr_state *state);
 
 #endif

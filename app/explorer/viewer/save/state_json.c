@@ -156,6 +156,15 @@ json_t *mr_state_json(const struct mr_state *state, const struct mr_device *devi
                             state->pair.result.mended.clock);
     }
     mr_places_json_add(document, state);
+    const struct mr_save_state *save = &state->save;
+    if (state->panels.open[MR_PANEL_SAVE]) {
+        json_object_set_new(
+            document, "save",
+            json_pack("{s:b, s:[i,i], s:o, s:s}", "film", save->is_film, "size",
+                      (int)save->size.width, (int)save->size.height, "estimate_ms",
+                      save->estimate_ms > 0 ? json_real(save->estimate_ms) : json_null(), "problem",
+                      save->problem.message));
+    }
     if (state->panels.open[MR_PANEL_DIAL]) {
         json_object_set_new(document, "unroll", mr_dial_json(state));
     }

@@ -17,6 +17,7 @@ void mr_state_init(struct mr_state *state, const struct mr_view *view, struct mr
     *state = (struct mr_state){.panels.timing_shown = true,
                                .window.density = 1,
                                .samples = DEFAULT_SAMPLES,
+                               .save.sizes = {MR_SAVE_SCREEN, MR_SAVE_1080P},
                                .picture.samples_shown = 1,
                                .back_end.path = ""};
     struct mr_error never;
@@ -78,6 +79,10 @@ void mr_state_show_panel(struct mr_state *state, enum mr_panel_id panel, bool op
     if (panel == MR_PANEL_PAIR) {
         mr_history_note(&state->history, MR_CHANGE_SETTING);
         (open ? mr_pair_state_open : mr_pair_state_close)(&state->pair, &state->camera);
+    } else if (panel == MR_PANEL_SAVE && open) {
+        bool types = state->save.sizes[state->save.is_film] == MR_SAVE_TYPED;
+        state->panels.typing = types ? MR_PANEL_SAVE : MR_PANEL_NONE;
+        state->panels.open[MR_PANEL_LINE] = false;
     } else if (panel == MR_PANEL_CHOLESKY) {
         state->cholesky.failure.message[0] = '\0';
         state->code.scroll = 0;

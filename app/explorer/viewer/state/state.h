@@ -16,6 +16,7 @@
 #include "app/explorer/viewer/state/history.h"
 #include "app/explorer/viewer/state/open_panels.h"
 #include "app/explorer/viewer/state/pair_state.h"
+#include "app/explorer/viewer/state/save_state.h"
 #include "app/explorer/viewer/state/timings.h"
 #include "app/explorer/viewer/state/user_state.h"
 #include "render/colour/palette.h"
@@ -24,7 +25,7 @@
 /* Set by actions and events, and cleared by whoever carries them out. */
 struct mr_requests {
     bool race, search, cancel, advice; /* for the schedule */
-    bool save, export, bookmark;
+    bool save, export, cancel_export, bookmark;
     unsigned screenshots;
     bool quit, interrupted; /* `interrupted` means by a signal */
 };
@@ -43,12 +44,6 @@ struct mr_picture_state {
     const char *activity; /* the work under way; NULL if it is over too soon to be worth showing */
     bool shows_export;    /* that work is an export */
     double progress;
-};
-
-/* Kept by save/export.c. */
-struct mr_export_state {
-    bool running;
-    double progress, ended_ms;
 };
 
 /* Kept by display/back_end.c. */
@@ -103,6 +98,7 @@ struct mr_state {
     struct mr_user_state user;
     struct mr_go_line go;
     struct mr_gallery gallery;
+    struct mr_save_state save;
     struct mr_dial_state dial;
 };
 
@@ -124,9 +120,9 @@ static inline const struct mr_variant *mr_state_shown_variant(const struct mr_st
 /* Whether an export, a thumbnail or a user's build has used the device since `since_ms`. */
 static inline bool mr_state_was_shared(const struct mr_state *state, double since_ms)
 {
-    return state->export.running || since_ms < state->export.ended_ms ||
-           since_ms < state->gallery.rendered_ms || state->user.status == MR_USER_BUILDING ||
-           since_ms < state->user.built_ms;
+    return state->export.running || state->save.is_estimating ||
+           since_ms < state->export.ended_ms || since_ms < state->gallery.rendered_ms ||
+           state->user.status == MR_USER_BUILDING || since_ms < state->user.built_ms;
 }
 
 /*

@@ -185,6 +185,16 @@ void mr_window_refresh(struct mr_window *window, bool fullscreen)
     window->refresh_hz = mode.refresh_rate > 0 ? mode.refresh_rate : 60;
 }
 
+struct mr_size mr_window_screen_size(const struct mr_window *window)
+{
+    SDL_DisplayMode mode;
+    if (SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(window->sdl), &mode) != 0) {
+        return window->size;
+    }
+    return (struct mr_size){(uint32_t)lround(mode.w * window->scale_x),
+                            (uint32_t)lround(mode.h * window->scale_y)};
+}
+
 void mr_window_wake(void)
 {
     SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});

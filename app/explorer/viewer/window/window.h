@@ -31,6 +31,9 @@ void mr_window_close(struct mr_window *window);
 /* Enters or leaves full screen if need be, and reads the size and refresh rate again. */
 void mr_window_refresh(struct mr_window *window, bool fullscreen);
 
+/* The size in pixels of the screen that the window is on. */
+struct mr_size mr_window_screen_size(const struct mr_window *window);
+
 /* Ends the main thread's wait for events. Any thread may call it. */
 void mr_window_wake(void);
 

@@ -1,0 +1,173 @@
+/* The Save panel's keys and words, what an export plans, and quitting during one. No window. */
+#include "app/explorer/viewer/input/keyboard.h"
+#include "app/explorer/viewer/panels/panels.h"
+#include "app/explorer/viewer/save/export.h"
+#include "tests/support/support.h"
+
+static struct mr_state state;
+static struct mr_error problem;
+
+static int set_up(void **unused __attribute__((unused)))
+{
+    struct mr_view view;
+    test_view(&view, "-0.75", "0.1", "0.001");
+    mr_state_init(&state, &view, (struct mr_size){1280, 720});
+    mr_view_destroy(&view);
+    state.save.screen = (struct mr_size){1365, 767};
+    state.save.has_ffmpeg = true;
+    mr_keyboard_press(&state, SDLK_e, SDL_SCANCODE_E, MR_WITH_SHIFT, false);
+    return 0;
+}
+
+static int tear_down(void **unused __attribute__((unused)))
+{
+    mr_state_destroy(&state);
+    return 0;
+}
+
+static void press(SDL_Keycode key)
+{
+    mr_keyboard_press(&state, key, SDL_SCANCODE_UNKNOWN, 0, false);
+}
+
+static bool shows(const char *words)
+{
+    const struct mr_draw_list *list = mr_panels_lay_out(&state);
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].text && strstr(list->items[i].text, words)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool plans(uint32_t width, uint32_t height, uint32_t frames)
+{
+    struct mr_export_plan plan;
+    bool ok = mr_export_plan_init_chosen(&plan, &state, &problem) && plan.size.width == width &&
+              plan.size.height == height && plan.frames == frames;
+    mr_export_plan_destroy(&plan);
+    return ok;
+}
+
+static void retype(const char *text)
+{
+    for (size_t i = 0; i < sizeof state.save.typed; i++) {
+        press(SDLK_BACKSPACE);
+    }
+    mr_actions_type(&state, text);
+}
+
+TEST(the_arrows_choose_what_is_saved_and_its_size)
+{
+    assert_true(plans(1365, 767, 1));
+    press(SDLK_DOWN);
+    assert_true(plans(1920, 1080, 6 * 30)); /* between 11 and 12 doublings, at two a second */
+    press(SDLK_RIGHT);
+    assert_true(plans(3840, 2160, 6 * 30));
+    press(SDLK_LEFT);
+    press(SDLK_LEFT);
+    assert_true(plans(1364, 766, 6 * 30));
+    assert_false(mr_camera_is_moving(&state.camera));
+    press(SDLK_3);
+    assert_string_equal(state.variant->name, "manual5");
+}
+
+TEST(a_typed_size_is_read_or_refused_with_its_cause)
+{
+    press(SDLK_LEFT);
+    static const char *const good[] = {"600x400", " 600 X 400 ", "600×400", "600 400", "600*400"};
+    for (size_t i = 0; i < MR_COUNT(good); i++) {
+        retype(good[i]);
+        assert_true(plans(600, 400, 1));
+    }
+    static const char *const bad[][2] = {
+        {"", "such as"},    {"600", "such as"},   {"6x4x2", "such as"},       {"1,920", "such as"},
+        {"0x400", "65536"}, {"65537x1", "65536"}, {"4294967896x400", "65536"}};
+    for (size_t i = 0; i < MR_COUNT(bad); i++) {
+        retype(bad[i][0]);
+        assert_false(plans(600, 400, 1));
+        assert_non_null(strstr(problem.message, bad[i][1]));
+    }
+    press(SDLK_3);
+    assert_null(state.variant);
+    press(SDLK_ESCAPE);
+    assert_false(mr_actions_are_typing(&state));
+}
+
+TEST(only_a_video_needs_even_sides)
+{
+    press(SDLK_DOWN);
+    press(SDLK_RIGHT);
+    press(SDLK_RIGHT);
+    retype("601x400");
+    assert_false(plans(601, 400, 6 * 30));
+    assert_non_null(strstr(problem.message, "even"));
+    state.save.has_ffmpeg = false;
+    assert_true(plans(601, 400, 6 * 30));
+    assert_true(shows("ffmpeg"));
+}
+
+TEST(home_is_exported_as_if_there_were_no_panel)
+{
+    struct mr_location home;
+    mr_location_init(&home);
+    assert_true(mr_location_built_in(&home, 0, &problem));
+    mr_view_copy(&state.camera.view, &home.view);
+    state.panels.covered_pixels = 600;
+    mr_state_move_beside_panel(&state, &state.camera.view);
+    assert_false(mr_view_equal(&state.camera.view, &home.view));
+    state.camera.view.iterations = home.view.iterations = 4321;
+    struct mr_export_plan plan;
+    mr_export_plan_init(&plan, &state, MR_4K);
+    assert_true(mr_view_equal(&plan.view, &home.view));
+    mr_export_plan_destroy(&plan);
+    mr_location_destroy(&home);
+    press(SDLK_DOWN);
+    assert_false(plans(1920, 1080, 4 * 30));
+    assert_non_null(strstr(problem.message, "Zoom in first"));
+}
+
+TEST(an_estimate_is_rounded_and_worded_as_one)
+{
+    assert_true(shows("estimating"));
+    static const struct {
+        double seconds;
+        const char *words;
+    } cases[] = {{0.2, "a second or so"},
+                 {7.3, "roughly 7 s"},
+                 {43, "roughly 45 s"},
+                 {200, "roughly 3 min"},
+                 {7000, "roughly 2 hours"}};
+    for (size_t i = 0; i < MR_COUNT(cases); i++) {
+        state.save.estimate_ms = 1e3 * cases[i].seconds;
+        assert_true(shows(cases[i].words));
+    }
+}
+
+TEST(progress_shows_with_no_panel_and_quitting_waits_for_it)
+{
+    press(SDLK_TAB);
+    state.export = (struct mr_export_state){.running = true, .size = MR_4K, .step = "starting"};
+    assert_true(shows("Saving a 3840×2160 picture") && shows("starting"));
+    press(SDLK_q);
+    assert_false(mr_export_lets_quit(&state));
+    assert_true(shows("Quitting once this is saved"));
+    state.wants.quit = state.wants.interrupted = true;
+    assert_true(mr_export_lets_quit(&state));
+}
+
+#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CASE(the_arrows_choose_what_is_saved_and_its_size),
+        CASE(a_typed_size_is_read_or_refused_with_its_cause),
+        CASE(only_a_video_needs_even_sides),
+        CASE(home_is_exported_as_if_there_were_no_panel),
+        CASE(an_estimate_is_rounded_and_worded_as_one),
+        CASE(progress_shows_with_no_panel_and_quitting_waits_for_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
