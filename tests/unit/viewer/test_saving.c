@@ -149,7 +149,7 @@ TEST(progress_shows_with_no_panel_and_quitting_waits_for_it)
 {
     press(SDLK_TAB);
     state.export = (struct mr_export_state){.running = true, .size = MR_4K, .step = "starting"};
-    assert_true(shows("Saving a 3840×2160 picture") && shows("starting"));
+    assert_true(shows("Saving 3840×2160 picture") && shows("starting"));
     press(SDLK_q);
     assert_false(mr_export_lets_quit(&state));
     assert_true(shows("Quitting once this is saved"));

@@ -21,12 +21,6 @@ static void paste(struct mr_state *state, int value)
     mr_clipboard_paste(state);
 }
 
-void mr_save_actions_screenshot(struct mr_state *state, int value)
-{
-    mr_state_show_panel(state, MR_PANEL_SAVE, false);
-    mr_actions_screenshot(state, value);
-}
-
 void mr_save_actions_choose_film(struct mr_state *state, int value)
 {
     state->save.is_film = value;

@@ -10,7 +10,4 @@ mr_action_function mr_save_actions_choose_film;
 /* The value is an mr_save_size. */
 mr_action_function mr_save_actions_choose_size;
 
-/* Closes the panel, so that the screenshot shows what was behind it. */
-mr_action_function mr_save_actions_screenshot;
-
 #endif

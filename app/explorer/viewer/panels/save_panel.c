@@ -5,7 +5,8 @@
 
 #define ROW_HEIGHT 32.0
 #define LABEL_WIDTH 62.0
-#define PROGRESS_WIDTH 440.0
+#define LEAST_PROGRESS_WIDTH 296.0
+#define MOST_PROGRESS_WIDTH 440.0
 
 static const struct mr_column columns[] = {MR_LEFT(LABEL_WIDTH), MR_LEFT(MR_REST)};
 
@@ -130,19 +131,16 @@ void mr_save_panel_draw(struct mr_draw_list *list, const struct mr_state *state,
                                      can_save ? mr_actions_request : NULL, MR_FLAG(save.is_asked),
                                      .hint = "Enter: save it. No file is overwritten",
                                      .name = "export", .is_on = can_save));
-    mr_button_append(&row, MR_BUTTON("Screenshot instead", mr_save_actions_screenshot, 0,
-                                     .hint = "S: save the window as it is, with its timings"));
+    mr_row_text(&row, MR_LEFT_END, MR_FONT_SMALL, MR_INK_FAINT, "Arrows choose, Enter saves");
     mr_panel_end(&panel);
 }
 
 static void draw_progress(struct mr_panel *panel, const struct mr_export_state *export)
 {
     struct mr_row row = mr_panel_bar_row(panel, ROW_HEIGHT, NULL);
-    mr_row_text(&row, MR_LEFT_END, MR_FONT_BODY, MR_INK, "Saving a %u×%u %s", export->size.width,
+    mr_row_text(&row, MR_LEFT_END, MR_FONT_BODY, MR_INK, "Saving %u×%u %s", export->size.width,
                 export->size.height, export->format == MR_EXPORT_PICTURE ? "picture" : "film");
-    if (export->step) {
-        mr_row_text(&row, MR_RIGHT_END, MR_FONT_SMALL, MR_INK_SOFT, "%s", export->step);
-    } else {
+    if (!export->step) {
         mr_row_text(&row, MR_RIGHT_END, MR_FONT_BOLD, MR_INK, "%.0f%%",
                     floor(100 * export->progress));
     }
@@ -156,16 +154,20 @@ void mr_export_progress_draw(struct mr_draw_list *list, const struct mr_state *s
     if (!export->running) {
         return;
     }
-    double width = fmin(PROGRESS_WIDTH, screen.width - 2 * MR_MARGIN);
+    double beside_buttons = screen.width - MR_TIMING_PANEL_WIDTH - 3 * MR_MARGIN;
+    double width = export->holds_quit
+                       ? MOST_PROGRESS_WIDTH
+                       : CLAMP(beside_buttons, LEAST_PROGRESS_WIDTH, MOST_PROGRESS_WIDTH);
     struct mr_box at = {screen.width - MR_MARGIN - width,
                         screen.height - MR_MARGIN - 2 * ROW_HEIGHT - 1.5 * MR_PADDING, width, 0};
     if (export->holds_quit) {
         mr_draw_box(list, screen, 0, 0x030408C0U);
         mr_panels_target(list, screen, NULL, 0);
         at = (struct mr_box){round((screen.width - width) / 2), round(screen.height / 3), width, 0};
-    } else { /* hides any panel's text, which would show through */
-        mr_draw_box(list, (struct mr_box){at.x, at.y, width, screen.height - MR_MARGIN - at.y}, 10,
-                    0x0B0E18FFU);
+    } else { /* hides any panel that lies beneath */
+        at.height = screen.height - MR_MARGIN - at.y;
+        mr_draw_box(list, at, 10, 0x0B0E18FFU);
+        mr_panels_target(list, at, NULL, 0);
     }
     struct mr_panel panel = mr_panel_begin(list, at.x, at.y, width);
     if (export->holds_quit) {
@@ -180,7 +182,8 @@ void mr_export_progress_draw(struct mr_draw_list *list, const struct mr_state *s
         mr_button_at_end(&row, MR_BUTTON("Stay", mr_actions_toggle, MR_FLAG(export.holds_quit),
                                          .hint = "Keep saving, and do not quit"));
     }
-    mr_row_text(&row, MR_LEFT_END, MR_FONT_SMALL, MR_INK_FAINT, "to %s",
-                state->save.folder ? state->save.folder : "");
+    const char *folder = state->save.folder ? state->save.folder : "";
+    mr_row_text(&row, MR_LEFT_END, MR_FONT_SMALL, MR_INK_FAINT, "%s%s", export->step ? "" : "to ",
+                export->step ? export->step : folder);
     mr_panel_end(&panel);
 }

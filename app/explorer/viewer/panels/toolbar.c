@@ -39,6 +39,7 @@ void mr_toolbar_draw(struct mr_draw_list *list, const struct mr_state *state, st
     row.x += 2;
     for (size_t i = 0; i < MR_COUNT(tools); i++) {
         const struct mr_action *action = mr_action_find(state, tools[i].key, tools[i].modifiers);
+        action = action ? action : &(const struct mr_action){0}; /* dimmed while keys type text */
         bool is_on = action->run == mr_actions_toggle_panel && panels->open[action->value];
         mr_button_append(&row, MR_BUTTON(tools[i].label, action->run, action->value,
                                          .hint = tools[i].hint, .is_on = is_on));
