@@ -73,7 +73,7 @@ class SlowCard(WindowCase):
     def test_the_cholesky_panel(self):
         self.open("--iterations", "20", size="800x640", program=SLOW)
         self.xdo("key", "c")
-        for keys, case in [((), "f64-n8"), (["Right"] * 8, "f64-n16"), (["Right"] * 16, "f64-n32"),
+        for keys, case in [(["Right"] * 4, "f64-n8"), (["Right"] * 8, "f64-n16"), (["Right"] * 16, "f64-n32"),
                            (["d"] + ["Left"] * 31, "f32-n1")]:
             self.xdo("key", "--delay", 5, "shift", *keys)
             self.shot_when(lambda shot: time.sleep(0.5) or case in [row["case"] for row in shot.get("cholesky", [])])

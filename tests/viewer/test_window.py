@@ -138,7 +138,7 @@ class Window(WindowCase):
 
     def test_the_cholesky_panel_measures_the_chosen_case(self):
         self.open("--iterations", "20", size="800x640")
-        self.xdo("key", "c", "Left", "Left", "Left", "Left", "d")
+        self.xdo("key", "c", "d")
         shot = self.shot_when(lambda shot: time.sleep(0.5) or shot.get("cholesky"))
         names = ["rolled", "triangular", "factor", "guarded", "tuned", *["cusolver"] * (DEVICE == "cuda"), "copy"]
         self.assertEqual([(row["case"], row["kernel"], row["correct"]) for row in shot["cholesky"]],

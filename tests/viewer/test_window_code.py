@@ -19,8 +19,8 @@ class CodePanel(WindowCase):
         self.xdo("key", "space", "i", "2")
         arch = self.showing_code("pragma5")["machine_code"]["arch"]
         self.assertEqual(arch is not None, bool(self.report("info")["cuda_build"]))
-        self.xdo("key", "c", "Up")
-        self.showing_code("cholesky/guarded/f64-n8")
+        self.xdo("key", "c", "Down", "Down")
+        self.showing_code("cholesky/guarded/f64-n4")
         self.quit()
 
     def test_the_code_panel_counts_copies_and_scrolls(self):
@@ -30,7 +30,10 @@ class CodePanel(WindowCase):
             self.skipTest(inspected.stderr)
         self.open("--iterations", "20", size="760x640")
         self.xdo("key", "space", "i", "2")
+        self.assertEqual(self.showing_code("pragma5")["machine_code"]["shows"], "source")
+        self.xdo("key", "Return")
         before = self.showing_code("pragma5")
+        self.assertEqual(before["machine_code"]["shows"], "sass")
         self.assertEqual((before["machine_code"]["copies"], before["machine_code"]["runs"]), (5, DEVICE == "cuda"))
         self.point(200, 300)
         self.xdo("click", 5)

@@ -45,6 +45,20 @@ json_t *mr_cholesky_report_case(const struct mr_cholesky_race *race)
                      race->no_cusolver[0] ? race->no_cusolver : NULL);
 }
 
+json_t *mr_cholesky_report_lesson(const struct mr_cholesky_lesson *lesson)
+{
+    json_t *rows = json_array();
+    for (size_t form = 0; form < MR_LESSON_FORMS; form++) {
+        int loops = lesson->has_loops ? (int)lesson->loops[form] : -1;
+        int bytes = lesson->has_facts ? (int)lesson->facts[form].stack_bytes : -1;
+        json_array_append_new(rows, json_pack("{s:s, s:o, s:o}", "kernel",
+                                              mr_cholesky_name(mr_cholesky_lesson_forms[form]),
+                                              "loops", integer_if_known(loops), "local_bytes",
+                                              integer_if_known(bytes)));
+    }
+    return rows;
+}
+
 struct mr_cholesky_cells mr_cholesky_cells(const struct mr_cholesky_race *race,
                                            enum mr_cholesky_variant variant)
 {

@@ -2,7 +2,7 @@
 #ifndef MR_APP_EXPLORER_BENCH_CHOLESKY_REPORT_H
 #define MR_APP_EXPLORER_BENCH_CHOLESKY_REPORT_H
 
-#include "app/explorer/bench/cholesky_race.h"
+#include "app/explorer/bench/cholesky_lesson.h"
 #include "app/measure/report.h"
 
 /* Appends a row for each kernel that ran. */
@@ -10,6 +10,9 @@ void mr_cholesky_report_rows(json_t *rows, const struct mr_cholesky_race *race);
 
 /* The batch, the control, the noise floor, and why cuSOLVER did not run. */
 json_t *mr_cholesky_report_case(const struct mr_cholesky_race *race);
+
+/* A row for each of the lesson's forms, with null for what is unknown. */
+json_t *mr_cholesky_report_lesson(const struct mr_cholesky_lesson *lesson);
 
 /* A note on why the rows of this case are not quite comparable; or NULL. */
 const char *mr_cholesky_caveat(struct mr_cholesky_case shape);

@@ -97,6 +97,7 @@ struct mr_user_version *mr_user_version_build(const struct mr_user_request *requ
     struct mr_user_version *version = mr_shared_memory_create(sizeof *version, &memory, error);
     if (version && fill(version, request, error) && run_child(version, memory, monitor, error)) {
         version->holders = 1;
+        version->loop = mr_user_changes_find_loop(version->text);
     } else if (version) {
         munmap(version, sizeof *version);
         version = NULL;

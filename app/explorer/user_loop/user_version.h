@@ -9,6 +9,7 @@
 #include <limits.h>
 #include <stdatomic.h>
 
+#include "app/explorer/user_loop/user_changes.h"
 #include "render/compute/renderer.h"
 
 #define MR_USER_CHILD_ROLE "user-loop" /* see user_child.h */
@@ -38,6 +39,7 @@ struct mr_user_version {
     struct mr_scene scenes[MR_USER_MOST_SCENES];
     size_t scene_count;
     char text[1 << 20];
+    struct mr_line_range loop; /* where the text's loop is */
 
     /* From the child. */
     bool compiled, passed;

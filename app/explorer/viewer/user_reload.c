@@ -76,6 +76,8 @@ static void add_record(struct mr_user_state *user, const struct mr_user_version 
         user->records[0] = (struct mr_user_record){0};
         user->record_count = 0;
     }
+    mr_user_changes_init(&user->changes, old && user->record_count > 0 ? old->text : NULL,
+                         version->text, version->loop);
     unsigned number = user->records[0].number + 1;
     bool is_same_code = old && user->record_count > 0 && old->image_size == version->image_size &&
                         memcmp(old->image, version->image, version->image_size) == 0;

@@ -41,8 +41,7 @@ static void follow_window(struct mr_viewer *viewer)
     struct mr_state *state = &viewer->state;
     state->camera.size = viewer->window.size;
     state->window.density = viewer->window.scale_y * viewer->window.text_scale;
-    mr_code_panel_share_rows(state, mr_panels_code_room(state, mr_panels_scale(state)),
-                             state->code.rows);
+    state->code.fit = mr_code_panel_fit(state, mr_panels_code_room(state, mr_panels_scale(state)));
     mr_state_follow_panel(state, mr_panels_covered_pixels(state));
 }
 
@@ -289,6 +288,10 @@ static void read_code(struct mr_viewer *viewer)
 {
     struct mr_state *state = &viewer->state;
     viewer->dirty |= mr_code_listings_collect(&state->code.listings);
+    if (state->panels.open[MR_PANEL_CHOLESKY]) {
+        viewer->dirty |= mr_cholesky_state_read_lesson(&state->cholesky, viewer->back_end.device,
+                                                       mr_window_wake);
+    }
     const struct mr_variant *point =
         state->panels.open[MR_PANEL_DIAL] ? mr_state_dial_point(state) : NULL;
     if (point) {

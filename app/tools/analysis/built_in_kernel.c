@@ -47,6 +47,7 @@ static void excerpt(struct mr_hot_code *code, const struct mr_analysis *analysis
     const struct mr_kernel_analysis *kernel = analysis->kernels;
     const struct mr_machine_loop *loop = mr_hot_loop_find(kernel);
     code->count = loop ? loop->count : kernel->code->count;
+    code->kernel_loops = kernel->loop_count;
     code->lines = g_new0(struct mr_code_line, code->count + 1);
     for (size_t i = 0; i < code->count; i++) {
         const struct mr_instruction *instruction =

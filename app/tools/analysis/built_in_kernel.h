@@ -26,7 +26,8 @@ struct mr_code_line {
 struct mr_hot_code {
     struct mr_code_line *lines; /* the hot loop, or the whole kernel if it has none */
     size_t count, bytes;
-    bool varies; /* a trip advances a pixel by no fixed number of iterations */
+    size_t kernel_loops; /* all that are left in the kernel */
+    bool varies;         /* a trip advances a pixel by no fixed number of iterations */
     bool is_loop;
     uint32_t copies;      /* of the source loop's body in a trip; 0 if unknown, or no loop */
     uint32_t iterations;  /* in a trip: Mandelbrot updates, or else `copies` */

@@ -334,11 +334,11 @@ TEST(cholesky_takes_the_worker_and_the_arrows_until_it_is_closed)
                            &(struct mr_job_result){.request = schedule.request, .data = &race});
     }
     assert_int_equal(measured, UINT32_MAX);
-    assert_true(shows("0.250 ms") && shows("different-work") && shows("not run: it is missing") &&
-                shows("double or float"));
+    assert_true(shows("0.250 ms") && shows("different-work") && shows("not run: it is missing"));
     press(SDLK_UP, SDL_SCANCODE_UP, 0);
     press(SDLK_x, SDL_SCANCODE_X, 0);
-    assert_true(shows("solve  8×8") && shows("tuned: factors and") && !shows("0.250 ms") &&
+    press(SDLK_RETURN, SDL_SCANCODE_RETURN, 0);
+    assert_true(shows("solve 4×4") && shows("tuned: factors and") && !shows("0.250 ms") &&
                 !shows("guarded"));
     press(SDLK_UP, SDL_SCANCODE_UP, 0);
     assert_true(shows("copy: a plain copy of the matrices and vectors"));
@@ -346,11 +346,11 @@ TEST(cholesky_takes_the_worker_and_the_arrows_until_it_is_closed)
     assert_true(shows("0.250 ms"));
     press(SDLK_RIGHT, SDL_SCANCODE_RIGHT, 0);
     press(SDLK_d, SDL_SCANCODE_D, 0);
-    assert_true(shows("9×9 float") && !shows("0.250 ms") && !mr_camera_is_moving(&state.camera));
+    assert_true(shows("5×5 float") && !shows("0.250 ms") && !mr_camera_is_moving(&state.camera));
     assert_int_equal(next_job(1000), MR_JOB_CHOLESKY);
     press(SDLK_ESCAPE, SDL_SCANCODE_ESCAPE, 0);
     assert_int_equal(next_job(1000), MR_JOB_NONE);
-    assert_true(next_job(1000) != MR_JOB_NONE && !shows("9×9"));
+    assert_true(next_job(1000) != MR_JOB_NONE && !shows("5×5"));
 }
 
 TEST(rows_say_whether_they_are_still_updated_and_what_their_verdicts_rest_on)

@@ -9,6 +9,7 @@ static const struct group {
     {"Colour", mr_palette_actions}, {"Save and share", mr_save_actions},
     {"Window", mr_panel_actions},   {"Measure", mr_user_actions},
     {"Measure", mr_dial_actions},   {"Measure", mr_kernel_actions},
+    {"Measure", mr_lesson_actions},
 };
 
 static const struct mr_action *locate(size_t index, const char **task)

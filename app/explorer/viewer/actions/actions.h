@@ -30,7 +30,7 @@ enum { MR_WITH_CONTROL = 1, MR_WITH_SHIFT = 2 };
 /* Each ends with an empty row. */
 extern const struct mr_action mr_view_actions[], mr_place_actions[], mr_kernel_actions[],
     mr_save_actions[], mr_palette_actions[], mr_panel_actions[], mr_dial_actions[],
-    mr_user_actions[];
+    mr_user_actions[], mr_lesson_actions[];
 
 /* All rows, in the order of the help panel; NULL past the last. */
 size_t mr_action_count(void);
@@ -71,6 +71,10 @@ void mr_actions_pick_kernel(struct mr_state *state, const struct mr_variant *var
 /* For clicks. The value is the index of a Mandelbrot or Cholesky kernel, or a matrix size. */
 mr_action_function mr_actions_run_kernel, mr_actions_choose_control;
 mr_action_function mr_actions_select_cholesky_row, mr_actions_select_cholesky_size;
+
+/* For clicks. The value is an mr_precision, or true or false. */
+mr_action_function mr_actions_select_cholesky_precision, mr_actions_select_cholesky_solving;
+mr_action_function mr_actions_show_sass;
 
 /* Has this .cu file compiled, now and at each save. Never call it for a path that was pasted. */
 void mr_actions_open_user_file(struct mr_state *state, const char *path);

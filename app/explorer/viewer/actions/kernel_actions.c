@@ -43,7 +43,7 @@ const struct mr_action mr_kernel_actions[] = {
     {"O", "make this kernel the control", make_control, .keys = {SDLK_o}},
     {"C", "time small-matrix Cholesky", mr_actions_toggle_panel, MR_PANEL_CHOLESKY,
      .keys = {SDLK_c}},
-    {"I", "show the kernel's machine code", mr_actions_toggle_panel, MR_PANEL_CODE,
+    {"I", "show the loops, and their SASS", mr_actions_toggle_panel, MR_PANEL_CODE,
      .keys = {SDLK_i}},
     {"U", "see an unfair benchmark caught", mr_actions_toggle_panel, MR_PANEL_PAIR,
      .keys = {SDLK_u}},

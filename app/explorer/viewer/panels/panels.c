@@ -163,6 +163,8 @@ void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, str
         side == 0 || (top_left(state) && code.x > left_width(state) + MR_MARGIN) ||
         screen.width >= side + fmax(left_width(state), MR_TIMING_PANEL_WIDTH) + MR_MARGIN;
     enum mr_panel_id left = top_left(state);
+    /* The Cholesky panel asks its own question, and no Mandelbrot kernel is timed meanwhile. */
+    left_is_free &= left || !state->panels.open[MR_PANEL_CHOLESKY];
     enum mr_panel_id right =
         mr_open_panels_next(&state->panels, code_at_left ? MR_PANEL_CODE : MR_PANEL_NONE, false);
     if (code_at_left) {

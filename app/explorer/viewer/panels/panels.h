@@ -55,8 +55,8 @@ typedef void mr_panel_drawer(struct mr_draw_list *list, const struct mr_state *s
 MR_PANELS(MR_PANEL_DECLARATION)
 mr_panel_drawer mr_timing_panel_draw, mr_timing_strip_draw;
 
-/* How many instructions fit, of the chosen kernel and of its control. */
-void mr_code_panel_share_rows(const struct mr_state *state, struct mr_box room, size_t rows[2]);
+/* How far the code panel can scroll in this room. */
+struct mr_code_fit mr_code_panel_fit(const struct mr_state *state, struct mr_box room);
 double mr_kernel_rows_height(const struct mr_state *state);
 
 /* With its rows at their lowest, and no details at large text sizes. */
@@ -77,7 +77,6 @@ void mr_notice_draw(struct mr_draw_list *list, const char *notice, struct mr_box
 
 /* The panels' sections. */
 void mr_activity_draw(const struct mr_row *title, const struct mr_state *state);
-void mr_cholesky_chart_draw(struct mr_panel *panel, const struct mr_cholesky_state *cholesky);
 void mr_key_list_draw(struct mr_panel *panel, enum mr_panel_id where);
 void mr_kernel_rows_draw(struct mr_panel *panel, const struct mr_state *state);
 void mr_user_times_draw(struct mr_panel *panel, const struct mr_state *state);

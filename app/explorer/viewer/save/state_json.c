@@ -65,12 +65,21 @@ static void add_race(json_t *document, const struct mr_timings *timings, struct 
                   mr_report_real_if(timings->verdicts_after_ms > 0, timings->verdicts_after_ms)));
 }
 
+/* Null until the chosen case's machine code has been read, and if the case has no loop forms. */
+static json_t *cholesky_loops(const struct mr_cholesky_state *cholesky)
+{
+    const struct mr_cholesky_lesson *lesson = mr_cholesky_state_lesson(cholesky);
+    return lesson && mr_cholesky_state_has_loops(cholesky) ? mr_cholesky_report_lesson(lesson)
+                                                           : json_null();
+}
+
 static void add_cholesky(json_t *document, const struct mr_cholesky_state *cholesky)
 {
     const struct mr_cholesky_race *race = mr_cholesky_state_current(cholesky);
     json_t *rows = json_array();
     json_t *chart = json_array();
     mr_cholesky_report_rows(rows, race);
+    json_object_set_new(document, "cholesky_loops", cholesky_loops(cholesky));
     for (int n = 1; n <= MR_CHOLESKY_MAX_N; n++) {
         mr_cholesky_report_rows(chart, &mr_cholesky_state_series(cholesky)[n]);
     }
@@ -143,6 +152,7 @@ json_t *mr_state_json(const struct mr_state *state, const struct mr_device *devi
         json_t *code = listing_json(listing);
         json_object_set_new(code, "beside",
                             json_string(mr_state_code_choice(state, true).name.text));
+        json_object_set_new(code, "shows", json_string(state->code.shows_sass ? "sass" : "source"));
         json_object_set_new(document, "machine_code", code);
     }
     if (state->panels.open[MR_PANEL_PAIR] && state->pair.result.mask) {

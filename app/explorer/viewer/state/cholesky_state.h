@@ -2,7 +2,19 @@
 #ifndef MR_APP_EXPLORER_VIEWER_STATE_CHOLESKY_STATE_H
 #define MR_APP_EXPLORER_VIEWER_STATE_CHOLESKY_STATE_H
 
-#include "app/explorer/bench/cholesky_race.h"
+#include <stdatomic.h>
+
+#include "app/explorer/bench/cholesky_lesson.h"
+#include "render/support/background_task.h"
+
+/* Reads one lesson off the main thread. While the task is busy, the rest belongs to it. */
+struct mr_lesson_reader {
+    struct mr_background_task task;
+    atomic_bool done;
+    struct mr_cholesky_lesson next;
+    struct mr_device device;
+    void (*wake)(void);
+};
 
 struct mr_cholesky_state {
     struct mr_cholesky_case shape;
@@ -11,9 +23,27 @@ struct mr_cholesky_state {
     struct mr_cholesky_race races[2][MR_PRECISION_COUNT][MR_CHOLESKY_MAX_N + 1];
     size_t race_count;
     struct mr_error failure; /* measuring stops until a key clears this */
+    bool shows_details;
+    struct mr_cholesky_lesson lessons[MR_PRECISION_COUNT][MR_CHOLESKY_MAX_N + 1];
+    struct mr_lesson_reader reader;
 };
 
+/* The state must be zeroed. Destroying it waits for a lesson that is being read. */
 void mr_cholesky_state_init(struct mr_cholesky_state *cholesky);
+void mr_cholesky_state_destroy(struct mr_cholesky_state *cholesky);
+
+/* Whether the loop forms take part in the chosen case, so that it has a lesson. */
+bool mr_cholesky_state_has_loops(const struct mr_cholesky_state *cholesky);
+
+/* The chosen case's lesson; NULL until it has been read. */
+const struct mr_cholesky_lesson *mr_cholesky_state_lesson(const struct mr_cholesky_state *cholesky);
+
+/*
+ * Keeps a lesson whose reading has ended, and then returns true. Begins to read the chosen case's
+ * lesson if that is missing. The reading thread calls `wake` when it is done.
+ */
+bool mr_cholesky_state_read_lesson(struct mr_cholesky_state *cholesky,
+                                   const struct mr_device *device, void (*wake)(void));
 
 /* Forgets all times. */
 void mr_cholesky_state_clear(struct mr_cholesky_state *cholesky);

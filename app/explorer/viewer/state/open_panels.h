@@ -21,9 +21,9 @@
     X(PLACES, mr_gallery_panel_draw, .covers = true, .stops_frames = true)                         \
     X(SAVE, mr_save_panel_draw, .width = 440, .height = 400, .stops_frames = true)                 \
     X(HELP, mr_help_panel_draw, .width = 772, .height = 556)                                       \
-    X(CODE, mr_code_panel_draw, .width = MR_WIDE_PANEL_WIDTH, .least_height = 420,                 \
+    X(CODE, mr_code_panel_draw, .width = MR_WIDE_PANEL_WIDTH, .height = 552, .least_height = 420,  \
       .closes = MR_PANEL_BIT(HELP))                                                                \
-    X(CHOLESKY, mr_cholesky_panel_draw, .width = MR_WIDE_PANEL_WIDTH, .height = 680,               \
+    X(CHOLESKY, mr_cholesky_panel_draw, .width = MR_WIDE_PANEL_WIDTH, .height = 552,               \
       .stops_frames = true,                                                                        \
       .closes = MR_PANEL_BIT(HELP) | MR_PANEL_BIT(PAIR) | MR_PANEL_BIT(DIAL))                      \
     X(DIAL, mr_dial_panel_draw, .width = 580, .least_height = 420, .on_left = true,                \

@@ -36,6 +36,7 @@ void mr_state_init(struct mr_state *state, const struct mr_view *view, struct mr
 void mr_state_destroy(struct mr_state *state)
 {
     mr_code_listings_destroy(&state->code.listings);
+    mr_cholesky_state_destroy(&state->cholesky);
     mr_pair_state_destroy(&state->pair);
     mr_gallery_destroy(&state->gallery);
     mr_text_line_clear(&state->go.line);
@@ -85,6 +86,9 @@ void mr_state_show_panel(struct mr_state *state, enum mr_panel_id panel, bool op
         state->panels.open[MR_PANEL_LINE] = false;
     } else if (panel == MR_PANEL_CHOLESKY) {
         state->cholesky.failure.message[0] = '\0';
+        state->code.scroll = 0;
+    } else if (panel == MR_PANEL_CODE) {
+        state->code.shows_sass = false;
         state->code.scroll = 0;
     }
 }

@@ -55,9 +55,16 @@ struct mr_back_end_state {
     const char *twins[MR_MAX_VARIANTS]; /* an earlier kernel with the same machine code, or NULL */
 };
 
+/* The lines of code that do not fit in the I panel, and the lines that PgDn scrolls by. */
+struct mr_code_fit {
+    size_t hidden, page;
+};
+
 struct mr_code_state {
     struct mr_code_listings listings;
-    size_t scroll, rows[2]; /* lines scrolled past; lines that fit of each listing */
+    bool shows_sass;
+    size_t scroll; /* lines scrolled past */
+    struct mr_code_fit fit;
 };
 
 struct mr_notice {

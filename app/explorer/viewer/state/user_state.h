@@ -49,8 +49,9 @@ struct mr_user_state {
 
     struct mr_user_version *version; /* the last version that passed, or NULL */
     const struct mr_variant *variant;
-    unsigned swaps;        /* versions loaded so far, of all files */
-    double first_frame_ms; /* from saving to the first frame; 0 until then */
+    unsigned swaps;                 /* versions loaded so far, of all files */
+    double first_frame_ms;          /* from saving to the first frame; 0 until then */
+    struct mr_user_changes changes; /* of `version`, since the version before it */
     struct mr_user_check check;
     struct mr_user_record records[MR_USER_HISTORY]; /* the newest first */
     size_t record_count;

@@ -1,17 +1,11 @@
-/* I: the hot loop of the chosen kernel above the control's, each instruction beside its source. */
-#include "app/explorer/viewer/panels/panels.h"
+/* I's second view: the two kernels' hot loops in SASS, each instruction beside its source. */
+#include "app/explorer/viewer/panels/lessons/sections.h"
 
 #define CODE_LINE 15.0
 #define SASS_SHARE 0.44
-#define AROUND_THE_CODE 196.0
+#define AROUND_THE_CODE 232.0
 #define INK_FP64 0x6CC4FFFFU
 #define INK_BRANCH 0xFFB454FFU
-
-static const struct mr_code_listing *listing_of(const struct mr_state *state, bool control)
-{
-    return mr_code_listings_find(&state->code.listings,
-                                 mr_state_code_choice(state, control).name.text);
-}
 
 static void draw_summary(struct mr_panel *panel, const struct mr_hot_code *code)
 {
@@ -71,9 +65,8 @@ static void draw_kernel(struct mr_panel *panel, const struct mr_state *state, bo
                         size_t rows)
 {
     struct mr_code_choice choice = mr_state_code_choice(state, control);
-    const struct mr_code_listing *listing = listing_of(state, control);
-    uint32_t colour =
-        (state->panels.open[MR_PANEL_CHOLESKY] ? mr_theme_series : mr_theme_kernel)(choice.index);
+    const struct mr_code_listing *listing = mr_sections_listing(state, control);
+    uint32_t colour = mr_sections_colour(state, control);
     struct mr_row title = mr_panel_line(panel, MR_FONT_BOLD, NULL);
     mr_row_text(&title, MR_LEFT_END, MR_FONT_BOLD, colour, "%s", choice.label);
     if (listing && listing->has_facts) {
@@ -92,48 +85,32 @@ static void draw_kernel(struct mr_panel *panel, const struct mr_state *state, bo
         draw_summary(panel, &listing->code);
         draw_lines(panel, &listing->code, state->code.scroll, rows);
     }
-    mr_panel_rule(panel);
-}
-
-static void draw_heading(struct mr_panel *panel, const struct mr_state *state)
-{
-    const struct mr_code_listing *chosen = listing_of(state, false);
-    const struct mr_code_listing *control = listing_of(state, true);
-    struct mr_row title = mr_panel_title(panel, "Machine code");
-    if (!chosen || !chosen->has_facts) {
-        return;
-    }
-    bool runs = chosen->facts.runs && state->back_end.device.driver[0];
-    mr_row_text(&title, MR_RIGHT_END, MR_FONT_SMALL, runs ? MR_INK_GOOD : MR_INK_WARNING, "%s, %s",
-                chosen->facts.arch,
-                runs                ? "as it runs"
-                : chosen->facts.jit ? "not running: the card runs JIT code"
-                                    : "not running: this is the CPU");
-    if (control && control != chosen && control->has_facts &&
-        control->facts.hash == chosen->facts.hash) {
-        mr_panel_note(panel, MR_INK_WARNING, "These two are the same machine code.");
-    }
 }
 
 /* Each kernel gets half of the rows, and also any that the other kernel does not need. */
-void mr_code_panel_share_rows(const struct mr_state *state, struct mr_box room, size_t rows[2])
+static size_t rows_of(const struct mr_state *state, struct mr_box room, bool control)
 {
     size_t all = (size_t)fmax((room.height - AROUND_THE_CODE) / CODE_LINE, 2);
-    for (int control = 0; control < 2; control++) {
-        const struct mr_code_listing *other = listing_of(state, !control);
-        rows[control] = all - MR_MIN(other ? other->code.count : 0, (all + (size_t)control) / 2);
-    }
+    const struct mr_code_listing *other = mr_sections_listing(state, !control);
+    return all - MR_MIN(other ? other->code.count : 0, (all + control) / 2);
 }
 
-void mr_code_panel_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box room)
+struct mr_code_fit mr_sass_listings_fit(const struct mr_state *state, struct mr_box room)
 {
-    struct mr_panel panel = mr_panel_begin(list, room.x, room.y, room.width);
-    draw_heading(&panel, state);
-    mr_panel_rule(&panel);
-    size_t rows[2];
-    mr_code_panel_share_rows(state, room, rows);
-    draw_kernel(&panel, state, false, rows[0]);
-    draw_kernel(&panel, state, true, rows[1]);
-    mr_key_list_draw(&panel, MR_PANEL_CODE);
-    mr_panel_end(&panel);
+    struct mr_code_fit fit = {.page = SIZE_MAX};
+    for (int control = 0; control < 2; control++) {
+        const struct mr_code_listing *listing = mr_sections_listing(state, control);
+        size_t count = listing ? listing->code.count : 0;
+        size_t rows = rows_of(state, room, control);
+        fit.hidden = MR_MAX(fit.hidden, count - MR_MIN(count, rows));
+        fit.page = MR_MIN(fit.page, rows);
+    }
+    return fit;
+}
+
+void mr_sass_listings_draw(struct mr_panel *panel, const struct mr_state *state, struct mr_box room)
+{
+    draw_kernel(panel, state, false, rows_of(state, room, false));
+    mr_panel_rule(panel);
+    draw_kernel(panel, state, true, rows_of(state, room, true));
 }

@@ -1,14 +1,17 @@
 /*
- * 9: the user's file, what is wrong with it, how it compares with rolled, and its times. It
- * replaces the timing panel, and includes that panel's table if there is room.
+ * 9: the user's file, what is wrong with it, how it compares with rolled, its loop and its times.
+ * It replaces the timing panel, and includes that panel's table if there is room.
  */
 #include <glib.h>
 
+#include "app/explorer/viewer/panels/lessons/excerpt_view.h"
 #include "app/explorer/viewer/panels/panels.h"
 #include "app/support/number_format.h"
 
 #define FOOTER_HEIGHT 54.0
 #define LEAST_SECTION_HEIGHT 50.0
+#define KEPT_FOR_TIMES 120.0
+#define MOST_LOOP_HEIGHT (16 * MR_EXCERPT_ROW)
 
 static void draw_heading(struct mr_panel *panel, const struct mr_state *state)
 {
@@ -21,7 +24,7 @@ static void draw_heading(struct mr_panel *panel, const struct mr_state *state)
                     [MR_USER_REFUSED] = {"not loaded", MR_INK_BAD},
                     [MR_USER_GONE] = {"no file", MR_INK_WARNING}};
     const struct mr_user_state *user = &state->user;
-    struct mr_row title = mr_panel_title(panel, "Your loop");
+    struct mr_row title = mr_panels_title(panel, MR_PANEL_USER, "Your loop");
     if (state->picture.activity && user->status != MR_USER_BUILDING) {
         mr_activity_draw(&title, state);
     } else {
@@ -91,6 +94,65 @@ static void draw_check(struct mr_panel *panel, const struct mr_state *state)
     mr_panel_note(panel, MR_INK_WARNING, "%s", mr_user_version_remarks(user->version).message);
 }
 
+static void draw_loop_heading(struct mr_panel *panel, const struct mr_user_state *user)
+{
+    unsigned number = user->records[0].number;
+    struct mr_row row = mr_panel_line(panel, MR_FONT_SMALL, NULL);
+    mr_row_append(&row, MR_FONT_SMALL, MR_INK_SOFT, "Version %u", number);
+    if (number > 1) {
+        bool has_changed = user->changes.first_change < user->changes.diff.count;
+        mr_row_append(&row, MR_FONT_SMALL, MR_INK_SOFT, ", with %s since version %u",
+                      has_changed ? "what changed" : "no change in its code", number - 1);
+    }
+    mr_panel_gap(panel, MR_GAP);
+}
+
+/* If the lines do not all fit, they begin just above the first change. */
+static void draw_loop(struct mr_panel *panel, const struct mr_user_state *user)
+{
+    enum { NUMBER, SIGN, SPACE, TEXT };
+    static const struct mr_column columns[] = {MR_RIGHT(24), MR_RIGHT(12), MR_RIGHT(6),
+                                               MR_LEFT(MR_REST)};
+    const struct mr_user_changes *changes = &user->changes;
+    double height = fmin(mr_panel_room(panel) - KEPT_FOR_TIMES - MR_RULE_HEIGHT - 2 * MR_LINE,
+                         MOST_LOOP_HEIGHT);
+    if (height < 2 * MR_EXCERPT_ROW) {
+        return;
+    }
+    mr_panel_rule(panel);
+    draw_loop_heading(panel, user);
+    struct mr_panel text = mr_panel_column(panel, columns, TEXT);
+    text.bottom = text.y + height;
+    size_t i = 0;
+    if (changes->first_change < changes->diff.count) {
+        size_t above = height >= 5 * MR_EXCERPT_ROW ? MR_MIN(changes->first_change, (size_t)2) : 0;
+        i = MR_MIN(changes->first_change - above,
+                   mr_excerpt_view_hidden(&changes->diff, text.width, height));
+    }
+    for (; i < changes->diff.count && mr_panel_room(&text) >= MR_EXCERPT_ROW; i++) {
+        const struct mr_excerpt_line *line = &changes->diff.lines[i];
+        bool is_removed = changes->is_removed[i];
+        uint32_t colour = is_removed ? MR_INK_BAD : MR_INK_GOOD;
+        struct mr_row row = mr_panel_line(panel, MR_FONT_SMALL, columns);
+        mr_row_text(&row, NUMBER, MR_FONT_SMALL, MR_INK_FAINT, "%.0u",
+                    is_removed ? 0 : line->number);
+        mr_row_text(&row, SIGN, MR_FONT_SMALL, colour, "%s",
+                    is_removed      ? "−"
+                    : line->differs ? "+"
+                                    : "");
+        mr_excerpt_view_draw(&text, line, colour);
+        mr_panel_join(panel, &text);
+    }
+    size_t more = changes->diff.count - i;
+    size_t changed = 0;
+    for (; i < changes->diff.count; i++) {
+        changed += changes->diff.lines[i].differs;
+    }
+    if (more > 0) {
+        mr_panel_note(panel, MR_INK_FAINT, "… more lines%s", changed > 0 ? ", with changes" : "");
+    }
+}
+
 void mr_user_panel_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box room)
 {
     const struct mr_user_state *user = &state->user;
@@ -103,6 +165,7 @@ void mr_user_panel_draw(struct mr_draw_list *list, const struct mr_state *state,
     if (user->version && mr_panel_room(&panel) >= LEAST_SECTION_HEIGHT) {
         mr_panel_rule(&panel);
         draw_check(&panel, state);
+        draw_loop(&panel, user);
         mr_user_times_draw(&panel, state);
     }
     panel.bottom = MR_REST;
@@ -111,6 +174,6 @@ void mr_user_panel_draw(struct mr_draw_list *list, const struct mr_state *state,
         mr_panel_note(&panel, MR_INK_FAINT, "%.20s · %.2f s from save to first frame",
                       user->version->compiler, user->first_frame_ms / 1e3);
     }
-    mr_panel_note(&panel, MR_INK_FAINT, "B gives a verdict · I machine code · Esc closes");
+    mr_panel_note(&panel, MR_INK_FAINT, "Race gives a verdict · Code shows it beside the control");
     mr_panel_end(&panel);
 }

@@ -1,7 +1,7 @@
 /* Time against n for every Cholesky kernel, on a logarithmic scale. */
-#include "app/explorer/viewer/panels/panels.h"
+#include "app/explorer/viewer/panels/lessons/sections.h"
 
-#define HEIGHT 190.0
+#define SIZES_HEIGHT (MR_LINE + 2)
 
 static const struct mr_column columns[] = {MR_LEFT(44),
                                            MR_LEFT(MR_REST)}; /* the axis, and the plot */
@@ -75,13 +75,15 @@ static void draw_series(const struct chart *chart, const struct mr_cholesky_race
     }
 }
 
-void mr_cholesky_chart_draw(struct mr_panel *panel, const struct mr_cholesky_state *cholesky)
+void mr_cholesky_chart_draw(struct mr_panel *panel, const struct mr_cholesky_state *cholesky,
+                            double height)
 {
+    double bottom = panel->y + height;
     const struct mr_cholesky_race *races = mr_cholesky_state_series(cholesky);
     mr_panel_note(panel, MR_INK_FAINT, "ms against n, for batches of equal bytes");
     mr_panel_gap(panel, 2 * MR_GAP);
-    struct mr_row plot = mr_panel_row(panel, HEIGHT, columns);
-    struct mr_row sizes = mr_panel_row(panel, MR_LINE + 2, NULL);
+    struct mr_row plot = mr_panel_row(panel, bottom - panel->y - SIZES_HEIGHT, columns);
+    struct mr_row sizes = mr_panel_row(panel, SIZES_HEIGHT, NULL);
     struct chart chart = {panel->list, mr_row_cell(&plot, 1), HUGE_VAL, 0};
     for (size_t i = 0; i < MR_CHOLESKY_COUNT * (size_t)MR_CHOLESKY_MAX_N; i++) {
         double time_ms = time_ms_of(&races[i / MR_CHOLESKY_COUNT + 1], i % MR_CHOLESKY_COUNT);
@@ -93,7 +95,7 @@ void mr_cholesky_chart_draw(struct mr_panel *panel, const struct mr_cholesky_sta
     double column = chart.box.width / MR_CHOLESKY_MAX_N;
     for (int n = 1; n <= MR_CHOLESKY_MAX_N; n++) {
         struct mr_box strip = {x_of(&chart, n) - column / 2, chart.box.y, column,
-                               HEIGHT + sizes.box.height};
+                               chart.box.height + SIZES_HEIGHT};
         if (mr_panels_target(panel->list, strip, mr_actions_select_cholesky_size, n) ||
             n == cholesky->shape.n) {
             mr_draw_box(panel->list, strip, 4, MR_TRACK);

@@ -1,0 +1,297 @@
+/* The panels that show loops (I, C and 9), and the excerpts behind them, with no window. */
+#include <unistd.h>
+
+#include "app/explorer/viewer/panels/panels.h"
+#include "app/tools/analysis/written_kernel.h"
+#include "app/tools/toolchain/embedded_sources.h"
+#include "app/tools/toolchain/sass.h"
+#include "kernels/device/cuda.h"
+#include "tests/support/support.h"
+
+static struct mr_state state;
+static struct mr_written_kernel kernel, other;
+static struct mr_user_changes changes;
+
+static int set_up(void **unused __attribute__((unused)))
+{
+    struct mr_view view;
+    test_view(&view, "-0.75", "0", "2.5");
+    mr_state_init(&state, &view, (struct mr_size){800, 600});
+    mr_view_destroy(&view);
+    mr_timings_set_scene(&state.timings, 1, MR_VARIANT_rolled);
+    return 0;
+}
+
+static int tear_down(void **unused __attribute__((unused)))
+{
+    mr_state_destroy(&state);
+    return 0;
+}
+
+static void press(SDL_Keycode key)
+{
+    const struct mr_action *action = mr_action_find(&state, key, 0);
+    action->run(&state, action->value);
+}
+
+static void click(const char *name)
+{
+    const struct mr_draw_list *list = mr_panels_lay_out(&state);
+    for (size_t i = 0; i < list->target_count; i++) {
+        if (strcmp(list->targets[i].name, name) == 0) {
+            ((mr_action_function *)list->targets[i].action)(&state, list->targets[i].value);
+            return;
+        }
+    }
+    fail_msg("nothing named '%s' to click on", name);
+}
+
+static const struct mr_draw_item *find(const char *words)
+{
+    const struct mr_draw_list *list = mr_panels_lay_out(&state);
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].text && strstr(list->items[i].text, words)) {
+            return &list->items[i];
+        }
+    }
+    return NULL;
+}
+
+/* The first panel is the toolbar, and the second must end above it. */
+static void check_clear_of_toolbar(void)
+{
+    const struct mr_draw_list *list = mr_panels_lay_out(&state);
+    double top = list->items[0].box.y;
+    for (size_t i = 0; i < list->count; i++) {
+        struct mr_box box = list->items[i].box;
+        CHECK(box.y >= top || box.y + box.height <= top, "a box ends at %g, past %g",
+              box.y + box.height, top);
+    }
+}
+
+/* The marked parts of an excerpt, joined by bars. */
+static void check_marks(const struct mr_excerpt *excerpt, const char *expected)
+{
+    g_autoptr(GString) marks = g_string_new(NULL);
+    for (const struct mr_excerpt_line *line = excerpt->lines;
+         line < excerpt->lines + excerpt->count; line++) {
+        if (line->from < line->to) {
+            g_string_append_printf(marks, "%.*s|", (int)(line->to - line->from),
+                                   line->text + line->from);
+        }
+    }
+    assert_string_equal(marks->str, expected);
+}
+
+static void check_is_from_its_file(const char *name)
+{
+    mr_written_kernel_read(&kernel, name);
+    CHECK(kernel.loop.count >= 3, "%s has no loop to show", name);
+    bool found = false;
+    for (const struct mr_embedded_source *source = mr_embedded_sources; source->path; source++) {
+        g_auto(GStrv) lines = g_strsplit(source->asset->data, "\n", -1);
+        bool matches = g_str_has_suffix(source->path, kernel.file);
+        for (size_t i = 0; matches && i < kernel.loop.count; i++) {
+            const struct mr_excerpt_line *line = &kernel.loop.lines[i];
+            matches = line->number <= g_strv_length(lines) &&
+                      strcmp(g_strstrip(lines[line->number - 1]), line->text) == 0;
+        }
+        found |= matches;
+    }
+    CHECK(found && kernel.loop.lines[0].is_pragma, "%s is not as in %s", name, kernel.file);
+}
+
+TEST(every_kernel_shows_lines_of_the_file_that_is_compiled)
+{
+    for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
+        if (mr_variants[i].name) {
+            check_is_from_its_file(mr_variants[i].name);
+        }
+    }
+    for (enum mr_cholesky_variant i = 0; i <= MR_CHOLESKY_tuned; i++) {
+        check_is_from_its_file(
+            mr_cholesky_kernel_name(i, (struct mr_cholesky_case){MR_F32, 12, 0}).text);
+    }
+    check_is_from_its_file("cholesky/solve/f64-n20");
+    mr_written_kernel_read(&kernel, "manual24");
+    assert_string_equal(kernel.remark, "N = 24");
+}
+
+TEST(only_the_words_that_differ_are_marked)
+{
+    mr_written_kernel_read(&kernel, "rolled");
+    mr_written_kernel_read(&other, "pragma5");
+    mr_excerpt_compare(&kernel.loop, &other.loop);
+    check_marks(&kernel.loop, "1|");
+    check_marks(&other.loop, "5|");
+    const struct mr_line_range all = {1, 9};
+    mr_excerpt_cut(&kernel.loop, "for (j = 0; j <= i; j++)\n  sum += é;\n", all);
+    mr_excerpt_cut(&other.loop, "\tfor (j = 0; j < N; j++)\r\n\r\n\t\tif (j <= i)\r\nsum += é;",
+                   all);
+    mr_excerpt_compare(&kernel.loop, &other.loop);
+    check_marks(&kernel.loop, "<= i|");
+    check_marks(&other.loop, "< N|if (j <= i)|");
+}
+
+static void check_changes(const char *old_text, const char *text, const char *expected)
+{
+    mr_user_changes_init(&changes, old_text, text, mr_user_changes_find_loop(text));
+    g_autoptr(GString) diff = g_string_new(NULL);
+    for (size_t i = 0; i < changes.diff.count; i++) {
+        const struct mr_excerpt_line *line = &changes.diff.lines[i];
+        g_string_append_printf(diff, "%s%s|",
+                               changes.is_removed[i] ? "-"
+                               : line->differs       ? "+"
+                                                     : "",
+                               line->text);
+    }
+    assert_string_equal(diff->str, expected);
+}
+
+#define USER_FILE(before, pragma)                                                                  \
+    before "\nint iterate(int n) {\nint k = 0;\n" pragma "\nwhile (k < n)\nk++;\nreturn k;\n}\n"
+
+TEST(a_users_changes_are_shown_with_the_loop)
+{
+    const char *first = USER_FILE("#define A 1", "#pragma unroll 1");
+    check_changes(NULL, first, "#pragma unroll 1|while (k < n)|k++;|");
+    check_changes(first, USER_FILE("#define A 1", "#pragma unroll 8"),
+                  "-#pragma unroll 1|+#pragma unroll 8|while (k < n)|k++;|");
+    check_changes(first, USER_FILE("#define A 2", ""),
+                  "-#define A 1|+#define A 2|-#pragma unroll 1|while (k < n)|k++;|");
+    check_changes(first, USER_FILE("#define A 1\r\n\n", "  #pragma unroll 1"),
+                  "#pragma unroll 1|while (k < n)|k++;|");
+    assert_int_equal(changes.first_change, changes.diff.count);
+
+    /* A file that is longer than an excerpt has no false changes at the cut, and no lost ones. */
+    g_autoptr(GString) tail = g_string_new(NULL);
+    for (int i = 0; i < 1000; i++) {
+        g_string_append_printf(tail, "int v%d;\n", i);
+    }
+    g_autofree char *old_text = g_strconcat(first, tail->str, NULL);
+    g_autofree char *text = g_strconcat(USER_FILE("#define A 1", ""), tail->str, NULL);
+    check_changes(old_text, text, "-#pragma unroll 1|while (k < n)|k++;|");
+    g_autofree char *longer = g_strconcat(old_text, "int \xE9;", NULL);
+    check_changes(old_text, longer, "+int \uFFFD;|");
+}
+
+TEST(i_opens_on_the_source_side_by_side_and_the_sass_is_a_click_away)
+{
+    press(SDLK_i);
+    click("code of pragma5");
+    struct mr_box left = find("#pragma unroll 1")->box;
+    struct mr_box right = find("#pragma unroll 5")->box;
+    assert_true(left.y == right.y && left.x < right.x);
+    click("SASS");
+    assert_true(find("Machine code") && !find("#pragma unroll 5"));
+    press(SDLK_i);
+    press(SDLK_i);
+    assert_non_null(find("#pragma unroll 5"));
+    for (size_t i = 0; i < MR_BUILT_IN_VARIANTS; i++) {
+        state.variant = &mr_variants[i];
+        check_clear_of_toolbar();
+    }
+    press(SDLK_RETURN);
+    assert_non_null(find("Machine code"));
+}
+
+static void add_race(double rolled_ms, double triangular_ms, double tuned_ms)
+{
+    struct mr_cholesky_race race = {state.cholesky.shape, 1000, 1000, .noise_floor = 0.001};
+    for (size_t i = 0; i < MR_CHOLESKY_COUNT; i++) {
+        double ms = i == MR_CHOLESKY_triangular ? triangular_ms
+                    : i == MR_CHOLESKY_tuned    ? tuned_ms
+                    : i == MR_CHOLESKY_copy     ? 0.1
+                                                : rolled_ms;
+        race.rows[i] = (struct mr_cholesky_row){
+            true, .measurement = {
+                      true, {20, ms, 0.999 * ms, 1.001 * ms, false}, .speedup = rolled_ms / ms}};
+        race.rows[i].measurement.verdict =
+            mr_verdict_of(&race.rows[i].measurement.time, &race.rows[0].measurement.time, 0.001);
+    }
+    mr_cholesky_state_add(&state.cholesky, &race);
+}
+
+TEST(the_cholesky_panel_asks_its_question_and_answers_from_the_race)
+{
+    press(SDLK_c);
+    assert_true(find("Why won't nvcc") && find("factor 4×4 double") &&
+                find("for (int j = 0; j <= i; j++)") && find("for (int k = 0; k < N; k++)"));
+    add_race(6, 2, 1);
+    assert_non_null(
+        find("The pragma helps: triangular is 3.00× as fast as rolled. tuned is the fastest."));
+    add_race(2, 2, 1);
+    assert_non_null(find("The pragma changes nothing"));
+    add_race(1, 2, 1.001);
+    assert_true(find("The pragma hurts") && !find("fastest") && !find("residual"));
+    state.cholesky.lessons[MR_F64][4] =
+        (struct mr_cholesky_lesson){state.cholesky.shape, .has_facts = true, .factor_fails_at = 8,
+                                    .problem = {"nvdisasm was not found"}};
+    assert_true(find("Loops not counted: nvdisasm was not found") && find("0 local bytes"));
+    check_clear_of_toolbar();
+    click("cholesky details");
+    assert_true(find("residual") && find("ms against n"));
+    check_clear_of_toolbar();
+    click("cholesky guarded");
+    assert_int_equal(state.cholesky.selected, MR_CHOLESKY_guarded);
+    click("12×12");
+    click("float");
+    click("solve");
+    assert_non_null(find("solve 12×12 float"));
+}
+
+static void check_sentence(const struct mr_cholesky_lesson *lesson, const char *expected)
+{
+    g_autofree char *sentence = mr_cholesky_lesson_sentence(lesson, "It");
+    assert_string_equal(sentence, expected);
+}
+
+TEST(the_sentence_follows_the_machine_code)
+{
+    struct mr_cholesky_lesson lesson = {.has_facts = true, .factor_fails_at = 6};
+    check_sentence(&lesson, "It makes the same code of triangular and guarded; with a factor, the "
+                            "old failure returns at 6×6.");
+    lesson.has_loops = true;
+    lesson.loops[MR_LESSON_FACTOR] = 2;
+    check_sentence(&lesson, "It unrolls triangular fully, into the same code as guarded; with a "
+                            "factor in the pragma, the old failure returns.");
+    lesson.factor_fails_at = 0;
+    lesson.loops[MR_LESSON_TRIANGULAR] = 2;
+    check_sentence(&lesson,
+                   "It leaves loops in triangular, as the asker saw, and none in guarded.");
+}
+
+static void wake(void)
+{
+}
+
+TEST(the_lesson_is_read_on_the_cpu_too_or_says_why_not)
+{
+    press(SDLK_c);
+    const struct mr_device cpu = {.spec.kind = MR_DEVICE_CPU};
+    while (!mr_cholesky_state_read_lesson(&state.cholesky, &cpu, wake)) {
+        usleep(1000);
+    }
+    struct mr_error missing;
+    assert_non_null(find(!mr_cuda_build()               ? "this build has no CUDA"
+                         : !mr_sass_available(&missing) ? "nvdisasm was not found"
+                                                        : "loops left"));
+    assert_true(!mr_cuda_build() || (find("local bytes") && find("nvcc 1")));
+    check_clear_of_toolbar();
+}
+
+#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CASE(every_kernel_shows_lines_of_the_file_that_is_compiled),
+        CASE(only_the_words_that_differ_are_marked),
+        CASE(a_users_changes_are_shown_with_the_loop),
+        CASE(i_opens_on_the_source_side_by_side_and_the_sass_is_a_click_away),
+        CASE(the_cholesky_panel_asks_its_question_and_answers_from_the_race),
+        CASE(the_sentence_follows_the_machine_code),
+        CASE(the_lesson_is_read_on_the_cpu_too_or_says_why_not),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
