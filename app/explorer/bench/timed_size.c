@@ -2,6 +2,10 @@
 
 #include "render/compute/pass.h"
 
+/* A stall can make one pass slow, so a slow pass is tried again if that costs little. */
+#define MOST_TRIES 3
+#define RETRY_WITHIN_MS 40.0
+
 static struct mr_size halved(struct mr_size size, uint32_t times)
 {
     return (struct mr_size){MR_MAX(size.width >> times, 1U), MR_MAX(size.height >> times, 1U)};
@@ -21,13 +25,18 @@ bool mr_timed_size_shrink(struct mr_size *size, struct mr_renderer *renderer,
     struct mr_buffer field = {0};
     bool ok = mr_renderer_stage(renderer, view, *size, variant, monitor, &scene, error);
     for (; ok && halvings > 0; halvings--) {
-        struct mr_pass pass;
         scene = mr_renderer_scene(renderer, view, halved(*size, halvings));
         ok = mr_buffer_reserve(&field, renderer->device,
                                mr_size_pixels(scene.size) * sizeof(struct mr_sample), error);
-        mr_pass_begin(&pass, renderer, variant, &scene, field.memory);
-        ok = ok && mr_pass_finish(&pass, monitor, error);
-        if (4 * pass.kernel_ms > longest_ms) {
+        bool is_quick = false;
+        struct mr_pass pass = {0};
+        for (int i = 0; ok && !is_quick && i < MOST_TRIES && pass.kernel_ms < RETRY_WITHIN_MS;
+             i++) {
+            mr_pass_begin(&pass, renderer, variant, &scene, field.memory);
+            ok = mr_pass_finish(&pass, monitor, error);
+            is_quick = 4 * pass.kernel_ms <= longest_ms;
+        }
+        if (!is_quick) {
             break;
         }
     }

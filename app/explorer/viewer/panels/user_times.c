@@ -11,7 +11,7 @@
 #define VERSIONS_BEFORE_THE_TABLE 3U
 
 enum { LABEL, TIME, REMARK };
-static const struct mr_column columns[] = {MR_LEFT(108), MR_RIGHT(70), MR_RIGHT(MR_REST)};
+static const struct mr_column columns[] = {MR_LEFT(92), MR_RIGHT(70), MR_RIGHT(MR_REST)};
 
 struct entry {
     const char *label, *remark;

@@ -12,7 +12,7 @@
 
 /* The picture is shrunk until this many rounds fit. The CPU's times vary more than a card's. */
 #define GPU_ROUNDS 6
-#define CPU_ROUNDS 16
+#define CPU_ROUNDS 40
 
 static bool race(struct mr_job_context *context, const struct mr_job *job, struct mr_race_plan plan,
                  const struct mr_monitor *monitor, struct mr_race *result, struct mr_error *error)
