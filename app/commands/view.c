@@ -113,6 +113,7 @@ static bool view(const struct mr_options *options, struct mr_location *location,
         if (!is_scripted) {
             mr_last_place_offer(&viewer->state);
         }
+        mr_ghosts_read(&viewer->state.ghosts, options->operands.items[0]);
         ok = run_until_quit(viewer, error) && report_frames(viewer, &report, error);
         struct mr_error problem;
         if (!is_scripted && !mr_last_place_save(&viewer->state, &problem)) {

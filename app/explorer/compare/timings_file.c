@@ -36,6 +36,12 @@ static bool opens_object(const char *line)
 
 static json_t *parse(char *text, struct mr_error *error)
 {
+    json_t *document = json_loads(text, JSON_REJECT_DUPLICATES, NULL);
+    if (document) {
+        return document;
+    }
+    /* It may have been pasted from a web page. Normalizing changes names too, so it comes second.
+     */
     mr_plain_text_normalize(text);
     mr_reader_drop_title(text, opens_object);
     if (!text[strspn(text, MR_SPACES)]) {
@@ -43,10 +49,12 @@ static json_t *parse(char *text, struct mr_error *error)
         return NULL;
     }
     json_error_t syntax;
-    json_t *document = json_loads(text, JSON_REJECT_DUPLICATES, &syntax);
+    document = json_loads(text, JSON_REJECT_DUPLICATES, &syntax);
     if (!document) {
-        mr_error_set(error, "not a PNG, and not JSON: line %d: %s%s", syntax.line, syntax.text,
-                     strchr(text, '{') ? "" : "; `bench --json FILE` saves timings");
+        mr_error_set(error, "not JSON: line %d: %s%s", syntax.line, syntax.text,
+                     strstr(text, "\"schema\"")
+                         ? ""
+                         : "; give a screenshot, or the file from `bench --json FILE`");
     }
     return document;
 }

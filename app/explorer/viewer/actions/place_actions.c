@@ -93,6 +93,7 @@ void mr_place_actions_go(struct mr_state *state, int value)
                                          go->path != NULL};
         mr_arrival_offer(state, go->location.entries, source, &go->problem);
     } else if (go->is_understood) {
+        mr_ghosts_read(&state->ghosts, go->path);
         mr_arrival_open(state, &go->location, go->source, MR_ARRIVE_BY_FLIGHT);
     }
 }

@@ -15,8 +15,11 @@ static void take_rows(struct mr_ghosts *ghosts, const struct mr_saved_case *save
     }
 }
 
-bool mr_ghosts_read(struct mr_ghosts *ghosts, const char *path)
+void mr_ghosts_read(struct mr_ghosts *ghosts, const char *path)
 {
+    if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) { /* a pipe has been read already */
+        return;
+    }
     struct mr_error ignored;
     struct mr_saved_run run;
     struct mr_ghosts read = {.view = ghosts->view}; /* takes over the view's memory */
@@ -33,7 +36,6 @@ bool mr_ghosts_read(struct mr_ghosts *ghosts, const char *path)
         *ghosts = read;
     }
     mr_saved_run_destroy(&run);
-    return read.has_times;
 }
 
 bool mr_ghosts_belong_to(const struct mr_ghosts *ghosts, const struct mr_view *view)

@@ -14,9 +14,8 @@ struct mr_ghosts {
     struct mr_size size; /* of the picture that was timed */
 };
 
-/* Takes the times in a screenshot's file. If it has none, this returns false and changes nothing.
- */
-bool mr_ghosts_read(struct mr_ghosts *ghosts, const char *path);
+/* Takes the times in a screenshot's file. Any other file, or NULL, changes nothing. */
+void mr_ghosts_read(struct mr_ghosts *ghosts, const char *path);
 
 /* Whether there are times for this place. The limit may differ. */
 bool mr_ghosts_belong_to(const struct mr_ghosts *ghosts, const struct mr_view *view);
