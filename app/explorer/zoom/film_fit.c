@@ -3,6 +3,17 @@
 #define KEYS_PER_DOUBLING 2
 #define LEAST_STEPS 4
 
+static double count_steps(const struct mr_film *film)
+{
+    return fmax(ceil(KEYS_PER_DOUBLING * mr_film_doublings(film)), LEAST_STEPS);
+}
+
+double mr_film_fit_points(const struct mr_film *film)
+{
+    double views = mr_palette_is_fitted(film->palette) ? fmin(count_steps(film), film->frames) : 0;
+    return views * MR_FIT_COLUMNS * MR_FIT_ROWS;
+}
+
 static bool measure(struct mr_film_fit *film_fit, double share, struct mr_fit *fit,
                     struct mr_error *error)
 {
@@ -43,7 +54,7 @@ bool mr_film_fit_of_frame(struct mr_film_fit *film_fit, uint32_t frame, struct m
         return true;
     }
     double share = mr_film_share(film, frame);
-    double steps = fmax(ceil(KEYS_PER_DOUBLING * mr_film_doublings(film)), LEAST_STEPS);
+    double steps = count_steps(film);
     /* Frames that are further apart than the keys are measured directly. */
     if (steps >= film->frames || share >= 1) {
         return measure(film_fit, share, fit, error);

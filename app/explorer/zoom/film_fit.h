@@ -27,4 +27,7 @@ struct mr_film_fit {
 bool mr_film_fit_of_frame(struct mr_film_fit *film_fit, uint32_t frame, struct mr_fit *fit,
                           struct mr_error *error);
 
+/* About how many points are iterated to fit the whole film. */
+double mr_film_fit_points(const struct mr_film *film);
+
 #endif

@@ -9,6 +9,8 @@
 #include "render/formats/location_json.h"
 #include "render/gl/capture.h"
 
+#define ABOVE_PROGRESS 54.0 /* how far a notice is raised to clear an export's progress */
+
 bool mr_screen_init(struct mr_screen *screen, const struct mr_window *window,
                     const struct mr_back_end *back_end, struct mr_state *state,
                     struct mr_error *error)
@@ -50,7 +52,9 @@ static bool draw(struct mr_screen *screen, bool with_notice, struct mr_error *er
         mr_export_progress_draw(&screen->list, state, points);
     }
     if (with_notice && state->notice.text[0]) {
-        mr_notice_draw(&screen->list, state->notice.text, points);
+        struct mr_box room = points;
+        room.height -= state->export.running ? ABOVE_PROGRESS : 0;
+        mr_notice_draw(&screen->list, state->notice.text, room);
     }
     if (with_notice) {
         mr_button_draw_hint(&screen->list, points);

@@ -1,5 +1,6 @@
 #include "app/explorer/viewer/save/export_estimate.h"
 
+#include "app/explorer/zoom/film_fit.h"
 #include "app/support/scratch_folder.h"
 #include "kernels/clock.h"
 
@@ -15,9 +16,12 @@
  */
 #define LEAST_GROWTH 2.5
 
+/* The number of points that are iterated. */
 static double work_of(const struct mr_export_plan *plan)
 {
-    return (double)mr_size_pixels(plan->size) * plan->samples * plan->frames;
+    struct mr_film film = mr_export_plan_film(plan);
+    double fitting = plan->format == MR_EXPORT_PICTURE ? 0 : mr_film_fit_points(&film);
+    return (double)mr_size_pixels(plan->size) * plan->samples * plan->frames + fitting;
 }
 
 /* The sides are even, for a video. */
