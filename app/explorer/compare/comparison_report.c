@@ -28,6 +28,7 @@ static void print_differences(const struct mr_comparison *comparison)
     }
 }
 
+/* Empty unless a time is too rough for any verdict. */
 static const char *why_unclear(const struct mr_row_pair *row)
 {
     const struct mr_summary *old = &row->old->time;
@@ -58,7 +59,8 @@ static void print_table(const struct mr_comparison *comparison)
         put_time(&table, OLD_MS, &row->old->time);
         put_time(&table, NEW_MS, &row->new->time);
         if (row->speedup > 0) {
-            mr_text_table_put(&table, SPEEDUP, "%.2fx", row->speedup);
+            mr_text_table_put(&table, SPEEDUP, *why_unclear(row) ? "~%.1fx" : "%.2fx",
+                              row->speedup);
         }
         mr_text_table_put(&table, VERDICT, "%s%s", mr_verdict_name(row->verdict), why_unclear(row));
     }
