@@ -1,4 +1,4 @@
-"""The machine code panel, key I, in a real window. It has code to show only in a build with CUDA."""
+"""The machine code behind keys I and C, in a real window. There is some only in a build with CUDA."""
 import re
 import subprocess
 import sys
@@ -43,6 +43,19 @@ class CodePanel(WindowCase):
         self.xdo("key", "7")
         self.assertIsNone(self.showing_code("bla")["machine_code"]["copies"])
         self.quit()
+
+    def test_the_cholesky_panel_counts_what_inspect_does(self):
+        inspected = subprocess.run([PROGRAM, "inspect", "pragma5"], capture_output=True, text=True, check=False)
+        if inspected.returncode and re.search("was not found|no CUDA", inspected.stderr):
+            self.skipTest(inspected.stderr)
+        self.open("--iterations", "20", size="760x640")
+        self.xdo("key", "space", "c", *["Right"] * 4)
+        rows = self.shot_when(lambda shot: time.sleep(0.2) or shot.get("cholesky_loops"))["cholesky_loops"]
+        self.quit()
+        self.assertEqual([row["kernel"] for row in rows], ["triangular", "guarded", "factor"])
+        for row in rows:
+            kernel, = self.report("inspect", f"cholesky/{row['kernel']}/f64-n8")["kernels"]
+            self.assertEqual((row["loops"], row["local_bytes"]), (len(kernel["loops"]), kernel["stack_bytes"]))
 
 
 main()
