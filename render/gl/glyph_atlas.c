@@ -32,7 +32,7 @@ static bool open_font(struct mr_glyph_atlas *atlas, enum mr_font font, struct mr
 {
     bool bold = font == MR_FONT_BOLD || font == MR_FONT_TITLE;
     const struct mr_asset *file = bold ? &mr_asset_font_bold : &mr_asset_font;
-    atlas->advance[font] = (int)(mr_font_advance(font) * atlas->scale + 0.3);
+    atlas->advance[font] = mr_font_advance_pixels(font, atlas->scale);
     int size = (int)lround(atlas->advance[font] / ADVANCE_PER_EM);
     atlas->fonts[font] = TTF_OpenFontRW(SDL_RWFromConstMem(file->data, (int)file->size), 1, size);
     if (!atlas->fonts[font]) {

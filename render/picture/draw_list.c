@@ -13,6 +13,11 @@ double mr_font_advance(enum mr_font font)
     return advances[font];
 }
 
+int mr_font_advance_pixels(enum mr_font font, double scale)
+{
+    return (int)(mr_font_advance(font) * scale + 0.3);
+}
+
 void mr_draw_clear(struct mr_draw_list *list)
 {
     list->count = 0;

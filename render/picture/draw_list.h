@@ -17,6 +17,9 @@ enum mr_font { MR_FONT_BODY, MR_FONT_BOLD, MR_FONT_SMALL, MR_FONT_TITLE, MR_FONT
 /* The fonts are monospaced: this is the width of a character. */
 double mr_font_advance(enum mr_font font);
 
+/* On screen a character is a whole number of pixels wide, at this many pixels to a point. */
+int mr_font_advance_pixels(enum mr_font font, double scale);
+
 enum mr_align { MR_ALIGN_LEFT, MR_ALIGN_CENTRE, MR_ALIGN_RIGHT };
 
 struct mr_style {
@@ -64,6 +67,7 @@ struct mr_draw_list {
     struct mr_draw_target targets[256];
     struct mr_draw_hint hint;
     double pointer_x, pointer_y;
+    double scale; /* pixels to a point; set by the window's panels, for boxes that fit characters */
 };
 
 void mr_draw_clear(struct mr_draw_list *list);

@@ -61,6 +61,7 @@ static void excerpt(struct mr_hot_code *code, const struct mr_analysis *analysis
     if (loop) {
         uint32_t updates = mr_mandelbrot_updates(kernel->code, loop);
         code->is_loop = true;
+        g_strlcpy(code->file, loop->file ? basename(loop->file) : "", sizeof code->file);
         code->copies = loop->copies;
         code->iterations = updates ? updates : loop->copies;
         code->per_iteration = code->iterations ? (double)loop->count / code->iterations : 0;

@@ -29,6 +29,7 @@ struct mr_hot_code {
     size_t kernel_loops; /* all that are left in the kernel */
     bool varies;         /* a trip advances a pixel by no fixed number of iterations */
     bool is_loop;
+    char file[64];        /* of the loop, without its folder; may be empty */
     uint32_t copies;      /* of the source loop's body in a trip; 0 if unknown, or no loop */
     uint32_t iterations;  /* in a trip: Mandelbrot updates, or else `copies` */
     double per_iteration; /* instructions; 0 if `iterations` is 0 */

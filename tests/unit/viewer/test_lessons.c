@@ -195,6 +195,17 @@ TEST(i_opens_on_the_source_side_by_side_and_the_sass_is_a_click_away)
     assert_non_null(find("Machine code"));
 }
 
+TEST(a_mark_fits_its_characters_at_any_scale)
+{
+    state.camera.size = (struct mr_size){1280, 720};
+    state.panels.text_scale = 1.5; /* a character is 10 pixels wide, and not 10.5 */
+    press(SDLK_i);
+    click("code of pragma5");
+    const struct mr_draw_item *text = find("#pragma unroll 5");
+    struct mr_box mark = text[-1].box;
+    NEAR(1.5 * (mark.x + mark.width / 2 - text->box.x), 155, 1e-9);
+}
+
 static void add_race(double rolled_ms, double triangular_ms, double tuned_ms)
 {
     struct mr_cholesky_race race = {state.cholesky.shape, 1000, 1000, .noise_floor = 0.001};
@@ -289,6 +300,7 @@ int main(void)
         CASE(only_the_words_that_differ_are_marked),
         CASE(a_users_changes_are_shown_with_the_loop),
         CASE(i_opens_on_the_source_side_by_side_and_the_sass_is_a_click_away),
+        CASE(a_mark_fits_its_characters_at_any_scale),
         CASE(the_cholesky_panel_asks_its_question_and_answers_from_the_race),
         CASE(the_sentence_follows_the_machine_code),
         CASE(the_lesson_is_read_on_the_cpu_too_or_says_why_not),

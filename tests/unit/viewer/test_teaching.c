@@ -384,7 +384,7 @@ TEST(the_fullest_panels_fit_at_any_size_and_scale)
         user->problem = (struct mr_error){""};
         memset(user->problem.message, 'm', test_between(1, sizeof user->problem.message - 1));
         check_all_fits();
-        assert_non_null(find(round % 2 ? "Race gives a verdict" : "frame times"));
+        assert_non_null(find(round % 2 ? "Race times it" : "frame times"));
     }
     mr_variant_remove_last();
 }

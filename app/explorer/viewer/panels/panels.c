@@ -151,6 +151,7 @@ static bool draw_covering(struct mr_draw_list *list, const struct mr_state *stat
 
 void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box screen)
 {
+    list->scale = mr_panels_scale(state);
     list->pointer_x = state->panels.pointer_x * screen.width / state->camera.size.width;
     list->pointer_y = state->panels.pointer_y * screen.height / state->camera.size.height;
     if (draw_covering(list, state, screen)) {

@@ -30,10 +30,12 @@ static size_t row_end(const struct mr_excerpt_line *line, size_t start, double w
     return (size_t)(end - line->text);
 }
 
-static double width_between(const char *text, size_t from, size_t to)
+static double width_between(const struct mr_draw_list *list, const char *text, size_t from,
+                            size_t to)
 {
     g_autofree char *part = g_strndup(text + from, to - from);
-    return mr_theme_text_width(MR_FONT_SMALL, part);
+    return (double)mr_utf8_length(part) * mr_font_advance_pixels(MR_FONT_SMALL, list->scale) /
+           list->scale;
 }
 
 /* Draws the bytes from `start` to `end`. A lone brace is dimmed, and never marked. */
@@ -48,8 +50,8 @@ static void draw_row(struct mr_panel *panel, const struct mr_excerpt_line *line,
     size_t to = MR_MIN(end, (size_t)line->to);
     if (from < to && !is_brace) {
         bool is_whole = line->from == 0 && !line->text[line->to];
-        double left = fmin(width_between(line->text, start, from), box.width);
-        double width = fmin(width_between(line->text, from, to), box.width - left);
+        double left = fmin(width_between(panel->list, line->text, start, from), box.width);
+        double width = fmin(width_between(panel->list, line->text, from, to), box.width - left);
         mr_draw_box(panel->list,
                     (struct mr_box){box.x + left - 2, box.y + 0.5, width + 4, box.height - 1}, 3,
                     mr_theme_fade(tint, is_whole ? 0x30 : 0x68));

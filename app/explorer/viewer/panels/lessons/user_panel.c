@@ -174,6 +174,7 @@ void mr_user_panel_draw(struct mr_draw_list *list, const struct mr_state *state,
         mr_panel_note(&panel, MR_INK_FAINT, "%.20s · %.2f s from save to first frame",
                       user->version->compiler, user->first_frame_ms / 1e3);
     }
-    mr_panel_note(&panel, MR_INK_FAINT, "Race gives a verdict · Code shows it beside the control");
+    mr_panel_note(&panel, MR_INK_FAINT,
+                  "Race times it for longer · Code compares it with the control");
     mr_panel_end(&panel);
 }

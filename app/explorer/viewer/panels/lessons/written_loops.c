@@ -5,7 +5,7 @@
 #include "app/tools/analysis/written_kernel.h"
 
 #define GUTTER 16.0
-#define AROUND_THE_LOOPS 246.0
+#define AROUND_THE_LOOPS 262.0
 
 /* The control is on the left. */
 static bool is_control(size_t side)
@@ -13,15 +13,19 @@ static bool is_control(size_t side)
     return side == 0;
 }
 
-static struct mr_written_kernel *read_both(const struct mr_state *state)
+static bool is_users(struct mr_code_choice choice)
 {
-    struct mr_written_kernel *both = g_new(struct mr_written_kernel, 2);
+    return strstr(choice.name.text, MR_VERSION_MARK);
+}
+
+static void read_both(struct mr_written_kernel both[2], const struct mr_state *state)
+{
     for (size_t side = 0; side < 2; side++) {
         struct mr_code_choice choice = mr_state_code_choice(state, is_control(side));
         struct mr_written_kernel *kernel = &both[side];
         kernel->file[0] = kernel->remark[0] = '\0';
         kernel->loop.count = 0;
-        if (strstr(choice.name.text, MR_VERSION_MARK) && state->user.version) {
+        if (is_users(choice) && state->user.version) {
             g_strlcpy(kernel->file, basename(state->user.version->path), sizeof kernel->file);
             kernel->loop = state->user.changes.loop;
         } else if (!choice.absence) {
@@ -31,7 +35,6 @@ static struct mr_written_kernel *read_both(const struct mr_state *state)
     if (both[0].loop.count > 0 && both[1].loop.count > 0) {
         mr_excerpt_compare(&both[0].loop, &both[1].loop);
     }
-    return both;
 }
 
 static double loop_width(struct mr_box room)
@@ -46,7 +49,8 @@ static double loop_height(struct mr_box room)
 
 struct mr_code_fit mr_written_loops_fit(const struct mr_state *state, struct mr_box room)
 {
-    g_autofree struct mr_written_kernel *both = read_both(state);
+    struct mr_written_kernel both[2];
+    read_both(both, state);
     struct mr_code_fit fit = {.page = (size_t)(loop_height(room) / MR_EXCERPT_ROW / 2)};
     for (size_t side = 0; side < 2; side++) {
         size_t hidden =
@@ -88,7 +92,8 @@ static void draw_loop(struct mr_panel *column, const struct mr_state *state, boo
     }
 }
 
-static void draw_outcome(struct mr_panel *column, const struct mr_state *state, bool control)
+static void draw_outcome(struct mr_panel *column, const struct mr_state *state, bool control,
+                         const char *file)
 {
     const struct mr_code_listing *listing = mr_sections_listing(state, control);
     if (mr_state_code_choice(state, control).absence || (listing && !listing->has_facts)) {
@@ -114,6 +119,10 @@ static void draw_outcome(struct mr_panel *column, const struct mr_state *state, 
     } else if (code->count > 0 && code->iterations > 0) {
         mr_panel_note(column, MR_INK_SOFT, "%.1f instructions an update, %d registers",
                       code->per_iteration, listing->facts.registers);
+        if (code->file[0] && strcmp(code->file, file) != 0 &&
+            !is_users(mr_state_code_choice(state, control))) {
+            mr_panel_note(column, MR_INK_FAINT, "in its hot loop, from %s", code->file);
+        }
     } else {
         mr_panel_note(column, MR_INK_SOFT, "%d registers", listing->facts.registers);
     }
@@ -133,7 +142,8 @@ static void draw_problem(struct mr_panel *panel, const struct mr_state *state)
 
 void mr_written_loops_draw(struct mr_panel *panel, const struct mr_state *state, struct mr_box room)
 {
-    g_autofree struct mr_written_kernel *both = read_both(state);
+    struct mr_written_kernel both[2];
+    read_both(both, state);
     const struct mr_column halves[] = {MR_LEFT(loop_width(room)), MR_LEFT(GUTTER),
                                        MR_LEFT(MR_REST)};
     const struct mr_panel top = *panel;
@@ -150,7 +160,7 @@ void mr_written_loops_draw(struct mr_panel *panel, const struct mr_state *state,
     const struct mr_panel below = *panel;
     for (size_t side = 0; side < 2; side++) {
         struct mr_panel column = mr_panel_column(&below, halves, 2 * side);
-        draw_outcome(&column, state, is_control(side));
+        draw_outcome(&column, state, is_control(side), both[side].file);
         mr_panel_join(panel, &column);
     }
     draw_problem(panel, state);
