@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
-from product import DEVICE, UNROLLED, main
+from product import DEVICE, UNROLLED, main, pixels
 from window import WindowCase
 
 
@@ -37,6 +37,9 @@ class Dial(WindowCase):
         shot = self.shot_when(lambda shot: shot["kernel"] == "manual5")
         self.assertLess(float(shot["view"]["center"][0]), -1.2)
         self.assertEqual(shot["device"]["kind"], DEVICE)
+        x, y, _, _ = shot["buttons"]["Race"]
+        self.point(x + 5, y + 5)  # neither the lit button nor its hover text is in a screenshot
+        self.assertEqual(abs(pixels(self.shot()["png"]) - pixels(shot["png"]))[y - 6:].max(), 0)
         self.quit()
 
 

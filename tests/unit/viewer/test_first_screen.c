@@ -196,7 +196,7 @@ TEST(large_text_drops_details_and_keeps_the_graph_and_the_warnings)
 TEST(only_the_cpu_credits_simd)
 {
     for (int round = 0; round < 4; round++) {
-        strcpy(state.back_end.device.driver, round % 2 ? "" : "580");
+        state.back_end.device.driver[0] = round % 2 ? 0 : '5';
         state.panels.open[MR_PANEL_DIAL] = round >= 2;
         assert_int_equal(shows("SIMD, not unrolling"), round % 2);
     }

@@ -24,10 +24,10 @@ static const struct mr_column details[] = {[SAMPLES] = MR_RIGHT(42),
 static const char *short_idea(const struct mr_state *state, size_t index)
 {
     static const char *const ideas[MR_MAX_VARIANTS] = {
-        [MR_VARIANT_rolled] = "not unrolled",        [MR_VARIANT_pragma5] = "#pragma unroll 5",
-        [MR_VARIANT_manual5] = "unrolled by hand",   [MR_VARIANT_deferred] = "fewer escape tests",
-        [MR_VARIANT_tuned] = "and skips the inside", [MR_VARIANT_perturb] = "offsets from an orbit",
-        [MR_VARIANT_bla] = "and skips ahead",        [MR_VARIANT_fp32] = "bla in floats"};
+        [MR_VARIANT_rolled] = "not unrolled",      [MR_VARIANT_pragma5] = "#pragma unroll 5",
+        [MR_VARIANT_manual5] = "unrolled by hand", [MR_VARIANT_deferred] = "fewer escape tests",
+        [MR_VARIANT_tuned] = "also skips inside",  [MR_VARIANT_perturb] = "offsets from an orbit",
+        [MR_VARIANT_bla] = "and skips ahead",      [MR_VARIANT_fp32] = "bla in floats"};
     return index == MR_VARIANT_deferred && !state->back_end.device.driver[0] ? "SIMD, fewer tests"
            : ideas[index]                                                    ? ideas[index]
            : mr_variants[index].code                                         ? "your own loop"
