@@ -79,6 +79,23 @@ bool mr_screen_present(struct mr_screen *screen, double *finished_ms, struct mr_
     return mr_gl_check("drawing the window", error);
 }
 
+/* The box of each named target, in pixels. */
+static json_t *buttons_json(const struct mr_state *state)
+{
+    const struct mr_draw_list *list = mr_panels_lay_out(state);
+    double scale = mr_panels_scale(state);
+    json_t *buttons = json_object();
+    for (size_t i = 0; i < list->target_count; i++) {
+        struct mr_box box = list->targets[i].box;
+        if (list->targets[i].name[0]) {
+            json_object_set_new(buttons, list->targets[i].name,
+                                json_pack("[iiii]", (int)(box.x * scale), (int)(box.y * scale),
+                                          (int)(box.width * scale), (int)(box.height * scale)));
+        }
+    }
+    return buttons;
+}
+
 static bool begin_screenshot(struct mr_screen *screen, struct mr_error *error)
 {
     const struct mr_back_end *back_end = screen->back_end;
@@ -92,8 +109,10 @@ static bool begin_screenshot(struct mr_screen *screen, struct mr_error *error)
         free(pixels);
         return false;
     }
-    return mr_screenshot_begin(&screen->screenshot, pixels, capture.size, metadata,
-                               mr_state_json(screen->state, back_end->device), error);
+    json_t *document = mr_state_json(screen->state, back_end->device);
+    json_object_set_new(document, "buttons", buttons_json(screen->state));
+    return mr_screenshot_begin(&screen->screenshot, pixels, capture.size, metadata, document,
+                               error);
 }
 
 static bool begin_location(struct mr_screen *screen, struct mr_error *error)

@@ -1,7 +1,6 @@
 #include "app/explorer/viewer/save/state_json.h"
 
 #include "app/explorer/bench/cholesky_report.h"
-#include "app/explorer/viewer/panels/panels.h"
 #include "render/formats/location_json.h"
 
 /* A row for each kernel that has been timed, or found wrong, on this view. */
@@ -100,23 +99,6 @@ static json_t *listing_json(const struct mr_code_listing *listing)
                      listing->facts.runs);
 }
 
-/* The box of each named target, in pixels. */
-static json_t *buttons_json(const struct mr_state *state)
-{
-    const struct mr_draw_list *list = mr_panels_lay_out(state);
-    double scale = mr_panels_scale(state);
-    json_t *buttons = json_object();
-    for (size_t i = 0; i < list->target_count; i++) {
-        struct mr_box box = list->targets[i].box;
-        if (list->targets[i].name[0]) {
-            json_object_set_new(buttons, list->targets[i].name,
-                                json_pack("[iiii]", (int)(box.x * scale), (int)(box.y * scale),
-                                          (int)(box.width * scale), (int)(box.height * scale)));
-        }
-    }
-    return buttons;
-}
-
 json_t *mr_state_json(const struct mr_state *state, const struct mr_device *device)
 {
     const struct mr_camera *camera = &state->camera;
@@ -182,6 +164,5 @@ json_t *mr_state_json(const struct mr_state *state, const struct mr_device *devi
         add_cholesky(document, &state->cholesky);
     }
     mr_user_json_add(document, state);
-    json_object_set_new(document, "buttons", buttons_json(state));
     return document;
 }
