@@ -89,6 +89,8 @@ static _Noreturn void be_watcher(const struct mr_process_request *request, char 
     dup2(request->input ? *request->input : null, STDIN_FILENO);
     dup2(request->output == MR_KEEP_ERROR_TAIL ? null : link->out, STDOUT_FILENO);
     dup2(link->err, STDERR_FILENO);
+    fcntl(link->out, F_SETFL, O_APPEND); /* or a script's `>/dev/stderr` leaves a gap of NULs */
+    fcntl(link->err, F_SETFL, O_APPEND);
     signal(SIGCHLD, SIG_DFL); /* while it is ignored, exit statuses are lost */
     pid_t child = fork();
     if (child == 0) {
@@ -110,6 +112,7 @@ static _Noreturn void be_watcher(const struct mr_process_request *request, char 
         }
         poll(NULL, 0, POLL_MS);
     }
+    kill(-child, SIGKILL); /* whatever the child left running */
     _exit(0);
 }
 

@@ -15,7 +15,9 @@ void *mr_shared_memory_create(size_t size, int *descriptor, struct mr_error *err
     void *memory = NULL;
     if (descriptor) {
         *descriptor = memfd_create("shared", MFD_CLOEXEC);
-        memory = ftruncate(*descriptor, (off_t)size) == 0 ? map(*descriptor, size, 0) : NULL;
+        memory = *descriptor >= 0 && ftruncate(*descriptor, (off_t)size) == 0
+                     ? map(*descriptor, size, 0)
+                     : NULL;
     } else {
         memory = map(-1, size, MAP_ANONYMOUS);
     }

@@ -61,7 +61,7 @@ struct mr_plane mr_view_plane(const struct mr_view *view, struct mr_size size);
 struct mr_plane mr_view_scaled_plane(const struct mr_view *view, struct mr_size size,
                                      long exponent);
 
-/* Whether the view needs a deep kernel. That is so well before rounding in doubles would show. */
+/* Whether the view needs a deep kernel. True long before a double's rounding would show. */
 bool mr_view_is_deep(const struct mr_view *view, struct mr_size size);
 
 /* Whether neighbouring pixels are too close for doubles to tell apart well. */

@@ -50,6 +50,19 @@ TEST(a_child_is_stopped_at_its_limit)
     assert_true(process.timed_out && process.signal == SIGKILL);
 }
 
+TEST(what_a_child_leaves_running_is_killed)
+{
+    int ends[2];
+    assert_int_equal(pipe(ends), 0); /* inherited, so it closes only once every holder has gone */
+    g_auto(mr_process) process = {0};
+    run_script(&process, "echo a long line; echo b >/dev/stdout; echo c; sleep 1000 &",
+               MR_KEEP_TAILS);
+    close(ends[1]);
+    assert_int_equal(poll(&(struct pollfd){ends[0], .events = POLLIN}, 1, 1000 * LIMIT_S), 1);
+    close(ends[0]);
+    assert_true(g_str_has_suffix(process.out, "b\nc\n"));
+}
+
 TEST(output_is_kept_whole_or_as_its_tail)
 {
     g_auto(mr_process) whole = {0};
@@ -124,6 +137,7 @@ int main(void)
         cmocka_unit_test(arguments_reach_no_shell),
         cmocka_unit_test(an_exit_status_is_no_signal_and_no_failure_to_run),
         cmocka_unit_test(a_child_is_stopped_at_its_limit),
+        cmocka_unit_test(what_a_child_leaves_running_is_killed),
         cmocka_unit_test(output_is_kept_whole_or_as_its_tail),
         cmocka_unit_test(the_head_of_a_running_childs_output_takes_no_memory),
         cmocka_unit_test(nothing_is_left_after_sigkill),

@@ -164,7 +164,7 @@ const char *mr_cubin_arch_suffix(const struct mr_cubin *cubin)
                : "";
 }
 
-/* From sm_90 on, the section of linked code includes what the driver reserves. */
+/* In a linked cubin for sm_90 or later, .nv.shared includes the bytes that the driver reserves. */
 static size_t shared_bytes(struct mr_bytes image, const char *symbol)
 {
     size_t bytes = mr_elf_section(image, ".nv.shared.", symbol).size;

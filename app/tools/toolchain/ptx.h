@@ -22,7 +22,7 @@ const char *mr_ptx_unescape(const char *from, const char **path);
 struct mr_ptx_file {
     unsigned long number;
     const char *path;
-    const char *listed; /* as nvdisasm spells it, which cannot always be decoded */
+    const char *listed; /* the path as nvdisasm prints it, which may garble its backslashes */
 };
 
 /* Reads the next .file line and moves past it. False if there is none, or if `*ptx` is NULL. */

@@ -1,6 +1,6 @@
 /*
- * Compiles the user's loop, with a prelude from assets/user_loop before it and a call after it.
- * The file's lines keep their numbers. Destroy a result either way.
+ * Compiles the user's loop, between a prelude from assets/user_loop and a wrapper that calls the
+ * user's `iterate`. The file's lines keep their numbers. Destroy a result even after a failure.
  */
 #ifndef MR_APP_TOOLS_USER_COMPILE_USER_COMPILE_H
 #define MR_APP_TOOLS_USER_COMPILE_USER_COMPILE_H
