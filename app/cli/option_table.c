@@ -46,16 +46,16 @@ static bool read_span(struct mr_options *options, const char *text, struct mr_er
 {
     options->has_span = true;
     options->span_from_width = false;
-    g_autofree char *plain = mr_loose_number_plain(text, " ", error);
-    return plain && mr_view_set_span(&options->overrides, plain, error);
+    g_autofree char *plain = mr_loose_number_plain(text, " ");
+    return mr_view_set_span(&options->overrides, plain, error);
 }
 
 static bool read_angle(struct mr_options *options, const char *text, struct mr_error *error)
 {
     options->has_angle = true;
-    g_autofree char *plain = mr_loose_number_plain(text, " \u00B0", error);
-    return plain && mr_number_read(plain, -MR_MAX_EXTENT, MR_MAX_EXTENT,
-                                   &options->overrides.angle_degrees, error);
+    g_autofree char *plain = mr_loose_number_plain(text, " \u00B0");
+    return mr_number_read(plain, -MR_MAX_EXTENT, MR_MAX_EXTENT, &options->overrides.angle_degrees,
+                          error);
 }
 
 static bool read_iterations(struct mr_options *options, const char *text, struct mr_error *error)

@@ -168,7 +168,7 @@ static enum mr_exit bench_cholesky(const struct mr_options *options)
 enum mr_exit mr_command_bench(const struct mr_options *options)
 {
     const char *family = options->operands.items[0];
-    mr_console_catch_interrupts();
+    mr_signals_catch_interrupts();
     if (g_strcmp0(family, "mandelbrot") == 0) {
         return bench_mandelbrot(options);
     }

@@ -87,7 +87,7 @@ static bool run(const struct mr_options *options, bool prints, json_t *document,
 {
     struct mr_lab lab = {0};
     bool ok = open_lab(&lab, options, prints, document, error);
-    mr_console_catch_interrupts();
+    mr_signals_catch_interrupts();
     for (size_t i = 0; ok && i < MR_COUNT(experiments); i++) {
         if (!is_chosen(options, experiments[i])) {
             continue;

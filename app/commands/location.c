@@ -15,8 +15,7 @@ static void print_table(const struct mr_location *location)
     if (!location->lacks_limit) {
         snprintf(limit, sizeof limit, "%u", view->iterations);
     }
-    struct mr_view_text text;
-    mr_view_text_init(&text, view);
+    g_auto(mr_view_text) text = mr_view_text_of(view);
     printf("center      %s,%s\nspan        %s\nangle       %.15g\nmirror      %s\n"
            "iterations  %s\nbailout     %.15g\npalette     %s, %zu colours, shift %.6g, "
            "stretch %.6g\n",
@@ -25,7 +24,6 @@ static void print_table(const struct mr_location *location)
     if (location->colour_warning.message[0]) {
         printf("note        %s\n", location->colour_warning.message);
     }
-    mr_view_text_destroy(&text);
 }
 
 /* Whether this output is the file that the location came from. */
@@ -36,8 +34,7 @@ static bool is_input(const struct mr_options *options, const char *path)
 }
 
 /* Leaves out a limit or a fit that was not chosen for this view, so that it stays automatic. */
-static char *new_text(const struct mr_location *location, enum mr_location_format format,
-                      struct mr_error *error)
+static char *new_text(const struct mr_location *location, enum mr_location_format format)
 {
     struct mr_view view = location->view; /* a shallow copy */
     struct mr_palette palette = location->palette;
@@ -48,7 +45,7 @@ static char *new_text(const struct mr_location *location, enum mr_location_forma
         palette.fit = (struct mr_fit){{0}};
         palette.refits = true;
     }
-    return mr_location_writer_text(format, &view, &palette, error);
+    return mr_location_writer_text(format, &view, &palette);
 }
 
 static bool save(const struct mr_options *options, const struct mr_location *location,
@@ -57,7 +54,7 @@ static bool save(const struct mr_options *options, const struct mr_location *loc
     struct mr_output output = {0};
     g_autofree char *text = is_input(options, path)
                                 ? mr_location_update_text(format, path, location, error)
-                                : new_text(location, format, error);
+                                : new_text(location, format);
     bool ok = text && mr_output_open(&output, path, error) &&
               (fputs(text, output.file) != EOF || mr_output_fail(&output, error)) &&
               mr_output_commit(&output, error);

@@ -88,7 +88,7 @@ static enum mr_exit render(const struct mr_options *options, struct mr_location 
                              .png = options->output ? &png : NULL,
                              .counts = options->counts ? &counts : NULL};
     struct mr_error error;
-    mr_console_catch_interrupts();
+    mr_signals_catch_interrupts();
     bool ok = (!image.png || mr_output_open(&png, options->output, &error)) &&
               (!image.counts || mr_output_open(&counts, options->counts, &error));
     if (ok && image.png && image.counts && mr_output_is_same(&png, &counts)) {

@@ -102,7 +102,7 @@ static enum mr_exit run(struct mr_tuning *tuning, struct mr_sweep_outputs *outpu
     if (!read_options(tuning, options, &error)) {
         return mr_complain(&error, MR_EXIT_USAGE);
     }
-    mr_console_catch_interrupts();
+    mr_signals_catch_interrupts();
     if (!mr_sweep_outputs_open(outputs, options->json, options->plot, options->sweep.patch,
                                &error) ||
         !mr_tuning_check_inputs(tuning, &error) || !mr_tuning_survey(tuning, &error)) {

@@ -96,7 +96,7 @@ static bool view(const struct mr_options *options, struct mr_location *location,
         !mr_report_open(&report, options->json, error)) {
         return false;
     }
-    mr_console_catch_interrupts(); /* before SDL does, which would forget the signal */
+    mr_signals_catch_interrupts(); /* before SDL does, which would forget the signal */
     struct mr_viewer_params params = params_of(options, location);
     struct mr_viewer *viewer = mr_allocate(1, sizeof *viewer, error);
     bool ok = viewer && mr_viewer_init(viewer, &params, location, error);

@@ -228,7 +228,7 @@ static bool recall_limit(const char *path, struct mr_view *target)
 static bool choose_and_make(const struct mr_film *film, const struct mr_options *options,
                             struct mr_view *start, struct mr_view *target, struct mr_error *error)
 {
-    mr_console_catch_interrupts();
+    mr_signals_catch_interrupts();
     struct mr_device *device = NULL;
     bool ok = true;
     if (film->auto_limit && !recall_limit(options->output, target)) {

@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "app/support/safe_streams.h"
-#include "app/support/signals.h"
 #include "kernels/clock.h"
 
 #define QUIET_MS 400.0
@@ -45,11 +44,6 @@ enum mr_exit mr_complain(const struct mr_error *error, enum mr_exit status)
 {
     mr_say("%s", error->message);
     return status;
-}
-
-void mr_console_catch_interrupts(void)
-{
-    mr_signals_catch_interrupts();
 }
 
 static bool is_uninterrupted(void *context, double done)

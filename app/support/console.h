@@ -2,6 +2,7 @@
 #ifndef MR_APP_SUPPORT_CONSOLE_H
 #define MR_APP_SUPPORT_CONSOLE_H
 
+#include "app/support/signals.h"
 #include "render/support/progress_monitor.h"
 
 enum mr_exit { MR_EXIT_DONE = 0, MR_EXIT_FAILED = 1, MR_EXIT_USAGE = 2 };
@@ -18,10 +19,7 @@ void mr_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Prints the error and returns the status. */
 enum mr_exit mr_complain(const struct mr_error *error, enum mr_exit status);
 
-/* From now on SIGINT, SIGTERM and SIGHUP cancel work under these monitors; see signals.h. */
-void mr_console_catch_interrupts(void);
-
-/* Cancels after such a signal, and shows nothing. Any thread may use it. */
+/* Cancels once signals.h has caught a signal, and shows nothing. Any thread may use it. */
 extern const struct mr_monitor mr_console_monitor;
 
 /* Shown on a terminal only, and only once the work has proved slow. */

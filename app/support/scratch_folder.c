@@ -60,19 +60,11 @@ char *mr_scratch_create(struct mr_error *error)
     return folder;
 }
 
-void mr_scratch_remove(const char *folder)
-{
-    g_autofree struct mr_process *cleaner =
-        folder ? g_dataset_remove_no_notify(folder, "cleaner") : NULL;
-    if (cleaner) {
-        remove_tree(folder);
-        mr_process_destroy(cleaner);
-    }
-}
-
 void mr_scratch_destroy(char *folder)
 {
-    mr_scratch_remove(folder);
+    g_autofree struct mr_process *cleaner = g_dataset_remove_no_notify(folder, "cleaner");
+    remove_tree(folder);
+    mr_process_destroy(cleaner);
     free(folder);
 }
 

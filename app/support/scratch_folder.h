@@ -7,15 +7,12 @@
 #include "kernels/error.h"
 
 /*
- * Makes a private folder, and gives its absolute path for the caller to remove and free; or NULL.
+ * Makes a private folder, and gives its absolute path for the caller to destroy; or NULL.
  * The folder is removed even if this process is killed.
  */
 char *mr_scratch_create(struct mr_error *error);
 
-/* Takes the pointer that mr_scratch_create gave, or NULL. It follows no link in the folder. */
-void mr_scratch_remove(const char *folder);
-
-/* Removes the folder and frees its path. g_autoptr(mr_scratch) does so at the end of a scope. */
+/* Removes the folder, without following links, and frees its path. Or use g_autoptr(mr_scratch). */
 void mr_scratch_destroy(char *folder);
 typedef char mr_scratch;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(mr_scratch, mr_scratch_destroy)

@@ -101,7 +101,7 @@ size_t mr_palette_count(void)
 
 bool mr_palette_built_in(struct mr_palette *palette, size_t index, struct mr_error *error)
 {
-    json_t *entry = mr_built_in_list_entry(&mr_asset_palettes, index);
+    json_auto_t *entry = mr_built_in_list_entry(&mr_asset_palettes, index);
     if (!entry) {
         return MR_FAIL(error, "there is no palette %zu", index);
     }
@@ -109,9 +109,7 @@ bool mr_palette_built_in(struct mr_palette *palette, size_t index, struct mr_err
     palette->index = index;
     snprintf(palette->name, sizeof palette->name, "%s",
              json_string_value(json_object_get(entry, "name")));
-    bool ok = mr_palette_from_json(palette, entry, error);
-    json_decref(entry);
-    return ok;
+    return mr_palette_from_json(palette, entry, error);
 }
 
 bool mr_palette_open(struct mr_palette *palette, const char *name, struct mr_error *error)

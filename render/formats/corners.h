@@ -8,8 +8,7 @@
 #define MR_FRACTINT_STRETCH_TOLERANCE 0.03
 #define MR_FRACTINT_SKEW_TOLERANCE_DEGREES 1.0
 
-/* Sets the centre, span, angle and mirror. */
-/* A .par's `corners`, which may turn and mirror the view. */
+/* Sets the centre, span, angle and mirror from a .par's `corners`. */
 bool mr_corners_read_fractint(struct mr_reader *reader, struct mr_setting corners);
 
 /* Both ends of Re, and then both of Im, each in either order. */

@@ -27,14 +27,9 @@ static struct mr_setting find_setting(const char *text, const char *key)
     at += *at == '<' ? strcspn(at, "(\n") : 0;
     at += strspn(at, MR_BLANKS ":=(");
     bool quoted = *at == '"';
-    char *value = g_strndup(at + quoted, strcspn(at + quoted, quoted ? "\"" : ");\n"));
-    char *end = value;
-    for (const char *c = value; *c; c++) {
-        *end = *c;
-        end += !strchr(MR_SPACES, *c);
-    }
-    *end = '\0';
-    return (struct mr_setting){key, value, mr_reader_line_of(text, at)};
+    g_autofree char *value = g_strndup(at + quoted, strcspn(at + quoted, quoted ? "\"" : ");\n"));
+    g_auto(GStrv) pieces = g_strsplit_set(value, MR_SPACES, 0);
+    return (struct mr_setting){key, g_strjoinv("", pieces), mr_reader_line_of(text, at)};
 }
 
 bool mr_fractalshark_read(struct mr_reader *reader, char *text)

@@ -1,7 +1,6 @@
 #include "render/formats/fractint_par.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <strings.h>
 
 #include "render/formats/corners.h"
@@ -47,16 +46,8 @@ static bool opens_entry(const char *line)
 
 static bool has_place(const char *text)
 {
-    static const char *const words[] = {"center-mag", "corners"};
-    for (size_t i = 0; i < MR_COUNT(words); i++) {
-        for (const char *at = text; (at = strcasestr(at, words[i]));) {
-            at += strlen(words[i]);
-            if (at[strspn(at, MR_BLANKS)] == '=') {
-                return true;
-            }
-        }
-    }
-    return false;
+    return g_regex_match_simple("(center-mag|corners)[" MR_BLANKS "]*+=", text,
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 /* A formula that sets x and y counts, so as not to pass for a centre. `Point { x: 1 }` does not. */
@@ -263,7 +254,7 @@ static bool read_entry(struct mr_reader *reader, const struct entry *entry)
            mr_fractint_colors_read(reader, settings[COLORS], settings[INSIDE]);
 }
 
-static void list_entry(FILE *list, const struct entry *entry)
+static void list_entry(GString *list, const struct entry *entry)
 {
     const char *type = entry->settings[TYPE].text;
     struct mr_error line; /* mr_error_set replaces control characters */
@@ -272,7 +263,7 @@ static void list_entry(FILE *list, const struct entry *entry)
     } else {
         mr_error_set(&line, "%-*.60s (%.30s" MR_PAR_UNDRAWABLE, NAME_COLUMN, entry->name, type);
     }
-    fprintf(list, "%s\n", line.message);
+    g_string_append_printf(list, "%s\n", line.message);
 }
 
 bool mr_fractint_par_read(struct mr_reader *reader, char *text)
@@ -285,12 +276,7 @@ bool mr_fractint_par_read(struct mr_reader *reader, char *text)
         entry.closed = true;
         return read_entry(reader, &entry);
     }
-    char *names = NULL;
-    size_t size = 0;
-    FILE *list = open_memstream(&names, &size);
-    if (!list) {
-        return MR_FAIL(reader->error, "out of memory for the list of entries");
-    }
+    g_autoptr(GString) list = g_string_new("");
     size_t count = 0;
     bool found = false;
     for (struct entry next; !found && count <= MAX_ENTRIES && next_entry(&cursor, &next); count++) {
@@ -298,19 +284,16 @@ bool mr_fractint_par_read(struct mr_reader *reader, char *text)
         found = wanted ? strcasecmp(entry.name, wanted) == 0 : reader->wanted.number == count + 1;
         list_entry(list, &entry);
     }
-    fclose(list);
     if (found || (!wanted && count == 1)) {
-        free(names);
         return read_entry(reader, &entry);
     }
     if (count == 0 || count > MAX_ENTRIES) {
-        free(names);
         return count
                    ? MR_FAIL(reader->error, "it has more than the limit of %d entries", MAX_ENTRIES)
                    : MR_FAIL(reader->error,
                              "there is no entry like Name { type=mandel ... } in it");
     }
-    reader->location->entries = names;
+    reader->location->entries = g_strdup(list->str);
     return wanted ? MR_FAIL(reader->error, "it has no entry '%.60s'", wanted)
                   : MR_FAIL(reader->error, "it has %zu entries", count);
 }

@@ -215,41 +215,45 @@ bool mr_kfr_read(struct mr_reader *reader, char *text)
            (reader->wanted.only_palette || read_view(reader, settings));
 }
 
-static void write_colours(FILE *file, const char *key, const uint32_t *colours, size_t count)
+static void write_colours(GString *file, const char *key, const uint32_t *colours, size_t count)
 {
-    fprintf(file, "%s: ", key);
+    g_string_append_printf(file, "%s: ", key);
     for (size_t i = 0; i < count; i++) {
-        fprintf(file, "%u,%u,%u,", colours[i] & 0xFF, colours[i] >> 8 & 0xFF, colours[i] >> 16);
+        g_string_append_printf(file, "%u,%u,%u,", colours[i] & 0xFF, colours[i] >> 8 & 0xFF,
+                               colours[i] >> 16);
     }
-    fputs("\r\n", file);
+    g_string_append(file, "\r\n");
 }
 
-bool mr_kfr_write(FILE *file, const struct mr_view *view, const struct mr_palette *palette)
+char *mr_kfr_text(const struct mr_view *view, const struct mr_palette *palette)
 {
-    struct mr_view_text text;
-    mr_view_text_init(&text, view);
-    fprintf(file, "Re: %s\r\nIm: %s\r\nZoom: %s\r\n", text.re, text.im,
-            mr_zoom_factor_text(view, MR_SPAN_AT_ZOOM_1).text);
-    mr_view_text_destroy(&text);
+    GString *file = g_string_new("");
+    g_auto(mr_view_text) text = mr_view_text_of(view);
+    g_string_append_printf(file, "Re: %s\r\nIm: %s\r\nZoom: %s\r\n", text.re, text.im,
+                           mr_zoom_factor_text(view, MR_SPAN_AT_ZOOM_1).text);
     if (view->iterations > 0) {
-        fprintf(file, "Iterations: %u\r\n", view->iterations);
+        g_string_append_printf(file, "Iterations: %u\r\n", view->iterations);
     }
-    fprintf(file, "RotateAngle: %.17g\r\nImagPointsUp: %d\r\nFractalType: 0\r\nPower: 2\r\n",
-            view->mirror ? view->angle_degrees : 0 - view->angle_degrees, !view->mirror);
-    fprintf(file, "BailoutRadiusPreset: %d\r\nBailoutRadiusCustom: %.17g\r\n", CUSTOM_RADIUS,
-            view->bailout);
+    g_string_append_printf(
+        file, "RotateAngle: %.17g\r\nImagPointsUp: %d\r\nFractalType: 0\r\nPower: 2\r\n",
+        view->mirror ? view->angle_degrees : 0 - view->angle_degrees, !view->mirror);
+    g_string_append_printf(file, "BailoutRadiusPreset: %d\r\nBailoutRadiusCustom: %.17g\r\n",
+                           CUSTOM_RADIUS, view->bailout);
     write_colours(file, "Colors", palette->stops, palette->stop_count);
     write_colours(file, "InteriorColor", &palette->inside, 1);
     const double *fit = palette->fit.counts;
     if (mr_fit_is_set(&palette->fit)) {
-        fprintf(file, "MandelrollFit: %.17g,%.17g,%.17g,%.17g\r\n", fit[0], fit[1], fit[2], fit[3]);
+        g_string_append_printf(file, "MandelrollFit: %.17g,%.17g,%.17g,%.17g\r\n", fit[0], fit[1],
+                               fit[2], fit[3]);
     } else if (palette->refits) {
-        fputs("MandelrollFit: auto\r\n", file);
+        g_string_append(file, "MandelrollFit: auto\r\n");
     }
     if (palette->shading) {
-        fprintf(file, "MandelrollShading: %s\r\n", mr_shading_name(palette->shading));
+        g_string_append_printf(file, "MandelrollShading: %s\r\n",
+                               mr_shading_name(palette->shading));
     }
-    return fprintf(file, "ColorOffset: %ld\r\nMandelrollStretch: %.17g\r\n",
-                   lround(palette->shift * OFFSETS_PER_TURN) % OFFSETS_PER_TURN,
-                   palette->stretch) > 0;
+    g_string_append_printf(file, "ColorOffset: %ld\r\nMandelrollStretch: %.17g\r\n",
+                           lround(palette->shift * OFFSETS_PER_TURN) % OFFSETS_PER_TURN,
+                           palette->stretch);
+    return g_string_free(file, false);
 }

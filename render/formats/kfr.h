@@ -6,6 +6,6 @@
 
 enum mr_evidence mr_kfr_recognize(const char *text);
 bool mr_kfr_read(struct mr_reader *reader, char *text);
-bool mr_kfr_write(FILE *file, const struct mr_view *view, const struct mr_palette *palette);
+char *mr_kfr_text(const struct mr_view *view, const struct mr_palette *palette);
 
 #endif

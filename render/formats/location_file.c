@@ -100,17 +100,16 @@ static const struct format *find_format(char *text, enum mr_evidence *strongest)
 
 static bool read_as(const struct format *format, struct mr_reader *reader, char *text)
 {
-    if (reader->wanted.entry && format->read != mr_fractint_par_read) {
-        return MR_FAIL(reader->error, "only a .par has entries to choose from");
+    if (!reader->wanted.entry) {
+        return format->read(reader, text);
     }
-    char entry[256]; /* the entry's name, normalized as the text was */
-    if (reader->wanted.entry) {
-        snprintf(entry, sizeof entry, "%s", reader->wanted.entry);
-        mr_plain_text_normalize(entry);
-    }
+    g_autofree char *entry = g_strdup(reader->wanted.entry);
+    mr_plain_text_normalize(entry); /* as the text was */
     struct mr_reader plain = *reader;
-    plain.wanted.entry = reader->wanted.entry ? entry : NULL;
-    return format->read(&plain, text);
+    plain.wanted.entry = entry;
+    return format->read == mr_fractint_par_read
+               ? format->read(&plain, text)
+               : MR_FAIL(reader->error, "only a .par has entries to choose from");
 }
 
 /* Kalles Fraktaler and Fraktaler 3 use the key Comment, as do many programs that store no place. */
@@ -145,7 +144,7 @@ static bool read_any_format(struct mr_reader *reader, FILE *file)
     if (ungetc(getc(file), file) == PNG_FIRST_BYTE) {
         return read_png(reader, file);
     }
-    char *text = mr_text_file_read_stream(file, MR_MAX_LOCATION_BYTES, reader->error);
+    g_autofree char *text = mr_text_file_read_stream(file, MR_MAX_LOCATION_BYTES, reader->error);
     if (!text) {
         return false;
     }
@@ -162,7 +161,6 @@ static bool read_any_format(struct mr_reader *reader, FILE *file)
         mr_error_set(reader->error, "%s; nor has it coordinates like -0.75, 0.1",
                      reader->error->message);
     }
-    free(text);
     return ok;
 }
 
@@ -210,18 +208,15 @@ bool mr_location_file_read_bytes(struct mr_location *location, const void *bytes
 bool mr_location_file_read_coordinates(struct mr_location *location, const char *text,
                                        struct mr_error *error)
 {
-    char *plain = mr_text_file_decode(text, strlen(text), error);
+    g_autofree char *plain = mr_text_file_decode(text, strlen(text), error);
     if (!plain) {
         return false;
     }
     enum mr_evidence evidence = MR_EVIDENCE_NONE;
     const struct format *format = find_format(plain, &evidence);
     struct mr_reader reader = {location, {0}, error};
-    bool ok = evidence == MR_EVIDENCE_SURE && format->is_posted
-                  ? format->read(&reader, plain)
-                  : mr_coordinates_read(&reader, plain);
-    free(plain);
-    return ok;
+    return evidence == MR_EVIDENCE_SURE && format->is_posted ? format->read(&reader, plain)
+                                                             : mr_coordinates_read(&reader, plain);
 }
 
 bool mr_location_open_entry(struct mr_location *location, const char *name, const char *entry,

@@ -127,11 +127,9 @@ bool mr_location_json_read(struct mr_reader *reader, char *text)
     }
     mr_reader_drop_title(text, opens_object);
     json_error_t syntax;
-    json_t *document = json_loads(text, JSON_REJECT_DUPLICATES, &syntax);
-    bool ok = document ? read_document(reader, document, text)
-                       : MR_FAIL(reader->error, "not JSON: line %d: %s", syntax.line, syntax.text);
-    json_decref(document);
-    return ok;
+    json_auto_t *document = json_loads(text, JSON_REJECT_DUPLICATES, &syntax);
+    return document ? read_document(reader, document, text)
+                    : MR_FAIL(reader->error, "not JSON: line %d: %s", syntax.line, syntax.text);
 }
 
 static json_t *colour_json(uint32_t colour)
@@ -164,15 +162,13 @@ void mr_location_json_add(json_t *document, const struct mr_view *view,
                                                "palette", palette->name, "colouring", colouring));
 }
 
-bool mr_location_json_write(FILE *file, const struct mr_view *view,
-                            const struct mr_palette *palette)
+char *mr_location_json_text(const struct mr_view *view, const struct mr_palette *palette)
 {
-    json_t *document = mr_json_document();
+    json_auto_t *document = mr_json_document();
     mr_location_json_add(document, view, palette);
     if (view->iterations == 0) {
         json_object_del(json_object_get(document, "view"), "iterations");
     }
-    bool ok = json_dumpf(document, file, JSON_INDENT(2)) == 0 && fputc('\n', file) != EOF;
-    json_decref(document);
-    return ok;
+    g_autofree char *text = json_dumps(document, JSON_INDENT(2));
+    return g_strconcat(text, "\n", NULL);
 }

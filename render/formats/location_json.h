@@ -6,8 +6,7 @@
 
 enum mr_evidence mr_location_json_recognize(const char *text);
 bool mr_location_json_read(struct mr_reader *reader, char *text);
-bool mr_location_json_write(FILE *file, const struct mr_view *view,
-                            const struct mr_palette *palette);
+char *mr_location_json_text(const struct mr_view *view, const struct mr_palette *palette);
 
 /* Adds "view", "palette" and "colouring". */
 void mr_location_json_add(json_t *document, const struct mr_view *view,

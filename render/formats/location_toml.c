@@ -122,22 +122,16 @@ enum mr_evidence mr_location_toml_recognize(const char *text)
                                                         : MR_EVIDENCE_NONE;
 }
 
-static bool are_words(const char *text, const char *first, const char *second)
-{
-    char words[3][8];
-    return sscanf(text, "%7s %7s %7s", words[0], words[1], words[2]) == 2 &&
-           strcmp(words[0], first) == 0 && strcmp(words[1], second) == 0;
-}
-
 /* Refuses a hybrid formula if any of its steps is not z^2 + c. */
 static bool check_formula_step(struct mr_reader *reader, struct mr_setting setting)
 {
     if (strcmp(setting.key, "power") == 0) {
         return mr_reader_require(reader, setting, 2, "another power");
     }
-    bool plain = strcmp(setting.key, "opcodes") == 0
-                     ? !*setting.text || are_words(setting.text, "sqr", "add")
-                     : strcmp(setting.text, "false") == 0;
+    bool plain =
+        strcmp(setting.key, "opcodes") == 0
+            ? g_regex_match_simple("^(\\s*sqr\\s+add\\s*)?\\z", setting.text, G_REGEX_RAW, 0)
+            : strcmp(setting.text, "false") == 0;
     return plain || mr_reader_refuse(reader, setting, "another formula, or a hybrid");
 }
 
@@ -166,10 +160,7 @@ static bool keep(struct collection *collection, const struct mr_toml_value *valu
                        "line %u: %s is also on line %u; of a list of several places, give one",
                        value->line, key, setting->line);
     }
-    *setting = (struct mr_setting){keys[i], strdup(value->text), value->line};
-    if (!setting->text) {
-        return MR_FAIL(reader->error, "out of memory for %s", keys[i]);
-    }
+    *setting = (struct mr_setting){keys[i], g_strdup(value->text), value->line};
     const char *trimmed = mr_reader_trim(setting->text);
     memmove(setting->text, trimmed, strlen(trimmed) + 1);
     if (value->is_float && (i == RF_RE || i == RF_IM || i == F3_RE || i == F3_IM)) {
@@ -307,26 +298,26 @@ bool mr_location_toml_read(struct mr_reader *reader, char *text)
 }
 
 /* Fraktaler 3 ignores an integer where it wants a float, so each float is written with a point. */
-bool mr_location_toml_write(FILE *file, const struct mr_view *view,
-                            const struct mr_palette *palette)
+char *mr_location_toml_text(const struct mr_view *view, const struct mr_palette *palette)
 {
     (void)palette;
-    struct mr_view_text text;
-    mr_view_text_init(&text, view);
-    fprintf(file,
-            "program = \"fraktaler-3\"\nlocation.real = \"%s\"\nlocation.imag = \"%s\"\n"
-            "location.zoom = \"%s\"\n",
-            text.re, text.im, mr_zoom_factor_text(view, MR_SPAN_AT_ZOOM_1).text);
-    mr_view_text_destroy(&text);
+    GString *file = g_string_new("");
+    g_auto(mr_view_text) text = mr_view_text_of(view);
+    g_string_append_printf(
+        file,
+        "program = \"fraktaler-3\"\nlocation.real = \"%s\"\nlocation.imag = \"%s\"\n"
+        "location.zoom = \"%s\"\n",
+        text.re, text.im, mr_zoom_factor_text(view, MR_SPAN_AT_ZOOM_1).text);
     /* Fraktaler 3's other limits default to 1024, which would end the iteration early. */
     static const char *const limits[] = {"iterations", "maximum_reference_iterations",
                                          "maximum_perturb_iterations", "maximum_bla_steps"};
     for (size_t i = 0; i < MR_COUNT(limits); i++) {
-        fprintf(file, "bailout.%s = %u\n", limits[i], view->iterations);
+        g_string_append_printf(file, "bailout.%s = %u\n", limits[i], view->iterations);
     }
-    return fprintf(file,
-                   "bailout.escape_radius = %#.17g\ntransform.reflect = %s\n"
-                   "transform.rotate = %#.17g\n",
-                   view->bailout, view->mirror ? "true" : "false",
-                   view->mirror ? 0 - view->angle_degrees : view->angle_degrees) > 0;
+    g_string_append_printf(file,
+                           "bailout.escape_radius = %#.17g\ntransform.reflect = %s\n"
+                           "transform.rotate = %#.17g\n",
+                           view->bailout, view->mirror ? "true" : "false",
+                           view->mirror ? 0 - view->angle_degrees : view->angle_degrees);
+    return g_string_free(file, false);
 }

@@ -8,7 +8,6 @@ enum mr_evidence mr_location_toml_recognize(const char *text);
 bool mr_location_toml_read(struct mr_reader *reader, char *text);
 
 /* Writes Fraktaler 3's format, which cannot hold a palette. */
-bool mr_location_toml_write(FILE *file, const struct mr_view *view,
-                            const struct mr_palette *palette);
+char *mr_location_toml_text(const struct mr_view *view, const struct mr_palette *palette);
 
 #endif

@@ -2,11 +2,8 @@
 
 #include <stdlib.h>
 
-#include <glib.h>
-
 #include "render/formats/location_file.h"
 #include "render/formats/location_json.h"
-#include "render/place/view_json.h"
 #include "render/support/text_file.h"
 #include "render/support/toml.h"
 
@@ -54,12 +51,9 @@ static unsigned parts_that_differ(const struct mr_location *file, const struct m
 {
     const struct mr_view *a = &file->view;
     const struct mr_view *b = &wanted->view;
-    struct mr_view_text texts[2];
-    mr_view_text_init(&texts[0], a);
-    mr_view_text_init(&texts[1], b);
-    bool moved = strcmp(texts[0].re, texts[1].re) != 0 || strcmp(texts[0].im, texts[1].im) != 0;
-    mr_view_text_destroy(&texts[0]);
-    mr_view_text_destroy(&texts[1]);
+    g_auto(mr_view_text) old = mr_view_text_of(a);
+    g_auto(mr_view_text) new = mr_view_text_of(b);
+    bool moved = strcmp(old.re, new.re) != 0 || strcmp(old.im, new.im) != 0;
     bool limit_differs = file->lacks_limit ? !wanted->lacks_limit : a->iterations != b->iterations;
     bool same_colours = mr_palette_equal(&file->palette, &wanted->palette) &&
                         file->palette.refits == wanted->palette.refits;
@@ -148,49 +142,42 @@ static void note_toml_value(void *context, const struct mr_toml_value *value)
 static void set_in_toml(struct update *update, const char *dotted, const char *value)
 {
     GString *text = update->text;
-    char **names = g_strsplit(dotted, ".", 2);
+    g_auto(GStrv) names = g_strsplit(dotted, ".", 2);
     struct toml_search search = {.text = text->str, .table = names[0], .key = names[1]};
     struct mr_error reported_on_reading_back;
     mr_toml_visit(text->str, note_toml_value, &search, &reported_on_reading_back);
     if (search.value.end == 0) {
         size_t start = search.table_start;
-        char *line = g_strdup_printf("%s%s = %s%s",
-                                     start && text->str[start - 1] != '\n' ? update->line_end : "",
-                                     start ? search.key : dotted, value, update->line_end);
+        g_autofree char *line = g_strdup_printf(
+            "%s%s = %s%s", start && text->str[start - 1] != '\n' ? update->line_end : "",
+            start ? search.key : dotted, value, update->line_end);
         g_string_insert(text, (gssize)start, line);
-        g_free(line);
     } else if (!g_str_has_prefix(search.key, "maximum_") ||
                strtod(text->str + search.value.start, NULL) == update->old->view.iterations) {
         replace(text, search.value, value); /* a maximum that differed from the limit is kept */
     }
-    g_strfreev(names);
 }
 
 /* Copies the values of the changed parts from the text that a new file would have. */
-static bool update_lines(struct update *update, enum mr_location_format format,
-                         struct mr_error *error)
+static void update_lines(struct update *update, enum mr_location_format format)
 {
-    char *fresh =
-        mr_location_writer_text(format, &update->wanted->view, &update->wanted->palette, error);
-    for (size_t i = 0; fresh && i < MR_COUNT(keys); i++) {
+    g_autofree char *fresh =
+        mr_location_writer_text(format, &update->wanted->view, &update->wanted->palette);
+    for (size_t i = 0; i < MR_COUNT(keys); i++) {
         if (keys[i].format == format && (update->parts & keys[i].part)) {
             struct extent at;
-            char *value = find_value(fresh, 0, keys[i].name, &at)
-                              ? g_strndup(fresh + at.start, at.end - at.start)
-                              : NULL;
+            g_autofree char *value = find_value(fresh, 0, keys[i].name, &at)
+                                         ? g_strndup(fresh + at.start, at.end - at.start)
+                                         : NULL;
             (format == MR_LOCATION_KFR ? set_in_kfr : set_in_toml)(update, keys[i].name, value);
-            g_free(value);
         }
     }
-    bool ok = fresh != NULL;
-    free(fresh);
-    return ok;
 }
 
 static bool update_json(struct update *update)
 {
-    json_t *document = json_loads(update->text->str, JSON_REJECT_DUPLICATES, NULL);
-    json_t *fresh = json_object();
+    json_auto_t *document = json_loads(update->text->str, JSON_REJECT_DUPLICATES, NULL);
+    json_auto_t *fresh = json_object();
     mr_location_json_add(fresh, &update->wanted->view, &update->wanted->palette);
     if (!(update->parts & COLOURS)) {
         json_object_del(fresh, "palette");
@@ -199,52 +186,42 @@ static bool update_json(struct update *update)
     if (update->old->lacks_limit && !(update->parts & LIMIT)) {
         json_object_del(json_object_get(fresh, "view"), "iterations");
     }
-    char *text = json_object_get(document, "view") && json_object_update(document, fresh) == 0
-                     ? json_dumps(document, JSON_INDENT(2))
-                     : NULL;
-    bool ok = text != NULL;
-    if (ok) {
-        g_string_printf(update->text, "%s\n", text);
+    if (!json_object_get(document, "view") || json_object_update(document, fresh) != 0) {
+        return false;
     }
-    free(text);
-    json_decref(fresh);
-    json_decref(document);
-    return ok;
+    g_autofree char *text = json_dumps(document, JSON_INDENT(2));
+    g_string_printf(update->text, "%s\n", text);
+    return true;
 }
 
 /* Only a .kfr need not be UTF-8. It keeps its bytes, unless they are UTF-16. */
 static GString *read_text(enum mr_location_format format, const char *path, struct mr_error *error)
 {
-    char *decoded = mr_text_file_read(path, MR_MAX_LOCATION_BYTES, error);
+    g_autofree char *decoded = mr_text_file_read(path, MR_MAX_LOCATION_BYTES, error);
     if (!decoded) {
         return NULL;
     }
-    char *bytes = NULL;
+    g_autofree char *bytes = NULL;
     gsize size = 0;
     bool keeps_bytes = format == MR_LOCATION_KFR &&
                        g_file_get_contents(path, &bytes, &size, NULL) && strlen(bytes) == size;
-    GString *text = g_string_new(keeps_bytes ? bytes : decoded);
-    g_free(bytes);
-    free(decoded);
-    return text;
+    return g_string_new(keeps_bytes ? bytes : decoded);
 }
 
 /* Colours are not compared, since only JSON holds all of a palette. */
 static bool reads_back(const struct update *update, struct mr_error *error)
 {
-    struct mr_location again;
+    g_auto(mr_location) again;
     mr_location_init(&again);
-    bool ok = mr_location_file_read_bytes(&again, update->text->str, update->text->len,
-                                          (struct mr_location_request){0}, error) &&
-              (parts_that_differ(&again, update->wanted) & ~(unsigned)COLOURS) == 0;
-    mr_location_destroy(&again);
-    return ok;
+    return mr_location_file_read_bytes(&again, update->text->str, update->text->len,
+                                       (struct mr_location_request){0}, error) &&
+           (parts_that_differ(&again, update->wanted) & ~(unsigned)COLOURS) == 0;
 }
 
 char *mr_location_update_text(enum mr_location_format format, const char *path,
                               const struct mr_location *wanted, struct mr_error *error)
 {
-    struct mr_location old;
+    g_auto(mr_location) old;
     mr_location_init(&old);
     struct update update = {.old = &old, .wanted = wanted};
     bool ok = mr_location_file_read_unnamed(&old, path, (struct mr_location_request){0}, error) &&
@@ -256,11 +233,13 @@ char *mr_location_update_text(enum mr_location_format format, const char *path,
         }
         update.line_end = strstr(update.text->str, "\r\n") ? "\r\n" : "\n";
         update.parts = parts_that_differ(&old, wanted);
-        ok = (format == MR_LOCATION_JSON ? update_json(&update)
-                                         : update_lines(&update, format, error)) &&
-             reads_back(&update, error);
+        if (format == MR_LOCATION_JSON) {
+            ok = update_json(&update);
+        } else {
+            update_lines(&update, format);
+        }
+        ok = ok && reads_back(&update, error);
     }
-    mr_location_destroy(&old);
     if (!ok) {
         mr_error_set(error,
                      "%.200s is not laid out as its ending says, so updating it would lose what "

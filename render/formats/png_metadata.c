@@ -4,17 +4,13 @@
 
 #include "render/formats/location_writer.h"
 
-bool mr_png_metadata_init(struct mr_png_metadata *metadata, const struct mr_view *view,
-                          const struct mr_palette *palette, struct mr_error *error)
+struct mr_png_metadata mr_png_metadata_of(const struct mr_view *view,
+                                          const struct mr_palette *palette)
 {
-    *metadata = (struct mr_png_metadata){
-        {{MR_PNG_OWN_KEY, mr_location_writer_text(MR_LOCATION_JSON, view, palette, error)},
-         {MR_PNG_SHARED_KEY, mr_location_writer_text(MR_LOCATION_KFR, view, palette, error)}},
-        MR_COUNT(metadata->texts)};
-    if (!metadata->texts[0].text || !metadata->texts[1].text) {
-        mr_png_metadata_destroy(metadata);
-    }
-    return metadata->count > 0;
+    return (struct mr_png_metadata){
+        {{MR_PNG_OWN_KEY, mr_location_writer_text(MR_LOCATION_JSON, view, palette)},
+         {MR_PNG_SHARED_KEY, mr_location_writer_text(MR_LOCATION_KFR, view, palette)}},
+        .count = 2};
 }
 
 void mr_png_metadata_destroy(struct mr_png_metadata *metadata)

@@ -8,14 +8,14 @@
 #define MR_PNG_OWN_KEY "Mandelroll"
 #define MR_PNG_SHARED_KEY "Comment"
 
-/* It is safe to destroy when zeroed, or after a failed init. */
+/* It is safe to destroy when zeroed. */
 struct mr_png_metadata {
     struct mr_png_text texts[2];
     size_t count;
 };
 
-bool mr_png_metadata_init(struct mr_png_metadata *metadata, const struct mr_view *view,
-                          const struct mr_palette *palette, struct mr_error *error);
+struct mr_png_metadata mr_png_metadata_of(const struct mr_view *view,
+                                          const struct mr_palette *palette);
 void mr_png_metadata_destroy(struct mr_png_metadata *metadata);
 
 #endif

@@ -93,10 +93,9 @@ bool mr_reader_refuse(struct mr_reader *reader, struct mr_setting setting, const
 void mr_reader_warn(struct mr_reader *reader, const char *format, ...)
 {
     struct mr_error *warning = &reader->location->warning;
-    char text[sizeof warning->message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     mr_error_set(warning, "%s%s%s", warning->message, warning->message[0] ? "; " : "", text);
 }

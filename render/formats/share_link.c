@@ -19,28 +19,15 @@ static const char *const keys[KEY_COUNT] = {"re",     "im",   "z",          "i",
 /* Where the settings of a link to this host start, or NULL. */
 static const char *find_query(const char *text, const char *host)
 {
+    if (!host) { /* mandelbrot-js has many hosts, and is known by its keys */
+        const char *at = strstr(text, "#zoom=");
+        at = at && strstr(at, "lookAt=") ? at : strstr(text, "#lookAt=");
+        return at ? at + 1 : NULL;
+    }
     const char *at = strcasestr(text, host);
     at = at ? at + strlen(host) : "";
     at += *at == '/';
     return *at == '?' ? at + 1 : NULL;
-}
-
-static const char *find_xaos(const char *text)
-{
-    return find_query(text, "xaos.app");
-}
-
-static const char *find_site(const char *text)
-{
-    return find_query(text, "mandelbrot.site");
-}
-
-/* mandelbrot-js has many hosts, and is known by its keys. */
-static const char *find_look_at(const char *text)
-{
-    const char *at = strstr(text, "#zoom=");
-    at = at && strstr(at, "lookAt=") ? at : strstr(text, "#lookAt=");
-    return at ? at + 1 : NULL;
 }
 
 static bool read_xaos(struct mr_reader *reader, char *query)
@@ -121,15 +108,15 @@ static bool read_look_at(struct mr_reader *reader, const struct mr_setting *sett
 }
 
 static const struct site {
-    const char *(*find)(const char *text);
+    const char *host;
     /* NULL for XaoS, whose link holds an .xpf. */
     bool (*read)(struct mr_reader *reader, const struct mr_setting *settings);
-} sites[] = {{find_xaos, NULL}, {find_site, read_site}, {find_look_at, read_look_at}};
+} sites[] = {{"xaos.app", NULL}, {"mandelbrot.site", read_site}, {NULL, read_look_at}};
 
 static const struct site *find_link(const char *text)
 {
     for (size_t i = 0; i < MR_COUNT(sites); i++) {
-        if (sites[i].find(text)) {
+        if (find_query(text, sites[i].host)) {
             return &sites[i];
         }
     }
@@ -144,12 +131,12 @@ enum mr_evidence mr_share_link_recognize(const char *text)
 bool mr_share_link_read(struct mr_reader *reader, char *text)
 {
     const struct site *site = find_link(text);
-    const char *start = site->find(text);
+    const char *start = find_query(text, site->host);
     if (find_link(start)) {
         return MR_FAIL(reader->error, "of a list of several links, give one");
     }
     unsigned line = mr_reader_line_of(text, start);
-    char *query =
+    g_autofree char *query =
         g_uri_unescape_segment(start, start + strcspn(start, site->read ? MR_SPACES : ""), NULL);
     if (!query) {
         return MR_FAIL(reader->error, "line %u: the link has a %% that is no escape", line);
@@ -159,7 +146,5 @@ bool mr_share_link_read(struct mr_reader *reader, char *text)
         collect(query, line, settings);
     }
     reader->location->has_view = true;
-    bool ok = site->read ? site->read(reader, settings) : read_xaos(reader, query);
-    g_free(query);
-    return ok;
+    return site->read ? site->read(reader, settings) : read_xaos(reader, query);
 }

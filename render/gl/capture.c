@@ -1,7 +1,5 @@
 #include "render/gl/capture.h"
 
-#include <stdlib.h>
-
 void mr_capture_begin(struct mr_capture *capture, struct mr_size size)
 {
     capture->size = size;
@@ -17,7 +15,8 @@ void mr_capture_begin(struct mr_capture *capture, struct mr_size size)
 uint32_t *mr_capture_end(struct mr_capture *capture, struct mr_error *error)
 {
     struct mr_size size = capture->size;
-    uint32_t *pixels = mr_allocate((size_t)size.width * size.height, sizeof *pixels, error);
+    g_autofree uint32_t *pixels =
+        mr_allocate((size_t)size.width * size.height, sizeof *pixels, error);
     if (pixels) {
         glReadPixels(0, 0, (GLsizei)size.width, (GLsizei)size.height, GL_RGBA, GL_UNSIGNED_BYTE,
                      pixels);
@@ -25,9 +24,5 @@ uint32_t *mr_capture_end(struct mr_capture *capture, struct mr_error *error)
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glDeleteFramebuffers(1, &capture->framebuffer);
     glDeleteRenderbuffers(1, &capture->renderbuffer);
-    if (!mr_gl_check("reading the window's pixels", error)) {
-        free(pixels);
-        return NULL;
-    }
-    return pixels;
+    return mr_gl_check("reading the window's pixels", error) ? g_steal_pointer(&pixels) : NULL;
 }

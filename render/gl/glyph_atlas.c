@@ -1,5 +1,6 @@
 #include "render/gl/glyph_atlas.h"
 
+#include <glib.h>
 #include <math.h>
 
 #include "kernels/portable.h"
@@ -7,20 +8,12 @@
 
 #define ADVANCE_PER_EM 0.60205 /* of DejaVu Sans Mono */
 
-static void close_fonts(struct mr_glyph_atlas *atlas)
-{
-    for (size_t i = 0; i < MR_FONT_COUNT; i++) {
-        if (atlas->fonts[i]) {
-            TTF_CloseFont(atlas->fonts[i]);
-            atlas->fonts[i] = NULL;
-        }
-    }
-}
-
 void mr_glyph_atlas_destroy(struct mr_glyph_atlas *atlas)
 {
     if (atlas->texture) {
-        close_fonts(atlas);
+        for (size_t i = 0; i < MR_FONT_COUNT; i++) {
+            g_clear_pointer(&atlas->fonts[i], TTF_CloseFont);
+        }
         glDeleteTextures(1, &atlas->texture);
         TTF_Quit();
     }
@@ -119,9 +112,7 @@ const struct mr_glyph *mr_glyph_atlas_glyph(struct mr_glyph_atlas *atlas, enum m
                               ? NULL
                               : mr_fallback_font_open(character, atlas->size[font]);
         render_glyph(atlas, glyph, other ? other : atlas->fonts[font], character);
-        if (other) {
-            TTF_CloseFont(other);
-        }
+        g_clear_pointer(&other, TTF_CloseFont);
     }
     return glyph->width > 0 ? glyph : NULL;
 }

@@ -96,10 +96,9 @@ static void blit(const struct mr_picture_painter *painter, const struct mr_pictu
 }
 
 static void shade(const struct mr_picture_painter *painter,
-                  const struct mr_picture_texture *picture, const struct mr_placement *placement,
+                  const struct mr_picture_texture *picture, const struct mr_placement *p,
                   struct mr_size window)
 {
-    const struct mr_placement *p = placement;
     double width = picture->size.width;
     double height = picture->size.height;
     const GLfloat matrix[6] = {(GLfloat)(p->xx / width), (GLfloat)(p->yx / height),

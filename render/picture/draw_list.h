@@ -1,5 +1,4 @@
-/* A list of boxes, lines, pictures and text, as plain data: panels fill it, and GL or a PNG draws
- * it. */
+/* Boxes, lines, pictures and text as plain data. Panels fill the list; GL or a PNG draws it. */
 #ifndef MR_RENDER_PICTURE_DRAW_LIST_H
 #define MR_RENDER_PICTURE_DRAW_LIST_H
 

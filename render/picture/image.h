@@ -1,4 +1,4 @@
-/* Renders a view to a PNG, to an array of counts, or to both. */
+/* Renders a view to a PNG or to memory, and to an array of counts. */
 #ifndef MR_RENDER_PICTURE_IMAGE_H
 #define MR_RENDER_PICTURE_IMAGE_H
 
@@ -12,6 +12,7 @@ struct mr_image {
     const struct mr_palette *palette;
     uint32_t samples;
     struct mr_output *png, *counts; /* open, or NULL; the caller commits them */
+    uint32_t *pixels;               /* with no PNG, room for the whole picture as RGBA; or NULL */
 };
 
 struct mr_image_result {

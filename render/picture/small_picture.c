@@ -2,56 +2,28 @@
 
 #include <math.h>
 #include <png.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "render/picture/fit_probe.h"
-#include "render/picture/strip_renderer.h"
+#include "render/picture/image.h"
 
 #define MOST_READ_PIXELS 40000000
-
-struct canvas {
-    uint32_t *pixels;
-    size_t width;
-};
-
-static bool copy_strip(void *context, const struct mr_strip *strip, struct mr_error *error)
-{
-    (void)error;
-    const struct canvas *canvas = context;
-    memcpy(canvas->pixels + strip->first_row * canvas->width, strip->pixels,
-           strip->rows * canvas->width * sizeof *canvas->pixels);
-    return true;
-}
 
 uint32_t *mr_small_picture_render(const struct mr_view *view, const struct mr_palette *palette,
                                   struct mr_size size, uint32_t samples,
                                   const struct mr_device_spec *spec,
                                   const struct mr_monitor *monitor, struct mr_error *error)
 {
-    struct canvas canvas = {mr_allocate(mr_size_pixels(size), sizeof(uint32_t), error), size.width};
-    struct mr_device *device = canvas.pixels ? mr_device_open(spec, error) : NULL;
+    g_autofree uint32_t *pixels = mr_allocate(mr_size_pixels(size), sizeof *pixels, error);
+    struct mr_device *device = pixels ? mr_device_open(spec, error) : NULL;
     struct mr_renderer renderer;
     bool ok = device && mr_renderer_init(&renderer, device, error);
     if (ok) {
-        const struct mr_variant *variant = mr_variant_for(NULL, view, size);
-        struct mr_strip_renderer strips = {
-            .sink = {copy_strip, &canvas}, .samples = samples, .supersampler.renderer = &renderer};
-        struct mr_scene scene;
-        struct mr_palette fitted = *palette;
-        ok = mr_fit_probe_palette(&fitted, &renderer, view, size, variant, monitor, error) &&
-             mr_supersampler_set_palette(&strips.supersampler, &fitted, error) &&
-             mr_renderer_stage(&renderer, view, size, variant, monitor, &scene, error) &&
-             mr_strip_renderer_render(&strips, &scene, variant, 0, monitor, error) &&
-             mr_strip_renderer_finish(&strips, error);
-        mr_strip_renderer_destroy(&strips);
+        struct mr_image image = {view,    size,    mr_variant_for(NULL, view, size),
+                                 palette, samples, .pixels = pixels};
+        ok = mr_image_render(&image, &renderer, monitor, &(struct mr_image_result){0}, error);
         mr_renderer_destroy(&renderer);
     }
     mr_device_close(device);
-    if (!ok) {
-        free(canvas.pixels);
-    }
-    return ok ? canvas.pixels : NULL;
+    return ok ? g_steal_pointer(&pixels) : NULL;
 }
 
 struct range {
@@ -94,7 +66,7 @@ uint32_t *mr_small_picture_read(const char *path, struct mr_size size, struct mr
     size_t count = (size_t)image.width * image.height;
     ok = ok && (count <= MOST_READ_PIXELS || MR_FAIL(error, "the picture is too large"));
     image.format = PNG_FORMAT_RGB;
-    uint8_t *rgb = ok ? mr_allocate(count, 3, error) : NULL;
+    g_autofree uint8_t *rgb = ok ? mr_allocate(count, 3, error) : NULL;
     ok = rgb &&
          (png_image_finish_read(&image, NULL, rgb, 0, NULL) || MR_FAIL(error, "%s", image.message));
     uint32_t *pixels = ok ? mr_allocate(mr_size_pixels(size), sizeof *pixels, error) : NULL;
@@ -102,6 +74,5 @@ uint32_t *mr_small_picture_read(const char *path, struct mr_size size, struct mr
         shrink(&image, rgb, size, (uint8_t *)pixels);
     }
     png_image_free(&image);
-    free(rgb);
     return pixels;
 }

@@ -61,7 +61,7 @@ bool mr_bookmarks_list(struct mr_bookmarks *bookmarks, struct mr_error *error)
     if (!folder) {
         return errno == ENOENT || MR_FAIL(error, "cannot read %.300s: %s", path, strerror(errno));
     }
-    GArray *items = g_array_new(FALSE, FALSE, sizeof(struct mr_bookmark));
+    g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(struct mr_bookmark));
     for (const struct dirent *entry; (entry = readdir(folder));) {
         if (entry->d_name[0] != '.' && mr_file_name_ends_in(entry->d_name, ENDING)) {
             add_file(items, entry->d_name);
@@ -69,8 +69,7 @@ bool mr_bookmarks_list(struct mr_bookmarks *bookmarks, struct mr_error *error)
     }
     closedir(folder);
     g_array_sort(items, newest_first);
-    bookmarks->count = items->len;
-    bookmarks->items = (void *)g_array_free(items, FALSE);
+    bookmarks->items = g_array_steal(items, &bookmarks->count);
     return true;
 }
 
@@ -138,9 +137,10 @@ bool mr_bookmark_commit(struct mr_output *output, struct mr_bookmark *bookmark,
     unsigned long number = 0;
     for (bool taken = true; taken;) {
         g_autofree char *path = choose_name(bookmark, &number, error);
-        if (!path || !mr_output_rename(output, path, error)) {
+        if (!path) {
             return false;
         }
+        mr_output_rename(output, path);
         if (mr_output_commit_new(output, &taken, error)) {
             return true;
         }

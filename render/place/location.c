@@ -95,7 +95,7 @@ static struct mr_size size_under(const json_t *entry, const char *key)
 
 bool mr_location_built_in(struct mr_location *location, size_t index, struct mr_error *error)
 {
-    json_t *entry = mr_built_in_list_entry(&mr_asset_locations, index);
+    json_auto_t *entry = mr_built_in_list_entry(&mr_asset_locations, index);
     bool ok = mr_view_from_json(&location->view, json_object_get(entry, "view"), error);
     if (ok) {
         snprintf(location->name, sizeof location->name, "%s",
@@ -105,6 +105,5 @@ bool mr_location_built_in(struct mr_location *location, size_t index, struct mr_
         location->gpu_size = size_under(entry, "gpu_size");
         location->cpu_size = size_under(entry, "cpu_size");
     }
-    json_decref(entry);
     return ok;
 }

@@ -5,7 +5,7 @@
 #include "render/colour/palette.h"
 #include "render/place/view.h"
 
-struct mr_location {
+typedef struct mr_location {
     char name[64];
     size_t index; /* among the built-in ones; 0 for a file */
     struct mr_view view;
@@ -21,7 +21,7 @@ struct mr_location {
     struct mr_error warning;        /* settings that are not honoured; may be empty */
     struct mr_error colour_warning; /* colour settings that are not honoured */
     char *entries; /* after a .par failed for want of --entry: its names, a line each; or NULL */
-};
+} mr_location;
 
 /* What to take from a file. Zeroed, it asks for the file's only location, with its colours. */
 struct mr_location_request {
@@ -32,6 +32,7 @@ struct mr_location_request {
 
 void mr_location_init(struct mr_location *location);
 void mr_location_destroy(struct mr_location *location);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mr_location, mr_location_destroy)
 
 /* Takes the span and limit that it lacks from the current view. */
 void mr_location_complete(struct mr_location *location, const struct mr_view *current);

@@ -56,13 +56,11 @@ void mr_view_pan(struct mr_view *view, struct mr_size size, double right, double
     if (spans.x == 0 && spans.y == 0) {
         return;
     }
-    struct mr_view_text text;
-    mr_view_text_init(&text, view);
+    g_auto(mr_view_text) text = mr_view_text_of(view);
     move_coordinate(&text.re, view->re, view->span, spans.x);
     move_coordinate(&text.im, view->im, view->span, spans.y);
     struct mr_error out_of_range; /* at the limit of the coordinates, the view stays where it is */
     mr_view_set_center(view, text.re, text.im, &out_of_range);
-    mr_view_text_destroy(&text);
 }
 
 void mr_view_center_on(struct mr_view *view, struct mr_size size, double x, double y)

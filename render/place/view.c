@@ -85,8 +85,7 @@ bool mr_view_set_center(struct mr_view *view, const char *re, const char *im,
 {
     mpfr_t new_re;
     mpfr_t new_im;
-    mpfr_init(new_re);
-    mpfr_init(new_im);
+    mpfr_inits(new_re, new_im, (mpfr_ptr)NULL);
     bool ok = read_coordinate(new_re, re, view->span, error) &&
               read_coordinate(new_im, im, view->span, error);
     if (ok) {
@@ -99,12 +98,10 @@ bool mr_view_set_center(struct mr_view *view, const char *re, const char *im,
 
 void mr_view_fit_center(struct mr_view *view)
 {
-    struct mr_view_text text;
+    g_auto(mr_view_text) text = mr_view_text_of(view);
     /* A failure leaves a centre that is already more precise than needed. */
     struct mr_error too_long;
-    mr_view_text_init(&text, view);
     mr_view_set_center(view, text.re, text.im, &too_long);
-    mr_view_text_destroy(&text);
 }
 
 bool mr_view_set_span(struct mr_view *view, const char *span, struct mr_error *error)
@@ -148,10 +145,10 @@ static char *span_text(const mpfr_t span)
     }
 }
 
-void mr_view_text_init(struct mr_view_text *text, const struct mr_view *view)
+struct mr_view_text mr_view_text_of(const struct mr_view *view)
 {
-    *text = (struct mr_view_text){coordinate_text(view->re), coordinate_text(view->im),
-                                  span_text(view->span)};
+    return (struct mr_view_text){coordinate_text(view->re), coordinate_text(view->im),
+                                 span_text(view->span)};
 }
 
 void mr_view_text_destroy(struct mr_view_text *text)

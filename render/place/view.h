@@ -2,6 +2,7 @@
 #ifndef MR_RENDER_PLACE_VIEW_H
 #define MR_RENDER_PLACE_VIEW_H
 
+#include <glib.h>
 #include <stdint.h>
 #include <stdio.h> /* before mpfr.h, which then declares its printing */
 
@@ -47,12 +48,13 @@ bool mr_view_set_span(struct mr_view *view, const char *span, struct mr_error *e
 void mr_view_fit_center(struct mr_view *view);
 
 /* Every digit of the centre's parts and the span. */
-struct mr_view_text {
+typedef struct mr_view_text {
     char *re, *im, *span;
-};
+} mr_view_text;
 
-void mr_view_text_init(struct mr_view_text *text, const struct mr_view *view);
+struct mr_view_text mr_view_text_of(const struct mr_view *view);
 void mr_view_text_destroy(struct mr_view_text *text);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mr_view_text, mr_view_text_destroy)
 
 /* What the kernels need for a picture of this size. */
 struct mr_plane mr_view_plane(const struct mr_view *view, struct mr_size size);

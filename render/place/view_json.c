@@ -9,14 +9,10 @@ json_t *mr_json_document(void)
 
 json_t *mr_view_to_json(const struct mr_view *view)
 {
-    struct mr_view_text text;
-    mr_view_text_init(&text, view);
-    json_t *object =
-        json_pack("{s:[ss], s:s, s:f, s:b, s:I, s:f}", "center", text.re, text.im, "span",
-                  text.span, "angle", view->angle_degrees, "mirror", view->mirror, "iterations",
-                  (json_int_t)view->iterations, "bailout", view->bailout);
-    mr_view_text_destroy(&text);
-    return object;
+    g_auto(mr_view_text) text = mr_view_text_of(view);
+    return json_pack("{s:[ss], s:s, s:f, s:b, s:I, s:f}", "center", text.re, text.im, "span",
+                     text.span, "angle", view->angle_degrees, "mirror", view->mirror, "iterations",
+                     (json_int_t)view->iterations, "bailout", view->bailout);
 }
 
 /* A key that is missing leaves the value alone. */
@@ -35,16 +31,14 @@ static bool read_number(const json_t *object, const char *key, double least, dou
 /* A key that is mistyped, or that asks for what we can't draw, must not be passed over. */
 static bool check_keys(const json_t *object, struct mr_error *error)
 {
-    json_t *rest = json_deep_copy(object);
+    json_auto_t *rest = json_deep_copy(object);
     static const char *const known[] = {"center", "span",       "angle",
                                         "mirror", "iterations", "bailout"};
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         json_object_del(rest, known[i]);
     }
-    bool ok = json_object_size(rest) == 0 || MR_FAIL(error, "\"%.60s\" is not part of a view",
-                                                     json_object_iter_key(json_object_iter(rest)));
-    json_decref(rest);
-    return ok;
+    return json_object_size(rest) == 0 || MR_FAIL(error, "\"%.60s\" is not part of a view",
+                                                  json_object_iter_key(json_object_iter(rest)));
 }
 
 static bool read_fields(struct mr_view *view, const json_t *object, struct mr_error *error)

@@ -1,7 +1,6 @@
 #include "render/place/zoom_factor.h"
 
 #include <float.h>
-#include <stdlib.h>
 
 #include "render/support/loose_number.h"
 #include "render/support/number.h"
@@ -34,10 +33,8 @@ bool mr_zoom_factor_read(struct mr_view *view, unsigned unit, const char *zoom,
 
 bool mr_zoom_factor_read_loose(struct mr_view *view, const char *zoom, struct mr_error *error)
 {
-    char *plain = mr_loose_number_plain(zoom, "xX* ", error);
-    bool ok = plain && mr_zoom_factor_read(view, MR_SPAN_AT_ZOOM_1, plain, error);
-    free(plain);
-    return ok;
+    g_autofree char *plain = mr_loose_number_plain(zoom, "xX* ");
+    return mr_zoom_factor_read(view, MR_SPAN_AT_ZOOM_1, plain, error);
 }
 
 struct mr_zoom_factor_text mr_zoom_factor_text(const struct mr_view *view, unsigned unit)

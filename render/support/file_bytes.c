@@ -15,14 +15,13 @@ bool mr_file_bytes_append(GString *bytes, FILE *file, size_t max_bytes, struct m
 
 char *mr_file_bytes_read(const char *path, size_t max_bytes, size_t *size, struct mr_error *error)
 {
-    FILE *file = fopen(path, "rbe");
+    g_autoptr(FILE) file = fopen(path, "rbe");
     if (!file) {
         mr_error_set(error, "%s", strerror(errno));
         return NULL;
     }
     GString *bytes = g_string_new("");
     bool ok = mr_file_bytes_append(bytes, file, max_bytes, error);
-    fclose(file);
     if (size) {
         *size = bytes->len;
     }

@@ -7,6 +7,8 @@
 
 #include "kernels/error.h"
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+
 /*
  * The bytes, followed by a NUL, for the caller to free. `size` may be NULL. On failure the result
  * is NULL, and the error leaves out the path.

@@ -7,8 +7,7 @@
 /* Whether it has one of `endings`, such as ".json .f3.toml" or "", in any letter case. */
 bool mr_file_name_ends_in(const char *path, const char *endings);
 
-/* The path, for the caller to free, if the text is one line with an absolute path or a file's URI.
- */
+/* If the text is one line with an absolute path or a file's URI: the path, to be freed. */
 char *mr_file_name_from_text(const char *text);
 
 #endif

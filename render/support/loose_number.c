@@ -1,8 +1,7 @@
 #include "render/support/loose_number.h"
 
-#include <ctype.h>
+#include <glib.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -21,14 +20,9 @@ struct cursor {
     char *out;
 };
 
-static bool is_digit(char c)
-{
-    return isdigit((unsigned char)c);
-}
-
 bool mr_loose_number_starts(const char *at)
 {
-    return is_digit(at[*at == '.']);
+    return g_ascii_isdigit(at[*at == '.']);
 }
 
 static const char *skip_blanks(const char *at)
@@ -39,7 +33,8 @@ static const char *skip_blanks(const char *at)
 static size_t copy_digits(struct cursor *cursor)
 {
     size_t count = 0;
-    for (; is_digit(*cursor->at) || (count && *cursor->at == '_' && is_digit(cursor->at[1]));
+    for (; g_ascii_isdigit(*cursor->at) ||
+           (count && *cursor->at == '_' && g_ascii_isdigit(cursor->at[1]));
          cursor->at++) {
         if (*cursor->at != '_') {
             *cursor->out++ = *cursor->at;
@@ -58,7 +53,7 @@ static void copy_thousands(struct cursor *cursor)
         end += 4;
     }
     bool certain = end - cursor->at > 4 || separator == ' ' || separator == '\'' ||
-                   (separator == ',' && *end == '.' && is_digit(end[1]));
+                   (separator == ',' && *end == '.' && g_ascii_isdigit(end[1]));
     while (certain && cursor->at < end) {
         cursor->at++;
         memcpy(cursor->out, cursor->at, 3);
@@ -69,15 +64,15 @@ static void copy_thousands(struct cursor *cursor)
 
 static bool is_exponent(const char *at)
 {
-    return (*at == 'e' || *at == 'E') && is_digit(at[1 + (at[1] == '+' || at[1] == '-')]);
+    return (*at == 'e' || *at == 'E') && g_ascii_isdigit(at[1 + (at[1] == '+' || at[1] == '-')]);
 }
 
 /* Whether the digits that end here are a separate number, as in "0.5", "4K" or "500 iterations". */
 static bool stands_apart(const char *end)
 {
-    bool unit = strchr("ijI", *end) && *end && !isalpha((unsigned char)end[1]);
-    return (*end == '.' && is_digit(end[1])) || *end == ':' ||
-           (isalpha((unsigned char)*end) && !unit && !is_exponent(end)) ||
+    bool unit = strchr("ijI", *end) && *end && !g_ascii_isalpha(end[1]);
+    return (*end == '.' && g_ascii_isdigit(end[1])) || *end == ':' ||
+           (g_ascii_isalpha(*end) && !unit && !is_exponent(end)) ||
            strncasecmp(skip_blanks(end), "iter", 4) == 0;
 }
 
@@ -87,7 +82,7 @@ static void copy_fraction(struct cursor *cursor, bool alone)
     /* Two groups of four may be two numbers, as in "0.1127 2000". */
     bool has_fours = first == 4 && alone && *cursor->at == ' ' &&
                      strspn(cursor->at + 1, DIGITS) == 4 && cursor->at[5] == ' ' &&
-                     is_digit(cursor->at[6]);
+                     g_ascii_isdigit(cursor->at[6]);
     bool grouped = first == 3 || first == 5 || first == 10 || has_fours;
     for (size_t total = first, last = first;; total += last) {
         const char *at = skip_blanks(cursor->at);
@@ -123,8 +118,8 @@ static bool read_exponent(const char **place, char exponent[MOST_POWER_DIGITS + 
     at += bracketed;
     const char *digits = at + (*at == '+' || *at == '-');
     const char *end = digits + strspn(digits, DIGITS);
-    end += *end == '.' && is_digit(end[1]) ? 1 + strspn(end + 1, DIGITS) : 0;
-    if (!is_digit(*digits) || end - at > MOST_POWER_DIGITS) {
+    end += *end == '.' && g_ascii_isdigit(end[1]) ? 1 + strspn(end + 1, DIGITS) : 0;
+    if (!g_ascii_isdigit(*digits) || end - at > MOST_POWER_DIGITS) {
         return false;
     }
     *(char *)mempcpy(exponent, at, (size_t)(end - at)) = '\0';
@@ -165,7 +160,7 @@ static const char *read_power(char *plain, const char *at)
     const char *next = skip_blanks(at);
     for (size_t i = 0; i < MR_COUNT(words); i++) {
         size_t length = strlen(words[i][0]);
-        if (strncasecmp(next, words[i][0], length) == 0 && !isalnum((unsigned char)next[length]) &&
+        if (strncasecmp(next, words[i][0], length) == 0 && !g_ascii_isalnum(next[length]) &&
             (length > 1 || next == at)) {
             scale(plain, "10", words[i][1]);
             return next + length;
@@ -193,7 +188,7 @@ void mr_loose_number_read(struct mr_loose_number *number, const char *at, bool a
         copy_thousands(&cursor);
     }
     if (*cursor.at == '.' && cursor.at[1] != '.') { /* "1..2" is a range */
-        number->has_point = is_digit(*++cursor.at);
+        number->has_point = g_ascii_isdigit(*++cursor.at);
         if (number->has_point) {
             *cursor.out++ = '.';
             copy_fraction(&cursor, alone);
@@ -210,13 +205,10 @@ void mr_loose_number_read(struct mr_loose_number *number, const char *at, bool a
     number->end = has_exponent ? cursor.at : read_power(number->plain, cursor.at);
 }
 
-char *mr_loose_number_plain(const char *text, const char *units, struct mr_error *error)
+char *mr_loose_number_plain(const char *text, const char *units)
 {
     size_t size = strlen(text) + 1;
-    char *plain = mr_allocate(2 * size + MR_LOOSE_NUMBER_GROWTH, 1, error);
-    if (!plain) {
-        return NULL;
-    }
+    char *plain = g_malloc0(2 * size + MR_LOOSE_NUMBER_GROWTH);
     char *typed = memcpy(plain + size + MR_LOOSE_NUMBER_GROWTH, text, size);
     mr_plain_text_normalize(typed);
     bool has_sign = *typed == '+' || *typed == '-';

@@ -24,9 +24,8 @@ void mr_loose_number_read(struct mr_loose_number *number, const char *at, bool a
 
 /*
  * The plain form of a text that is one number, with its sign, and after it only characters of
- * `units`. Any other text is copied, for its reader to refuse. The caller frees it; NULL on
- * failure.
+ * `units`. Any other text is copied, for its reader to refuse. The caller frees it.
  */
-char *mr_loose_number_plain(const char *text, const char *units, struct mr_error *error);
+char *mr_loose_number_plain(const char *text, const char *units);
 
 #endif

@@ -1,6 +1,6 @@
 #include "render/support/memory_limit.h"
 
-#include <stdio.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -13,13 +13,10 @@ size_t mr_memory_bytes(void)
                                          "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
     size_t bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     for (size_t i = 0; i < MR_COUNT(limits); i++) {
-        FILE *file = fopen(limits[i], "re");
-        char text[32];
-        size_t limit = file && fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
+        g_autofree char *text = NULL;
+        size_t limit =
+            g_file_get_contents(limits[i], &text, NULL, NULL) ? strtoull(text, NULL, 10) : 0;
         bytes = limit > 0 ? MR_MIN(bytes, limit) : bytes; /* "max" reads as 0 */
-        if (file) {
-            fclose(file);
-        }
     }
     struct rlimit space;
     return getrlimit(RLIMIT_AS, &space) == 0 ? MR_MIN(bytes, (size_t)space.rlim_cur) : bytes;

@@ -19,16 +19,10 @@ bool mr_output_fail(const struct mr_output *output, struct mr_error *error)
                    strerror(errno));
 }
 
-static const char *last_part(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* The path of `name` in the folder that holds `path`, for the caller to free. */
 static char *beside(const char *path, const char *name)
 {
-    return g_strdup_printf("%.*s%s", *name == '/' ? 0 : (int)(last_part(path) - path), path, name);
+    return g_strdup_printf("%.*s%s", *name == '/' ? 0 : (int)(basename(path) - path), path, name);
 }
 
 bool mr_output_is_same_file(const char *a, const char *b)
@@ -43,19 +37,19 @@ bool mr_output_is_same_file(const char *a, const char *b)
  * Moves `path` to the end of its symbolic links, where there need be no file yet. It stops at
  * /proc, whose links stand for open files rather than names.
  */
-static bool follow_links(struct mr_output *output, bool *in_proc)
+static bool follow_links(char **path, bool *in_proc)
 {
     for (int links = 0; links <= MOST_LINKS; links++) {
         struct statfs system;
-        g_autofree char *folder = beside(output->path, ".");
+        g_autofree char *folder = beside(*path, ".");
         *in_proc = statfs(folder, &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
-        g_autofree char *target = *in_proc ? NULL : g_file_read_link(output->path, NULL);
+        g_autofree char *target = *in_proc ? NULL : g_file_read_link(*path, NULL);
         if (!target) {
             return true;
         }
-        char *next = beside(output->path, target);
-        free(output->path);
-        output->path = next;
+        char *next = beside(*path, target);
+        free(*path);
+        *path = next;
     }
     errno = ELOOP;
     return false;
@@ -63,10 +57,9 @@ static bool follow_links(struct mr_output *output, bool *in_proc)
 
 bool mr_output_is_descriptor(const char *path)
 {
-    struct mr_output output = {.path = g_strdup(path)};
+    g_autofree char *end = g_strdup(path);
     bool in_proc = false;
-    follow_links(&output, &in_proc);
-    free(output.path);
+    follow_links(&end, &in_proc);
     return in_proc;
 }
 
@@ -83,13 +76,12 @@ static FILE *as_stream(int descriptor)
 static FILE *open_descriptor(const char *path)
 {
     g_autofree char *folder = beside(path, ".");
-    bool is_ours = mr_output_is_same_file(folder, "/proc/self/fd");
-    if (!is_ours) {
+    if (!mr_output_is_same_file(folder, "/proc/self/fd")) {
         return fopen(path, "abe");
     }
     char *end = NULL;
-    long number = strtol(last_part(path), &end, 10);
-    int given = *end || end == last_part(path) || number < 0 || number > INT_MAX ? -1 : (int)number;
+    long number = strtol(basename(path), &end, 10);
+    int given = *end || end == basename(path) || number < 0 || number > INT_MAX ? -1 : (int)number;
     /* A descriptor that closes on exec was not inherited: this program opened it itself. */
     if (fcntl(given, F_GETFD) != 0 || (fcntl(given, F_GETFL) & O_ACCMODE) == O_RDONLY) {
         errno = EBADF;
@@ -162,7 +154,7 @@ bool mr_output_open(struct mr_output *output, const char *path, struct mr_error 
     }
     bool in_proc = false;
     output->path = g_strdup(path);
-    if (follow_links(output, &in_proc)) {
+    if (follow_links(&output->path, &in_proc)) {
         if (in_proc) {
             output->file = open_descriptor(output->path);
         } else if (exists && !S_ISREG(status.st_mode)) {
@@ -194,7 +186,7 @@ bool mr_output_is_same(const struct mr_output *a, const struct mr_output *b)
     g_autofree char *first = beside(a->path, ".");
     g_autofree char *second = beside(b->path, ".");
     return mr_output_is_same_file(first, second) &&
-           strcmp(last_part(a->path), last_part(b->path)) == 0;
+           strcmp(basename(a->path), basename(b->path)) == 0;
 }
 
 bool mr_output_flush(struct mr_output *output, struct mr_error *error)
@@ -259,15 +251,10 @@ bool mr_output_commit_new(struct mr_output *output, bool *taken, struct mr_error
     return mr_output_fail(output, error);
 }
 
-bool mr_output_rename(struct mr_output *output, const char *path, struct mr_error *error)
+void mr_output_rename(struct mr_output *output, const char *path)
 {
-    char *copy = g_strdup(path);
-    if (!copy) {
-        return mr_output_fail(output, error);
-    }
     free(output->path);
-    output->path = copy;
-    return true;
+    output->path = g_strdup(path);
 }
 
 void mr_output_close(struct mr_output *output)

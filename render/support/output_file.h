@@ -44,7 +44,7 @@ bool mr_output_commit(struct mr_output *output, struct mr_error *error);
 bool mr_output_commit_new(struct mr_output *output, bool *taken, struct mr_error *error);
 
 /* Changes the name that the file will get, to another in the same folder. */
-bool mr_output_rename(struct mr_output *output, const char *path, struct mr_error *error);
+void mr_output_rename(struct mr_output *output, const char *path);
 
 /* Renames any file, unless the new name is taken. A failure sets errno. */
 bool mr_output_rename_to_new(const char *from, const char *to);

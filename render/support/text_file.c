@@ -63,12 +63,10 @@ char *mr_text_file_read_stream(FILE *file, size_t max_bytes, struct mr_error *er
 
 char *mr_text_file_read(const char *path, size_t max_bytes, struct mr_error *error)
 {
-    FILE *file = fopen(path, "rb");
+    g_autoptr(FILE) file = fopen(path, "rb");
     if (!file) {
         mr_error_set(error, "%s", strerror(errno));
         return NULL;
     }
-    char *text = mr_text_file_read_stream(file, max_bytes, error);
-    fclose(file);
-    return text;
+    return mr_text_file_read_stream(file, max_bytes, error);
 }

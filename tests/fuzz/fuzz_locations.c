@@ -13,7 +13,7 @@ static void write_and_read(const struct mr_location *location, enum mr_location_
     struct mr_error error;
     struct mr_location again;
     mr_location_init(&again);
-    char *text = mr_location_writer_text(format, &location->view, &location->palette, &error);
+    char *text = mr_location_writer_text(format, &location->view, &location->palette);
     if (!mr_location_file_read_bytes(&again, text, strlen(text), (struct mr_location_request){0},
                                      &error) ||
         !mr_view_equal(&location->view, &again.view) || again.warning.message[0] ||

@@ -39,9 +39,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *text = strndup((const char *)data, size);
     char *divide = text ? strstr(text, "\n====\n") : NULL;
     if (divide) {
-        struct mr_analysis analysis = {.sources = calloc(1, sizeof(struct mr_sources))};
+        struct mr_analysis analysis = {0};
         *divide = '\0';
-        const struct mr_source *source = mr_sources_add(analysis.sources, "k.cu", text);
+        const struct mr_source *source = mr_sources_add(&analysis.sources, "k.cu", text);
         mr_sass_parse(&analysis.sass, strdup(divide + 1));
         analyse(&analysis, source);
         if (source->loop_count > 0) {

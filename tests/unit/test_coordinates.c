@@ -14,8 +14,7 @@ static bool read_text(const char *text)
 static const char *summary(void)
 {
     static char line[300];
-    struct mr_view_text text;
-    mr_view_text_init(&text, &location.view);
+    g_auto(mr_view_text) text = mr_view_text_of(&location.view);
     char span[32] = "?";
     char limit[16] = "?";
     if (!location.lacks_span) {
@@ -25,7 +24,6 @@ static const char *summary(void)
         snprintf(limit, sizeof limit, "%u", location.view.iterations);
     }
     snprintf(line, sizeof line, "%s %s %s %s", text.re, text.im, span, limit);
-    mr_view_text_destroy(&text);
     return line;
 }
 

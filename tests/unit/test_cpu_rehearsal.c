@@ -41,10 +41,9 @@ static void expect(const char *first_line, const char *words)
     CHECK(!version->passed && strstr(version->problem.message, words), "%s: wanted '%s', got '%s'",
           first_line, words, version->problem.message);
     mr_user_version_release(version);
-    mr_scratch_remove(folder);
+    mr_scratch_destroy(folder);
     free(path);
     free(text);
-    free(folder);
 }
 
 TEST(a_fault_never_reaches_the_card)

@@ -23,11 +23,9 @@ static const char *summary(void)
 {
     static char line[300];
     const struct mr_view *view = &location.view;
-    struct mr_view_text text;
-    mr_view_text_init(&text, view);
+    g_auto(mr_view_text) text = mr_view_text_of(view);
     snprintf(line, sizeof line, "%s %s %s %.8g %s %u", text.re, text.im, text.span,
              view->angle_degrees, view->mirror ? "down" : "up", view->iterations);
-    mr_view_text_destroy(&text);
     return line;
 }
 
@@ -338,7 +336,7 @@ TEST(random_locations_survive_every_format)
         view.bailout = test_uniform(2, 1e6);
         random_palette(&palette);
         for (enum mr_location_format format = 0; format <= MR_LOCATION_F3; format++) {
-            char *text = mr_location_writer_text(format, &view, &palette, &error);
+            char *text = mr_location_writer_text(format, &view, &palette);
             assert_true(strstr(text, re) && strstr(text, im));
             OK(read_text(text));
             CHECK(mr_view_equal(&view, &location.view) && !location.warning.message[0], "%s", text);

@@ -57,7 +57,8 @@ TEST(only_a_commit_changes_the_folder)
         bool taken = false;
         begin(&output, 'n');
         assert_true(!mr_output_commit_new(&output, &taken, &error) && taken);
-        OK(mr_output_rename(&output, "b", &error) && mr_output_commit_new(&output, &taken, &error));
+        mr_output_rename(&output, "b");
+        OK(mr_output_commit_new(&output, &taken, &error));
         mr_output_close(&output);
         check_and_remove("a", 'y');
         check_and_remove("b", 'n');

@@ -207,8 +207,7 @@ TEST(patch_makes_of_random_files_what_a_person_would_type)
             free(wanted[i]);
         }
     }
-    mr_scratch_remove(folder);
-    free(folder);
+    mr_scratch_destroy(folder);
 }
 
 TEST(a_patch_keeps_all_that_a_macro_holds_beside_its_pragma)
@@ -237,8 +236,7 @@ TEST(a_patch_keeps_all_that_a_macro_holds_beside_its_pragma)
     write_patch(&(struct mr_recipe){.factors = {TWO, FOUR}}, fmemopen(diff, sizeof diff, "w"));
     SAYS(diff, "\n CONTROLLER_SYNC\n+#pragma unroll 2\n for (;;);\n"
                "-BOTH\n+sync(); _Pragma(\"message \\\"a\\\"\") \n+#pragma unroll 4\n for");
-    mr_scratch_remove(folder);
-    free(folder);
+    mr_scratch_destroy(folder);
     free(expanded);
 }
 

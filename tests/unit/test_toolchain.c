@@ -334,14 +334,17 @@ TEST(a_header_can_be_replaced_in_a_copy)
        mr_scratch_write(folder, "fill.h", HEADER("1"), strlen(HEADER("1")), &error));
     char *path = g_strdup_printf("%s/a.cu", folder);
     char *header = g_strdup_printf("%s/fill.h", folder);
-    struct mr_compile_input input = {path, NULL, &(struct mr_replacement){header, HEADER("6")}, 1};
+    g_auto(mr_sources) files = {0};
+    const struct mr_source *file = mr_sources_add(&files, header, HEADER("1"));
+    g_autoptr(GArray) edits = mr_edits_new();
+    mr_edits_add(edits, file, file->text, strlen(file->text), "%s", HEADER("6"));
+    struct mr_compile_input input = {path, .edits = edits};
     assert_int_equal(copies_in_header(&compiler, &input, header), 6);
     assert_int_equal(copies_in_header(&compiler, &(struct mr_compile_input){.path = path}, header),
                      1);
-    mr_scratch_remove(folder);
+    mr_scratch_destroy(folder);
     free(header);
     free(path);
-    free(folder);
 }
 
 static bool compile_a_kernel(void *compiler, struct mr_error *failure)
@@ -411,8 +414,7 @@ TEST(the_architecture_is_one_that_the_given_card_runs)
         CHECK(g_strcmp0(flags.options.arch, cases[i].arch) == 0, "case %zu", i);
         mr_build_flags_destroy(&flags);
     }
-    mr_scratch_remove(folder);
-    free(folder);
+    mr_scratch_destroy(folder);
 }
 
 TEST(the_chosen_toolkits_cupti_comes_before_a_newer_one)
@@ -429,8 +431,7 @@ TEST(the_chosen_toolkits_cupti_comes_before_a_newer_one)
     g_autoptr(GPtrArray) paths = mr_toolkit_libraries("libcupti", chosen);
     g_setenv("PATH", before, true);
     assert_true(g_str_has_suffix(paths->pdata[0], "/old/bin/../extras/CUPTI/lib64/libcupti.so.12"));
-    mr_scratch_remove(folder);
-    free(folder);
+    mr_scratch_destroy(folder);
 }
 
 int main(int argc, char **argv)

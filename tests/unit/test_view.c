@@ -49,13 +49,11 @@ TEST(every_digit_survives)
             re[i] = (char)('0' + test_between(i == end, 9));
         }
         struct mr_view view;
-        struct mr_view_text text;
         test_view(&view, re, "1.5e-4000", "2.5e-5000");
-        mr_view_text_init(&text, &view);
+        g_auto(mr_view_text) text = mr_view_text_of(&view);
         assert_string_equal(text.re, re);
         assert_string_equal(text.im, "1.5e-4000");
         assert_string_equal(text.span, "2.5e-5000");
-        mr_view_text_destroy(&text);
         mr_view_destroy(&view);
     }
 }

@@ -3,9 +3,7 @@
 #include "app/explorer/bench/spot_check.h"
 #include "render/compute/pass.h"
 
-/*
- * The share of pixels that may differ. Rounding changes chaotic pixels, and some views have many.
- */
+/* The share of pixels that may differ. Some views have many chaotic ones, which rounding alters. */
 #define MOST_DIFFERING 0.2
 
 /* The least move of c for the shift check. It changes more pixels than rounding in double does. */

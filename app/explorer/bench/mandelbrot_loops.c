@@ -4,7 +4,6 @@
 
 #include "app/tools/analysis/analyse.h"
 #include "app/tools/analysis/hot_loop.h"
-#include "app/tools/analysis/mandelbrot_updates.h"
 #include "app/tools/toolchain/built_in_cubin.h"
 #include "app/tools/toolchain/gpu_arch.h"
 
@@ -12,9 +11,9 @@
 static bool read_cubin_of(struct mr_loop_size *sizes, const char *name,
                           const struct mr_device *device, struct mr_error *error)
 {
-    struct mr_compiled compiled;
+    g_auto(mr_compiled) compiled = {0};
     struct mr_built_in_facts facts;
-    struct mr_analysis analysis = {0};
+    g_auto(mr_analysis) analysis = {0};
     bool ok = mr_built_in_cubin_load(&compiled, &facts, name, mr_gpu_arch(device), error) &&
               (facts.runs || MR_FAIL(error, "the card runs JIT code")) &&
               mr_analyse(&analysis, &compiled, NULL, error);
@@ -28,8 +27,6 @@ static bool read_cubin_of(struct mr_loop_size *sizes, const char *name,
                 (struct mr_loop_size){mr_mandelbrot_updates(kernel->code, loop), loop->bytes};
         }
     }
-    mr_analysis_destroy(&analysis);
-    mr_compiled_destroy(&compiled);
     return ok;
 }
 

@@ -156,21 +156,20 @@ void mr_race_report_add(struct mr_race_report *report, const struct mr_location 
     double noise_floor = race->trial.noise_floor;
     bool deep = race->differing >= 0;
     json_t *description =
-        json_pack("{s:s, s:o, s:[II], s:I, s:f, s:o}", "case", location->name, "view",
+        json_pack("{s:s, s:o, s:[II], s:I, s:f, s:o, s:s}", "case", location->name, "view",
                   mr_view_to_json(&location->view), "size", (json_int_t)size.width,
                   (json_int_t)size.height, "iterations", (json_int_t)race->iterations, "floor_ms",
-                  floor_ms, "noise_floor", mr_report_real_if(noise_floor >= 0, noise_floor));
-    json_object_update_new(description,
-                           json_pack("{s:s, s:o?, s:o, s:o, s:o}", "control",
-                                     mr_variants[race->control].name, "orbit_points",
-                                     deep ? json_integer(race->orbit_points) : NULL, "orbit_ms",
-                                     mr_report_real_if(deep, race->orbit_ms), "table_ms",
-                                     mr_report_real_if(deep, race->table_ms), "differing_share",
-                                     mr_report_real_if(deep, race->differing)));
-    json_object_update_new(description, json_pack("{s:o, s:o}", "fp32_differing_share",
-                                                  mr_report_real_if(deep, race->float_differing),
-                                                  "shifted_differing_share",
-                                                  mr_report_real_if(deep, race->shift_differing)));
+                  floor_ms, "noise_floor", mr_report_real_if(noise_floor >= 0, noise_floor),
+                  "control", mr_variants[race->control].name);
+    json_object_update_new(
+        description,
+        json_pack("{s:o?, s:o, s:o, s:o, s:o, s:o}", "orbit_points",
+                  deep ? json_integer(race->orbit_points) : NULL, "orbit_ms",
+                  mr_report_real_if(deep, race->orbit_ms), "table_ms",
+                  mr_report_real_if(deep, race->table_ms), "differing_share",
+                  mr_report_real_if(deep, race->differing), "fp32_differing_share",
+                  mr_report_real_if(deep, race->float_differing), "shifted_differing_share",
+                  mr_report_real_if(deep, race->shift_differing)));
     json_array_append_new(json_object_get(report->document, "cases"), description);
     if (report->prints_table) {
         print_heading(location, size, race, floor_ms);

@@ -89,11 +89,11 @@ static void load_sources(struct mr_analysis *analysis, const struct mr_compiled 
         const char **file = &analysis->sass.places[i].file;
         if (!g_hash_table_contains(paths, *file)) {
             bool is_stale = false;
-            char *path = path_of(compiled, *file, &is_stale);
-            g_ptr_array_add(analysis->paths, path);
+            g_autofree char *path = path_of(compiled, *file, &is_stale);
             const struct mr_source *source =
-                is_stale ? NULL : load_source(analysis->sources, compiled, path);
-            g_hash_table_insert(paths, (char *)*file, source ? source->path : path);
+                is_stale ? NULL : load_source(&analysis->sources, compiled, path);
+            g_hash_table_insert(paths, (char *)*file,
+                                source ? source->path : (char *)g_intern_string(path));
         }
         *file = g_hash_table_lookup(paths, *file);
     }
@@ -143,8 +143,7 @@ static bool analyse_kernel(struct mr_analysis *analysis, const struct mr_cubin_k
 bool mr_analyse(struct mr_analysis *analysis, const struct mr_compiled *compiled, const char *name,
                 struct mr_error *error)
 {
-    *analysis = (struct mr_analysis){.sources = g_new0(struct mr_sources, 1),
-                                     .paths = g_ptr_array_new_with_free_func(g_free)};
+    *analysis = (struct mr_analysis){0};
     const struct mr_cubin *cubin = &analysis->cubin;
     if (!mr_cubin_read(&analysis->cubin, compiled->cubin, compiled->cubin_size, error)) {
         return false;

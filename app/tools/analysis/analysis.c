@@ -19,11 +19,7 @@ void mr_analysis_destroy(struct mr_analysis *analysis)
         free(kernel->findings);
     }
     free(analysis->kernels);
-    if (analysis->sources) {
-        mr_sources_destroy(analysis->sources);
-    }
-    free(analysis->sources);
-    g_clear_pointer(&analysis->paths, g_ptr_array_unref);
+    mr_sources_destroy(&analysis->sources);
     mr_sass_destroy(&analysis->sass);
     mr_cubin_destroy(&analysis->cubin);
     *analysis = (struct mr_analysis){0};
@@ -51,10 +47,27 @@ bool mr_analysis_is_system_header(const char *path)
 size_t mr_analysis_users_place(const struct mr_analysis *analysis, size_t place)
 {
     const struct mr_line_info *places = analysis->sass.places;
-    while (place != MR_NONE && !mr_sources_find(analysis->sources, places[place].file)) {
+    while (place != MR_NONE && !mr_sources_find(&analysis->sources, places[place].file)) {
         place = places[place].caller;
     }
     return place;
+}
+
+bool mr_analysis_has_code(const struct mr_analysis *analysis,
+                          const struct mr_kernel_analysis *kernel, const struct mr_source *source,
+                          uint32_t first_line, uint32_t last_line)
+{
+    const struct mr_line_info *places = analysis->sass.places;
+    for (size_t i = 0; i < kernel->code->count; i++) {
+        for (size_t at = kernel->code->instructions[i].place; at != MR_NONE;
+             at = places[at].caller) {
+            if (places[at].file == source->path && places[at].line >= first_line &&
+                places[at].line <= last_line) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 const char *mr_loop_role_name(enum mr_loop_role role)

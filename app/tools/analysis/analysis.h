@@ -21,8 +21,8 @@ enum mr_loop_unrolling {
 
 /* A loop of the source that the kernel reaches. */
 struct mr_source_loop {
-    const char *file;         /* absolute, if it is on disk */
-    uint32_t line, last_line; /* of its `for`, `while` or `do`, and of its end */
+    const char *file; /* absolute, if it is on disk */
+    uint32_t line;    /* of its `for`, `while` or `do` */
     enum mr_loop_unrolling unrolling;
     uint32_t copies;  /* of its body in one trip of the machine loop; in all, if fully unrolled */
     size_t main;      /* the machine loop that does most of its work, or MR_NONE */
@@ -69,16 +69,16 @@ struct mr_kernel_analysis {
     size_t source_loop_count, loop_count, finding_count;
 };
 
-struct mr_analysis {
+typedef struct mr_analysis {
     struct mr_cubin cubin;
     struct mr_sass sass;
-    struct mr_sources *sources;
+    struct mr_sources sources;
     struct mr_kernel_analysis *kernels;
     size_t kernel_count;
-    GPtrArray *paths; /* of the files that the SASS names */
-};
+} mr_analysis;
 
 void mr_analysis_destroy(struct mr_analysis *analysis);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mr_analysis, mr_analysis_destroy)
 
 /* The loop that starts on that line, or NULL. `file` is a path, its last part, or NULL for any. */
 const struct mr_source_loop *mr_analysis_loop_at(const struct mr_kernel_analysis *kernel,
@@ -89,6 +89,11 @@ bool mr_analysis_is_system_header(const char *path);
 
 /* The place if its source was read, or else the nearest such caller, or else MR_NONE. */
 size_t mr_analysis_users_place(const struct mr_analysis *analysis, size_t place);
+
+/* Whether any instruction of the kernel came from those lines, or was inlined there. */
+bool mr_analysis_has_code(const struct mr_analysis *analysis,
+                          const struct mr_kernel_analysis *kernel, const struct mr_source *source,
+                          uint32_t first_line, uint32_t last_line);
 
 const char *mr_loop_role_name(enum mr_loop_role role);
 

@@ -125,7 +125,7 @@ static bool is_same_work(const struct mr_analysis *analysis, size_t place, size_
     const struct mr_line_info *a = &analysis->sass.places[place];
     const struct mr_line_info *b = &analysis->sass.places[other];
     return a == b || (a->line == b->line && strcmp(a->file, b->file) == 0 &&
-                      !mr_sources_find(analysis->sources, a->file));
+                      !mr_sources_find(&analysis->sources, a->file));
 }
 
 /* An instruction that `inherits` its line may join a group of its kind from another line. */
@@ -241,7 +241,7 @@ static bool has_multiple(const struct evidence *evidence, uint64_t copies)
  */
 static uint64_t calls_a_copy(const struct mr_body_copies_request *request, size_t at)
 {
-    const struct mr_sources *sources = request->analysis->sources;
+    const struct mr_sources *sources = &request->analysis->sources;
     const struct mr_sass *sass = &request->analysis->sass;
     const struct mr_written_loop *loop = request->site.written;
     const struct mr_line_info *frame = mr_line_info_in_loop(sass, at, loop);
@@ -277,7 +277,7 @@ static void bound_below(struct evidence *evidence, const struct mr_body_copies_r
     size_t at = mr_analysis_users_place(analysis, group->place);
     const struct mr_line_info *place = &analysis->sass.places[at];
     struct mr_line_operations line =
-        mr_source_operations(mr_sources_find(analysis->sources, place->file), place->line);
+        mr_source_operations(mr_sources_find(&analysis->sources, place->file), place->line);
     uint64_t times = calls_a_copy(request, at) * group->repeats;
     uint64_t own = group->instructions - group->adopted;
     bool is_plain = !line.opaque && at == group->place;

@@ -6,17 +6,14 @@
 
 #include "app/tools/analysis/analyse.h"
 #include "app/tools/analysis/hot_loop.h"
-#include "app/tools/analysis/mandelbrot_updates.h"
 #include "app/tools/toolchain/gpu_arch.h"
 #include "kernels/mandelbrot/variants.h"
 
 bool mr_built_in_kernel_facts(struct mr_built_in_facts *facts, const char *name,
                               const struct mr_device *device, struct mr_error *error)
 {
-    struct mr_compiled compiled;
-    bool ok = mr_built_in_cubin_load(&compiled, facts, name, mr_gpu_arch(device), error);
-    mr_compiled_destroy(&compiled);
-    return ok;
+    g_auto(mr_compiled) compiled = {0};
+    return mr_built_in_cubin_load(&compiled, facts, name, mr_gpu_arch(device), error);
 }
 
 bool mr_built_in_kernels_same(const char *a, const char *b, const struct mr_device *device)
@@ -36,7 +33,7 @@ static void copy_source(struct mr_code_line *line, const struct mr_analysis *ana
         const struct mr_line_info *info = &analysis->sass.places[place];
         int length = 0;
         const char *text =
-            mr_source_line(mr_sources_find(analysis->sources, info->file), info->line, &length);
+            mr_source_line(mr_sources_find(&analysis->sources, info->file), info->line, &length);
         g_autofree char *valid = g_utf8_make_valid(text, length);
         g_strlcpy(line->source, valid, sizeof line->source);
     }
@@ -69,12 +66,11 @@ static void excerpt(struct mr_hot_code *code, const struct mr_analysis *analysis
 bool mr_hot_code_read(struct mr_hot_code *code, const struct mr_compiled *compiled,
                       const char *name, struct mr_error *error)
 {
-    struct mr_analysis analysis;
+    g_auto(mr_analysis) analysis = {0};
     bool ok = mr_analyse(&analysis, compiled, name, error);
     if (ok) {
         excerpt(code, &analysis);
     }
-    mr_analysis_destroy(&analysis);
     return ok;
 }
 
@@ -82,7 +78,7 @@ bool mr_built_in_kernel_hot_code(struct mr_hot_code *code, const char *name,
                                  const struct mr_device *device, struct mr_error *error)
 {
     *code = (struct mr_hot_code){0};
-    struct mr_compiled compiled;
+    g_auto(mr_compiled) compiled = {0};
     struct mr_built_in_facts facts;
     bool ok = mr_built_in_cubin_load(&compiled, &facts, name, mr_gpu_arch(device), error) &&
               mr_hot_code_read(code, &compiled, name, error);
@@ -94,7 +90,6 @@ bool mr_built_in_kernel_hot_code(struct mr_hot_code *code, const char *name,
         code->iterations = 0;
         code->per_iteration = 0;
     }
-    mr_compiled_destroy(&compiled);
     return ok;
 }
 

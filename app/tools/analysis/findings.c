@@ -33,7 +33,7 @@ static bool is_in_dead_loop(const struct finder *finder, const struct mr_source_
          outer++) {
         if (outer->file == inner->file && outer->written->end >= inner->written->end &&
             outer->unrolling == MR_LOOP_GONE &&
-            mr_unused_results_find(finder->analysis->sources, outer->written)) {
+            mr_unused_results_find(&finder->analysis->sources, outer->written)) {
             return true;
         }
     }
@@ -44,7 +44,7 @@ static void check_dead_code(struct finder *finder, const struct mr_source_loop *
 {
     const struct mr_token *name =
         loop->unrolling == MR_LOOP_GONE && !is_in_dead_loop(finder, loop)
-            ? mr_unused_results_find(finder->analysis->sources, loop->written)
+            ? mr_unused_results_find(&finder->analysis->sources, loop->written)
             : NULL;
     if (name) {
         add(finder, "dead-code", loop->file, loop->line,
@@ -111,7 +111,7 @@ static bool mentions(struct mr_bytes ptx, const char *words)
 static bool indexes_an_array(const struct finder *finder, const struct mr_line_info *place,
                              bool has_library)
 {
-    const struct mr_source *source = mr_sources_find(finder->analysis->sources, place->file);
+    const struct mr_source *source = mr_sources_find(&finder->analysis->sources, place->file);
     bool indexes = false;
     for (size_t at = mr_source_line_start(source, place->line);
          at < source->token_count && source->tokens[at].line == place->line; at++) {
@@ -127,7 +127,7 @@ static bool indexes_an_array(const struct finder *finder, const struct mr_line_i
 static void check_local_memory(struct finder *finder)
 {
     const struct mr_kernel_analysis *kernel = finder->kernel;
-    struct mr_bytes ptx = mr_ptx_of_kernel(&finder->analysis->cubin, kernel->kernel);
+    struct mr_bytes ptx = mr_ptx_find_entry(finder->analysis->cubin.ptx, kernel->kernel->symbol);
     const struct mr_line_info *found = NULL;
     bool found_indexed = false;
     if (!mentions(ptx, "__local_depot")) {
@@ -178,7 +178,8 @@ static void check_spills(struct finder *finder)
 
 void mr_findings_make(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel)
 {
-    struct finder finder = {analysis, kernel, g_array_new(FALSE, FALSE, sizeof *kernel->findings)};
+    g_autoptr(GArray) findings = g_array_new(FALSE, FALSE, sizeof *kernel->findings);
+    struct finder finder = {analysis, kernel, findings};
     for (size_t i = 0; i < kernel->source_loop_count; i++) {
         check_dead_code(&finder, &kernel->source_loops[i]);
         check_pragma(&finder, &kernel->source_loops[i]);
@@ -189,8 +190,7 @@ void mr_findings_make(const struct mr_analysis *analysis, struct mr_kernel_analy
     check_local_memory(&finder);
     check_spills(&finder);
     g_free(kernel->findings);
-    kernel->finding_count = finder.findings->len;
-    kernel->findings = (void *)g_array_free(finder.findings, FALSE);
+    kernel->findings = g_array_steal(findings, &kernel->finding_count);
 }
 
 bool mr_findings_include(const struct mr_kernel_analysis *kernel, const char *kind)

@@ -1,10 +1,34 @@
 #include "app/tools/analysis/hot_loop.h"
 
+#include <stdio.h>
+
 #include "app/support/text.h"
-#include "app/tools/analysis/mandelbrot_updates.h"
 
 /* The weight of a loop that is known to make fewer trips than this is divided by this number. */
 #define LIKELY_TRIPS 8
+
+/* Every form of the update has one fma(-y, y, cr), and nothing else squares with a minus sign. */
+static bool starts_an_update(const struct mr_instruction *instruction)
+{
+    char a[24];
+    char b[24];
+    if (!mr_instruction_is(instruction, "DFMA") ||
+        sscanf(instruction->operands, "%*[^,], %23[^,], %23[^,]", a, b) != 2) {
+        return false;
+    }
+    a[strcspn(a, ".")] = b[strcspn(b, ".")] = '\0';
+    return (*a == '-' && strcmp(a + 1, b) == 0) || (*b == '-' && strcmp(a, b + 1) == 0);
+}
+
+uint32_t mr_mandelbrot_updates(const struct mr_sass_function *code,
+                               const struct mr_machine_loop *loop)
+{
+    uint32_t updates = 0;
+    for (size_t i = 0; mr_text_starts(code->symbol, "mr_mandelbrot_") && i < loop->count; i++) {
+        updates += starts_an_update(&code->instructions[loop->members[i]]);
+    }
+    return updates;
+}
 
 /* Whether only thread 0 runs the loop, or a loop around it. */
 static bool is_for_first_thread(const struct mr_kernel_analysis *kernel, size_t index)

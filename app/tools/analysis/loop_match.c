@@ -282,15 +282,10 @@ static bool is_reached(const struct matcher *matcher, const struct mr_written_lo
                           "if else constexpr"))) {
         open--;
     }
-    struct mr_written_loop block = {.source = source,
-                                    .line = source->tokens[open].line,
-                                    .last_line = source->tokens[source->tokens[open].partner].line};
-    for (size_t i = 0; i < matcher->kernel->code->count; i++) {
-        if (frame_of(matcher, i, &block)) {
-            return true;
-        }
-    }
-    return open == written->function->body;
+    const struct mr_token *brace = &source->tokens[open];
+    return open == written->function->body ||
+           mr_analysis_has_code(matcher->analysis, matcher->kernel, source, brace->line,
+                                source->tokens[brace->partner].line);
 }
 
 /* Whether the loop only moves values between registers, which takes no code once unrolled. */
@@ -298,7 +293,7 @@ static bool only_renames(const struct matcher *matcher, const struct mr_inlined_
 {
     return mr_source_only_moves(site->written) && !has_run_time_bound(site) &&
            is_reached(matcher, site->written) &&
-           !mr_unused_results_find(matcher->analysis->sources, site->written);
+           !mr_unused_results_find(&matcher->analysis->sources, site->written);
 }
 
 /* The copies of an instruction that are made by the loops around the request's; 0 if unknown. */

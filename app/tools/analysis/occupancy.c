@@ -5,7 +5,6 @@
 #include "app/tools/analysis/occupancy.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "kernels/portable.h"
 

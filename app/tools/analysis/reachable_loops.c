@@ -14,23 +14,6 @@ struct walk {
     GArray *loops;     /* of struct mr_source_loop */
 };
 
-/* Whether any instruction of the kernel came from those lines, or was inlined there. */
-static bool has_code(const struct mr_analysis *analysis, const struct mr_kernel_analysis *kernel,
-                     const struct mr_source *source, uint32_t first_line, uint32_t last_line)
-{
-    const struct mr_line_info *places = analysis->sass.places;
-    for (size_t i = 0; i < kernel->code->count; i++) {
-        for (size_t at = kernel->code->instructions[i].place; at != MR_NONE;
-             at = places[at].caller) {
-            if (places[at].file == source->path && places[at].line >= first_line &&
-                places[at].line <= last_line) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 /* Lists the function to be visited, unless it is NULL or is listed already. */
 static void reach(struct walk *walk, struct reached found)
 {
@@ -47,15 +30,15 @@ static void reach(struct walk *walk, struct reached found)
 static bool is_compiled(const struct walk *walk, const struct mr_source *source, size_t token)
 {
     const struct mr_token *at = &source->tokens[token];
-    return at->branch_first == 0 ||
-           has_code(walk->analysis, walk->kernel, source, at->branch_first, at->branch_last);
+    return at->branch_first == 0 || mr_analysis_has_code(walk->analysis, walk->kernel, source,
+                                                         at->branch_first, at->branch_last);
 }
 
 static void reach_callee(struct walk *walk, const struct mr_source *caller, size_t name)
 {
     struct reached found = {0};
     size_t count = 0;
-    for (const struct mr_source *source = walk->analysis->sources->first; source;
+    for (const struct mr_source *source = walk->analysis->sources.first; source;
          source = source->next) {
         for (size_t i = 0; i < source->function_count; i++) {
             if (mr_tokens_equal(&source->tokens[source->functions[i].name],
@@ -82,8 +65,8 @@ static void visit(struct walk *walk, struct reached at)
     for (size_t i = 0; i < source->loop_count; i++) {
         const struct mr_written_loop *written = &source->loops[i];
         if (written->function == at.function && is_compiled(walk, source, written->keyword)) {
-            struct mr_source_loop loop = {source->path, written->line, written->last_line,
-                                          .main = MR_NONE, .written = written};
+            struct mr_source_loop loop = {source->path, written->line, .main = MR_NONE,
+                                          .written = written};
             g_array_append_val(walk->loops, loop);
         }
     }
@@ -121,21 +104,20 @@ static void instantiate(struct mr_kernel_analysis *kernel)
 void mr_reachable_loops_find(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel)
 {
     g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(struct reached));
-    struct walk walk = {analysis, kernel, functions,
-                        g_array_new(FALSE, FALSE, sizeof *kernel->source_loops)};
+    g_autoptr(GArray) loops = g_array_new(FALSE, FALSE, sizeof *kernel->source_loops);
+    struct walk walk = {analysis, kernel, functions, loops};
     const struct mr_line_info *places = analysis->sass.places;
     for (size_t i = 0; i < kernel->code->count; i++) {
         for (size_t at = kernel->code->instructions[i].place; at != MR_NONE;
              at = places[at].caller) {
-            const struct mr_source *source = mr_sources_find(analysis->sources, places[at].file);
+            const struct mr_source *source = mr_sources_find(&analysis->sources, places[at].file);
             reach(&walk, (struct reached){source, mr_source_function_at(source, places[at].line)});
         }
     }
     for (guint i = 0; i < functions->len; i++) {
         visit(&walk, g_array_index(functions, struct reached, i));
     }
-    g_array_sort(walk.loops, by_position);
-    kernel->source_loop_count = walk.loops->len;
-    kernel->source_loops = (void *)g_array_free(walk.loops, FALSE);
+    g_array_sort(loops, by_position);
+    kernel->source_loops = g_array_steal(loops, &kernel->source_loop_count);
     instantiate(kernel);
 }

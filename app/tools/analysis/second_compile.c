@@ -5,7 +5,6 @@
 
 #include "app/tools/analysis/analyse.h"
 #include "app/tools/analysis/body_copies.h"
-#include "app/tools/analysis/compile_edited.h"
 #include "app/tools/analysis/findings.h"
 #include "app/tools/analysis/loop_counters.h"
 #include "app/tools/analysis/loop_match.h"
@@ -244,19 +243,17 @@ void mr_second_compile_settle(struct mr_analysis *analysis, const struct mr_comp
                               const struct mr_compile_input *input)
 {
     g_autoptr(GArray) edits = mr_edits_new();
-    struct mr_sources files = {0};
-    for (const struct mr_source *source = analysis->sources->first; source; source = source->next) {
+    g_auto(mr_sources) files = {0};
+    for (const struct mr_source *source = analysis->sources.first; source; source = source->next) {
         roll_loops(edits, &files, analysis, source);
     }
-    struct mr_compiled compiled = {0};
-    struct mr_analysis second = {0};
+    g_auto(mr_compiled) compiled = {0};
+    g_auto(mr_analysis) second = {0};
     struct mr_error ignored;
-    if (edits->len > 0 && mr_compile_edited(&compiled, compiler, *input, edits, &ignored) &&
+    struct mr_compile_input edited = {input->path, input->text, .edits = edits};
+    if (edits->len > 0 && mr_compile(&compiled, compiler, &edited, &ignored) &&
         mr_analyse(&second, &compiled, compiler->options.kernel, &ignored) &&
         second.kernel_count == analysis->kernel_count) {
         settle(analysis, &second);
     }
-    mr_analysis_destroy(&second);
-    mr_compiled_destroy(&compiled);
-    mr_sources_destroy(&files);
 }

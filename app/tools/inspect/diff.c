@@ -5,7 +5,6 @@
 
 #include "app/support/text_table.h"
 #include "app/tools/analysis/hot_loop.h"
-#include "app/tools/analysis/mandelbrot_updates.h"
 
 #define MAX_OPCODES 256
 

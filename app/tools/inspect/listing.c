@@ -12,7 +12,7 @@
 
 static void print_source_line(const struct mr_subject *subject, const char *file, uint32_t line)
 {
-    const struct mr_source *source = mr_sources_find(subject->analysis.sources, file);
+    const struct mr_source *source = mr_sources_find(&subject->analysis.sources, file);
     int length = 0;
     const char *text = source ? mr_source_line(source, line, &length) : "";
     printf("  // %s:%u  %.*s\n", basename(file), line, length, text);
@@ -57,8 +57,7 @@ static void print_loc(const struct mr_subject *subject, const char *loc, unsigne
         if (named.number != number) {
             continue;
         }
-        g_autofree char *restored = mr_path_aliases_restore(&subject->compiled.aliases, named.path);
-        const char *file = restored ? restored : named.path;
+        g_autofree char *file = mr_path_aliases_restore(&subject->compiled.aliases, named.path);
         g_autofree char *real = realpath(file, NULL);
         print_source_line(subject, real ? real : file, (uint32_t)line);
         shown[0] = number;
@@ -69,9 +68,9 @@ static void print_loc(const struct mr_subject *subject, const char *loc, unsigne
 void mr_subject_list_ptx(const struct mr_subject *subject, const struct mr_kernel_analysis *kernel)
 {
     const char *whole = subject->compiled.ptx;
-    struct mr_bytes ptx =
-        whole ? mr_ptx_find_entry((struct mr_bytes){whole, strlen(whole)}, kernel->kernel->symbol)
-              : mr_ptx_of_kernel(&subject->analysis.cubin, kernel->kernel);
+    struct mr_bytes ptx = mr_ptx_find_entry(whole ? (struct mr_bytes){whole, strlen(whole)}
+                                                  : subject->analysis.cubin.ptx,
+                                            kernel->kernel->symbol);
     if (!ptx.data) {
         printf("\nThe machine code of %s comes without its PTX.\n",
                mr_subject_kernel_name(subject, kernel));

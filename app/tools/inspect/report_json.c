@@ -2,7 +2,6 @@
 
 #include "app/support/json_text.h"
 #include "app/tools/analysis/hot_loop.h"
-#include "app/tools/analysis/mandelbrot_updates.h"
 #include "app/tools/source/source.h"
 
 /* Zero stands for "unknown". */

@@ -4,7 +4,6 @@
 
 #include "app/support/text_table.h"
 #include "app/tools/analysis/hot_loop.h"
-#include "app/tools/analysis/mandelbrot_updates.h"
 #include "app/tools/source/source.h"
 
 enum loop_column { PLACE, FATE, ROLE, COPIES, SIZE, MIX };

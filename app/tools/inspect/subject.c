@@ -61,14 +61,13 @@ static bool compile_user_loop(struct mr_subject *subject, const struct mr_compil
 {
     g_autofree char *text = mr_source_file_read(path, error);
     if (text && strstr(text, "iterate") && !strstr(text, "__global__")) {
-        struct mr_compiled whole;
+        g_auto(mr_compiled) whole = {0};
         struct mr_error ignored;
         if (mr_user_compile_with(&whole, compiler, (struct mr_user_source){path, text}, &ignored)) {
             struct mr_compiled bare = subject->compiled;
             subject->compiled = whole;
             whole = bare;
         }
-        mr_compiled_destroy(&whole);
     }
     return text;
 }
@@ -176,7 +175,7 @@ static bool add_image(struct mr_subjects *subjects, const char *name,
     struct mr_subject *subject = &subjects->items[subjects->count++];
     *subject = (struct mr_subject){.name = name};
     struct mr_compiled *compiled = &subject->compiled;
-    struct mr_cubin cubin = {0};
+    g_auto(mr_cubin) cubin = {0};
     bool ok = mr_binary_load(compiled, image, card, error) &&
               mr_cubin_read(&cubin, compiled->cubin, compiled->cubin_size, error);
     mr_compiled_say(compiled);
@@ -197,7 +196,6 @@ static bool add_image(struct mr_subjects *subjects, const char *name,
         "%.*s%s%s%s", (int)image->unit.size, image->unit.size ? image->unit.data : "",
         image->unit.size ? ", " : "",
         image->is_ptx ? "PTX, compiled here by ptxas for " : "machine code for ", subject->arch);
-    mr_cubin_destroy(&cubin);
     if (matches == 0) {
         destroy(&subjects->items[--subjects->count]);
     }
@@ -222,7 +220,7 @@ static bool load_binary(struct mr_subjects *subjects, const char *name,
                         const struct mr_compile_options *options, struct mr_error *error)
 {
     int card = options->arch ? mr_gpu_arch_from_name(options->arch) : mr_gpu_arch_of_first_card();
-    struct mr_binary binary = {0};
+    g_auto(mr_binary) binary = {0};
     bool ok = mr_sass_available(error) && mr_binary_open(&binary, name, error);
     for (size_t i = 0; ok && i < binary.count; i++) {
         const struct mr_binary_image *image = &binary.images[i];
@@ -232,7 +230,6 @@ static bool load_binary(struct mr_subjects *subjects, const char *name,
                  MR_FAIL(error, "%.100s: %s", name, error->message);
         }
     }
-    mr_binary_close(&binary);
     for (size_t i = 0; ok && i < subjects->count; i++) {
         struct mr_subject *subject = &subjects->items[i];
         ok = (!options->arch || subject->card ||

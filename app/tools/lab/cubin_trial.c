@@ -63,6 +63,9 @@ static bool fill_input(struct state *state, struct mr_error *error)
 bool mr_cubin_trial_run(struct mr_cubin_trial *trial, struct mr_device *card,
                         const struct mr_monitor *monitor, struct mr_error *error)
 {
+    if (!card) {
+        return true;
+    }
     struct state state = {
         .trial = trial,
         .card = card,

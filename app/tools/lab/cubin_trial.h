@@ -31,6 +31,7 @@ struct mr_cubin_trial {
     size_t differing[MR_MAX_CANDIDATES]; /* output words that differ from the control's */
 };
 
+/* With no card, this does nothing and the measurements have no samples. */
 bool mr_cubin_trial_run(struct mr_cubin_trial *trial, struct mr_device *card,
                         const struct mr_monitor *monitor, struct mr_error *error);
 

@@ -10,8 +10,7 @@
 
 const char *mr_experiment_source(const struct mr_experiment *experiment)
 {
-    char path[96];
-    snprintf(path, sizeof path, "assets/experiments/%s.cu", experiment->name);
+    g_autofree char *path = g_strdup_printf("assets/experiments/%s.cu", experiment->name);
     return mr_embedded_sources_find(path)->asset->data;
 }
 
@@ -27,10 +26,8 @@ static void build_one(const void *argument, size_t index, size_t count)
     const struct batch *batch = argument;
     struct mr_experiment_build *build = &batch->builds[count - 1 - index];
     struct mr_compiler compiler = batch->lab->compiler;
-    char define[48];
-    char name[48];
-    snprintf(define, sizeof define, "%s=%d", batch->macro, build->value);
-    snprintf(name, sizeof name, "%s.cu", batch->lab->experiment->name);
+    g_autofree char *define = g_strdup_printf("%s=%d", batch->macro, build->value);
+    g_autofree char *name = g_strconcat(batch->lab->experiment->name, ".cu", NULL);
     struct mr_compile_input input = {.path = name,
                                      .text = mr_experiment_source(batch->lab->experiment)};
     compiler.options = mr_compile_options_copy(&compiler.options);
@@ -83,12 +80,6 @@ const struct mr_kernel_analysis *mr_experiment_kernel(const struct mr_experiment
     return kernel;
 }
 
-bool mr_experiment_time(const struct mr_lab *lab, struct mr_cubin_trial *trial,
-                        struct mr_error *error)
-{
-    return !lab->card || mr_cubin_trial_run(trial, lab->card, lab->monitor, error);
-}
-
 void mr_experiment_add_row(struct mr_lab *lab, json_t *row,
                            const struct mr_measurement *measurement, bool judged)
 {
@@ -115,10 +106,9 @@ void mr_experiment_conclude(struct mr_lab *lab, const char *format, ...)
 
 void mr_comma_list_add(struct mr_comma_list *list, const char *format, ...)
 {
-    char item[sizeof list->text];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(item, sizeof item, format, arguments);
+    g_autofree char *item = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     size_t length = strlen(list->text);
     snprintf(list->text + length, sizeof list->text - length, "%s%.100s", length ? ", " : "", item);

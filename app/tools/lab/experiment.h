@@ -54,10 +54,6 @@ void mr_experiment_builds_destroy(struct mr_experiment_build *builds, size_t cou
 const struct mr_kernel_analysis *mr_experiment_kernel(const struct mr_experiment_build *build,
                                                       const char *symbol);
 
-/* Runs the trial. With no card, this does nothing and the measurements have no samples. */
-bool mr_experiment_time(const struct mr_lab *lab, struct mr_cubin_trial *trial,
-                        struct mr_error *error);
-
 /* Adds the time and, if `judged`, the verdict to the row, which the page then owns. */
 void mr_experiment_add_row(struct mr_lab *lab, json_t *row,
                            const struct mr_measurement *measurement, bool judged);

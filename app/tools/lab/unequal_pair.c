@@ -64,16 +64,15 @@ static bool run(void *context, size_t candidate, bool *correct, double *elapsed_
 
 static bool open_scene(struct state *state, const struct mr_device *device, struct mr_error *error)
 {
-    struct mr_location forum;
+    g_auto(mr_location) forum;
     mr_location_init(&forum);
-    bool ok = mr_location_open(&forum, "forum", error);
-    if (ok) {
-        forum.view.bailout = 2;
-        state->pair->size = device->spec.kind == MR_DEVICE_CUDA ? forum.gpu_size : forum.cpu_size;
-        state->scene = mr_scene_of(&forum.view, state->pair->size);
+    if (!mr_location_open(&forum, "forum", error)) {
+        return false;
     }
-    mr_location_destroy(&forum);
-    return ok;
+    forum.view.bailout = 2;
+    state->pair->size = device->spec.kind == MR_DEVICE_CUDA ? forum.gpu_size : forum.cpu_size;
+    state->scene = mr_scene_of(&forum.view, state->pair->size);
+    return true;
 }
 
 bool mr_unequal_pair_run(struct mr_unequal_pair *pair, struct mr_device *device,

@@ -259,12 +259,10 @@ static void read_token(struct lexer *lexer)
 
 void mr_source_tokenize(struct mr_source *source)
 {
-    struct lexer lexer = {source,
-                          source->text,
-                          1,
-                          .tokens = g_array_new(FALSE, FALSE, sizeof *source->tokens),
-                          .pragmas = g_array_new(FALSE, FALSE, sizeof *source->pragmas),
-                          .defines = g_array_new(FALSE, FALSE, sizeof *source->defines)};
+    g_autoptr(GArray) tokens = g_array_new(FALSE, FALSE, sizeof *source->tokens);
+    g_autoptr(GArray) pragmas = g_array_new(FALSE, FALSE, sizeof *source->pragmas);
+    g_autoptr(GArray) defines = g_array_new(FALSE, FALSE, sizeof *source->defines);
+    struct lexer lexer = {source, source->text, 1, tokens, pragmas, .defines = defines};
     while (*lexer.at) {
         const char *at = lexer.at;
         const char *words = at;
@@ -286,11 +284,9 @@ void mr_source_tokenize(struct mr_source *source)
     }
     read_token(&lexer); /* the empty token at the end, which is not counted */
     source->token_count--;
-    source->pragma_count = lexer.pragmas->len;
-    source->define_count = lexer.defines->len;
-    source->tokens = (void *)g_array_free(lexer.tokens, FALSE);
-    source->pragmas = (void *)g_array_free(lexer.pragmas, FALSE);
-    source->defines = (void *)g_array_free(lexer.defines, FALSE);
+    source->tokens = g_array_steal(tokens, NULL);
+    source->pragmas = g_array_steal(pragmas, &source->pragma_count);
+    source->defines = g_array_steal(defines, &source->define_count);
 }
 
 bool mr_source_is(const struct mr_source *source, size_t token, const char *words)

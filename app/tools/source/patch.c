@@ -34,7 +34,7 @@ static char *label_option(char side, const char *name)
 static bool write_diff(const char *name, const char *saved, const char *edited, FILE *stream,
                        struct mr_error *error)
 {
-    g_autofree char *scratch = mr_scratch_create(error);
+    g_autoptr(mr_scratch) scratch = mr_scratch_create(error);
     if (!scratch) {
         return false;
     }
@@ -51,7 +51,6 @@ static bool write_diff(const char *name, const char *saved, const char *edited, 
     if (ok) {
         fputs(diff.out, stream);
     }
-    mr_scratch_remove(scratch);
     return ok;
 }
 

@@ -57,7 +57,7 @@ size_t mr_source_statement_end(const struct mr_source *source, size_t first)
 
 static void find_functions(struct mr_source *source)
 {
-    GArray *functions = g_array_new(FALSE, FALSE, sizeof *source->functions);
+    g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof *source->functions);
     size_t parameters = 0; /* the first ( after a name, in this declaration */
     size_t start = 0;
     for (size_t at = 1; at < source->token_count; at++) {
@@ -85,8 +85,7 @@ static void find_functions(struct mr_source *source)
             start = at + 1;
         }
     }
-    source->function_count = functions->len;
-    source->functions = (void *)g_array_free(functions, FALSE);
+    source->functions = g_array_steal(functions, &source->function_count);
 }
 
 const struct mr_written_function *mr_source_function_at(const struct mr_source *source,

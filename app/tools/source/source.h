@@ -86,14 +86,15 @@ struct mr_source {
 };
 
 /* The files of one analysis, each read once. Starts zeroed. */
-struct mr_sources {
+typedef struct mr_sources {
     struct mr_source *first;
-};
+} mr_sources;
 
 /* Copies both strings, and finds the tokens, functions and loops of the text. */
 struct mr_source *mr_sources_add(struct mr_sources *sources, const char *path, const char *text);
 const struct mr_source *mr_sources_find(const struct mr_sources *sources, const char *path);
 void mr_sources_destroy(struct mr_sources *sources);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mr_sources, mr_sources_destroy)
 
 /* Fills in the tokens, pragmas and defines. mr_sources_add calls it. */
 void mr_source_tokenize(struct mr_source *source);

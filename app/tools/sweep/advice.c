@@ -1,7 +1,6 @@
 #include "app/tools/sweep/advice.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "app/support/number_format.h"
@@ -122,7 +121,7 @@ static bool is_all_one_code(const struct mr_sweep *sweep)
     return same;
 }
 
-static void say_recipe(const struct mr_sweep *sweep, const struct mr_recipe *recipe, FILE *text)
+static void say_recipe(const struct mr_sweep *sweep, const struct mr_recipe *recipe, GString *text)
 {
     bool first = true;
     for (size_t i = 0; i < sweep->loop_count; i++) {
@@ -131,64 +130,67 @@ static void say_recipe(const struct mr_sweep *sweep, const struct mr_recipe *rec
             continue;
         }
         if (factor->kind == MR_FACTOR_NONE) {
-            fprintf(text, "%s the pragma", first ? "Remove" : ", and remove");
+            g_string_append_printf(text, "%s the pragma", first ? "Remove" : ", and remove");
         } else {
-            fprintf(text, "%s `#pragma %s`", first ? "Write" : ", and write", factor->pragma);
+            g_string_append_printf(text, "%s `#pragma %s`", first ? "Write" : ", and write",
+                                   factor->pragma);
         }
-        fprintf(text, " before the loop at %s:%u", basename(sweep->loops[i].site.file->path),
-                sweep->loops[i].site.line);
+        g_string_append_printf(text, " before the loop at %s:%u",
+                               basename(sweep->loops[i].site.file->path),
+                               sweep->loops[i].site.line);
         first = false;
     }
     for (size_t i = 0; recipe->setting > 0 && i < sweep->plan.macro_count; i++, first = false) {
         const char *name = sweep->plan.macros[i].name;
         const char *value = mr_plan_value(&sweep->plan, recipe->setting, i);
         if (sweep->macro_files[i]) {
-            fprintf(text, "%s %s as %s in %s", first ? "Define" : ", and define", name, value,
-                    basename(sweep->macro_files[i]->path));
+            g_string_append_printf(text, "%s %s as %s in %s", first ? "Define" : ", and define",
+                                   name, value, basename(sweep->macro_files[i]->path));
         } else {
-            fprintf(text, "%s with -D%s=%s", first ? "Compile" : ", and compile", name, value);
+            g_string_append_printf(text, "%s with -D%s=%s", first ? "Compile" : ", and compile",
+                                   name, value);
         }
     }
 }
 
 /* The fastest of many variants was partly lucky, so the figures come from its second trial. */
-static void say_change(const struct mr_sweep *sweep, struct mr_advice *advice, FILE *text)
+static void say_change(const struct mr_sweep *sweep, struct mr_advice *advice, GString *text)
 {
     const struct mr_sweep_table *again = advice->confirmation;
     const struct mr_sweep_row *row = again ? &again->rows[1] : advice->row;
     const struct mr_measurement *measurement = &row->outcome.measurement;
     if (again && measurement->card_is_shared) {
-        fputs(NO_VERDICT, text);
+        g_string_append(text, NO_VERDICT);
         advice->row = NULL;
         return;
     }
     if (again && (measurement->verdict != MR_VERDICT_FASTER || measurement->speedup < LEAST_GAIN)) {
-        fprintf(text, "Nothing is worth a change: the best variant, at %s, ",
-                mr_format_ratio(advice->row->outcome.measurement.speedup).text);
+        g_string_append_printf(text, "Nothing is worth a change: the best variant, at %s, ",
+                               mr_format_ratio(advice->row->outcome.measurement.speedup).text);
         if (measurement->speedup > 0) {
-            fprintf(text, "came to %s%s on fresh samples",
-                    mr_format_ratio(measurement->speedup).text,
-                    measurement->verdict == MR_VERDICT_UNCLEAR ? ", within the noise," : "");
+            g_string_append_printf(
+                text, "came to %s%s on fresh samples", mr_format_ratio(measurement->speedup).text,
+                measurement->verdict == MR_VERDICT_UNCLEAR ? ", within the noise," : "");
         } else {
-            fputs("did not give the same result when it was run again", text);
+            g_string_append(text, "did not give the same result when it was run again");
         }
         advice->row = NULL;
         return;
     }
     say_recipe(sweep, &row->code->recipe, text);
-    fprintf(text, ": it takes %s", mr_format_time(median_of(row)).text);
+    g_string_append_printf(text, ": it takes %s", mr_format_time(median_of(row)).text);
     if (advice->table->summary.control != 0) {
-        fputs(", and what is written does not run", text);
+        g_string_append(text, ", and what is written does not run");
         return;
     }
     advice->speedup = measurement->speedup;
-    fprintf(text, " instead of %s, %s as fast",
-            mr_format_time(median_of(row) * measurement->speedup).text,
-            mr_format_ratio(measurement->speedup).text);
+    g_string_append_printf(text, " instead of %s, %s as fast",
+                           mr_format_time(median_of(row) * measurement->speedup).text,
+                           mr_format_ratio(measurement->speedup).text);
 }
 
 static void say_no_change(const struct mr_sweep *sweep, const struct mr_sweep_table *lead,
-                          FILE *text)
+                          GString *text)
 {
     double small_gain = 0;
     bool unclear = false;
@@ -207,19 +209,19 @@ static void say_no_change(const struct mr_sweep *sweep, const struct mr_sweep_ta
         }
     }
     if (shared) {
-        fputs(NO_VERDICT, text);
+        g_string_append(text, NO_VERDICT);
         return;
     }
-    fprintf(text, "Nothing %sbeats what is written (%s)",
-            left_out ? "that gives the same result " : "",
-            mr_format_time(median_of(lead->rows)).text);
+    g_string_append_printf(text, "Nothing %sbeats what is written (%s)",
+                           left_out ? "that gives the same result " : "",
+                           mr_format_time(median_of(lead->rows)).text);
     if (small_gain > 0) {
-        fprintf(text, " by more than %.1f%%, which is too small to be worth a change",
-                100 * (small_gain - 1));
+        g_string_append_printf(text,
+                               " by more than %.1f%%, which is too small to be worth a change",
+                               100 * (small_gain - 1));
     } else if (is_all_one_code(sweep) || unclear) {
-        fputs(unclear ? " by more than the noise of this run"
-                      : ": every variant is the same machine code",
-              text);
+        g_string_append(text, unclear ? " by more than the noise of this run"
+                                      : ": every variant is the same machine code");
     }
 }
 
@@ -250,30 +252,27 @@ struct mr_advice mr_advice_of(const struct mr_sweep *sweep)
 {
     struct mr_advice advice = {0};
     bool unsteady = find_best(sweep, &advice);
-    FILE *text = fmemopen(advice.sentence, sizeof advice.sentence - 1, "w");
-    if (!text) {
-        return (struct mr_advice){.sentence = "There is no memory for the advice."};
-    }
+    g_autoptr(GString) text = g_string_new("");
     if (advice.row) {
         say_change(sweep, &advice, text);
     } else if (advice.table) {
         say_no_change(sweep, advice.table, text);
     } else if (sweep->untimed.message[0]) {
-        fprintf(text, "%s was timed: %s",
-                is_all_one_code(sweep) ? "Every variant is the same machine code, and none"
-                                       : "Nothing",
-                sweep->untimed.message);
+        g_string_append_printf(
+            text, "%s was timed: %s",
+            is_all_one_code(sweep) ? "Every variant is the same machine code, and none" : "Nothing",
+            sweep->untimed.message);
     } else {
-        fputs(unsteady ? "Nothing is recommended, since results that change from run to run cannot "
-                         "be compared"
-                       : "No variant ran, so there is nothing to recommend",
-              text);
+        g_string_append(
+            text, unsteady
+                      ? "Nothing is recommended, since results that change from run to run cannot "
+                        "be compared"
+                      : "No variant ran, so there is nothing to recommend");
     }
     if (advice.table && sweep->plan.shape_count > 1) {
-        fprintf(text, ", with blocks of %s, the size that took the least time",
-                mr_extent_name(advice.table->shape->block).text);
+        g_string_append_printf(text, ", with blocks of %s, the size that took the least time",
+                               mr_extent_name(advice.table->shape->block).text);
     }
-    fputc('.', text);
-    fclose(text);
+    g_snprintf(advice.sentence, sizeof advice.sentence, "%s.", text->str);
     return advice;
 }

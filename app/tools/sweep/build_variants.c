@@ -1,12 +1,10 @@
 #include "app/tools/sweep/build_variants.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/tools/analysis/analyse.h"
-#include "app/tools/analysis/compile_edited.h"
 #include "app/tools/toolchain/gpu_arch.h"
 #include "kernels/device/thread_pool.h"
 
@@ -110,9 +108,9 @@ static bool build(const struct mr_sweep *sweep, struct mr_sweep_code *code, GArr
     expand(&expanded, &options->kernel, options->kernel != NULL, size);
     expand(&expanded, options->defines.items, options->defines.count, size);
     expand(&expanded, options->extra.items, options->extra.count, size);
-    struct mr_compile_input input = {.path = plan->path};
+    struct mr_compile_input input = {.path = plan->path, .edits = edits};
     bool ok = mr_sweep_add_edits(edits, sweep, &code->recipe, &code->error) &&
-              mr_compile_edited(&code->compiled, &expanded.compiler, input, edits, &code->error) &&
+              mr_compile(&code->compiled, &expanded.compiler, &input, &code->error) &&
               took_macros(sweep, code) && read_code(code, sweep->compiler.arch, options->kernel);
     mr_compile_options_destroy(options);
     g_ptr_array_unref(expanded.texts);
@@ -170,12 +168,9 @@ static void build_variant(const struct mr_sweep *sweep, struct mr_sweep_code *co
     g_autoptr(GArray) edits = mr_edits_new();
     if (build(sweep, code, edits)) {
         find_kernel(sweep, code);
-    } else if (code->compiled.rejected) {
-        const char *cause = code->compiled.log ? strstr(code->compiled.log, "error") : NULL;
-        if (cause) {
-            mr_error_set(&code->error, "it does not compile: %.*s", (int)strcspn(cause, "\n"),
-                         cause);
-        }
+    } else if (code->compiled.rejected && strstr(code->compiled.log, "error")) {
+        const char *cause = strstr(code->compiled.log, "error");
+        mr_error_set(&code->error, "it does not compile: %.*s", (int)strcspn(cause, "\n"), cause);
     }
 }
 

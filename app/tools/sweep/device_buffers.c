@@ -44,8 +44,8 @@ static bool make_typed(struct mr_device_buffers *buffers, const struct mr_sweep_
 {
     struct mr_arguments *arguments = sweep_trial->arguments;
     buffers->device = mr_device_open(&sweep_trial->device, error);
-    buffers->parameters = (void **)mr_allocate(arguments->count + 1, sizeof(void *), error);
-    bool ok = buffers->device && buffers->parameters;
+    buffers->parameters = g_new0(void *, arguments->count + 1);
+    bool ok = buffers->device;
     for (size_t i = 0; ok && i < arguments->count; i++) {
         buffers->parameters[i] = arguments->bytes + arguments->items[i].offset;
     }
@@ -97,9 +97,9 @@ bool mr_device_buffers_init(struct mr_device_buffers *buffers,
 {
     const struct mr_launch_replay *replay = sweep_trial->replay;
     size_t count = replay ? replay->region_count : sweep_trial->arguments->input_count;
-    *buffers = (struct mr_device_buffers){
-        .regions = mr_allocate(count + 1, sizeof *buffers->regions, error), .count = count};
-    if (!buffers->regions || !(replay ? make_saved : make_typed)(buffers, sweep_trial, error)) {
+    *buffers =
+        (struct mr_device_buffers){.regions = g_new0(struct mr_region, count + 1), .count = count};
+    if (!(replay ? make_saved : make_typed)(buffers, sweep_trial, error)) {
         return false;
     }
     size_t largest = 1;

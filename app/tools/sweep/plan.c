@@ -1,7 +1,6 @@
 #include "app/tools/sweep/plan.h"
 
 #include <glib.h>
-#include <stdlib.h>
 
 const char *mr_plan_value(const struct mr_plan *plan, size_t setting, size_t macro)
 {
@@ -17,15 +16,14 @@ struct mr_arguments *mr_plan_arguments(const struct mr_plan *plan, struct mr_ext
 {
     const struct mr_names *specs = &plan->arguments;
     const struct mr_names *symbols = &plan->symbols;
-    struct mr_arguments *arguments = mr_allocate(1, sizeof *arguments, error);
-    for (size_t i = 0; arguments && i < specs->count + symbols->count; i++) {
+    g_autofree struct mr_arguments *arguments = g_new0(struct mr_arguments, 1);
+    for (size_t i = 0; i < specs->count + symbols->count; i++) {
         bool is_symbol = i >= specs->count;
         g_autofree char *text = mr_expression_expand_block(
             is_symbol ? symbols->items[i - specs->count] : specs->items[i], block);
         if (!(is_symbol ? mr_arguments_add_symbol : mr_arguments_add)(arguments, text, error)) {
-            free(arguments);
-            arguments = NULL;
+            return NULL;
         }
     }
-    return arguments;
+    return g_steal_pointer(&arguments);
 }

@@ -1,7 +1,6 @@
 #include "app/tools/sweep/sweep_report.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "app/support/number_format.h"
@@ -181,11 +180,8 @@ bool mr_sweep_report_plot(const struct mr_sweep *sweep, struct mr_output *output
 {
     double factors = (double)sweep->plan.factor_count;
     double slot = fmax(LEAST_SLOT, 46 * fmin((double)sweep->plan.shape_count, 3));
-    struct plot plot = {sweep, mr_allocate(1, sizeof *plot.list, error),
-                        .width = fmax(LEAST_WIDTH, LEFT + factors * slot + MARGIN)};
-    if (!plot.list) {
-        return false;
-    }
+    g_autofree struct mr_draw_list *list = g_new0(struct mr_draw_list, 1);
+    struct plot plot = {sweep, list, .width = fmax(LEAST_WIDTH, LEFT + factors * slot + MARGIN)};
     struct mr_advice advice = mr_advice_of(sweep);
     const struct mr_sweep_row *chosen = choose_series(&plot, &advice);
     plot.slot = (plot.width - LEFT - MARGIN) / (double)plot.first->count;
@@ -200,8 +196,6 @@ bool mr_sweep_report_plot(const struct mr_sweep *sweep, struct mr_output *output
         draw_series(&plot, t, chosen);
     }
     draw_sentence(&plot, advice.sentence);
-    bool ok = mr_png_canvas_write(
+    return mr_png_canvas_write(
         plot.list, 1, (struct mr_size){(uint32_t)plot.width, (uint32_t)HEIGHT}, output, error);
-    free(plot.list);
-    return ok;
 }

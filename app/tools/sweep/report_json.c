@@ -1,7 +1,5 @@
 #include "app/tools/sweep/sweep_report.h"
 
-#include <stdlib.h>
-
 #include "app/support/json_text.h"
 
 static json_t *integer_if(bool known, size_t value)
@@ -64,11 +62,11 @@ static json_t *row_of(const struct mr_sweep *sweep, const struct mr_sweep_table 
 {
     const struct mr_sweep_row *row = &table->rows[index];
     const struct mr_variant_outcome *outcome = &row->outcome;
-    json_t *object = json_pack("{s:s, s:o, s:s?}", "factor", row->factor->name, "block",
-                               extent_of(table->shape->block), "same_code_as",
-                               row->twin == index ? NULL : table->rows[row->twin].factor->name);
-    json_object_set_new(object, "line",
-                        integer_if(table->loop, table->loop ? table->loop->site.line : 0));
+    json_t *object =
+        json_pack("{s:s, s:o, s:s?, s:o}", "factor", row->factor->name, "block",
+                  extent_of(table->shape->block), "same_code_as",
+                  row->twin == index ? NULL : table->rows[row->twin].factor->name, "line",
+                  table->loop ? json_integer(table->loop->site.line) : json_null());
     add_recipe(object, sweep, &row->code->recipe);
     add_code(object, row);
     json_object_set_new(object, "occupancy",
@@ -148,7 +146,7 @@ json_t *mr_sweep_report_json(const struct mr_sweep *sweep)
 {
     struct mr_advice advice = mr_advice_of(sweep);
     const struct mr_sweep_loop *loop = (advice.table ? advice.table : sweep->tables)->loop;
-    char *compiler = mr_compiler_describe(&sweep->compiler);
+    g_autofree char *compiler = mr_compiler_describe(&sweep->compiler);
     json_t *document = mr_json_document();
     json_object_update_new(
         document,
@@ -165,6 +163,5 @@ json_t *mr_sweep_report_json(const struct mr_sweep *sweep)
     for (size_t t = 0; t < sweep->table_count; t++) {
         add_table(document, sweep, &sweep->tables[t]);
     }
-    free(compiler);
     return document;
 }

@@ -1,6 +1,5 @@
 #include "app/tools/sweep/sweep_report.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "app/measure/report.h"
@@ -235,9 +234,8 @@ void mr_sweep_report_print(const struct mr_sweep *sweep, bool markdown)
         printf("%s%s (%s, %.0f MHz), driver for %s\n", bullet, info->name, info->detail,
                info->clock_mhz, info->driver);
     }
-    char *compiler = mr_compiler_describe(&sweep->compiler);
-    printf("%s%s%s%s\n", bullet, quote, compiler ? compiler : sweep->compiler.name, quote);
-    free(compiler);
+    g_autofree char *compiler = mr_compiler_describe(&sweep->compiler);
+    printf("%s%s%s%s\n", bullet, quote, compiler, quote);
     if (sweep->plan.tolerance > 0) {
         printf("%sFloats may differ by a share of %g\n", bullet, sweep->plan.tolerance);
     }

@@ -9,11 +9,6 @@
 #include "app/tools/source/source_file.h"
 #include "app/tools/sweep/build_variants.h"
 
-static bool is_same_loop(const struct mr_source_loop *a, const struct mr_source_loop *b)
-{
-    return a->line == b->line && strcmp(a->file, b->file) == 0;
-}
-
 /* A bare number means the main file, unless only a header has a loop on that line. */
 static const struct mr_source_loop *named_loop(const struct mr_plan *plan, size_t index,
                                                const struct mr_kernel_analysis *kernel)
@@ -83,8 +78,9 @@ static bool choose_kernel(struct mr_sweep *sweep, struct mr_error *error)
 
 static bool has_one_loop(const struct mr_kernel_analysis *kernel, struct mr_error *error)
 {
+    const struct mr_source_loop *loops = kernel->source_loops;
     for (size_t i = 1; i < kernel->source_loop_count; i++) {
-        if (!is_same_loop(kernel->source_loops, &kernel->source_loops[i])) {
+        if (loops[i].line != loops->line || strcmp(loops[i].file, loops->file) != 0) {
             return MR_FAIL(error,
                            "%.200s has several loops: choose with --line, or give --line all",
                            kernel->kernel->name);
@@ -203,14 +199,13 @@ static const struct mr_source *definer(struct mr_sweep *sweep, const char *path,
 static void find_macros(struct mr_sweep *sweep)
 {
     const struct mr_compile_options *options = &sweep->compiler.options;
-    const struct mr_sources *sources = sweep->original.analysis.sources;
     for (size_t i = 0; sweep->original.recipe.setting == 0 && i < sweep->plan.macro_count; i++) {
         const struct mr_macro_axis *macro = &sweep->plan.macros[i];
         if (is_set_by(macro, &options->defines) || is_set_by(macro, &options->extra)) {
             continue;
         }
         sweep->macro_files[i] = definer(sweep, sweep->plan.path, macro);
-        for (const struct mr_source *source = sources ? sources->first : NULL;
+        for (const struct mr_source *source = sweep->original.analysis.sources.first;
              source && !sweep->macro_files[i]; source = source->next) {
             sweep->macro_files[i] = definer(sweep, source->path, macro);
         }

@@ -14,6 +14,7 @@
 #include "app/tools/toolchain/gpu_arch.h"
 #include "app/tools/toolchain/line_table.h"
 #include "app/tools/toolchain/ptx.h"
+#include "render/support/file_bytes.h"
 #include "render/support/file_name.h"
 
 /* A section holds fat binaries one after another. Each holds images, each after its header. */
@@ -41,21 +42,14 @@ static bool starts(struct mr_bytes bytes, const char *magic)
     return bytes.size >= strlen(magic) && memcmp(bytes.data, magic, strlen(magic)) == 0;
 }
 
-static bool is_compiled(struct mr_bytes bytes)
-{
-    return starts(bytes, ELFMAG) || starts(bytes, ARMAG) || starts(bytes, "!<thin>\n") ||
-           mr_bytes_number(bytes, 0, 4) == FATBIN_MAGIC;
-}
-
 bool mr_binary_is_one(const char *path)
 {
     char start[SARMAG];
-    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
+    g_autoptr(FILE) file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
     size_t size = file ? fread(start, 1, sizeof start, file) : 0;
-    if (file) {
-        fclose(file);
-    }
-    return mr_file_name_ends_in(path, ".ptx") || is_compiled((struct mr_bytes){start, size});
+    struct mr_bytes bytes = {start, size};
+    return mr_file_name_ends_in(path, ".ptx") || starts(bytes, ELFMAG) || starts(bytes, ARMAG) ||
+           starts(bytes, "!<thin>\n") || mr_bytes_number(bytes, 0, 4) == FATBIN_MAGIC;
 }
 
 static void add(GArray *found, struct mr_binary_image image, const char *suffix)
@@ -120,10 +114,8 @@ static bool add_object(GArray *found, struct mr_bytes bytes, struct mr_error *er
         return mr_bytes_number(bytes, 0, 4) != FATBIN_MAGIC || add_fatbins(found, bytes, error);
     }
     if (mr_bytes_number(bytes, offsetof(Elf64_Ehdr, e_machine), 2) == EM_CUDA) {
-        struct mr_binary_image image = {.arch = mr_cubin_arch(bytes.data, bytes.size),
-                                        .stored = bytes,
-                                        .size = bytes.size,
-                                        .group = found->len};
+        struct mr_binary_image image = {
+            .arch = mr_cubin_arch(bytes), .stored = bytes, .size = bytes.size, .group = found->len};
         add(found, image, "");
         return true;
     }
@@ -229,7 +221,7 @@ static char *unpack(const struct mr_binary_image *image, struct mr_error *error)
         mr_error_set(error, "its code for %s is damaged, or larger than 1 GiB", image->arch_name);
         return NULL;
     }
-    char *data = mr_allocate(image->size + 1, 1, error);
+    g_autofree char *data = mr_allocate(image->size + 1, 1, error);
     size_t size = image->size;
     if (data && image->compression == MR_STORED_ZSTD) {
         size = ZSTD_decompress(data, size, stored.data, stored.size);
@@ -240,10 +232,9 @@ static char *unpack(const struct mr_binary_image *image, struct mr_error *error)
     }
     if (size != image->size) {
         mr_error_set(error, "its compressed code for %s is damaged", image->arch_name);
-        free(data);
         return NULL;
     }
-    return data;
+    return g_steal_pointer(&data);
 }
 
 bool mr_binary_mentions(const struct mr_binary_image *image, const char *text, size_t length)
@@ -281,32 +272,24 @@ bool mr_binary_load(struct mr_compiled *compiled, const struct mr_binary_image *
     return data;
 }
 
-const struct mr_binary_image *mr_binary_find_kernel(struct mr_compiled *compiled,
-                                                    const struct mr_binary *binary,
-                                                    const char *symbol, int card,
-                                                    struct mr_error *error)
+char *mr_binary_find_source(const char *path, const char *symbol, int card)
 {
-    *compiled = (struct mr_compiled){0};
-    for (const struct mr_binary_image *image = binary->images;
-         image < binary->images + binary->count; image++) {
-        if (mr_binary_choose(binary, image, card) != image ||
+    struct mr_error ignored;
+    g_auto(mr_binary) binary = {0};
+    bool ok = mr_binary_open(&binary, path, &ignored);
+    for (size_t i = 0; ok && i < binary.count; i++) {
+        const struct mr_binary_image *image = &binary.images[i];
+        if (mr_binary_choose(&binary, image, card) != image ||
             !mr_binary_mentions(image, symbol, strlen(symbol))) {
             continue;
         }
-        struct mr_cubin cubin = {0};
-        bool ok = mr_binary_load(compiled, image, card, error) &&
-                  mr_cubin_read(&cubin, compiled->cubin, compiled->cubin_size, error);
-        bool found = ok && mr_cubin_find(&cubin, symbol, error);
-        mr_cubin_destroy(&cubin);
-        if (found) {
-            compiled->symbol = g_strdup(symbol);
-            return image;
+        g_auto(mr_compiled) compiled = {0};
+        g_auto(mr_cubin) cubin = {0};
+        ok = mr_binary_load(&compiled, image, card, &ignored) &&
+             mr_cubin_read(&cubin, compiled.cubin, compiled.cubin_size, &ignored);
+        if (ok && mr_cubin_find(&cubin, symbol, &ignored)) {
+            return g_strdup(compiled.aliases.source);
         }
-        if (!ok) {
-            return NULL;
-        }
-        mr_compiled_destroy(compiled);
     }
-    mr_error_set(error, "it has no kernel '%.300s'", symbol);
     return NULL;
 }

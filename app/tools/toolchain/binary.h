@@ -22,11 +22,11 @@ struct mr_binary_image {
     size_t group; /* the index of the first image of the same source */
 };
 
-struct mr_binary {
+typedef struct mr_binary {
     GMappedFile *file;
     struct mr_binary_image *images;
     size_t count;
-};
+} mr_binary;
 
 /* Whether the file is one of the kinds above, rather than source code. */
 bool mr_binary_is_one(const char *path);
@@ -34,6 +34,7 @@ bool mr_binary_is_one(const char *path);
 /* It fails if there is no device code. Close it either way. */
 bool mr_binary_open(struct mr_binary *binary, const char *path, struct mr_error *error);
 void mr_binary_close(struct mr_binary *binary);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mr_binary, mr_binary_close)
 
 /*
  * Among the images of the same source as `image`, the best for a card's architecture such as 90: a
@@ -55,12 +56,9 @@ bool mr_binary_load(struct mr_compiled *compiled, const struct mr_binary_image *
 bool mr_binary_mentions(const struct mr_binary_image *image, const char *text, size_t length);
 
 /*
- * Loads the best image for the card that has a kernel with that mangled name, and sets `symbol`.
- * NULL on failure. Destroy `compiled` either way.
+ * The `aliases.source` of the best image for the card that has a kernel with that mangled name, for
+ * the caller to free; or NULL.
  */
-const struct mr_binary_image *mr_binary_find_kernel(struct mr_compiled *compiled,
-                                                    const struct mr_binary *binary,
-                                                    const char *symbol, int card,
-                                                    struct mr_error *error);
+char *mr_binary_find_source(const char *path, const char *symbol, int card);
 
 #endif

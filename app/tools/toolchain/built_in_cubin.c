@@ -47,7 +47,7 @@ static void spell(const char *name, char function[NAME_BYTES])
 bool mr_built_in_facts_read(struct mr_built_in_facts *facts, struct mr_bytes image,
                             const char *name, char **symbol, struct mr_error *error)
 {
-    struct mr_cubin cubin;
+    g_auto(mr_cubin) cubin = {0};
     const struct mr_cubin_kernel *kernel = mr_cubin_read(&cubin, image.data, image.size, error)
                                                ? mr_cubin_find(&cubin, name, error)
                                                : NULL;
@@ -62,7 +62,6 @@ bool mr_built_in_facts_read(struct mr_built_in_facts *facts, struct mr_bytes ima
         g_free(*symbol);
         *symbol = g_strdup(kernel->symbol);
     }
-    mr_cubin_destroy(&cubin);
     return kernel;
 }
 

@@ -67,17 +67,22 @@ static bool run(struct job *job, struct mr_process *process)
     return ok && mr_process_finish(process, job->compiler->limit_s, NULL, job->error);
 }
 
-/* Writes a header's replacement into the mirror. The main file's goes to `main_text` instead. */
-static bool replace(struct job *job, const struct mr_replacement *replacement,
-                    const char *main_path, const char **main_text)
+/* Writes an edited header into the mirror. The edited main file goes to `main_text` instead. */
+static bool edit(struct job *job, const struct mr_compile_input *input,
+                 const struct mr_source *file, char **main_text)
 {
-    g_autofree char *real = realpath(replacement->path, NULL);
-    bool is_main = strcmp(replacement->path, main_path) == 0;
+    g_autofree char *text = mr_edits_apply(input->edits, file, MR_EDITS_TO_COMPILE, job->error);
+    if (!text) {
+        return false;
+    }
+    g_autofree char *real = realpath(file->path, NULL);
+    bool is_main = strcmp(file->path, input->path) == 0;
     if (!is_main && !real) {
-        return MR_FAIL(job->error, "%s: %s", replacement->path, strerror(errno));
+        return MR_FAIL(job->error, "%s: %s", file->path, strerror(errno));
     }
     if (is_main || strcmp(real, job->compiled->aliases.source) == 0) {
-        *main_text = replacement->text;
+        g_free(*main_text);
+        *main_text = g_steal_pointer(&text);
         return true;
     }
     g_autofree char *copy = g_strconcat(job->mirror, real, NULL);
@@ -86,8 +91,7 @@ static bool replace(struct job *job, const struct mr_replacement *replacement,
         return false;
     }
     unlink(copy);
-    return mr_scratch_write(job->mirror, real, replacement->text, strlen(replacement->text),
-                            job->error);
+    return mr_scratch_write(job->mirror, real, text, strlen(text), job->error);
 }
 
 static char *with_instance(const char *text, const char *kernel)
@@ -104,9 +108,10 @@ static bool prepare(struct job *job, const struct mr_compile_input *input)
     if (!compiled->aliases.source) {
         return MR_FAIL(job->error, "%s: %s", input->path, strerror(errno));
     }
-    const char *main_text = NULL;
-    for (size_t i = 0; i < input->replacement_count; i++) {
-        if (!replace(job, &input->replacements[i], input->path, &main_text)) {
+    g_autofree char *main_text = g_strdup(input->unsaved);
+    g_autoptr(GPtrArray) files = input->edits ? mr_edits_files(input->edits) : NULL;
+    for (guint i = 0; files && i < files->len; i++) {
+        if (!edit(job, input, files->pdata[i], &main_text)) {
             return false;
         }
     }
@@ -205,11 +210,9 @@ static bool check_nvrtc_headers(const struct job *job)
 {
     const struct mr_compiled *compiled = job->compiled;
     const char *complaint = strstr(compiled->log, "(1): ");
-    const char *start = complaint;
-    while (start && start > compiled->log && start[-1] != '\n') {
-        start--;
-    }
-    g_autofree char *path = start ? g_strndup(start, (size_t)(complaint - start)) : NULL;
+    g_autofree char *before =
+        complaint ? g_strndup(compiled->log, (size_t)(complaint - compiled->log)) : NULL;
+    const char *path = before && strchr(before, '\n') ? strrchr(before, '\n') + 1 : before;
     bool ok = check_line_ends(job, path);
     struct mr_ptx_file file;
     for (const char *ptx = compiled->ptx; ok && mr_ptx_take_file(&ptx, &file);) {
@@ -268,7 +271,7 @@ static bool collect(const struct job *job, const struct mr_process *process)
 bool mr_compile(struct mr_compiled *compiled, const struct mr_compiler *compiler,
                 const struct mr_compile_input *input, struct mr_error *error)
 {
-    *compiled = (struct mr_compiled){.altered = input->replacement_count > 0};
+    *compiled = (struct mr_compiled){.altered = input->edits && input->edits->len > 0};
     g_autoptr(mr_scratch) scratch = mr_scratch_create(error);
     g_autoptr(GPtrArray) headers = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *mirror = scratch ? g_build_filename(scratch, "mirror", NULL) : NULL;

@@ -2,26 +2,21 @@
 #ifndef MR_APP_TOOLS_TOOLCHAIN_COMPILE_H
 #define MR_APP_TOOLS_TOOLCHAIN_COMPILE_H
 
+#include "app/tools/source/edits.h"
 #include "app/tools/toolchain/compiler.h"
 #include "app/tools/toolchain/path_aliases.h"
-
-/*
- * A text that is compiled in place of the main file or of a header. Nothing on disk changes. The
- * text must keep the file's line numbers, since loops are still looked up in the original.
- */
-struct mr_replacement {
-    const char *path, *text;
-};
 
 struct mr_compile_input {
     const char *path; /* the main file; with `text`, only its name in messages */
     const char *text; /* NULL, or the source of a file that is not on disk */
 
-    const struct mr_replacement *replacements; /* at most one for each file */
-    size_t replacement_count;
+    /* Either may be NULL. Nothing on disk changes, and loops are still looked up in the original.
+     */
+    const char *unsaved; /* compiled in place of the main file, whose line numbers it must keep */
+    const GArray *edits; /* to the main file and to its headers */
 };
 
-struct mr_compiled {
+typedef struct mr_compiled {
     char *cubin;
     size_t cubin_size;
     char *ptx;
@@ -32,10 +27,10 @@ struct mr_compiled {
     struct mr_path_aliases aliases; /* of the files that the PTX and the cubin name */
     double elapsed_ms;
     bool rejected;    /* the compiler ran and refused the source: `log` says why */
-    bool altered;     /* a file was replaced */
+    bool altered;     /* a file was edited */
     bool is_prebuilt; /* it was read from a binary, whose sources may have changed since */
     bool is_built_in; /* it was read from this program, so its sources are the embedded ones */
-};
+} mr_compiled;
 
 /* Instantiates the options' --kernel if it has arguments. Destroy the result either way. */
 bool mr_compile(struct mr_compiled *compiled, const struct mr_compiler *compiler,
@@ -45,6 +40,7 @@ bool mr_compile(struct mr_compiled *compiled, const struct mr_compiler *compiler
 bool mr_compile_ptx(struct mr_compiled *compiled, const char *arch, struct mr_error *error);
 
 void mr_compiled_destroy(struct mr_compiled *compiled);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mr_compiled, mr_compiled_destroy)
 
 /* Prints the log on standard error, without ptxas's resources. */
 void mr_compiled_say(const struct mr_compiled *compiled);

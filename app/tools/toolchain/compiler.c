@@ -16,13 +16,6 @@
 /* An nvcc's rating is the sum of these. */
 enum { RUNS = 1, SUITS_DRIVER = 2, IS_RECENT = 4, KNOWS_ARCH = 8, PERFECT = 15 };
 
-static bool read_limit(const char *text, double *limit_s, struct mr_error *error)
-{
-    *limit_s = DEFAULT_LIMIT_S;
-    return !text || mr_number_read(text, 0.01, 86400, limit_s, error) ||
-           MR_FAIL(error, "--timeout: %s", error->message);
-}
-
 bool mr_compile_options_check(const struct mr_compile_options *options, struct mr_error *error)
 {
     const char *name = options->compiler;
@@ -34,7 +27,8 @@ bool mr_compile_options_check(const struct mr_compile_options *options, struct m
         !g_regex_match_simple("^sm_[0-9]{2,3}[af]?\\z", options->arch, G_REGEX_RAW, 0)) {
         return MR_FAIL(error, "--arch: '%.60s' is no architecture, such as sm_90", options->arch);
     }
-    return read_limit(options->timeout, &limit_s, error);
+    return !options->timeout || mr_number_read(options->timeout, 0.01, 86400, &limit_s, error) ||
+           MR_FAIL(error, "--timeout: %s", error->message);
 }
 
 static bool knows_arch(const struct mr_compiler *nvcc, struct mr_error *error)
@@ -113,10 +107,10 @@ bool mr_compiler_open(struct mr_compiler *compiler, const struct mr_compile_opti
                       const struct mr_device *device, struct mr_error *error)
 {
     *compiler = (struct mr_compiler){.options = *options};
-    if (!mr_compile_options_check(options, error) ||
-        !read_limit(options->timeout, &compiler->limit_s, error)) {
+    if (!mr_compile_options_check(options, error)) {
         return false;
     }
+    compiler->limit_s = options->timeout ? strtod(options->timeout, NULL) : DEFAULT_LIMIT_S;
     if (options->arch) {
         snprintf(compiler->arch, sizeof compiler->arch, "%s", options->arch);
     } else {

@@ -1,16 +1,11 @@
 #include "app/tools/toolchain/cubin.h"
 
-#include <dlfcn.h>
 #include <elf.h>
-#include <glib.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/tools/toolchain/elf.h"
 #include "kernels/portable.h"
-#include "kernels/shared_library.h"
 
 #define IS_KERNEL 0x10         /* in a symbol's st_other */
 #define CUDA_OBJECT STT_LOPROC /* a variable's type in relocatable code */
@@ -32,15 +27,9 @@ enum {
 };
 enum { ANNOTATION_SPILL = 1 };
 
-static char *(*demangle)(const char *symbol, char *buffer, size_t *size, int *status);
-
-static void load_demangler(void)
-{
-    void *library = dlopen("libstdc++.so.6", RTLD_NOW);
-    if (library) {
-        mr_library_bind(library, "__cxa_demangle", &demangle);
-    }
-}
+/* From the C++ runtime, which toml++ needs too. Its header is not for C. */
+char *demangle(const char *symbol, char *buffer, size_t *size,
+               int *status) __asm__("__cxa_demangle");
 
 /* In relocatable code, a static symbol starts with __nv_static_N_, N characters and a _. */
 static const char *without_file_prefix(const char *symbol)
@@ -56,11 +45,9 @@ static const char *without_file_prefix(const char *symbol)
 /* The symbol's name as the source spells it, for the caller to free. */
 static char *source_name(const char *symbol)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_demangler);
     symbol = without_file_prefix(symbol);
     int status = 0;
-    bool mangled = demangle && g_str_has_prefix(symbol, "_Z");
+    bool mangled = g_str_has_prefix(symbol, "_Z");
     g_autofree char *full = mangled ? demangle(symbol, NULL, NULL, &status) : NULL;
     const char *start = full ? full + (g_str_has_prefix(full, "void ") ? 5 : 0) : symbol;
     /* The compiler wraps what is private to a file in a namespace of its own. */
@@ -138,9 +125,8 @@ static uint64_t mix_in(uint64_t hash, struct mr_bytes bytes)
     return hash;
 }
 
-int mr_cubin_arch(const char *image, size_t size)
+int mr_cubin_arch(struct mr_bytes bytes)
 {
-    struct mr_bytes bytes = {image, size};
     size_t arch_byte = mr_bytes_number(bytes, EI_ABIVERSION, 1) >= 8; /* of the header's flags */
     return (int)mr_bytes_number(bytes, offsetof(Elf64_Ehdr, e_flags) + arch_byte, 1);
 }
@@ -168,8 +154,7 @@ const char *mr_cubin_arch_suffix(const struct mr_cubin *cubin)
 static size_t shared_bytes(struct mr_bytes image, const char *symbol)
 {
     size_t bytes = mr_elf_section(image, ".nv.shared.", symbol).size;
-    bool includes = mr_cubin_arch(image.data, image.size) >= 90 &&
-                    bytes >= MR_RESERVED_SHARED_BYTES &&
+    bool includes = mr_cubin_arch(image) >= 90 && bytes >= MR_RESERVED_SHARED_BYTES &&
                     mr_bytes_number(image, offsetof(Elf64_Ehdr, e_type), 2) == ET_EXEC;
     return bytes - (includes ? MR_RESERVED_SHARED_BYTES : 0);
 }
@@ -211,11 +196,11 @@ bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struc
     struct mr_bytes symbols = mr_elf_section(bytes, ".symtab", "");
     struct mr_bytes names = mr_elf_section(bytes, ".strtab", "");
     struct mr_bytes ptx = mr_elf_section(bytes, ".nv_debug_ptx_txt", "");
-    *cubin = (struct mr_cubin){.image = image, .size = size, .ptx = ptx.data, .ptx_size = ptx.size};
+    *cubin = (struct mr_cubin){.image = image, .size = size, .ptx = ptx};
     if (!symbols.data) {
         return MR_FAIL(error, "this is not a cubin");
     }
-    cubin->arch = mr_cubin_arch(image, size);
+    cubin->arch = mr_cubin_arch(bytes);
     g_autoptr(GArray) kernels = g_array_new(false, false, sizeof *cubin->kernels);
     g_autoptr(GArray) variables = g_array_new(false, false, sizeof *cubin->variables);
     for (uint32_t i = 0; i < symbols.size / sizeof(Elf64_Sym); i++) {

@@ -2,8 +2,10 @@
 #ifndef MR_APP_TOOLS_TOOLCHAIN_CUBIN_H
 #define MR_APP_TOOLS_TOOLCHAIN_CUBIN_H
 
+#include <glib.h>
 #include <stdint.h>
 
+#include "app/tools/toolchain/elf.h"
 #include "kernels/error.h"
 
 /* The driver reserves this much of each block's shared memory, from sm_80 on. */
@@ -35,7 +37,7 @@ struct mr_cubin_variable {
 };
 
 /* It points into the image, which must outlive it. */
-struct mr_cubin {
+typedef struct mr_cubin {
     const char *image;
     size_t size;
     int arch;                        /* such as 90 */
@@ -43,11 +45,11 @@ struct mr_cubin {
     size_t kernel_count;
     struct mr_cubin_variable *variables;
     size_t variable_count;
-    const char *ptx; /* that -lineinfo keeps, with zero bytes for line ends; or NULL */
-    size_t ptx_size;
-};
+    /* What -lineinfo keeps, with zero bytes for line ends and no .loc lines; or empty. */
+    struct mr_bytes ptx;
+} mr_cubin;
 
-int mr_cubin_arch(const char *image, size_t size);
+int mr_cubin_arch(struct mr_bytes bytes);
 
 /* "a" for code such as sm_90a's, "f" for a family's, or "". */
 const char *mr_cubin_arch_suffix(const struct mr_cubin *cubin);
@@ -55,6 +57,7 @@ const char *mr_cubin_arch_suffix(const struct mr_cubin *cubin);
 /* Destroy it either way. */
 bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struct mr_error *error);
 void mr_cubin_destroy(struct mr_cubin *cubin);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mr_cubin, mr_cubin_destroy)
 
 /* Sets `symbol`, `name` and `signature`, which the caller frees. */
 void mr_cubin_name_kernel(struct mr_cubin_kernel *kernel, const char *symbol);

@@ -3,6 +3,7 @@
 
 #include <cuda.h>
 #include <dlfcn.h>
+#include <glib.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -158,10 +159,7 @@ static bool load(struct mr_device *device, const struct mr_loader_program *progr
                  const struct mr_launch_shape *shape, void **arguments, struct mr_loaded *loaded,
                  struct mr_error *error)
 {
-    struct module *module = loaded->module = mr_allocate(1, sizeof *module, error);
-    if (!module) {
-        return false;
-    }
+    struct module *module = loaded->module = g_new(struct module, 1);
     *module = (struct module){.shape = *shape, .arguments = arguments};
     mr_cuda_enter(device); /* the driver's calls use the context that this makes current */
     return open_driver(module, error) &&

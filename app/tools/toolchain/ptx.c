@@ -38,11 +38,6 @@ struct mr_bytes mr_ptx_find_entry(struct mr_bytes ptx, const char *symbol)
     return (struct mr_bytes){0};
 }
 
-struct mr_bytes mr_ptx_of_kernel(const struct mr_cubin *cubin, const struct mr_cubin_kernel *kernel)
-{
-    return mr_ptx_find_entry((struct mr_bytes){cubin->ptx, cubin->ptx_size}, kernel->symbol);
-}
-
 int mr_ptx_target(struct mr_bytes ptx, char suffix[2])
 {
     while (ptx.size > 0) {

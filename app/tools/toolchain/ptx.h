@@ -2,15 +2,10 @@
 #ifndef MR_APP_TOOLS_TOOLCHAIN_PTX_H
 #define MR_APP_TOOLS_TOOLCHAIN_PTX_H
 
-#include "app/tools/toolchain/cubin.h"
 #include "app/tools/toolchain/elf.h"
 
 /* A kernel's text, from .entry to the closing brace. Lines end with a newline or a zero byte. */
 struct mr_bytes mr_ptx_find_entry(struct mr_bytes ptx, const char *symbol);
-
-/* The same in the PTX that the cubin carries, which has no .loc lines. */
-struct mr_bytes mr_ptx_of_kernel(const struct mr_cubin *cubin,
-                                 const struct mr_cubin_kernel *kernel);
 
 /* The number on the .target line, such as 90, or 0. `suffix` gets the letter after it, if any. */
 int mr_ptx_target(struct mr_bytes ptx, char suffix[2]);

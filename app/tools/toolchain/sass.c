@@ -46,16 +46,12 @@ uint32_t mr_instruction_words(const struct mr_instruction *instruction)
     return strstr(instruction->opcode, ".128") ? 4 : strstr(instruction->opcode, ".64") ? 2 : 1;
 }
 
-struct label {
-    const char *name;
-    size_t index;
-};
-
 /* What is known while one section of the listing is read. */
 struct parser {
     GArray *functions, *places; /* of the whole listing */
-    GArray *instructions, *labels;
-    const char *symbol;                           /* NULL if the section holds no code */
+    GArray *instructions;
+    GHashTable *labels; /* from a name to the index of the instruction after it */
+    const char *symbol; /* NULL if the section holds no code */
     struct mr_line_info frames[MAX_INLINE_DEPTH]; /* since the last instruction, innermost first */
     size_t frame_count, place;
     size_t first_place; /* of this function, which keeps the search for equal places short */
@@ -163,22 +159,13 @@ static void read_instruction(struct parser *parser, char *line)
     g_array_append_val(instructions, instruction);
 }
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const struct label *)a)->name, ((const struct label *)b)->name);
-}
-
 /* The instruction after the label that the text starts with, or MR_NONE. */
 static size_t find_label(const struct parser *parser, const char *text)
 {
     char name[40];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(text, ", \""), text);
-    struct label key = {name, 0};
-    guint at = 0;
-    size_t index = g_array_binary_search(parser->labels, &key, by_name, &at)
-                       ? g_array_index(parser->labels, struct label, at).index
-                       : MR_NONE;
-    return index < parser->instructions->len ? index : MR_NONE;
+    const size_t *index = g_hash_table_lookup(parser->labels, name);
+    return index && *index < parser->instructions->len ? *index : MR_NONE;
 }
 
 static void link_branch(const struct parser *parser, struct mr_instruction *instruction,
@@ -217,8 +204,8 @@ static void drop_padding(struct mr_sass_function *function)
 static void end_section(struct parser *parser)
 {
     g_autoptr(GArray) cases = g_array_new(false, false, sizeof(size_t));
-    g_array_sort(parser->labels, by_name);
-    for (size_t i = 0; parser->labels->len > 0 && i < parser->instructions->len; i++) {
+    for (size_t i = 0; g_hash_table_size(parser->labels) > 0 && i < parser->instructions->len;
+         i++) {
         link_branch(parser, &g_array_index(parser->instructions, struct mr_instruction, i), cases);
     }
     if (parser->symbol) {
@@ -228,16 +215,17 @@ static void end_section(struct parser *parser)
         drop_padding(&function);
         g_array_append_val(parser->functions, function);
     }
-    *parser = (struct parser){parser->functions,    parser->places,
-                              parser->instructions, g_array_set_size(parser->labels, 0),
-                              .place = MR_NONE,     .first_place = parser->places->len};
+    g_hash_table_remove_all(parser->labels);
+    *parser =
+        (struct parser){parser->functions, parser->places,   parser->instructions,
+                        parser->labels,    .place = MR_NONE, .first_place = parser->places->len};
 }
 
 static void read_label(struct parser *parser, const char *name)
 {
     if (g_str_has_prefix(name, ".L_")) {
-        struct label label = {name, parser->instructions->len};
-        g_array_append_val(parser->labels, label);
+        size_t index = parser->instructions->len;
+        g_hash_table_insert(parser->labels, (char *)name, g_memdup2(&index, sizeof index));
         parser->label = name;
         parser->inherits = true;
     } else {
@@ -269,7 +257,7 @@ void mr_sass_parse(struct mr_sass *sass, char *listing)
     g_autoptr(GArray) functions = g_array_new(false, false, sizeof *sass->functions);
     g_autoptr(GArray) places = g_array_new(false, false, sizeof *sass->places);
     g_autoptr(GArray) instructions = g_array_new(false, false, sizeof(struct mr_instruction));
-    g_autoptr(GArray) labels = g_array_new(false, false, sizeof(struct label));
+    g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     struct parser parser = {functions, places, instructions, labels, .place = MR_NONE};
     for (char *rest = listing; rest;) {
         read_line(&parser, strsep(&rest, "\n"));

@@ -70,24 +70,6 @@ static void search_above(const struct search *search, const char *executable)
     }
 }
 
-/*
- * Reads the source's name from the executable. Line information does not name a .cu file whose
- * kernels all lie in headers.
- */
-static void search_binary(const struct search *search, const char *executable)
-{
-    struct mr_binary binary;
-    struct mr_compiled compiled = {0};
-    struct mr_error none;
-    if (mr_binary_open(&binary, executable, &none) &&
-        mr_binary_find_kernel(&compiled, &binary, search->kernel->symbol, search->cubin->arch,
-                              &none)) {
-        search->source->path = g_strdup(compiled.aliases.source);
-    }
-    mr_compiled_destroy(&compiled);
-    mr_binary_close(&binary);
-}
-
 static bool find_path(const struct search *search, const char *build, struct mr_error *error)
 {
     struct mr_kernel_source *source = search->source;
@@ -98,8 +80,10 @@ static bool find_path(const struct search *search, const char *build, struct mr_
         if (!build && !source->path) {
             search_above(search, mr_record_payload(start));
         }
+        /* Line information does not name a .cu file whose kernels all lie in headers. */
         if (!source->path) {
-            search_binary(search, mr_record_payload(start));
+            source->path = mr_binary_find_source(mr_record_payload(start), search->kernel->symbol,
+                                                 search->cubin->arch);
         }
     }
     if (!source->path) {

@@ -70,9 +70,7 @@ bool mr_user_compile_with(struct mr_compiled *compiled, const struct mr_compiler
                               ? ""
                               : "assert.h cassert math.h cmath stdbool.h stdint.h cstdint stdio.h "
                                 "cstdio cuda.h cuda_runtime.h device_launch_parameters.h";
-    struct mr_replacement replacement = {source.path, text};
-    struct mr_compile_input input = {source.path, .replacements = &replacement,
-                                     .replacement_count = 1};
+    struct mr_compile_input input = {source.path, .unsaved = text};
     ours.options = mr_compile_options_copy(&compiler->options);
     mr_names_add(&ours.options.includes, scratch);
     mr_names_add(&ours.options.extra, prelude);
@@ -80,7 +78,6 @@ bool mr_user_compile_with(struct mr_compiled *compiled, const struct mr_compiler
               write_aliases(scratch, ASSETS "nvrtc_standard.h", missing, error) &&
               mr_compile(compiled, &ours, &input, error);
     mr_compile_options_destroy(&ours.options);
-    compiled->altered = false;
     compiled->text = strdup(source.text);
     return ok;
 }
@@ -115,7 +112,7 @@ bool mr_user_compile_cuda(struct mr_compiled *compiled, struct mr_user_source so
 /* gcc ignores CUDA's "#pragma unroll 8", and its own spelling takes only a number as its factor. */
 static char *with_gcc_pragmas(struct mr_user_source source, struct mr_error *error)
 {
-    struct mr_sources sources = {0};
+    g_auto(mr_sources) sources = {0};
     const struct mr_source *file = mr_sources_add(&sources, source.path, source.text);
     g_autoptr(GArray) edits = mr_edits_new();
     for (size_t i = 0; i < file->pragma_count; i++) {
@@ -126,9 +123,7 @@ static char *with_gcc_pragmas(struct mr_user_source source, struct mr_error *err
             mr_edits_add(edits, file, pragma->word, 0, "GCC ");
         }
     }
-    char *text = mr_edits_apply(edits, file, MR_EDITS_TO_COMPILE, error);
-    mr_sources_destroy(&sources);
-    return text;
+    return mr_edits_apply(edits, file, MR_EDITS_TO_COMPILE, error);
 }
 
 static bool write_cpu_source(const char *scratch, struct mr_user_source source,

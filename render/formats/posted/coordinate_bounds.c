@@ -49,23 +49,19 @@ static struct name match(const struct search *search, enum pattern pattern, cons
                          const char *end)
 {
     struct name name = {0};
-    GMatchInfo *found = NULL;
+    g_autoptr(GMatchInfo) found = NULL;
     if (g_regex_match_full(search->regexes[pattern], start, end - start, 0, 0, &found, NULL)) {
         int offset = 0;
         g_match_info_fetch_pos(found, 0, &offset, NULL);
         name.start = start + offset;
-        char *axis = g_match_info_fetch_named(found, "axis");
-        char *side = g_match_info_fetch_named(found, "side");
-        char *range = g_match_info_fetch_named(found, "range");
+        g_autofree char *axis = g_match_info_fetch_named(found, "axis");
+        g_autofree char *side = g_match_info_fetch_named(found, "side");
+        g_autofree char *range = g_match_info_fetch_named(found, "range");
         g_strlcpy(name.side, side ? side : "", sizeof name.side);
         name.is_im =
             axis && *axis ? strpbrk(axis, "yYiI") != NULL : strpbrk(name.side, "oO") != NULL;
         name.says_range = range && *range;
-        g_free(axis);
-        g_free(side);
-        g_free(range);
     }
-    g_match_info_free(found);
     return name;
 }
 

@@ -77,18 +77,14 @@ static bool is_empty(struct range range)
 /* What the pattern matches in the text. It is empty if there is no match. */
 static struct range find(const char *pattern, struct range text)
 {
-    GRegex *regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-    GMatchInfo *match = NULL;
-    struct range found = {text.start, text.start};
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int start = 0;
+    int end = 0;
     if (g_regex_match_full(regex, text.start, text.end - text.start, 0, 0, &match, NULL)) {
-        int start = 0;
-        int end = 0;
         g_match_info_fetch_pos(match, 0, &start, &end);
-        found = (struct range){text.start + start, text.start + end};
     }
-    g_match_info_free(match);
-    g_regex_unref(regex);
-    return found;
+    return (struct range){text.start + start, text.start + end};
 }
 
 /* Whether a character that touches a number may be a sign, a digit or a factor. */

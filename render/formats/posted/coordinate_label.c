@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "kernels/portable.h"
-
 #define MOST_LABEL_BYTES 80
 
 /* Lists of words have a space on both sides of each. */

@@ -1,6 +1,7 @@
 #include "render/formats/posted/coordinate_scan.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -265,13 +266,9 @@ bool mr_coordinate_scan_init(struct mr_coordinate_scan *scan, const char *text,
 {
     size_t size = strlen(text) + 1;
     *scan = (struct mr_coordinate_scan){
-        .text = mr_allocate(size, 1, error),
-        .storage = mr_allocate(size + (size_t)MR_MAX_SCANNED_NUMBERS * (MR_LOOSE_NUMBER_GROWTH + 2),
-                               1, error),
-        .numbers = mr_allocate(MR_MAX_SCANNED_NUMBERS, sizeof *scan->numbers, error)};
-    if (!scan->text || !scan->storage || !scan->numbers) {
-        return false;
-    }
+        .text = g_malloc0(size),
+        .storage = g_malloc0(size + (size_t)MR_MAX_SCANNED_NUMBERS * (MR_LOOSE_NUMBER_GROWTH + 2)),
+        .numbers = g_new0(struct mr_scanned_number, MR_MAX_SCANNED_NUMBERS)};
     undo_markup(text, scan->text);
     char *storage = scan->storage;
     const char *gap = scan->text;

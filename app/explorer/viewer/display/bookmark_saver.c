@@ -63,9 +63,8 @@ static void begin(struct mr_bookmark_saver *saver, struct mr_state *state,
     saver->pixels = mr_capture_end(&capture, &error);
     saver->waits = false;
     saver->done = false;
-    if (!saver->pixels ||
-        !mr_png_metadata_init(&saver->metadata, &saver->view, &saver->palette, &error) ||
-        !mr_background_task_start(&saver->task, write_bookmark, saver, &error)) {
+    saver->metadata = mr_png_metadata_of(&saver->view, &saver->palette);
+    if (!saver->pixels || !mr_background_task_start(&saver->task, write_bookmark, saver, &error)) {
         end(saver, state, false, &error);
     }
     mr_view_destroy(&saver->view);

@@ -70,13 +70,12 @@ static bool begin_screenshot(struct mr_screen *screen, struct mr_error *error)
     mr_capture_begin(&capture, screen->state->camera.size);
     bool drawn = draw(screen, false, error);
     uint32_t *pixels = mr_capture_end(&capture, error);
-    struct mr_png_metadata metadata;
-    if (!drawn || !pixels ||
-        !mr_png_metadata_init(&metadata, &screen->state->camera.view, &back_end->palette, error)) {
+    if (!drawn || !pixels) {
         free(pixels);
         return false;
     }
-    return mr_screenshot_begin(&screen->screenshot, pixels, capture.size, metadata,
+    return mr_screenshot_begin(&screen->screenshot, pixels, capture.size,
+                               mr_png_metadata_of(&screen->state->camera.view, &back_end->palette),
                                mr_state_json(screen->state, back_end->device), error);
 }
 

@@ -94,13 +94,12 @@ void mr_clipboard_paste(struct mr_state *state)
 
 void mr_clipboard_copy(struct mr_state *state)
 {
-    struct mr_error error;
     struct mr_palette palette = mr_state_palette_to_save(state);
-    char *text = mr_location_writer_text(MR_LOCATION_JSON, &state->camera.view, &palette, &error);
-    if (text && (SDL_SetClipboardText(text) == 0 || MR_FAIL(&error, "%s", SDL_GetError()))) {
+    g_autofree char *text =
+        mr_location_writer_text(MR_LOCATION_JSON, &state->camera.view, &palette);
+    if (SDL_SetClipboardText(text) == 0) {
         mr_state_notify(state, "Copied the location");
     } else {
-        mr_state_notify(state, "Not copied: %s", error.message);
+        mr_state_notify(state, "Not copied: %s", SDL_GetError());
     }
-    free(text);
 }

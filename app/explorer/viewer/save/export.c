@@ -62,7 +62,10 @@ static bool save(void *context, struct mr_error *error)
     struct mr_output png = {0};
     bool ok = mr_output_open(&png, choose_path(export), error) && render(export, &png, error);
     for (bool taken = false; ok && !mr_output_commit_new(&png, &taken, error);) {
-        ok = taken && mr_output_rename(&png, choose_path(export), error);
+        ok = taken;
+        if (taken) {
+            mr_output_rename(&png, choose_path(export));
+        }
     }
     mr_output_close(&png);
     export->done = true;
@@ -140,7 +143,7 @@ bool mr_export_update(struct mr_export *export, struct mr_state *state,
 void mr_export_finish(struct mr_export *export, struct mr_state *state)
 {
     if (!state->wants.interrupted) {
-        mr_console_catch_interrupts();
+        mr_signals_catch_interrupts();
         mr_say("finishing the export; Ctrl+C cancels it");
     }
     struct mr_progress_bar progress;

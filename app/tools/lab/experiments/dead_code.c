@@ -82,7 +82,7 @@ static bool measure(struct mr_lab *lab, const struct mr_experiment_build *build,
             (struct mr_cubin_candidate){&build->compiled, forms[form], lengths[i], true};
     }
     const struct mr_kernel_analysis *kernel = mr_experiment_kernel(build, forms[form]);
-    bool ok = mr_experiment_time(lab, trial, error);
+    bool ok = mr_cubin_trial_run(trial, lab->card, lab->monitor, error);
     for (size_t i = 0; ok && i < (lab->card ? MR_COUNT(lengths) : 1); i++) {
         mr_experiment_add_row(lab,
                               json_pack("{s:s, s:s, s:I, s:o?}", "kernel", forms[form], "loop",

@@ -51,7 +51,7 @@ static bool measure(struct mr_lab *lab, const struct mr_experiment_build *build,
         trial.candidates[i] =
             (struct mr_cubin_candidate){.compiled = &build->compiled, .symbol = forms[i]};
     }
-    if (!mr_experiment_time(lab, &trial, error)) {
+    if (!mr_cubin_trial_run(&trial, lab->card, lab->monitor, error)) {
         return false;
     }
     for (size_t i = 0; i < FORMS; i++) {

@@ -36,7 +36,7 @@ static bool measure(struct mr_lab *lab, const struct mr_experiment_build *builds
         trial.candidates[i] =
             (struct mr_cubin_candidate){&builds[i].compiled, kernels[kernel].symbol, TRIPS, false};
     }
-    bool ok = mr_experiment_time(lab, &trial, error);
+    bool ok = mr_cubin_trial_run(&trial, lab->card, lab->monitor, error);
     for (size_t i = 0; ok && i < PRAGMAS; i++) {
         mr_experiment_add_row(lab,
                               json_pack("{s:s, s:s, s:s}", "bound", kernels[kernel].bound, "pragma",

@@ -155,7 +155,7 @@ static bool run(struct mr_lab *lab, struct mr_error *error)
                                         i == HAND_SHORT_TIMED || i == PRAGMA_SHORT};
     }
     bool ok = mr_experiment_compile(lab, "LIMIT", builds, MR_COUNT(builds), error) &&
-              mr_experiment_time(lab, &trial, error);
+              mr_cubin_trial_run(&trial, lab->card, lab->monitor, error);
     if (ok) {
         add_rows(lab, builds, &trial);
         ok = conclude(lab, builds, &trial, error);

@@ -98,7 +98,7 @@ static bool measure(struct mr_lab *lab, const struct mr_experiment_build *build,
         .prepare = "prepare",
         .in_bytes = sizeof(float) * 2 * ROOM,
         .out_bytes = sizeof(float) * ROOM};
-    if (!mr_experiment_time(lab, &trial, error)) {
+    if (!mr_cubin_trial_run(&trial, lab->card, lab->monitor, error)) {
         return false;
     }
     const struct mr_cubin_kernel *kernel = mr_experiment_kernel(build, "unrolled")->kernel;

@@ -1,10 +1,11 @@
 #include "app/tools/sweep/arguments/element_type.h"
 
-#include <ctype.h>
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/support/text.h"
 #include "kernels/portable.h"
 
 #define WIDEST_VECTOR 16
@@ -33,19 +34,13 @@ size_t mr_align_up(size_t size, size_t alignment)
 /* Reads a word such as f32x4 or float4: gives 4 for those, 1 for the bare name, and else 0. */
 static size_t lanes_of(const char *word, size_t length, const char *name, const char *joint)
 {
-    size_t stem = strlen(name);
-    if (strncmp(word, name, stem) != 0) {
-        return 0;
-    }
-    if (length == stem) {
+    if (mr_text_among(word, length, name)) {
         return 1;
     }
-    if (strncmp(word + stem, joint, strlen(joint)) != 0) {
-        return 0;
-    }
-    const char *digits = word + stem + strlen(joint);
+    g_autofree char *stem = g_strconcat(name, joint, NULL);
+    const char *digits = mr_text_starts(word, stem) ? word + strlen(stem) : "";
     char *end = NULL;
-    size_t lanes = isdigit((unsigned char)*digits) ? strtoul(digits, &end, 10) : 0;
+    size_t lanes = g_ascii_isdigit(*digits) ? strtoul(digits, &end, 10) : 0;
     return end == word + length ? lanes : 0;
 }
 

@@ -9,8 +9,6 @@
 
 #include "kernels/portable.h"
 
-static const char *const placeholders[] = {"{block}", "{block.y}", "{block.z}", "{block.x}"};
-
 #define MAX_DEPTH 32
 
 /* The sum that is being read, at one depth of parentheses. */
@@ -139,15 +137,12 @@ struct mr_extent_name mr_extent_name(struct mr_extent extent)
 
 bool mr_expression_mentions_block(const char *text)
 {
-    bool found = false;
-    for (size_t i = 0; text && i < MR_COUNT(placeholders); i++) {
-        found |= strstr(text, placeholders[i]) != NULL;
-    }
-    return found;
+    return text && g_regex_match_simple("\\{block(\\.[xyz])?\\}", text, G_REGEX_RAW, 0);
 }
 
 char *mr_expression_expand_block(const char *text, struct mr_extent block)
 {
+    static const char *const placeholders[] = {"{block}", "{block.y}", "{block.z}", "{block.x}"};
     const uint32_t sides[] = {block.x, block.y, block.z, block.x};
     GString *copy = g_string_new(text);
     for (size_t i = 0; i < MR_COUNT(sides); i++) {

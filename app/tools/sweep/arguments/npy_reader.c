@@ -7,10 +7,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "render/support/file_bytes.h"
+
 #define MAX_HEADER 16384
 
 struct array {
-    FILE *file; /* positioned after the header */
     size_t bytes;
     bool swapped;
 };
@@ -129,12 +130,16 @@ static size_t item_size(const char *dtype, const struct mr_element_type *element
     return element->fields[0].scalar->size;
 }
 
-static bool examine(struct array *array, const struct mr_element_type *element,
+/* Reads up to the data. `file` is NULL if it has just failed to open. */
+static bool examine(FILE *file, struct array *array, const struct mr_element_type *element,
                     struct mr_error *error)
 {
+    if (!file) {
+        return MR_FAIL(error, "%s", strerror(errno));
+    }
     char header[MAX_HEADER];
     double items = 0;
-    if (!read_header(array->file, header, error) || !read_shape(header, &items, error)) {
+    if (!read_header(file, header, error) || !read_shape(header, &items, error)) {
         return false;
     }
     const char *dtype = value_of(header, "descr");
@@ -143,9 +148,7 @@ static bool examine(struct array *array, const struct mr_element_type *element,
         return items == 0 ? MR_FAIL(error, "it is empty") : false;
     }
     struct stat status;
-    double held = fstat(fileno(array->file), &status) == 0
-                      ? (double)(status.st_size - ftell(array->file))
-                      : 0;
+    double held = fstat(fileno(file), &status) == 0 ? (double)(status.st_size - ftell(file)) : 0;
     if (held != bytes) {
         return MR_FAIL(error, "it has %.0f bytes of data, and its shape needs %.0f", held, bytes);
     }
@@ -155,28 +158,14 @@ static bool examine(struct array *array, const struct mr_element_type *element,
            MR_FAIL(error, "its %.0f numbers make no whole elements of %zu", items, element->count);
 }
 
-static bool open_array(struct array *array, const char *path, const struct mr_element_type *element,
-                       struct mr_error *error)
-{
-    *array = (struct array){.file = fopen(path, "rb")};
-    return array->file ? examine(array, element, error) : MR_FAIL(error, "%s", strerror(errno));
-}
-
-static bool close_array(struct array *array, const char *path, bool ok, struct mr_error *error)
-{
-    if (array->file) {
-        fclose(array->file);
-    }
-    return ok || MR_FAIL(error, "cannot use %.150s: %s", path, error->message);
-}
-
 bool mr_npy_reader_count(const char *path, const struct mr_element_type *element, size_t *count,
                          struct mr_error *error)
 {
-    struct array array;
-    bool ok = open_array(&array, path, element, error);
+    g_autoptr(FILE) file = fopen(path, "rb");
+    struct array array = {0};
+    bool ok = examine(file, &array, element, error);
     *count = array.bytes / element->size;
-    return close_array(&array, path, ok, error);
+    return ok || MR_FAIL(error, "cannot use %.150s: %s", path, error->message);
 }
 
 static void swap_bytes(unsigned char *data, size_t bytes, size_t size)
@@ -193,12 +182,13 @@ static void swap_bytes(unsigned char *data, size_t bytes, size_t size)
 bool mr_npy_reader_read(const char *path, const struct mr_element_type *element, size_t count,
                         void *memory, struct mr_error *error)
 {
-    struct array array;
-    bool ok = open_array(&array, path, element, error) &&
-              (fread(memory, element->size, count, array.file) == count ||
+    g_autoptr(FILE) file = fopen(path, "rb");
+    struct array array = {0};
+    bool ok = examine(file, &array, element, error) &&
+              (fread(memory, element->size, count, file) == count ||
                MR_FAIL(error, "it has become shorter"));
     if (ok && array.swapped) {
         swap_bytes(memory, count * element->size, element->fields[0].scalar->size);
     }
-    return close_array(&array, path, ok, error);
+    return ok || MR_FAIL(error, "cannot use %.150s: %s", path, error->message);
 }

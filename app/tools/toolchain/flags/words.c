@@ -4,9 +4,9 @@
 
 char **mr_words_split_list(const char *text, const char *separators, bool keeps_quotes)
 {
-    GPtrArray *parts = g_ptr_array_new();
+    g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
     for (text += strspn(text, separators); *text; text += strspn(text, separators)) {
-        GString *part = g_string_new("");
+        g_autoptr(GString) part = g_string_new("");
         for (bool quoted = false; *text && (quoted || !strchr(separators, *text)); text++) {
             bool is_quote = *text == '"';
             quoted ^= is_quote;
@@ -16,10 +16,9 @@ char **mr_words_split_list(const char *text, const char *separators, bool keeps_
                 g_string_append_c(part, *text);
             }
         }
-        g_ptr_array_add(parts, g_string_free(part, false));
+        g_strv_builder_add(parts, part->str);
     }
-    g_ptr_array_add(parts, NULL);
-    return (char **)g_ptr_array_free(parts, false);
+    return g_strv_builder_end(parts);
 }
 
 char **mr_words_split_shell(const char *text, struct mr_error *error)

@@ -30,25 +30,24 @@ struct sorter {
     struct mr_error *error;
 };
 
-/* Frees the text when the flags are destroyed. */
-static const char *own(struct sorter *sorter, char *text)
+/* Frees the text, and gives its interned copy. */
+static const char *intern(char *text)
 {
-    g_ptr_array_add(sorter->flags->strings, text);
-    return text;
+    g_autofree char *taken = text;
+    return g_intern_string(taken);
 }
 
 /* Keeps a flag and its value as one word, in the short spelling. */
 static void keep(struct sorter *sorter, const char *name, const char *value)
 {
     mr_names_add(&sorter->flags->options.extra,
-                 own(sorter, g_strconcat(name, name[2] ? "=" : "", value, NULL)));
+                 intern(g_strconcat(name, name[2] ? "=" : "", value, NULL)));
 }
 
 static void keep_as_written(struct sorter *sorter, const struct mr_nvcc_flag *flag)
 {
-    mr_names_add(
-        &sorter->flags->options.extra,
-        own(sorter, g_strjoin("=", flag->word, flag->takes_next ? flag->value : NULL, NULL)));
+    mr_names_add(&sorter->flags->options.extra,
+                 intern(g_strjoin("=", flag->word, flag->takes_next ? flag->value : NULL, NULL)));
 }
 
 static void set_aside(struct sorter *sorter, const struct mr_nvcc_flag *flag)
@@ -78,7 +77,7 @@ static void consider_arches(struct sorter *sorter, const char *value)
         char *end = NULL;
         long number = strtol(at + strlen(prefix), &end, 10);
         const char *suffix = *end == 'a' ? "a" : *end == 'f' || is_family ? "f" : "";
-        const char *arch = own(sorter, g_strdup_printf("sm_%ld%s", number, suffix));
+        const char *arch = intern(g_strdup_printf("sm_%ld%s", number, suffix));
         sorter->card = sorter->card ? sorter->card : mr_gpu_arch_of_first_card();
         sorter->card = sorter->card ? sorter->card : MR_DEFAULT_ARCH;
         if (!sorter->arch ||
@@ -124,9 +123,9 @@ static bool is_overridden(const struct sorter *sorter, const char *macro)
 static const char *locate(struct sorter *sorter, const char *name)
 {
     const char *path = sorter->folder && *name != '/'
-                           ? own(sorter, g_build_filename(sorter->folder, name, NULL))
+                           ? intern(g_build_filename(sorter->folder, name, NULL))
                            : NULL;
-    return path && access(path, F_OK) == 0 ? path : own(sorter, g_strdup(name));
+    return path && access(path, F_OK) == 0 ? path : g_intern_string(name);
 }
 
 /* NOLINTBEGIN(misc-no-recursion): options files nest, up to their limit. */
@@ -295,7 +294,7 @@ static bool sort_entry(struct sorter *sorter, const char *build)
                                        sorter->error)
             : NULL;
     flags->source =
-        command && sort_command(sorter, command) ? own(sorter, g_strdup(command->file)) : NULL;
+        command && sort_command(sorter, command) ? g_intern_string(command->file) : NULL;
     sorter->folder = NULL;
     mr_compile_commands_destroy(&commands);
     return flags->source;
@@ -308,8 +307,7 @@ bool mr_build_flags_read(struct mr_build_flags *flags, const struct mr_compile_o
     without_extra.extra.count = 0;
     *flags = (struct mr_build_flags){.options = mr_compile_options_copy(&without_extra),
                                      .source = source,
-                                     .set_aside = g_string_new(""),
-                                     .strings = g_ptr_array_new_with_free_func(g_free)};
+                                     .set_aside = g_string_new("")};
     struct sorter sorter = {flags, .uses_nvrtc = mr_compiler_kind_for(typed) == MR_COMPILER_NVRTC,
                             .card = card, .error = error};
     if (build && !sort_entry(&sorter, build)) {
@@ -327,8 +325,7 @@ bool mr_build_flags_read(struct mr_build_flags *flags, const struct mr_compile_o
 void mr_build_flags_destroy(struct mr_build_flags *flags)
 {
     mr_compile_options_destroy(&flags->options);
-    if (flags->strings) {
-        g_ptr_array_unref(flags->strings);
+    if (flags->set_aside) {
         g_string_free(flags->set_aside, true);
     }
     *flags = (struct mr_build_flags){0};

@@ -13,12 +13,11 @@
 #include "kernels/error.h"
 
 struct mr_build_flags {
-    struct mr_compile_options options; /* for mr_compiler_open; points into `strings` and `typed` */
+    struct mr_compile_options options; /* for mr_compiler_open; may point into `typed` */
     const char *source;                /* as it was given, or as the build spells it */
     GString *set_aside;                /* such as " -c -o main.o" */
     size_t other_entries;              /* for the same source, which were not used */
     bool is_relocatable; /* by -dc or -rdc, which is left out: such a cubin cannot be loaded */
-    GPtrArray *strings;
 };
 
 /*

@@ -21,15 +21,13 @@ static json_t *read_entries(const char *path, struct mr_error *error)
         return NULL;
     }
     json_error_t fault;
-    json_t *entries = json_loads(text, 0, &fault);
+    json_auto_t *entries = json_loads(text, 0, &fault);
     if (!entries) {
         mr_error_set(error, "%.200s, line %d: %s", path, fault.line, fault.text);
     } else if (!json_is_array(entries)) {
         mr_error_set(error, "%.200s is no list of compile commands", path);
-        json_decref(entries);
-        return NULL;
     }
-    return entries;
+    return json_is_array(entries) ? json_incref(entries) : NULL;
 }
 
 /* The real path of a name that may be relative to `base`, for the caller to free; or NULL. */
@@ -102,12 +100,11 @@ bool mr_compile_commands_read(struct mr_compile_commands *commands, const char *
         build, g_file_test(build, G_FILE_TEST_IS_DIR) ? "/compile_commands.json" : "", NULL);
     g_autofree char *home = g_path_get_dirname(path);
     g_autoptr(GArray) found = g_array_new(false, false, sizeof *commands->entries);
-    json_t *entries = read_entries(path, error);
+    json_auto_t *entries = read_entries(path, error);
     bool ok = entries;
     for (size_t i = 0; ok && i < json_array_size(entries); i++) {
         ok = add_entry(found, json_array_get(entries, i), home, error);
     }
-    json_decref(entries);
     commands->entries = g_array_steal(found, &commands->count);
     return ok;
 }
