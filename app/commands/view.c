@@ -104,7 +104,7 @@ static bool view(const struct mr_options *options, struct mr_location *location,
      * pictures for good. Once it is set it stays, so their memory goes back to the system.
      */
     mallopt(M_MMAP_THRESHOLD, 128 * 1024);
-    mr_console_catch_interrupts(); /* before SDL does, which would forget the signal */
+    mr_signals_catch_interrupts(); /* before SDL does, which would forget the signal */
     struct mr_viewer_params params = params_of(options, location);
     struct mr_viewer *viewer = mr_allocate(1, sizeof *viewer, error);
     bool ok = viewer && mr_viewer_init(viewer, &params, location, error);

@@ -30,10 +30,9 @@ static bool save_png(const struct mr_view *view)
                                      "view", mr_view_to_json(view), "size", 1280, 720, "timed_size",
                                      640, 360, "timings", row("manual5", 2.5, false),
                                      row("tuned", 9, true), row("unknown", 1, false)));
-    struct mr_png_metadata metadata;
+    struct mr_png_metadata metadata = mr_png_metadata_of(view, &state.palette);
     struct mr_screenshot screenshot = {.folder = folder};
-    bool ok = mr_png_metadata_init(&metadata, view, &state.palette, &error) &&
-              mr_screenshot_begin(&screenshot, calloc(1, sizeof(uint32_t)), (struct mr_size){1, 1},
+    bool ok = mr_screenshot_begin(&screenshot, calloc(1, sizeof(uint32_t)), (struct mr_size){1, 1},
                                   metadata, document, &error) &&
               mr_screenshot_end(&screenshot, &error);
     png = g_strconcat(screenshot.stem, ".png", NULL);

@@ -42,10 +42,10 @@ bool mr_last_place_save(struct mr_state *state, struct mr_error *error)
     g_autofree char *path = file_path();
     g_autofree char *folder = g_path_get_dirname(path);
     struct mr_palette palette = mr_state_palette_to_save(state);
+    g_autofree char *text = mr_location_json_text(&state->camera.view, &palette);
     struct mr_output output = {0};
     bool ok = mr_output_prepare_folder(folder, error) && mr_output_open(&output, path, error) &&
-              (mr_location_json_write(output.file, &state->camera.view, &palette) ||
-               mr_output_fail(&output, error)) &&
+              (fputs(text, output.file) != EOF || mr_output_fail(&output, error)) &&
               mr_output_commit(&output, error);
     mr_output_close(&output);
     return ok;

@@ -101,11 +101,13 @@ static const char *choose_path(struct mr_export_job *job, const char *folder)
 static bool commit(struct mr_export_job *job, const char *folder, struct mr_output *output,
                    struct mr_error *error)
 {
-    bool ok = true;
-    for (bool taken = false; ok && !mr_output_commit_new(output, &taken, error);) {
-        ok = taken && mr_output_rename(output, choose_path(job, folder), error);
+    for (bool taken = false; !mr_output_commit_new(output, &taken, error);) {
+        if (!taken) {
+            return false;
+        }
+        mr_output_rename(output, choose_path(job, folder));
     }
-    return ok;
+    return true;
 }
 
 static bool write_picture(struct mr_export_job *job, const char *folder, struct mr_error *error)
