@@ -69,7 +69,7 @@ static char *path_of(const struct mr_compiled *compiled, const char *listed, boo
          compiled->is_prebuilt && mr_line_table_next(&table, &named);) {
         if (strcmp(named.listed, listed) == 0) {
             *is_stale = mr_line_table_is_stale(&named);
-            return strdup(named.path);
+            return g_strdup(named.path);
         }
     }
     struct mr_ptx_file file;

@@ -133,7 +133,7 @@ static void search_from(struct search *search, size_t at)
 void mr_flow_graph_find_loops(struct mr_kernel_analysis *kernel)
 {
     size_t count = kernel->code->count;
-    g_autofree struct node *nodes = g_new0(struct node, count);
+    struct node *nodes = g_new0(struct node, count);
     g_autoptr(GArray) loops = g_array_new(FALSE, FALSE, sizeof *kernel->loops);
     struct search search = {kernel, nodes, g_new0(size_t, count), .region = MR_NONE,
                             .loops = loops};
@@ -154,6 +154,7 @@ void mr_flow_graph_find_loops(struct mr_kernel_analysis *kernel)
         nodes[loop->head].is_head = true;
         search_from(&search, loop->head);
     }
+    g_free(nodes);
     g_free(search.stack);
     kernel->loops = g_array_steal(loops, &kernel->loop_count);
 }

@@ -245,11 +245,13 @@ bool mr_saved_launch_read(struct mr_saved_launch *saved, const struct mr_hooked_
                        kernel->name);
     }
     size_t most = run->journal.size / sizeof(struct mr_record);
-    g_autofree struct region *regions = g_new(struct region, most);
-    g_autofree size_t *pending = g_new(size_t, most);
-    struct tracer tracer = {run, cubin, kernel, regions, .pending = pending};
-    return list_regions(&tracer, error) && read_parameters(&saved->replay, &tracer, error) &&
-           trace(&tracer, error) && add_regions(saved, &tracer, error);
+    struct tracer tracer = {run, cubin, kernel, g_new(struct region, most),
+                            .pending = g_new(size_t, most)};
+    bool ok = list_regions(&tracer, error) && read_parameters(&saved->replay, &tracer, error) &&
+              trace(&tracer, error) && add_regions(saved, &tracer, error);
+    g_free(tracer.regions);
+    g_free(tracer.pending);
+    return ok;
 }
 
 void mr_saved_launch_destroy(struct mr_saved_launch *saved)
