@@ -148,7 +148,7 @@ bool mr_analyse(struct mr_analysis *analysis, const struct mr_compiled *compiled
     if (!mr_cubin_read(&analysis->cubin, compiled->cubin, compiled->cubin_size, error)) {
         return false;
     }
-    /* If the template's instance is not a kernel, the error is to have the user's name for it. */
+    /* Use the template instance's symbol if it is a kernel. If not, the error shows `name`. */
     if (name && compiled->symbol && mr_cubin_find(cubin, compiled->symbol, error)) {
         name = compiled->symbol;
     }

@@ -61,7 +61,7 @@ struct mr_finding {
 struct mr_kernel_analysis {
     const struct mr_cubin_kernel *kernel;
     const struct mr_sass_function *code;
-    uint32_t spill_bytes; /* that are stored, not counting the loads */
+    uint32_t spill_bytes; /* stored by spills; the loads are not counted */
     struct mr_source_loop *source_loops;
     struct mr_written_loop *written; /* for each source loop, with the template arguments put in */
     struct mr_machine_loop *loops;
@@ -87,7 +87,7 @@ const struct mr_source_loop *mr_analysis_loop_at(const struct mr_kernel_analysis
 /* Whether the file is the toolkit's or the system's, so that its loops are not the user's. */
 bool mr_analysis_is_system_header(const char *path);
 
-/* The place if its source was read, or else the nearest such caller, or else MR_NONE. */
+/* `place` (see sass.h) or its nearest inlining caller whose source was read; or else MR_NONE. */
 size_t mr_analysis_users_place(const struct mr_analysis *analysis, size_t place);
 
 /* Whether any instruction of the kernel came from those lines, or was inlined there. */

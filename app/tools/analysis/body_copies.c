@@ -14,7 +14,7 @@
 /* The share of the work that must divide evenly: some is merged or hoisted across copies. */
 #define EVEN_SHARE 0.8
 
-/* The counters contradict the work, so neither may decide. */
+/* Returned if the counters and the instruction counts disagree. N is then unknown. */
 #define CONFLICT UINT64_MAX
 
 enum work { ARITHMETIC, COMPARISON, LOAD, STORE, COLLECTIVE, SPECIAL, EXIT, BITS, WORK_COUNT };
@@ -37,7 +37,7 @@ struct group {
     char opcode[8];
     uint64_t instructions, products;
     uint64_t adopted; /* instructions from other lines, which prove nothing about this line */
-    uint64_t units;   /* the instructions, but a wide access that may be merged counts its words */
+    uint64_t units;   /* like `instructions`, but a merged load or store counts once a word */
     uint64_t fused;   /* multiply-adds, whose product may come from another line */
     uint64_t repeats; /* how often inner loops repeat the place in one copy; 0 if unknown */
 };
@@ -49,7 +49,7 @@ struct evidence {
     uint64_t least;           /* copies that the arithmetic proves */
     uint64_t least_by_memory; /* a weaker bound, since one access to a struct can be several */
     uint64_t counted;         /* the source's steps that the counters make in a trip; or 0 */
-    uint64_t moved;           /* `counted`, supposing that a counter counts trips and not steps */
+    uint64_t moved;           /* like `counted`, but not divided by the source's step */
     bool has_own_work;        /* some group's repeats are known, so the other groups are ignored */
 };
 
@@ -119,7 +119,7 @@ static uint64_t repeats_of(const struct mr_body_copies_request *request, size_t 
     return repeats;
 }
 
-/* The line table shares a toolkit function's code out unevenly among the lines that call it. */
+/* A toolkit header's line is one group, since its code is credited unevenly to its callers. */
 static bool is_same_work(const struct mr_analysis *analysis, size_t place, size_t other)
 {
     const struct mr_line_info *a = &analysis->sass.places[place];
@@ -168,7 +168,7 @@ static void add_instruction(struct evidence *evidence, const struct mr_body_copi
         key.repeats = repeats_of(request, key.place);
         evidence->groups[evidence->count++] = key;
     }
-    /* Only a counter's small steps make the accesses of successive copies neighbours. */
+    /* The compiler merges the accesses of several copies only if their addresses are adjacent. */
     bool may_be_merged =
         (work == LOAD || work == STORE) &&
         (request->site.written->step > 0 || !request->is_own_loop || group->repeats != 1);
@@ -179,7 +179,7 @@ static void add_instruction(struct evidence *evidence, const struct mr_body_copi
     group->units += may_be_merged ? mr_instruction_words(instruction) : 1;
 }
 
-/* Divides the work of inner loops by their trips. With a remainder, the repeats are unknown. */
+/* Divides the work of inner loops by their trips. If it does not divide, `repeats` becomes 0. */
 static void divide_by_repeats(struct evidence *evidence)
 {
     for (size_t i = 0; i < evidence->count; i++) {
@@ -196,7 +196,7 @@ static bool is_considered(const struct evidence *evidence, const struct group *g
     return group->work < kinds && (group->repeats > 0 || !evidence->has_own_work);
 }
 
-/* The largest number that divides most work of the kinds before `kinds`; 0 if there is none. */
+/* The largest number that divides most groups whose `work` is below `kinds`; 0 if none is. */
 static uint64_t even_divisor(const struct evidence *evidence, enum work kinds)
 {
     uint64_t most = 0;
@@ -353,7 +353,7 @@ static uint64_t decide_by_counters(struct evidence *evidence,
     if (counted == 0 || (step == 0 && evidence->even == 0 && counted > 1)) {
         return MR_COPIES_UNKNOWN;
     }
-    /* Work that was merged across copies no longer divides, but still proves that many. */
+    /* Merged work is no multiple of N, but its lower bound can still confirm the counters. */
     if (step > 0 && agreed < counted && evidence->least > agreed && evidence->least <= counted &&
         evidence->least > next_divisor(counted)) {
         return counted;
@@ -367,7 +367,7 @@ static uint64_t decide_by_counters(struct evidence *evidence,
                           !has_multiple(evidence, counted);
         return agreed == counted || is_pointer ? agreed : CONFLICT;
     }
-    /* A stride may have been multiplied before the loop, and a step that is a macro is unknown. */
+    /* The source's step is unknown here, so a move of one stride may stand for several copies. */
     if (agreed == 1) {
         return evidence->least_by_memory <= 1 || evidence->even == 1 ? 1 : CONFLICT;
     }

@@ -10,7 +10,7 @@ struct mr_inlined_loop {
     size_t caller; /* the place that its function is inlined at, or MR_NONE */
 };
 
-/* The place if it lies in the loop, or else the nearest of its callers that does, or else NULL. */
+/* `place` (see sass.h) or its nearest inlining caller that lies in the loop; or else NULL. */
 const struct mr_line_info *mr_line_info_in_loop(const struct mr_sass *sass, size_t place,
                                                 const struct mr_written_loop *loop);
 

@@ -43,7 +43,7 @@ struct mr_hot_code {
 bool mr_built_in_kernel_hot_code(struct mr_hot_code *code, const char *name,
                                  const struct mr_device *device, struct mr_error *error);
 
-/* The same for any cubin, into a zeroed result. */
+/* Like mr_built_in_kernel_hot_code, but for any cubin. `code` must start zeroed. */
 bool mr_hot_code_read(struct mr_hot_code *code, const struct mr_compiled *compiled,
                       const char *name, struct mr_error *error);
 void mr_hot_code_destroy(struct mr_hot_code *code);

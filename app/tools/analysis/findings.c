@@ -106,7 +106,7 @@ static bool mentions(struct mr_bytes ptx, const char *words)
 
 /*
  * printf's arguments and the slow path of sinf go through local memory too, with no array. In a
- * kernel that uses either, a line with a call or a macro therefore proves nothing.
+ * kernel that uses either (`has_library`), a line with a call or a macro is therefore not blamed.
  */
 static bool indexes_an_array(const struct finder *finder, const struct mr_line_info *place,
                              bool has_library)
@@ -135,7 +135,7 @@ static void check_local_memory(struct finder *finder)
     }
     bool has_library =
         mentions(ptx, "vprintf") || mentions(ptx, "__cudart_") || mentions(ptx, "__internal_");
-    /* An access at a computed address is a likelier cause than a fixed place on the stack, R1. */
+    /* Blame an access at a computed address before one at a fixed offset from R1, the stack. */
     for (size_t i = 0; i < kernel->code->count && !found_indexed; i++) {
         const struct mr_instruction *instruction = &kernel->code->instructions[i];
         const struct mr_line_info *place =

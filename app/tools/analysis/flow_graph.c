@@ -66,7 +66,7 @@ bool mr_flow_graph_steers(const struct mr_sass_function *code, const struct mr_m
            (next != MR_NONE && !mr_machine_loop_holds(loop, next));
 }
 
-/* Takes the strongly connected nodes from `head` up off the stack, and notes them if they loop. */
+/* Pops the stack down to `head`: a strongly connected part, which is recorded if it is a loop. */
 static void take_part(struct search *search, size_t head)
 {
     struct mr_kernel_analysis *kernel = search->kernel;

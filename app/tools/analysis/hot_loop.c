@@ -7,7 +7,7 @@
 /* The weight of a loop that is known to make fewer trips than this is divided by this number. */
 #define LIKELY_TRIPS 8
 
-/* Every form of the update has one fma(-y, y, cr), and nothing else squares with a minus sign. */
+/* Each Mandelbrot update has one fma(-y, y, cr), and no other instruction negates a square. */
 static bool starts_an_update(const struct mr_instruction *instruction)
 {
     char a[24];
@@ -47,7 +47,7 @@ static double weigh(const struct mr_kernel_analysis *kernel, size_t index)
 {
     const struct mr_machine_loop *loop = &kernel->loops[index];
     double size = (double)loop->count;
-    /* In our own kernels the loop with most updates runs most; in a tie, that with less FP64. */
+    /* In a built-in kernel, the loop with most updates wins; in a tie, that with least FP64. */
     uint32_t updates = mr_mandelbrot_updates(kernel->code, loop);
     if (updates > 1 ||
         (updates == 1 && loop->file && mr_text_path_ends(loop->file, "deferred_loop.cuh"))) {

@@ -1,6 +1,6 @@
 /*
- * Runs one trip on symbols: a register holds a sum of multiples of the values that the trip began
- * with. A register that ends as its first value plus a constant is a counter.
+ * Executes one trip of the loop symbolically: a register holds a sum of multiples of the values
+ * that the trip began with. A register that ends as its first value plus a constant is a counter.
  */
 #include "app/tools/analysis/loop_counters.h"
 

@@ -73,7 +73,7 @@ static bool is_part_of_a_call(const struct matcher *matcher, const struct mr_mac
            (may_be_whole && straight > 4 * loop->count);
 }
 
-/* In a loop with no `break`, a branch on a line with a call or macro belongs to a hidden loop. */
+/* If the loop has no `break`, a branch on a body line with a call or macro is from that call. */
 static bool may_steer(const struct mr_line_info *frame, const struct mr_written_loop *written)
 {
     return is_on_test(frame, written) || written->leaves_early ||
@@ -270,7 +270,7 @@ static bool has_run_time_bound(const struct mr_inlined_loop *site)
     return false;
 }
 
-/* Whether the block around the loop left code, so that no constant condition ruled it out. */
+/* False if the `if` or `else` block around the loop was compiled out, leaving no code. */
 static bool is_reached(const struct matcher *matcher, const struct mr_written_loop *written)
 {
     const struct mr_source *source = written->source;
@@ -296,7 +296,7 @@ static bool only_renames(const struct matcher *matcher, const struct mr_inlined_
            !mr_unused_results_find(&matcher->analysis->sources, site->written);
 }
 
-/* The copies of an instruction that are made by the loops around the request's; 0 if unknown. */
+/* How many times the unrolling of outer loops repeats the request's loop; 0 if unknown. */
 static uint64_t copies_around(const struct matcher *matcher,
                               const struct mr_body_copies_request *request, size_t instruction)
 {

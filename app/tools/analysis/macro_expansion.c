@@ -27,7 +27,7 @@ static void append_pragma(GString *text, const char *words, const char *end)
     g_string_append(text, "\") ");
 }
 
-/* A marker is `# LINE "FILE" FLAGS`, where a first flag of 1 says that the file is entered. */
+/* The preprocessor marks lines with `# LINE "FILE" FLAGS`. A first flag of 1 enters the file. */
 char *mr_macro_expansion_of(const struct mr_compiled *compiled, const char *path)
 {
     GString *text = g_string_new("");

@@ -1,6 +1,6 @@
 /*
  * The toolkit's cuda_occupancy.h wants a card's properties, knows no card newer than itself, and is
- * missing from a build without CUDA. So it is the tests' oracle instead.
+ * missing from a build without CUDA. So only the tests use it, to check this file.
  */
 #include "app/tools/analysis/occupancy.h"
 

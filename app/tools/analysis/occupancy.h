@@ -24,8 +24,8 @@ struct mr_occupancy {
 };
 
 /*
- * `arch` is the card's, such as 90. The result is false if its limits are not known. As much of the
- * L1 cache as possible counts as shared memory, as with the driver when that lets more blocks in.
+ * `arch` is the card's, such as 90. The result is false if its limits are not known. It assumes the
+ * largest split of the L1 cache for shared memory, which the driver picks if more blocks then fit.
  */
 bool mr_occupancy_find(struct mr_occupancy *occupancy, int arch,
                        const struct mr_cubin_kernel *kernel, uint32_t threads,

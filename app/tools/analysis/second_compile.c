@@ -10,7 +10,7 @@
 #include "app/tools/analysis/loop_match.h"
 #include "app/tools/source/loop_pragma.h"
 
-/* The share of the work that must have exactly that ratio. Copies may share the rest. */
+/* The share of the work that must have exactly that ratio, since some is merged across copies. */
 #define AGREEING_SHARE 0.75
 
 /* Integer work comes last, and counts only if there is no other: addresses are mixed in with it. */

@@ -118,7 +118,7 @@ static bool follow(struct trail *trail, size_t use)
            add_all_written(trail, start, mr_source_statement_end(source, start));
 }
 
-/* Follows every carrier through the function, outside the tokens from `first` to `last`. */
+/* Follows each use of a variable that holds a result, except in the tokens `first` to `last`. */
 static bool stays_private(struct trail *trail, size_t first, size_t last, size_t counter)
 {
     const struct mr_token *tokens = trail->source->tokens;

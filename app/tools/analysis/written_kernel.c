@@ -10,7 +10,8 @@
 
 /*
  * The kernels whose loop is not simply the loop in the file of their name. The first row whose
- * pattern matches is taken. The number that ends a name such as pragma8 follows the remark.
+ * pattern matches is taken. A remark that ends in "= " gets the name's number, such as the 8 of
+ * pragma8.
  */
 static const struct {
     const char *pattern, *path, *function, *remark;

@@ -32,7 +32,7 @@ extern const struct mr_experiment mr_unequal_work, mr_nested_loops, mr_trip_coun
 
 const char *mr_experiment_source(const struct mr_experiment *experiment);
 
-/* The experiment's source under one value of its macro. Starts zeroed, but for `value`. */
+/* The experiment's source, compiled with one value of its macro. Set `value`, and zero the rest. */
 struct mr_experiment_build {
     int value;
     bool ok;

@@ -101,15 +101,14 @@ static void match_lines(struct mr_excerpt *a, struct mr_excerpt *b)
     }
 }
 
-/* Whether a mark may begin or end before this byte: not inside a word, or a sign such as <=. */
+/* Whether a highlight may begin or end before this byte: not within a word or a sign such as <=. */
 static bool is_boundary(const char *text, size_t at)
 {
     const char *edges = " ()[]{},;";
     return at == 0 || strchr(edges, text[at]) || strchr(edges, text[at - 1]);
 }
 
-/* Narrows the line's mark to what lies between the start and the end that it shares with `other`.
- */
+/* Narrows `from` and `to`, to leave out the prefix and suffix that the line shares with `other`. */
 static void narrow_mark(struct mr_excerpt_line *line, const char *other)
 {
     const char *text = line->text;

@@ -18,7 +18,7 @@ struct mr_excerpt_line {
     char text[200]; /* UTF-8, without its indentation, and cut short with … if need be */
     guint hash;     /* of the whole line */
     uint32_t number;
-    uint32_t indent; /* in columns, past the excerpt's least; a pragma has that of its loop */
+    uint32_t indent; /* in columns, from the least indented line; a pragma aligns with its loop */
     bool is_pragma;
 
     /* Set by mr_excerpt_compare. */
@@ -32,12 +32,12 @@ struct mr_excerpt {
     struct mr_excerpt_line lines[MR_EXCERPT_LINES];
 };
 
-/* From the pragma of the function's first loop to the end of its last. NULL is any function. */
+/* From the first loop's pragma to the last loop's end, in `function` or, for NULL, in the file. */
 struct mr_line_range mr_excerpt_find_loops(const struct mr_source *source, const char *function);
 
 void mr_excerpt_cut(struct mr_excerpt *excerpt, const char *text, struct mr_line_range range);
 
-/* Marks what differs, in both. Indentation is ignored. The lines that do not differ pair up. */
+/* Marks the lines that differ, ignoring indentation. The rest of `a` and `b` match in order. */
 void mr_excerpt_compare(struct mr_excerpt *a, struct mr_excerpt *b);
 
 #endif

@@ -130,7 +130,7 @@ static void read_define(struct lexer *lexer, const char *name, const char *end)
     g_array_append_val(lexer->defines, define);
 }
 
-/* An #ifndef is an include guard unless its #define gives a number, as a default for -D does. */
+/* An #ifndef is an include guard, unless it is followed by a default such as `#define N 8`. */
 static bool is_guard(const char *line_end)
 {
     const char *next = past(line_end, "define");
@@ -226,7 +226,7 @@ static const char *operator_end(const char *at, const char **words)
     return at;
 }
 
-/* The last pragma before a token counts, unless an #if branch that holds any of them has ended. */
+/* The last pragma before a token counts. If any is in a closed #if, the factor is unknown. */
 static void take_pragmas(const struct lexer *lexer, struct mr_token *token)
 {
     const struct mr_unroll_pragma *pragmas = (const void *)lexer->pragmas->data;

@@ -25,7 +25,7 @@ static size_t length_of(struct span span)
     return (size_t)(span.end - span.start);
 }
 
-/* Without its indentation and its end. */
+/* The line with that number, without its indentation and its line end. */
 static struct span line_of(const char *text, uint32_t number)
 {
     for (uint32_t line = 1; line < number && *text; text++) {

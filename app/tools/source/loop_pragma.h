@@ -12,8 +12,8 @@ struct mr_loop_site {
     const struct mr_source *file; /* as it is written */
     uint32_t line;
     /*
-     * The loop as the compiler saw it, or NULL. It shows what the macros held, and that a pragma
-     * is the loop's when only an empty macro or an unused #if branch lies between them.
+     * The loop as the compiler saw it, or NULL. It shows what the macros expanded to. It also ties
+     * a pragma to the loop across an empty macro or an unused #if branch.
      */
     const struct mr_written_loop *written;
 };

@@ -32,7 +32,7 @@ static bool names_thread(const struct mr_written_loop *loop, size_t first, size_
     return false;
 }
 
-/* Whether a term of the condition is `thread == 0`; or, without `is_equal`, `thread != 0`. */
+/* Whether a term of the condition is `thread == 0`, or `thread != 0` if `is_equal` is false. */
 static bool tests_thread(const struct mr_written_loop *loop, size_t open, bool is_equal)
 {
     const struct mr_source *source = loop->source;

@@ -4,7 +4,10 @@
 
 #define QUOTING "#define MR_QUOTE(...) #__VA_ARGS__\n#define MR_EXPAND(...) MR_QUOTE(__VA_ARGS__)\n"
 
-/* The mark is in two strings, so that it is not found where the log quotes the source line. */
+/*
+ * A question is a failing static_assert, and its answer is the message in the log. "<expands N>" is
+ * split in two strings, so that it is not found where the log quotes the source line.
+ */
 #define QUESTION "static_assert(false, \"<expands\" \" %zu>\" MR_EXPAND(%.*s));"
 #define ANSWER "<expands %zu>"
 

@@ -8,13 +8,13 @@
 
 #include "app/tools/source/loop_pragma.h"
 
-/* Adds the edits that put the questions into the file: none, if no macro stands at the loop. */
+/* Adds the edits that put those static_asserts into the file: none, if the loop has no macro. */
 void mr_macro_probe_ask(GArray *edits, const struct mr_loop_site *site);
 
 /*
- * Reads the answers from the log of that compile. The site's `written` becomes the loop with those
- * macros expanded, in a source that is added to `sources`; it stays as it is if the compiler did
- * not reach the loop. It fails if the macro that should start the loop holds no loop.
+ * Reads the expansions from the log of a compile with those edits. The site's `written` becomes the
+ * loop with those macros expanded, in a source that is added to `sources`; it stays as it is if the
+ * compiler did not reach the loop. It fails if the macro that should start the loop holds no loop.
  */
 bool mr_macro_probe_read(struct mr_loop_site *site, const char *log, struct mr_sources *sources,
                          struct mr_error *error);

@@ -23,7 +23,7 @@ char *mr_patch_folder(const GArray *edits, bool *is_current)
     return folder;
 }
 
-/* The name is in C's quotes if `patch` would not otherwise take it whole. */
+/* A name with spaces, quotes or backslashes is written as a C string, which `patch` reads. */
 static char *label_option(char side, const char *name)
 {
     g_autofree char *escaped = g_strescape(name, NULL);

@@ -63,7 +63,7 @@ static void find_functions(struct mr_source *source)
     for (size_t at = 1; at < source->token_count; at++) {
         const struct mr_token *token = &source->tokens[at];
         if (mr_source_is(source, at, "(")) {
-            /* If `void name(` follows, the earlier ( held a macro's arguments. */
+            /* In `MACRO(x) void name(`, the second parenthesis opens the parameters. */
             if (!mr_source_is(source, at - 1, NOT_NAMES) &&
                 (!parameters || mr_source_is(source, at - 2, "void"))) {
                 parameters = at;

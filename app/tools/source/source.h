@@ -20,7 +20,7 @@ struct mr_token {
     uint32_t length, line;
     enum mr_token_kind kind;
     size_t partner;     /* a bracket's other half; any other token's own index */
-    long asked;         /* by an unroll pragma just before the token */
+    long asked;         /* the factor or MR_ASKED_ value of a pragma just before the token */
     const char *factor; /* the name that this pragma gives as its factor, or NULL */
     /* The lines of the innermost #if branch around it, include guards aside; or zeros. */
     uint32_t branch_first, branch_last;
@@ -53,7 +53,7 @@ struct mr_written_function {
 struct mr_written_loop {
     const struct mr_source *source;
     const struct mr_written_function *function;
-    size_t keyword, condition, body, end; /* `condition` is a (, and `end` the last token */
+    size_t keyword, condition, body, end; /* tokens; `condition` is the opening parenthesis */
     uint32_t line, last_line;
     uint32_t test_line, test_last_line; /* of its condition */
     long asked;
@@ -134,7 +134,7 @@ void mr_source_read_bounds(struct mr_written_loop *loop);
 /* Whether the loop stands under a test such as `if (threadIdx.x == 0)`. */
 bool mr_source_is_for_first_thread(const struct mr_written_loop *loop);
 
-/* Whether the loop only assigns to elements of arrays, which costs nothing in registers. */
+/* Whether the loop only copies into array elements, which needs no code if they are registers. */
 bool mr_source_only_moves(const struct mr_written_loop *loop);
 
 #endif

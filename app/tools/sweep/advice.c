@@ -28,7 +28,7 @@ static double median_of(const struct mr_sweep_row *row)
     return row->outcome.measurement.time.median_ms;
 }
 
-/* Lower is simpler. `none` and `full` rank just after the number of copies that they came to. */
+/* Lower is simpler. If `none` or `full` gave N copies, it ranks just after the factor N. */
 static double rank_of(const struct mr_sweep_row *row)
 {
     if (row->factor->kind == MR_FACTOR_NUMBER) {

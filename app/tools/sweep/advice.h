@@ -8,10 +8,10 @@
 #include "app/tools/sweep/sweep.h"
 
 struct mr_advice {
-    const struct mr_sweep_table *table; /* that the advice is about; NULL if nothing was timed */
+    const struct mr_sweep_table *table; /* the advice's table; NULL if nothing was timed */
     const struct mr_sweep_row *row;     /* the advised variant; NULL if no change is worth it */
     const struct mr_sweep_table *confirmation; /* NULL if there was nothing to confirm */
-    double speedup; /* of `row`, as confirmed; 0 if what is written does not run */
+    double speedup; /* of `row` in its second trial; 0 if the original code does not run */
     char sentence[4096];
 };
 

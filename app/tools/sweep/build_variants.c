@@ -91,7 +91,7 @@ static bool read_code(struct mr_sweep_code *code, const char *arch, const char *
     return code->kernel != NULL;
 }
 
-/* Compiles and analyses the code's recipe, whose edits are added to those in `edits`. */
+/* Compiles and analyses one variant. The edits of its recipe are added to `edits` first. */
 static bool build(const struct mr_sweep *sweep, struct mr_sweep_code *code, GArray *edits)
 {
     struct expanded expanded = {sweep->compiler, .texts = g_ptr_array_new_with_free_func(free)};

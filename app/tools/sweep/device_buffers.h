@@ -20,7 +20,7 @@ struct mr_device_buffers {
         size_t bytes;
         const void *start, *expected; /* on the host */
         const void *from_program;     /* what the program's own launch left, in a replay */
-        /* For each candidate. Buffers are shared; a variable is in its own module, or is NULL. */
+        /* By candidate. All share a buffer, but each has its own copy of a variable, or NULL. */
         void *memory[MR_MAX_CANDIDATES];
         void *spare; /* `start` on the device, to restore from; NULL until it is needed */
     } * regions;     /* in the order of the trial's inputs, or of its replay's regions */
@@ -34,7 +34,7 @@ struct mr_device_buffers_change {
     struct mr_buffer_difference difference; /* in that region, but `worst` is over all regions */
 };
 
-/* Opens the device, and uploads the typed buffers, or a replay's at their original addresses. */
+/* Opens the device, and uploads the buffers of --arg, or a replay's at their original addresses. */
 bool mr_device_buffers_init(struct mr_device_buffers *buffers,
                             const struct mr_sweep_trial *sweep_trial, struct mr_error *error);
 
@@ -43,7 +43,7 @@ bool mr_device_buffers_bind(struct mr_device_buffers *buffers,
                             const struct mr_sweep_trial *sweep_trial, size_t candidate,
                             const struct mr_loaded *loaded, struct mr_error *error);
 
-/* Restores the starting contents of every region that a reviewed run has changed. */
+/* Restores the starting contents of each region that mr_device_buffers_review saw change. */
 bool mr_device_buffers_restore(struct mr_device_buffers *buffers, size_t candidate,
                                struct mr_error *error);
 

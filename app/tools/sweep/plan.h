@@ -42,7 +42,7 @@ struct mr_plan {
     struct mr_launch_shape shapes[MR_MAX_BLOCKS]; /* at least one; zeros where not given */
     size_t shape_count;
     bool launches;            /* there is a grid and a block */
-    bool compiles_each_block; /* {block} reaches the compiler */
+    bool compiles_each_block; /* a compiler option or --kernel has {block} */
 
     struct mr_names arguments, symbols; /* each --arg and --symbol, which may hold {block} */
     double tolerance, time_limit_ms;

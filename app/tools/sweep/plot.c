@@ -137,7 +137,7 @@ static void draw_sentence(const struct plot *plot, const char *text)
     }
 }
 
-/* Shows the loop that the advice changes; of several, the one that gains the most alone. */
+/* Picks the loop to plot: of those that the advice changes, the one that gains most by itself. */
 static const struct mr_sweep_row *choose_series(struct plot *plot, const struct mr_advice *advice)
 {
     const struct mr_sweep *sweep = plot->sweep;

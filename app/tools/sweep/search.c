@@ -112,7 +112,7 @@ static void add_alone(struct mr_sweep *sweep)
     }
 }
 
-/* Two winners may undo each other, as when both take registers, so they join one at a time. */
+/* Winners are added one at a time, since two may cancel out, as when both need more registers. */
 static void join_winners(struct mr_sweep *sweep, size_t first_table)
 {
     struct winner {

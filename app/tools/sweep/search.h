@@ -1,6 +1,6 @@
 /*
- * The stages of a sweep: each loop alone, then the winners together, and last the best variant once
- * more, on fresh samples.
+ * The stages of a sweep: vary each loop alone, combine the loops' best factors (the winners), and
+ * time the best variant once more, on fresh samples.
  */
 #ifndef MR_APP_TOOLS_SWEEP_SEARCH_H
 #define MR_APP_TOOLS_SWEEP_SEARCH_H
@@ -8,7 +8,7 @@
 #include "app/support/console.h"
 #include "app/tools/sweep/sweep.h"
 
-/* Picks the kernel and its loops, once the original is compiled. A failure is wrong usage. */
+/* Picks the kernel and its loops, once the original is compiled. A failure is a usage error. */
 bool mr_search_prepare(struct mr_sweep *sweep, struct mr_error *error);
 
 /* Builds the variants, and times them unless the sweep is `untimed`. It shows its progress. */

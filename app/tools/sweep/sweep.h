@@ -1,5 +1,5 @@
 /*
- * The state of one sweep: its plan, loops, compiled variants and tables. target_loop and search
+ * The state of one sweep: its plan, loops, compiled variants and tables. target_loop.c and search.c
  * fill it in, in that order, and the reports only read it.
  */
 #ifndef MR_APP_TOOLS_SWEEP_SWEEP_H
@@ -17,7 +17,7 @@ struct mr_sweep_loop {
 
 /* What a variant is compiled with. Zeroed, it is the file as written. */
 struct mr_recipe {
-    uint32_t block;                /* 0 unless {block} reaches the compiler */
+    uint32_t block;                /* an index into `shapes`; 0 unless compiles_each_block */
     uint32_t setting;              /* which values the varied macros have: see plan.h */
     uint8_t factors[MR_MAX_LOOPS]; /* for each loop, an index into the plan's factors */
 };
@@ -59,7 +59,7 @@ struct mr_sweep_table {
 struct mr_sweep {
     struct mr_plan plan;
     struct mr_compiler compiler;
-    const struct mr_launch_replay *replay; /* borrowed; NULL if the launch was typed */
+    const struct mr_launch_replay *replay; /* borrowed; NULL if options give the launch */
     bool has_gpu;
     struct mr_device device; /* only its description: child processes use the card */
     struct mr_error untimed; /* why the variants cannot be timed; empty if they can */
@@ -68,9 +68,9 @@ struct mr_sweep {
     size_t loop_count;
     /* Each file is read once, so a change on disk cannot make the patch differ from a variant. */
     struct mr_sources sources;
-    const struct mr_source *macro_files[MR_MAX_MACROS]; /* with their #define; NULL if -D is used */
+    const struct mr_source *macro_files[MR_MAX_MACROS]; /* where each is #defined; NULL for -D */
 
-    /* The file as written, with the first setting that compiles. The variants follow it. */
+    /* The file as written, with the first setting that compiles. It heads the list of variants. */
     struct mr_sweep_code original;
     struct mr_sweep_table *tables; /* by stage, block size, setting and loop */
     size_t table_count;

@@ -160,8 +160,8 @@ static void store(const struct candidate_list *list, struct mr_sweep_table *tabl
 }
 
 /*
- * Times tables that share a block size. A plain table of factors does not need the source as it is
- * written to run: its control is then the first variant that does run.
+ * Times tables that share a block size. If the original code fails to run in the first stage of a
+ * one-loop sweep, the first variant that does run becomes the control.
  */
 static bool time_block(struct mr_sweep *sweep, struct mr_sweep_table *tables, size_t count,
                        const struct mr_monitor *monitor, struct mr_error *error)

@@ -7,7 +7,7 @@
 
 #include "app/tools/sweep/sweep.h"
 
-/* Whether the launch's arguments fit, at every block size, the variants that are built so far. */
+/* Checks the arguments against the parameters of each variant built so far, at each block size. */
 bool mr_time_variants_check_arguments(const struct mr_sweep *sweep, struct mr_error *error);
 
 /* Times the tables from `first_table` on. Build them, and check the arguments, beforehand. */

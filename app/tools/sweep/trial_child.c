@@ -10,7 +10,7 @@
 
 #define CONTROL_RUNS 4 /* to see whether the control repeats its own results */
 #define EMPTY_RUNS 15
-#define NEAR_EMPTY 1.25 /* a kernel that only stores a number takes a little longer than none */
+#define NEAR_EMPTY 1.25 /* a kernel within this factor of an empty kernel's time is too short */
 #define LEAST_BUDGET_MS 4000.0
 #define USUAL_BUDGET_MS 15000.0
 #define MOST_BUDGET_MS 60000.0
@@ -41,7 +41,7 @@ static struct mr_error *warn(struct child *child, const char *kind)
     return &warning->text;
 }
 
-/* On failure the status still names the candidate. */
+/* If the kernel fails, `status->running` still names the candidate, for the parent to blame. */
 static bool launch(struct child *child, size_t candidate, double *elapsed_ms,
                    struct mr_error *error)
 {
@@ -109,7 +109,7 @@ static void describe(const struct child *child, const struct mr_device_buffers_c
                  difference->first_element, digits, difference->got, digits, difference->expected);
 }
 
-/* A tolerance to suggest. A few runs show only part of the spread, so it is four times wider. */
+/* A tolerance to suggest: at least 4 * `worst`, since a few runs show only part of the spread. */
 static double tolerance_for(double worst)
 {
     return pow(10, ceil(log10(fmax(4 * worst, 1e-16))));
@@ -267,7 +267,7 @@ static bool post_progress(void *context, double progress)
     return true;
 }
 
-/* Time for twenty rounds if rounds are quick, and otherwise for the six that a verdict needs. */
+/* Time for 20 rounds, up to USUAL_BUDGET_MS; or if rounds are slow for 8, up to MOST_BUDGET_MS. */
 static double budget_ms(double round_ms)
 {
     return fmax(fmin(fmax(20 * round_ms, LEAST_BUDGET_MS), USUAL_BUDGET_MS),

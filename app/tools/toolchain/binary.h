@@ -45,9 +45,9 @@ const struct mr_binary_image *mr_binary_choose(const struct mr_binary *binary,
                                                const struct mr_binary_image *image, int card);
 
 /*
- * Gives the image as if it had just been compiled. PTX goes through ptxas, for `card` if that is
- * newer than its own architecture. `aliases.source` is the absolute path of the .cu file, if line
- * information names it and it is still there; else NULL. Destroy `compiled` either way.
+ * Fills in `compiled` from the image, as mr_compile would. PTX goes through ptxas, for `card` if
+ * that is newer than its own architecture. `aliases.source` is the absolute path of the .cu file,
+ * if line information names it and it is still there; else NULL. Destroy `compiled` either way.
  */
 bool mr_binary_load(struct mr_compiled *compiled, const struct mr_binary_image *image, int card,
                     struct mr_error *error);
@@ -56,8 +56,8 @@ bool mr_binary_load(struct mr_compiled *compiled, const struct mr_binary_image *
 bool mr_binary_mentions(const struct mr_binary_image *image, const char *text, size_t length);
 
 /*
- * The `aliases.source` of the best image for the card that has a kernel with that mangled name, for
- * the caller to free; or NULL.
+ * The path of the .cu file that a kernel of the binary was compiled from, for the caller to free;
+ * or NULL. `symbol` is the kernel's mangled name.
  */
 char *mr_binary_find_source(const char *path, const char *symbol, int card);
 

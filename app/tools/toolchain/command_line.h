@@ -1,7 +1,8 @@
 /*
- * The argument vector of one compile. nvcc hands its arguments to a shell, so the user's text goes
- * other ways: folders as aliases, and macros and -Xcompiler in a file that the host compiler reads.
- * Any other option is passed on only if it has no character that a shell would act on.
+ * The argument vector of one compile. nvcc hands its arguments to a shell, so the user's text is
+ * kept out of them. Folders get aliases (see path_aliases.h), and macros and -Xcompiler go in a
+ * file that the host compiler reads. Any other option is passed on only if it has no character that
+ * a shell would act on.
  */
 #ifndef MR_APP_TOOLS_TOOLCHAIN_COMMAND_LINE_H
 #define MR_APP_TOOLS_TOOLCHAIN_COMMAND_LINE_H

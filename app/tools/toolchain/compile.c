@@ -48,7 +48,7 @@ static bool run(struct job *job, struct mr_process *process)
     if (!words) {
         return false;
     }
-    /* The source is a file in memory, as nvcc gives its shell the real path of any other file. */
+    /* The source goes in a memfd, since nvcc would pass a disk file's real path to a shell. */
     int aliased[] = {memfd_create("source", MFD_CLOEXEC), open(job->scratch, O_RDONLY | O_CLOEXEC)};
     /* A killed nvcc leaves its temporary files behind, so they go in the scratch folder too. */
     g_auto(GStrv) environment =
@@ -172,7 +172,7 @@ static bool explain_refusal(const struct job *job)
                        : "");
 }
 
-/* Whether the compiler read the original of a replaced header, by a path outside the mirror. */
+/* Whether the compiler missed our edited copy of a header, and read the user's original. */
 static bool read_original_header(const struct job *job, const char *header)
 {
     struct mr_ptx_file file;

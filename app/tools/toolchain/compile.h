@@ -23,7 +23,7 @@ typedef struct mr_compiled {
     char *log; /* warnings, errors and ptxas's resources, with the user's paths and lines */
     char *preprocessed; /* the device's source with its macros expanded; only nvcc gives it */
     char *symbol;       /* the instance that a --kernel 'name<args>' stands for; otherwise NULL */
-    char *text;         /* a copy of the input's, or NULL */
+    char *text;         /* a copy of the input's `text`, or NULL */
     struct mr_path_aliases aliases; /* of the files that the PTX and the cubin name */
     double elapsed_ms;
     bool rejected;    /* the compiler ran and refused the source: `log` says why */
@@ -32,7 +32,7 @@ typedef struct mr_compiled {
     bool is_built_in; /* it was read from this program, so its sources are the embedded ones */
 } mr_compiled;
 
-/* Instantiates the options' --kernel if it has arguments. Destroy the result either way. */
+/* A --kernel such as 'name<args>' is instantiated. Destroy the result even after a failure. */
 bool mr_compile(struct mr_compiled *compiled, const struct mr_compiler *compiler,
                 const struct mr_compile_input *input, struct mr_error *error);
 

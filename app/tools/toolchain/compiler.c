@@ -41,7 +41,7 @@ static bool knows_arch(const struct mr_compiler *nvcc, struct mr_error *error)
            strstr(process.out, wanted);
 }
 
-/* Also sets the compiler's name. 0, with the error set, if this nvcc cannot be used at all. */
+/* Rates this nvcc, and sets its name. Returns 0, with the error set, if it cannot be used. */
 static int rate_nvcc(struct mr_compiler *nvcc, struct mr_error *error)
 {
     g_autofree char *real = realpath(nvcc->program, NULL);

@@ -20,7 +20,7 @@ struct mr_compiler {
     struct mr_compile_options options; /* its lists are borrowed; see mr_compile_options_copy */
 };
 
-/* Checks the form of --compiler, --arch and --timeout: a failure is wrong usage. */
+/* Checks the form of --compiler, --arch and --timeout: a failure is a usage error. */
 bool mr_compile_options_check(const struct mr_compile_options *options, struct mr_error *error);
 
 /* NVRTC if --compiler asks for it, or if there is neither a --compiler nor an nvcc. */

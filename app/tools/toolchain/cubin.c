@@ -131,7 +131,7 @@ int mr_cubin_arch(struct mr_bytes bytes)
     return (int)mr_bytes_number(bytes, offsetof(Elf64_Ehdr, e_flags) + arch_byte, 1);
 }
 
-/* Newer cubins record ptxas's options. Those of CUDA 12 up to sm_90 have only a flag, for "a". */
+/* Newer cubins record ptxas's options. CUDA 12's, up to sm_90, have only an ELF flag for "a". */
 const char *mr_cubin_arch_suffix(const struct mr_cubin *cubin)
 {
     static const char *const suffixes[] = {"a", "f"};

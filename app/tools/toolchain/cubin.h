@@ -45,7 +45,7 @@ typedef struct mr_cubin {
     size_t kernel_count;
     struct mr_cubin_variable *variables;
     size_t variable_count;
-    /* What -lineinfo keeps, with zero bytes for line ends and no .loc lines; or empty. */
+    /* The PTX that -lineinfo embeds, with zero bytes for line ends and no .loc lines; or empty. */
     struct mr_bytes ptx;
 } mr_cubin;
 
@@ -54,7 +54,7 @@ int mr_cubin_arch(struct mr_bytes bytes);
 /* "a" for code such as sm_90a's, "f" for a family's, or "". */
 const char *mr_cubin_arch_suffix(const struct mr_cubin *cubin);
 
-/* Destroy it either way. */
+/* Destroy the cubin even after a failure. */
 bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struct mr_error *error);
 void mr_cubin_destroy(struct mr_cubin *cubin);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mr_cubin, mr_cubin_destroy)

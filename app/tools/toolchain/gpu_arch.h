@@ -22,7 +22,7 @@ int mr_gpu_arch_distance(int arch, int card);
 /* `device` may be NULL or the CPU. */
 int mr_gpu_arch(const struct mr_device *device);
 
-/* It asks in a child process: once CUDA has started here, no forked child could use it. */
+/* Asks the driver in a child process, since forked children cannot use CUDA once we start it. */
 int mr_gpu_arch_of_first_card(void);
 
 #endif

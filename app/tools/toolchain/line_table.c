@@ -31,7 +31,7 @@ static const char *take_string(struct mr_bytes section, size_t *at)
     return text;
 }
 
-/* ptxas keeps C's escapes, and takes the last backslash for the end of the folder. */
+/* Undoes C's escapes in a path. ptxas may have turned the last escape's backslash into a slash. */
 static const char *decode(char *listed)
 {
     const char *path = NULL;

@@ -6,7 +6,7 @@
 
 /* Its strings are interned. */
 struct mr_line_table_file {
-    const char *listed; /* as nvdisasm spells it */
+    const char *listed; /* the path as nvdisasm prints it, with C's escapes left in */
     const char *path;
     uint64_t bytes; /* the size when it was compiled; 0 if the compiler did not say */
 };
@@ -20,7 +20,7 @@ struct mr_line_table {
 /* False after the last file, or at once without -lineinfo. A file may be listed more than once. */
 bool mr_line_table_next(struct mr_line_table *table, struct mr_line_table_file *file);
 
-/* Whether the file is there with another size, so that its lines no longer fit the code. */
+/* Whether the file's size has changed since the compile, so that its line numbers may be wrong. */
 bool mr_line_table_is_stale(const struct mr_line_table_file *file);
 
 /*

@@ -21,7 +21,7 @@ struct mr_address_range {
 
 /* CUDA is behind this table so that a sweep's checks and their faults can be tested on the CPU. */
 struct mr_loader {
-    /* `arguments` holds the address of each argument's bytes, and must last. */
+    /* `arguments` holds the address of each argument's bytes, and must outlive `loaded`. */
     bool (*load)(struct mr_device *device, const struct mr_loader_program *program,
                  const struct mr_launch_shape *shape, void **arguments, struct mr_loaded *loaded,
                  struct mr_error *error);

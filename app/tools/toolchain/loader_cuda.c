@@ -38,7 +38,7 @@
 /* The driver grants a requested address only for whole spans of this size. */
 #define SPAN_BYTES ((uint64_t)32 << 20)
 
-/* Below this the driver has fixed addresses of its own, which must stay free for it. */
+/* fence() maps nothing below this, where the driver needs fixed addresses of its own. */
 #define LEAST_FENCED_ADDRESS ((uint64_t)1 << 40)
 
 struct module {
@@ -261,8 +261,8 @@ static struct mr_address_range take_joined(const struct mr_address_range *ranges
 
 /*
  * The driver takes gigabytes of addresses as it starts, and might take those that a replay needs.
- * Mapping them meanwhile would not help, since the driver then avoids them for good. A page mapped
- * on each side is enough to keep so large a block away.
+ * If we mapped the range itself, the driver would never grant it later. So one page is mapped on
+ * each side, which leaves a gap too small for the driver's block.
  */
 static void fence(struct mr_address_range range)
 {

@@ -12,8 +12,9 @@ bool mr_nvrtc_find(const char *arch, char name[48], const char **library, const 
                    struct mr_error *error);
 
 /*
- * A program that uses NVRTC must take both roles. The compile's arguments are the library and the
- * options. It reads and writes the files of path_aliases.h, and its log goes to standard error.
+ * main() must pass both roles to mr_process_take_role. The compile role's arguments are the library
+ * and the options. It reads and writes the files of path_aliases.h, and its log goes to standard
+ * error.
  */
 extern const struct mr_process_role mr_nvrtc_find_role, mr_nvrtc_compile_role;
 

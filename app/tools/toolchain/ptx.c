@@ -76,7 +76,7 @@ bool mr_ptx_take_file(const char **ptx, struct mr_ptx_file *file)
     file->number = strtoul(line + strlen(".file\t"), NULL, 10);
     *ptx = mr_ptx_unescape(quote + 1, &file->path);
     g_autofree char *listed = g_strndup(quote + 1, (size_t)(*ptx - quote - 1));
-    /* ptxas takes the last backslash, even an escape's, for the end of the folder. */
+    /* ptxas takes the last backslash for a folder separator, even if it starts an escape. */
     char *backslash = strrchr(listed, '\\');
     if (backslash && !strchr(backslash, '/')) {
         *backslash = '/';

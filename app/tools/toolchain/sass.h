@@ -36,7 +36,7 @@ struct mr_instruction {
     uint32_t bytes; /* with the NOPs that follow it */
     enum mr_unit unit;
     bool predicated, spill;
-    bool inherits;                 /* no line follows the last label, so `place` may be stale */
+    bool inherits;                 /* `place` was listed before a label, so it may be wrong */
     bool starts_function;          /* the kernel, or a subroutine that follows it */
     size_t target;                 /* of a branch: an index in the function, or MR_NONE */
     size_t first_case, case_count; /* of a jump through a table, among the function's `cases` */
@@ -62,7 +62,7 @@ struct mr_sass {
 /* False if there is no nvdisasm; the error says how to get it. */
 bool mr_sass_available(struct mr_error *error);
 
-/* Also false for an architecture, such as 61, whose machine code has another layout. */
+/* False with no nvdisasm, or for an architecture, such as 61, whose code has another layout. */
 bool mr_sass_can_read(int arch, struct mr_error *error);
 
 /* `only` is a kernel of the cubin, or NULL for all. Destroy the result either way. */

@@ -46,7 +46,7 @@ static bool write_request(const char *folder, const struct mr_hook_request *requ
                        "chooses another folder",
                        folder);
     }
-    /* Each buffer is on disk twice, before and after the launch, and twice more in a replay. */
+    /* A buffer is saved twice, before and after the launch. A replay adds two copies in memory. */
     struct mr_record target = request->target;
     uint64_t room = MR_MIN(disk.f_bavail * disk.f_frsize / 2, mr_memory_bytes() / 4);
     target.kind = MR_RECORD_TARGET;

@@ -204,7 +204,7 @@ static void add_region(struct mr_saved_launch *saved, const struct tracer *trace
 /*
  * A variable has a new address in each variant, so a variable that a saved pointer leads to is also
  * restored at its old address. If the launch changed that variable, only the old address is
- * restored, and checking the control shows whether that is enough.
+ * restored, and the trial's comparison with the program's results shows whether that is enough.
  */
 static bool add_regions(struct mr_saved_launch *saved, const struct tracer *tracer,
                         struct mr_error *error)

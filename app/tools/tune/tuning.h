@@ -38,7 +38,7 @@ bool mr_tuning_check_inputs(const struct mr_tuning *tuning, struct mr_error *err
 /* Runs the program, and ranks its kernels by time. */
 bool mr_tuning_survey(struct mr_tuning *tuning, struct mr_error *error);
 
-/* A failure is wrong usage: --kernel or --launch names what the program does not have. */
+/* Picks the kernel. It fails only if --kernel or --launch names what the program does not have. */
 bool mr_tuning_choose(struct mr_tuning *tuning, struct mr_error *error);
 
 /* Finds the kernel's source and compiles it as written. Fails if a replay is known not to work. */

@@ -8,7 +8,7 @@
 #include "app/tools/toolchain/compile.h"
 
 #define MR_USER_KERNEL_SYMBOL "mr_user_loop"
-#define MR_USER_CALL_FILE "mandelroll-call" /* where a compiler's log places the call */
+#define MR_USER_CALL_FILE "mandelroll-call" /* the wrapper's file name in a compiler's log */
 
 struct mr_user_source {
     const char *path; /* absolute; headers are looked for beside it */

@@ -10,7 +10,7 @@
 #define ROOM 8192U
 #define MAX_PROBES 15
 
-/* The largest limit known to unroll fully, and the least known not to; 0 if there is none. */
+/* The largest trip count known to unroll fully, and the least known not to; 0 if there is none. */
 struct bracket {
     int full, partial;
 };

@@ -12,13 +12,14 @@ struct mr_buffer_difference {
 };
 
 /*
- * With a tolerance of 0, bit for bit. Otherwise two floats agree if both are NaN, or if their gap
- * is within that share of the larger. Integers must always be equal, and padding never counts.
+ * With a tolerance of 0, it compares bit for bit. Otherwise two floats agree if both are NaN, or if
+ * they differ by at most `tolerance` times the larger. Integers must always be equal, and padding
+ * never counts.
  */
 struct mr_buffer_difference mr_buffer_compare(const struct mr_buffer_fill *fill, const void *got,
                                               const void *expected, double tolerance);
 
-/* What a kernel wrote, ordered by how much it proves if two kernels agree on the output. */
+/* What a kernel wrote. The later the kind, the more it means that two kernels' outputs agree. */
 enum mr_buffer_written { MR_WROTE_NOTHING, MR_WROTE_ZEROS, MR_WROTE_NAN, MR_WROTE_NUMBERS };
 
 enum mr_buffer_written mr_buffer_written(const struct mr_buffer_fill *fill, const void *after,

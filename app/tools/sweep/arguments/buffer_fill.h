@@ -19,7 +19,7 @@ struct mr_buffer_fill {
     const char *path;                  /* of a .npy file; an interned string */
 };
 
-/* Reads what follows the =. `element` must be set; a `count` of 0 comes from the file or list. */
+/* Reads the FILL of TYPE[COUNT]=FILL. Set `element` first. A `count` of 0 becomes FILL's length. */
 bool mr_buffer_fill_read(struct mr_buffer_fill *fill, const char *text, struct mr_error *error);
 
 static inline size_t mr_buffer_fill_bytes(const struct mr_buffer_fill *fill)

@@ -7,7 +7,7 @@
 
 /*
  * Reads a number and moves past it. Numbers may be joined by +, - and, binding tighter, by * and /,
- * and grouped by parentheses. If the amount is `whole`, / rounds up, as a grid's size needs.
+ * and grouped by parentheses. If `whole` is set, division rounds up, as a grid's size needs.
  */
 bool mr_expression_read(const char **text, bool whole, long double *value, struct mr_error *error);
 

@@ -22,7 +22,7 @@ bool mr_signature_check(const struct mr_cubin_kernel *kernel, const struct mr_ar
 bool mr_signature_find_symbols(const struct mr_cubin *cubin, const struct mr_arguments *arguments,
                                const char *symbols[MR_MAX_BUFFERS], struct mr_error *error);
 
-/* Puts the signature and its parameters' sizes after the message. Always false. */
+/* Appends the kernel's signature and its parameters' sizes to the error. Always false. */
 bool mr_signature_explain(const struct mr_cubin_kernel *kernel, struct mr_error *error);
 
 #endif

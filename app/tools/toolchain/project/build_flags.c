@@ -21,7 +21,7 @@ enum dialect { FOR_NVCC, FOR_NVRTC, FOR_CLANG, FOR_HOST_COMPILER };
 
 struct sorter {
     struct mr_build_flags *flags;
-    const char *folder; /* where the build's command runs; NULL for what was typed */
+    const char *folder; /* where the build's command runs; NULL for the user's own flags */
     enum dialect dialect;
     bool uses_nvrtc;
     int card; /* 0 until it is needed */
@@ -58,7 +58,7 @@ static void set_aside(struct sorter *sorter, const struct mr_nvcc_flag *flag)
     }
 }
 
-/* The card prefers code with a suffix to plain code, but runs code for sm_100a only on sm_100. */
+/* Lower is better. sm_100a beats sm_100 on an sm_100 card, but runs on no other card. */
 static int arch_distance(const char *arch, int card)
 {
     int number = mr_gpu_arch_from_name(arch);
@@ -187,7 +187,7 @@ static bool sort_item(struct sorter *sorter, const struct mr_nvcc_flag *flag, co
     return true;
 }
 
-/* A path that exists is one path, whatever commas it has. */
+/* Splits a flag's value at commas, as nvcc does, unless the whole value is a path that exists. */
 static bool sort_list(struct sorter *sorter, const struct mr_nvcc_flag *flag)
 {
     bool is_macro = flag->kind == MR_FLAG_MACRO;

@@ -21,8 +21,8 @@ struct mr_build_flags {
 };
 
 /*
- * `build` is what -p gave, or NULL. Typed flags prevail over the build's. With no --arch, the
- * architecture is the one among the flags that suits `card` best, and the build's counts only if
+ * `build` is what -p gave, or NULL. The user's flags, `typed`, override the build's. With no
+ * --arch, the flags' architecture that suits `card` best is taken, but one from the build only if
  * the card can run it. A `card` of 0 means that no code has to run: then the architecture nearest
  * to the first card, or to sm_90, is taken. Destroy the result either way, after the last compile.
  */

@@ -21,7 +21,7 @@
 
 __attribute__((visibility("default"))) int InitializeInjection(void);
 
-static pid_t hooked; /* the process that started CUDA; its forks inherit only the exit handler */
+static pid_t hooked; /* the process that started CUDA; the exit handler ignores its forks */
 
 static bool open_files(void)
 {

@@ -27,7 +27,7 @@ struct mr_launch_saver {
     char *chunks; /* two buffers for copying and comparing */
 };
 
-/* Also false if another process has already saved a launch. If false, do not call finish. */
+/* False on failure, or if another process has saved a launch already. Then do not call finish. */
 bool mr_launch_saver_begin(struct mr_launch_saver *saver, const struct mr_hooked_launch *launch);
 
 void mr_launch_saver_finish(struct mr_launch_saver *saver, CUresult launched);

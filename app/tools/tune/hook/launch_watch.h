@@ -1,6 +1,6 @@
 /*
- * Watches the program's launches for the one that is wanted. While that one is saved, launches
- * from other threads wait.
+ * Watches the program's launches for the launch that `tune` asked for. While it is being saved,
+ * launches from other threads wait.
  */
 #ifndef MR_APP_TOOLS_TUNE_HOOK_LAUNCH_WATCH_H
 #define MR_APP_TOOLS_TUNE_HOOK_LAUNCH_WATCH_H
