@@ -17,7 +17,7 @@ struct mr_head_start {
     atomic_bool called_off;
 };
 
-/* The view must not change before the finish, except for its limit if `knows_limit` is false. */
+/* Until mr_head_start_finish, keep the view as it is. Its limit may change unless `knows_limit`. */
 void mr_head_start_begin(struct mr_head_start *head_start, const struct mr_options *options,
                          const struct mr_view *view, struct mr_size size, bool knows_limit);
 

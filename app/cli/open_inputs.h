@@ -16,7 +16,7 @@ enum mr_exit mr_open_location(const struct mr_options *options, const char *name
                               struct mr_location *location);
 
 enum mr_location_use {
-    MR_USE_DRAWN,    /* as above */
+    MR_USE_DRAWN,    /* like mr_open_location */
     MR_USE_UNFITTED, /* the palette is fitted only under --fit */
     MR_USE_UNDRAWN,  /* the location's colour_warning is not printed */
 };

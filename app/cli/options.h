@@ -25,7 +25,7 @@ enum {
     MR_FOR_COMPARE = 1024,
 };
 
-/* sweep_plan.h parses the strings, since they depend on each other through {block}. */
+/* sweep_plan.h parses the strings later, since a {block} in them needs the value of --block. */
 struct mr_sweep_options {
     const char *line, *factors, *grid, *block, *shared, *patch;
     struct mr_names arguments, symbols, macros;

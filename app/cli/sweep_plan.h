@@ -5,7 +5,7 @@
 #include "app/cli/options.h"
 #include "app/tools/sweep/plan.h"
 
-/* The plan borrows the strings and lists of the options. A failure is wrong usage. */
+/* The plan borrows the strings and lists of the options. A failure is a usage error. */
 bool mr_sweep_plan_read(struct mr_plan *plan, const struct mr_options *options,
                         struct mr_error *error);
 

@@ -62,7 +62,7 @@ static bool save(const struct mr_options *options, const struct mr_location *loc
     return ok;
 }
 
-/* A .f3.toml, a report and an update of a file's own limit all need a number. */
+/* Picks a limit if the output needs one: a .f3.toml, a report, or an updated file that had one. */
 static bool choose_limit(const struct mr_options *options, struct mr_location *location,
                          bool has_own_limit, enum mr_location_format format, struct mr_error *error)
 {

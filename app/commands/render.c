@@ -10,7 +10,7 @@
 
 static const struct mr_size default_size = {1920, 1080};
 
-/* A user's loop that gives other counts is still drawn, since the user may intend that. */
+/* A user's loop whose counts differ from ours is still drawn, since the user may intend that. */
 static bool use_own_loop(struct mr_user_command *user, const char *path, struct mr_image *image,
                          struct mr_renderer *renderer, struct mr_error *error)
 {

@@ -10,7 +10,7 @@
 #include "app/tools/toolchain/gpu_arch.h"
 #include "app/tools/toolchain/project/build_flags.h"
 
-/* Fails only if a card was asked for by name. */
+/* With no usable card the sweep goes on untimed, unless --device asks for CUDA. */
 static bool find_gpu(struct mr_sweep *sweep, const struct mr_device_choice *choice,
                      struct mr_error *error)
 {

@@ -69,7 +69,7 @@ static enum mr_exit tune(struct mr_tuning *tuning, struct mr_sweep_outputs *outp
     return ok ? status : mr_complain(&error, MR_EXIT_FAILED);
 }
 
-/* A failure is wrong usage. */
+/* A failure is a usage error. */
 static bool read_options(struct mr_tuning *tuning, const struct mr_options *options,
                          struct mr_error *error)
 {

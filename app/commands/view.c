@@ -101,10 +101,10 @@ static bool view(const struct mr_options *options, struct mr_location *location,
     }
     /*
      * glibc raises this threshold whenever a large block is freed, and its arenas then keep freed
-     * pictures for good. Once it is set it stays, so their memory goes back to the system.
+     * pictures for good. Setting the threshold stops that, so the memory goes back to the system.
      */
     mallopt(M_MMAP_THRESHOLD, 128 * 1024);
-    mr_signals_catch_interrupts(); /* before SDL does, which would forget the signal */
+    mr_signals_catch_interrupts(); /* before SDL, whose handler would not record the signal */
     struct mr_viewer_params params = params_of(options, location);
     struct mr_viewer *viewer = mr_allocate(1, sizeof *viewer, error);
     bool ok = viewer && mr_viewer_init(viewer, &params, location, error);

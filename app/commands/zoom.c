@@ -21,7 +21,7 @@ static bool names_folder(const char *path)
            (stat(path, &status) == 0 ? S_ISDIR(status.st_mode) : !strchr(basename(path), '.'));
 }
 
-/* Fills in the film's length, pace and quality from the options. A failure is wrong usage. */
+/* Fills in the film's length, pace and quality from the options. A failure is a usage error. */
 static bool plan(struct mr_film *film, const struct mr_options *options, struct mr_error *error)
 {
     struct mr_film_pace pace = {options->seconds, options->fps, options->hold_seconds,
@@ -98,7 +98,7 @@ static void hint_at_fp32(const struct mr_film_renderer *film_renderer, struct mr
         mr_view_init(&views[i]);
         mr_film_view(film, film_renderer->frames[(2 * i + 1) * count / (2 * MR_COUNT(views))],
                      &views[i]);
-        if (mpfr_less_p(views[i].span, film->target->span)) { /* too deep for the orbit */
+        if (mpfr_less_p(views[i].span, film->target->span)) { /* deeper than the target */
             mr_view_copy(&views[i], film->target);
         }
     }

@@ -6,7 +6,7 @@
 /* A sample is clean if interruptions can have lengthened it by no more than this share. */
 #define MOST_DOUBT 0.01
 
-/* If fewer than this share are clean, those may have had interruptions that went unnoticed. */
+/* If a smaller share of the samples is clean, even the clean ones are not trusted. */
 #define FEWEST_CLEAN 0.1
 
 static int compare(const void *left, const void *right)
@@ -58,8 +58,8 @@ double mr_summary_uncertainty(const struct mr_summary *summary)
         return INFINITY;
     }
     /*
-     * For normal noise a median's standard error is 0.93 quartile ranges over the root of n. The
-     * range is that of the times' logarithms, as a gain is, or one stall would outweigh any gain.
+     * For normal noise, a median's standard error is 0.93 * interquartile range / sqrt(n). The
+     * range is taken of the times' logarithms, or one very long sample would hide any speed-up.
      */
     double n = (double)summary->samples;
     double standard_error = 0.93 * log(summary->q3_ms / summary->q1_ms) / sqrt(n);

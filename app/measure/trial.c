@@ -151,8 +151,8 @@ static bool is_any_interrupted(const struct sampler *sampler)
 }
 
 /*
- * Whether another round fits. Overtime is used only to reach the fewest rounds that give a verdict,
- * and for as many again if other work interrupted some.
+ * Whether another round fits. Overtime is used only to reach MR_FEWEST_SAMPLES rounds, or up to
+ * twice that many if other work interrupted the samples.
  */
 static bool has_time(const struct sampler *sampler)
 {

@@ -24,7 +24,7 @@ struct mr_measurement {
 /* Combines two readings into the worse throttling and the lower known clock. */
 struct mr_clock_reading mr_clock_worse(struct mr_clock_reading a, struct mr_clock_reading b);
 
-/* Candidate 0 is the control, and is checked first. */
+/* Candidate 0 is the control, with which the others are compared. It is checked first. */
 struct mr_trial {
     size_t candidates;
     double budget_ms; /* wall time; the checks run even if they exceed it */
@@ -40,7 +40,7 @@ struct mr_trial {
     struct mr_device *device; /* whose clock and interruptions are watched; may be NULL */
 };
 
-/* A GPU gets more overtime: all models do the same work, and some are 100 times slower. */
+/* A GPU gets more overtime, since every card gets the same work and some are 100 times slower. */
 double mr_trial_overtime_ms(const struct mr_device *device, double budget_ms);
 
 struct mr_trial_result {

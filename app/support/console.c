@@ -16,7 +16,7 @@
 
 void mr_console_init(void)
 {
-    /* A closed stream gets /dev/null in the wrong mode, so that using the stream still fails. */
+    /* A closed descriptor gets /dev/null, opened in the wrong direction so that I/O fails. */
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
         if (fcntl(stream, F_GETFD) < 0) {
             open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);

@@ -1,4 +1,4 @@
-/* Numbers as people read them. The text is returned by value, for use within one call. */
+/* Numbers as people read them. Use a result's `text` at once, as in an argument to printf. */
 #ifndef MR_APP_SUPPORT_NUMBER_FORMAT_H
 #define MR_APP_SUPPORT_NUMBER_FORMAT_H
 

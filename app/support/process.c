@@ -81,7 +81,7 @@ static _Noreturn void be_cleaner(const struct mr_process_request *request,
     _exit(link->must_stop ? 0 : request->function(request->context));
 }
 
-/* It waits even for a child that it has killed, so that the child has let go of the GPU. */
+/* The watcher waits even for a child that it has killed, so that the GPU is free afterwards. */
 static _Noreturn void be_watcher(const struct mr_process_request *request, char *const *arguments,
                                  struct mr_process_link *link)
 {
@@ -103,7 +103,7 @@ static _Noreturn void be_watcher(const struct mr_process_request *request, char 
     closefrom(STDERR_FILENO + 1);
     while (waitpid(child, &link->wait_status, WNOHANG) == 0) {
         if (link->must_stop || getppid() != link->parent) {
-            kill(child, SIGKILL); /* it may not be in its group */
+            kill(child, SIGKILL); /* the child may not be in its own group */
             kill(-child, SIGKILL);
         }
         if (link->keeps_tails) {
@@ -151,7 +151,7 @@ bool mr_process_start(struct mr_process *process, const struct mr_process_reques
     if (watcher < 0) {
         return MR_FAIL(error, "cannot start a process: %s", strerror(errno));
     }
-    /* The watcher must outlive a signal to our group. Both sides move it, whichever runs first. */
+    /* The watcher must outlive a signal to our group. Both call setpgid, as either may be first. */
     setpgid(watcher, watcher);
     if (watcher == 0 && request->is_cleanup) {
         be_cleaner(request, link);

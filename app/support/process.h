@@ -23,7 +23,7 @@ struct mr_process_role {
 enum mr_process_output {
     MR_KEEP_ALL_OUTPUT,
     MR_KEEP_TAILS,      /* the last few kilobytes of each stream */
-    MR_KEEP_ERROR_TAIL, /* the same of standard error only */
+    MR_KEEP_ERROR_TAIL, /* the last few kilobytes of standard error only */
 };
 
 /* What a child runs: a program, a role or a function. */
@@ -38,7 +38,7 @@ struct mr_process_request {
     int (*function)(void *context);
     void *context;
 
-    /* The function runs only if this process dies first. It is not watched, and has no limit. */
+    /* If set, `function` runs only if this process dies before mr_process_destroy is called. */
     bool is_cleanup;
 
     const int *input;   /* the descriptor for standard input; NULL for none */

@@ -30,7 +30,7 @@ static void remove_tree(const char *folder)
 
 /*
  * A compiler that is being killed too may still add a file, so the removal is tried again. This
- * runs in a forked copy, where glibc keeps the malloc that nftw needs usable, and GLib is unsafe.
+ * runs in a forked copy, where GLib is unsafe. nftw is safe, since glibc's malloc survives a fork.
  */
 static int remove_after_death(void *folder)
 {
@@ -88,7 +88,7 @@ char *mr_scratch_read(const char *folder, const char *name, size_t *size, struct
     return data;
 }
 
-/* `copy` ends with the original's path, which starts at `original`. */
+/* Fills the folder `copy` with links to the entries of `original`, which points into `copy`. */
 static bool mirror_folder(const char *copy, const char *original)
 {
     struct stat status;

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-/* For scanning a long text, whose whole length g_str_has_prefix measures in newer GLibs. */
+/* Like g_str_has_prefix, which in newer GLibs calls strlen and so is slow on a long text. */
 bool mr_text_starts(const char *text, const char *start);
 
 /* Whether the first `length` characters are one of the words of a list such as "if for while". */
