@@ -6,7 +6,7 @@
 #define LEAST_RANGE 0.5
 #define LEAST_BEND (1.0 / 256) /* as a share of the range */
 
-/* Where in the palette the low count lies. The built-in palettes are dark there. */
+/* Where the fit's low count lies, in turns of the palette. The built-in palettes are dark there. */
 #define START_TURNS 0.1
 
 /* The turns of the palette between the low count and the high count. */
@@ -86,7 +86,7 @@ struct mr_fit mr_fit_of_counts(double *counts, size_t count)
         put_in_place(counts + first, count - first, ranks[i] - first);
     }
     for (size_t i = 0; i < MR_FIT_COUNTS; i++) {
-        fit.counts[i] = round(counts[ranks[i]] * 1024) / 1024; /* short in decimal */
+        fit.counts[i] = round(counts[ranks[i]] * 1024) / 1024; /* for short decimals in files */
     }
     return fit;
 }

@@ -1,4 +1,4 @@
-/* Measures and blends fits. A fit says how a palette is laid over the counts in a view. */
+/* A fit is a few percentiles of a view's escape counts, over which a palette is spread. */
 #ifndef MR_RENDER_COLOUR_FIT_H
 #define MR_RENDER_COLOUR_FIT_H
 
@@ -21,7 +21,7 @@ bool mr_fit_equal(const struct mr_fit *a, const struct mr_fit *b);
 /* Checks a fit that was read from a file. */
 bool mr_fit_check(const struct mr_fit *fit, struct mr_error *error);
 
-/* Reorders the counts. The result is zeroed if there are too few counts. */
+/* The fit of these counts, which are reordered. It is zeroed if there are too few counts. */
 struct mr_fit mr_fit_of_counts(double *counts, size_t count);
 
 /* The fit for a view in which too few pixels escape. It assumes counts near the limit. */

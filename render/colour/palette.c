@@ -12,7 +12,7 @@
 /* With this many stops or fewer, the table is smooth without interpolating between its entries. */
 #define MOST_SMOOTH_STOPS 16
 
-/* How far red, green and blue may change in all, in levels, across a view with a fitted palette. */
+/* A fitted palette is stretched if its steps in red, green and blue add up to more than this. */
 #define CALM_CHANGE 2400.0
 
 struct triple {
@@ -222,7 +222,7 @@ bool mr_shading_find(const char *name, enum mr_shading *shading, struct mr_error
     return MR_FAIL(error, "'%.60s' is not none, relief or lines", name);
 }
 
-/* How much more the colours change in a turn than a built-in palette's do, as a ratio from 1 up. */
+/* The sum of the steps in colour round the cycle, over CALM_CHANGE; at least 1. */
 static double busyness(const struct mr_palette *palette)
 {
     int change = 0;

@@ -63,7 +63,7 @@ void mr_palette_start_fitting(struct mr_palette *palette);
 /* Takes the other palette's name and colours. Keeps the shift, stretch, fit and shading. */
 void mr_palette_recolour(struct mr_palette *palette, const struct mr_palette *other);
 
-/* Also takes the other's shift, and its stretch unless that would spoil this palette's fit. */
+/* Takes the other's colours, shift and stretch. The stretch is 1 if only `palette` is fitted. */
 void mr_palette_replace(struct mr_palette *palette, const struct mr_palette *other);
 
 /* Whether two palettes give the same picture, and whether they give the same table of colours. */

@@ -365,7 +365,7 @@ static bool read_place(struct mr_reader *reader, const struct choice *choice)
            read_center(reader, choice);
 }
 
-/* Whether the text before `end` closes with this word, and the word is set to one of the values. */
+/* Whether the value after a label that ends at `end` starts with `word` or with `other`. */
 static bool is_set_to(const char *end, const char *word, const char *other)
 {
     end += strspn(end, MR_PADDING ":=");

@@ -50,7 +50,7 @@ static bool has_place(const char *text)
                                 G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
-/* A formula that sets x and y counts, so as not to pass for a centre. `Point { x: 1 }` does not. */
+/* Any `Name {` with a later = is a .par, so a formula's "x = 0, y = 0" is not read as a centre. */
 enum mr_evidence mr_fractint_par_recognize(const char *text)
 {
     const char *entry = mr_reader_find_line(text, opens_entry);

@@ -58,7 +58,7 @@ enum mr_evidence mr_kfr_recognize(const char *text)
     return has[KEY_Re] && has[KEY_Zoom] && has_more ? MR_EVIDENCE_SURE : MR_EVIDENCE_NONE;
 }
 
-/* A loose line after a setting may be the rest of its number, so it cannot be passed over. */
+/* A line with no colon after a setting is refused, since it may be the rest of a wrapped number. */
 static bool collect(struct mr_reader *reader, char *text, struct mr_setting *settings)
 {
     bool begun = false;

@@ -194,7 +194,7 @@ static bool update_json(struct update *update)
     return true;
 }
 
-/* Only a .kfr need not be UTF-8. It keeps its bytes, unless they are UTF-16. */
+/* JSON and TOML are converted to UTF-8. A .kfr keeps its encoding, unless that is UTF-16. */
 static GString *read_text(enum mr_location_format format, const char *path, struct mr_error *error)
 {
     g_autofree char *decoded = mr_text_file_read(path, MR_MAX_LOCATION_BYTES, error);
@@ -227,7 +227,7 @@ char *mr_location_update_text(enum mr_location_format format, const char *path,
     bool ok = mr_location_file_read_unnamed(&old, path, (struct mr_location_request){0}, error) &&
               (update.text = read_text(format, path, error));
     if (ok) {
-        /* As opening the file does, so that the fit counts as no change. */
+        /* Opening the file turned fitting on in `wanted`, which must not count as a change. */
         if (!old.has_colouring) {
             mr_palette_start_fitting(&old.palette);
         }

@@ -22,7 +22,7 @@ size_t mr_png_band_most_bytes(uint32_t width, uint32_t rows)
     return compressBound(mr_png_band_filtered_bytes(width, rows)) + FLUSH_BYTES;
 }
 
-/* A palette's colours repeat exactly, which deflate finds and PNG's filters would hide. */
+/* Uses no PNG filter, which would hide from deflate that a palette's colours repeat exactly. */
 static void filter(const struct mr_png_band *band, uint8_t *restrict to)
 {
     const uint32_t *pixel = band->pixels;

@@ -10,7 +10,7 @@
 
 /* It is safe to destroy when zeroed. */
 struct mr_png_metadata {
-    struct mr_png_text texts[3]; /* a screenshot adds the third, from malloc */
+    struct mr_png_text texts[3]; /* a screenshot adds a third text, which is freed too */
     size_t count;
 };
 

@@ -29,7 +29,7 @@ static bool take(struct search *search, void *bytes, size_t size)
            MR_FAIL(search->error, "this PNG is cut short");
 }
 
-/* A pipe cannot seek, and over a short way reading is faster. */
+/* Seeks past the bytes, or reads them if they are few or the file is a pipe. */
 static bool skip(struct search *search, size_t size)
 {
     char unused[4096];

@@ -87,13 +87,13 @@ bool mr_reader_number(struct mr_reader *reader, struct mr_setting setting, doubl
 bool mr_reader_between(struct mr_reader *reader, struct mr_setting setting, double least,
                        double most, double *value);
 
-/* Refuses the file for drawing `what`, unless the setting is absent or equals this number. */
+/* Refuses the file for drawing `what`, unless the setting is absent or equals `plain`. */
 bool mr_reader_require(struct mr_reader *reader, struct mr_setting setting, double plain,
                        const char *what);
 
 /*
- * Warns that the picture is not drawn `how`, such as "stretched", if the setting is far from the
- * number.
+ * Warns that the picture is not drawn `how`, such as "stretched", if the setting is further than
+ * `tolerance` from `plain`.
  */
 bool mr_reader_expect(struct mr_reader *reader, struct mr_setting setting, double plain,
                       double tolerance, const char *how);

@@ -109,7 +109,7 @@ static bool read_look_at(struct mr_reader *reader, const struct mr_setting *sett
 
 static const struct site {
     const char *host;
-    /* NULL for XaoS, whose link holds an .xpf. */
+    /* `read` is NULL for XaoS, whose link holds an .xpf. */
     bool (*read)(struct mr_reader *reader, const struct mr_setting *settings);
 } sites[] = {{"xaos.app", NULL}, {"mandelbrot.site", read_site}, {NULL, read_look_at}};
 

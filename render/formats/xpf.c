@@ -120,7 +120,7 @@ static bool check_formula(struct mr_reader *reader, const struct mr_setting *set
            mr_reader_require(reader, seed[1], 0, "a perturbed set");
 }
 
-/* XaoS draws square pixels whatever the view's width is, so the width never means a stretch. */
+/* The view's width is checked but not used, since XaoS draws square pixels whatever it is. */
 static bool read_view(struct mr_reader *reader, struct mr_setting setting)
 {
     struct mr_setting words[MOST_WORDS];

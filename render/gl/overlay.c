@@ -8,7 +8,7 @@ static void describe_attribute(GLuint index, GLint size, GLenum type, size_t off
 {
     glEnableVertexAttribArray(index);
     glVertexAttribDivisor(index, 1);
-    void *start = (void *)offset; /* NOLINT(performance-no-int-to-ptr): so GL has it */
+    void *start = (void *)offset; /* NOLINT(performance-no-int-to-ptr): GL's API */
     glVertexAttribPointer(index, size, type, type != GL_FLOAT, sizeof(struct mr_quad), start);
 }
 

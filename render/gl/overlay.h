@@ -5,7 +5,7 @@
 #include "render/gl/glyph_atlas.h"
 #include "render/place/view.h"
 
-/* The instance that overlay.vert reads. */
+/* One rectangle to draw, as the per-instance attributes of overlay.vert. */
 struct mr_quad {
     float box[4], source[3];
     uint32_t colour;

@@ -9,7 +9,7 @@
 struct mr_picture_texture {
     GLuint texture;
     struct mr_size size;
-    uint32_t rows; /* that are filled, from the top */
+    uint32_t rows; /* how many are filled, from the top */
 };
 
 /* Empties the picture and gives it this size. */

@@ -27,10 +27,10 @@ void mr_pixel_buffer_init(struct mr_pixel_buffer *pixel_buffer, struct mr_device
                           enum mr_path path);
 void mr_pixel_buffer_destroy(struct mr_pixel_buffer *pixel_buffer);
 
-/* Leaves the interop path for the copy path. */
+/* Switches from MR_PATH_INTEROP to MR_PATH_COPY. */
 void mr_pixel_buffer_use_copy(struct mr_pixel_buffer *pixel_buffer);
 
-/* Must come before the first fill. A new fit or shading alone costs nothing. */
+/* Must come before the first fill. Nothing is uploaded if only the fit or shading changed. */
 bool mr_pixel_buffer_set_palette(struct mr_pixel_buffer *pixel_buffer,
                                  const struct mr_palette *palette, struct mr_error *error);
 

@@ -27,7 +27,7 @@ struct mr_style {
     enum mr_align align;
 };
 
-/* RGBA rows from the top. Pictures with the same id have the same pixels. No id is 0. */
+/* RGBA rows from the top. Pictures with the same id have the same pixels. An id is never 0. */
 struct mr_draw_picture {
     uint64_t id;
     uint32_t width, height;
@@ -42,7 +42,7 @@ struct mr_draw_item {
     const struct mr_draw_picture *picture; /* that fills the box; or NULL */
 };
 
-/* A box that answers a click. `action` is cast from the type that the list's user calls. */
+/* A box that answers a click. The caller casts `action` to and from its real function type. */
 struct mr_draw_target {
     struct mr_box box;
     void (*action)(void);
@@ -71,7 +71,7 @@ struct mr_draw_list {
 
 void mr_draw_clear(struct mr_draw_list *list);
 
-/* The result lets a panel's background be given its height once the content is laid out. */
+/* Returns the stored box, so that a panel can set its height after laying out its content. */
 struct mr_box *mr_draw_box(struct mr_draw_list *list, struct mr_box box, double radius,
                            uint32_t colour);
 

@@ -6,8 +6,9 @@
 #include "render/compute/pass.h"
 
 /*
- * Always gives a fit, and voids the renderer's staged scenes. A deep picture is probed with the
- * kernel of `auto`, whichever kernel draws it, so that all deep kernels get the same colours.
+ * On success the fit is always set. Scenes from earlier calls of mr_renderer_stage may become
+ * invalid. A deep picture is probed with the kernel of `auto`, whichever kernel draws it, so that
+ * all deep kernels get the same colours.
  */
 bool mr_fit_probe(struct mr_fit *fit, struct mr_renderer *renderer, const struct mr_view *view,
                   struct mr_size size, const struct mr_variant *variant,

@@ -1,6 +1,6 @@
 #include "render/picture/supersampler.h"
 
-/* Offsets are multiples of 1 / OFFSET_STEPS, so u and v stay exact however a picture is cut. */
+/* Offsets are multiples of 1 / OFFSET_STEPS, so sample positions are exact in any strip. */
 #define OFFSET_STEPS 65536.0
 
 void mr_supersampler_destroy(struct mr_supersampler *supersampler)
@@ -46,7 +46,7 @@ static double offset(double position)
 
 /*
  * Terms 0, 1, -1, 2, -2... of the R2 sequence, whose steps are powers of the plastic number. Any
- * run of it covers the pixel evenly, and this one is balanced about the centre.
+ * run of terms covers the pixel evenly, and this order keeps the samples balanced about its centre.
  */
 static struct mr_scene scene_of_sample(const struct mr_scene *scene, uint32_t sample)
 {

@@ -18,7 +18,7 @@ struct mr_supersampler {
     struct mr_buffer sums, palette, light;
     struct mr_colour_style style;
     struct mr_scene scene;
-    /* The scene's height; for a strip, set the picture's after beginning. */
+    /* mr_supersampler_begin sets the scene's height. For a strip, then set the whole picture's. */
     uint32_t picture_height;
     const struct mr_variant *variant;
     uint32_t samples, taken;

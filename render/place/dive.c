@@ -47,7 +47,7 @@ void mr_dive_view(struct mr_view *view, const struct mr_view *start, const struc
     if (share <= 0) {
         mr_view_copy_center(view, start);
     } else if (drift < 1) {
-        /* In an upright picture of one pixel, a pan is in spans along the axes. */
+        /* With no rotation and a size of 1x1, mr_view_pan moves by spans along Re and Im. */
         double left = (1 - drift) * (1 - drift);
         view->angle_degrees = 0;
         view->mirror = false;

@@ -141,7 +141,7 @@ void mr_flight_view(const struct mr_flight *flight, double position, struct mr_v
     mr_view_copy(view, anchor);
     mpfr_mul(view->span, anchor->span, here, MPFR_RNDN);
 
-    /* In an upright picture of one pixel, a pan is in spans along the axes. */
+    /* With no rotation and a size of 1x1, mr_view_pan moves by spans along Re and Im. */
     set_hyperbolic(here, mpfr_sinh, position - anchor_position);
     mpfr_div(here, here, at_anchor, MPFR_RNDN);
     double spans = mpfr_get_d(here, MPFR_RNDN) / RISE;

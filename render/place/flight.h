@@ -29,7 +29,7 @@ double mr_flight_position(const struct mr_flight *flight, double share);
 double mr_flight_short_position(const struct mr_flight *flight, double share);
 double mr_flight_short_length(const struct mr_flight *flight);
 
-/* The anchor is the start or target, whichever is in sight there. Its reference orbit serves. */
+/* The start or the target, whichever is in sight at `position`. Draw with its reference orbit. */
 const struct mr_view *mr_flight_anchor(const struct mr_flight *flight, double position);
 
 /* The view at `position`, with the anchor's limit, bailout and mirror. Initialize `view` first. */

@@ -10,7 +10,7 @@ typedef struct mr_location {
     size_t index; /* among the built-in ones; 0 for a file */
     struct mr_view view;
     struct mr_palette palette; /* the default, unless the location has its own */
-    /* The sizes at which `bench` draws it; zero if it is no case. */
+    /* The sizes at which `bench` draws it; zero if it is not one of the benchmark's cases. */
     struct mr_size gpu_size, cpu_size;
 
     bool has_view, has_palette; /* what the source held */
@@ -20,7 +20,7 @@ typedef struct mr_location {
     bool span_from_width;           /* it gave only a width; see mr_location_fit_width */
     struct mr_error warning;        /* settings that are not honoured; may be empty */
     struct mr_error colour_warning; /* colour settings that are not honoured */
-    char *entries; /* after a .par failed for want of --entry: its names, a line each; or NULL */
+    char *entries; /* if a .par failed to open without --entry: its entries, one a line; or NULL */
 } mr_location;
 
 /* What to take from a file. Zeroed, it asks for the file's only location, with its colours. */

@@ -64,8 +64,8 @@ bool mr_view_same_place(const struct mr_view *a, const struct mr_view *b)
 }
 
 /*
- * The number's precision grows with its digits, and later says how many digits to print. It also
- * grows with the depth, since a short decimal such as -1.7 has no end in binary.
+ * The precision grows with the number of digits, and coordinate_text prints as many digits as it
+ * holds. It also grows with the zoom, since a short decimal such as -1.7 has no end in binary.
  */
 static bool read_coordinate(mpfr_t value, const char *text, const mpfr_t span,
                             struct mr_error *error)

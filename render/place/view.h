@@ -20,7 +20,7 @@ struct mr_size {
     uint32_t width, height;
 };
 
-/* The centre is always the value of a decimal number, so its text reopens as the same picture. */
+/* The centre is always parsed from decimal text, so saving and reopening it loses nothing. */
 struct mr_view {
     mpfr_t re, im;
     mpfr_t span; /* a double's 53 bits, with a wide exponent */
@@ -66,7 +66,7 @@ struct mr_plane mr_view_plane(const struct mr_view *view, struct mr_size size);
 struct mr_plane mr_view_scaled_plane(const struct mr_view *view, struct mr_size size,
                                      long exponent);
 
-/* Whether the view needs a deep kernel. True long before a double's rounding would show. */
+/* Whether the view needs a deep kernel: a pixel is under 512 times a double's rounding error. */
 bool mr_view_is_deep(const struct mr_view *view, struct mr_size size);
 
 /* Whether neighbouring pixels are too close for doubles to tell apart well. */

@@ -15,7 +15,7 @@ struct mr_zoom_factor_text {
 bool mr_zoom_factor_read(struct mr_view *view, unsigned unit, const char *zoom,
                          struct mr_error *error);
 
-/* Our own zoom as a person types it, which may be 10^8 or 2.5 x 10^8. */
+/* Reads a zoom as a person types it, such as 10^8 or 2.5 x 10^8. Its unit is MR_SPAN_AT_ZOOM_1. */
 bool mr_zoom_factor_read_loose(struct mr_view *view, const char *zoom, struct mr_error *error);
 
 /* The fewest digits that read back as the same span. */

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* Whether it has one of `endings`, such as ".json .f3.toml" or "", in any letter case. */
+/* Whether the path ends in a word of a list such as ".json .f3.toml", in any letter case. */
 bool mr_file_name_ends_in(const char *path, const char *endings);
 
 /* If the text is one line with an absolute path or a file's URI: the path, to be freed. */

@@ -44,7 +44,7 @@ static size_t copy_digits(struct cursor *cursor)
     return count;
 }
 
-/* Copies groups of thousands. It needs two groups, since one could be a decimal fraction. */
+/* Copies groups of thousands, as in 1,000,000. A lone ",000" or ".000" may be a fraction. */
 static void copy_thousands(struct cursor *cursor)
 {
     char separator = *cursor->at;
@@ -106,7 +106,7 @@ static void copy_fraction(struct cursor *cursor, bool alone)
     }
 }
 
-/* ^8, **-8, ^{8} or ^(8). Moves past it. */
+/* Reads an exponent such as ^8, **-8, ^{8} or ^(8), and moves past it. */
 static bool read_exponent(const char **place, char exponent[MOST_POWER_DIGITS + 1])
 {
     const char *at = skip_blanks(*place);

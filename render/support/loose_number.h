@@ -8,7 +8,7 @@
 #define MR_LOOSE_NUMBER_GROWTH 64
 
 struct mr_loose_number {
-    char *plain;     /* the caller's storage; it gets what mr_number_check takes, with no sign */
+    char *plain;     /* the caller's storage, for the number as a plain decimal with no sign */
     const char *end; /* in the source */
     bool has_point;
 };

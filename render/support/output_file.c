@@ -98,8 +98,8 @@ static bool link_unnamed(const struct mr_output *output, const char *path)
 }
 
 /*
- * Links the unnamed file, or else opens a new one, under a free name. The name is in the final
- * name's folder, since a rename cannot cross file systems.
+ * Gives the unnamed file a temporary name, or else opens a new file under such a name. It lies
+ * beside the final path, since a rename cannot cross file systems.
  */
 static bool take_temporary_name(struct mr_output *output)
 {

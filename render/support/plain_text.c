@@ -7,7 +7,10 @@
 
 #include "kernels/portable.h"
 
-/* A range becomes `ascii`, or the characters from `ascii` on if it `counts_up`; 0 drops it. */
+/*
+ * Each character from `first` to `last` becomes `ascii`, plus its offset in the range if
+ * `counts_up` is set. An `ascii` of 0 drops the character.
+ */
 static const struct replacement {
     uint32_t first, last;
     char ascii;

@@ -8,7 +8,7 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-/* Valid UTF-8 is not left to uchardet, which takes some short texts in it for Thai or Czech. */
+/* UTF-8 is tested first, since uchardet takes some short UTF-8 for a Thai or Czech encoding. */
 static char *to_utf8(const char *bytes, size_t size)
 {
     if (g_utf8_validate_len(bytes, size, NULL)) {

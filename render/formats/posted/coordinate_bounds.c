@@ -20,7 +20,7 @@
 
 enum pattern { LEAD, END, RANGE, INEQUALITY, EXTENT, PATTERN_COUNT };
 
-/* Each but INEQUALITY matches the end of the text before a number. */
+/* INEQUALITY matches the text between two numbers. The others match just before a number. */
 static const char *const patterns[PATTERN_COUNT] = {
     /* what stands between a name and its first number */
     [LEAD] = "(?:[\\s\"'`*|:=(){}\\[\\]]|\xE2\x88\x88|(?<= )(?:in|is|from)(?= )|" START

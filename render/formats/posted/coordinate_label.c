@@ -30,7 +30,7 @@ static const char *const labels[MR_MEANING_COUNT] = {
     [MR_MEANS_POWER] = " power pow exponent exp ",
 };
 
-/* These may stand between a label and its number, or before a label that is not firm. */
+/* These may stand between a label and its number, or before a label that has no = or : after it. */
 static const char fillers[] = " a an the of is are was and with at to about approx approximately "
                               "part axis value factor count limit image relative initial final "
                               "max maximum horizontal vertical degrees deg ";

@@ -21,7 +21,7 @@ enum mr_meaning {
     MR_MEANS_RADIUS,
     MR_MEANS_WIDTH,
     MR_MEANS_HALF_WIDTH,
-    MR_MEANS_DEPTH, /* a zoom, if it is too large to count iterations or doublings */
+    MR_MEANS_DEPTH, /* a zoom, if too large to be a number of iterations or doublings */
     MR_MEANS_SCALE, /* a zoom, a span, a radius or a pixel's size: programs differ */
     MR_MEANS_LIMIT,
     MR_MEANS_ANGLE,

@@ -62,7 +62,7 @@ static void undo_markup(const char *at, char *out)
         }
         if (strncmp(at, "...", 3) == 0 || strncmp(at, "\u2026", 3) == 0) {
             at += 3;
-            out = stpcpy(out, isdigit((unsigned char)*at) ? "_._" : ""); /* digits are left out */
+            out = stpcpy(out, isdigit((unsigned char)*at) ? "_._" : ""); /* "1...2" is refused */
         } else if (i < MR_COUNT(markup)) {
             out = stpcpy(out, markup[i][1]);
             at += strlen(markup[i][0]);
