@@ -27,10 +27,10 @@ struct mr_button {
 double mr_button_width(const char *label);
 void mr_button_draw(struct mr_draw_list *list, struct mr_box box, struct mr_button button);
 
-/* Draws it after what was last appended to the row. */
+/* Draws the button after what was last appended to the row. */
 void mr_button_append(struct mr_row *row, struct mr_button button);
 
-/* Draws it at the row's right end, and shortens the row to leave it out. */
+/* Draws the button at the row's right end, and shortens the row by that much. */
 void mr_button_at_end(struct mr_row *row, struct mr_button button);
 
 /* Draws the list's hover text, if it has any, beside its box and within the screen. */

@@ -23,14 +23,14 @@ struct mr_panel {
     struct mr_box *edge, *face; /* of the frame, if it has one */
 };
 
-/* A panel with a dark frame and no bottom. mr_panel_end fits the frame's height to the rows. */
+/* Begins a panel with a dark frame and no height limit. mr_panel_end fits the frame to the rows. */
 struct mr_panel mr_panel_begin(struct mr_draw_list *list, double x, double y, double width);
 void mr_panel_end(struct mr_panel *panel);
 
 /* In place of mr_panel_end, gives the frame this size. */
 void mr_panel_resize(struct mr_panel *panel, double width, double height);
 
-/* A panel with no frame, which needs no end. */
+/* A panel with no frame, which needs no mr_panel_end. */
 static inline struct mr_panel mr_panel_in(struct mr_draw_list *list, struct mr_box box)
 {
     return (struct mr_panel){list, box.x, box.width, box.y, box.y + box.height, NULL, NULL};

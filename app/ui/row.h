@@ -11,7 +11,7 @@
 
 struct mr_column {
     enum mr_align align;
-    double width;        /* a negative width takes all that is left, less that much */
+    double width;        /* if negative: all the remaining width, minus that much */
     const char *heading; /* may be NULL */
 };
 

@@ -3,12 +3,12 @@
 #include "app/support/number_format.h"
 
 #define AXIS_WIDTH 44.0
-#define ABOVE 30.0 /* the plot, with the legend */
-#define BELOW 42.0 /* the plot, with the factors and the caption */
+#define ABOVE 30.0 /* the room above the plot, for the legend */
+#define BELOW 42.0 /* the room below the plot, for the factors and the caption */
 #define INSET 14.0 /* from the plot's sides to the first and last points */
 #define BAND_STEP 2.0
 #define REACH 22.0      /* how far above and below a point a click still picks it */
-#define MOST_LINEAR 4.0 /* past this speed-up the slower curves would lie on the axis */
+#define MOST_LINEAR 4.0 /* past this speed-up, the axis is logarithmic */
 #define INK_PANEL 0x0B0D16FFU
 
 struct plot {

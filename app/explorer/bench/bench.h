@@ -14,7 +14,7 @@ struct mr_mandelbrot_bench {
     size_t case_count;
     bool with_deep, unrolled; /* as in struct mr_race_plan */
     const char *user_file;    /* a user's loop to race too; or NULL */
-    struct mr_output *plot;   /* an open file for the curves of `unrolled`; or NULL */
+    struct mr_output *plot;   /* an open file for the chart, if `unrolled`; or NULL */
 };
 
 bool mr_mandelbrot_bench_run(const struct mr_mandelbrot_bench *bench, struct mr_device *device,

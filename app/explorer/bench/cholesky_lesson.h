@@ -1,6 +1,7 @@
 /*
  * The answer to the forum's question, "why won't nvcc unroll my small Cholesky?": what this build's
- * compiler made of each way to write the loops, and what a race says of the pragma.
+ * compiler made of each way to write the loops, which is called a lesson, and whether the pragma
+ * helped in a race.
  */
 #ifndef MR_APP_EXPLORER_BENCH_CHOLESKY_LESSON_H
 #define MR_APP_EXPLORER_BENCH_CHOLESKY_LESSON_H
@@ -12,12 +13,13 @@ enum { MR_LESSON_TRIANGULAR, MR_LESSON_GUARDED, MR_LESSON_FACTOR, MR_LESSON_FORM
 extern const enum mr_cholesky_variant mr_cholesky_lesson_forms[MR_LESSON_FORMS];
 
 struct mr_cholesky_lesson {
-    struct mr_cholesky_case shape; /* its n is 0 until it has been read */
+    struct mr_cholesky_case shape; /* its n is 0 until the lesson has been read */
     bool has_facts, has_loops;
     struct mr_built_in_facts facts[MR_LESSON_FORMS];
     size_t loops[MR_LESSON_FORMS]; /* that are left in the machine code */
-    int factor_fails_at;           /* the least n at which only a factor needs local memory; or 0 */
-    struct mr_error problem;       /* why it lacks the facts or the loops */
+    /* The least n at which `factor` uses local memory and `triangular` does not; or 0. */
+    int factor_fails_at;
+    struct mr_error problem; /* why `has_facts` or `has_loops` is false */
 };
 
 /*
@@ -27,7 +29,7 @@ struct mr_cholesky_lesson {
 void mr_cholesky_lesson_read(struct mr_cholesky_lesson *lesson, struct mr_cholesky_case shape,
                              const struct mr_device *device);
 
-/* These two give text for the caller to free. */
+/* The next two functions return text for the caller to free. */
 
 /* One sentence on what `compiler` did, for a lesson that has its facts. */
 char *mr_cholesky_lesson_sentence(const struct mr_cholesky_lesson *lesson, const char *compiler);

@@ -23,8 +23,8 @@ void mr_cholesky_context_destroy(struct mr_cholesky_context *context)
 }
 
 /*
- * Computes the residual of every kernel. That takes far longer than factoring, and a kernel's first
- * run is cut into small launches, so both are done before the trial starts to spend its budget.
+ * Runs every kernel once and computes its residual. This comes before the timed trial, to spare its
+ * budget: a residual takes far longer than factoring, and a first run uses many small launches.
  */
 static bool judge_all(struct race_state *state, struct mr_error *error)
 {

@@ -3,8 +3,8 @@
 #include "render/compute/launch_pacing.h"
 
 /*
- * A kernel's first launch stays within both limits, so that it is quick on any device. Matrices are
- * limited too, since cuSOLVER has a high cost for each, however small.
+ * A kernel's first launch stays within both limits, so that it is quick on any device. The number
+ * of matrices is limited because cuSOLVER has a high cost for each, however small.
  */
 #define FIRST_CHUNK_BYTES ((size_t)256 << 10)
 #define FIRST_CHUNK_MATRICES ((size_t)2048)
@@ -63,7 +63,7 @@ static struct mr_cholesky_problem part_of(struct mr_cholesky_problem problem, si
     return problem;
 }
 
-/* Sizes each launch by the time of the last, since every matrix costs the same. */
+/* Sizes each launch by the previous launch's time, since every matrix costs the same. */
 static bool run_in_chunks(struct mr_cholesky_workload *workload, const struct mr_kernel *kernel,
                           const struct mr_cholesky_problem *problem, size_t *chunk,
                           double *total_ms, struct mr_error *error)

@@ -26,7 +26,7 @@ static struct mr_size size_of(const struct run *run, const struct mr_location *l
                                                              : location->cpu_size;
 }
 
-/* Adds to the last case's report how the picture of the user's loop compared. */
+/* Adds to the latest case's report how the user's picture compares with rolled's. */
 static void report_user_loop(struct run *run, const struct mr_race *race, struct mr_size size)
 {
     const struct mr_user_command *user = &run->user;

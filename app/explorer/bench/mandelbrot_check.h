@@ -1,4 +1,4 @@
-/* Checks a kernel's picture in the way that its row in variants.h names. */
+/* Checks a kernel's picture, by the method that the kernel's row in variants.h gives. */
 #ifndef MR_APP_EXPLORER_BENCH_MANDELBROT_CHECK_H
 #define MR_APP_EXPLORER_BENCH_MANDELBROT_CHECK_H
 
@@ -34,7 +34,7 @@ bool mr_check_run(const struct mr_check_subject *subject, const struct mr_varian
 
 /*
  * Measures how many pixels change when the control's picture is moved by a thousandth of a pixel.
- * The result is correct if its tally, which must be set, shows no more differences than that.
+ * The caller sets `result->tally`, and the kernel passes if no more of its pixels differ than that.
  * `field` is overwritten.
  */
 bool mr_check_shift(const struct mr_check_subject *subject, const struct mr_variant *control,

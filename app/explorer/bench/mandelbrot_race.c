@@ -110,7 +110,7 @@ static size_t add_unrolled(struct race_state *state)
     return count;
 }
 
-/* The controls are the slowest of their families, but a user's loop may be slower still. */
+/* Shrinks the picture to suit the slowest kernels, which are the controls and a user's loop. */
 static bool shrink(struct race_state *state, size_t count, const struct mr_monitor *monitor,
                    struct mr_error *error)
 {

@@ -11,11 +11,11 @@ _Static_assert(MR_MAX_VARIANTS <= MR_MAX_CANDIDATES, "a race's results are by va
 struct mr_race {
     size_t control;
     struct mr_size size; /* of the picture that was timed */
-    bool is_shrunk;      /* that is smaller than the size that was asked for */
+    bool is_shrunk;      /* `size` is smaller than the size that was asked for */
     bool unrolled;
     bool ran[MR_MAX_VARIANTS];
     struct mr_trial_result trial;
-    double iterations; /* that the picture needs, without any extra ones that a kernel does */
+    double iterations; /* that the picture needs, not counting any that a kernel repeats */
     uint32_t launches[MR_MAX_VARIANTS];
     unsigned long long wrong_pixels[MR_MAX_VARIANTS]; /* that differ from the control's */
 
@@ -30,7 +30,7 @@ struct mr_race {
 /* The control: `rolled`, or `perturb` if the picture is too deep for doubles. */
 size_t mr_race_control(const struct mr_view *view, struct mr_size size);
 
-/* Who races, and for how long. */
+/* Which kernels race, and for how long. */
 struct mr_race_plan {
     double budget_ms;
     double overtime_ms; /* see struct mr_trial; 0 for the device's usual */

@@ -1,6 +1,6 @@
 /*
- * Tells when a file has been saved. It polls the path, and so follows an editor that saves by
- * renaming, a link, and a network folder alike. One thread.
+ * Tells when a file has been saved. It polls the path, so it works with editors that save by
+ * renaming, and with a link or a network folder. Use a watch from one thread only.
  */
 #ifndef MR_APP_EXPLORER_USER_LOOP_FILE_WATCH_H
 #define MR_APP_EXPLORER_USER_LOOP_FILE_WATCH_H

@@ -37,7 +37,7 @@ static void add_line(struct mr_user_changes *changes, const struct mr_excerpt_li
 static void merge(struct mr_user_changes *changes, const struct mr_excerpt *old,
                   const struct mr_excerpt *now, struct mr_line_range loop)
 {
-    /* Two full excerpts may stop at different places, so their ends cannot be compared. */
+    /* Excerpts that hit the line limit may end at different lines, so ignore differences there. */
     bool is_old_cut = old->count == MR_EXCERPT_LINES;
     bool is_now_cut = now->count == MR_EXCERPT_LINES;
     size_t old_count = old->count;

@@ -93,7 +93,7 @@ static struct mr_user_version *start_rehearsal(struct mr_process *rehearsal,
     return mr_process_start(rehearsal, &request, &version->problem) ? copy : NULL;
 }
 
-/* The CPU's warp has one thread, so such a loop may trap or wait here, and be right on a card. */
+/* A loop that depends on the warp or grid may trap or hang on the CPU, yet be right on a card. */
 static bool asks_about_the_card(const char *text)
 {
     return g_regex_match_simple(

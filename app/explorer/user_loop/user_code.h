@@ -1,4 +1,4 @@
-/* A version's machine code, loaded on a device and launched like any direct kernel. One thread. */
+/* A version's machine code, loaded on a device and launched like a kernel. Not thread-safe. */
 #ifndef MR_APP_EXPLORER_USER_LOOP_USER_CODE_H
 #define MR_APP_EXPLORER_USER_LOOP_USER_CODE_H
 

@@ -6,7 +6,7 @@
 
 #include "app/explorer/user_loop/user_version.h"
 
-/* Zeroed, there is none. */
+/* A zeroed struct means that the user gave no loop. */
 struct mr_user_command {
     struct mr_user_version *version;
     const struct mr_variant *variant;

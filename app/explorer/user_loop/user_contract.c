@@ -11,7 +11,7 @@
 static const struct mr_point neck = {-0.75, 0.004};
 #define LONGEST 800U
 #define STEADY 400U /* for this many updates, errors in z shrink */
-#define NEAR 5e-5   /* above a float's error, below the distance between two of its points */
+#define NEAR 5e-5   /* more than a float's error, less than any gap between the orbit's points */
 #define FIRST_STEPS 100U
 
 struct calls {
@@ -168,8 +168,8 @@ static bool try_bailouts(struct calls *calls, struct mr_user_findings *findings,
 }
 
 /*
- * Counts up to 129, and then takes each power of two and its neighbours. That covers every
- * remainder of the usual unroll factors.
+ * Steps through every number up to 129, and then through each power of two and its neighbours. That
+ * covers every remainder of the usual unroll factors.
  */
 static uint32_t next_steps(uint32_t steps)
 {
@@ -178,8 +178,8 @@ static uint32_t next_steps(uint32_t steps)
 }
 
 /*
- * Tries the longest call. Just outside the cusp, an orbit takes pi / sqrt(c - 1/4) updates. A float
- * cannot hold a c so near to 1/4.
+ * Tests a call with the largest `steps`, on a c just above 1/4, which escapes after about pi /
+ * sqrt(c - 1/4) updates. Loops in floats skip this test, since a float cannot hold such a c.
  */
 static bool try_longest(struct calls *calls, struct mr_user_findings *findings,
                         struct mr_error *error)
@@ -218,7 +218,7 @@ bool mr_user_contract_check(struct mr_device *device, const struct mr_variant *v
     bool ok = slice->field && slice->state && slice->pending &&
               mr_device_fill(device, slice->pending, 0, sizeof *slice->pending, error) &&
               try_bailouts(calls, findings, error);
-    /* A loop that is wrong may still draw, so it gets every step count too. */
+    /* A wrong loop is still allowed to draw, so try every step count in case one crashes it. */
     bool is_faultless = !findings->fault.message[0];
     for (uint32_t steps = 1; ok && steps <= 1025; steps = next_steps(steps)) {
         ok = call_all(calls, steps, error);

@@ -1,4 +1,4 @@
-/* The machine code of a user's loop, for the window's I panel. Any thread may call it. */
+/* The machine code of a user's loop, for the window's code panel. Any thread may call it. */
 #ifndef MR_APP_EXPLORER_USER_LOOP_USER_LISTING_H
 #define MR_APP_EXPLORER_USER_LOOP_USER_LISTING_H
 

@@ -7,7 +7,7 @@
 #include "render/compute/pass.h"
 
 #define MOST_STEPS 131073U /* past what a 16-bit counter holds */
-#define MOST_SLOWNESS 1000 /* or even the smallest launch would be too long */
+#define MOST_SLOWNESS 1000 /* beyond this, even the smallest launch would be too long */
 #define USUAL_SLOWNESS 1.5 /* the planning of launches leaves room for this much */
 #define CALL_STEPS 32      /* a pixel's planned overhead, counted in iterations */
 #define PROBE_MS 0.5

@@ -25,7 +25,7 @@ struct mr_user_findings {
     enum mr_user_rounding rounding;
     bool loses_escape;   /* it does not leave the z that escaped, which colouring needs */
     bool skips;          /* it stops early on points inside the set */
-    double slowness;     /* its worst time for an iteration over rolled's; at least 1 */
+    double slowness;     /* its worst time per iteration divided by rolled's; at least 1 */
     uint32_t most_steps; /* the longest call in the trial */
 };
 
@@ -77,7 +77,7 @@ struct mr_user_version *mr_user_version_build(const struct mr_user_request *requ
                                               const struct mr_monitor *monitor,
                                               struct mr_error *error);
 
-/* Both take NULL. */
+/* Both functions accept NULL. */
 struct mr_user_version *mr_user_version_hold(struct mr_user_version *version);
 void mr_user_version_release(struct mr_user_version *version);
 

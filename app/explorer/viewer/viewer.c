@@ -186,7 +186,7 @@ static bool take_update(struct mr_viewer *viewer, struct mr_error *error)
         viewer->frame = update.result;
         viewer->pacing.frame_wait_ms = mr_now_ms() - update.result.request.posted_ms;
         viewer->spent = (struct mr_texture_time){0};
-        /* The driver's time for colouring varies, so a dive colours before its next tick. */
+        /* A dive colours now, so that the driver's varying time cannot delay the next tick. */
         if (viewer->has_frame && mr_camera_is_diving(&viewer->state.camera)) {
             return colour(viewer, true, error);
         }

@@ -17,7 +17,7 @@
 #include "app/explorer/viewer/worker/schedule.h"
 #include "render/place/location.h"
 
-/* The time spent on filling textures since the last picture went up. */
+/* The time spent on filling textures since the window was last drawn. */
 struct mr_texture_time {
     double colour_ms; /* in the kernel */
     double all_ms;    /* with mapping and uploading */

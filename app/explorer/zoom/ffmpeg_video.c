@@ -10,7 +10,7 @@
 #include "render/support/file_name.h"
 
 #define MONITOR_EVERY_MS 50
-#define LAST_MESSAGE_S 10.0 /* for an ffmpeg that has stopped reading to say why */
+#define LAST_MESSAGE_S 10.0 /* how long to wait for a failing ffmpeg's message */
 #define SOCKET_BYTES (4 << 20)
 #define BITS_PER_PIXEL 2.0 /* for an encoder that knows only bit rates */
 #define MOST_BIT_RATE 2e8
@@ -20,9 +20,7 @@
     "scale=out_color_matrix=bt709:flags=accurate_rnd,format=yuv420p,"                              \
     "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1"
 
-/*
- * ffmpeg picks each container's usual codec, but cannot tell the container from a temporary name.
- */
+/* ffmpeg must be told the container, as the file's name is temporary. It then picks the codec. */
 static const struct container {
     const char *extension, *format, *flags;
     bool is_vp9; /* otherwise H.264, or whatever an ffmpeg without libx264 falls back to */
@@ -83,7 +81,7 @@ static bool start_ffmpeg(struct mr_video *video, const struct container *contain
     // clang-format off
     const char *arguments[64] = {
         "ffmpeg", "-nostdin", "-loglevel", "error",
-        "-xerror", /* or it ends with status 0 when the disk fills as it closes the file */
+        "-xerror", /* without this, a full disk at the file's end still gives status 0 */
         "-f", "rawvideo", "-pixel_format", "rgb0", "-video_size", size, "-framerate", fps,
         "-i", "pipe:0", "-vf", (TO_TAGGED_YUV),
         "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
@@ -110,7 +108,7 @@ bool mr_video_open(struct mr_video *video, const struct mr_film *film, const cha
     if (!mr_video_check(film, path, error) || !mr_output_open(&video->output, path, error)) {
         return false;
     }
-    /* Unlike a pipe, a socket raises no SIGPIPE, and can be ended while a child has a copy. */
+    /* Unlike a pipe, a socket raises no SIGPIPE, and can be shut down even if a child shares it. */
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         return MR_FAIL(error, "cannot start ffmpeg: %s", strerror(errno));

@@ -20,8 +20,8 @@ struct mr_film {
     const struct mr_flight *flight; /* from start to target; NULL if the film is a dive */
     struct mr_size size;
     uint32_t samples;
-    uint32_t frames;       /* that move */
-    uint32_t eased_frames; /* the first so many speed up, and the last so many slow down */
+    uint32_t frames;       /* not counting the held frames */
+    uint32_t eased_frames; /* how many speed up at the start, and slow down at the end */
     uint32_t held_frames;  /* copies of the last frame, which follow the moving ones */
     double fps;
     const struct mr_variant *variant; /* NULL is auto */

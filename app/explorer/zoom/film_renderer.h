@@ -23,8 +23,8 @@ struct mr_film_renderer {
 };
 
 /*
- * A frame comes out the same whichever other frames are rendered with it. The renderer must be
- * unused, but may already have the target's orbit.
+ * A frame comes out the same whichever other frames are rendered with it. `renderer` must not have
+ * drawn anything yet, but may already have the target's orbit.
  */
 bool mr_film_renderer_run(struct mr_film_renderer *film_renderer, struct mr_renderer *renderer,
                           const struct mr_monitor *monitor, struct mr_error *error);

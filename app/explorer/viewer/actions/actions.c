@@ -1,6 +1,6 @@
 #include "app/explorer/viewer/actions/actions.h"
 
-/* Groups of the same task stand together. */
+/* Groups with the same `task` must be adjacent, since they share a heading in the help panel. */
 static const struct group {
     const char *task;
     const struct mr_action *rows;

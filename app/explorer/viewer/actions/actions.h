@@ -11,7 +11,8 @@
 
 typedef void mr_action_function(struct mr_state *state, int value);
 
-/* A label of several words, such as "+  -", has a word for its own row and for each that follows.
+/*
+ * In a label such as "+  -", the first word is this row's key, and the others are the next rows'.
  */
 struct mr_action {
     const char *label, *help; /* NULL if the row above describes this key too */
@@ -40,7 +41,7 @@ const struct mr_action *mr_action_at(size_t index);
 const struct mr_action *mr_action_find(const struct mr_state *state, SDL_Keycode key,
                                        unsigned modifiers);
 
-/* The task that the help panel lists this row under. */
+/* The heading, such as "Move", that the help panel lists this row under. */
 const char *mr_action_task(size_t index);
 
 /* Whether an open panel is taking typed text. Only that panel's keys then work. */
@@ -65,7 +66,7 @@ void mr_actions_toggle_panel(struct mr_state *state, int panel);
 /* Shows the whole timing panel, or with a value of 0 hides it. */
 mr_action_function mr_actions_show_timings;
 
-/* The kernels have their keys in the table of variants. NULL is auto. */
+/* Picks the kernel that draws; NULL is auto. The kernels' keys are in the table of variants. */
 void mr_actions_pick_kernel(struct mr_state *state, const struct mr_variant *variant);
 
 /* For clicks. The value is the index of a Mandelbrot or Cholesky kernel, or a matrix size. */
@@ -79,7 +80,7 @@ mr_action_function mr_actions_show_sass;
 /* Has this .cu file compiled, now and at each save. Never call it for a path that was pasted. */
 void mr_actions_open_user_file(struct mr_state *state, const char *path);
 
-/* Scrolls the machine-code panel down. */
+/* Scrolls the code panel down. */
 void mr_actions_scroll(struct mr_state *state, int lines);
 
 #endif

@@ -1,4 +1,4 @@
-/* R, and the keys that move along its curves. */
+/* The key R, which opens the chart of unroll factors, and the keys that move along its curves. */
 #include "app/explorer/viewer/actions/actions.h"
 
 /* Picks the kernel that is this many steps from the chart's marked point. */

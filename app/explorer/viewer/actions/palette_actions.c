@@ -24,7 +24,7 @@ static void shift_palette(struct mr_state *state, int steps)
     mr_state_notify(state, "Palette shifted by %.0f%%", 100 * state->palette.shift);
 }
 
-/* Rounds to whole steps of the logarithm, so that stepping back ends at exactly 1. */
+/* Rounds the stretch to quarter doublings, so that stepping back ends at exactly 1. */
 static void stretch_palette(struct mr_state *state, int steps)
 {
     mr_history_note(&state->history, MR_CHANGE_SETTING);

@@ -1,4 +1,4 @@
-/* The keys for the window and its panels, and each open panel's own. */
+/* The keys that open, close and resize panels, and those for the window itself. */
 #include "app/explorer/viewer/actions/actions.h"
 #include "kernels/clock.h"
 

@@ -1,4 +1,4 @@
-/* The keys that bookmark places and go to them, and the keys of G's line and of the grid. */
+/* The keys that bookmark places and go to them, and those of the "Go to" box and the grid. */
 #include "app/explorer/viewer/actions/place_actions.h"
 
 #include <SDL_clipboard.h>

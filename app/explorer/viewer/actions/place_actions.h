@@ -1,4 +1,4 @@
-/* What a click does in G's line and in the grid of places. The value is a row's or tile's index. */
+/* What a click does in the "Go to" box and the grid of places. The value indexes a row or tile. */
 #ifndef MR_APP_EXPLORER_VIEWER_ACTIONS_PLACE_ACTIONS_H
 #define MR_APP_EXPLORER_VIEWER_ACTIONS_PLACE_ACTIONS_H
 
@@ -12,7 +12,7 @@ mr_action_function mr_place_actions_go, mr_place_actions_open, mr_place_actions_
 /* The first call only asks the user to confirm. */
 mr_action_function mr_place_actions_remove;
 
-/* Closes G's line if it is open, or else the request to confirm, or else the grid. */
+/* Closes the "Go to" box if it is open, or else the request to confirm, or else the grid. */
 mr_action_function mr_place_actions_close;
 
 #endif

@@ -1,9 +1,9 @@
-/* Key 9, and taking up a user's file. */
+/* The actions that open a user's own loop: the key 9, and a dropped or named .cu file. */
 #include "app/explorer/viewer/actions/actions.h"
 
 static void show_panel(struct mr_state *state)
 {
-    mr_state_show_panel(state, MR_PANEL_DIAL, false); /* the R panel would hide the user's */
+    mr_state_show_panel(state, MR_PANEL_DIAL, false); /* the dial would hide the user's panel */
     if (!state->panels.open[MR_PANEL_USER]) {
         mr_actions_toggle_panel(state, MR_PANEL_USER);
     }

@@ -43,7 +43,7 @@ static void free_limit(struct mr_state *state, int value)
     mr_history_note(&state->history, MR_CHANGE_SETTING);
     state->camera.auto_limit = state->wants.advice = true;
     state->camera.limit_is_fixed = state->camera.limit_raised = false;
-    /* The limit adapts only after a picture, and the orbit for a higher limit may never finish. */
+    /* The limit adapts only after a picture, and a huge limit's orbit may never end, so cap it. */
     state->camera.view.iterations = MR_MIN(state->camera.view.iterations, MR_MOST_AUTO_LIMIT);
     mr_state_notify(state, "Limit: automatic");
 }
@@ -55,7 +55,7 @@ static void turn(struct mr_state *state, int sign)
     mr_camera_turn(&state->camera, 15 * (state->camera.view.mirror ? -sign : sign), mr_now_ms());
 }
 
-/* A step of 0 goes home. */
+/* Goes to the next built-in location, or to `home` if `step` is 0. */
 static void visit(struct mr_state *state, int step)
 {
     state->location_index = step ? (state->location_index + 1) % mr_location_count() : 0;

@@ -35,7 +35,7 @@ static bool start(struct mr_back_end *back_end, struct mr_device *device, enum m
         state->back_end.twins[i] = mr_race_twin(device, i);
     }
     for (size_t i = MR_MAX_LISTED_VARIANTS; i < MR_MAX_VARIANTS;
-         i++) { /* loaded only when wanted */
+         i++) { /* these kernels load on first use */
         state->back_end.registers[i] =
             state->variant == &mr_variants[i]
                 ? mr_device_prepare(device, &mr_variants[i].kernel).registers
@@ -122,7 +122,7 @@ bool mr_back_end_recover(struct mr_back_end *back_end, struct mr_state *state,
     mr_say("moving to the CPU: %s", error->message);
     mr_state_notify(state, "Moved to the CPU: %s", error->message);
     stop(back_end);
-    state->timings = (struct mr_timings){0}; /* no GPU time may stand under the CPU's name */
+    state->timings = (struct mr_timings){0}; /* or GPU times would be shown as the CPU's */
     mr_cholesky_state_clear(&state->cholesky);
     mr_pair_state_clear(&state->pair);
     struct mr_device_spec spec = {.kind = MR_DEVICE_CPU, .threads = params->device.spec.threads};

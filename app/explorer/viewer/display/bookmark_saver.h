@@ -1,6 +1,6 @@
 /*
- * M: takes the picture from the window, without its panels, and writes it as a bookmark on a
- * thread. It waits a little for a picture that is still coming. Main thread only.
+ * Saves a bookmark for the key M: the window's picture without its panels. It waits a little for an
+ * unfinished picture. Call it on the main thread; it writes the file on a background thread.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_DISPLAY_BOOKMARK_SAVER_H
 #define MR_APP_EXPLORER_VIEWER_DISPLAY_BOOKMARK_SAVER_H

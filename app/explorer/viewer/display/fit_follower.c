@@ -2,7 +2,7 @@
 
 #include "kernels/clock.h"
 
-/* While fields come this often, the fit changes only with a new field, to save recolouring. */
+/* While new fields come this often, the fit changes only with them, to save recolouring. */
 #define STREAM_MS 25.0
 
 /* Otherwise recolouring for the fit gets at most 1/5 of the time, which matters on a CPU. */

@@ -1,6 +1,6 @@
 #include "app/explorer/viewer/display/frame_pacing.h"
 
-/* After input, drawing waits this long for a new frame before it shows the old frame moved. */
+/* After input, drawing waits this long for a new frame, and then shows the old frame, moved. */
 #define HOLD_MS 8.0
 
 /* Redrawing takes the device from the work that is being timed, so progress is shown sparingly. */
@@ -8,7 +8,8 @@
 
 /*
  * SDL's wait can end this late, which is most of a frame on a fast GPU and would make a dive
- * judder. So the end of a wait is spent on the mailbox, which wakes on time but ignores input.
+ * judder. So the last part of a sleep waits on the worker's mailbox instead, which wakes on time
+ * but ignores input.
  */
 #define WAKE_SLACK_MS 2.0
 #define LONGEST_SLEEP_MS 60000.0

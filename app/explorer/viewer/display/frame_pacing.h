@@ -10,7 +10,7 @@
 /* Zeroed, it is ready. */
 struct mr_frame_pacing {
     double next_tick_ms;
-    double hold_until_ms; /* drawing waits for the worker's frame until then; 0 if it does not */
+    double hold_until_ms; /* drawing waits until then for the worker's frame; or 0 */
     double drawn_ms;      /* when the latest picture was shown */
     double frame_wait_ms; /* how long the worker took over the latest frame */
 };

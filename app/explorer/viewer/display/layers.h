@@ -39,7 +39,7 @@ bool mr_layers_update(struct mr_layers *layers, struct mr_pixel_buffer *pixel_bu
 bool mr_layers_antialias(struct mr_layers *layers, const struct mr_antialiased *antialiased,
                          struct mr_error *error);
 
-/* Whether this scene's whole picture is there, and was not drawn by fp32 in place of double. */
+/* Whether this scene's whole picture has arrived, and was not drawn by fp32 in place of double. */
 bool mr_layers_are_settled(const struct mr_layers *layers, uint64_t scene_id);
 
 /* Draws the layers. Returns fp32 if it made any layer, or else the top layer's kernel, or NULL. */

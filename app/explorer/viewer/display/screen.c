@@ -79,7 +79,7 @@ bool mr_screen_present(struct mr_screen *screen, double *finished_ms, struct mr_
     return mr_gl_check("drawing the window", error);
 }
 
-/* The box of each named target, in pixels. */
+/* The name and box, in pixels, of each thing that can be clicked. */
 static json_t *buttons_json(const struct mr_state *state)
 {
     const struct mr_draw_list *list = mr_panels_lay_out(state);

@@ -8,7 +8,7 @@
 #include "app/explorer/viewer/window/window.h"
 #include "render/gl/overlay.h"
 
-/* The first three are borrowed. Zeroed, it may be destroyed. */
+/* The three pointers are borrowed. It is safe to destroy a zeroed struct. */
 struct mr_screen {
     const struct mr_window *window;
     const struct mr_back_end *back_end;

@@ -111,7 +111,7 @@ static void forget_press(struct mr_input *input, struct mr_state *state)
     state->zoom_box = (struct mr_box){0};
 }
 
-/* SDL counts quick presses, even if they were drags or fell on a panel that has since closed. */
+/* SDL's count of `presses` includes drags and clicks on panels, which make no double click. */
 static void release_left(struct mr_input *input, struct mr_state *state, int presses)
 {
     bool is_double = input->clicks_picture && input->clicked_picture && presses > 1;
@@ -126,7 +126,7 @@ static void release_left(struct mr_input *input, struct mr_state *state, int pre
     forget_press(input, state);
 }
 
-/* The side buttons lead back and forward. Back first closes G's line or the grid. */
+/* The side buttons lead back and forward. Back first closes the "Go to" box or the grid. */
 static void press_side(struct mr_state *state, int direction)
 {
     if (!state->panels.open[MR_PANEL_LINE] && !state->panels.open[MR_PANEL_PLACES]) {
@@ -174,8 +174,8 @@ static bool is_sign_or_digit(SDL_Keycode key)
 
 /*
  * A keycode is what the key types alone, and layouts differ in what Shift and AltGr make of it:
- * German has ] on AltGr+9, Swiss + on Shift+1, and Russian its comma on Shift with the point.
- * Such a key waits for its text, which SDL sends next.
+ * German has ] on AltGr+9, Swiss + on Shift+1, and Russian its comma on Shift with the point. So a
+ * key with such a modifier acts only when SDL's text event says which character it typed.
  */
 static bool handle_key(struct mr_input *input, struct mr_state *state, const SDL_KeyboardEvent *key)
 {
@@ -204,7 +204,7 @@ static bool handle_key(struct mr_input *input, struct mr_state *state, const SDL
 static bool handle_text(struct mr_input *input, struct mr_state *state, const char *text)
 {
     if (mr_actions_are_typing(state)) {
-        if (!input->key_acted) { /* the key that opened the line is not typed into it */
+        if (!input->key_acted) { /* the key that opened the text box is not typed into it */
             mr_actions_type(state, text);
         }
         input->key_acted = input->awaits_text = false;

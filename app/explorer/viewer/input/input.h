@@ -13,8 +13,8 @@ struct mr_input {
     bool dragging, boxing;   /* the left button is down, to pan or to draw a box */
     bool zooming, shifted;
     double press_x, press_y; /* where the left button went down */
-    bool has_panned;         /* since then */
-    bool clicks_picture;     /* it went down on the picture, and has not strayed since */
+    bool has_panned;         /* since that press */
+    bool clicks_picture;     /* that press was on the picture, and the pointer has stayed near */
     bool clicked_picture;    /* the press before was such a click, so this may be a double click */
     struct mr_draw_target pointed; /* the panel's target that is under the pointer */
     bool clicking;                 /* the left button went down on `pointed`, with no drag since */

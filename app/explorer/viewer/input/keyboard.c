@@ -33,7 +33,7 @@ bool mr_keyboard_press(struct mr_state *state, SDL_Keycode key, SDL_Scancode pla
 {
     bool foreign = key == SDLK_UNKNOWN || key > SDLK_DELETE;
     bool digit_row =
-        place >= SDL_SCANCODE_1 && place <= SDL_SCANCODE_0; /* French has signs there */
+        place >= SDL_SCANCODE_1 && place <= SDL_SCANCODE_0; /* punctuation, on French layouts */
     return press(state, key, modifiers, repeat) ||
            ((foreign || digit_row) && press(state, us_key(place), modifiers, repeat));
 }

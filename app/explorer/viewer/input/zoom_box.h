@@ -1,6 +1,6 @@
 /*
- * The box that Shift+drag draws, which is the state's `zoom_box`. Its sides are signed: it runs
- * from where the drag began to the pointer, in drawable pixels. Main thread only.
+ * The box that Shift+drag draws, which is the state's `zoom_box`. Its width and height may be
+ * negative: it runs from where the drag began to the pointer, in drawable pixels. Main thread only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_INPUT_ZOOM_BOX_H
 #define MR_APP_EXPLORER_VIEWER_INPUT_ZOOM_BOX_H

@@ -1,4 +1,4 @@
-/* R: the chart of speed against the unroll factor, the picked point's figures, and a summary. */
+/* The dial (key R): a chart of speed against unroll factor, one point's figures, and a summary. */
 #include "app/explorer/viewer/panels/panels.h"
 #include "app/support/number_format.h"
 #include "app/ui/unroll_chart.h"
@@ -7,10 +7,10 @@
 #define MOST_CHART_HEIGHT 380.0
 #define FACTS_HEIGHT 41.0
 
-/* A lower room has one sentence under the chart, and not one for each form. */
+/* With less height than this, only the picked form gets its sentence under the chart. */
 #define FULL_HEIGHT 570.0
 
-/* This much is kept for the findings, so that the chart seldom changes size as they come. */
+/* The height reserved for the text under the chart, so that the chart seldom changes size. */
 #define BRIEF_FINDINGS_HEIGHT 132.0
 #define FULL_FINDINGS_HEIGHT 240.0
 

@@ -1,4 +1,4 @@
-/* Shift+M: the grid of places, or of a .par's entries. */
+/* The grid of places (Shift+M), which also shows the entries of a Fractint .par file. */
 #include "app/explorer/viewer/actions/place_actions.h"
 #include "app/explorer/viewer/panels/panels.h"
 

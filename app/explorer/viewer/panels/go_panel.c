@@ -1,4 +1,4 @@
-/* G: the line, what its text is understood as, and the names that match it. */
+/* The "Go to" box (key G): the typed line, what it is understood as, and the matching names. */
 #include <glib.h>
 
 #include "app/explorer/viewer/actions/place_actions.h"

@@ -1,4 +1,4 @@
-/* H: the actions by task; and the line of a panel's own keys. A click does what the key does. */
+/* The help panel (key H), and the line of keys in other panels. A click does what the key does. */
 #include <glib.h>
 
 #include "app/explorer/viewer/panels/panels.h"
@@ -16,7 +16,7 @@ static void add_heading(struct mr_panel *column, const char *task)
 static void run_entry(struct mr_state *state, int index)
 {
     const struct mr_action *action = mr_action_at((size_t)index);
-    if (!action->run) { /* a panel lists a key that works everywhere */
+    if (!action->run) { /* this row only mentions a global key, so find that key's action */
         action = mr_action_find(state, g_ascii_tolower(action->label[0]), 0);
     }
     state->camera.pointer_x = state->camera.size.width / 2.0;
@@ -26,7 +26,7 @@ static void run_entry(struct mr_state *state, int index)
     }
 }
 
-/* Draws a key's cap after what was last appended. A click on it runs that row of the actions. */
+/* Appends a button with a key's name. A click on it runs the action at `index`. */
 static void append_cap(struct mr_row *row, const char *word, size_t index)
 {
     struct mr_box box = {row->x, row->box.y, mr_theme_text_width(MR_FONT_SMALL, word) + 8,
@@ -36,7 +36,7 @@ static void append_cap(struct mr_row *row, const char *word, size_t index)
     row->x += box.width + 2;
 }
 
-/* Draws a cap for each word of the action's label, and returns how many there are. */
+/* Appends such a button for each word of the action's label, and returns how many there are. */
 static size_t append_caps(struct mr_row *row, size_t index)
 {
     g_auto(GStrv) words = g_strsplit(mr_action_at(index)->label, " ", -1);

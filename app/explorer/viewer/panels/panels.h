@@ -11,7 +11,7 @@
 /* Pixels to a point: more on dense or large screens, and fewer if the panels would not fit. */
 double mr_panels_scale(const struct mr_state *state);
 
-/* Where the machine-code panel goes at this scale. The width is 0 while the panel is hidden. */
+/* Where the code panel goes at this scale. The width is 0 while the panel is hidden. */
 struct mr_box mr_panels_code_room(const struct mr_state *state, double scale);
 
 /* The width that the left-hand panel hides, from the window's left edge. */
@@ -59,7 +59,7 @@ mr_panel_drawer mr_timing_panel_draw, mr_timing_strip_draw;
 struct mr_code_fit mr_code_panel_fit(const struct mr_state *state, struct mr_box room);
 double mr_kernel_rows_height(const struct mr_state *state);
 
-/* With its rows at their lowest, and no details at large text sizes. */
+/* The main panel's height with its rows closest together, and without details if text is large. */
 double mr_timing_panel_least_height(const struct mr_state *state);
 
 /* The row of buttons is as wide as the timing panel, and takes this much of the height. */

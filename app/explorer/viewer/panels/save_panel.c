@@ -1,4 +1,4 @@
-/* Shift+E: the choice of a picture or a film; and the progress of an export. */
+/* The Save panel (Shift+E), which offers a picture or a film, and an export's progress box. */
 #include "app/explorer/viewer/actions/save_actions.h"
 #include "app/explorer/viewer/panels/panels.h"
 #include "app/support/number_format.h"

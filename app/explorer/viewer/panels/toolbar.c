@@ -27,7 +27,7 @@ void mr_toolbar_draw(struct mr_draw_list *list, const struct mr_state *state, st
     const struct mr_open_panels *panels = &state->panels;
     bool is_whole = panels->timing_shown && !panels->compact;
     if (!is_whole && !mr_open_panels_first(panels)) {
-        /* The picture is kept clear until the pointer comes here. */
+        /* With the panels hidden, the buttons show only while the pointer is near them. */
         box.width += mr_button_width("Panel") + MR_GAP;
         if (!mr_panels_target(list, mr_theme_grow(box, 2 * INSET), NULL, 1)) {
             return;

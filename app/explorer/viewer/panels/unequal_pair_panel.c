@@ -1,4 +1,4 @@
-/* U: the two kernels of `lab unequal-work`, and the harness's verdict on their times. */
+/* The unfair benchmark's panel (key U): the two kernels of `lab unequal-work`, and the verdict. */
 #include "app/explorer/viewer/panels/panels.h"
 #include "app/support/number_format.h"
 

@@ -50,8 +50,8 @@ static struct mr_summary over_rolled(const struct mr_user_record *record)
 }
 
 /*
- * Two versions never run in one race, and the device's speed may change between races. So each has
- * only its ratio to rolled, and the verdict compares those ratios. `before` may be NULL.
+ * Describes a version's speed. Two versions never run in one race, and the device's speed may
+ * change between races, so the verdict compares their ratios to rolled. `before` may be NULL.
  */
 static char *describe(const struct mr_user_record *record, const struct mr_user_record *before)
 {
@@ -77,7 +77,7 @@ static char *describe(const struct mr_user_record *record, const struct mr_user_
     return g_string_free(text, false);
 }
 
-/* With a row for the control too, unless `control` is NULL. Bars are in units of rolled's time. */
+/* Draws a row for each version, and for `control` if not NULL. Bars are relative to rolled. */
 static void draw_versions(struct mr_panel *panel, const struct mr_state *state, size_t count,
                           const struct mr_variant *control)
 {

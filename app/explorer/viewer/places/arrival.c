@@ -36,7 +36,7 @@ void mr_arrival_open(struct mr_state *state, struct mr_location *location, const
         travel(state, location, how);
     }
     mr_colour_state_arrive(&state->colours, &state->palette, location);
-    /* A colouring made for the target would leave the views on the way blank or noisy. */
+    /* The target's colouring waits for the landing: on the way it would look blank or noisy. */
     if (mr_camera_is_flying(&state->camera) && location->has_colouring) {
         state->colours.landing = state->palette;
         state->colours.awaits_landing = true;

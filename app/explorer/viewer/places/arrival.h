@@ -6,7 +6,7 @@
 
 enum mr_arrival { MR_ARRIVE_AT_ONCE, MR_ARRIVE_BY_FLIGHT };
 
-/* Takes the location's view and colours, closes G's line and the grid, and shows a notice. */
+/* Takes the location's view and colours, closes the "Go to" box and the grid, and says so. */
 void mr_arrival_open(struct mr_state *state, struct mr_location *location, const char *source,
                      enum mr_arrival how);
 

@@ -1,6 +1,6 @@
 /*
- * Works out where the text of G's line leads: to a name, a file or coordinates. It only ever reads
- * locations, so no text can make it compile or run anything. Main thread only.
+ * Works out where the text in the "Go to" box leads: to a name, a file or coordinates. It only ever
+ * reads locations, so no text can make it compile or run anything. Main thread only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_PLACES_DESTINATION_H
 #define MR_APP_EXPLORER_VIEWER_PLACES_DESTINATION_H

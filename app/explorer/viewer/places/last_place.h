@@ -10,7 +10,10 @@
 /* Makes Backspace lead there, and says so. A missing or damaged file is ignored. */
 void mr_last_place_offer(struct mr_state *state);
 
-/* Writes nothing if the user never moved. It ends a flight and closes U, to get the user's view. */
+/*
+ * Writes nothing if the user never moved. It first ends any flight and closes the unfair benchmark,
+ * so that the camera has the user's own view.
+ */
 bool mr_last_place_save(struct mr_state *state, struct mr_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 /*
  * Makes the thumbnails that are in sight in the open grid: first a draft of each, and then each at
- * full quality. They are made one at a time, on a separate thread and device handle. Main thread
- * only.
+ * full quality. Call it on the main thread; it makes them one at a time on a background thread,
+ * with its own device handle.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_PLACES_THUMBNAILER_H
 #define MR_APP_EXPLORER_VIEWER_PLACES_THUMBNAILER_H
@@ -24,7 +24,7 @@ struct mr_thumbnailer {
     double deadline_ms;
 };
 
-/* Hands a finished thumbnail to the grid, and begins or cancels the next. True if one ended. */
+/* Hands a finished thumbnail to the grid, and begins or cancels the next. True if any was done. */
 bool mr_thumbnailer_update(struct mr_thumbnailer *thumbnailer, struct mr_state *state,
                            const struct mr_device_spec *spec);
 

@@ -1,4 +1,4 @@
-/* The R panel in a screenshot's JSON. */
+/* The dial, which is the chart of unroll factors, in a screenshot's JSON. */
 #include "app/explorer/viewer/save/state_json.h"
 
 static json_t *count_json(bool known, size_t count)

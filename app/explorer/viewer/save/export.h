@@ -1,6 +1,6 @@
 /*
- * Runs the exports that E and the Save panel ask for, one at a time and on a thread of their own,
- * and keeps what the panel shows up to date. Main thread only.
+ * Runs the exports that the key E and the Save panel ask for, and keeps the panel up to date. Call
+ * it on the main thread; it renders one export at a time on a background thread.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_SAVE_EXPORT_H
 #define MR_APP_EXPLORER_VIEWER_SAVE_EXPORT_H
@@ -25,7 +25,7 @@ void mr_export_destroy(struct mr_export *export);
 bool mr_export_update(struct mr_export *export, struct mr_state *state,
                       const struct mr_device_spec *spec);
 
-/* Whether the window should close now. Quitting waits for an export, unless a signal asked. */
+/* Whether the window should close now. Quitting waits for an export, except after a signal. */
 bool mr_export_lets_quit(struct mr_state *state);
 
 /* For a window that has failed or been interrupted: awaits the export, or cancels it. */

@@ -4,8 +4,8 @@
 #include "app/support/scratch_folder.h"
 #include "kernels/clock.h"
 
-#define FIRST_PIXELS 2000   /* the first trial has no more */
-#define MOST_PIXELS 2500000 /* a trial that has more is the last */
+#define FIRST_PIXELS 2000   /* the most pixels in the first trial */
+#define MOST_PIXELS 2500000 /* a trial with more pixels than this is the last */
 #define MOST_SAMPLES 16U
 #define MOST_FRAMES 24U
 #define LEAST_MS 150.0

@@ -1,6 +1,6 @@
 /*
- * Estimates how long an export will take, by timing small trials of that very export on a thread
- * of its own. The trials are written to a scratch folder, so encoding counts. Main thread only.
+ * Estimates how long an export will take, by timing small trials of it, encoded into a scratch
+ * folder. Call it on the main thread; the trials run on a background thread.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_SAVE_EXPORT_ESTIMATE_H
 #define MR_APP_EXPLORER_VIEWER_SAVE_EXPORT_ESTIMATE_H
@@ -11,7 +11,7 @@
 /* Zeroed, it is ready. */
 struct mr_export_estimate {
     bool has_plan;
-    struct mr_export_plan plan; /* that the state's estimate, or the running trial, is for */
+    struct mr_export_plan plan; /* the export that is being, or has been, estimated */
     struct mr_background_task task;
 
     /* These belong to the task while it is busy. */

@@ -1,7 +1,7 @@
 /*
  * Renders a picture, or a film of the dive to a view, into a new file. A job has its own copy of
- * the view and its own device handle, so it runs on any one thread. Other threads may use its
- * atomic members meanwhile.
+ * the view and its own device handle, so it can run on a background thread. Other threads may use
+ * its atomic members meanwhile.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_SAVE_EXPORT_JOB_H
 #define MR_APP_EXPLORER_VIEWER_SAVE_EXPORT_JOB_H

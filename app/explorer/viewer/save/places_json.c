@@ -1,4 +1,4 @@
-/* G's line and the grid of places in a screenshot's JSON. */
+/* The "Go to" box and the grid of places in a screenshot's JSON. */
 #include "app/explorer/viewer/save/state_json.h"
 #include "app/support/json_text.h"
 

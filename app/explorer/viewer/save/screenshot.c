@@ -42,7 +42,7 @@ bool mr_screenshot_write_png(struct mr_output *output, uint32_t *pixels, struct 
     return ok;
 }
 
-/* Sets `taken` if either name is in use. The PNG appears last, so its JSON is always there. */
+/* Sets `taken` if either name is in use. The PNG appears last, so it never lacks its JSON. */
 static bool write_pair(const struct mr_screenshot *screenshot, bool *taken, struct mr_error *error)
 {
     g_autofree char *png_path = g_strconcat(screenshot->stem, ".png", NULL);

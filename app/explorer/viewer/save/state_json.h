@@ -8,7 +8,7 @@
 
 json_t *mr_state_json(const struct mr_state *state, const struct mr_device *device);
 
-/* Parts of that JSON: the R panel; G's line and the grid, if open; the user's loop, if any. */
+/* Parts of that JSON: the dial; the "Go to" box and the grid, if open; any user's loop. */
 json_t *mr_dial_json(const struct mr_state *state);
 void mr_places_json_add(json_t *document, const struct mr_state *state);
 void mr_user_json_add(json_t *document, const struct mr_state *state);

@@ -218,7 +218,7 @@ static double take(double *left, double share, double least)
 static void advance_dive(struct mr_camera *camera, double step_ms)
 {
     uint32_t limit = camera->view.iterations;
-    /* However slow a frame was, some of the way is seen. */
+    /* One step covers at most half of the dive, so that even a slow device shows part of it. */
     camera->dived += camera->dive_waits ? 0 : fmin(camera->dive_per_second * step_ms / 1e3, 0.5);
     mr_dive_view(&camera->view, &camera->start, &camera->target, fmin(camera->dived, 1));
     camera->view.iterations = limit;

@@ -26,16 +26,17 @@ struct mr_camera {
     bool has_moved_on;   /* the user has moved since the last jump, flight or step back */
     bool limit_raised;   /* since the last move, so the limit is not lowered again */
 
-    struct mr_view start, target;  /* of a dive or flight */
-    double dived, dive_per_second; /* share done, and share a second (0 with no dive) */
-    bool dive_waits;               /* for the pictures to catch up */
+    struct mr_view start, target; /* of a dive or flight */
+    /* The fraction of the dive that is done, and done each second; the rate is 0 with no dive. */
+    double dived, dive_per_second;
+    bool dive_waits; /* for the pictures to catch up */
 
     bool flies; /* the dive is a flight, and the fields below apply */
     struct mr_flight flight;
     double position;                          /* along the flight's path */
     double patience_ms;                       /* how much longer it may wait for pictures */
     bool start_auto_limit, target_auto_limit; /* `auto_limit` at the flight's two ends */
-    double took_off_ms, gap_ms;               /* the start; the longest recent wait for a picture */
+    double took_off_ms, gap_ms; /* when it began; the longest recent wait for a picture */
     struct mr_view ahead;
 };
 
@@ -51,7 +52,7 @@ void mr_camera_pan(struct mr_camera *camera, double right, double down, double n
 
 void mr_camera_turn(struct mr_camera *camera, double degrees, double now_ms);
 
-/* Any other move ends a dive. A limit that the user has fixed stays as it is. */
+/* Starts a dive, which any other move ends. A limit that the user has fixed stays as it is. */
 void mr_camera_dive(struct mr_camera *camera, const struct mr_view *target,
                     double doublings_per_second, double now_ms);
 

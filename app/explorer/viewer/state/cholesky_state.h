@@ -7,7 +7,7 @@
 #include "app/explorer/bench/cholesky_lesson.h"
 #include "render/support/background_task.h"
 
-/* Reads one lesson off the main thread. While the task is busy, the rest belongs to it. */
+/* Reads a lesson on a background thread, which owns the other fields while `task` is busy. */
 struct mr_lesson_reader {
     struct mr_background_task task;
     atomic_bool done;
@@ -39,8 +39,8 @@ bool mr_cholesky_state_has_loops(const struct mr_cholesky_state *cholesky);
 const struct mr_cholesky_lesson *mr_cholesky_state_lesson(const struct mr_cholesky_state *cholesky);
 
 /*
- * Keeps a lesson whose reading has ended, and then returns true. Begins to read the chosen case's
- * lesson if that is missing. The reading thread calls `wake` when it is done.
+ * Stores a lesson that has just been read, and returns true if there was one. Begins to read the
+ * chosen case's lesson if that is missing. The reading thread calls `wake` when it is done.
  */
 bool mr_cholesky_state_read_lesson(struct mr_cholesky_state *cholesky,
                                    const struct mr_device *device, void (*wake)(void));

@@ -1,4 +1,4 @@
-/* The machine code that the I and R panels show: read off the main thread, and kept for a while. */
+/* The machine code for the code panel and the dial: read in the background, and cached. */
 #ifndef MR_APP_EXPLORER_VIEWER_STATE_CODE_LISTINGS_H
 #define MR_APP_EXPLORER_VIEWER_STATE_CODE_LISTINGS_H
 
@@ -8,7 +8,7 @@
 #include "app/tools/analysis/built_in_kernel.h"
 #include "render/support/background_task.h"
 
-#define MR_KEPT_LISTINGS 64 /* enough for every point of the R panel's chart */
+#define MR_KEPT_LISTINGS 64 /* enough for every point of the dial's chart */
 
 /* Separates the name of the user's kernel from its version, as in "mine@3". */
 #define MR_VERSION_MARK "@"
@@ -29,11 +29,11 @@ struct mr_code_listing {
 struct mr_code_listings {
     struct mr_code_listing kept[MR_KEPT_LISTINGS];
     size_t count;                 /* of all that have been read */
-    struct mr_user_version *user; /* borrowed; is read for a name with MR_VERSION_MARK */
+    struct mr_user_version *user; /* borrowed; what a name with MR_VERSION_MARK means */
 
     struct mr_background_task task;
     atomic_bool done;
-    struct mr_code_listing next; /* the rest belong to the task while it is busy */
+    struct mr_code_listing next; /* this and the fields below are the task's while it is busy */
     struct mr_device device;
     struct mr_user_version *held;
     void (*wake)(void);

@@ -4,7 +4,7 @@
 
 #include "render/place/location.h"
 
-/* Zeroed, it has seen no picture. */
+/* Start it zeroed. */
 struct mr_colour_state {
     bool is_held;         /* the user has stopped the fitting, so no place or move resumes it */
     struct mr_fit wanted; /* for the newest picture in which anything escaped */

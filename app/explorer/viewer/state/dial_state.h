@@ -1,6 +1,6 @@
 /*
- * The dial is the R panel, which charts speed against the unroll factor. This holds its curves for
- * one scene, complete or partly measured. Main thread only.
+ * The dial is the panel on the key R, which charts speed against the unroll factor. This holds its
+ * curves for one scene, complete or partly measured. Main thread only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_STATE_DIAL_STATE_H
 #define MR_APP_EXPLORER_VIEWER_STATE_DIAL_STATE_H

@@ -1,6 +1,7 @@
 /*
  * What the grid of places holds: the bookmarks and the built-in places, or the entries of a .par.
- * It owns the thumbnails' pixels. Main thread only, but for mr_gallery_read on copies.
+ * It owns the thumbnails' pixels. Main thread only, but any thread may call mr_gallery_read on its
+ * own copy of a tile.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_STATE_GALLERY_H
 #define MR_APP_EXPLORER_VIEWER_STATE_GALLERY_H
@@ -46,7 +47,7 @@ struct mr_gallery {
     struct mr_error problem;   /* why the bookmarks are not listed; may be empty */
     struct mr_palette palette; /* for thumbnails of places that bring no colours */
     uint64_t last_id;
-    double rendered_ms; /* when a thumbnail last used the device; infinite during one */
+    double rendered_ms; /* when a thumbnail last used the device; infinite while one does */
 };
 
 void mr_gallery_destroy(struct mr_gallery *gallery);

@@ -17,7 +17,7 @@ static void take_rows(struct mr_ghosts *ghosts, const struct mr_saved_case *save
 
 void mr_ghosts_read(struct mr_ghosts *ghosts, const char *path)
 {
-    if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) { /* a pipe has been read already */
+    if (!path || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) { /* a pipe cannot be read twice */
         return;
     }
     struct mr_error ignored;

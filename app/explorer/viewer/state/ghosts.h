@@ -1,4 +1,4 @@
-/* The times in a dropped screenshot, which are drawn beside the present ones. Main thread only. */
+/* Ghosts are a dropped screenshot's times, drawn beside the present ones. Main thread only. */
 #ifndef MR_APP_EXPLORER_VIEWER_STATE_GHOSTS_H
 #define MR_APP_EXPLORER_VIEWER_STATE_GHOSTS_H
 

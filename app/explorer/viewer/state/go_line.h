@@ -1,4 +1,4 @@
-/* The line that G opens: its text, and where that leads. The line also renames bookmarks. */
+/* The "Go to" box (key G): its text, and where that leads. The box also renames bookmarks. */
 #ifndef MR_APP_EXPLORER_VIEWER_STATE_GO_LINE_H
 #define MR_APP_EXPLORER_VIEWER_STATE_GO_LINE_H
 

@@ -74,7 +74,7 @@ bool mr_history_begin_with(struct mr_history *history, const struct mr_location 
     return true;
 }
 
-/* A fit that follows the view is no choice of the user's, so the fit on the screen carries on. */
+/* The entry's palette. An automatic fit is not restored, since the user did not choose it. */
 static struct mr_palette palette_of(const struct mr_history_entry *entry,
                                     const struct mr_palette *shown)
 {

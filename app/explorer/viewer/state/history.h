@@ -14,7 +14,7 @@ enum mr_change {
     MR_CHANGE_NONE,
     MR_CHANGE_MOVE, /* a pan, zoom or turn; moves in quick succession are one step */
     MR_CHANGE_PLACE,
-    MR_CHANGE_SETTING, /* the colours, the limit, or a view that a panel borrows */
+    MR_CHANGE_SETTING, /* the colours, the limit, or the unfair benchmark's own view */
 };
 
 struct mr_history_entry {
@@ -28,9 +28,9 @@ struct mr_history {
     struct mr_palette *palette;
     struct mr_colour_state *colours;
     struct mr_history_entry entries[MR_HISTORY_STEPS + 1]; /* a ring */
-    size_t present;                                        /* its entry is filled in on leaving */
-    size_t earlier, later;                                 /* how many steps lead each way */
-    enum mr_change change;                                 /* the latest; none after a step */
+    size_t present;        /* the current slot; filled in on leaving */
+    size_t earlier, later; /* how many steps lead each way */
+    enum mr_change change; /* the latest; none after a step */
     double changed_ms;
     bool is_repeat; /* set by the input: a held key or a drag continues the latest change */
     bool has_moved; /* the user has left the opening view at some time */
@@ -43,7 +43,7 @@ void mr_history_destroy(struct mr_history *history);
 /* Call this before making the change. It forgets the steps that led forward. */
 void mr_history_note(struct mr_history *history, enum mr_change change);
 
-/* Makes the location the one step back from the opening view. False if it is that view. */
+/* Makes the first step back lead to this location. False if it equals the opening view. */
 bool mr_history_begin_with(struct mr_history *history, const struct mr_location *location);
 
 /* Goes back if `direction` is negative, and otherwise forward. False if there is nothing there. */

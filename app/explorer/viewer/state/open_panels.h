@@ -13,8 +13,8 @@
 #define MR_PANEL_BIT(name) (1U << MR_PANEL_##name)
 
 /*
- * Esc closes the earliest open panel in this table, which also hides later panels on its side of
- * the window. The timing panel has the left side while no other panel there is open.
+ * Of the open panels, Esc closes the earliest in this table. A panel hides later ones on its side
+ * of the window. The timing panel has the left side while no other panel there is open.
  */
 #define MR_PANELS(X)                                                                               \
     X(LINE, mr_go_panel_draw, .width = 680, .covers = true)                                        \
@@ -38,7 +38,7 @@ enum mr_panel_id { MR_PANEL_NONE, MR_PANELS(MR_PANEL_ID) MR_PANEL_COUNT };
 
 struct mr_panel_type {
     const char *name;
-    double width, height; /* in points; a height of 0 asks for a usual window's */
+    double width, height; /* in points; a height of 0 means the default */
     double least_height;  /* at large text sizes, for a panel that can leave things out */
     bool on_left;
     bool covers;       /* it takes the whole window, and hides the panels at the sides */

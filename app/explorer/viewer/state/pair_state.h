@@ -1,6 +1,6 @@
 /*
- * What the U panel shows: two kernels that a forum thread timed against each other, though they did
- * unequal work. It borrows the camera to show that thread's view. Main thread only.
+ * The unfair benchmark (key U): two kernels that a forum thread timed against each other, though
+ * they did unequal work. It borrows the camera to show that thread's view. Main thread only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_STATE_PAIR_STATE_H
 #define MR_APP_EXPLORER_VIEWER_STATE_PAIR_STATE_H
@@ -10,7 +10,7 @@
 
 struct mr_pair_state {
     struct mr_unequal_pair result; /* it has no mask until it has been run */
-    struct mr_view view;           /* that the mask is of */
+    struct mr_view view;           /* the view that the result's mask covers */
     struct mr_view user_view;      /* these two restore the camera when the panel closes */
     bool user_auto_limit;
 };

@@ -36,7 +36,7 @@ struct mr_export_state {
     bool holds_quit; /* the user has quit, and the window closes when the export ends */
     enum mr_export_format format;
     struct mr_size size;
-    const char *step; /* the preparation that `progress` is of; NULL while rendering */
+    const char *step; /* the name of the preparatory step under way; NULL while rendering */
     double progress;
     double ended_ms; /* when an export, or the trial for an estimate, last left the device */
 };

@@ -7,7 +7,7 @@
 
 #define DEFAULT_SAMPLES 16
 
-/* The real parts that span the set with a margin, and the least window that fits it by a panel. */
+/* The set's left and right ends with a margin, and the least window width for it beside a panel. */
 #define SET_LEFT (-2.08)
 #define SET_RIGHT 0.55
 #define LEAST_ROOMY_WIDTH 800
@@ -93,7 +93,7 @@ void mr_state_show_panel(struct mr_state *state, enum mr_panel_id panel, bool op
     }
 }
 
-/* While the R panel is open, its marked point is the kernel whose code is shown. */
+/* While the dial is open, the code panel shows the kernel of the dial's marked point. */
 static const struct mr_variant *examined_variant(const struct mr_state *state)
 {
     const struct mr_variant *point =
@@ -151,7 +151,7 @@ static void move_beside_panel(const struct mr_state *state, struct mr_view *home
     span = fmax(span, ceil(8 * (SET_RIGHT - SET_LEFT) * size.height / (size.width - covered)) / 8);
     mpfr_set_d(home->span, span, MPFR_RNDN);
     double re = (SET_LEFT + SET_RIGHT - covered * span / size.height) / 2;
-    mpfr_set_d(home->re, round(64 * re) / 64, MPFR_RNDN); /* rounded, to read well */
+    mpfr_set_d(home->re, round(64 * re) / 64, MPFR_RNDN); /* rounded, so that it prints briefly */
 }
 
 void mr_state_move_beside_panel(struct mr_state *state, struct mr_view *home)

@@ -33,7 +33,7 @@ struct mr_requests {
 /* Kept by the input and the loop. */
 struct mr_window_state {
     bool hidden, fullscreen;
-    double density; /* drawable pixels to a point, as the desktop would have text */
+    double density; /* drawable pixels to a point, as the desktop sets it for text */
 };
 
 /* Kept by the loop and the schedule. */
@@ -55,7 +55,7 @@ struct mr_back_end_state {
     const char *twins[MR_MAX_VARIANTS]; /* an earlier kernel with the same machine code, or NULL */
 };
 
-/* The lines of code that do not fit in the I panel, and the lines that PgDn scrolls by. */
+/* The lines of code that do not fit in the code panel, and the lines that PgDn scrolls by. */
 struct mr_code_fit {
     size_t hidden, page;
 };
@@ -81,7 +81,7 @@ struct mr_state {
     struct mr_view measured_view; /* the view that `colours.wanted` was measured on */
     struct mr_history history;
     struct mr_box zoom_box;       /* see input/zoom_box.h */
-    struct mr_view placed_home;   /* the home view as last moved beside a panel; at first invalid */
+    struct mr_view placed_home;   /* `home` as last moved beside a panel; invalid at first */
     struct mr_size followed_size; /* of the window, when `panels.covered_pixels` was noted */
     size_t location_index;
     uint32_t samples; /* for each pixel of a paused picture, and of an export */
@@ -124,7 +124,7 @@ static inline const struct mr_variant *mr_state_shown_variant(const struct mr_st
     return state->picture.variant ? state->picture.variant : mr_state_variant(state);
 }
 
-/* Whether an export, a thumbnail or a user's build has used the device since `since_ms`. */
+/* Whether an export, a thumbnail or a user's loop on trial used the device after `since_ms`. */
 static inline bool mr_state_was_shared(const struct mr_state *state, double since_ms)
 {
     return state->export.running || state->save.is_estimating ||
@@ -154,7 +154,7 @@ static inline const struct mr_dial_state *mr_state_dial(const struct mr_state *s
     return state->dial.scene_id == state->timings.scene_id ? &state->dial : &empty;
 }
 
-/* The R panel's marked point: the picked kernel if it is on a curve, else the fastest, or NULL. */
+/* The dial's marked point: the picked kernel if it is on a curve, else the fastest, or NULL. */
 static inline const struct mr_variant *mr_state_dial_point(const struct mr_state *state)
 {
     const struct mr_dial_state *dial = mr_state_dial(state);
@@ -166,7 +166,7 @@ static inline const struct mr_variant *mr_state_dial_point(const struct mr_state
 /* Opens or closes a panel, and resets any state that belongs to that panel. */
 void mr_state_show_panel(struct mr_state *state, enum mr_panel_id panel, bool open);
 
-/* One of the two kernels in the machine-code panel. */
+/* One of the two kernels in the code panel. */
 struct mr_code_choice {
     struct mr_kernel_name name;
     const char *label;
@@ -183,8 +183,11 @@ struct mr_code_choice mr_state_code_choice(const struct mr_state *state, bool co
 /* Moves a view of the whole set, and widens it if need be, to clear the left-hand panel. */
 void mr_state_move_beside_panel(struct mr_state *state, struct mr_view *home);
 
-/* Notes the width that the left-hand panel hides. If that grows with the window, an untouched
- * home view moves. A wider panel or larger text moves nothing, since that would discard a race. */
+/*
+ * Notes the width that the left-hand panel hides. If resizing the window increases it, a home view
+ * that the user has not moved is shifted clear. A wider panel or larger text moves nothing, since
+ * that would discard a race.
+ */
 void mr_state_follow_panel(struct mr_state *state, double covered_pixels);
 
 /* Shows a message for long enough to read it. */

@@ -5,7 +5,7 @@
 #include "app/explorer/viewer/state/state.h"
 
 enum mr_timing_status {
-    MR_TIMING_LIVE,      /* the view is moving or being drawn; only its own kernel is timed */
+    MR_TIMING_LIVE,      /* the view is moving or being drawn; only the drawing kernel is timed */
     MR_TIMING_MEASURING, /* the view rests, and verdicts are on their way */
     MR_TIMING_RACED,     /* the rows hold a race's figures */
     MR_TIMING_PAUSED,    /* no row is live */

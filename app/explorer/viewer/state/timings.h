@@ -24,7 +24,7 @@ struct mr_timing_row {
     struct mr_timed recent[MR_RECENT_TIMES];
     size_t count;  /* of all times so far */
     bool wrong;    /* its counts differ from the others' */
-    bool too_slow; /* to be raced without being asked */
+    bool too_slow; /* the short race gave up, so only B times this kernel */
 };
 
 /* Shares of the pixels whose count changes: with fp32, and with double moved by 0.001 pixel. */
@@ -42,7 +42,7 @@ struct mr_timings {
     struct mr_timing_row rows[MR_MAX_VARIANTS];
     bool is_racing; /* the short race that starts by itself is due or under way */
     bool raced;
-    bool raced_all;           /* that race was B's, and not the short one that starts by itself */
+    bool raced_all;           /* the race was the key B's long race, not the short one */
     struct mr_size race_size; /* smaller than the window on a slow device */
     bool race_is_shrunk;
     double verdicts_after_ms; /* from the scene's start to its first race's end; 0 until then */
@@ -100,9 +100,10 @@ static inline bool mr_timings_are_shrunk(const struct mr_timings *timings, struc
 }
 
 /*
- * Whether the main panel lists this kernel, and so whether it is raced unasked: kernels 1 to 5, the
- * user's loop, the control and the `picked` kernel (NULL for auto). The deep kernels are listed if
- * the view is deep, one of them is picked or is the control, or `shows_deep` is set.
+ * Whether the main panel lists this kernel, and so whether the short race includes it. It lists
+ * kernels 1 to 5, the user's loop, the control and the `picked` kernel (NULL for auto). The deep
+ * kernels are listed if the view is deep, one of them is picked or is the control, or `shows_deep`
+ * is set.
  */
 bool mr_timings_row_is_listed(const struct mr_timings *timings, const struct mr_variant *picked,
                               size_t variant);
@@ -110,7 +111,7 @@ bool mr_timings_row_is_listed(const struct mr_timings *timings, const struct mr_
 /* Whether the row holds a race's result. */
 bool mr_timings_row_is_raced(const struct mr_timings *timings, size_t variant);
 
-/* Whether the row has a verdict, which needs it and the baseline to have been in one race. */
+/* Whether the row has a verdict, which it has only if it raced against the baseline. */
 bool mr_timings_row_is_judged(const struct mr_timings *timings, size_t variant);
 
 /* The race's result, or before a race the recent times. `speedup` is 0 unless the row is judged. */
@@ -122,7 +123,7 @@ bool mr_timings_speedup_is_rough(const struct mr_timings *timings, size_t varian
 /* Whether other work has kept interrupting the live times of some row. */
 bool mr_timings_card_is_shared(const struct mr_timings *timings);
 
-/* Whether the row is listed, and lacks a race that it could have. */
+/* Whether the kernel is listed and able to race on this view, but has not raced yet. */
 bool mr_timings_row_wants_race(const struct mr_timings *timings, const struct mr_variant *picked,
                                size_t variant);
 

@@ -18,7 +18,7 @@ enum mr_user_status {
 /* A version that has run, and its time on the view where it was last timed. */
 struct mr_user_record {
     unsigned number;
-    unsigned code_number; /* of the first version in a row with this same machine code */
+    unsigned code_number; /* the version since which the machine code has not changed */
     bool is_wrong;
     struct mr_summary time; /* all zeros if it has none */
     struct mr_size timed_size;

@@ -11,7 +11,7 @@ static bool is_allowed(const struct mr_schedule *schedule, const struct mr_state
            !schedule->is_stopped;
 }
 
-/* The timing panel's verdicts come first, if that panel is shown. */
+/* If the timing panel is shown, antialiasing waits for the short race. */
 static double due_ms(const struct mr_schedule *schedule, const struct mr_state *state)
 {
     bool due = is_allowed(schedule, state) && state->picture.samples_shown < state->samples &&

@@ -1,4 +1,4 @@
-/* C: races the Cholesky kernels on one case after another while their panel is open. */
+/* Races the Cholesky kernels on one case after another while their panel is open. */
 #include "app/explorer/viewer/worker/schedule.h"
 
 #define GPU_BUDGET_MS 300.0
@@ -61,7 +61,7 @@ static void finish(struct mr_schedule *schedule, struct mr_state *state,
         mr_error_set(&state->cholesky.failure, "%s could not be timed: %s. Choose a case to go on.",
                      mr_cholesky_case_name(case_of(result->request.item)).text,
                      result->refusal.message);
-        schedule->owes_frame = true; /* a frame finds out whether the device is lost */
+        schedule->owes_frame = true; /* drawing a frame tests whether the device is lost */
     } else if (is_timed) {
         mr_cholesky_state_add(&state->cholesky, result->data);
     }

@@ -1,6 +1,6 @@
 /*
- * R: races every form of the loop at every factor on the current view, as `bench --unroll` does,
- * and posts the curves so far as it goes.
+ * Measures the dial: races every form of the loop at every factor on the current view, as `bench
+ * --unroll` does, and posts the curves so far as it goes.
  */
 #include "app/explorer/viewer/worker/schedule.h"
 #include "kernels/clock.h"
@@ -102,7 +102,7 @@ static void finish(struct mr_schedule *schedule, struct mr_state *state,
     if (!reading) {
         state->dial =
             (struct mr_dial_state){schedule->scene_id, .is_done = true, .failure = result->refusal};
-        schedule->owes_frame = true; /* a frame finds out whether the device is lost */
+        schedule->owes_frame = true; /* drawing a frame tests whether the device is lost */
     } else if (is_timed) {
         struct mr_dial_state dial = reading->dial;
         if (!dial.is_done) {

@@ -14,11 +14,11 @@
 
 struct run {
     struct mr_frame_passes *passes;
-    /* The window's job, and the running job, which may be fp32's. */
+    /* `asked` is the window's job. `job` is what runs: the same job, or a copy that uses fp32. */
     const struct mr_job *asked, *job;
     double start_ms;
     double most_ms; /* for a PASS_COMPARED */
-    bool is_whole;  /* a comparison has made the field already */
+    bool is_whole;  /* compare_kernels has already computed the whole field */
     bool has_shown; /* the window has some picture of this scene */
     struct mr_shared_field *shared;
     struct mr_pass pass;
@@ -78,7 +78,7 @@ static bool begin_pass(struct run *run, uint32_t divisor, struct mr_error *error
 static bool should_give_up(const struct run *run, enum pass_kind kind)
 {
     double spent_ms = run->pass.kernel_ms;
-    if (kind == PASS_COMPARED) { /* ignores newer jobs, or it would restart with each of them */
+    if (kind == PASS_COMPARED) { /* runs on despite newer jobs, or it would never finish */
         return spent_ms > run->most_ms;
     }
     return is_outdated(run) || (kind == PASS_HOPEFUL && spent_ms > MISJUDGED_MS);
@@ -212,7 +212,7 @@ static bool check(struct run *run, struct mr_job_result *result, bool *done, str
     if (variant == mr_variant_for(NULL, &run->job->view, request->size)) {
         mr_stand_in_observe(&passes->stand_in, run->pass.kernel_ms);
     }
-    /* Advice goes before the result, so that a picture whose limit will change is never settled. */
+    /* Advise before posting, so that a picture whose limit will change never counts as final. */
     if (request->auto_limit) {
         mr_orbit_job_advise(&passes->orbit_job, run->job, &passes->check.tallies[variant->family],
                             request->size);
@@ -253,7 +253,8 @@ static bool run_field(struct run *run, struct mr_error *error)
 
 /*
  * Times fp32, on a coarser picture if need be, and then double on the same picture, until double is
- * clearly slower. Leaves the chosen job in `run`, with its pass if that made the whole picture.
+ * clearly slower. Leaves the chosen kernel's job in `run`, and sets `is_whole` if its pass was at
+ * full size.
  */
 static bool compare_kernels(struct run *run, struct mr_error *error)
 {
@@ -286,7 +287,7 @@ static bool compare_kernels(struct run *run, struct mr_error *error)
     return ok;
 }
 
-/* Chooses between the window's job and `floats`, and prepares it with mr_orbit_job_prepare. */
+/* Chooses the window's job or its fp32 copy `floats`, and makes any orbit that it needs. */
 static bool choose_kernel(struct run *run, const struct mr_job *floats, bool *ready,
                           struct mr_error *error)
 {

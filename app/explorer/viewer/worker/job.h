@@ -23,7 +23,7 @@
 
 #define MR_JOB_KIND(kind, type) MR_JOB_##kind,
 enum mr_job_kind {
-    MR_JOB_NONE, /* posting this only cancels the job before */
+    MR_JOB_NONE, /* posting this only cancels the previous job */
     MR_JOBS(MR_JOB_KIND) MR_JOB_COUNT
 };
 
@@ -52,10 +52,10 @@ struct mr_job {
 struct mr_job_result {
     struct mr_job_request request;
     struct mr_error refusal; /* why it could not be done; else empty */
-    void *data;              /* the job's own, of its type's `data_bytes`; or NULL */
+    void *data;              /* what `run` filled in, `data_bytes` long; or NULL */
 
     /* The rest is set only by frames. */
-    const struct mr_variant *differs_from; /* the kernel whose counts this frame lacks, or NULL */
+    const struct mr_variant *differs_from; /* a kernel whose counts differ, or NULL */
     const struct mr_variant *refuted;      /* a kernel that this run proved wrong, or NULL */
     double kernel_ms, doubt_ms, iterations;
     double differing; /* the share of pixels where bla and perturb differ; negative if unknown */

@@ -6,7 +6,7 @@
 /* An orbit may hold up a newer job for this long. */
 #define GRACE_MS 80.0
 
-/* A probe of the limit gets that time too, if less than this share of the pixels has escaped. */
+/* So may a probe for a higher limit, if less than this share of the pixels has escaped. */
 #define BLACK_SHARE 0.003
 
 struct orbit_watch {
@@ -20,7 +20,7 @@ static bool proceed(void *context, double progress)
     struct orbit_watch *watch = context;
     watch->mailbox->progress = progress;
     watch->mailbox->on_orbit = true;
-    /* An interrupted orbit can resume, but its BLA table cannot, so a frame waits for the table. */
+    /* An orbit can be resumed but its BLA table cannot, so a new frame lets the table finish. */
     bool spared = progress == 1 && watch->mailbox->next_is_frame;
     watch->cancelled = watch->mailbox->has_job && !spared && mr_now_ms() > watch->grace_ends_ms;
     return !watch->cancelled;
@@ -113,7 +113,7 @@ bool mr_orbit_job_prepare(struct mr_orbit_job *orbit_job, const struct mr_job *j
                                (struct mr_limit_advice){job->view.iterations, limit, true});
         return true;
     }
-    /* An orbit that does not fit is no reason to give up a device that still answers. */
+    /* The orbit may just be too large, so give up the device only if it fails this test. */
     if (!mr_device_fill(renderer->device, renderer->pending.memory, 0, 1, error)) {
         return false;
     }
@@ -131,7 +131,7 @@ void mr_orbit_job_advise(struct mr_orbit_job *orbit_job, const struct mr_job *jo
     search.probed_in_vain = orbit_job->probed_in_vain;
     uint32_t limit = job->view.iterations;
     uint32_t better = limit;
-    struct mr_error no_advice; /* a device that has failed fails the next pass too */
+    struct mr_error no_advice; /* ignored, since the next pass would report a failed device */
     mr_limit_search_step(&search, tally, mr_size_pixels(size), &better, &no_advice);
     orbit_job->mailbox->on_orbit = false;
     if (search.probed_in_vain && !orbit_job->probed_in_vain) {

@@ -10,7 +10,7 @@
 struct mr_orbit_job {
     struct mr_renderer *renderer; /* borrowed, as is the mailbox */
     struct mr_mailbox *mailbox;
-    size_t most_bytes;   /* that an automatic limit may cost */
+    size_t most_bytes;   /* of memory, for the orbit under an automatic limit */
     uint64_t scene_id;   /* of the latest job */
     bool probed_in_vain; /* a higher limit showed nothing new in that scene, so don't retry */
 };

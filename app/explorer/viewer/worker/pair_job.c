@@ -1,4 +1,4 @@
-/* U: times the two kernels that do unequal work, once for each opening of their panel. */
+/* Times the unfair benchmark's two kernels, once each time that its panel opens. */
 #include "app/explorer/viewer/worker/schedule.h"
 
 static double due_ms(const struct mr_schedule *schedule, const struct mr_state *state)

@@ -1,6 +1,6 @@
 /*
  * The two races of the current view. A short race of the listed kernels starts by itself once the
- * view rests, and any other work displaces it. B asks for a longer race of every kernel.
+ * view rests, and any other work displaces it. The key B asks for a longer race of every kernel.
  */
 #include "app/explorer/viewer/worker/schedule.h"
 #include "kernels/clock.h"
@@ -8,7 +8,7 @@
 #define RACE_MS 4000.0
 #define SHORT_RACE_MS 1000.0
 #define SHORT_OVERTIME_MS 3000.0
-#define GIVE_UP_MS 4000.0 /* a short race that takes longer leaves its rows to B */
+#define GIVE_UP_MS 4000.0 /* a short race that takes longer is abandoned */
 
 /* The picture is shrunk until this many rounds fit. The CPU's times vary more than a card's. */
 #define GPU_ROUNDS 6
@@ -32,7 +32,7 @@ static bool *asked(struct mr_requests *wants)
     return &wants->race;
 }
 
-/* A race replaces the one before, so a short race keeps the deep kernels if that one had them. */
+/* A race replaces all earlier results, so it includes the deep kernels if they raced before. */
 static void start(struct mr_schedule *schedule, const struct mr_state *state)
 {
     const struct mr_timings *timings = &state->timings;
@@ -80,7 +80,7 @@ const struct mr_job_type mr_race_job = {.name = "race",
                                         .finish = finish,
                                         .run = run};
 
-/* R and U hide the rows and need the worker. Times beside an export or a build are dropped. */
+/* The short race yields to panels that need the worker, and to work that would spoil its times. */
 static bool must_yield(const struct mr_schedule *schedule, const struct mr_state *state)
 {
     const struct mr_open_panels *panels = &state->panels;
@@ -119,7 +119,7 @@ static bool run_short(struct mr_job_context *context, const struct mr_job *job, 
     return race(context, job, plan, &(struct mr_monitor){proceed, &deadline}, data, error);
 }
 
-/* Nobody asked for this race, so a failure raises no notice. B would name its cause. */
+/* The user did not ask for this race, so it fails silently. The long race reports failures. */
 static void finish_short(struct mr_schedule *schedule, struct mr_state *state,
                          const struct mr_job_result *result, bool is_timed)
 {

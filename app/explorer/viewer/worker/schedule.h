@@ -1,6 +1,6 @@
 /*
  * Decides which job the worker does next, when one is cancelled, and hands each result to its job.
- * It knows jobs by their rows in job.h. Main thread only.
+ * The jobs are listed in job.h. Main thread only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_WORKER_SCHEDULE_H
 #define MR_APP_EXPLORER_VIEWER_WORKER_SCHEDULE_H
@@ -20,7 +20,7 @@ struct mr_schedule {
     mpfr_exp_t pictured_octave; /* the binary exponent of that field's span */
 
     struct mr_job_request request;    /* the latest; its kind is MR_JOB_NONE once it is over */
-    bool is_optional;                 /* the running job is cancelled for an export */
+    bool is_optional;                 /* an export may cancel the running job */
     const struct mr_variant *variant; /* of the latest frame */
     bool owes_frame;                  /* input has called for a frame, even if paused */
     bool owes_motion;                 /* that frame is the first since the camera moved */
@@ -30,11 +30,11 @@ struct mr_schedule {
     struct mr_palette palette;        /* of the latest job that needed one */
     double frame_period_ms, next_frame_ms;
 
-    /* The last raced scene that was left, other than U's. Coming back to it restores its race. */
+    /* The last raced scene that the user left, whose results return if the user comes back. */
     struct mr_view raced_view;
     struct mr_size raced_size;
     struct mr_timings raced_timings;
-    bool is_borrowed; /* the present scene is U's */
+    bool is_borrowed; /* the scene is the unfair benchmark's, so its race is not kept */
 };
 
 void mr_schedule_init(struct mr_schedule *schedule);
@@ -52,7 +52,10 @@ double mr_schedule_dispatch(struct mr_schedule *schedule, struct mr_state *state
 void mr_schedule_finish(struct mr_schedule *schedule, struct mr_state *state,
                         const struct mr_job_result *result);
 
-/* One period after the last beat, so that late wake-ups don't add up; after a gap, from now. */
+/*
+ * When a periodic event is next due. Counting from `beat_ms`, when it was last due, keeps late
+ * wake-ups from adding up. If a whole period was missed, it counts from now.
+ */
 static inline double mr_next_beat_ms(double beat_ms, double period_ms, double now_ms)
 {
     return (now_ms >= beat_ms && now_ms - beat_ms < period_ms ? beat_ms : now_ms) + period_ms;

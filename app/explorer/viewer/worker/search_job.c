@@ -1,4 +1,4 @@
-/* N: finds the minibrot near the pointer, and starts the camera's dive to it. */
+/* The key N's job: finds the minibrot near the pointer, and starts the camera's dive to it. */
 #include "app/explorer/viewer/worker/schedule.h"
 #include "app/support/number_format.h"
 #include "kernels/clock.h"

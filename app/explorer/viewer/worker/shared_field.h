@@ -20,14 +20,14 @@ struct mr_shared_field {
     double asked_ms; /* when the window asked for it */
 };
 
-/* Any thread may call these; both take NULL. */
+/* Any thread may call these; both accept NULL. */
 struct mr_shared_field *mr_shared_field_hold(struct mr_shared_field *shared);
 void mr_shared_field_release(struct mr_shared_field *shared);
 
-/* Three layers on the screen and three in the mailbox; two references; two in the making. */
+/* Three layers on screen, three in the mailbox, two for live_check.h, and two being computed. */
 #define MR_MOST_SHARED_FIELDS 10
 
-/* The worker's own. It must outlive all holders. */
+/* Only the worker uses the pool. It must outlive all holders. */
 struct mr_shared_field_pool {
     struct mr_shared_field fields[MR_MOST_SHARED_FIELDS];
 };

@@ -4,7 +4,7 @@
 
 #include "kernels/device/fp64_ceiling.h"
 
-/* The old picture moves with the view, so a display above 60 Hz is no reason to use fp32. */
+/* 60 pictures a second suffice on any display, since the last picture is moved with the view. */
 #define LEAST_PERIOD_MS (1000.0 / 60)
 
 /*
@@ -31,7 +31,7 @@ static bool is_stale(const struct mr_stand_in *stand_in, double picture_ms, doub
 {
     double age_ms = now_ms - stand_in->compared_ms;
     double drift = picture_ms / stand_in->chosen_picture_ms;
-    /* An fp32 that has sped up, but is still slow, is no sign that double could keep the pace. */
+    /* If fp32 has sped up, compare again only if it is now so fast that double might keep up. */
     bool has_shrunk =
         drift < 1 / MOST_DRIFT &&
         (!stand_in->is_chosen || CLEARLY_FASTER * picture_ms < TIMELY_SHARE * LEAST_PERIOD_MS);

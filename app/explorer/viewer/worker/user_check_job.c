@@ -89,7 +89,7 @@ static bool run(struct mr_job_context *context, const struct mr_job *job, void *
                       error);
     check->outcome =
         (struct mr_user_outcome){result.correct, result.tally.wrong, mr_size_pixels(check->size)};
-    /* The check may have drawn over the field. */
+    /* Draw the field again for the mask, since the check may have overwritten it. */
     ok = ok && (result.correct || (draw(&comparison, request->variant, &comparison.field, error) &&
                                    mark(&comparison, check, error)));
     mr_buffer_destroy(&comparison.control, context->renderer.device);

@@ -17,7 +17,7 @@ void mr_worker_give_way(const struct mr_device_spec *spec)
     }
 }
 
-/* False if the device is lost. A refusal may only mean too little memory; the next frame checks. */
+/* False if the device is lost. Only a failed frame counts, as other jobs may just lack memory. */
 static bool run_job(struct mr_job_context *context, const struct mr_job *job,
                     struct mr_error *error)
 {

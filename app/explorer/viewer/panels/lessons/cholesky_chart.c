@@ -12,7 +12,7 @@ struct chart {
     double least_ms, most_ms;
 };
 
-/* Scaled to the full batch, so that a smaller batch can be compared too. 0 if unknown. */
+/* A kernel's time, scaled up to the full batch if the batch had to shrink. 0 if unknown. */
 static double time_ms_of(const struct mr_cholesky_race *race, size_t variant)
 {
     if (race->count == 0 || !mr_cholesky_has_time(&race->rows[variant])) {

@@ -23,7 +23,7 @@ static void outline(struct mr_excerpt *loop)
     loop->count = kept;
 }
 
-/* Each other form is compared with the triangular one, which keeps its marks against guarded. */
+/* Marks how each form differs from `triangular`, and how `triangular` differs from `guarded`. */
 static struct mr_written_kernel *read_forms(struct mr_cholesky_case shape)
 {
     struct mr_written_kernel *forms = g_new(struct mr_written_kernel, MR_LESSON_FORMS);

@@ -1,4 +1,4 @@
-/* C: the forum's question, the answer of a race, and below them the loops or the chart. */
+/* The Cholesky panel (key C): the forum's question, a race's answer, and the loops or a chart. */
 #include "app/explorer/bench/cholesky_report.h"
 #include "app/explorer/viewer/panels/lessons/sections.h"
 

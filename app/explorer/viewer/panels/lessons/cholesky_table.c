@@ -1,4 +1,4 @@
-/* The Cholesky kernels' times on the chosen case, with their ideas or with all their figures. */
+/* The Cholesky kernels' times on the chosen case, with descriptions or with all their figures. */
 #include "app/explorer/bench/cholesky_report.h"
 #include "app/explorer/viewer/panels/lessons/sections.h"
 #include "app/support/number_format.h"
@@ -78,7 +78,7 @@ static void draw_figures(const struct mr_row *row, const struct mr_cholesky_stat
     if (measurement->correct && full_ms > 0 &&
         mr_theme_text_width(MR_FONT_BODY, verdict) < mr_row_cell(row, VERDICT).width) {
         struct mr_row bar = mr_row_in(row->list, mr_row_cell(row, BAR), MR_FONT_BODY, NULL);
-        bar.baseline -= 11; /* a bar lies under its text, and this row has none */
+        bar.baseline -= 11; /* centres the bar, which normally lies under a line of text */
         mr_row_bar(&bar, MR_LEFT_END, measurement->time.median_ms / full_ms,
                    mr_theme_series(variant));
     }

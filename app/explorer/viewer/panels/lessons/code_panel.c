@@ -1,4 +1,4 @@
-/* I: the chosen kernel and its control, as they are written or as SASS. */
+/* The code panel (key I): the chosen kernel and its control, as source or as SASS. */
 #include "app/explorer/viewer/panels/lessons/sections.h"
 
 static void draw_title(struct mr_panel *panel, const struct mr_state *state)
@@ -35,7 +35,7 @@ static void draw_notes(struct mr_panel *panel, const struct mr_state *state)
     }
 }
 
-/* The kernels can be picked here too, since this panel may hide the one that lists them. */
+/* The kernels can be picked here too, since this panel may hide the main panel. */
 static void draw_buttons(struct mr_panel *panel, const struct mr_state *state)
 {
     struct mr_row row = mr_panel_row(panel, MR_BUTTON_HEIGHT, NULL);

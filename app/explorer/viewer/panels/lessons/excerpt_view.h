@@ -11,7 +11,7 @@
 void mr_excerpt_view_draw(struct mr_panel *panel, const struct mr_excerpt_line *line,
                           uint32_t tint);
 
-/* Draws the line in one low row with little indentation, cut short if need be. */
+/* Draws the line in a single, thinner row with little indentation, cut short if need be. */
 void mr_excerpt_view_draw_short(struct mr_panel *panel, const struct mr_excerpt_line *line,
                                 uint32_t tint);
 

@@ -1,4 +1,4 @@
-/* I's second view: the two kernels' hot loops in SASS, each instruction beside its source. */
+/* The code panel's SASS view: two kernels' hot loops, each instruction beside its source line. */
 #include "app/explorer/viewer/panels/lessons/sections.h"
 
 #define CODE_LINE 15.0

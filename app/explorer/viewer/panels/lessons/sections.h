@@ -1,10 +1,10 @@
-/* The sections of the panels that show loops: I, C and 9. Lengths are in points. */
+/* The sections of the code panel and of the Cholesky panel. Lengths are in points. */
 #ifndef MR_APP_EXPLORER_VIEWER_PANELS_LESSONS_SECTIONS_H
 #define MR_APP_EXPLORER_VIEWER_PANELS_LESSONS_SECTIONS_H
 
 #include "app/explorer/viewer/panels/panels.h"
 
-/* I's two views of its two kernels. Their `fit` says how far they can scroll in `room`. */
+/* The code panel's source and SASS views. Each `_fit` says how far one can scroll in `room`. */
 void mr_written_loops_draw(struct mr_panel *panel, const struct mr_state *state,
                            struct mr_box room);
 struct mr_code_fit mr_written_loops_fit(const struct mr_state *state, struct mr_box room);
@@ -26,7 +26,7 @@ static inline uint32_t mr_sections_colour(const struct mr_state *state, bool con
         mr_state_code_choice(state, control).index);
 }
 
-/* The sections of C. */
+/* The sections of the Cholesky panel. */
 void mr_cholesky_table_draw(struct mr_panel *panel, const struct mr_cholesky_state *cholesky);
 void mr_cholesky_loops_draw(struct mr_panel *panel, const struct mr_state *state);
 void mr_cholesky_chart_draw(struct mr_panel *panel, const struct mr_cholesky_state *cholesky,

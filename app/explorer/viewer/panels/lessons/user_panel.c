@@ -1,6 +1,7 @@
 /*
- * 9: the user's file, what is wrong with it, how it compares with rolled, its loop and its times.
- * It replaces the timing panel, and includes that panel's table if there is room.
+ * The panel for the user's own loop (key 9): the file, any error, how its picture compares with
+ * rolled's, its loop and its times. It replaces the timing panel, and includes that panel's table
+ * if there is room.
  */
 #include <glib.h>
 

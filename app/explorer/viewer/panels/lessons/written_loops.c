@@ -1,4 +1,4 @@
-/* I's first view: two kernels' loops as they are written, and what the compiler made of each. */
+/* The code panel's source view: two kernels' loops, and what the compiler made of each. */
 #include "app/explorer/viewer/panels/lessons/excerpt_view.h"
 #include "app/explorer/viewer/panels/lessons/sections.h"
 #include "app/support/number_format.h"

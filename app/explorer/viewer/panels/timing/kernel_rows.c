@@ -13,14 +13,14 @@ static const struct mr_column columns[] = {
     [VERDICT] = MR_RIGHT(MR_REST, "verdict"),
 };
 
-/* Under "details", these take the idea's place. */
+/* Under "details", these columns replace the IDEA column. */
 enum { SAMPLES, RATE, FOOTNOTE, REGISTERS };
 static const struct mr_column details[] = {[SAMPLES] = MR_RIGHT(42),
                                            [RATE] = MR_RIGHT(58),
                                            [FOOTNOTE] = MR_LEFT(7),
                                            [REGISTERS] = MR_RIGHT(32)};
 
-/* A kernel's idea in the few words that fit its row. */
+/* What a kernel does, in the few words that fit its row. */
 static const char *short_idea(const struct mr_state *state, size_t index)
 {
     static const char *const ideas[MR_MAX_VARIANTS] = {
@@ -123,7 +123,7 @@ static void draw_details(const struct mr_row *row, const struct mr_state *state,
     }
 }
 
-/* The key, the name, and after the name its idea, its details or its ghost's time. */
+/* The kernel's key and name, then its description, its details or a dropped screenshot's time. */
 static void draw_name(const struct mr_row *row, const struct mr_state *state, size_t index,
                       const struct mr_summary *time)
 {

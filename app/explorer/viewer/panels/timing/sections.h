@@ -10,7 +10,7 @@ size_t mr_kernel_rows_count(const struct mr_state *state);
 void mr_kernel_rows_draw_at(struct mr_panel *panel, const struct mr_state *state,
                             double row_height);
 
-/* What the verdicts must be read with, which is always in sight; and the notes under "details". */
+/* The warnings that bear on the verdicts are always shown; the other notes only under "details". */
 void mr_timing_notes_draw_warnings(struct mr_panel *panel, const struct mr_state *state);
 void mr_timing_notes_draw_details(struct mr_panel *panel, const struct mr_state *state);
 

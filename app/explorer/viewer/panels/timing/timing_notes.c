@@ -1,4 +1,4 @@
-/* The notes under the main panel's table. The room may run out, so the weightiest come first. */
+/* The notes under the main panel's table. The most important come first, as room may run out. */
 #include "app/explorer/viewer/panels/timing/sections.h"
 #include "app/measure/fp64_ratio.h"
 #include "app/measure/report.h"

@@ -1,6 +1,6 @@
 /*
- * The main panel: the question, its answer, each kernel's time, and the graph of frames; and the
- * strip of one line that can stand in for it.
+ * The main panel, or timing panel: the question, its answer, each kernel's time, and the graph of
+ * frames; and the one-line strip that can replace the panel.
  */
 #include "app/explorer/viewer/panels/timing/answer.h"
 #include "app/explorer/viewer/panels/timing/sections.h"
@@ -74,8 +74,7 @@ static void draw_question(struct mr_panel *panel, const struct mr_state *state)
                          : "");
 }
 
-/* Its box keeps its height as the answer comes and goes, so that the rows stay under the pointer.
- */
+/* The answer's box keeps its height while there is no answer, so that the rows do not move. */
 static void draw_answer(struct mr_panel *panel, const struct mr_state *state, bool is_roomy)
 {
     struct mr_answer answer = mr_answer_of(state);
