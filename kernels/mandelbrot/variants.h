@@ -67,7 +67,7 @@ struct mr_variant {
     const char *name;
     char key; /* in the window; may be 0 */
     enum mr_family family;
-    size_t control; /* its control's index, in the same family; a control has its own */
+    size_t control; /* its control's index, in the same family; a control gives its own index */
     enum mr_check check;
     bool skips;  /* it skips iterations, so its rate is not compared with the FP64 ceiling */
     bool floats; /* it works in single precision */

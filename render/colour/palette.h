@@ -18,7 +18,7 @@ struct mr_palette {
     double shift;   /* in turns of the cycle, from 0 to 1 */
     double stretch; /* 2 makes every band twice as wide */
     struct mr_fit fit;
-    bool refits;          /* fit it to the view if `fit` is unset, and whenever the window moves */
+    bool refits;          /* measure `fit` if it is unset, and whenever the window's view moves */
     bool fit_is_borrowed; /* `fit` was measured on another view, and may not suit this view */
     enum mr_shading shading;
     uint32_t inside;

@@ -19,7 +19,7 @@ struct mr_launch_pacing {
     bool is_current;
 };
 
-/* Times the device, unless `is_current`. The first trial launches are tiny on any device. */
+/* Times the device, unless `is_current`. It begins with launches that are short on any device. */
 bool mr_launch_pacing_refresh(struct mr_launch_pacing *pacing, struct mr_device *device,
                               struct mr_error *error);
 

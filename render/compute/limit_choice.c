@@ -7,7 +7,8 @@
 
 /*
  * A dive may need a higher limit on its way than at its end, as when it ends inside a minibrot. So
- * this tries views back from the target, ever further apart, whatever the number of frames.
+ * this tries views along the dive, from the target backwards and ever further apart. Which views it
+ * tries does not depend on the number of frames.
  */
 static bool raise_on_the_way(struct mr_limit_search *search, const struct mr_view *start,
                              uint32_t *limit, struct mr_error *error)
@@ -50,7 +51,8 @@ bool mr_limit_choice_make(struct mr_limit_choice *choice, struct mr_device *devi
                           struct mr_view *view, const struct mr_monitor *monitor,
                           struct mr_error *error)
 {
-    /* The search uses a renderer of its own, so the picture is the same as with the limit typed. */
+    /* The search has its own renderer, so it leaves no orbit behind for the picture to reuse. The
+     * picture is then the same as if the user had typed the limit. */
     struct mr_renderer renderer;
     if (!mr_renderer_init(&renderer, device, error)) {
         return false;

@@ -34,7 +34,8 @@ bool mr_limit_search_afford(struct mr_limit_search *search, uint32_t *limit,
 bool mr_limit_search_step(struct mr_limit_search *search, const struct mr_tally *tally,
                           size_t pixels, uint32_t *limit, struct mr_error *error);
 
-/* Steps on a coarse picture until `limit` stops rising. Every device finds the same limit. */
+/* Repeats mr_limit_search_step on a coarse picture of the view until `limit` stops rising. Every
+ * device finds the same limit. */
 bool mr_limit_search_raise(struct mr_limit_search *search, uint32_t *limit, struct mr_error *error);
 
 /* Frees the renderer's orbit, on host and device, if it is far longer than `points`. */

@@ -126,7 +126,8 @@ static bool launch_direct(struct mr_pass *pass, double *elapsed_ms, bool *unfini
     return true;
 }
 
-/* Prepares a slice for `fp32`, which converts no doubles and needs an exponent at less depth. */
+/* Prepares a slice for `fp32`, so that the kernel need convert no doubles. Floats have less range,
+ * so their pixels need a separate exponent at a shallower zoom than doubles do. */
 static void round_to_floats(struct mr_deep_slice *slice)
 {
     const struct mr_plane *plane = &slice->base.plane;

@@ -67,7 +67,7 @@ bool mr_renderer_stage(struct mr_renderer *renderer, const struct mr_view *view,
 struct mr_scene mr_renderer_scene(const struct mr_renderer *renderer, const struct mr_view *view,
                                   struct mr_size size);
 
-/* Makes the orbit of `target` the reference of every later scene that is no finer. */
+/* Makes later scenes use the orbit of `target`, however far away, while it is precise enough. */
 bool mr_renderer_pin(struct mr_renderer *renderer, const struct mr_view *target,
                      struct mr_size size, const struct mr_monitor *monitor, struct mr_error *error);
 

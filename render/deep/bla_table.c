@@ -19,7 +19,8 @@ static double modulus(struct mr_point twice)
     return sqrt(twice.x * twice.x + twice.y * twice.y) / 2;
 }
 
-/* Only numbers within `radius` rank under this. A rank can understate a modulus by sqrt(2). */
+/* Returns a rank under which every number is within `radius`. It allows for a rank's understating a
+ * modulus by up to sqrt(2). */
 static int32_t rank_within(double radius)
 {
     return radius > 0x1p-1000 ? MR_MIN(mr_rank(radius * 0.7, 0, 0), MOST_RANK) : MR_NO_RANK;

@@ -113,7 +113,8 @@ static void combine(const struct mr_fixed_point *point, ptrdiff_t last)
 static void set_length(struct mr_fixed_point *point, size_t length)
 {
     point->length = length;
-    /* GMP's last digits differ from the other methods', so near its range square one more. */
+    /* GMP's last digits differ from the other methods'. So at lengths where GMP may be chosen,
+     * every method squares one extra digit. */
     point->squared = length + (length >= MR_LEAST_GMP_DIGITS - 1);
     point->method = mr_short_square_choose(point->squared, point->ifma);
 }

@@ -1,7 +1,7 @@
 /*
  * One point iterated by z <- z^2 + c in fixed point, with a precision that may change at every
  * step. A step squares x, y and x + y (short_square.h), which is less work than two products.
- * Threads never change the result; the type of processor changes it in less than one step in 2^36.
+ * Threads never change the result. Fewer than one step in 2^36 depends on the type of processor.
  */
 #ifndef MR_RENDER_DEEP_FIXED_POINT_H
 #define MR_RENDER_DEEP_FIXED_POINT_H

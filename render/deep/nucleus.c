@@ -5,7 +5,8 @@
 #include "render/deep/mpfr_point.h"
 #include "render/place/motion.h"
 
-/* A nucleus within span / 2^NEAR_BITS is "under the pointer"; FAR_BITS bounds the whole search. */
+/* A nucleus within span / 2^NEAR_BITS of the centre is "under the pointer". One that seems to be
+ * beyond span / 2^FAR_BITS is not tried. */
 #define NEAR_BITS 5
 #define FAR_BITS 1
 

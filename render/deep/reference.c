@@ -7,7 +7,7 @@
 #include "render/deep/interior_radius.h"
 #include "render/support/background_task.h"
 
-/* An orbit must be 2^this times finer than a pixel. A new orbit gets SPARE_BITS more. */
+/* An orbit needs this many bits below a pixel's width. A new orbit gets SPARE_BITS more. */
 #define NEEDED_BITS 56
 #define SPARE_BITS 24
 

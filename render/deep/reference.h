@@ -13,7 +13,7 @@
 struct mr_reference {
     struct mr_reference_orbit orbit;
     bool begun;
-    bool pinned;                           /* serves every view, however far */
+    bool pinned;                           /* serves views at any distance */
     struct mr_bla_table table;             /* freed once it is copied to the device */
     double bailout;                        /* the bailout that `tables` was made for */
     struct mr_deep_tables tables;          /* on the device; `end` is 0 until complete */

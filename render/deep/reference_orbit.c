@@ -5,10 +5,12 @@
 #include "render/deep/mpfr_point.h"
 #include "render/support/memory_limit.h"
 
-/* Outside the set the derivative stays above about 1/n^2, and n is under 2^32. */
+/* A derivative under 2^this shows that a cycle attracts the orbit: outside the set it stays above
+ * about 1/n^2 after n steps, and n is under 2^32. */
 #define ATTRACTED_EXPONENT (-72)
 
-/* An exponent of 2Z. From |Z| = 4 on an orbit runs away, and pixels need no precise reference. */
+/* An orbit ends once a part of 2Z reaches 2^this. With |Z| at 4 or more the orbit runs away, and
+ * pixels need no precise reference. */
 #define ESCAPED_EXPONENT 3
 
 /* A period ends only where 2Z is under 2^this; elsewhere a pixel would restart out of step. */
@@ -119,9 +121,9 @@ bool mr_reference_orbit_reserve(struct mr_reference_orbit *orbit, uint32_t limit
 }
 
 /*
- * Whether the last point is about the nearest to 0 since the power of two before last. A pixel that
- * outlasts the orbit rounds Z + z to a double, and at any other point of a cycle that rounding
- * would throw the pixel out of a small minibrot.
+ * Whether the last point is about the nearest to 0 of the recent points: those since the index
+ * passed the last but one power of two. A pixel that outlasts the orbit rounds Z + z to a double,
+ * and at any other point of a cycle that rounding would throw the pixel out of a small minibrot.
  */
 static bool passes_nearest(struct mr_reference_orbit *orbit, int32_t rank)
 {

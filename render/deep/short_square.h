@@ -33,7 +33,8 @@ mr_short_square mr_short_square_scalar;
 mr_short_square mr_short_square_ifma;
 bool mr_short_square_has_ifma(void);
 
-/* Squares the first `length` + 1 digits in full, so its last two digits differ from the others'. */
+/* Squares the first `length` + 1 digits in full, so the last two digits of its result differ from
+ * those of the other methods. */
 mr_short_square mr_short_square_gmp;
 
 /* The GMP method is never chosen for fewer digits than this. */

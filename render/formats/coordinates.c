@@ -344,7 +344,7 @@ static bool read_bounds(struct mr_reader *reader, const struct choice *choice)
     return mr_corners_read_bounds(reader, ends);
 }
 
-/* A script that has bounds may also start its orbit with "x = 0, y = 0". */
+/* A centre of 0 does not count, since a script may start its orbit with "x = 0, y = 0". */
 static bool has_labelled_center(const struct choice *choice)
 {
     bool is_pair = choice->rank == 3;
@@ -353,7 +353,7 @@ static bool has_labelled_center(const struct choice *choice)
     return re && im && size_of(re) <= SET_REACH && size_of(re) + size_of(im) > 0;
 }
 
-/* A labelled centre wins over the middle of the bounds, and its zoom over their height. */
+/* With a labelled centre, bounds give only the span, and only if no other number gives it. */
 static bool read_place(struct mr_reader *reader, const struct choice *choice)
 {
     if (has_bounds(choice) && !has_labelled_center(choice)) {

@@ -112,7 +112,8 @@ static bool read_as(const struct format *format, struct mr_reader *reader, char 
                : MR_FAIL(reader->error, "only a .par has entries to choose from");
 }
 
-/* Kalles Fraktaler and Fraktaler 3 use the key Comment, as do many programs that store no place. */
+/* Kalles Fraktaler and Fraktaler 3 use the key Comment. So do many programs that store no place,
+ * and so a text with only faint evidence of a format is passed over. */
 static bool read_png(struct mr_reader *reader, FILE *file)
 {
     static const char *const keys[] = {MR_PNG_OWN_KEY, MR_PNG_SHARED_KEY, "Metadata"};

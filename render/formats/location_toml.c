@@ -9,7 +9,7 @@
 
 #define F3_DEFAULT_LIMIT 1024
 
-/* toml++ limits the nesting of brackets, but recurses once for each point in a dotted key. */
+/* toml++ limits the nesting of brackets, but recurses once for each dot in a key like a.b.c. */
 #define MAX_POINTS 4096
 
 enum key {
@@ -148,7 +148,7 @@ static bool keep(struct collection *collection, const struct mr_toml_value *valu
     while (i < KEY_COUNT && strcmp(key, keys[i]) != 0) {
         i++;
     }
-    if (i == KEY_COUNT) { /* an unknown key may hold the centre, so it is not ignored */
+    if (i == KEY_COUNT) { /* an unknown key in [location] is refused: it may hold the centre */
         return strcmp(value->table, "location") != 0 || strcmp(value->key, "name") == 0 ||
                MR_FAIL(reader->error,
                        "line %u: Fraktaler 3 has no key %s: its centre is real and imag",

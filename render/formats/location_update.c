@@ -227,7 +227,8 @@ char *mr_location_update_text(enum mr_location_format format, const char *path,
     bool ok = mr_location_file_read_unnamed(&old, path, (struct mr_location_request){0}, error) &&
               (update.text = read_text(format, path, error));
     if (ok) {
-        /* Opening the file turned fitting on in `wanted`, which must not count as a change. */
+        /* A file with no saved colouring gets a fitted palette when it is opened. So fit `old` too,
+         * or that would count as a change in `wanted`. */
         if (!old.has_colouring) {
             mr_palette_start_fitting(&old.palette);
         }

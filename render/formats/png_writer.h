@@ -36,8 +36,8 @@ struct mr_png_writer {
 bool mr_png_writer_init(struct mr_png_writer *writer, struct mr_output *output, struct mr_size size,
                         const struct mr_png_text *texts, size_t text_count, struct mr_error *error);
 
-/* Rows of RGBA from the top; alpha is dropped. The last row ends the file. Each call ends a
- * band, so the file is smaller and comes sooner if the rows are many. */
+/* Rows of RGBA from the top; alpha is dropped. The last row ends the file. Each call ends a band,
+ * so passing many rows at once makes a smaller file, and takes less time. */
 bool mr_png_writer_add(struct mr_png_writer *writer, const uint32_t *pixels, uint32_t rows,
                        struct mr_error *error);
 

@@ -58,7 +58,7 @@ struct mr_draw_hint {
     char text[512];
 };
 
-/* The arrays hold several times what the fullest screen needs. Further items are dropped. */
+/* The arrays hold several times what the fullest screen needs. Past that, some items are lost. */
 struct mr_draw_list {
     size_t count, text_bytes, target_count, hint_count;
     struct mr_draw_item items[4096];

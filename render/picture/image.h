@@ -25,8 +25,8 @@ bool mr_image_render(const struct mr_image *image, struct mr_renderer *renderer,
                      struct mr_error *error);
 
 /*
- * Begins `image->png` with the text that reopens it. It will be compressed on at most `threads`;
- * 0 means every core.
+ * Begins `image->png` with the text chunks that let it be opened as a location. At most `threads`
+ * threads will compress its pixels; 0 means every core.
  */
 bool mr_image_begin_png(const struct mr_image *image, struct mr_png_writer *writer,
                         unsigned threads, struct mr_error *error);

@@ -18,7 +18,8 @@ struct mr_supersampler {
     struct mr_buffer sums, palette, light;
     struct mr_colour_style style;
     struct mr_scene scene;
-    /* mr_supersampler_begin sets the scene's height. For a strip, then set the whole picture's. */
+    /* mr_supersampler_begin sets this to the scene's height. If the scene is a strip of a picture,
+     * change it afterwards to the whole picture's height. */
     uint32_t picture_height;
     const struct mr_variant *variant;
     uint32_t samples, taken;

@@ -41,7 +41,7 @@ bool mr_bookmark_commit(struct mr_output *output, struct mr_bookmark *bookmark,
 
 /*
  * Both take a bookmark from a list, and refuse if its file has changed since. Renaming also refuses
- * a name that is taken, or that could not serve as a LOCATION.
+ * a name that is taken, or that could not be given as a location on the command line.
  */
 bool mr_bookmark_rename(const struct mr_bookmark *bookmark, const char *name,
                         struct mr_error *error);

@@ -13,7 +13,7 @@ bool mr_dive_reaches(const struct mr_view *start, const struct mr_view *target);
 /*
  * The view at `share` of the way: 0 is the start and 1 the target. Span and angle change at an even
  * pace, and the target drifts to the middle early on. The limit, bailout and mirror are the
- * target's throughout, so a point never changes its colour. `view` must be initialized.
+ * target's throughout, so a point's count is the same in every view. `view` must be initialized.
  */
 void mr_dive_view(struct mr_view *view, const struct mr_view *start, const struct mr_view *target,
                   double share);

@@ -20,7 +20,7 @@ typedef struct mr_location {
     bool span_from_width;           /* it gave only a width; see mr_location_fit_width */
     struct mr_error warning;        /* settings that are not honoured; may be empty */
     struct mr_error colour_warning; /* colour settings that are not honoured */
-    char *entries; /* if a .par failed to open without --entry: its entries, one a line; or NULL */
+    char *entries; /* a .par's entries, one a line, if none of them could be chosen; or NULL */
 } mr_location;
 
 /* What to take from a file. Zeroed, it asks for the file's only location, with its colours. */
@@ -37,7 +37,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mr_location, mr_location_destroy)
 /* Takes the span and limit that it lacks from the current view. */
 void mr_location_complete(struct mr_location *location, const struct mr_view *current);
 
-/* Takes the view's span to be a width, and makes it the span of a 16:9 picture that wide. */
+/* For a width that was stored in `view.span`: replaces it with the height of a 16:9 picture. */
 void mr_location_take_span_as_width(struct mr_location *location);
 
 /*

@@ -189,7 +189,7 @@ struct mr_plane mr_view_plane(const struct mr_view *view, struct mr_size size)
 static double roundings_in_pixel(const struct mr_view *view, struct mr_size size)
 {
     struct mr_plane plane = mr_view_plane(view, size);
-    /* The orbit is rounded at about the size of 1, even where c is smaller. */
+    /* An orbit's values are about 1 even where c is smaller, and so are rounded as coarsely. */
     double magnitude = fmax(fmax(fabs(plane.re), fabs(plane.im)), 0.5);
     return hypot(plane.a, plane.b) / (DBL_EPSILON * magnitude);
 }

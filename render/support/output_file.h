@@ -40,7 +40,7 @@ bool mr_output_flush(struct mr_output *output, struct mr_error *error);
 /* Flushes, and gives the file its name, in place of any file that had it. */
 bool mr_output_commit(struct mr_output *output, struct mr_error *error);
 
-/* The same, but never replacing a file. `taken` tells if that is why it failed. */
+/* The same, but never replacing a file. `taken` is set if it fails since the name is in use. */
 bool mr_output_commit_new(struct mr_output *output, bool *taken, struct mr_error *error);
 
 /* Changes the name that the file will get, to another in the same folder. */

@@ -4,8 +4,8 @@
 
 /*
  * Works in place, on UTF-8. Every line end becomes '\n', and line numbers stay. Typographic spaces
- * and dashes become ' ' and '-', a times sign '*', and superscripts "^8". Invisible characters, a
- * terminal's colour codes and Markdown's fences are dropped.
+ * and dashes become ' ' and '-', a times sign becomes '*', and a superscript 8 becomes "^8".
+ * Invisible characters, a terminal's colour codes and Markdown's fences are dropped.
  */
 void mr_plain_text_normalize(char *text);
 

@@ -8,7 +8,8 @@
 
 /*
  * A whole file as UTF-8, with no byte order mark, for the caller to free. On failure the result is
- * NULL, and the error leaves out the path. Source code must be read with file_bytes.h instead.
+ * NULL, and the error leaves out the path. Decoding may change the bytes, so read source code with
+ * file_bytes.h instead.
  */
 char *mr_text_file_read(const char *path, size_t max_bytes, struct mr_error *error);
 

@@ -1,8 +1,9 @@
 /*
  * Iterates two rows of pixels together, for `deferred`. On a card with full-rate FP64, an update is
  * bound by its register reads. When a warp's lanes share a row, ci can come from a uniform register
- * instead, and with two rows to interleave the compiler adds no moves. But 32 pixels in a row
- * escape less alike than 8x4 do, so this would be slower on a card that is bound by its FP64 units.
+ * instead, and with two rows to interleave the compiler adds no moves. But counts differ more along
+ * a row of 32 pixels than in a patch of 8x4, so lanes waste more updates. That would make this
+ * slower on a card that is bound by its FP64 units.
  */
 #ifndef MR_KERNELS_MANDELBROT_CUDA_ROW_PAIR_CUH
 #define MR_KERNELS_MANDELBROT_CUDA_ROW_PAIR_CUH

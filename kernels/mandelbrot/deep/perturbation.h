@@ -13,7 +13,7 @@
 
 #include "kernels/mandelbrot/deep/landing.h"
 
-/* The BLA radii are made for doubles. Floats may drop a term that is 2^this times as large. */
+/* The BLA radii are made for doubles. Floats are coarser, so for them the radii grow by 2^this. */
 #ifdef MR_FP32
 #define MR_TOLERANCE_SLACK 18
 #else

@@ -83,8 +83,9 @@ MR_INLINE mr_real_point mr_pixel_whole_c(const struct mr_pixel *pixel,
 }
 
 /*
- * As mr_in_cardioid_or_bulb, with a margin for floats. Only `fp32` needs this test: it replaces
- * `tuned` on views of the whole set, where most inside pixels lie in these two shapes.
+ * As mr_in_cardioid_or_bulb, with a margin for floats. Only `fp32` needs this test, since that
+ * kernel replaces `tuned` on views of the whole set, where most inside pixels lie in these two
+ * shapes.
  */
 MR_INLINE bool mr_pixel_in_cardioid_or_bulb(const struct mr_pixel *pixel,
                                             const struct mr_deep_slice *slice)

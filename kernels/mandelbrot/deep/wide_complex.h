@@ -7,7 +7,8 @@
 
 #include "kernels/mandelbrot/deep/number_type.h"
 
-/* The exponent of zero. No exponent is larger in magnitude: it is three times the least span's. */
+/* The exponent that stands for zero. Its magnitude bounds that of every normalized number's
+ * exponent, and is about three times that of the least span's exponent. */
 #define MR_ZERO_EXPONENT (-(1 << 20) + 2048)
 
 /*
