@@ -6,7 +6,7 @@
 
 struct mr_device_choice {
     bool automatic; /* CUDA if it works, or else the CPU */
-    bool any_card;
+    bool any_card;  /* the choice was `auto` or `cuda`, with no card's number */
     struct mr_device_spec spec;
 };
 

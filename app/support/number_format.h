@@ -8,7 +8,7 @@ struct mr_formatted {
     char text[32];
 };
 
-/* Three significant digits, or more if they come before the point: 0.0612, 5.31, 1204. */
+/* Three significant digits, but all whole digits and at most four decimals: 0.0612, 5.31, 1204. */
 struct mr_formatted mr_format_number(double value);
 
 /* "0.97×", "10.9×" */

@@ -88,7 +88,10 @@ char *mr_scratch_read(const char *folder, const char *name, size_t *size, struct
     return data;
 }
 
-/* Fills the folder `copy` with links to the entries of `original`, which points into `copy`. */
+/*
+ * Fills the folder `copy` with links to the entries of the folder `original`. The string `original`
+ * must be the tail of the string `copy`.
+ */
 static bool mirror_folder(const char *copy, const char *original)
 {
     struct stat status;

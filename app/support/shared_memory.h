@@ -7,8 +7,9 @@
 #include "kernels/error.h"
 
 /*
- * Zeroed memory, to be freed with munmap; or NULL. A child that runs a function inherits it. A
- * child that has a role maps `*descriptor`, which the caller closes. `descriptor` may be NULL.
+ * Zeroed memory, to be freed with munmap; or NULL. A forked child inherits it. A child that is
+ * started afresh (a role, in process.h) maps `*descriptor`, which the caller closes. `descriptor`
+ * may be NULL.
  */
 void *mr_shared_memory_create(size_t size, int *descriptor, struct mr_error *error);
 

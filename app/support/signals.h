@@ -6,7 +6,10 @@
 #ifndef MR_APP_SUPPORT_SIGNALS_H
 #define MR_APP_SUPPORT_SIGNALS_H
 
-/* Catches SIGPIPE and SIGXFSZ, so that such a write fails instead of killing us. Call it first. */
+/*
+ * Catches SIGPIPE and SIGXFSZ, so that a write to a closed pipe, or past the limit on file sizes,
+ * fails instead of killing us. Call it first.
+ */
 void mr_signals_init(void);
 
 /* Catches SIGINT, SIGTERM and SIGHUP too. A second SIGINT ends the program at once. */

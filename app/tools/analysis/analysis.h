@@ -1,6 +1,7 @@
 /*
  * The result of analysing a cubin: each kernel's loops in the source and in the SASS, how often
- * each was unrolled, and the findings. analyse.h computes it, and docs/inspect.md has the method.
+ * each was unrolled, and the findings. analyse.h computes it, and docs/inspect.md has the method. A
+ * place is a source line with the inlined calls that led to it, as an index into `sass.places`.
  */
 #ifndef MR_APP_TOOLS_ANALYSIS_ANALYSIS_H
 #define MR_APP_TOOLS_ANALYSIS_ANALYSIS_H
@@ -31,10 +32,10 @@ struct mr_source_loop {
 };
 
 enum mr_loop_role {
-    MR_ROLE_MAIN,
-    MR_ROLE_REMAINDER,
-    MR_ROLE_LIBRARY,
-    MR_ROLE_UNKNOWN, /* its source could not be read */
+    MR_ROLE_MAIN,      /* from a source loop, and no remainder */
+    MR_ROLE_REMAINDER, /* runs the trips that an unrolled loop leaves over */
+    MR_ROLE_LIBRARY,   /* from no source loop, as for a loop inside sinf() */
+    MR_ROLE_UNKNOWN,   /* its source could not be read */
 };
 
 /* A loop that is left in the machine code. */
@@ -87,7 +88,7 @@ const struct mr_source_loop *mr_analysis_loop_at(const struct mr_kernel_analysis
 /* Whether the file is the toolkit's or the system's, so that its loops are not the user's. */
 bool mr_analysis_is_system_header(const char *path);
 
-/* `place` (see sass.h) or its nearest inlining caller whose source was read; or else MR_NONE. */
+/* `place` or its nearest inlining caller whose source was read; or else MR_NONE. */
 size_t mr_analysis_users_place(const struct mr_analysis *analysis, size_t place);
 
 /* Whether any instruction of the kernel came from those lines, or was inlined there. */

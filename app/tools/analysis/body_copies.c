@@ -1,7 +1,7 @@
 /*
  * Three kinds of evidence bear on the number of copies, N:
  *   - each source line's work appears a multiple of N times;
- *   - a line with k operators cannot make more than k instructions a copy, which bounds N below;
+ *   - a line with k operators cannot make more than k instructions a copy, so N has a minimum;
  *   - a counter of the loop moves N steps in a trip.
  */
 #include "app/tools/analysis/body_copies.h"
@@ -128,7 +128,7 @@ static bool is_same_work(const struct mr_analysis *analysis, size_t place, size_
                       !mr_sources_find(&analysis->sources, a->file));
 }
 
-/* An instruction that `inherits` its line may join a group of its kind from another line. */
+/* An instruction with an uncertain line (`inherits`) may join another line's group of its kind. */
 static size_t find_group(const struct evidence *evidence, const struct group *key, bool inherits,
                          const struct mr_analysis *analysis)
 {

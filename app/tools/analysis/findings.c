@@ -65,7 +65,7 @@ static void check_pragma(struct finder *finder, const struct mr_source_loop *loo
             "pragma a factor.",
             loop->line, mr_loop_describe(loop).text);
     }
-    /* The copies of a loop that is fully unrolled may include those of loops around it. */
+    /* A fully unrolled loop is judged by its trips, as its copies may include outer loops'. */
     uint64_t copies = remains ? loop->copies : loop->written->trips;
     bool honoured = remains ? copies == (uint64_t)asked : copies < 2 * (uint64_t)asked;
     if (asked > 0 && copies != MR_COPIES_UNKNOWN && loop->unrolling != MR_LOOP_GONE && !honoured) {

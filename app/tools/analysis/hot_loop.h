@@ -5,8 +5,9 @@
 #include "app/tools/analysis/analysis.h"
 
 /*
- * The innermost main loop with the most work in one copy of its body, or NULL if there is no loop.
- * A loop that only thread 0 runs is the last choice.
+ * The innermost main loop with the most work in one copy of its body, or NULL if there is no main
+ * loop. A loop that only thread 0 runs is the last choice. In a built-in Mandelbrot kernel, the
+ * most updates in a trip count for more than the work.
  */
 const struct mr_machine_loop *mr_hot_loop_find(const struct mr_kernel_analysis *kernel);
 

@@ -43,8 +43,9 @@ static bool has_no_test(const struct mr_written_loop *written)
 }
 
 /*
- * Where test and body share a line, a loop inside a call such as sinf() seems to be steered by the
- * test. Such a loop is a small part of the line's code, or has none of its arithmetic and stores.
+ * Where test and body share a line, a loop inside a call such as sinf() seems to branch on the
+ * source loop's test. Such a loop is a small part of the line's code, or has none of its arithmetic
+ * and stores.
  */
 static bool is_part_of_a_call(const struct matcher *matcher, const struct mr_machine_loop *loop,
                               const struct mr_written_loop *written)

@@ -1,4 +1,4 @@
-/* A rolled loop has one copy of the body, so the copies are the ratio of the two loops' work. */
+/* A rolled loop has one copy of the body, so copies = work as compiled / work when rolled. */
 #include "app/tools/analysis/second_compile.h"
 
 #include <string.h>

@@ -49,7 +49,7 @@ bool mr_subject_occupancy(struct mr_occupancy *occupancy, const struct mr_subjec
 const char *mr_subject_kernel_name(const struct mr_subject *subject,
                                    const struct mr_kernel_analysis *kernel);
 
-/* Adds the compiler's members to the object, and the kernels to its array "kernels". */
+/* Sets "compiler", "arch" and any "note" in `document`, and adds the kernels to its "kernels". */
 void mr_subject_add_json(const struct mr_subject *subject, json_t *document);
 
 void mr_subject_print_heading(const struct mr_subject *subject);

@@ -20,7 +20,7 @@ struct batch {
     struct mr_experiment_build *builds;
 };
 
-/* The builds start with the last, which is the slowest, so that the cores finish together. */
+/* The last build is the slowest, and is started first so that the cores finish together. */
 static void build_one(const void *argument, size_t index, size_t count)
 {
     const struct batch *batch = argument;

@@ -37,7 +37,7 @@ struct mr_line_range mr_excerpt_find_loops(const struct mr_source *source, const
 
 void mr_excerpt_cut(struct mr_excerpt *excerpt, const char *text, struct mr_line_range range);
 
-/* Marks the lines that differ, ignoring indentation. The rest of `a` and `b` match in order. */
+/* Marks the lines that differ, ignoring indentation. The unmarked lines pair up in order. */
 void mr_excerpt_compare(struct mr_excerpt *a, struct mr_excerpt *b);
 
 #endif

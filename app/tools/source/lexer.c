@@ -226,7 +226,10 @@ static const char *operator_end(const char *at, const char **words)
     return at;
 }
 
-/* The last pragma before a token counts. If any is in a closed #if, the factor is unknown. */
+/*
+ * The last pragma before a token counts. If any is in an #if branch that ends before the token, it
+ * may or may not be compiled, so the factor is unknown.
+ */
 static void take_pragmas(const struct lexer *lexer, struct mr_token *token)
 {
     const struct mr_unroll_pragma *pragmas = (const void *)lexer->pragmas->data;

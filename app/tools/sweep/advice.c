@@ -28,7 +28,10 @@ static double median_of(const struct mr_sweep_row *row)
     return row->outcome.measurement.time.median_ms;
 }
 
-/* Lower is simpler. If `none` or `full` gave N copies, it ranks just after the factor N. */
+/*
+ * Lower is simpler. A row with no number, such as `full`, ranks just after the factor N if it gave
+ * N copies.
+ */
 static double rank_of(const struct mr_sweep_row *row)
 {
     if (row->factor->kind == MR_FACTOR_NUMBER) {
@@ -38,7 +41,7 @@ static double rank_of(const struct mr_sweep_row *row)
                                                          : mr_sweep_row_copies(row) + 0.5;
 }
 
-/* Fewer changes are simpler, and then a smaller factor; between two loops, the time decides. */
+/* Fewer changes are simpler, and then a smaller factor or, across tables, a shorter time. */
 static bool is_simpler(const struct mr_sweep *sweep, struct pick a, struct pick b)
 {
     size_t a_changes = mr_sweep_changes(sweep, &a.row->code->recipe);

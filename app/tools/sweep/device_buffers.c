@@ -162,8 +162,8 @@ bool mr_device_buffers_restore(struct mr_device_buffers *buffers, size_t candida
 }
 
 /*
- * Records the result in `scratch` as the expected one if it is the first. If the kernel changed the
- * region, also puts its starting contents on the device, to restore it from.
+ * `scratch` holds a launch's result. If it is the region's first, it becomes the expected one. If
+ * the kernel changed the region, also puts its starting contents on the device, to restore it from.
  */
 static bool remember(struct mr_device_buffers *buffers, struct mr_region *region, bool changed,
                      struct mr_error *error)

@@ -14,7 +14,10 @@ struct mr_sweep_outputs {
 bool mr_sweep_outputs_open(struct mr_sweep_outputs *outputs, const char *json, const char *plot,
                            const char *patch, struct mr_error *error);
 
-/* Says the warnings, and writes the files. It fails too if no variant could be run. */
+/*
+ * Prints the warnings, and writes the files. It fails if a file cannot be written, or if no variant
+ * has a time although the sweep was not marked `untimed`.
+ */
 bool mr_sweep_outputs_write(struct mr_sweep_outputs *outputs, const struct mr_sweep *sweep,
                             const json_t *document, struct mr_error *error);
 

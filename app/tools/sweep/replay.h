@@ -10,7 +10,7 @@ struct mr_replay_region {
     const char *variable; /* its name in the source; NULL for an allocation */
     uint64_t address;     /* an allocation is replayed at the address that it had in the program */
     size_t bytes;
-    const void *before, *after; /* its bytes around the launch; equal if they did not change */
+    const void *before, *after;            /* its bytes; one pointer if the launch changed none */
     const struct mr_element_type *element; /* whose size divides `bytes` */
 };
 

@@ -70,7 +70,7 @@ struct mr_sweep {
     struct mr_sources sources;
     const struct mr_source *macro_files[MR_MAX_MACROS]; /* where each is #defined; NULL for -D */
 
-    /* The file as written, with the first setting that compiles. It heads the list of variants. */
+    /* The file as written, with setting 1 if 0 does not compile. It heads the list of variants. */
     struct mr_sweep_code original;
     struct mr_sweep_table *tables; /* by stage, block size, setting and loop */
     size_t table_count;
@@ -98,7 +98,7 @@ bool mr_sweep_table_leads(const struct mr_sweep *sweep, const struct mr_sweep_ta
 /* Whether the table has several rows, and all have the same machine code. */
 bool mr_sweep_table_is_one_code(const struct mr_sweep_table *table);
 
-/* Whether the sweep varies anything other than the pragma of a single loop. */
+/* False if the sweep varies exactly one loop and no macro, at any number of block sizes. */
 static inline bool mr_sweep_is_wide(const struct mr_sweep *sweep)
 {
     return sweep->loop_count != 1 || sweep->plan.macro_count > 0;

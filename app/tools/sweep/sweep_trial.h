@@ -26,7 +26,7 @@ struct mr_sweep_trial {
     uint32_t seed;
     bool cold;
     bool needs_control; /* the trial ends if the first candidate fails */
-    bool screens;       /* a candidate that is far behind gets only the fewest samples */
+    bool screens;       /* a candidate far slower than the control gets only the fewest samples */
 };
 
 struct mr_variant_outcome {

@@ -9,7 +9,7 @@
 #include "app/tools/source/source_file.h"
 #include "app/tools/sweep/build_variants.h"
 
-/* A bare number means the main file, unless only a header has a loop on that line. */
+/* A --line with no file means the main file, unless only a header has a loop on that line. */
 static const struct mr_source_loop *named_loop(const struct mr_plan *plan, size_t index,
                                                const struct mr_kernel_analysis *kernel)
 {

@@ -267,7 +267,10 @@ static bool post_progress(void *context, double progress)
     return true;
 }
 
-/* Time for 20 rounds, up to USUAL_BUDGET_MS; or if rounds are slow for 8, up to MOST_BUDGET_MS. */
+/*
+ * A round runs every candidate. The budget allows 20 rounds, within LEAST_BUDGET_MS and
+ * USUAL_BUDGET_MS. If that is too short for 8 rounds, it allows 8, up to MOST_BUDGET_MS.
+ */
 static double budget_ms(double round_ms)
 {
     return fmax(fmin(fmax(20 * round_ms, LEAST_BUDGET_MS), USUAL_BUDGET_MS),

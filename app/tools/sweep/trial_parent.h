@@ -9,7 +9,10 @@
 
 #include "app/tools/sweep/sweep_trial.h"
 
-/* A candidate that fails does not stop the others. False means that none could be tried. */
+/*
+ * A candidate that fails does not stop the others, unless it is the first and `needs_control` is
+ * set. False means that the trial was cancelled, or failed outside any candidate's launch.
+ */
 bool mr_trial_parent_run(const struct mr_sweep_trial *sweep_trial, const struct mr_monitor *monitor,
                          struct mr_sweep_trial_result *result, struct mr_error *error);
 

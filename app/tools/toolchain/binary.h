@@ -52,7 +52,7 @@ const struct mr_binary_image *mr_binary_choose(const struct mr_binary *binary,
 bool mr_binary_load(struct mr_compiled *compiled, const struct mr_binary_image *image, int card,
                     struct mr_error *error);
 
-/* Whether the unpacked image holds that text, such as a kernel's name. Quicker than loading it. */
+/* Whether the text is in the image's PTX or its cubin's symbol names. Quicker than loading it. */
 bool mr_binary_mentions(const struct mr_binary_image *image, const char *text, size_t length);
 
 /*

@@ -159,7 +159,10 @@ static void add_fixed(struct builder *builder, const char *text)
     g_strv_builder_addv(builder->words, (const char **)words);
 }
 
-/* The user's options after -- come last, so that one which lacks its value cannot swallow ours. */
+/*
+ * The user's options after -- follow all of ours but NVRTC's header folders, so that one which
+ * lacks its value cannot take an option of ours for that value.
+ */
 static bool add_all(struct builder *builder, const struct mr_compiler *compiler,
                     const char *own_folder)
 {

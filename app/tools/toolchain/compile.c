@@ -25,7 +25,7 @@
 #define INSTANTIATE                                                                                \
     "\n#line 1 \"" INSTANCE_FILE "\"\nextern \"C\" { __device__ auto *" INSTANCE " = "
 
-/* This line of the compiler's only counts the errors above it. */
+/* From the last line of a failed compile's log, which only counts the errors above it. */
 #define TALLY "detected in the compilation of"
 
 struct job {

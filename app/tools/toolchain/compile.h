@@ -10,7 +10,9 @@ struct mr_compile_input {
     const char *path; /* the main file; with `text`, only its name in messages */
     const char *text; /* NULL, or the source of a file that is not on disk */
 
-    /* Either may be NULL. Nothing on disk changes, and loops are still looked up in the original.
+    /*
+     * The next two may be NULL. Neither changes a file on disk, and the analysis still reads the
+     * unchanged source, beside any `preprocessed` text.
      */
     const char *unsaved; /* compiled in place of the main file, whose line numbers it must keep */
     const GArray *edits; /* to the main file and to its headers */

@@ -6,7 +6,7 @@
 
 struct mr_compile_options {
     const char *compiler, *arch, *kernel, *timeout;
-    const char *build; /* -p, for build_flags.h */
+    const char *build; /* -p: the user's build, from which build_flags.h takes flags */
     struct mr_names defines, includes;
     struct mr_names extra; /* what follows -- */
 };

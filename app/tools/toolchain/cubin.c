@@ -27,7 +27,7 @@ enum {
 };
 enum { ANNOTATION_SPILL = 1 };
 
-/* From the C++ runtime, which toml++ needs too. Its header is not for C. */
+/* From the C++ runtime, which is linked anyway for toml++. C cannot include its header. */
 char *demangle(const char *symbol, char *buffer, size_t *size,
                int *status) __asm__("__cxa_demangle");
 

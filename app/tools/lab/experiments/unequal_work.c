@@ -87,7 +87,10 @@ static void conclude_from_times(struct mr_lab *lab, const struct mr_cubin_trial 
         mr_verdict_name(measurements[ROLLED].verdict));
 }
 
-/* Counts the instructions that unrolling saves, which explains why `bench` shows another gain. */
+/*
+ * Counts the instructions that unrolling saves. In `bench`'s kernels it saves none, which explains
+ * why the pragma speeds up this loop and not those.
+ */
 static void conclude_from_code(struct mr_lab *lab, const struct mr_experiment_build *builds)
 {
     const struct mr_machine_loop *rolled = hot_loop_of(builds, ROLLED);

@@ -42,7 +42,7 @@ static void narrow(struct bracket *bracket, const struct mr_experiment_build *bu
     }
 }
 
-/* Each round tries as many limits as there are cores, evenly spread. */
+/* Each round tries one trip count for each core, up to MAX_PROBES, spread over the bracket. */
 static bool search(const struct mr_lab *lab, struct bracket *bracket, struct mr_error *error)
 {
     bool ok = true;
@@ -63,8 +63,9 @@ static bool search(const struct mr_lab *lab, struct bracket *bracket, struct mr_
 }
 
 /*
- * Searches in the PTX first, which compiles three times faster. The SASS then confirms the limit
- * that was found, or the search goes on in the SASS, since ptxas may unroll further.
+ * Searches in the PTX first, which compiles three times faster. The SASS then confirms the largest
+ * fully unrolled trip count that was found, or the search goes on in the SASS, since ptxas may
+ * unroll further.
  */
 static bool find_limit(const struct mr_lab *lab, struct bracket *bracket, struct mr_error *error)
 {

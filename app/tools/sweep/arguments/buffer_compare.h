@@ -19,7 +19,7 @@ struct mr_buffer_difference {
 struct mr_buffer_difference mr_buffer_compare(const struct mr_buffer_fill *fill, const void *got,
                                               const void *expected, double tolerance);
 
-/* What a kernel wrote. The later the kind, the more it means that two kernels' outputs agree. */
+/* What a kernel wrote. The later the kind in this list, the more that equal outputs prove. */
 enum mr_buffer_written { MR_WROTE_NOTHING, MR_WROTE_ZEROS, MR_WROTE_NAN, MR_WROTE_NUMBERS };
 
 enum mr_buffer_written mr_buffer_written(const struct mr_buffer_fill *fill, const void *after,
