@@ -10,7 +10,7 @@
 /* Roughly the time to read back, compress and write a pixel, whichever kernel computed it. */
 #define OUTPUT_PIXEL_MS 5e-6
 
-/* The timed sample is this share of the job's pixels, but no more than keeps the device busy. */
+/* This share of the job's pixels is timed, or fewer if fewer are enough to keep the device busy. */
 #define PROBE_SHARE 0.02
 #define LEAST_PROBE_PIXELS 1024.0
 #define MOST_PROBE_MS 500.0

@@ -17,7 +17,10 @@ struct mr_head_start {
     atomic_bool called_off;
 };
 
-/* Until mr_head_start_finish, keep the view as it is. Its limit may change unless `knows_limit`. */
+/*
+ * Starts the thread only if `knows_limit`; if not, the view's limit may still be changed. Nothing
+ * else in the view may change before mr_head_start_finish.
+ */
 void mr_head_start_begin(struct mr_head_start *head_start, const struct mr_options *options,
                          const struct mr_view *view, struct mr_size size, bool knows_limit);
 

@@ -9,8 +9,9 @@
 
 /*
  * Opens `name`, or `home` for NULL, and applies the view's flags and --palette. The palette is
- * fitted to the view unless the location or the flags say otherwise. If the span is a width, the
- * caller must still call mr_location_fit_width. Warnings and errors are printed.
+ * fitted to the view unless the location or the flags say otherwise. A location may give the
+ * picture's width in place of its span, so a caller that draws it must then pass the picture's size
+ * to mr_location_fit_width. Warnings and errors are printed.
  */
 enum mr_exit mr_open_location(const struct mr_options *options, const char *name,
                               struct mr_location *location);

@@ -43,12 +43,12 @@ struct mr_options {
     bool center_is_posted;          /* --center is more than RE,IM, like text from a web page */
     struct mr_view overrides;       /* holds the values of the view's flags */
     bool has_center, has_span, has_angle, has_iterations, has_bailout;
-    bool span_from_width; /* --center gave the span as a width, and not a height */
+    bool span_from_width; /* --center gave the picture's width, and not its span */
     bool auto_iterations; /* --iterations auto; `overrides` then has the least automatic limit */
 
     struct mr_size size;
     const struct mr_variant *variant; /* NULL is auto */
-    const char *user_file; /* --kernel FILE.cu; `variant` is then `rolled`, as a stand-in */
+    const char *user_file; /* --kernel FILE.cu; `variant` then holds `rolled` in its place */
     const char *palette, *entry;
     bool fit, no_fit, has_shading, has_shift;
     enum mr_shading shading;
@@ -86,8 +86,8 @@ void mr_options_init(struct mr_options *options);
 void mr_options_destroy(struct mr_options *options);
 
 /*
- * Copies the centre that --center gave, and any zoom, limit or angle in that text that no other
- * flag has set.
+ * Copies the centre that --center gave, and any zoom, limit, angle, bailout or mirroring in that
+ * text that no other flag has set.
  */
 void mr_options_take_posted(struct mr_options *options, const struct mr_location *posted);
 

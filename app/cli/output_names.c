@@ -25,7 +25,10 @@ static const struct kind picture = {".png", "a PNG", "\\A\\x89PNG", false};
 static const struct kind array = {".npy", "a NumPy array", "\\A\\x93NUMPY", false};
 static const struct kind patch = {".diff", "a diff", "\\A(--- |diff -)", false};
 
-/* Our JSON with a top-level "view" is a saved place or a film's record, and is no mere report. */
+/*
+ * Our JSON with a top-level "view" is a location or a film's record, so a report that has no view
+ * may not replace it.
+ */
 #define OWN_JSON "(?s)\\A\\W*\"schema\": *\\d+,\\s*\"version\": *\""
 #define NO_FILM "(?!.*\\n  \"frames\": \\d)"
 static const struct kind report = {".json", "a report of Mandelroll's",

@@ -62,7 +62,10 @@ static bool save(const struct mr_options *options, const struct mr_location *loc
     return ok;
 }
 
-/* Picks a limit if the output needs one: a .f3.toml, a report, or an updated file that had one. */
+/*
+ * Picks a limit if the output needs one: a .f3.toml, a --json file, or an input file that had a
+ * limit and is being saved over.
+ */
 static bool choose_limit(const struct mr_options *options, struct mr_location *location,
                          bool has_own_limit, enum mr_location_format format, struct mr_error *error)
 {

@@ -70,7 +70,7 @@ static struct mr_viewer_params params_of(const struct mr_options *options,
     const char *place = options->operands.items[0];
     bool is_home = (!place || strcmp(place, "home") == 0) && !mr_options_move_view(options) &&
                    !options->has_angle;
-    /* A run that reports its times must keep exactly the view that `bench` times. */
+    /* A timed run must keep the view that `bench` times, so it is not moved beside the panel. */
     bool is_timed = options->frames || options->json || options->dive != 0;
     return (struct mr_viewer_params){
         .size = options->size,

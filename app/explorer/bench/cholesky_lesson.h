@@ -1,7 +1,7 @@
 /*
- * The answer to the forum's question, "why won't nvcc unroll my small Cholesky?": what this build's
- * compiler made of each way to write the loops, which is called a lesson, and whether the pragma
- * helped in a race.
+ * The answer to the forum's question, "why won't nvcc unroll my small Cholesky?". A loop form is
+ * one way to write the loops, and a lesson is what this build's compiler made of three such forms.
+ * A race tells whether the pragma helped.
  */
 #ifndef MR_APP_EXPLORER_BENCH_CHOLESKY_LESSON_H
 #define MR_APP_EXPLORER_BENCH_CHOLESKY_LESSON_H
@@ -24,7 +24,7 @@ struct mr_cholesky_lesson {
 
 /*
  * Reads the program's own machine code, as built_in_kernel.h does. It runs nvdisasm: keep it off
- * the main thread. The loop forms must be built for the shape's n.
+ * the main thread. The shape's n must be one of MR_LOOP_SIZES, for which the loop forms are built.
  */
 void mr_cholesky_lesson_read(struct mr_cholesky_lesson *lesson, struct mr_cholesky_case shape,
                              const struct mr_device *device);

@@ -26,8 +26,8 @@ bool mr_cholesky_workload_choose_triangle(struct mr_cholesky_workload *workload,
                                           struct mr_error *error);
 
 /*
- * Restores the input, which is not timed, and runs the kernel. If `residual` is not NULL, it gets
- * the worst residual of the batch.
+ * Restores the input and runs the kernel. Only the kernel is timed. If `residual` is not NULL, it
+ * gets the worst residual of the batch.
  */
 bool mr_cholesky_workload_run(struct mr_cholesky_workload *workload,
                               enum mr_cholesky_variant variant, double *elapsed_ms,

@@ -9,7 +9,10 @@
 #include "kernels/clock.h"
 #include "kernels/device/fp64_ceiling.h"
 
-/* A case gets this long, plus any time that the cases before it have left over. */
+/*
+ * A shallow case gets this long, plus any time left over from the cases before it. A deep case gets
+ * twice this long.
+ */
 #define CASE_BUDGET_MS 4000.0
 
 struct run {

@@ -35,7 +35,7 @@ bool mr_check_shift(const struct mr_check_subject *subject, const struct mr_vari
                            error)) {
         return false;
     }
-    /* Both counts are partly chance, which matters in a small picture: allow three sigmas. */
+    /* Both tallies are partly chance, which matters in a small picture: allow three sigmas. */
     double shifted = (double)tally.wrong;
     double noise = 3 * sqrt(shifted + 1);
     result->shifted = shifted / (double)mr_size_pixels(moved.size);

@@ -34,8 +34,8 @@ bool mr_check_run(const struct mr_check_subject *subject, const struct mr_varian
 
 /*
  * Measures how many pixels change when the control's picture is moved by a thousandth of a pixel.
- * The caller sets `result->tally`, and the kernel passes if no more of its pixels differ than that.
- * `field` is overwritten.
+ * The caller sets `result->tally`, and the kernel passes if no more of its pixels differ than that,
+ * plus an allowance for chance. `field` is overwritten.
  */
 bool mr_check_shift(const struct mr_check_subject *subject, const struct mr_variant *control,
                     struct mr_sample *field, struct mr_check_result *result,

@@ -13,7 +13,7 @@ struct race_state {
     struct mr_buffer reference, field;
     size_t order[MR_MAX_VARIANTS]; /* each control, followed by the kernels checked against it */
 
-    /* Every kernel fits in one launch. Otherwise all are sliced, to keep the race fair. */
+    /* Whether every direct kernel fits in one launch. If not, all are sliced, for a fair race. */
     bool all_fit;
 };
 

@@ -34,9 +34,9 @@ size_t mr_race_control(const struct mr_view *view, struct mr_size size);
 struct mr_race_plan {
     double budget_ms;
     double overtime_ms; /* see struct mr_trial; 0 for the device's usual */
-    double round_ms;    /* the picture is shrunk if a round would take longer; 0 for never */
+    double round_ms;    /* the picture shrinks if one turn of all kernels takes longer; 0: never */
     bool with_deep; /* the deep kernels join in on a shallow view; on a deep view only they run */
-    bool unrolled;  /* `rolled` against every form at every factor, and no other kernel */
+    bool unrolled;  /* only `rolled` and every pragmaN, manualN and deferredN run */
     const struct mr_variant *guests[2]; /* extra kernels, such as pragma12; or NULL */
 
     /* If not NULL, this is called with every new time of a kernel that has passed its check. */

@@ -13,7 +13,10 @@
 #define MOST_SHIFT 0.2
 #define FEWEST_SHIFTED_ROWS 3
 
-/* Other work delays some kernels more than the mean that `busy_threads` shows. */
+/*
+ * A change in `busy_threads`, the mean number of cores that a run got, is multiplied by this, since
+ * other work delays some kernels more than that mean suggests.
+ */
 #define LOAD_WEIGHT 2
 
 /* `bench` appends "-changed" to the name of a case whose view an option has changed. */
@@ -93,7 +96,10 @@ static double shared_gain(const struct mr_case_pair *pair)
     return count >= FEWEST_SHIFTED_ROWS ? mr_summarize(gains, count).median_ms : 0;
 }
 
-/* Between two devices every change is a finding. On one, the machine's state may have changed. */
+/*
+ * Adds to the least drift only for equal work on one CPU, or on one card that was throttled, where
+ * load or heat may have changed the times. Between two devices, a shared change is a real result.
+ */
 static void estimate_drift(const struct mr_comparison *comparison, struct mr_case_pair *pair)
 {
     const struct mr_saved_run *old = comparison->old;

@@ -72,7 +72,10 @@ const struct mr_saved_row *mr_saved_case_find(const struct mr_saved_case *saved,
     return NULL;
 }
 
-/* The rows of a race all tell of the same conditions. A row from outside the race tells of none. */
+/*
+ * Throttling, clock and load are kept for the whole case, since all rows of a race have the same
+ * values. A row that was timed outside the race has no such values, and changes nothing.
+ */
 static bool read_conditions(struct mr_saved_case *saved, const json_t *row, struct mr_error *error)
 {
     const char *throttled = text_at(row, "throttled");
@@ -179,7 +182,10 @@ static size_t find_case(const struct mr_saved_run *run, const char *name, size_t
     return start;
 }
 
-/* Cases from files share a name. Their rows come in order, and each case's control comes first. */
+/*
+ * Whether this row begins the case `next`. Cases from location files share a name, so the row's
+ * "case" cannot tell. But their rows come in order, and each case's control comes first.
+ */
 static bool begins_case(const json_t *row, const struct mr_saved_case *current, const json_t *next)
 {
     const char *kernel = text_at(row, "kernel");

@@ -17,7 +17,9 @@ struct mr_saved_row {
     struct mr_summary time;
 };
 
-/* A view or a matrix size. A screenshot's are named "view", "unroll", and as in `bench cholesky`.
+/*
+ * A case is one view or one matrix size. A screenshot has up to three: "view", "unroll" for the
+ * dial, and a Cholesky case that is named as in `bench cholesky`.
  */
 struct mr_saved_case {
     const char *name;

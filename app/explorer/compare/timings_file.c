@@ -40,7 +40,9 @@ static json_t *parse(char *text, struct mr_error *error)
     if (document) {
         return document;
     }
-    /* It may have been pasted from a web page. Normalizing changes names too, so it comes second.
+    /*
+     * The text may have been pasted from a web page. Normalizing can also change the names in valid
+     * JSON, so it is tried only after a failure.
      */
     mr_plain_text_normalize(text);
     mr_reader_drop_title(text, opens_object);

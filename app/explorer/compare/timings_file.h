@@ -6,7 +6,7 @@
 
 #include "render/formats/png_metadata.h"
 
-/* Adds a screenshot's timings to its PNG's texts. Paths and typed text stay out of the picture. */
+/* Adds a screenshot's timings to its PNG's texts. File paths and typed text are not copied. */
 void mr_timings_file_embed(struct mr_png_metadata *metadata, const json_t *screenshot);
 
 /*

@@ -60,8 +60,8 @@ static int compile(void *context)
 
 /*
  * A rehearsal puts a loop that is meant for a card through the same trial on the CPU first. A fault
- * costs nothing there, while a fault on a card can hang the driver's OpenGL. Only faults count, and
- * a loop that does not compile for the CPU is not rehearsed.
+ * costs nothing there, while a fault on a card can hang the driver's OpenGL. Wrong results are
+ * ignored here, and a loop that does not compile for the CPU is not rehearsed.
  */
 static int rehearse(void *context)
 {

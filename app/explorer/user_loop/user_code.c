@@ -54,8 +54,8 @@ void mr_user_code_unload(struct mr_user_code *code, struct mr_device *device)
         dlclose(code->library);
     }
     /*
-     * If the library stays loaded, its descriptor stays open. Otherwise a later version could get
-     * the same descriptor number, and dlopen would return this old library for it.
+     * If the library stays loaded, its descriptor stays open. If it were closed, a later version
+     * could get the same descriptor number, and dlopen would return this old library for it.
      */
     if (code->descriptor > 0 && !open_library(code->descriptor, RTLD_NOLOAD)) {
         close(code->descriptor);

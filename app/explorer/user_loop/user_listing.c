@@ -27,7 +27,7 @@ bool mr_user_listing_read(const struct mr_user_version *version, struct mr_built
         mr_compiled_destroy(&compiled);
         return ok;
     }
-    /* The code names folders by number (see path_aliases.h), and the file's own comes first. */
+    /* The compiler saw folders as numbered aliases (path_aliases.h). The .cu file's is first. */
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(folders, g_path_get_dirname(version->path));
     const struct mr_compiled borrowed = {.cubin = (char *)version->image,

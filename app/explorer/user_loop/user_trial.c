@@ -26,7 +26,10 @@ static const struct mr_point chaotic = {-1.9, 0}, calm = {-0.2, 0.3};
 static struct mr_user_version *tried;
 static struct mr_user_code code;
 
-/* Runs one launch under a timer. On the CPU it counts processor time, so load does not trip it. */
+/*
+ * Runs one launch under a timer that ends the process. On the CPU the timer counts processor time,
+ * so other work on the machine cannot make it expire.
+ */
 static bool run_watched(struct mr_device *device, const struct mr_slice *slice, double *elapsed_ms,
                         struct mr_error *error)
 {

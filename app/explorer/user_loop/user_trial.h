@@ -9,8 +9,8 @@
 #include "app/explorer/user_loop/user_version.h"
 
 /*
- * Fills the version's findings. A launch that does not return ends the process. It adds a row to
- * the table of variants, so a process runs one trial.
+ * Fills the version's findings. A launch that does not return ends the process. This function adds
+ * a row to the table of variants, so a process may call it only once.
  */
 bool mr_user_trial_run(struct mr_user_version *version, struct mr_device *device,
                        struct mr_error *error);

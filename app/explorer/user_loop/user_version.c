@@ -121,7 +121,10 @@ void mr_user_version_release(struct mr_user_version *version)
     }
 }
 
-/* gcc ignores an unroll pragma with no factor or a named one, or before a compound condition. */
+/*
+ * gcc ignores an unroll pragma if its factor is missing or is a name, or if its loop has a compound
+ * condition.
+ */
 static bool ignores_a_pragma(const char *log)
 {
     return strstr(log, "ignoring loop annotation") ||

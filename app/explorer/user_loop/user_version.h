@@ -21,7 +21,7 @@
 enum mr_user_rounding { MR_ROUNDS_ALIKE, MR_ROUNDS_OTHERWISE, MR_ROUNDS_TO_FLOATS };
 
 struct mr_user_findings {
-    struct mr_error fault; /* what the loop gets wrong on any view; or empty */
+    struct mr_error fault; /* what the loop gets wrong, whatever the view; or empty */
     enum mr_user_rounding rounding;
     bool loses_escape;   /* it does not leave the z that escaped, which colouring needs */
     bool skips;          /* it stops early on points inside the set */
@@ -82,8 +82,8 @@ struct mr_user_version *mr_user_version_hold(struct mr_user_version *version);
 void mr_user_version_release(struct mr_user_version *version);
 
 /*
- * Describes the signal that ended a trial. False unless the loop would fault on any device: a card,
- * unlike the CPU, lets an integer be divided by zero.
+ * Describes the signal `number`, which ended a trial. True only for a fault that would happen on
+ * every device. SIGFPE is not one, since a card lets an integer be divided by zero.
  */
 bool mr_user_version_fault(const struct mr_user_version *version, int number,
                            struct mr_error *fault);

@@ -1,6 +1,7 @@
 /*
  * The tables of actions: the one source for the keys and the help panel. An action is a function
- * and a row, both in the file of its group. Actions change only the state. Main thread only.
+ * and a row, both in the file of its group. Actions change the state, and leave drawing and
+ * computing to the main loop. Main thread only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_ACTIONS_ACTIONS_H
 #define MR_APP_EXPLORER_VIEWER_ACTIONS_ACTIONS_H
@@ -77,7 +78,10 @@ mr_action_function mr_actions_select_cholesky_row, mr_actions_select_cholesky_si
 mr_action_function mr_actions_select_cholesky_precision, mr_actions_select_cholesky_solving;
 mr_action_function mr_actions_show_sass;
 
-/* Has this .cu file compiled, now and at each save. Never call it for a path that was pasted. */
+/*
+ * Has this .cu file compiled, now and at each save. Never call it for a path that was pasted, since
+ * pasted text must not be able to run code.
+ */
 void mr_actions_open_user_file(struct mr_state *state, const char *path);
 
 /* Scrolls the code panel down. */

@@ -224,7 +224,7 @@ const struct mr_action mr_place_actions[] = {
     {"G", "go to a name, file or coordinates", open_line, .keys = {SDLK_g}},
     {"M", "keep this place", mr_actions_request, MR_FLAG(wants.bookmark), .keys = {SDLK_m}},
     {"Shift+M", "the kept and built-in places", open_gallery, .keys = {SDLK_m}, .shift = true},
-    {.run = mr_actions_screenshot, .keys = {SDLK_F12}}, /* S is a letter while typing */
+    {.run = mr_actions_screenshot, .keys = {SDLK_F12}}, /* since S is only a letter in a text box */
 
     {.type = type, LINE},
     {"Enter", "accept", mr_place_actions_go, MR_SELECTED, {SDLK_RETURN, SDLK_KP_ENTER}, LINE},

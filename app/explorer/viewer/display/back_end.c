@@ -17,7 +17,7 @@ static void stop(struct mr_back_end *back_end)
     }
 }
 
-/* Takes over the device, even if it fails. */
+/* Takes ownership of the device, even when this function fails. */
 static bool start(struct mr_back_end *back_end, struct mr_device *device, enum mr_path path,
                   struct mr_state *state, struct mr_error *error)
 {

@@ -15,7 +15,10 @@ struct mr_frame_pacing {
     double frame_wait_ms; /* how long the worker took over the latest frame */
 };
 
-/* Sets the next tick, and returns the period of live frames. A negative `fps` is the display's. */
+/*
+ * Sets the next tick, and returns the time between frames. A negative `fps` means the display's
+ * rate, and 0 means no wait.
+ */
 double mr_frame_pacing_tick(struct mr_frame_pacing *pacing, double fps, double refresh_hz,
                             bool vsync, double now_ms);
 
@@ -33,7 +36,7 @@ void mr_frame_pacing_drew(struct mr_frame_pacing *pacing, double finished_ms);
 /* When the window is next drawn only to show a job's progress. */
 double mr_frame_pacing_progress_ms(const struct mr_frame_pacing *pacing);
 
-/* How long to wait for events, or for the mailbox. At most one of the two is above 0. */
+/* How long to wait for events, or on the worker's mailbox. At most one of the two is above 0. */
 struct mr_frame_sleep {
     int events_ms;
     double mailbox_ms;

@@ -1,6 +1,6 @@
 /*
- * Marks on the picture the pixels in which two kernels differ: the unfair benchmark's pair, or the
- * user's loop and rolled. Main thread only.
+ * Marks on the picture the pixels in which two kernels differ: the two of the unfair benchmark (key
+ * U), or the user's loop and rolled. Main thread only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_DISPLAY_MASK_OVERLAY_H
 #define MR_APP_EXPLORER_VIEWER_DISPLAY_MASK_OVERLAY_H

@@ -173,9 +173,10 @@ static bool is_sign_or_digit(SDL_Keycode key)
 }
 
 /*
- * A keycode is what the key types alone, and layouts differ in what Shift and AltGr make of it:
- * German has ] on AltGr+9, Swiss + on Shift+1, and Russian its comma on Shift with the point. So a
- * key with such a modifier acts only when SDL's text event says which character it typed.
+ * A keycode is what the key types alone, and layouts differ in what Shift and AltGr make of it: ']'
+ * is AltGr+9 on a German layout, '+' is Shift+1 on a Swiss one, and ',' is Shift+period on a
+ * Russian one. So a key with such a modifier acts only when SDL's text event says which character
+ * it typed.
  */
 static bool handle_key(struct mr_input *input, struct mr_state *state, const SDL_KeyboardEvent *key)
 {
@@ -268,7 +269,7 @@ static bool handle_window(struct mr_input *input, struct mr_state *state, Uint8 
     }
 }
 
-/* SDL hands over dropped text a line at a time, with the lines' ends lost. */
+/* Dropped text is refused, since SDL hands it over a line at a time, with the lines' ends lost. */
 static bool handle_drop(struct mr_state *state, const SDL_DropEvent *drop)
 {
     if (drop->type == SDL_DROPFILE && mr_user_is_file(drop->file)) {

@@ -7,8 +7,9 @@
 #include "app/explorer/viewer/state/state.h"
 
 /*
- * Runs the key's action, or returns false if it has none. A key that types no Latin letter acts as
- * the key in the same place on a US keyboard. The modifiers are MR_WITH_CONTROL and MR_WITH_SHIFT.
+ * Runs the key's action, or returns false if it has none. If a key has no action of its own, and is
+ * in the digit row or types no ASCII character, it acts as the key in the same place on a US
+ * keyboard. The modifiers are MR_WITH_CONTROL and MR_WITH_SHIFT.
  */
 bool mr_keyboard_press(struct mr_state *state, SDL_Keycode key, SDL_Scancode place,
                        unsigned modifiers, bool repeat);

@@ -106,7 +106,7 @@ static struct mr_box room_of(enum mr_panel_id panel, struct mr_box screen)
         type->width, screen.height - 2 * MR_MARGIN - toolbar_room(panel, screen.width)};
 }
 
-/* If the code panel would cover another panel, it moves to the left where it fits. */
+/* If the code panel would cover another panel, it moves to the left if there is room there. */
 static struct mr_box code_room(const struct mr_state *state, struct mr_box screen)
 {
     struct mr_box room = room_of(MR_PANEL_CODE, screen);
@@ -164,7 +164,7 @@ void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, str
         side == 0 || (top_left(state) && code.x > left_width(state) + MR_MARGIN) ||
         screen.width >= side + fmax(left_width(state), MR_TIMING_PANEL_WIDTH) + MR_MARGIN;
     enum mr_panel_id left = top_left(state);
-    /* The Cholesky panel hides the main panel, since no Mandelbrot kernel is timed meanwhile. */
+    /* The Cholesky panel hides the timing panel, since no Mandelbrot kernel is timed meanwhile. */
     left_is_free &= left || !state->panels.open[MR_PANEL_CHOLESKY];
     enum mr_panel_id right =
         mr_open_panels_next(&state->panels, code_at_left ? MR_PANEL_CODE : MR_PANEL_NONE, false);

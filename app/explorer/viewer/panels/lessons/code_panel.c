@@ -35,7 +35,7 @@ static void draw_notes(struct mr_panel *panel, const struct mr_state *state)
     }
 }
 
-/* The kernels can be picked here too, since this panel may hide the main panel. */
+/* The kernels can be picked here too, since this panel may hide the timing panel. */
 static void draw_buttons(struct mr_panel *panel, const struct mr_state *state)
 {
     struct mr_row row = mr_panel_row(panel, MR_BUTTON_HEIGHT, NULL);
