@@ -46,7 +46,10 @@ void mr_button_at_end(struct mr_row *row, struct mr_button button)
     row->box.width -= box.width + 2 * MR_GAP;
 }
 
-/* A row's hover text stands beside its panel, to hide no other row. Others go below or above. */
+/*
+ * The hover text of a wide box, such as a row, stands beside its panel if there is room, to hide no
+ * other row. Otherwise the text goes below the box, or above it.
+ */
 static struct mr_box place_hint(const struct mr_draw_hint *hint, struct mr_box screen,
                                 double margin)
 {

@@ -7,8 +7,8 @@
 #include "render/support/output_file.h"
 
 /*
- * Paints the lists one below the other, each of `size` points, at two pixels to a point. The file
- * is left uncommitted.
+ * Paints the lists one below the other, each of `size` points, at two pixels to a point. The caller
+ * must then commit `output`.
  */
 bool mr_png_canvas_write(const struct mr_draw_list *lists, size_t count, struct mr_size size,
                          struct mr_output *output, struct mr_error *error);

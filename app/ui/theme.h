@@ -25,9 +25,9 @@
 /* A style, for mr_draw_text. */
 #define MR_STYLE(font, colour, align) ((struct mr_style){MR_FONT_##font, colour, MR_ALIGN_##align})
 
-/* A colour for each kernel of a family. */
+/* The colour of the index-th kernel in a table or a chart. The colours repeat after eight. */
 uint32_t mr_theme_series(size_t index);
-/* A Mandelbrot kernel's colour. A form of the loop has the same colour at every unroll factor. */
+/* A Mandelbrot kernel's colour. pragmaN, manualN and deferredN each keep one colour for every N. */
 uint32_t mr_theme_kernel(size_t variant);
 uint32_t mr_theme_form(enum mr_form form);
 

@@ -18,7 +18,7 @@ enum mr_precision { MR_F64, MR_F32, MR_PRECISION_COUNT };
 struct mr_cholesky_case {
     enum mr_precision precision;
     int n;
-    int rhs; /* right-hand sides for each matrix, which is then only read; 0 to factor in place */
+    int rhs; /* right-hand sides for each matrix; 0 to factor in place, else it is only read */
 };
 
 MR_INLINE size_t mr_matrix_bytes(struct mr_cholesky_case shape)

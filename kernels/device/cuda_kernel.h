@@ -12,7 +12,7 @@ struct mr_cuda_kernel {
 };
 
 /*
- * Declares a kernel to C. The reference is weak, so a build without CUDA needs no stand-ins: the
+ * Declares a kernel to C. The reference is weak, so a build without CUDA needs no stubs: the
  * address is NULL there, and no CUDA device opens to use it.
  */
 #define MR_DECLARE_CUDA_KERNEL(name) extern const struct mr_cuda_kernel name __attribute__((weak))

@@ -28,7 +28,8 @@ bool mr_device_fill(struct mr_device *device, void *memory, int byte, size_t byt
 
 /*
  * `elapsed_ms`, which may be NULL, gets the time on the device, without launch latency or the time
- * that a card was seen to give to other work. Such an interruption adds to the device's `doubt_ms`.
+ * that a card was seen to give to other work. If a time is asked for, what is unsure about such
+ * interruptions adds to the device's `doubt_ms`.
  */
 bool mr_device_run(struct mr_device *device, const struct mr_launch *launch, double *elapsed_ms,
                    struct mr_error *error);

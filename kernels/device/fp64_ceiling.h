@@ -4,7 +4,7 @@
 
 #include "kernels/device/device.h"
 
-/* Each lane of a vector or a warp counts as one. Takes about a tenth of a second. */
+/* An instruction counts once for each lane of its vector or warp. Takes about 0.1 s. */
 bool mr_ceiling_fp64(struct mr_device *device, double *per_second, struct mr_error *error);
 
 /* FP32's ceiling over FP64's. Takes a few milliseconds. */

@@ -262,7 +262,7 @@ static struct mr_address_range take_joined(const struct mr_address_range *ranges
 /*
  * The driver takes gigabytes of addresses as it starts, and might take those that a replay needs.
  * If we mapped the range itself, the driver would never grant it later. So one page is mapped on
- * each side, which leaves a gap too small for the driver's block.
+ * each side, and the gap between them is too small for what the driver takes in one piece.
  */
 static void fence(struct mr_address_range range)
 {

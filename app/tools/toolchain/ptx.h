@@ -10,7 +10,7 @@ struct mr_bytes mr_ptx_find_entry(struct mr_bytes ptx, const char *symbol);
 /* The number on the .target line, such as 90, or 0. `suffix` gets the letter after it, if any. */
 int mr_ptx_target(struct mr_bytes ptx, char suffix[2]);
 
-/* Decodes C's escapes up to a closing quote or the end, which it returns. `*path` is interned. */
+/* Decodes C's escapes into the interned `*path`. Returns the closing quote, or the text's end. */
 const char *mr_ptx_unescape(const char *from, const char **path);
 
 /* A .file line. Its strings are interned. */

@@ -31,7 +31,10 @@ struct mr_hooked_run {
     char output[1024];       /* the end of the program's output, to show after a failure */
 };
 
-/* It fails if the program crashes, hangs or never starts CUDA. Destroy the result either way. */
+/*
+ * Fails if the program crashes, runs past `limit_s` or never starts CUDA, or if the hook fails. A
+ * program that hangs only as it exits gets a warning. Destroy the result either way.
+ */
 bool mr_hooked_run(struct mr_hooked_run *run, const struct mr_hook_request *request,
                    struct mr_error *error);
 void mr_hooked_run_destroy(struct mr_hooked_run *run);

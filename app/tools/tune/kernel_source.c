@@ -80,7 +80,8 @@ static bool find_path(const struct search *search, const char *build, struct mr_
         if (!build && !source->path) {
             search_above(search, mr_record_payload(start));
         }
-        /* Line information does not name a .cu file whose kernels all lie in headers. */
+        /* Ask the executable before the cubin, whose line information does not name a .cu file
+         * if all its kernels lie in headers. */
         if (!source->path) {
             source->path = mr_binary_find_source(mr_record_payload(start), search->kernel->symbol,
                                                  search->cubin->arch);

@@ -14,9 +14,9 @@ struct mr_kernel_source {
 };
 
 /*
- * The file is `path` if that is not NULL. Otherwise it comes from the build that -p names, a build
- * that holds the program, or the line information, in that order. `kernel` is the program's own, in
- * `cubin`. Destroy the result even after a failure.
+ * The file is `path` if that is not NULL. Otherwise it comes from the build that -p names or,
+ * without -p, a build in a folder above the program; and failing that, from the program's line
+ * information. `kernel` is the program's own, in `cubin`. Destroy the result even after a failure.
  */
 bool mr_kernel_source_find(struct mr_kernel_source *source, const char *path,
                            const struct mr_compile_options *typed, const struct mr_survey *survey,

@@ -53,7 +53,7 @@ bool mr_tuning_choose(struct mr_tuning *tuning, struct mr_error *error)
                     chosen->direct_launches < chosen->launches ? " outside graphs" : ""));
 }
 
-/* False if the SASS cannot be read. A kernel with textures then fails in its replay. */
+/* Also false if the SASS cannot be read; a kernel with textures then fails later, in its replay. */
 static bool uses_textures(const struct mr_tuning *tuning)
 {
     struct mr_sass sass = {0};

@@ -13,7 +13,7 @@
 #define CPU_LIMIT_S 120
 #define ASSETS "assets/user_loop/"
 
-/* The function that calls `iterate`. Its names have a prefix, since the user's macros apply. */
+/* The function that calls `iterate`. Its names begin with mr_, to avoid the user's macros. */
 #define CALL(qualifiers)                                                                           \
     "\n\n#line 1 \"" MR_USER_CALL_FILE "\"\n" qualifiers " unsigned mr_iterate"                    \
     "(double *mr_x, double *mr_y, double mr_cr, double mr_ci, unsigned mr_steps, double mr_b) { "  \

@@ -30,12 +30,15 @@ template <class T, int N, int Lanes = fewest_lanes<T, N>> struct Tiling {
     static constexpr int matrices = 32 / lanes * turns;
     static constexpr int warps = matrices * bytes > 20480 ? 1 : matrices *bytes > 8192 ? 2 : 4;
 
-    /* A stride of an even number of pieces causes bank conflicts, so it gets one more piece. */
+    /*
+     * In the tile, rows are `pitch` apart and matrices `stride` apart. A distance of an even number
+     * of pieces causes bank conflicts, so it gets one more piece.
+     */
     static constexpr int pitch = N + (lanes > 1 && N % (2 * piece) == 0 ? piece : 0);
     static constexpr int stride = N * pitch + (N * pitch % (2 * piece) == 0 ? piece : 0);
     static constexpr int length = MR_DIVIDE_UP(matrices * stride, 4) * 4;
 
-    /* Asynchronous copies slow down where padding breaks them up often. */
+    /* Frequent padding slows asynchronous copies, so small padded matrices use plain loads. */
     static constexpr bool through_registers = stride != N * N && bytes <= 576;
 
     static __device__ __forceinline__ unsigned place_of(unsigned element)

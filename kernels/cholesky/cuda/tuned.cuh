@@ -2,7 +2,7 @@
  * The loop forms (../loop_form.h) are bound by their memory traffic: each thread walks a matrix of
  * its own, so no access coalesces. Here a warp moves a run of matrices through shared memory in
  * 16-byte pieces, and a few lanes share each matrix. Warps never wait for each other, so some load
- * while others factor. It is bound by memory bandwidth.
+ * while others factor. This kernel is bound by memory bandwidth.
  */
 #ifndef MR_KERNELS_CHOLESKY_CUDA_TUNED_CUH
 #define MR_KERNELS_CHOLESKY_CUDA_TUNED_CUH
@@ -14,9 +14,9 @@
 #include "kernels/device/cuda_kernel.h"
 
 /*
- * On Hopper, with 8 x 8 doubles, a tenth resident block would need shared memory that halves the L1
- * cache, which the loads pass through. Told that nine blocks suffice, ptxas uses so many registers
- * that a tenth does not fit. 0 sets no bound.
+ * On Hopper, with 8 x 8 doubles, a tenth block on an SM would take so much shared memory that the
+ * L1 cache, which the loads pass through, would be halved. Told that nine blocks suffice, ptxas
+ * uses so many registers that a tenth does not fit. 0 sets no bound.
  */
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
 template <class T, int N> constexpr int resident_blocks = sizeof(T) == 8 && N == 8 ? 9 : 0;

@@ -39,15 +39,15 @@ MR_INLINE struct mr_float_sum mr_add_exactly(float a, float b)
 
 /* A colour's bytes in memory are R, G, B, A. */
 struct mr_colour_table {
-    /* Entries passed as the square root of the smooth count grows by 1; at most 32768. */
+    /* How many entries the colour moves when sqrt(smooth count) grows by 1; at most 32768. */
     struct mr_float_sum pace;
     uint32_t colours[MR_CYCLE_LENGTH + 1];
 };
 
 /*
  * A "fit" lays a palette over a range of smooth counts, as the sum of two logarithms: one of the
- * distance from `low`, and one from `high`. Both are relative to the count `origin`. Positions are
- * in turns, where 1 is the palette's whole cycle.
+ * distance from `low`, and one from `high`. `low` and `high` are relative to the count `origin`.
+ * Positions are in turns, where 1 is the palette's whole cycle.
  */
 struct mr_fit_curve {
     uint32_t origin;
@@ -176,7 +176,7 @@ MR_INLINE uint32_t mr_position_of(struct mr_smooth_count smooth, uint32_t unwrap
 MR_INLINE uint32_t mr_unfitted_position(struct mr_smooth_count smooth, struct mr_float_sum pace)
 {
     uint32_t count =
-        MR_MIN(smooth.count, 4200000000U); /* above any limit; keeps `whole` below in range */
+        MR_MIN(smooth.count, 4200000000U); /* above any limit; stops `whole` overflowing */
     struct mr_float_sum root = mr_smooth_root(count, smooth.fraction);
     struct mr_float_sum position = mr_add_exactly(root.high, mr_ripples(count, smooth.fraction));
     position.low += root.low;
@@ -189,7 +189,7 @@ MR_INLINE uint32_t mr_unfitted_position(struct mr_smooth_count smooth, struct mr
     return mr_position_of(smooth, ((uint32_t)whole << MR_POSITION_BITS) + onwards);
 }
 
-/* log2(1 + x), made odd, so that counts outside the fitted range get colours too. */
+/* log2(1 + |x|) with the sign of x, so that counts outside the fitted range get colours too. */
 MR_INLINE float mr_signed_log2(float x)
 {
     return copysignf(mr_log2(1 + fabsf(x)), x);

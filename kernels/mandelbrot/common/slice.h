@@ -20,7 +20,7 @@ struct __attribute__((aligned(16))) mr_point {
 /* Maps the field's pixel (column, row) to c, through u = u0 + column and v = v0 + dv * row. */
 struct mr_plane {
     double re, im; /* the centre */
-    double a, b;   /* pixel * cos(angle), pixel * sin(angle) */
+    double a, b;   /* a pixel's width times cos(angle), and times sin(angle) */
     double u0, v0, dv;
     double bailout;
 };

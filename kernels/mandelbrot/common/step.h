@@ -66,9 +66,9 @@ MR_INLINE enum mr_result mr_finish(struct mr_orbit *orbit, uint32_t last, double
 }
 
 /*
- * Whether an orbit that has escaped is sure to stay outside, so that its test can be put off.
- * |z| > R gives |z'| >= R^2 - |c|, which is safely above R unless R and |c| are both near 2:
- * there, rounding can bring the orbit back.
+ * Whether an orbit that has escaped is sure to stay outside, so that its test can be put off. For a
+ * bailout R, |z| > R gives |z'| >= R^2 - |c|, which is safely above R unless R and |c| are both
+ * near 2: there, rounding can bring the orbit back.
  */
 MR_INLINE bool mr_escape_is_final(const struct mr_orbit *orbit, double bailout)
 {

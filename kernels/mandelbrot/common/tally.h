@@ -10,7 +10,7 @@
 struct mr_tally {
     unsigned long long iterations; /* the sum of the counts, taking the limit for an inside pixel */
     unsigned long long wrong;      /* counts that differ from the reference's, or pass the limit */
-    unsigned long long escaped, past_quarter, past_half; /* how many escape, and how late */
+    unsigned long long escaped, past_quarter, past_half; /* counts over 0, limit/4 and limit/2 */
 };
 
 /* For adding up a tally member by member. */

@@ -1,4 +1,4 @@
-/* Rounds a reference's tables to floats on the CPU. */
+/* Rounds a reference orbit's tables to floats on the CPU. */
 #include "kernels/device/cpu.h"
 #include "kernels/mandelbrot/deep/float_tables.h"
 

@@ -6,7 +6,7 @@
 #include "kernels/mandelbrot/cuda/pixel_kernel.cuh"
 #include "kernels/mandelbrot/cuda/row_pair.cuh"
 
-/* An escape wastes a block of updates, so a RowPair uses short blocks for its first updates. */
+/* An escape wastes a block of updates, so a RowPair (row_pair.cuh) starts with short blocks. */
 constexpr uint32_t early_pair_block = 16;
 constexpr uint32_t late_pair_block = 64;
 constexpr uint32_t early_updates = 128;

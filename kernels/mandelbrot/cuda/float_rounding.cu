@@ -1,4 +1,4 @@
-/* Rounds a reference's tables to floats in CUDA: a thread for each point. */
+/* Rounds a reference orbit's tables to floats in CUDA: a thread for each point. */
 #include "kernels/device/cuda_kernel.h"
 #include "kernels/mandelbrot/deep/float_tables.h"
 

@@ -35,7 +35,7 @@ static __device__ __forceinline__ uint32_t least_in_warp(uint32_t value)
 #endif
 }
 
-/* Whether the launch has time left. The first warp here starts the clock, so it always has. */
+/* Whether the launch has time left. The first warp here starts the clock, so it is in time. */
 static __device__ __forceinline__ bool starts_in_time(const mr_deep_slice &slice, bool leads,
                                                       uint32_t budget_ns, uint32_t &start_ns)
 {
@@ -50,8 +50,10 @@ static __device__ __forceinline__ bool starts_in_time(const mr_deep_slice &slice
     return __any_sync(whole_warp, leads && now <= start + budget_ns);
 }
 
-/* Repeats a move while all `peers` would make the same kind again. No tests are needed in between:
- * a pixel that qualifies for the next move is too close to the orbit to rebase or escape. */
+/*
+ * Repeats a move while all `peers` would make the same kind again. No tests are needed in between:
+ * a pixel that qualifies for the next move is too near the reference orbit to rebase or escape.
+ */
 template <bool Wide, bool Skips, class Move>
 static __device__ __forceinline__ void repeat(mr_pixel &pixel, const mr_deep_slice &slice,
                                               mr_move kind, uint32_t peers, Move move)
@@ -70,8 +72,9 @@ static __device__ __forceinline__ void repeat(mr_pixel &pixel, const mr_deep_sli
 }
 
 /*
- * The warp makes the kind of move that its pixel with the fewest iterations needs, and other pixels
- * join in if they need the same. That keeps neighbours at one point of the orbit, sharing loads.
+ * With `Skips`, the warp makes the kind of move that its pixel with the fewest iterations needs,
+ * and other pixels join in if they need the same. That keeps neighbours at one point of the orbit,
+ * sharing loads. Without `Skips`, every pixel makes its own move.
  */
 template <bool Wide, bool Skips>
 static __device__ __forceinline__ void make_round(mr_pixel &pixel, const mr_deep_slice &slice,

@@ -1,8 +1,8 @@
 /*
  * Turns the flags of a real build into our compile options: those typed after --, and those that
  * compile_commands.json has for the source. Architectures become one --arch. What concerns only
- * outputs, linking or warnings is set aside, and named. Every other flag becomes one word with one
- * value, such as -DA=1 or -Xcompiler=-fPIC.
+ * outputs, linking or warnings is set aside, for mr_build_flags_say to list. Every other flag
+ * becomes one word with one value, such as -DA=1 or -Xcompiler=-fPIC.
  */
 #ifndef MR_APP_TOOLS_TOOLCHAIN_PROJECT_BUILD_FLAGS_H
 #define MR_APP_TOOLS_TOOLCHAIN_PROJECT_BUILD_FLAGS_H
@@ -17,7 +17,7 @@ struct mr_build_flags {
     const char *source;                /* as it was given, or as the build spells it */
     GString *set_aside;                /* such as " -c -o main.o" */
     size_t other_entries;              /* for the same source, which were not used */
-    bool is_relocatable; /* by -dc or -rdc, which is left out: such a cubin cannot be loaded */
+    bool is_relocatable; /* -dc or -rdc was given, and dropped: its cubin could not be loaded */
 };
 
 /*

@@ -1,6 +1,6 @@
 /*
  * The hook: a library that the CUDA driver loads into the user's program, since
- * CUDA_INJECTION64_PATH names it. It is built into `mandelroll`, and links nothing but libc.
+ * CUDA_INJECTION64_PATH names it. It links only libc, and `mandelroll` embeds a copy of it.
  */
 #include <fcntl.h>
 #include <limits.h>

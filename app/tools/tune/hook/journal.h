@@ -58,7 +58,7 @@ struct mr_record {
     struct mr_launch_shape shape;
     uint64_t count, nanoseconds;
     uint64_t address, bytes;
-    uint64_t before, after; /* places in the memory file; the same if the launch changed nothing */
+    uint64_t before, after; /* offsets in the memory file; equal if the region did not change */
     uint64_t size;          /* of the payload, which is padded with zeros to a multiple of 8 */
 };
 
