@@ -29,8 +29,7 @@ struct nvrtc {
         int (*get)(void *program, char *data);
     } log, ptx, cubin;
     int major, minor;
-    const char
-        *folder; /* where the library really is; conda's link to it is far from the headers */
+    const char *folder; /* where the library really is; conda has a link far from the headers */
 };
 
 static bool load(struct nvrtc *nvrtc, const char *path)
