@@ -46,7 +46,7 @@ void mr_report_add_summary(json_t *row, const struct mr_summary *summary);
 /* Adds throttled and lowest_clock_mhz. */
 void mr_report_add_clock(json_t *row, struct mr_clock_reading clock);
 
-/* Adds the summary, the clock, and correct, speedup, verdict and interrupted. */
+/* Adds the summary, the clock, and correct, speedup, verdict, interrupted and busy_threads. */
 void mr_report_add_measurement(json_t *row, const struct mr_measurement *measurement);
 
 /* Where --json sends a report. Opened before the work, so that a bad path costs nothing. */

@@ -34,7 +34,7 @@ struct mr_trial {
     bool (*run)(void *context, size_t candidate, bool *correct, double *elapsed_ms,
                 const struct mr_monitor *monitor, struct mr_error *error);
 
-    /* The trial may pass its budget and run for this long, to get enough samples for a verdict. */
+    /* The trial may exceed its budget, up to this total, to get enough samples for a verdict. */
     double overtime_ms;
 
     struct mr_device *device; /* whose clock and interruptions are watched; may be NULL */

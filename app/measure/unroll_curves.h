@@ -1,4 +1,7 @@
-/* Speed against the unroll factor for each form of the escape loop, and what the curves show. */
+/*
+ * Speed against the unroll factor for each form of the escape loop (pragma, manual and deferred),
+ * and what the curves show.
+ */
 #ifndef MR_APP_MEASURE_UNROLL_CURVES_H
 #define MR_APP_MEASURE_UNROLL_CURVES_H
 
@@ -31,7 +34,10 @@ struct mr_unroll_sentence {
 struct mr_unroll_sentence mr_unroll_curves_sentence(const struct mr_unroll_curves *curves,
                                                     enum mr_form form);
 
-/* An array with form, best_factor, as_good_factor, turns_down_factor and sentence for each form. */
+/*
+ * An array with form, best_factor, as_good_factor, turns_down_factor and sentence for each form.
+ * `struct reading` in unroll_curves.c defines the three factors.
+ */
 json_t *mr_unroll_curves_json(const struct mr_unroll_curves *curves);
 
 /* Adds form and factor to a kernel's row; both are null unless it has a factor. */

@@ -88,7 +88,7 @@ static void add_record(struct mr_user_state *user, const struct mr_user_version 
     user->swaps++;
 }
 
-/* Forces a new scene, which discards the worker's job and all times and checks. */
+/* Runs the new version. The new scene that this forces discards the job, times and checks. */
 static void swap_in(struct mr_user_reload *reload, struct mr_state *state,
                     struct mr_schedule *schedule)
 {

@@ -28,7 +28,8 @@ struct mr_user_reload {
 
 /*
  * Call this in each turn, before a job is posted. Sets `dirty` if the window needs drawing. Fails
- * only if the loop is refused under --frames, which would then time another kernel.
+ * only under --frames, if no version of the user's loop can run, since another kernel would be
+ * timed.
  */
 bool mr_user_reload_update(struct mr_user_reload *reload, struct mr_state *state,
                            struct mr_schedule *schedule, struct mr_back_end *back_end, bool *dirty,

@@ -45,7 +45,10 @@ struct mr_viewer {
     struct mr_texture_time spent;
 };
 
-/* `params` must outlive the viewer. A location that gave a width is fitted to the window. */
+/*
+ * `params` must outlive the viewer. If the location gave only a width, its span is set so that the
+ * window shows that width.
+ */
 bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_viewer_params *params,
                     struct mr_location *location, struct mr_error *error);
 void mr_viewer_destroy(struct mr_viewer *viewer);

@@ -85,7 +85,7 @@ static bool start_ffmpeg(struct mr_video *video, const struct container *contain
         "-f", "rawvideo", "-pixel_format", "rgb0", "-video_size", size, "-framerate", fps,
         "-i", "pipe:0", "-vf", (TO_TAGGED_YUV),
         "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
-        /* Each encoder takes the first of these that it knows: x264 and VP9, MPEG-4, OpenH264. */
+        /* The quality: x264 and VP9 obey -crf, MPEG-4 obeys -q:v, and OpenH264 obeys -b:v. */
         "-crf", "18", "-q:v", "2", "-b:v", bit_rate,
         "-f", container->format, "-y"};
     // clang-format on

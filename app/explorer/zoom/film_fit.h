@@ -21,8 +21,8 @@ struct mr_film_fit {
 };
 
 /*
- * The result is unset unless the film's palette is fitted. A fit that the palette already has is
- * used for the last frame.
+ * The result is unset unless the film's palette is fitted. The last frame keeps any fit that the
+ * palette already has, unless mr_palette_choose_fit prefers a measured one.
  */
 bool mr_film_fit_of_frame(struct mr_film_fit *film_fit, uint32_t frame, struct mr_fit *fit,
                           struct mr_error *error);

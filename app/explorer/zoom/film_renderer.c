@@ -15,7 +15,7 @@ static bool pin(struct mr_film_renderer *film_renderer, struct mr_renderer *rend
         mr_variant_is_direct(mr_variant_for(film->variant, anchor, film->size))) {
         return true;
     }
-    /* An orbit from the film's other end is never reused, so that all shards draw the same. */
+    /* An orbit from the film's other end is never reused, so --shard cannot change a frame. */
     if (film_renderer->pinned || anchor != film->target) {
         mr_reference_restart(&renderer->reference, anchor, film->size);
     }

@@ -43,7 +43,7 @@ static json_t *describe(const struct mr_film *film)
     return document;
 }
 
-/* Another shard may write the file first, which counts as success. */
+/* Another process may write the file first, which counts as success. */
 static bool write_description(const char *path, const json_t *description, struct mr_error *error)
 {
     struct mr_output output;
@@ -109,7 +109,7 @@ bool mr_frame_folder_open(struct mr_frame_folder *folder, const struct mr_film *
         return false;
     }
     g_autofree char *json = g_build_filename(path, "film.json", NULL);
-    /* Frames are looked for first, since another shard writes film.json before any frame. */
+    /* Frames are looked for first, since another process writes film.json before any frame. */
     bool has_frames = has_any_frame(path);
     bool is_described = access(json, F_OK) == 0;
     if (has_frames && !is_described) {

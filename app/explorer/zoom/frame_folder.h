@@ -22,8 +22,8 @@ struct mr_begun_film {
     uint32_t limit;
     bool auto_limit;
     /*
-     * Version 0.1.0 began the folder. It had no automatic limit or fit by default, and took a width
-     * in pasted coordinates for the span.
+     * Version 0.1.0 began the folder. That version had no automatic limit or fit by default, and if
+     * pasted coordinates gave a `width`, it used that number as the picture's height.
      */
     bool has_first_defaults;
     bool is_fitted;

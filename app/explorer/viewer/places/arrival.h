@@ -10,7 +10,7 @@ enum mr_arrival { MR_ARRIVE_AT_ONCE, MR_ARRIVE_BY_FLIGHT };
 void mr_arrival_open(struct mr_state *state, struct mr_location *location, const char *source,
                      enum mr_arrival how);
 
-/* Opens the grid on a location's `entries`. */
+/* Opens the grid of places, filled with `entries`: the names in a .par file, one a line. */
 bool mr_arrival_offer(struct mr_state *state, const char *entries, struct mr_entry_source source,
                       struct mr_error *error);
 

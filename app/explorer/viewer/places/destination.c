@@ -78,7 +78,7 @@ static void conclude(struct mr_go_line *go, bool ok, const char *source)
     }
 }
 
-/* Pipes, devices and the files of /proc, which have no size, could keep the window waiting. */
+/* Refuses pipes, devices and files of size 0 (as in /proc), which could block the window. */
 static bool read_file(struct mr_go_line *go)
 {
     struct stat status;

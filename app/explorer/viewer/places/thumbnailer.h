@@ -24,7 +24,10 @@ struct mr_thumbnailer {
     double deadline_ms;
 };
 
-/* Hands a finished thumbnail to the grid, and begins or cancels the next. True if any was done. */
+/*
+ * Hands a finished thumbnail to the grid, cancels one that has gone out of sight, and begins the
+ * next. True if the work on a thumbnail has just ended.
+ */
 bool mr_thumbnailer_update(struct mr_thumbnailer *thumbnailer, struct mr_state *state,
                            const struct mr_device_spec *spec);
 

@@ -8,8 +8,8 @@
 #include "app/explorer/viewer/state/state.h"
 
 /*
- * A location moves the view, and its colours replace the palette. A failure changes neither.
- * Several entries are offered in the grid.
+ * A location moves the view, and its colours replace the palette. A failure changes neither. A .par
+ * file with several entries opens the grid of places, for the user to choose one.
  */
 void mr_clipboard_open_file(struct mr_state *state, const char *path);
 

@@ -28,7 +28,7 @@ bool mr_export_update(struct mr_export *export, struct mr_state *state,
 /* Whether the window should close now. Quitting waits for an export, except after a signal. */
 bool mr_export_lets_quit(struct mr_state *state);
 
-/* For a window that has failed or been interrupted: awaits the export, or cancels it. */
+/* For a window that has failed or been interrupted: awaits the export. A signal cancels it. */
 void mr_export_finish(struct mr_export *export, struct mr_state *state);
 
 #endif

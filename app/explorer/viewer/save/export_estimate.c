@@ -12,7 +12,7 @@
 
 /*
  * Each trial has four times the pixels of the one before. If it takes this many times as long, at
- * most a fifth of its time is a fixed cost, such as starting ffmpeg or a card that is not full.
+ * most a fifth of its time is a fixed cost, such as ffmpeg's start or a partly idle card.
  */
 #define LEAST_GROWTH 2.5
 

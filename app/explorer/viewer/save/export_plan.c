@@ -24,7 +24,7 @@ void mr_export_plan_init(struct mr_export_plan *plan, const struct mr_state *sta
     const struct mr_view *placed = &state->placed_home;
     mr_view_init(view);
     mr_view_copy(view, &state->camera.view);
-    /* The window moves `home` aside for a panel, which an export does not have. */
+    /* The window moves the view `home` aside for a panel. An export has no panel, so undo that. */
     if (placed->bailout > 0 && mpfr_equal_p(view->re, placed->re) &&
         mpfr_equal_p(view->im, placed->im) && mpfr_equal_p(view->span, placed->span)) {
         mr_view_copy_center(view, &plan->start);

@@ -27,7 +27,7 @@ void mr_export_plan_destroy(struct mr_export_plan *plan);
 bool mr_export_plan_init_chosen(struct mr_export_plan *plan, const struct mr_state *state,
                                 struct mr_error *problem);
 
-/* The film points into the plan. */
+/* The film holds pointers into the plan, so the plan must outlive it. */
 struct mr_film mr_export_plan_film(const struct mr_export_plan *plan);
 
 #endif

@@ -64,7 +64,7 @@ static void add_race(json_t *document, const struct mr_timings *timings, struct 
                   mr_report_real_if(timings->verdicts_after_ms > 0, timings->verdicts_after_ms)));
 }
 
-/* Null until the chosen case's machine code has been read, and if the case has no loop forms. */
+/* Null until the chosen case's machine code has been read, or if the case has no lesson. */
 static json_t *cholesky_loops(const struct mr_cholesky_state *cholesky)
 {
     const struct mr_cholesky_lesson *lesson = mr_cholesky_state_lesson(cholesky);

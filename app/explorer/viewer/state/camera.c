@@ -246,7 +246,7 @@ static void advance_flight(struct mr_camera *camera, double step_ms)
     }
     camera->position = position_at(camera, camera->dived);
     mr_flight_view(&camera->flight, camera->position, &camera->view);
-    /* A deep place's limit would slow the wide views, so the cap doubles with each 16× of zoom. */
+    /* A deep place's limit would slow the wide views, so cap it. Each 16× zoom doubles the cap. */
     long octaves = MR_MIN(MR_MAX(-mpfr_get_exp(camera->view.span), 0L), 100L);
     double enough = ldexp(2000, (int)(octaves / 4));
     camera->view.iterations = (uint32_t)fmin(camera->view.iterations, enough);

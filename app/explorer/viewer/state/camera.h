@@ -83,8 +83,8 @@ const struct mr_view *mr_camera_wanted_view(struct mr_camera *camera, double pic
 enum mr_aim mr_camera_aim(const struct mr_camera *camera, struct mr_view *aim);
 
 /*
- * Changes an automatic limit to `to`, if it is still `from`. Lowering is skipped during a dive and
- * after a rise, unless the change is binding.
+ * Changes an automatic limit to `to`, if it is still `from`. It is not lowered during a dive, or if
+ * it has risen since the last move, unless `is_binding` says that no picture can be made at `from`.
  */
 void mr_camera_adapt_limit(struct mr_camera *camera, uint32_t from, uint32_t to, bool is_binding);
 

@@ -7,7 +7,10 @@
 #include "app/explorer/bench/cholesky_lesson.h"
 #include "render/support/background_task.h"
 
-/* Reads a lesson on a background thread, which owns the other fields while `task` is busy. */
+/*
+ * Reads a lesson: what the compiler made of each way to write the loops. It does so on a background
+ * thread, which owns the other fields while `task` is busy.
+ */
 struct mr_lesson_reader {
     struct mr_background_task task;
     atomic_bool done;
@@ -32,7 +35,7 @@ struct mr_cholesky_state {
 void mr_cholesky_state_init(struct mr_cholesky_state *cholesky);
 void mr_cholesky_state_destroy(struct mr_cholesky_state *cholesky);
 
-/* Whether the loop forms take part in the chosen case, so that it has a lesson. */
+/* Whether the chosen case has a lesson: no right-hand side, and an n that `rolled` supports. */
 bool mr_cholesky_state_has_loops(const struct mr_cholesky_state *cholesky);
 
 /* The chosen case's lesson; NULL until it has been read. */

@@ -16,7 +16,7 @@ struct mr_colour_state {
 
 /*
  * Takes the location's palette with its fit, if it has both. Otherwise takes any colours that it
- * has, and resumes fitting.
+ * has, and resumes fitting if it has a view, unless `is_held`.
  */
 void mr_colour_state_arrive(struct mr_colour_state *colours, struct mr_palette *palette,
                             const struct mr_location *location);

@@ -1,7 +1,7 @@
 /*
  * What the grid of places holds: the bookmarks and the built-in places, or the entries of a .par.
- * It owns the thumbnails' pixels. Main thread only, but any thread may call mr_gallery_read on its
- * own copy of a tile.
+ * Here a tile is one cell of the grid. The gallery owns the thumbnails' pixels. Main thread only,
+ * but any thread may call mr_gallery_read on its own copy of a tile.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_STATE_GALLERY_H
 #define MR_APP_EXPLORER_VIEWER_STATE_GALLERY_H
@@ -55,7 +55,7 @@ void mr_gallery_destroy(struct mr_gallery *gallery);
 /* Lists the places afresh. Those that have not changed keep their thumbnails. */
 void mr_gallery_list_places(struct mr_gallery *gallery, const struct mr_palette *palette);
 
-/* Takes a location's `entries`, and a copy of their source. Fails if none can be drawn. */
+/* Lists a .par's `entries`, one a line, and copies their source. Fails if none can be drawn. */
 bool mr_gallery_list_entries(struct mr_gallery *gallery, const char *entries,
                              struct mr_entry_source source, const struct mr_palette *palette,
                              struct mr_error *error);
@@ -67,7 +67,7 @@ bool mr_gallery_read(const struct mr_gallery_tile *tile, struct mr_entry_source 
 size_t mr_gallery_first(const struct mr_gallery *gallery);
 size_t mr_gallery_end(const struct mr_gallery *gallery);
 
-/* Selecting scrolls a tile into sight, and scrolling keeps the selection there. */
+/* Selecting scrolls a tile into sight, and scrolling moves the selection to keep it in sight. */
 void mr_gallery_select(struct mr_gallery *gallery, size_t index);
 void mr_gallery_scroll(struct mr_gallery *gallery, double rows);
 

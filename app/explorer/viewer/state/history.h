@@ -30,7 +30,7 @@ struct mr_history {
     struct mr_history_entry entries[MR_HISTORY_STEPS + 1]; /* a ring */
     size_t present;        /* the current slot; filled in on leaving */
     size_t earlier, later; /* how many steps lead each way */
-    enum mr_change change; /* the latest; none after a step */
+    enum mr_change change; /* the latest; MR_CHANGE_NONE after mr_history_step */
     double changed_ms;
     bool is_repeat; /* set by the input: a held key or a drag continues the latest change */
     bool has_moved; /* the user has left the opening view at some time */

@@ -7,7 +7,10 @@
 
 #define DEFAULT_SAMPLES 16
 
-/* The set's left and right ends with a margin, and the least window width for it beside a panel. */
+/*
+ * The set's left and right ends, with a margin; and the narrowest window in which the set is moved
+ * clear of a panel.
+ */
 #define SET_LEFT (-2.08)
 #define SET_RIGHT 0.55
 #define LEAST_ROOMY_WIDTH 800

@@ -49,7 +49,7 @@ struct mr_picture_state {
 /* Kept by display/back_end.c. */
 struct mr_back_end_state {
     struct mr_device_info device;
-    const char *path;         /* to the screen */
+    const char *path;         /* how pictures reach the screen */
     struct mr_error fallback; /* why a slower path or device is in use; may be empty */
     int registers[MR_MAX_VARIANTS];
     const char *twins[MR_MAX_VARIANTS]; /* an earlier kernel with the same machine code, or NULL */
@@ -124,7 +124,7 @@ static inline const struct mr_variant *mr_state_shown_variant(const struct mr_st
     return state->picture.variant ? state->picture.variant : mr_state_variant(state);
 }
 
-/* Whether an export, a thumbnail or a user's loop on trial used the device after `since_ms`. */
+/* Whether an export, a thumbnail or the build of a user's loop used the device after `since_ms`. */
 static inline bool mr_state_was_shared(const struct mr_state *state, double since_ms)
 {
     return state->export.running || state->save.is_estimating ||
@@ -170,7 +170,7 @@ void mr_state_show_panel(struct mr_state *state, enum mr_panel_id panel, bool op
 struct mr_code_choice {
     struct mr_kernel_name name;
     const char *label;
-    size_t index;        /* in its family */
+    size_t index;        /* in mr_variants, or an mr_cholesky_variant */
     const char *absence; /* why there is no listing of this kernel, or NULL */
 };
 

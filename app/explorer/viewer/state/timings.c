@@ -3,7 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-/* The frames needed to call the card shared, since the window's own drawing interrupts a few. */
+/*
+ * A row needs this many samples to show that the card is shared, since the window's own drawing
+ * interrupts a few.
+ */
 #define TELLING_TIMES 7
 
 void mr_timings_set_scene(struct mr_timings *timings, uint64_t scene_id, size_t control)

@@ -24,10 +24,13 @@ struct mr_timing_row {
     struct mr_timed recent[MR_RECENT_TIMES];
     size_t count;  /* of all times so far */
     bool wrong;    /* its counts differ from the others' */
-    bool too_slow; /* the short race gave up, so only B times this kernel */
+    bool too_slow; /* the short race gave up, so only the long race (key B) times this kernel */
 };
 
-/* Shares of the pixels whose count changes: with fp32, and with double moved by 0.001 pixel. */
+/*
+ * Shares of the pixels whose count changes if fp32 replaces double (`differing`), and if the view
+ * is moved by 0.001 pixel in double (`shifted`).
+ */
 struct mr_float_shares {
     bool is_known;
     double differing, shifted;
@@ -62,7 +65,10 @@ void mr_timings_set_scene(struct mr_timings *timings, uint64_t scene_id, size_t 
 
 void mr_timings_add_time(struct mr_timings *timings, size_t variant, struct mr_timed time);
 
-/* Marks this kernel wrong, and empties its family's rows, which were checked against it. */
+/*
+ * Marks this kernel wrong, and empties the rows of its family (the direct kernels or the deep
+ * ones), since they were checked against it.
+ */
 void mr_timings_refute(struct mr_timings *timings, const struct mr_variant *variant);
 
 void mr_timings_add_race(struct mr_timings *timings, const struct mr_race *race);
@@ -72,7 +78,7 @@ void mr_timings_restore_race(struct mr_timings *timings, const struct mr_timings
 
 void mr_timings_add_frame(struct mr_timings *timings, const struct mr_frame_time *frame);
 
-/* The kernel that speeds are compared with: the chosen control, if it draws this scene right. */
+/* What speeds are compared with: `chosen_control` if it draws this scene right, else `control`. */
 size_t mr_timings_baseline(const struct mr_timings *timings);
 
 enum mr_row_status {

@@ -42,7 +42,7 @@ struct mr_user_state {
     bool is_new_path, wants_starter; /* set by actions */
 
     enum mr_user_status status;
-    double built_ms; /* when the latest child process ended */
+    double built_ms; /* when the latest build ended, passed or not */
     struct mr_error problem;
     unsigned line;
     char line_text[200];

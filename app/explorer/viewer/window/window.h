@@ -1,4 +1,4 @@
-/* The SDL window and its GL context. Main thread only, but for mr_window_wake. */
+/* The SDL window and its GL context. Main thread only, except mr_window_wake. */
 #ifndef MR_APP_EXPLORER_VIEWER_WINDOW_WINDOW_H
 #define MR_APP_EXPLORER_VIEWER_WINDOW_WINDOW_H
 

@@ -8,7 +8,7 @@
 #define GPU_BUDGET_MS 1800.0
 #define CPU_BUDGET_MS 5000.0
 #define POST_EVERY_MS 100.0
-#define ROUND_MS 800.0 /* about forty pictures */
+#define ROUND_MS 800.0 /* the most for one round, which draws about forty pictures */
 
 struct reading {
     struct mr_dial_state dial;

@@ -73,7 +73,7 @@ static void finish(struct mr_schedule *schedule, struct mr_state *state,
     }
     size_t variant = mr_variant_index(result->request.variant);
     timings->differing = result->differing >= 0 ? result->differing : timings->differing;
-    const struct mr_variant *other = result->differs_from; /* which may be the wrong one */
+    const struct mr_variant *other = result->differs_from; /* it may be the one at fault */
     timings->rows[variant].wrong |= other && !timings->rows[mr_variant_index(other)].wrong;
     if (!timings->race_is_shrunk) {
         timings->iterations[result->request.variant->family] = result->iterations;

@@ -252,9 +252,9 @@ static bool run_field(struct run *run, struct mr_error *error)
 }
 
 /*
- * Times fp32, on a coarser picture if need be, and then double on the same picture, until double is
- * clearly slower. Leaves the chosen kernel's job in `run`, and sets `is_whole` if its pass was at
- * full size.
+ * Times fp32, on a coarser picture if need be, and then double on the same picture. Double is
+ * stopped early once it is clearly slower. Leaves the chosen kernel's job in `run`, and sets
+ * `is_whole` if its pass was at full size.
  */
 static bool compare_kernels(struct run *run, struct mr_error *error)
 {

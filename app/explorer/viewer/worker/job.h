@@ -75,7 +75,7 @@ struct mr_job_context {
 
 enum mr_job_priority {
     MR_PRIORITY_IDLE,  /* starts when the worker is free; a frame for new input displaces it */
-    MR_PRIORITY_ASKED, /* by a key: displaces any other job, and ends if the view changes */
+    MR_PRIORITY_ASKED, /* by a key: displaces an idle job, and ends if the view changes */
 };
 
 /* `run` and `finish` are required. The other functions may be NULL. */
@@ -108,7 +108,7 @@ struct mr_job_type {
                 struct mr_error *error);
     bool posts_itself;
 
-    /* These free what `data` points to, on either thread, and what the job has kept. */
+    /* Each frees what its argument owns, but not the argument. Either thread may destroy `data`. */
     void (*destroy_data)(void *data);
     void (*destroy_kept)(void *kept);
 };

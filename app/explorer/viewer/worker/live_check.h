@@ -1,7 +1,8 @@
 /*
- * Checks the kernels that draw a scene against each other. The first field of a scene
- * in each family of kernels is the reference, and each other kernel is compared with it once.
- * Worker thread only.
+ * Checks the kernels that draw a scene against each other. The direct kernels are one family, and
+ * the deep ones another. A family's first field of a scene is its reference, until a more trusted
+ * kernel replaces it. Each other kernel is compared with the reference until it passes. Worker
+ * thread only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_WORKER_LIVE_CHECK_H
 #define MR_APP_EXPLORER_VIEWER_WORKER_LIVE_CHECK_H

@@ -1,6 +1,7 @@
 /*
- * What passes between the main thread and the worker: one slot for a job, and one for an update. In
- * both, the newest replaces what was not yet taken. Its functions do the locking.
+ * What passes between the main thread and the worker: one slot for a job, and one for an update. A
+ * new job replaces one that was not yet taken, and a post by the worker replaces only its own part
+ * of the update. The functions do the locking.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_WORKER_MAILBOX_H
 #define MR_APP_EXPLORER_VIEWER_WORKER_MAILBOX_H

@@ -19,9 +19,9 @@ void mr_orbit_job_init(struct mr_orbit_job *orbit_job, struct mr_renderer *rende
                        struct mr_mailbox *mailbox);
 
 /*
- * Makes the orbit that the job's kernel needs, at the job's aim if it has one, and frees an orbit
- * that a new scene does not need. `ready` is false if a newer job has come, or if a refusal or a
- * lower limit was posted. Returns false if the device has failed.
+ * Makes the orbit that the job's kernel needs, where the camera is heading (`aim`) if it is zooming
+ * in, and frees an orbit that a new scene does not need. `ready` is false if a newer job has come,
+ * or if a refusal or a lower limit was posted. Returns false if the device has failed.
  */
 bool mr_orbit_job_prepare(struct mr_orbit_job *orbit_job, const struct mr_job *job, bool *ready,
                           struct mr_error *error);

@@ -1,6 +1,7 @@
 /*
  * The two races of the current view. A short race of the listed kernels starts by itself once the
- * view rests, and any other work displaces it. The key B asks for a longer race of every kernel.
+ * view rests, and yields to a new view or to other work. The key B asks for a longer race of every
+ * kernel.
  */
 #include "app/explorer/viewer/worker/schedule.h"
 #include "kernels/clock.h"
@@ -10,7 +11,7 @@
 #define SHORT_OVERTIME_MS 3000.0
 #define GIVE_UP_MS 4000.0 /* a short race that takes longer is abandoned */
 
-/* The picture is shrunk until this many rounds fit. The CPU's times vary more than a card's. */
+/* The picture shrinks until this many rounds fit the budget; the CPU is noisier than a card. */
 #define GPU_ROUNDS 6
 #define CPU_ROUNDS 40
 

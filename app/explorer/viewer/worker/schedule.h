@@ -1,6 +1,6 @@
 /*
- * Decides which job the worker does next, when one is cancelled, and hands each result to its job.
- * The jobs are listed in job.h. Main thread only.
+ * Chooses the worker's next job, decides when to cancel one, and hands each result to its job. The
+ * jobs are listed in job.h. Main thread only.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_WORKER_SCHEDULE_H
 #define MR_APP_EXPLORER_VIEWER_WORKER_SCHEDULE_H
@@ -48,7 +48,7 @@ void mr_schedule_follow(struct mr_schedule *schedule, struct mr_state *state, bo
 double mr_schedule_dispatch(struct mr_schedule *schedule, struct mr_state *state,
                             struct mr_mailbox *mailbox, double now_ms);
 
-/* Hands a result to its job, unless it is of a scene that has been left. */
+/* Hands a result to its job. One for an earlier scene is dropped, unless `outlasts_view`. */
 void mr_schedule_finish(struct mr_schedule *schedule, struct mr_state *state,
                         const struct mr_job_result *result);
 

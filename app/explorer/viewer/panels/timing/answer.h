@@ -9,7 +9,7 @@ struct mr_answer {
     char text[256];
 };
 
-/* Its ratios are against `rolled`, or in a deep view `perturb`, whichever control is chosen. */
+/* Its ratios are against `rolled` (`perturb` in a deep view), even if the user chose a control. */
 struct mr_answer mr_answer_of(const struct mr_state *state);
 
 #endif

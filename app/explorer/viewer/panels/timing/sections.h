@@ -10,7 +10,7 @@ size_t mr_kernel_rows_count(const struct mr_state *state);
 void mr_kernel_rows_draw_at(struct mr_panel *panel, const struct mr_state *state,
                             double row_height);
 
-/* The warnings that bear on the verdicts are always shown; the other notes only under "details". */
+/* Warnings bear on the verdicts, so unlike the other notes they show with "details" folded too. */
 void mr_timing_notes_draw_warnings(struct mr_panel *panel, const struct mr_state *state);
 void mr_timing_notes_draw_details(struct mr_panel *panel, const struct mr_state *state);
 
