@@ -95,7 +95,8 @@ target_compile_options(mandelroll_extra PRIVATE
 
 add_executable(mandelroll_monkey ../app/main.c viewer/monkey.c)
 target_link_libraries(mandelroll_monkey PRIVATE mr_app)
-target_link_options(mandelroll_monkey PRIVATE -Wl,--wrap=SDL_PollEvent,--wrap=SDL_WaitEventTimeout)
+target_link_options(mandelroll_monkey PRIVATE
+  -Wl,--wrap=SDL_PollEvent,--wrap=SDL_WaitEventTimeout,--wrap=mr_actions_request)
 
 add_executable(mandelroll_spoiled ../app/main.c viewer/spoiled_device.c)
 target_link_libraries(mandelroll_spoiled PRIVATE mr_app)

@@ -8,10 +8,14 @@
 /* Covers the rounding of a step below, and of the orbit's points. */
 #define UPWARDS (1 + 0x1p-44)
 
-/* The trial disc is at least 2^this times the gap between the two points, to suit weak cycles. */
+/*
+ * The disc that is tested is at least 2^GAP_BITS times as wide as the gap between the two points. A
+ * cycle that barely attracts shrinks the disc only slightly, and it must shrink by more than the
+ * gap.
+ */
 #define GAP_BITS 16
 
-/* Within this factor of 1, nothing that matters in a step leaves the range of doubles. */
+/* While the radius and |2Z| are within this factor of 1, their product fits in a plain double. */
 #define PLAIN_RANGE 0x1p200
 
 static struct mr_wide size_of(struct mr_wide z)

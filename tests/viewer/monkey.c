@@ -193,4 +193,14 @@ int __wrap_SDL_WaitEventTimeout(SDL_Event *event, int wait_ms)
 {
     return act(event) || __real_SDL_WaitEventTimeout(event, is_running() ? 1 : wait_ms);
 }
+
+mr_action_function __real_mr_actions_request, __wrap_mr_actions_request;
+
+/* A random click may land on the help's entry for quitting. */
+void __wrap_mr_actions_request(struct mr_state *state, int flag)
+{
+    if (flag != MR_FLAG(wants.quit) || !is_running()) {
+        __real_mr_actions_request(state, flag);
+    }
+}
 /* NOLINTEND(bugprone-*, cert-dcl*) */

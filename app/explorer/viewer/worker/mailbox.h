@@ -70,7 +70,7 @@ void mr_mailbox_post_layer(struct mr_mailbox *mailbox, enum mr_layer layer,
 /* For a monitor whose context is a mailbox. Notes the progress; false if a newer job waits. */
 bool mr_mailbox_proceed(void *context, double progress);
 
-/* Takes over the result's data. `whole` is the field of a frame, and otherwise NULL. */
+/* Takes over the result's data. `whole` is the finished field of an MR_JOB_FRAME, or NULL. */
 void mr_mailbox_post_result(struct mr_mailbox *mailbox, const struct mr_job_result *result,
                             struct mr_shared_field *whole);
 
