@@ -70,7 +70,7 @@ static struct mr_box place_hint(const struct mr_draw_hint *hint, struct mr_box s
                            height};
 }
 
-void mr_button_draw_hint(struct mr_draw_list *list, struct mr_box screen)
+void mr_button_draw_hint(struct mr_draw_list *list, struct mr_box screen, struct mr_box avoid)
 {
     const struct mr_draw_hint *hint = &list->hint;
     if (!hint->number) {
@@ -78,6 +78,11 @@ void mr_button_draw_hint(struct mr_draw_list *list, struct mr_box screen)
     }
     double margin = 2 * MR_GAP;
     struct mr_box box = place_hint(hint, screen, margin);
+    avoid = mr_theme_grow(avoid, margin + MR_GAP);
+    if (box.x < avoid.x + avoid.width && avoid.x < box.x + box.width &&
+        box.y < avoid.y + avoid.height && avoid.y < box.y + box.height) {
+        box.y = avoid.y - box.height;
+    }
     mr_draw_box(list, mr_theme_grow(box, margin + 1), 7, 0x566184FFU);
     mr_draw_box(list, mr_theme_grow(box, margin), 6, 0x1C2236FFU);
     box.height = MR_REST;

@@ -33,7 +33,7 @@ void mr_button_append(struct mr_row *row, struct mr_button button);
 /* Draws the button at the row's right end, and shortens the row by that much. */
 void mr_button_at_end(struct mr_row *row, struct mr_button button);
 
-/* Draws the list's hover text, if it has any, beside its box and within the screen. */
-void mr_button_draw_hint(struct mr_draw_list *list, struct mr_box screen);
+/* Draws the list's hover text, if any, beside its box, within the screen and clear of `avoid`. */
+void mr_button_draw_hint(struct mr_draw_list *list, struct mr_box screen, struct mr_box avoid);
 
 #endif

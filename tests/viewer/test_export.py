@@ -5,9 +5,11 @@ import sys
 import time
 from pathlib import Path
 
+from PIL import ImageGrab
+
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 from product import DEVICE, main, pixels
-from window import WindowCase, until
+from window import WindowCase, display, until
 
 CHEAP = ["--iterations", "30"]
 # On a CPU, an export of this outlasts the test, and a small frame is quick.
@@ -118,6 +120,17 @@ class Export(WindowCase):
         self.shot_when(lambda shot: time.sleep(0.3) or shot["raced_all"])
         self.assertIn("export cancelled", self.quit())
         self.assertEqual((self.exports(), list(self.shots.glob(".*"))), ([], []))
+
+    def test_progress_is_redrawn_with_no_input(self):
+        self.open("elephant", "--samples", "16", size="320x240", device="cpu")
+        self.xdo("key", "space")
+        self.shot_when(lambda shot: shot["samples"] == 16)
+        self.xdo("key", "e")
+        seen = set()  # notices that come and go account for at most five pictures
+        until(lambda: time.sleep(0.2) or seen.add(ImageGrab.grab(xdisplay=display()).tobytes()) or len(seen) > 7,
+              "moving progress")
+        self.process.send_signal(signal.SIGINT)
+        self.assertIn("export cancelled", self.messages())
 
     def test_ctrl_c_cancels_an_export(self):
         self.open(*ENDLESS, size="64x48", device="cpu")

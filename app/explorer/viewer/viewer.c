@@ -258,7 +258,10 @@ static bool draw(struct mr_viewer *viewer, struct mr_error *error)
     return true;
 }
 
-/* Ends an old notice, and redraws progress. Returns when either is next due. */
+/*
+ * Ends an old notice, and redraws progress. Returns when either is next due. Call it after drawing,
+ * since progress is due a fixed time after the last drawing.
+ */
 static double expire(struct mr_viewer *viewer, double now_ms)
 {
     struct mr_state *state = &viewer->state;
@@ -377,7 +380,6 @@ static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *err
     bool was_racing = state->timings.is_racing;
     *next_ms = mr_schedule_dispatch(schedule, state, &viewer->back_end.worker.mailbox, now_ms);
     viewer->dirty |= state->timings.is_racing != was_racing;
-    *next_ms = fmin(*next_ms, expire(viewer, now_ms));
     *next_ms = fmin(*next_ms, mr_user_reload_next_ms(&viewer->user_reload, state));
     bool draws = ticks ? urgent || !mr_frame_pacing_hold(pacing, &schedule->request, now_ms)
                        : mr_frame_pacing_hold_is_over(pacing, now_ms);
@@ -390,6 +392,7 @@ static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *err
     }
     *next_ms = fmin(*next_ms, save_bookmarks(viewer));
     viewer->dirty |= mr_screen_save_screenshots(&viewer->screen, false);
+    *next_ms = fmin(*next_ms, expire(viewer, now_ms));
     *next_ms = fmin(*next_ms, mr_frame_pacing_next_ms(pacing, wants_tick(viewer)));
     return true;
 }

@@ -229,6 +229,50 @@ TEST(every_button_of_the_row_names_its_key)
     assert_int_equal(mr_panels_lay_out(&state)->hint.number, 0);
 }
 
+static struct mr_box pixels_of(const char *name)
+{
+    struct mr_box box = button(name)->box;
+    double scale = mr_panels_scale(&state);
+    return (struct mr_box){box.x * scale, box.y * scale, box.width * scale, box.height * scale};
+}
+
+TEST(no_panel_moves_the_row_of_buttons)
+{
+    static const struct mr_size sizes[] = {{640, 400}, {800, 600}, {1280, 720}, {3840, 2160}};
+    state.user.path = g_strdup("mine.cu");
+    for (size_t i = 0; i < 2 * MR_COUNT(sizes); i++) {
+        state.camera.size = sizes[i / 2];
+        state.panels.text_scale = i % 2 ? 2 : 1;
+        struct mr_box before = pixels_of("Screenshot");
+        for (enum mr_panel_id id = MR_PANEL_NONE + 1; id < MR_PANEL_COUNT; id++) {
+            mr_state_show_panel(&state, id, !mr_panel_types[id].covers);
+            struct mr_box after = pixels_of("Screenshot");
+            NEAR(hypot(after.x - before.x, after.y - before.y), 0, 1e-6);
+            NEAR(hypot(after.width - before.width, after.height - before.height), 0, 1e-6);
+            mr_state_show_panel(&state, id, false);
+        }
+    }
+}
+
+TEST(a_notice_lies_between_the_buttons_and_their_hover_text)
+{
+    static struct mr_draw_list list;
+    state.camera.size = (struct mr_size){800, 600};
+    for (int i = 0; i < 4; i++) {
+        state.panels.open[MR_PANEL_DIAL] = i % 2;
+        mr_state_notify(&state, "Saved %0*d.png and .json", i < 2 ? 30 : 150, 0);
+        point_at("Screenshot");
+        double scale = mr_panels_scale(&state);
+        list = *mr_panels_lay_out(&state);
+        size_t first = list.count;
+        mr_messages_draw(&list, &state, (struct mr_box){0, 0, 800 / scale, 600 / scale});
+        struct mr_box notice = list.items[first].box;
+        const struct mr_draw_item *hint = &list.items[list.count - 1];
+        assert_true(g_str_has_prefix(hint->text, "S:") && hint->box.y + MR_GAP < notice.y);
+        assert_true(notice.y + notice.height < button("Screenshot")->box.y);
+    }
+}
+
 TEST(the_help_has_a_button_for_every_action)
 {
     click("?");
@@ -303,6 +347,8 @@ int main(void)
         CASE(only_the_cpu_credits_simd),
         CASE(ghosts_show_their_source_until_they_are_dismissed),
         CASE(every_button_of_the_row_names_its_key),
+        CASE(no_panel_moves_the_row_of_buttons),
+        CASE(a_notice_lies_between_the_buttons_and_their_hover_text),
         CASE(the_help_has_a_button_for_every_action),
         CASE(the_mouse_closes_every_panel_and_brings_the_timings_back),
         CASE(a_panel_or_larger_text_leaves_home_where_it_is),

@@ -257,6 +257,34 @@ TEST(a_change_forgets_the_way_forward_and_one_that_did_nothing_is_no_step)
     assert_true(span() == 2 && state.palette.refits && !state.colours.is_held);
 }
 
+TEST(the_unfair_benchmarks_view_is_never_a_step)
+{
+    press(SDLK_PLUS, 0);
+    press(SDLK_u, 0);
+    press(SDLK_u, 0);
+    press(SDLK_BACKSPACE, 0);
+    NEAR(span(), 2, 0);
+
+    press(SDLK_u, 0);
+    press(SDLK_BACKSPACE, 0);
+    assert_true(!state.panels.open[MR_PANEL_PAIR] && span() == 2);
+    press(SDLK_BACKSPACE, KMOD_LSHIFT);
+    NEAR(span(), 1, 1e-12);
+
+    press(SDLK_u, 0);
+    press(SDLK_MINUS, 0);
+    press(SDLK_p, 0);
+    press(SDLK_HOME, 0);
+    press(SDLK_u, 0);
+    for (size_t palette = 2; palette-- > 0;) {
+        press(SDLK_BACKSPACE, 0);
+        NEAR(span(), 1, 1e-12);
+        assert_int_equal(state.palette.index, palette);
+    }
+    press(SDLK_BACKSPACE, 0);
+    NEAR(span(), 2, 0);
+}
+
 TEST(backspace_leads_to_where_the_last_run_ended)
 {
     g_autofree char *top = g_dir_make_tmp(NULL, NULL);
@@ -308,6 +336,7 @@ int main(void)
         CASE(escape_cancels_a_box_and_nothing_else),
         CASE(each_change_is_one_step_back_and_forward),
         CASE(a_change_forgets_the_way_forward_and_one_that_did_nothing_is_no_step),
+        CASE(the_unfair_benchmarks_view_is_never_a_step),
         CASE(backspace_leads_to_where_the_last_run_ended),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -239,6 +239,8 @@ TEST(help_fits_a_small_window_at_full_size)
     press(SDLK_h);
     NEAR(mr_panels_scale(&state), 1, 0);
     check_all_fits();
+    press(SDLK_t);
+    NEAR(mr_panels_scale(&state), 1, 0);
     mr_variant_remove_last();
 }
 

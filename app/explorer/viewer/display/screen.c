@@ -9,8 +9,6 @@
 #include "render/formats/location_json.h"
 #include "render/gl/capture.h"
 
-#define ABOVE_PROGRESS 54.0 /* how far a notice is raised to clear an export's progress */
-
 bool mr_screen_init(struct mr_screen *screen, const struct mr_window *window,
                     const struct mr_back_end *back_end, struct mr_state *state,
                     struct mr_error *error)
@@ -49,15 +47,7 @@ static bool draw(struct mr_screen *screen, bool with_notice, struct mr_error *er
     mr_panels_draw(&screen->list, state, points);
     state->panels.pointer_x = pointer_x;
     if (with_notice) {
-        mr_export_progress_draw(&screen->list, state, points);
-    }
-    if (with_notice && state->notice.text[0]) {
-        struct mr_box room = points;
-        room.height -= state->export.running ? ABOVE_PROGRESS : 0;
-        mr_notice_draw(&screen->list, state->notice.text, room);
-    }
-    if (with_notice) {
-        mr_button_draw_hint(&screen->list, points);
+        mr_messages_draw(&screen->list, state, points);
     }
     return mr_overlay_draw(&screen->overlay, &screen->list, scale, size, error);
 }

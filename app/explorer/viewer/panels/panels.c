@@ -6,6 +6,8 @@
 #define USUAL_HEIGHT 596.0
 #define STRIP_ROOM 160.0
 #define LEAST_CODE_WIDTH 480.0
+#define LEAST_HEIGHT 444.0  /* for a short panel and the row of buttons */
+#define ABOVE_PROGRESS 54.0 /* how far a notice is raised to clear an export's progress */
 
 /* The scale is a number of eighths, and grows with a window that is taller than this. */
 #define LEAST_EIGHTHS 5
@@ -54,40 +56,56 @@ static double needed_height(const struct mr_state *state, enum mr_panel_id panel
                                                                   : USUAL_HEIGHT;
 }
 
-/* Whether a right-hand panel reaches so far to the left that it is over the row of buttons. */
-static bool is_over_toolbar(enum mr_panel_id panel, double screen_width)
+static struct mr_box screen_at(const struct mr_state *state, double scale)
 {
-    return screen_width < mr_panel_types[panel].width + MR_TIMING_PANEL_WIDTH + 3 * MR_MARGIN;
+    return (struct mr_box){0, 0, state->camera.size.width / scale,
+                           state->camera.size.height / scale};
 }
 
-/* The height that a panel leaves free, to end above the buttons. */
-static double toolbar_room(enum mr_panel_id panel, double screen_width)
+/* The height that a panel leaves free, to end above the buttons if it would reach over them. */
+static double toolbar_room(const struct mr_state *state, enum mr_panel_id panel,
+                           struct mr_box screen)
 {
-    bool is_above = !panel || mr_panel_types[panel].on_left || is_over_toolbar(panel, screen_width);
-    return is_above ? MR_TOOLBAR_ROOM : 0;
+    const struct mr_panel_type *type = &mr_panel_types[panel];
+    struct mr_box row = mr_toolbar_box(state, screen);
+    bool is_above =
+        !panel || type->on_left || screen.width < row.x + row.width + type->width + 2 * MR_MARGIN;
+    return is_above ? screen.height - MR_MARGIN - row.y + 2 * MR_GAP : 0;
 }
 
-/* Whether the panels that are in sight at this scale fit the window. */
-static bool fits(const struct mr_state *state, double scale)
+static bool is_tall_enough(const struct mr_state *state, enum mr_panel_id panel,
+                           struct mr_box screen)
 {
-    double width = state->camera.size.width / scale;
-    double height = state->camera.size.height / scale;
-    double side = side_room(state);
+    return screen.height >= needed_height(state, panel) + toolbar_room(state, panel, screen);
+}
+
+/* Whether the panels that are in sight fit the window. */
+static bool fits(const struct mr_state *state, struct mr_box screen)
+{
     enum mr_panel_id left = top_left(state);
     enum mr_panel_id right = top_right(state);
-    bool left_is_hidden = right && !left && is_over_toolbar(right, width);
-    return width >= fmax(fmax(side, left_width(state) + 2 * MR_MARGIN), NARROW_ROOM) &&
-           (left_is_hidden || height >= needed_height(state, left) + MR_TOOLBAR_ROOM) &&
-           (!right || height >= needed_height(state, right) + toolbar_room(right, width));
+    bool left_is_hidden =
+        right && !left &&
+        screen.width < mr_panel_types[right].width + MR_TIMING_PANEL_WIDTH + 3 * MR_MARGIN;
+    return screen.width >= fmax(side_room(state), left_width(state) + 2 * MR_MARGIN) &&
+           (left_is_hidden || is_tall_enough(state, left, screen)) &&
+           (!right || is_tall_enough(state, right, screen));
+}
+
+double mr_toolbar_scale(const struct mr_state *state)
+{
+    struct mr_size size = state->camera.size;
+    /* A tall window means a large screen, or a dense screen that does not report its density. */
+    double wanted = fmax(state->window.density, size.height / TALL_WINDOW) *
+                    (state->panels.text_scale > 0 ? state->panels.text_scale : 1);
+    wanted = fmin(wanted, fmin(size.width / NARROW_ROOM, size.height / LEAST_HEIGHT));
+    return floor(CLAMP(wanted * 8, LEAST_EIGHTHS, MOST_EIGHTHS)) / 8;
 }
 
 double mr_panels_scale(const struct mr_state *state)
 {
-    /* A tall window means a large screen, or a dense screen that does not report its density. */
-    double wanted = fmax(state->window.density, state->camera.size.height / TALL_WINDOW) *
-                    (state->panels.text_scale > 0 ? state->panels.text_scale : 1);
-    int eighths = (int)CLAMP(wanted * 8, LEAST_EIGHTHS, MOST_EIGHTHS);
-    while (eighths > LEAST_EIGHTHS && !fits(state, eighths / 8.0)) {
+    int eighths = (int)(8 * mr_toolbar_scale(state));
+    while (eighths > LEAST_EIGHTHS && !fits(state, screen_at(state, eighths / 8.0))) {
         eighths--;
     }
     return eighths / 8.0;
@@ -98,24 +116,26 @@ double mr_panels_covered_pixels(const struct mr_state *state)
     return left_width(state) > 0 ? (left_width(state) + MR_MARGIN) * mr_panels_scale(state) : 0;
 }
 
-static struct mr_box room_of(enum mr_panel_id panel, struct mr_box screen)
+static struct mr_box room_of(const struct mr_state *state, enum mr_panel_id panel,
+                             struct mr_box screen)
 {
     const struct mr_panel_type *type = &mr_panel_types[panel];
     return (struct mr_box){
         type->on_left ? MR_MARGIN : fmax(screen.width - MR_MARGIN - type->width, 0), MR_MARGIN,
-        type->width, screen.height - 2 * MR_MARGIN - toolbar_room(panel, screen.width)};
+        type->width, screen.height - 2 * MR_MARGIN - toolbar_room(state, panel, screen)};
 }
 
 /* If the code panel would cover another panel, it moves to the left if there is room there. */
 static struct mr_box code_room(const struct mr_state *state, struct mr_box screen)
 {
-    struct mr_box room = room_of(MR_PANEL_CODE, screen);
+    struct mr_box room = room_of(state, MR_PANEL_CODE, screen);
     double beside = fmin(screen.width - WIDE_ROOM - MR_MARGIN, room.width);
     if (top_right(state) != MR_PANEL_CODE) {
         return (struct mr_box){0, 0, 0, room.height};
     }
     if (mr_open_panels_next(&state->panels, MR_PANEL_CODE, false) && beside >= LEAST_CODE_WIDTH) {
-        return (struct mr_box){MR_MARGIN, MR_MARGIN, beside, room_of(MR_PANEL_NONE, screen).height};
+        return (struct mr_box){MR_MARGIN, MR_MARGIN, beside,
+                               room_of(state, MR_PANEL_NONE, screen).height};
     }
     double spare = screen.width - left_width(state) - 3 * MR_MARGIN;
     if (top_left(state) && spare < room.width && spare >= LEAST_CODE_WIDTH) {
@@ -123,12 +143,6 @@ static struct mr_box code_room(const struct mr_state *state, struct mr_box scree
         return (struct mr_box){screen.width - MR_MARGIN - spare, MR_MARGIN, spare, room.height};
     }
     return room;
-}
-
-static struct mr_box screen_at(const struct mr_state *state, double scale)
-{
-    return (struct mr_box){0, 0, state->camera.size.width / scale,
-                           state->camera.size.height / scale};
 }
 
 struct mr_box mr_panels_code_room(const struct mr_state *state, double scale)
@@ -159,7 +173,7 @@ void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, str
     }
     double side = side_room(state);
     struct mr_box code = code_room(state, screen);
-    bool code_at_left = code.width > 0 && code.x < room_of(MR_PANEL_CODE, screen).x;
+    bool code_at_left = code.width > 0 && code.x < room_of(state, MR_PANEL_CODE, screen).x;
     bool left_is_free =
         side == 0 || (top_left(state) && code.x > left_width(state) + MR_MARGIN) ||
         screen.width >= side + fmax(left_width(state), MR_TIMING_PANEL_WIDTH) + MR_MARGIN;
@@ -171,7 +185,7 @@ void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, str
     if (code_at_left) {
         mr_code_panel_draw(list, state, code);
     } else if (left_is_free && left) {
-        drawers[left](list, state, room_of(left, screen));
+        drawers[left](list, state, room_of(state, left, screen));
     } else if (left_is_free && state->panels.timing_shown && state->panels.compact) {
         mr_timing_strip_draw(
             list, state,
@@ -179,11 +193,11 @@ void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, str
     } else if (left_is_free && state->panels.timing_shown) {
         mr_timing_panel_draw(list, state,
                              (struct mr_box){MR_MARGIN, MR_MARGIN, MR_TIMING_PANEL_WIDTH,
-                                             room_of(MR_PANEL_NONE, screen).height});
+                                             room_of(state, MR_PANEL_NONE, screen).height});
     }
     mr_toolbar_draw(list, state, screen);
     if (right) {
-        drawers[right](list, state, right == MR_PANEL_CODE ? code : room_of(right, screen));
+        drawers[right](list, state, right == MR_PANEL_CODE ? code : room_of(state, right, screen));
     }
 }
 
@@ -217,8 +231,12 @@ struct mr_row mr_panels_title(struct mr_panel *panel, enum mr_panel_id id, const
     return row;
 }
 
-void mr_notice_draw(struct mr_draw_list *list, const char *notice, struct mr_box screen)
+static struct mr_box draw_notice(struct mr_draw_list *list, const struct mr_state *state,
+                                 struct mr_box screen)
 {
+    const char *notice = state->notice.text;
+    double bottom =
+        mr_toolbar_box(state, screen).y - 2 * MR_GAP - (state->export.running ? ABOVE_PROGRESS : 0);
     double advance = mr_font_advance(MR_FONT_BODY);
     double room = fmax(screen.width - 2 * (MR_MARGIN + MR_PADDING), advance);
     size_t columns = MR_MIN(mr_utf8_length(notice), (size_t)fmin(room / advance, 110));
@@ -226,8 +244,16 @@ void mr_notice_draw(struct mr_draw_list *list, const char *notice, struct mr_box
     double height =
         mr_panel_paragraph_height(width - 2 * MR_PADDING, MR_FONT_BODY, notice) + 1.5 * MR_PADDING;
     struct mr_panel panel =
-        mr_panel_begin(list, round((screen.width - width) / 2),
-                       screen.height - MR_MARGIN - MR_TOOLBAR_ROOM - height, width);
+        mr_panel_begin(list, round((screen.width - width) / 2), bottom - height, width);
     mr_panel_paragraph(&panel, MR_FONT_BODY, MR_INK, "%s", notice);
     mr_panel_end(&panel);
+    return *panel.face;
+}
+
+void mr_messages_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box screen)
+{
+    mr_export_progress_draw(list, state, screen);
+    struct mr_box notice =
+        state->notice.text[0] ? draw_notice(list, state, screen) : (struct mr_box){0};
+    mr_button_draw_hint(list, screen, notice);
 }

@@ -62,8 +62,9 @@ double mr_kernel_rows_height(const struct mr_state *state);
 /* The main panel's height with its rows closest together, and without details if text is large. */
 double mr_timing_panel_least_height(const struct mr_state *state);
 
-/* The row of buttons is as wide as the timing panel, and takes this much of the height. */
-#define MR_TOOLBAR_ROOM 44.0
+/* The scale of the row of buttons. No panel changes it, so the buttons stay under the pointer. */
+double mr_toolbar_scale(const struct mr_state *state);
+struct mr_box mr_toolbar_box(const struct mr_state *state, struct mr_box screen);
 void mr_toolbar_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box screen);
 
 /* Tells the grid how many tiles the window has room for. */
@@ -73,7 +74,9 @@ void mr_gallery_panel_fit(struct mr_state *state);
 void mr_export_progress_draw(struct mr_draw_list *list, const struct mr_state *state,
                              struct mr_box screen);
 
-void mr_notice_draw(struct mr_draw_list *list, const char *notice, struct mr_box screen);
+/* Draws an export's progress, the notice and the hover text, over the panels. */
+void mr_messages_draw(struct mr_draw_list *list, const struct mr_state *state,
+                      struct mr_box screen);
 
 /* The panels' sections. */
 void mr_activity_draw(const struct mr_row *title, const struct mr_state *state);

@@ -154,7 +154,8 @@ void mr_export_progress_draw(struct mr_draw_list *list, const struct mr_state *s
     if (!export->running) {
         return;
     }
-    double beside_buttons = screen.width - MR_TIMING_PANEL_WIDTH - 3 * MR_MARGIN;
+    struct mr_box buttons = mr_toolbar_box(state, screen);
+    double beside_buttons = screen.width - buttons.x - buttons.width - 2 * MR_MARGIN;
     double width = export->holds_quit
                        ? MOST_PROGRESS_WIDTH
                        : CLAMP(beside_buttons, LEAST_PROGRESS_WIDTH, MOST_PROGRESS_WIDTH);

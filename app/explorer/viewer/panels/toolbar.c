@@ -20,32 +20,57 @@ static const struct tool {
     {"?", SDLK_h, 0, "H: list every action and its key"},
 };
 
+/* The row's scale over the panels' scale. Its boxes are stretched by this, but not its labels. */
+static double stretch_of(const struct mr_state *state, struct mr_box screen)
+{
+    return mr_toolbar_scale(state) * screen.width / state->camera.size.width;
+}
+
+struct mr_box mr_toolbar_box(const struct mr_state *state, struct mr_box screen)
+{
+    double stretch = stretch_of(state, screen);
+    double below = state->panels.text_scale > 1 ? MR_GAP : MR_MARGIN; /* large text needs room */
+    return (struct mr_box){MR_MARGIN * stretch, screen.height - (below + HEIGHT) * stretch,
+                           MR_TIMING_PANEL_WIDTH * stretch, HEIGHT * stretch};
+}
+
+/* Draws the button after `last`, which becomes its box. */
+static void append(struct mr_draw_list *list, struct mr_box *last, double stretch,
+                   struct mr_button button)
+{
+    last->x += last->width + MR_GAP * stretch;
+    last->width = mr_button_width(button.label) * stretch;
+    mr_button_draw(list, *last, button);
+}
+
 void mr_toolbar_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box screen)
 {
-    struct mr_box box = {MR_MARGIN, screen.height - MR_MARGIN - HEIGHT, MR_TIMING_PANEL_WIDTH,
-                         HEIGHT};
+    double stretch = stretch_of(state, screen);
+    struct mr_box box = mr_toolbar_box(state, screen);
     const struct mr_open_panels *panels = &state->panels;
     bool is_whole = panels->timing_shown && !panels->compact;
-    if (!is_whole && !mr_open_panels_first(panels)) {
+    bool is_alone = !is_whole && !mr_open_panels_first(panels);
+    if (is_alone) {
         /* With the panels hidden, the buttons show only while the pointer is near them. */
-        box.width += mr_button_width("Panel") + MR_GAP;
+        box.width += (mr_button_width("Panel") + MR_GAP) * stretch;
         if (!mr_panels_target(list, mr_theme_grow(box, 2 * INSET), NULL, 1)) {
             return;
         }
     }
     struct mr_panel frame = mr_panel_begin(list, box.x, box.y, box.width);
     mr_panel_resize(&frame, box.width, box.height);
-    struct mr_row row = mr_row_in(list, mr_theme_grow(box, -INSET), MR_FONT_SMALL, NULL);
-    row.x += 2;
+    struct mr_box last = {box.x + MR_GAP * stretch, box.y + INSET * stretch, 0,
+                          MR_BUTTON_HEIGHT * stretch};
     for (size_t i = 0; i < MR_COUNT(tools); i++) {
         const struct mr_action *action = mr_action_find(state, tools[i].key, tools[i].modifiers);
         action = action ? action : &(const struct mr_action){0}; /* dimmed while keys type text */
         bool is_on = action->run == mr_actions_toggle_panel && panels->open[action->value];
-        mr_button_append(&row, MR_BUTTON(tools[i].label, action->run, action->value,
-                                         .hint = tools[i].hint, .is_on = is_on));
+        append(list, &last, stretch,
+               MR_BUTTON(tools[i].label, action->run, action->value, .hint = tools[i].hint,
+                         .is_on = is_on));
     }
-    if (box.width > MR_TIMING_PANEL_WIDTH) {
-        mr_button_append(&row, MR_BUTTON("Panel", mr_actions_show_timings, true,
-                                         .hint = "Tab: show the timings"));
+    if (is_alone) {
+        append(list, &last, stretch,
+               MR_BUTTON("Panel", mr_actions_show_timings, true, .hint = "Tab: show the timings"));
     }
 }

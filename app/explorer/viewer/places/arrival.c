@@ -92,7 +92,9 @@ void mr_arrival_land(struct mr_state *state)
 void mr_arrival_step(struct mr_state *state, int direction)
 {
     mr_arrival_land(state);
-    if (mr_history_step(&state->history, direction)) {
+    if (direction < 0 && mr_pair_state_has_camera(&state->pair, &state->camera)) {
+        mr_state_show_panel(state, MR_PANEL_PAIR, false);
+    } else if (mr_history_step(&state->history, direction)) {
         state->notice.until_ms = 0; /* it may tell of what has just been undone */
     } else {
         mr_state_notify(state, "There is no %s view", direction < 0 ? "earlier" : "later");

@@ -9,12 +9,14 @@
 #define NEW_MOVE_MS 500.0 /* a pause this long makes the next move a step of its own */
 
 void mr_history_init(struct mr_history *history, struct mr_camera *camera,
-                     struct mr_palette *palette, struct mr_colour_state *colours)
+                     struct mr_palette *palette, struct mr_colour_state *colours,
+                     const struct mr_pair_state *pair)
 {
     memset(history, 0, sizeof *history);
     history->camera = camera;
     history->palette = palette;
     history->colours = colours;
+    history->pair = pair;
     for (size_t i = 0; i < SLOTS; i++) {
         mr_view_init(&history->entries[i].view);
     }
@@ -27,11 +29,14 @@ void mr_history_destroy(struct mr_history *history)
     }
 }
 
+/* While the unfair benchmark has the camera, this stores the view that the user will get back. */
 static struct mr_history_entry *store_present(struct mr_history *history)
 {
     struct mr_history_entry *entry = &history->entries[history->present];
-    mr_view_copy(&entry->view, &history->camera->view);
-    entry->auto_limit = history->camera->auto_limit;
+    const struct mr_pair_state *pair = history->pair;
+    bool is_lent = mr_pair_state_has_camera(pair, history->camera);
+    mr_view_copy(&entry->view, is_lent ? &pair->user_view : &history->camera->view);
+    entry->auto_limit = is_lent ? pair->user_auto_limit : history->camera->auto_limit;
     entry->limit_is_fixed = history->camera->limit_is_fixed;
     entry->colours_are_held = history->colours->is_held;
     entry->palette = *history->palette;

@@ -7,6 +7,7 @@
 
 #include "app/explorer/viewer/state/camera.h"
 #include "app/explorer/viewer/state/colour_state.h"
+#include "app/explorer/viewer/state/pair_state.h"
 
 #define MR_HISTORY_STEPS 200
 
@@ -14,7 +15,7 @@ enum mr_change {
     MR_CHANGE_NONE,
     MR_CHANGE_MOVE, /* a pan, zoom or turn; moves in quick succession are one step */
     MR_CHANGE_PLACE,
-    MR_CHANGE_SETTING, /* the colours, the limit, or the unfair benchmark's own view */
+    MR_CHANGE_SETTING, /* the colours or the limit */
 };
 
 struct mr_history_entry {
@@ -24,9 +25,10 @@ struct mr_history_entry {
 };
 
 struct mr_history {
-    struct mr_camera *camera; /* these three are borrowed */
+    struct mr_camera *camera; /* these four are borrowed */
     struct mr_palette *palette;
     struct mr_colour_state *colours;
+    const struct mr_pair_state *pair;
     struct mr_history_entry entries[MR_HISTORY_STEPS + 1]; /* a ring */
     size_t present;        /* the current slot; filled in on leaving */
     size_t earlier, later; /* how many steps lead each way */
@@ -37,7 +39,8 @@ struct mr_history {
 };
 
 void mr_history_init(struct mr_history *history, struct mr_camera *camera,
-                     struct mr_palette *palette, struct mr_colour_state *colours);
+                     struct mr_palette *palette, struct mr_colour_state *colours,
+                     const struct mr_pair_state *pair);
 void mr_history_destroy(struct mr_history *history);
 
 /* Call this before making the change. It forgets the steps that led forward. */

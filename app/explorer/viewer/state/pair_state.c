@@ -27,6 +27,7 @@ void mr_pair_state_open(struct mr_pair_state *pair, struct mr_camera *camera)
     mr_pair_state_clear(pair);
     mr_view_copy(&pair->user_view, &camera->view);
     pair->user_auto_limit = camera->auto_limit;
+    pair->is_open = true;
     struct mr_error error;
     struct mr_location forum;
     mr_location_init(&forum);
@@ -40,9 +41,9 @@ void mr_pair_state_open(struct mr_pair_state *pair, struct mr_camera *camera)
 
 void mr_pair_state_close(struct mr_pair_state *pair, struct mr_camera *camera)
 {
-    /* Another bailout means that the user has opened another place meanwhile, so stay there. */
-    if (camera->view.bailout == pair->view.bailout) {
+    if (mr_pair_state_has_camera(pair, camera)) {
         mr_camera_jump(camera, &pair->user_view);
         camera->auto_limit = pair->user_auto_limit;
     }
+    pair->is_open = false;
 }

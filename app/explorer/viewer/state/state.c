@@ -33,7 +33,8 @@ void mr_state_init(struct mr_state *state, const struct mr_view *view, struct mr
     mr_view_init(&state->placed_home);
     state->placed_home.bailout = 0;
     mr_camera_init(&state->camera, view, size);
-    mr_history_init(&state->history, &state->camera, &state->palette, &state->colours);
+    mr_history_init(&state->history, &state->camera, &state->palette, &state->colours,
+                    &state->pair);
 }
 
 void mr_state_destroy(struct mr_state *state)
@@ -81,7 +82,6 @@ void mr_state_show_panel(struct mr_state *state, enum mr_panel_id panel, bool op
     state->panels.open[MR_PANEL_PLACES] &= !open || mr_panel_types[panel].covers;
     state->panels.open[MR_PANEL_SAVE] &= !open || panel == MR_PANEL_SAVE;
     if (panel == MR_PANEL_PAIR) {
-        mr_history_note(&state->history, MR_CHANGE_SETTING);
         (open ? mr_pair_state_open : mr_pair_state_close)(&state->pair, &state->camera);
     } else if (panel == MR_PANEL_SAVE && open) {
         bool types = state->save.sizes[state->save.is_film] == MR_SAVE_TYPED;
