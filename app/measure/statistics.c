@@ -66,3 +66,9 @@ double mr_summary_uncertainty(const struct mr_summary *summary)
     double few_samples = 1 + 6 / n; /* with few samples, the quartiles are unsure too */
     return 2.6 * few_samples * standard_error;
 }
+
+bool mr_ratio_is_rough(const struct mr_summary *a, const struct mr_summary *b, double noise_floor)
+{
+    double doubt = hypot(mr_summary_uncertainty(a), mr_summary_uncertainty(b));
+    return fmax(doubt, noise_floor) > MR_ROUGH_DOUBT;
+}

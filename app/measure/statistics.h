@@ -39,4 +39,9 @@ struct mr_summary mr_summarize_clean(const struct mr_timed *samples, size_t coun
 /* How far the median may be off, as a share of it, at about 99% confidence; infinite if rough. */
 double mr_summary_uncertainty(const struct mr_summary *summary);
 
+/* A ratio that may be off by more than this share is shown as an estimate, with a ~. */
+#define MR_ROUGH_DOUBT 0.1
+
+bool mr_ratio_is_rough(const struct mr_summary *a, const struct mr_summary *b, double noise_floor);
+
 #endif

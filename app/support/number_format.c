@@ -26,9 +26,9 @@ struct mr_formatted mr_format_ratio(double ratio)
     return format("", ratio, ratio < 1 ? 2 : decimals(ratio), "×");
 }
 
-struct mr_formatted mr_format_rough_ratio(double ratio)
+struct mr_formatted mr_format_speedup(double ratio, bool is_rough)
 {
-    return format("~", ratio, ratio < 9.95, "×");
+    return is_rough ? format("~", ratio, ratio < 9.95, "×") : mr_format_ratio(ratio);
 }
 
 struct mr_formatted mr_format_time(double time_ms)

@@ -2,6 +2,7 @@
 #ifndef MR_APP_SUPPORT_NUMBER_FORMAT_H
 #define MR_APP_SUPPORT_NUMBER_FORMAT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 struct mr_formatted {
@@ -14,8 +15,8 @@ struct mr_formatted mr_format_number(double value);
 /* "0.97×", "10.9×" */
 struct mr_formatted mr_format_ratio(double ratio);
 
-/* For a ratio that rests on too few samples: "~1.0×", "~11×" */
-struct mr_formatted mr_format_rough_ratio(double ratio);
+/* A ratio as above or, if it is only an estimate, "~1.0×", "~11×" */
+struct mr_formatted mr_format_speedup(double ratio, bool is_rough);
 
 /* "5.31 ms", or from ten seconds up, "12.4 s". */
 struct mr_formatted mr_format_time(double time_ms);

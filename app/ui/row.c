@@ -43,7 +43,7 @@ void mr_row_speedup(const struct mr_row *row, size_t column, double speedup, boo
 {
     if (speedup > 0) {
         mr_row_text(row, column, MR_FONT_BODY, rough ? MR_INK_FAINT : MR_INK, "%s",
-                    (rough ? mr_format_rough_ratio : mr_format_ratio)(speedup).text);
+                    mr_format_speedup(speedup, rough).text);
     }
 }
 

@@ -54,7 +54,7 @@ void mr_row_text(const struct mr_row *row, size_t column, enum mr_font font, uin
     ((row)->x += mr_draw_text((row)->list, (row)->x, (row)->baseline,                              \
                               (struct mr_style){font, colour, MR_ALIGN_LEFT}, __VA_ARGS__))
 
-/* A speed-up, dimmed and with a ~ if `rough` (too unsure for a verdict). Writes nothing for 0. */
+/* A speed-up, dimmed and with a ~ if `rough` (see mr_ratio_is_rough). Writes nothing for 0. */
 void mr_row_speedup(const struct mr_row *row, size_t column, double speedup, bool rough);
 
 /* A thin bar under the text, from this column on. A `share` past 1 ends in dots. */

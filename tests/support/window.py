@@ -90,11 +90,14 @@ class WindowCase(Case):
         self.xdo("mousemove", "--window", self.window, x, y, check=False)
 
     def shot(self, key="s"):
-        """The JSON of a new screenshot, with the PNG's path under "png"."""
+        """The JSON of a new screenshot, with the PNG's path under "png". Rows with no result are moved from
+        "timings" to "untimed"."""
         before = set(self.shots.glob("*[0-9].png"))  # and not E's -4k.png
         self.xdo("key", key)
         png = until(lambda: self.alive() and set(self.shots.glob("*[0-9].png")) - before, "a screenshot").pop()
-        return {**json.loads(png.with_suffix(".json").read_text()), "png": png}
+        shot = json.loads(png.with_suffix(".json").read_text())
+        return {**shot, "png": png, "timings": [row for row in shot["timings"] if row["correct"] is not None],
+                "untimed": [row for row in shot["timings"] if row["correct"] is None]}
 
     def click(self, name):
         """Clicks a button or a row, wherever a screenshot says that it is."""

@@ -45,7 +45,8 @@ class SlowFp64(WindowCase):
             self.xdo("key", "Tab", "space")
             self.assertGreater(self.shot_when(lambda shot: shot["fp32_per_fp64"])["fp32_per_fp64"], 16)
             moving = self.turn_until_fp32()
-            self.assertEqual((moving["auto"], moving["settled"], moving["timings"]), (True, False, []))
+            self.assertEqual((moving["auto"], moving["settled"], {row["samples"] for row in moving["timings"]}),
+                             (True, False, {0}))
             shot = self.shot_when()
             self.assertEqual((shot["kernel"], shot["frame"]["kernel"], shot["paused"]), (kernel, kernel, True))
             (self.assert_equals_render if kernel == "tuned" else self.assert_is_much_like_render)(shot)

@@ -32,6 +32,8 @@ class Window(WindowCase):
         self.assertEqual((shot["kernel"], shot["auto"], shot["device"]["kind"]), ("tuned", True, DEVICE))
         self.assertEqual(shot["present"], "cpu" if DEVICE == "cpu" else "interop")
         self.assertEqual([row["kernel"] for row in shot["timings"] if row["verdict"]], KERNELS)
+        self.assertEqual([(row["kernel"], row["median_ms"], row["verdict"]) for row in shot["untimed"]],
+                         [(kernel, None, None) for kernel in DEEP_KERNELS])
         self.assertFalse(shot["raced_all"])
         self.assertLess(pixels(shot["png"])[200, 18].max(), 30)  # the panel
         for key, kernel in zip(KERNEL_KEYS, KERNELS + DEEP_KERNELS, strict=True):
@@ -212,6 +214,13 @@ class Window(WindowCase):
         self.assertIn("my shots é/mandelroll-", self.quit())
         self.assertEqual(len(list(self.shots.glob("*.png"))), before + 3)
         self.assertEqual({path.read_text() for path in taken}, {"precious"})
+
+    def test_a_run_of_frames_times_every_kernel_at_full_size(self):
+        report = json.loads(self.call("--device", "cpu", "--threads", 1, "--size", "160x120", "--iterations", 300,
+                                      "--frames", 60, "--json", "-", env=window_environment()).stdout)
+        self.assertEqual(report["timed_size"], [160, 120])
+        self.assertEqual([row["kernel"] for row in report["timings"] if row["speedup"]], KERNELS + DEEP_KERNELS)
+        self.assertNotIn(None, (report["differing_share"], report["fp32_differing_share"]))
 
     def test_frames_are_counted_and_their_stages_add_up(self):
         result = self.call("--device", DEVICE, "--size", "200x150", "--frames", 7, "--fps", 0, "--json", "out.json",

@@ -108,9 +108,10 @@ static void describe_pragma(GString *text, const struct mr_cholesky_race *race)
     if (row->measurement.speedup == 0) {
         g_string_append(text, "A kernel gave a wrong result, so the pragma cannot be judged. ");
     } else if (verdict == MR_VERDICT_FASTER || verdict == MR_VERDICT_SLOWER) {
+        bool is_rough = mr_cholesky_speedup_is_rough(race, MR_CHOLESKY_triangular);
         g_string_append_printf(text, "The pragma %s: triangular is %s as fast as rolled. ",
                                verdict == MR_VERDICT_FASTER ? "helps" : "hurts",
-                               mr_format_ratio(row->measurement.speedup).text);
+                               mr_format_speedup(row->measurement.speedup, is_rough).text);
     } else {
         g_string_append(text, verdict == MR_VERDICT_SAME
                                   ? "The pragma changes nothing here. "

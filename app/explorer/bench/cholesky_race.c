@@ -166,3 +166,11 @@ double mr_cholesky_copy_share(const struct mr_cholesky_race *race,
     return race->rows[MR_CHOLESKY_copy].measurement.time.median_ms /
            row->measurement.time.median_ms;
 }
+
+bool mr_cholesky_speedup_is_rough(const struct mr_cholesky_race *race,
+                                  enum mr_cholesky_variant variant)
+{
+    return variant != race->control &&
+           mr_ratio_is_rough(&race->rows[variant].measurement.time,
+                             &race->rows[race->control].measurement.time, race->noise_floor);
+}

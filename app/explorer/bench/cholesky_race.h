@@ -45,4 +45,7 @@ double mr_cholesky_per_second(const struct mr_cholesky_race *race,
 double mr_cholesky_copy_share(const struct mr_cholesky_race *race,
                               const struct mr_cholesky_row *row);
 
+bool mr_cholesky_speedup_is_rough(const struct mr_cholesky_race *race,
+                                  enum mr_cholesky_variant variant);
+
 #endif

@@ -4,6 +4,8 @@
 #include "app/explorer/bench/timed_size.h"
 #include "render/compute/pass.h"
 
+#define SOUGHT_SLACK 4 /* a round at the plan's sought size may take this many times as long */
+
 struct race_state {
     struct mr_race *race;
     const struct mr_race_plan *plan;
@@ -111,18 +113,39 @@ static size_t add_unrolled(struct race_state *state)
 }
 
 /* Shrinks the picture to suit the slowest kernels, which are the controls and a user's loop. */
-static bool shrink(struct race_state *state, size_t count, const struct mr_monitor *monitor,
-                   struct mr_error *error)
+static bool shrink(struct race_state *state, size_t count, struct mr_size *size, double round_ms,
+                   const struct mr_monitor *monitor, struct mr_error *error)
 {
-    double picture_ms = state->plan->round_ms / (double)(count + 1);
+    double picture_ms = round_ms / (double)(count + 1);
     bool ok = true;
     for (size_t i = 0; ok && picture_ms > 0 && i < count; i++) {
         const struct mr_variant *variant = &mr_variants[state->order[i]];
         if (variant->control == state->order[i] || variant->code) {
-            ok = mr_timed_size_shrink(&state->race->size, state->renderer, state->view, variant,
-                                      picture_ms, monitor, error);
+            ok = mr_timed_size_shrink(size, state->renderer, state->view, variant, picture_ms,
+                                      monitor, error);
         }
     }
+    return ok;
+}
+
+static bool choose_size(struct race_state *state, size_t count, const struct mr_monitor *monitor,
+                        struct mr_error *error)
+{
+    const struct mr_race_plan *plan = state->plan;
+    struct mr_size *size = &state->race->size;
+    struct mr_size affordable = plan->sought_size;
+    if (affordable.width > 0) {
+        if (!shrink(state, count, &affordable, SOUGHT_SLACK * plan->round_ms, monitor, error)) {
+            return false;
+        }
+        if (affordable.width == plan->sought_size.width) {
+            *size = affordable;
+            return true;
+        }
+    }
+    bool ok = size->width == plan->least_size.width ||
+              shrink(state, count, size, plan->round_ms, monitor, error);
+    *size = size->width < plan->least_size.width ? plan->least_size : *size;
     return ok;
 }
 
@@ -153,7 +176,7 @@ bool mr_race_run_plan(struct mr_race *race, struct mr_renderer *renderer,
                                                : mr_trial_overtime_ms(renderer->device, budget_ms);
     struct mr_trial trial = {count, budget_ms, &state, run, overtime_ms, renderer->device};
     struct mr_trial_result result;
-    if (!shrink(&state, count, monitor, error)) {
+    if (!choose_size(&state, count, monitor, error)) {
         return false;
     }
     race->is_shrunk = mr_size_pixels(race->size) < mr_size_pixels(size);

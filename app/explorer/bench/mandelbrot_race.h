@@ -35,6 +35,8 @@ struct mr_race_plan {
     double budget_ms;
     double overtime_ms; /* see struct mr_trial; 0 for the device's usual */
     double round_ms;    /* the picture shrinks if one turn of all kernels takes longer; 0: never */
+    struct mr_size least_size;  /* it shrinks no further than this */
+    struct mr_size sought_size; /* if not 0, it is timed instead, unless it is far too slow */
     bool with_deep; /* the deep kernels join in on a shallow view; on a deep view only they run */
     bool unrolled;  /* only `rolled` and every pragmaN, manualN and deferredN run */
     const struct mr_variant *guests[2]; /* extra kernels, such as pragma12; or NULL */

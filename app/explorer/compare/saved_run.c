@@ -229,14 +229,21 @@ static bool read_bench(struct mr_saved_run *run, bool is_cholesky, struct mr_err
     return ok;
 }
 
-/* A panel that has timed nothing adds no case. */
+/* A kernel that was neither checked nor timed adds no row, and a panel with no rows no case. */
 static bool read_panel(struct mr_saved_run *run, struct mr_saved_case saved,
                        const json_t *description, const json_t *rows, struct mr_error *error)
 {
-    bool ok = json_array_size(rows) == 0 ||
-              add_case(run, saved, description, json_object_get(run->document, "view"), error);
+    const json_t *view = json_object_get(run->document, "view");
+    size_t index = run->cases->len;
+    bool ok = true;
     for (size_t i = 0; ok && i < json_array_size(rows); i++) {
-        ok = add_row(run->cases->pdata[run->cases->len - 1], json_array_get(rows, i), error);
+        const json_t *row = json_array_get(rows, i);
+        if (json_is_null(json_object_get(row, "correct")) &&
+            is_within(json_object_get(row, "samples"), 0, 0)) {
+            continue;
+        }
+        ok = (index < run->cases->len || add_case(run, saved, description, view, error)) &&
+             add_row(run->cases->pdata[index], row, error);
     }
     return ok;
 }

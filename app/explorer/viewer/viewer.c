@@ -55,6 +55,7 @@ bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_viewer_params *par
     mr_location_fit_width(location, viewer->window.size);
     mr_state_init(state, &location->view, viewer->window.size);
     state->variant = params->variant;
+    state->timings.times_in_full = params->frames > 0;
     if (params->user_file) {
         mr_actions_open_user_file(state, params->user_file);
     }

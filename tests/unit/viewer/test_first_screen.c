@@ -115,6 +115,10 @@ TEST(the_answer_follows_the_measurements)
          0.001,
          "The pragma hurts (0.50×), unrolling by hand changes nothing, and tuned looks fastest "
          "(2.00×)."},
+        {{21, 21, 21, 7, 1},
+         0.2,
+         "Neither the pragma nor unrolling by hand has a clear effect, and tuned is fastest "
+         "(~21×)."},
         {{10, 9, 11, 9, 8},
          0.5,
          "Neither the pragma nor unrolling by hand has a clear effect, and nothing clearly beats "
@@ -207,13 +211,46 @@ TEST(ghosts_show_their_source_until_they_are_dismissed)
     race(usual_ms, 0.001);
     state.ghosts.has_times = true;
     state.ghosts.median_ms[MR_VARIANT_tuned] = 7;
-    state.ghosts.size = (struct mr_size){800, 600};
+    state.ghosts.size = state.camera.size;
     strcpy(state.ghosts.card, "Old card");
     strcpy(state.ghosts.date, "2026-03-14 15:09");
     mr_view_copy(&state.ghosts.view, &state.camera.view);
-    assert_true(shows("was 7.00 ms") && shows("Old card, 2026-03-14") && shows("timed at 800×600"));
+    assert_true(shows("was 7.00 ms") && shows("Old card, 2026-03-14") && !shows("timed at"));
     click("close ghosts");
     assert_false(shows("was 7.00 ms") || shows("Old card"));
+}
+
+/* The thin bars, each of which must end above the next row. */
+static size_t count_ghost_bars(void)
+{
+    struct mr_box next_row = button("pragma5")->box;
+    const struct mr_draw_list *list = mr_panels_lay_out(&state);
+    size_t count = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        struct mr_box box = list->items[i].box;
+        if (!list->items[i].text && box.height == 2 && fabs(box.y - next_row.y) < 12) {
+            assert_true(box.y + box.height < next_row.y);
+            count++;
+        }
+    }
+    return count;
+}
+
+TEST(ghosts_of_other_work_have_speeds_but_no_times_and_no_bars)
+{
+    race(usual_ms, 0.001);
+    state.ghosts.has_times = true;
+    state.ghosts.median_ms[MR_VARIANT_rolled] = 84;
+    state.ghosts.median_ms[MR_VARIANT_tuned] = 7;
+    state.ghosts.size = state.camera.size;
+    mr_view_copy(&state.ghosts.view, &state.camera.view);
+    state.panels.text_scale = 2;
+    assert_true(shows("was 84.0 ms") && count_ghost_bars() == 1);
+    state.ghosts.view.iterations++;
+    assert_true(shows("was ~12×") && shows("Other work: timed with limit") && !shows("84.0 ms"));
+    state.ghosts.view.iterations--;
+    state.ghosts.size = (struct mr_size){800, 600};
+    assert_true(shows("timed at 800×600") && !shows("84.0 ms") && count_ghost_bars() == 0);
 }
 
 TEST(every_button_of_the_row_names_its_key)
@@ -346,6 +383,7 @@ int main(void)
         CASE(large_text_drops_details_and_keeps_the_graph_and_the_warnings),
         CASE(only_the_cpu_credits_simd),
         CASE(ghosts_show_their_source_until_they_are_dismissed),
+        CASE(ghosts_of_other_work_have_speeds_but_no_times_and_no_bars),
         CASE(every_button_of_the_row_names_its_key),
         CASE(no_panel_moves_the_row_of_buttons),
         CASE(a_notice_lies_between_the_buttons_and_their_hover_text),

@@ -231,6 +231,10 @@ TEST(the_cholesky_panel_asks_its_question_and_answers_from_the_race)
     add_race(6, 2, 1);
     assert_non_null(
         find("The pragma helps: triangular is 3.00× as fast as rolled. tuned is the fastest."));
+    struct mr_cholesky_race noisy = *mr_cholesky_state_current(&state.cholesky);
+    noisy.noise_floor = 0.2;
+    mr_cholesky_state_add(&state.cholesky, &noisy);
+    assert_true(find("triangular is ~3.0× as fast") && !find("3.00×"));
     add_race(2, 2, 1);
     assert_non_null(find("The pragma changes nothing"));
     add_race(1, 2, 1.001);

@@ -208,6 +208,37 @@ TEST(u_gives_back_the_race_unless_the_kernels_have_changed)
     }
 }
 
+TEST(a_run_of_frames_races_every_kernel_at_full_size)
+{
+    state.timings.times_in_full = true;
+    draw_frame(7);
+    assert_int_equal(job_after(1000), MR_JOB_SHORT_RACE);
+    assert_true(schedule.request.least_size.width == 2000 && schedule.request.with_deep);
+}
+
+TEST(b_times_no_smaller_picture_than_the_short_race)
+{
+    draw_frame(7);
+    run_short_race(4);
+    state.wants.race = true;
+    assert_int_equal(job_after(1), MR_JOB_RACE);
+    assert_int_equal(schedule.request.least_size.width, 500);
+}
+
+TEST(ghosts_call_for_one_race_at_their_size)
+{
+    draw_frame(7);
+    run_short_race(4);
+    state.ghosts.has_times = true;
+    mr_view_copy(&state.ghosts.view, &state.camera.view);
+    state.ghosts.size = (struct mr_size){1000, 600}; /* from a window of another shape */
+    draw_frame(7);
+    state.ghosts.size.height = 500;
+    run_short_race(4); /* their size proves too slow */
+    assert_int_equal(schedule.request.sought_size.width, 1000);
+    draw_frame(7);
+}
+
 #define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -223,6 +254,9 @@ int main(void)
         CASE(a_smaller_pictures_times_are_not_mixed_with_the_windows),
         CASE(a_kernel_is_not_blamed_for_differing_from_a_wrong_one),
         CASE(u_gives_back_the_race_unless_the_kernels_have_changed),
+        CASE(a_run_of_frames_races_every_kernel_at_full_size),
+        CASE(b_times_no_smaller_picture_than_the_short_race),
+        CASE(ghosts_call_for_one_race_at_their_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

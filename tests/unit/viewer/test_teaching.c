@@ -323,7 +323,7 @@ TEST(a_version_is_called_faster_only_beyond_what_rolled_drifted)
     latest->rolled_ms = 8; /* the whole device has sped up */
     assert_non_null(find("1.00× rolled, as fast as version 5"));
     latest->time.samples = 2;
-    assert_true(find("~1.00× rolled") && !find("as version 5"));
+    assert_true(find("~1.0× rolled") && !find("as version 5"));
     latest->timed_size.width /= 2;
     assert_null(find("8.00 ms"));
     latest->code_number = 5;

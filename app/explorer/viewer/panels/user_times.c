@@ -69,8 +69,8 @@ static char *describe(const struct mr_user_record *record, const struct mr_user_
                                            hypot(record->rolled_doubt, before->rolled_doubt))];
     }
     bool is_rough = hypot(mr_summary_uncertainty(&own), record->rolled_doubt) > MR_ROUGH_DOUBT;
-    GString *text = g_string_new(is_rough ? "~" : "");
-    g_string_append_printf(text, "%s rolled", mr_format_ratio(1 / own.median_ms).text);
+    GString *text = g_string_new(mr_format_speedup(1 / own.median_ms, is_rough).text);
+    g_string_append(text, " rolled");
     if (relation) {
         g_string_append_printf(text, ", %s version %u", relation, before->number);
     }
@@ -144,10 +144,11 @@ static void draw_verdict(struct mr_panel *panel, const struct mr_state *state)
                     state->timings.race_size.width, state->timings.race_size.height);
     }
     if (has_verdict) {
+        bool is_rough = mr_timings_speedup_is_rough(&state->timings, index);
         mr_row_text(&row, MR_LEFT_END, MR_FONT_BOLD, mr_theme_verdict(measurement.verdict),
-                    "%s: %s%s %s's speed", mr_verdict_name(measurement.verdict),
-                    mr_timings_speedup_is_rough(&state->timings, index) ? "~" : "",
-                    mr_format_ratio(measurement.speedup).text, mr_variants[baseline].name);
+                    "%s: %s %s's speed", mr_verdict_name(measurement.verdict),
+                    mr_format_speedup(measurement.speedup, is_rough).text,
+                    mr_variants[baseline].name);
     }
 }
 

@@ -3,26 +3,31 @@
 #include "app/explorer/bench/cholesky_report.h"
 #include "render/formats/location_json.h"
 
-/* A row for each kernel that has been timed, or found wrong, on this view. */
+/* A row for each kernel that can draw this view, and for any other that has a result on it. */
 static json_t *timing_rows(const struct mr_state *state)
 {
     const struct mr_timings *timings = &state->timings;
     json_t *rows = json_array();
     for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
         struct mr_measurement measurement = mr_timings_measurement(timings, i);
-        if (measurement.correct && measurement.time.samples == 0) {
+        bool has_result = !measurement.correct || measurement.time.samples > 0;
+        if (!has_result && (i >= mr_variant_count() || !mr_variant_reaches(i, timings->control))) {
             continue;
         }
         json_t *row = json_pack(
             "{s:s, s:o, s:b, s:o?}", "kernel", mr_variants[i].name, "iterations_per_second",
-            mr_report_real_if(measurement.correct, timings->iterations[mr_variants[i].family] /
-                                                       measurement.time.median_ms * 1e3),
+            mr_report_real_if(has_result && measurement.correct,
+                              timings->iterations[mr_variants[i].family] /
+                                  measurement.time.median_ms * 1e3),
             "skips_iterations", mr_variants[i].skips, "registers",
             state->back_end.registers[i] >= 0 ? json_integer(state->back_end.registers[i]) : NULL);
         mr_report_add_measurement(row, &measurement);
         json_object_set_new(row, "live", json_boolean(mr_state_row_is_live(state, i)));
         if (measurement.correct && !mr_timings_row_is_judged(timings, i)) {
             json_object_set_new(row, "verdict", json_null());
+        }
+        if (!has_result) {
+            json_object_set_new(row, "correct", json_null());
         }
         json_array_append_new(rows, row);
     }

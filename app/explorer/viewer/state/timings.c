@@ -1,6 +1,5 @@
 #include "app/explorer/viewer/state/timings.h"
 
-#include <math.h>
 #include <string.h>
 
 /*
@@ -15,6 +14,7 @@ void mr_timings_set_scene(struct mr_timings *timings, uint64_t scene_id, size_t 
     timings->control = control;
     timings->differing = -1;
     timings->verdicts_after_ms = 0;
+    timings->sought_size = (struct mr_size){0};
     timings->floats.is_known = false;
     memset(timings->iterations, 0, sizeof timings->iterations);
     timings->raced = timings->raced_all = timings->race_is_shrunk = false;
@@ -158,9 +158,8 @@ bool mr_timings_speedup_is_rough(const struct mr_timings *timings, size_t varian
 {
     struct mr_summary own = own_measurement(timings, variant).time;
     struct mr_summary control = own_measurement(timings, mr_timings_baseline(timings)).time;
-    double doubt = hypot(mr_summary_uncertainty(&own), mr_summary_uncertainty(&control));
     return variant != mr_timings_baseline(timings) &&
-           fmax(doubt, timings->race.noise_floor) > MR_ROUGH_DOUBT;
+           mr_ratio_is_rough(&own, &control, timings->race.noise_floor);
 }
 
 bool mr_timings_card_is_shared(const struct mr_timings *timings)

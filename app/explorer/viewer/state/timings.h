@@ -9,9 +9,6 @@
 
 #define MR_RECENT_TIMES 15
 
-/* A ratio that may be off by more than this share is shown as an estimate. */
-#define MR_ROUGH_DOUBT 0.1
-
 #define MR_GRAPH_FRAMES 132
 
 struct mr_frame_time {
@@ -48,13 +45,15 @@ struct mr_timings {
     bool raced_all;           /* the race was the key B's long race, not the short one */
     struct mr_size race_size; /* smaller than the window on a slow device */
     bool race_is_shrunk;
-    double verdicts_after_ms; /* from the scene's start to its first race's end; 0 until then */
+    struct mr_size sought_size; /* the ghosts' size, once a race has tried for it */
+    double verdicts_after_ms;   /* from the scene's start to its first race's end; 0 until then */
     struct mr_trial_result race;
 
     /* These outlast the scene. */
     const struct mr_variant *chosen_control; /* by the user, or NULL */
-    bool shows_deep;   /* the user has unfolded the deep kernels' rows, so they are raced too */
-    double fp64_ratio; /* FP32's rate over FP64's; 0 until measured, negative on failure */
+    bool times_in_full; /* for --frames: races have every kernel, at the window's size */
+    bool shows_deep;    /* the user has unfolded the deep kernels' rows, so they are raced too */
+    double fp64_ratio;  /* FP32's rate over FP64's; 0 until measured, negative on failure */
     struct mr_frame_time latest; /* the frame on the screen; present_ms is the previous frame's */
     struct mr_frame_time frames[MR_GRAPH_FRAMES];
     size_t frame_count; /* of all so far */

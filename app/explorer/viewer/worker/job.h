@@ -32,6 +32,7 @@ struct mr_job_request {
     enum mr_job_kind kind;
     uint64_t id, scene_id;
     struct mr_size size;
+    struct mr_size least_size, sought_size; /* for a race: see struct mr_race_plan */
     const struct mr_variant *variant;
     size_t item; /* a parameter whose meaning each job defines */
     double posted_ms;

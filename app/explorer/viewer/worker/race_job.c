@@ -9,7 +9,8 @@
 #define RACE_MS 4000.0
 #define SHORT_RACE_MS 1000.0
 #define SHORT_OVERTIME_MS 3000.0
-#define GIVE_UP_MS 4000.0 /* a short race that takes longer is abandoned */
+#define GIVE_UP_MS 4000.0       /* a short race that takes longer is abandoned */
+#define FULL_GIVE_UP_MS 20000.0 /* the same, if it may not shrink the picture */
 
 /* The picture shrinks until this many rounds fit the budget; the CPU is noisier than a card. */
 #define GPU_ROUNDS 6
@@ -21,6 +22,8 @@ static bool race(struct mr_job_context *context, const struct mr_job *job, struc
     const struct mr_job_request *request = &job->request;
     bool is_card = context->renderer.device->spec.kind == MR_DEVICE_CUDA;
     plan.round_ms = plan.budget_ms / (is_card ? GPU_ROUNDS : CPU_ROUNDS);
+    plan.least_size = request->least_size;
+    plan.sought_size = request->sought_size;
     plan.with_deep = request->with_deep;
     plan.guests[0] = request->variant;
     plan.guests[1] = &mr_variants[request->item];
@@ -33,14 +36,37 @@ static bool *asked(struct mr_requests *wants)
     return &wants->race;
 }
 
+/* The ghosts' timed size, if a race in this window could have chosen it too; or else 0. */
+static struct mr_size ghosts_size(const struct mr_state *state)
+{
+    const struct mr_ghosts *ghosts = mr_state_ghosts(state);
+    struct mr_size size = state->camera.size;
+    if (!ghosts || ghosts->view.iterations != state->camera.view.iterations ||
+        state->timings.times_in_full) {
+        return (struct mr_size){0};
+    }
+    while (size.width > ghosts->size.width &&
+           mr_size_pixels(size) >= state->back_end.device.min_work) {
+        size = (struct mr_size){size.width / 2, size.height / 2};
+    }
+    bool is_same = size.width == ghosts->size.width && size.height == ghosts->size.height;
+    return is_same ? size : (struct mr_size){0};
+}
+
 /* A race replaces all earlier results, so it includes the deep kernels if they raced before. */
 static void start(struct mr_schedule *schedule, const struct mr_state *state)
 {
     const struct mr_timings *timings = &state->timings;
     schedule->request.variant = state->variant;
     schedule->request.item = mr_timings_baseline(timings);
+    schedule->request.sought_size = ghosts_size(state);
+    if (timings->times_in_full) {
+        schedule->request.least_size = schedule->size;
+    } else if (schedule->request.kind == MR_JOB_RACE && timings->raced) {
+        schedule->request.least_size = timings->race_size;
+    }
     schedule->request.with_deep =
-        schedule->request.kind == MR_JOB_RACE ||
+        schedule->request.kind == MR_JOB_RACE || timings->times_in_full ||
         mr_timings_row_is_listed(timings, state->variant, MR_VARIANT_perturb) ||
         mr_timings_row_is_raced(timings, MR_VARIANT_perturb);
 }
@@ -59,6 +85,7 @@ static void add_race(const struct mr_schedule *schedule, struct mr_timings *timi
         timings->verdicts_after_ms = mr_now_ms() - schedule->begun_ms;
     }
     mr_timings_add_race(timings, result->data);
+    timings->sought_size = result->request.sought_size;
     timings->raced_all = result->request.kind == MR_JOB_RACE;
 }
 
@@ -92,9 +119,12 @@ static bool must_yield(const struct mr_schedule *schedule, const struct mr_state
 
 static double short_due_ms(const struct mr_schedule *schedule, const struct mr_state *state)
 {
-    bool due = false;
+    const struct mr_timings *timings = &state->timings;
+    uint32_t sought = ghosts_size(state).width;
+    bool due = timings->raced && sought > 0 && sought != timings->race_size.width &&
+               sought != timings->sought_size.width;
     for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
-        due |= mr_timings_row_wants_race(&state->timings, state->variant, i);
+        due |= mr_timings_row_wants_race(timings, state->variant, i);
     }
     due &= state->picture.settled && !must_yield(schedule, state);
     return due ? schedule->at_rest_ms : MR_NEVER;
@@ -115,7 +145,8 @@ static bool proceed(void *context, double progress)
 static bool run_short(struct mr_job_context *context, const struct mr_job *job, void *data,
                       struct mr_error *error)
 {
-    struct deadline deadline = {&context->monitor, mr_now_ms() + GIVE_UP_MS};
+    double give_up_ms = job->request.least_size.width > 0 ? FULL_GIVE_UP_MS : GIVE_UP_MS;
+    struct deadline deadline = {&context->monitor, mr_now_ms() + give_up_ms};
     struct mr_race_plan plan = {SHORT_RACE_MS, .overtime_ms = SHORT_OVERTIME_MS};
     return race(context, job, plan, &(struct mr_monitor){proceed, &deadline}, data, error);
 }
@@ -127,6 +158,8 @@ static void finish_short(struct mr_schedule *schedule, struct mr_state *state,
     struct mr_timings *timings = &state->timings;
     if (is_timed && result->data) {
         add_race(schedule, timings, result);
+    } else if (is_timed) {
+        timings->sought_size = result->request.sought_size;
     }
     for (size_t i = 0; is_timed && !result->data && i < MR_MAX_VARIANTS; i++) {
         timings->rows[i].too_slow |= mr_timings_row_wants_race(timings, state->variant, i);

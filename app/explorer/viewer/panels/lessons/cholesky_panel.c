@@ -87,9 +87,7 @@ static void draw_details(struct mr_panel *panel, const struct mr_cholesky_state 
     mr_panel_gap(panel, MR_GAP);
     mr_panel_note(panel, MR_INK_SOFT, "%s: %s", mr_cholesky_name(cholesky->selected),
                   mr_cholesky_idea(cholesky->selected, cholesky->shape));
-    mr_panel_note(panel, MR_INK_FAINT,
-                  "~ from under 3 samples"
-                  " · local B: local memory a thread, in bytes");
+    mr_panel_note(panel, MR_INK_FAINT, "~ estimate · local B: local memory a thread, in bytes");
     mr_panel_sampling(panel, &race->rows[race->control].measurement);
     mr_panel_note(panel, MR_INK_SOFT, "%s", caveat ? caveat : "");
 }

@@ -61,9 +61,7 @@ static void draw_figures(const struct mr_row *row, const struct mr_cholesky_stat
         mr_row_text(row, TIME, MR_FONT_BOLD, MR_INK, "%s",
                     mr_format_time(measurement->time.median_ms).text);
     }
-    mr_row_speedup(row, SPEED, measurement->speedup,
-                   mr_summary_is_rough(&measurement->time) ||
-                       race->rows[race->control].measurement.time.interrupted);
+    mr_row_speedup(row, SPEED, measurement->speedup, mr_cholesky_speedup_is_rough(race, variant));
     struct mr_cholesky_cells cells = mr_cholesky_cells(race, variant);
     if (cholesky->shows_details) {
         for (size_t column = 0; column < MR_COLUMN_COUNT; column++) {

@@ -27,9 +27,11 @@ static enum mr_verdict verdict_of(const struct mr_timings *timings, size_t varia
 
 static void add_ratio(GString *text, const struct mr_timings *timings, size_t variant)
 {
-    double ratio =
-        time_of(timings, timings->control).median_ms / time_of(timings, variant).median_ms;
-    g_string_append_printf(text, " (%s)", mr_format_ratio(ratio).text);
+    struct mr_summary own = time_of(timings, variant);
+    struct mr_summary control = time_of(timings, timings->control);
+    bool is_rough = mr_ratio_is_rough(&own, &control, timings->race.noise_floor);
+    g_string_append_printf(text, " (%s)",
+                           mr_format_speedup(control.median_ms / own.median_ms, is_rough).text);
 }
 
 static void add_effect(GString *text, const struct mr_timings *timings, size_t variant)

@@ -3,6 +3,8 @@
 #include "app/measure/report.h"
 #include "app/support/number_format.h"
 
+#define GHOST_BAR_ROOM 4.0 /* added to the height of each row */
+
 enum { KEY, NAME, IDEA, TIME, SPEED, VERDICT };
 static const struct mr_column columns[] = {
     [KEY] = MR_LEFT(16),
@@ -123,12 +125,38 @@ static void draw_details(const struct mr_row *row, const struct mr_state *state,
     }
 }
 
-/* The kernel's key and name, then its description, its details or a dropped screenshot's time. */
+static struct mr_ghosts_caption ghosts_caption(const struct mr_state *state)
+{
+    return mr_ghosts_caption(&state->ghosts, &state->camera.view,
+                             mr_timings_size(&state->timings, state->camera.size));
+}
+
+/* A dropped screenshot's time, if it is of the same work as the row's; or else 0. */
+static double ghost_ms(const struct mr_state *state, size_t index)
+{
+    const struct mr_ghosts *ghosts = mr_state_ghosts(state);
+    return ghosts && !ghosts_caption(state).other_work[0] ? ghosts->median_ms[index] : 0;
+}
+
+/* That time or, after other work, the screenshot's own speed-up. Empty if it has neither. */
+static struct mr_formatted ghost_figure(const struct mr_state *state, size_t index)
+{
+    const double *then_ms = state->ghosts.median_ms;
+    size_t baseline = mr_timings_baseline(&state->timings);
+    if (ghost_ms(state, index) > 0) {
+        return mr_format_time(then_ms[index]);
+    }
+    return mr_state_ghosts(state) && then_ms[index] > 0 && then_ms[baseline] > 0
+               ? mr_format_speedup(then_ms[baseline] / then_ms[index], index != baseline)
+               : (struct mr_formatted){""};
+}
+
+/* The kernel's key and name, then its description, its details or a dropped screenshot's figure. */
 static void draw_name(const struct mr_row *row, const struct mr_state *state, size_t index,
                       const struct mr_summary *time)
 {
     const struct mr_variant *variant = &mr_variants[index];
-    const struct mr_ghosts *ghosts = mr_state_ghosts(state);
+    struct mr_formatted ghost = ghost_figure(state, index);
     bool current = mr_state_shown_variant(state) == variant;
     mr_row_text(row, KEY, MR_FONT_BODY, current ? MR_INK : MR_INK_FAINT, "%c",
                 variant->key ? variant->key : 'R');
@@ -141,20 +169,14 @@ static void draw_name(const struct mr_row *row, const struct mr_state *state, si
     used = fmax(used + 2 * MR_GAP, name.width);
     if (state->panels.shows_details) {
         draw_details(row, state, index, time);
-    } else if (ghosts && ghosts->median_ms[index] > 0) {
+    } else if (ghost.text[0]) {
         mr_draw_text(row->list, name.x + room, row->baseline, MR_STYLE(SMALL, MR_INK_SOFT, RIGHT),
-                     "was %s ", mr_format_time(ghosts->median_ms[index]).text);
+                     "was %s ", ghost.text);
     } else if (used < room) {
         mr_draw_text_within(row->list, name.x + used, row->baseline,
                             MR_STYLE(SMALL, MR_INK_SOFT, LEFT), room - used,
                             short_idea(state, index));
     }
-}
-
-static double ghost_ms(const struct mr_state *state, size_t index)
-{
-    const struct mr_ghosts *ghosts = mr_state_ghosts(state);
-    return ghosts ? ghosts->median_ms[index] : 0;
 }
 
 static void draw_bars(const struct mr_row *row, size_t index, double share, double ghost_share)
@@ -231,19 +253,22 @@ static void dismiss_ghosts(struct mr_state *state, int unused)
 
 static void draw_ghosts_caption(struct mr_panel *panel, const struct mr_state *state)
 {
-    struct mr_ghosts_caption caption = mr_ghosts_caption(
-        &state->ghosts, &state->camera.view, mr_timings_size(&state->timings, state->camera.size));
+    struct mr_ghosts_caption caption = ghosts_caption(state);
     struct mr_row row = mr_panel_row(panel, MR_LINE, NULL);
     mr_button_at_end(&row, MR_BUTTON("×", dismiss_ghosts, 0, .name = "close ghosts",
                                      .hint = "Remove the screenshot's times"));
-    mr_row_text(&row, MR_LEFT_END, MR_FONT_SMALL, MR_INK, "Thin bars: %s", caption.source);
+    mr_row_text(&row, MR_LEFT_END, MR_FONT_SMALL, MR_INK, "%s: %s",
+                caption.other_work[0] ? "Speeds only" : "Thin bars", caption.source);
     mr_draw_hint(row.list, row.box, "The times in the screenshot that was dropped: %s",
                  caption.source);
-    mr_panel_note(panel, MR_INK_WARNING, "%s", caption.other_work);
+    if (caption.other_work[0]) {
+        mr_panel_note(panel, MR_INK_WARNING, "Other work: %s", caption.other_work);
+    }
 }
 
 void mr_kernel_rows_draw_at(struct mr_panel *panel, const struct mr_state *state, double row_height)
 {
+    row_height += mr_state_ghosts(state) ? GHOST_BAR_ROOM : 0;
     draw_headings(panel, state);
     double times_ms[MR_MAX_VARIANTS] = {0};
     double longest_ghost_ms = 0;
@@ -268,8 +293,9 @@ void mr_kernel_rows_draw_at(struct mr_panel *panel, const struct mr_state *state
 
 double mr_kernel_rows_height(const struct mr_state *state)
 {
-    return MR_LEAST_ROW_HEIGHT * (double)mr_kernel_rows_count(state) +
-           (mr_state_ghosts(state) ? 2 * MR_LINE : 0);
+    double rows = (double)mr_kernel_rows_count(state);
+    return MR_LEAST_ROW_HEIGHT * rows +
+           (mr_state_ghosts(state) ? GHOST_BAR_ROOM * rows + 2 * MR_LINE : 0);
 }
 
 void mr_kernel_rows_draw(struct mr_panel *panel, const struct mr_state *state)

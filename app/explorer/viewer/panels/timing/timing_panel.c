@@ -183,8 +183,9 @@ void mr_timing_strip_draw(struct mr_draw_list *list, const struct mr_state *stat
                       mr_format_time(measurement.time.median_ms).text);
     }
     if (measurement.speedup > 0 && index != baseline) {
-        mr_row_append(&row, MR_FONT_BODY, MR_INK_SOFT, "  %s%s %s", is_rough ? "about " : "",
-                      mr_format_ratio(measurement.speedup).text, mr_variants[baseline].name);
+        mr_row_append(&row, MR_FONT_BODY, MR_INK_SOFT, "  %s %s",
+                      mr_format_speedup(measurement.speedup, is_rough).text,
+                      mr_variants[baseline].name);
     }
     if (state->picture.activity) {
         mr_row_append(&row, MR_FONT_BODY, MR_INK_WARNING, "  %s %.0f%%", state->picture.activity,
