@@ -214,6 +214,11 @@ TEST(a_run_of_frames_races_every_kernel_at_full_size)
     draw_frame(7);
     assert_int_equal(job_after(1000), MR_JOB_SHORT_RACE);
     assert_true(schedule.request.least_size.width == 2000 && schedule.request.with_deep);
+    struct mr_race cut_short = {.size = state.camera.size, .ran = {true}};
+    cut_short.trial.measurements[0] = (struct mr_measurement){true, .time = {1, 9, 9, 9, false}};
+    finish((struct mr_job_result){.data = &cut_short});
+    draw_frame(7); /* and no second race */
+    assert_int_equal(row(MR_VARIANT_rolled).time.samples, 1);
 }
 
 TEST(b_times_no_smaller_picture_than_the_short_race)

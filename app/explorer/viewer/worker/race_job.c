@@ -142,13 +142,30 @@ static bool proceed(void *context, double progress)
            mr_now_ms() < deadline->end_ms;
 }
 
+/* Notes the run that checked a kernel. A race that finishes replaces these times. */
+static void keep_first_time(void *context, size_t variant, struct mr_timed time)
+{
+    struct mr_race *so_far = context;
+    if (!so_far->ran[variant]) {
+        so_far->ran[variant] = true;
+        so_far->trial.noise_floor = -1;
+        so_far->trial.measurements[variant] =
+            (struct mr_measurement){.correct = true, .time = mr_summarize_clean(&time, 1)};
+    }
+}
+
+/* A race at full size that is given up still reports the kernels that it reached. */
 static bool run_short(struct mr_job_context *context, const struct mr_job *job, void *data,
                       struct mr_error *error)
 {
-    double give_up_ms = job->request.least_size.width > 0 ? FULL_GIVE_UP_MS : GIVE_UP_MS;
+    struct mr_race *result = data;
+    bool is_full = job->request.least_size.width > 0;
+    double give_up_ms = is_full ? FULL_GIVE_UP_MS : GIVE_UP_MS;
     struct deadline deadline = {&context->monitor, mr_now_ms() + give_up_ms};
-    struct mr_race_plan plan = {SHORT_RACE_MS, .overtime_ms = SHORT_OVERTIME_MS};
-    return race(context, job, plan, &(struct mr_monitor){proceed, &deadline}, data, error);
+    struct mr_race_plan plan = {SHORT_RACE_MS, .overtime_ms = SHORT_OVERTIME_MS,
+                                .observe = keep_first_time, .context = result};
+    return race(context, job, plan, &(struct mr_monitor){proceed, &deadline}, result, error) ||
+           (is_full && mr_now_ms() >= deadline.end_ms && result->ran[result->control]);
 }
 
 /* The user did not ask for this race, so it fails silently. The long race reports failures. */
@@ -161,7 +178,8 @@ static void finish_short(struct mr_schedule *schedule, struct mr_state *state,
     } else if (is_timed) {
         timings->sought_size = result->request.sought_size;
     }
-    for (size_t i = 0; is_timed && !result->data && i < MR_MAX_VARIANTS; i++) {
+    bool is_last_try = !result->data || timings->times_in_full;
+    for (size_t i = 0; is_timed && is_last_try && i < MR_MAX_VARIANTS; i++) {
         timings->rows[i].too_slow |= mr_timings_row_wants_race(timings, state->variant, i);
     }
 }

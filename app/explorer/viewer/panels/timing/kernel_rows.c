@@ -268,8 +268,8 @@ static void draw_ghosts_caption(struct mr_panel *panel, const struct mr_state *s
 
 void mr_kernel_rows_draw_at(struct mr_panel *panel, const struct mr_state *state, double row_height)
 {
-    row_height += mr_state_ghosts(state) ? GHOST_BAR_ROOM : 0;
     draw_headings(panel, state);
+    row_height += mr_state_ghosts(state) ? GHOST_BAR_ROOM : 0;
     double times_ms[MR_MAX_VARIANTS] = {0};
     double longest_ghost_ms = 0;
     for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
