@@ -64,13 +64,14 @@ cudaError_t mr_cuda_watch_wait(struct mr_cuda_watch *watch, cudaEvent_t start, c
         double sent_ms = mr_now_ms();
         double since_ms = sent_ms;
         double pending_ms = sent_ms;
-        for (double now_ms = sent_ms; is_pending(watch->ping) && is_pending(stop);
-             now_ms = mr_now_ms()) {
+        double now_ms = sent_ms;
+        while (is_pending(watch->ping) && is_pending(stop)) {
             pending_ms = now_ms;
             if (is_pending(start)) { /* time before the launch starts does not count */
                 running_ms = since_ms = now_ms;
             }
             nap_after(fmax(poll_until_ms, sent_ms + fmin(late_ms, POLL_MS)));
+            now_ms = mr_now_ms();
         }
         double answered_ms = mr_now_ms();
         code = cudaEventQuery(stop);
