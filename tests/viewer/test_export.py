@@ -122,7 +122,7 @@ class Export(WindowCase):
         self.assertEqual((self.exports(), list(self.shots.glob(".*"))), ([], []))
 
     def test_progress_is_redrawn_with_no_input(self):
-        self.open("elephant", "--samples", "16", size="320x240", device="cpu")
+        self.open("elephant", "--samples", "16", "--threads", "1", size="320x240", device="cpu")
         self.xdo("key", "space")
         self.shot_when(lambda shot: shot["samples"] == 16)
         self.xdo("key", "e")

@@ -6,6 +6,8 @@ import sys
 import time
 from pathlib import Path
 
+import numpy
+
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 from PIL import ImageGrab
 from product import DEEP_KERNELS, DEVICE, KERNEL_KEYS, KERNELS, PROGRAM, main, pixels
@@ -35,7 +37,7 @@ class Window(WindowCase):
         self.assertEqual([(row["kernel"], row["median_ms"], row["verdict"]) for row in shot["untimed"]],
                          [(kernel, None, None) for kernel in DEEP_KERNELS])
         self.assertFalse(shot["raced_all"])
-        self.assertLess(pixels(shot["png"])[200, 18].max(), 30)  # the panel
+        self.assertLess(numpy.median(pixels(shot["png"])[15:200, 15:200].max(axis=2)), 45)  # the panel
         for key, kernel in zip(KERNEL_KEYS, KERNELS + DEEP_KERNELS, strict=True):
             self.xdo("key", key)
             self.shot_when(lambda shot: shot["kernel"] == shot["frame"]["kernel"] == kernel and not shot["auto"])

@@ -63,7 +63,7 @@ static int tear_down(void **unused __attribute__((unused)))
     return rmdir(folder);
 }
 
-static void the_png_alone_restores_the_view_and_its_times(void **unused __attribute__((unused)))
+TEST(the_png_alone_restores_the_view_and_its_times)
 {
     assert_null(mr_state_ghosts(&state));
     mr_clipboard_open_file(&state, png);
@@ -79,7 +79,7 @@ static void the_png_alone_restores_the_view_and_its_times(void **unused __attrib
     assert_string_equal(caption.other_work, "");
 }
 
-static void ghosts_tell_of_other_work_and_go_with_the_view(void **unused __attribute__((unused)))
+TEST(ghosts_tell_of_other_work_and_go_with_the_view)
 {
     struct mr_view *view = &state.camera.view;
     mr_clipboard_open_file(&state, png);
