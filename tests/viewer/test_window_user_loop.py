@@ -114,8 +114,8 @@ class UserWindow(WindowCase):
         row, = [row for row in shot["timings"] if row["kernel"] == "my loop"]
         self.assertEqual((row["verdict"], row["speedup"]), ("different-work", None))
         self.call("render", shot["png"], "--size", "640x400", "--device", DEVICE, "--counts", "right.npy")
-        right = numpy.load(self.folder / "right.npy")[:, 310:]  # beside the panel
-        marked = (pixels(shot["png"])[:, 310:] == MARK).all(axis=2)
+        right = numpy.load(self.folder / "right.npy")[:350, 310:]  # beside the panel, and above the buttons
+        marked = (pixels(shot["png"])[:350, 310:] == MARK).all(axis=2)
         self.assertTrue(marked[right > 20].any())
         if shot["user_loop"]["check"]["compared_pixels"] == 640 * 400:  # a busy machine compares fewer pixels
             self.assertTrue(marked[right > 20].all() and not marked[right == 0].any())
