@@ -73,6 +73,13 @@ TEST(the_arrows_choose_what_is_saved_and_its_size)
     assert_string_equal(state.variant->name, "manual5");
 }
 
+TEST(the_main_panel_is_drawn_with_a_picked_kernel_while_a_size_is_typed)
+{
+    press(SDLK_3);
+    state.panels.typing = MR_PANEL_SAVE;
+    assert_true(shows("Does unrolling help?"));
+}
+
 TEST(a_typed_size_is_read_or_refused_with_its_cause)
 {
     press(SDLK_LEFT);
@@ -163,6 +170,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(the_arrows_choose_what_is_saved_and_its_size),
+        CASE(the_main_panel_is_drawn_with_a_picked_kernel_while_a_size_is_typed),
         CASE(a_typed_size_is_read_or_refused_with_its_cause),
         CASE(only_a_video_needs_even_sides),
         CASE(home_is_exported_as_if_there_were_no_panel),

@@ -114,8 +114,8 @@ static void draw_folds(struct mr_panel *panel, const struct mr_state *state)
         draw_fold(&row, "deep kernels", MR_FLAG(timings.shows_deep), timings->shows_deep,
                   "6 to 8: the kernels for views that are too deep for doubles");
     }
-    if (state->variant) {
-        const struct mr_action *action = mr_action_find(state, SDLK_0, 0);
+    const struct mr_action *action = mr_action_find(state, SDLK_0, 0); /* NULL while keys type */
+    if (state->variant && action) {
         row.box = mr_theme_grow(row.box, -1);
         mr_button_at_end(&row, MR_BUTTON("auto", action->run, action->value,
                                          .hint = "0: let the program pick the kernel that draws"));
