@@ -65,7 +65,9 @@ static bool cpu_run(struct mr_device *device, const struct mr_launch *launch, do
     double start_ms = mr_now_ms();
     mr_thread_pool_run(((struct cpu_device *)device)->pool, launch->kernel->cpu[device->info.isa],
                        launch->argument, launch->cpu_tasks);
-    *elapsed_ms = mr_now_ms() - start_ms;
+    if (elapsed_ms) {
+        *elapsed_ms = mr_now_ms() - start_ms;
+    }
     return true;
 }
 

@@ -9,9 +9,6 @@
 #include "kernels/device/cuda_interruptions.h"
 #include "kernels/device/nvml.h"
 
-/* A wait polls for this long, enough for most frames, and then blocks so as to free the core. */
-#define POLL_MS 1.0
-
 extern const struct mr_cuda_kernel mr_cuda_launch_delay;
 
 struct cuda_device {
@@ -34,7 +31,7 @@ static cudaError_t finish(struct cuda_device *cuda)
     if (code != cudaSuccess) {
         return code;
     }
-    for (double end_ms = mr_now_ms() + POLL_MS; mr_now_ms() < end_ms;) {
+    for (double end_ms = mr_now_ms() + MR_CUDA_POLL_MS; mr_now_ms() < end_ms;) {
         code = cudaEventQuery(cuda->stop);
         if (code != cudaErrorNotReady) {
             return code;
@@ -99,6 +96,11 @@ static bool cuda_run(struct mr_device *device, const struct mr_launch *launch, d
 {
     struct cuda_device *cuda = (struct cuda_device *)device;
     cudaStream_t stream = mr_cuda_enter(device);
+    if (!elapsed_ms) {
+        launch->kernel->cuda->enqueue(launch->argument, stream);
+        return mr_cuda_check(cudaGetLastError(), "launching a kernel", error) &&
+               mr_cuda_check(finish(cuda), "running a kernel", error);
+    }
     mr_cuda_launch_delay.enqueue(NULL, stream);
     if (!mr_cuda_check(cudaEventRecord(cuda->start, stream), "starting a timer", error)) {
         return false;

@@ -13,8 +13,7 @@
 /* The time to save and restore an interrupted kernel's state, part of which the pings miss. */
 #define SWITCH_MS 0.06
 
-/* Most frames end within POLL_MS. After that the wait sleeps between pings, to free the core. */
-#define POLL_MS 1.0
+/* The sleep between pings, once the wait has stopped polling. */
 #define NAP_US 50
 
 cudaError_t mr_cuda_watch_init(struct mr_cuda_watch *watch)
@@ -55,7 +54,7 @@ cudaError_t mr_cuda_watch_wait(struct mr_cuda_watch *watch, cudaEvent_t start, c
 {
     *seen = (struct mr_cuda_interruptions){0};
     double running_ms = mr_now_ms(); /* when the launch was last known not to be interrupted */
-    double poll_until_ms = running_ms + POLL_MS;
+    double poll_until_ms = running_ms + MR_CUDA_POLL_MS;
     bool passes = false; /* a ping has overtaken the launch, so the two do not share a queue */
     cudaError_t code = cudaErrorNotReady;
     while (code == cudaErrorNotReady) {
@@ -70,7 +69,7 @@ cudaError_t mr_cuda_watch_wait(struct mr_cuda_watch *watch, cudaEvent_t start, c
             if (is_pending(start)) { /* time before the launch starts does not count */
                 running_ms = since_ms = now_ms;
             }
-            nap_after(fmax(poll_until_ms, sent_ms + fmin(late_ms, POLL_MS)));
+            nap_after(fmax(poll_until_ms, sent_ms + fmin(late_ms, MR_CUDA_POLL_MS)));
             now_ms = mr_now_ms();
         }
         double answered_ms = mr_now_ms();

@@ -8,6 +8,9 @@
 
 #include <cuda_runtime_api.h>
 
+/* A wait polls for this long, enough for most frames, and then sleeps so as to free the core. */
+#define MR_CUDA_POLL_MS 1.0
+
 struct mr_cuda_watch {
     cudaStream_t stream;
     cudaEvent_t ping;

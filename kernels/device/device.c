@@ -42,11 +42,7 @@ bool mr_device_fill(struct mr_device *device, void *memory, int byte, size_t byt
 bool mr_device_run(struct mr_device *device, const struct mr_launch *launch, double *elapsed_ms,
                    struct mr_error *error)
 {
-    double ignored_ms = 0;
-    double doubt_ms = device->doubt_ms;
-    bool ok = device->ops->run(device, launch, elapsed_ms ? elapsed_ms : &ignored_ms, error);
-    device->doubt_ms = elapsed_ms ? device->doubt_ms : doubt_ms;
-    return ok;
+    return device->ops->run(device, launch, elapsed_ms, error);
 }
 
 struct mr_kernel_resources mr_device_prepare(struct mr_device *device,

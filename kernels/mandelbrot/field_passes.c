@@ -44,7 +44,7 @@ bool mr_field_colour(struct mr_device *device, const struct mr_colouring *colour
         size_t tasks = MR_DIVIDE_UP(piece.count, shades ? TASK_ROWS * piece.width : TASK_SAMPLES);
         struct mr_launch launch = {shades ? &shade_kernel : &colour_kernel, &piece, tasks};
         double piece_ms = 0;
-        if (!mr_device_run(device, &launch, &piece_ms, error)) {
+        if (!mr_device_run(device, &launch, elapsed_ms ? &piece_ms : NULL, error)) {
             return false;
         }
         total_ms += piece_ms;

@@ -39,6 +39,7 @@ static bool run_slowly(struct mr_device *self, const struct mr_launch *launch, d
     if (slice && saboteur && launch->kernel == &saboteur->kernel) {
         slice->last = slice->limit = slice->limit / 5;
     }
+    elapsed_ms = elapsed_ms ? elapsed_ms : &(double){0}; /* untimed launches have the bound too */
     bool ok = real_ops->run(self, launch, elapsed_ms, failure);
     if (self->spec.kind == MR_DEVICE_CPU) {
         *elapsed_ms = slice ? lane_iterations(slice) * 2e-6 : 0;
