@@ -2,6 +2,7 @@
 
 #include "app/commands/commands.h"
 #include "app/measure/report.h"
+#include "app/tools/analysis/findings/findings.h"
 #include "app/tools/inspect/subject.h"
 #include "app/tools/sweep/arguments/expression.h"
 #include "app/tools/toolchain/binary.h"
@@ -95,6 +96,7 @@ static bool load(struct inspection *inspection, size_t side, const char *name,
     bool ok = mr_subjects_load(subjects, name, compile, error);
     for (size_t i = 0; ok && i < subjects->count; i++) {
         subjects->items[i].sizes = &inspection->sizes;
+        mr_findings_make(&subjects->items[i].analysis);
         mr_subject_add_json(&subjects->items[i], inspection->document);
     }
     return ok;

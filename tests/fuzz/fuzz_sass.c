@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/tools/analysis/findings.h"
+#include "app/tools/analysis/findings/findings.h"
 #include "app/tools/analysis/flow_graph.h"
 #include "app/tools/analysis/hot_loop.h"
 #include "app/tools/analysis/loop_match.h"
@@ -14,6 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static void analyse(struct mr_analysis *analysis, const struct mr_source *source)
 {
     struct mr_error error;
+    static const struct mr_cubin_kernel facts = {.symbol = "k", .name = "k", .signature = "k"};
     struct mr_sass *sass = &analysis->sass;
     for (size_t i = 0; i < sass->place_count; i++) {
         if (strcmp(sass->places[i].file, source->path) == 0) {
@@ -23,14 +24,14 @@ static void analyse(struct mr_analysis *analysis, const struct mr_source *source
     analysis->kernels = mr_allocate(sass->function_count + 1, sizeof *analysis->kernels, &error);
     for (size_t i = 0; analysis->kernels && i < sass->function_count; i++) {
         struct mr_kernel_analysis *kernel = &analysis->kernels[analysis->kernel_count++];
-        kernel->kernel = &(struct mr_cubin_kernel){.symbol = "k"};
+        kernel->kernel = &facts;
         kernel->code = &sass->functions[i];
         mr_flow_graph_find_loops(kernel);
         mr_reachable_loops_find(analysis, kernel);
         mr_loop_match(analysis, kernel);
-        mr_findings_make(analysis, kernel);
         mr_hot_loop_find(kernel);
     }
+    mr_findings_make(analysis);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "app/tools/analysis/findings.h"
 #include "app/tools/analysis/flow_graph.h"
 #include "app/tools/analysis/loop_match.h"
 #include "app/tools/analysis/macro_expansion.h"
@@ -136,7 +135,6 @@ static bool analyse_kernel(struct mr_analysis *analysis, const struct mr_cubin_k
     mr_flow_graph_find_loops(kernel);
     mr_reachable_loops_find(analysis, kernel);
     mr_loop_match(analysis, kernel);
-    mr_findings_make(analysis, kernel);
     return true;
 }
 

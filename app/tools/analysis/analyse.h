@@ -1,6 +1,6 @@
 /*
  * Runs the whole analysis of a compiled file: reads its SASS and sources, finds the loops in both,
- * matches them, and lists the findings. Each thread may run its own.
+ * and matches them. Each thread may run its own.
  */
 #ifndef MR_APP_TOOLS_ANALYSIS_ANALYSE_H
 #define MR_APP_TOOLS_ANALYSIS_ANALYSE_H

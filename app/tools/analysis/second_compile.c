@@ -5,7 +5,6 @@
 
 #include "app/tools/analysis/analyse.h"
 #include "app/tools/analysis/body_copies.h"
-#include "app/tools/analysis/findings.h"
 #include "app/tools/analysis/loop_counters.h"
 #include "app/tools/analysis/loop_match.h"
 #include "app/tools/source/loop_pragma.h"
@@ -235,7 +234,6 @@ static void settle(struct mr_analysis *analysis, const struct mr_analysis *secon
             }
         }
         mr_loop_match_conclude(analysis, kernel);
-        mr_findings_make(analysis, kernel);
     }
 }
 

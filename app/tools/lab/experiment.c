@@ -5,6 +5,7 @@
 
 #include "app/measure/report.h"
 #include "app/tools/analysis/analyse.h"
+#include "app/tools/analysis/findings/findings.h"
 #include "app/tools/toolchain/embedded_sources.h"
 #include "kernels/device/thread_pool.h"
 
@@ -35,6 +36,9 @@ static void build_one(const void *argument, size_t index, size_t count)
     build->ok =
         mr_compile(&build->compiled, &compiler, &input, &build->error) &&
         (compiler.ptx_only || mr_analyse(&build->analysis, &build->compiled, NULL, &build->error));
+    if (build->ok) {
+        mr_findings_make(&build->analysis);
+    }
     mr_compile_options_destroy(&compiler.options);
     if (build->compiled.rejected) {
         mr_error_set(&build->error, "%s: %.300s", build->error.message, build->compiled.log);

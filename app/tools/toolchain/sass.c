@@ -55,7 +55,8 @@ struct parser {
     struct mr_line_info frames[MAX_INLINE_DEPTH]; /* since the last instruction, innermost first */
     size_t frame_count, place;
     size_t first_place; /* of this function, which keeps the search for equal places short */
-    const char *label;
+    const char *label, *ptx_section;
+    uint32_t ptx_line;
     bool starts_function, inherits;
 };
 
@@ -89,6 +90,11 @@ static void read_frame(struct parser *parser, char *file)
     }
     *end = '\0';
     uint32_t line = (uint32_t)strtoul(end + strlen("\", line "), &end, 10);
+    if (g_str_has_prefix(file, ".nv_debug_ptx_txt")) {
+        parser->ptx_section = file;
+        parser->ptx_line = line;
+        return;
+    }
     if (parser->frame_count < MAX_INLINE_DEPTH) {
         parser->frames[parser->frame_count++] = (struct mr_line_info){file, line, MR_NONE};
     }
@@ -141,6 +147,7 @@ static void read_instruction(struct parser *parser, char *line)
                                          .label = parser->label,
                                          .address = address,
                                          .bytes = INSTRUCTION_BYTES,
+                                         .ptx_line = parser->ptx_line,
                                          .predicated = opcode != text,
                                          .inherits = parser->inherits,
                                          .starts_function = parser->starts_function,
@@ -209,7 +216,8 @@ static void end_section(struct parser *parser)
         link_branch(parser, &g_array_index(parser->instructions, struct mr_instruction, i), cases);
     }
     if (parser->symbol) {
-        struct mr_sass_function function = {.symbol = parser->symbol};
+        struct mr_sass_function function = {.symbol = parser->symbol,
+                                            .ptx_section = parser->ptx_section};
         function.instructions = g_array_steal(parser->instructions, &function.count);
         function.cases = g_array_steal(cases, &function.case_count);
         drop_padding(&function);
@@ -303,7 +311,8 @@ static bool disassemble(struct mr_process *process, const char *folder,
     g_autofree char *path = g_build_filename(folder, "code.cubin", NULL);
     g_autofree char *index = g_strdup_printf("%u", only ? only->symbol_index : 0);
     for (char **program = programs; !process->timed_out && *program; program++) {
-        const char *arguments[] = {*program, "-c", "-gi", path, only ? "-fun" : NULL, index, NULL};
+        const char *arguments[] = {*program, "-c", "-gi", "-gp", path, only ? "-fun" : NULL,
+                                   index,    NULL};
         mr_process_destroy(process);
         if (!mr_process_run(process, arguments, LIMIT_S, error)) {
             continue;

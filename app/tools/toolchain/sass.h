@@ -33,7 +33,8 @@ struct mr_instruction {
     const char *label;    /* the label before this instruction, or NULL */
     char opcode[40];      /* with its modifiers */
     uint32_t address;
-    uint32_t bytes; /* with the NOPs that follow it */
+    uint32_t bytes;    /* with the NOPs that follow it */
+    uint32_t ptx_line; /* in its function's `ptx_section`, from 1; or 0 */
     enum mr_unit unit;
     bool predicated, spill;
     bool inherits;                 /* `place` was listed before a label, so it may be wrong */
@@ -45,6 +46,7 @@ struct mr_instruction {
 
 struct mr_sass_function {
     const char *symbol;
+    const char *ptx_section;             /* the section of the cubin that holds its PTX, or NULL */
     struct mr_instruction *instructions; /* without NOPs and the padding at the end */
     size_t count;
     size_t *cases; /* indices of instructions */
@@ -69,7 +71,7 @@ bool mr_sass_can_read(int arch, struct mr_error *error);
 bool mr_sass_read(struct mr_sass *sass, const struct mr_cubin *cubin,
                   const struct mr_cubin_kernel *only, struct mr_error *error);
 
-/* Parses the output of `nvdisasm -c -gi`, and takes ownership of it. */
+/* Parses the output of `nvdisasm -c -gi -gp`, and takes ownership of it. */
 void mr_sass_parse(struct mr_sass *sass, char *listing);
 void mr_sass_destroy(struct mr_sass *sass);
 

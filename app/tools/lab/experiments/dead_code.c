@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "app/tools/analysis/findings.h"
+#include "app/tools/analysis/findings/findings.h"
 #include "app/tools/analysis/hot_loop.h"
 
 enum { AS_ASKED, UNROLL_1, STORED, MENDED, FORMS };

@@ -1,6 +1,6 @@
 #include "app/tools/lab/experiment.h"
 
-#include "app/tools/analysis/findings.h"
+#include "app/tools/analysis/findings/findings.h"
 
 #define BATCH_BYTES (64U << 20) /* each for input and output; together they exceed any L2 cache */
 #define THREADS 128U

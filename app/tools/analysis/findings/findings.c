@@ -1,4 +1,4 @@
-#include "app/tools/analysis/findings.h"
+#include "app/tools/analysis/findings/findings.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -176,7 +176,7 @@ static void check_spills(struct finder *finder)
     }
 }
 
-void mr_findings_make(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel)
+static void check_kernel(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel)
 {
     g_autoptr(GArray) findings = g_array_new(FALSE, FALSE, sizeof *kernel->findings);
     struct finder finder = {analysis, kernel, findings};
@@ -189,8 +189,14 @@ void mr_findings_make(const struct mr_analysis *analysis, struct mr_kernel_analy
     }
     check_local_memory(&finder);
     check_spills(&finder);
-    g_free(kernel->findings);
     kernel->findings = g_array_steal(findings, &kernel->finding_count);
+}
+
+void mr_findings_make(struct mr_analysis *analysis)
+{
+    for (size_t i = 0; i < analysis->kernel_count; i++) {
+        check_kernel(analysis, &analysis->kernels[i]);
+    }
 }
 
 bool mr_findings_include(const struct mr_kernel_analysis *kernel, const char *kind)
