@@ -1,48 +1,20 @@
 /* Input, scheduling and panels, with no window. */
-#include "app/explorer/viewer/actions/actions.h"
-#include "app/explorer/viewer/input/input.h"
-#include "app/explorer/viewer/panels/panels.h"
-#include "app/explorer/viewer/worker/schedule.h"
 #include "kernels/clock.h"
 #include "render/colour/palette.h"
 #include "render/compute/auto_limit.h"
-#include "tests/support/support.h"
-
-static struct mr_state state;
-static struct mr_input input;
-static struct mr_schedule schedule;
-static struct mr_mailbox mailbox;
-static struct mr_draw_list list;
+#include "tests/support/viewer_fixture.h"
 
 static int set_up(void **unused __attribute__((unused)))
 {
-    struct mr_view view;
-    test_view(&view, "0", "0", "2");
-    mr_state_init(&state, &view, (struct mr_size){2000, 1000});
-    mr_view_destroy(&view);
+    test_viewer_begin("0", "0", "2", (struct mr_size){2000, 1000});
     state.timings.fp64_ratio = 2;
     input = (struct mr_input){.scale_x = 2, .scale_y = 2}; /* a dense screen */
-    mr_schedule_init(&schedule);
-    mr_mailbox_init(&mailbox, NULL);
     return 0;
-}
-
-static int tear_down(void **unused __attribute__((unused)))
-{
-    mr_mailbox_destroy(&mailbox);
-    mr_schedule_destroy(&schedule);
-    mr_state_destroy(&state);
-    return 0;
-}
-
-static void send(SDL_Event event)
-{
-    mr_input_handle(&input, &state, &event);
 }
 
 static void press(SDL_Keycode key, SDL_Scancode place, Uint16 modifiers)
 {
-    send((SDL_Event){.key = {SDL_KEYDOWN, .keysym = {place, key, modifiers, 0}}});
+    send_event((SDL_Event){.key = {SDL_KEYDOWN, .keysym = {place, key, modifiers, 0}}});
 }
 
 static void come_to_rest(void)
@@ -57,26 +29,6 @@ static double number(const mpfr_t value)
     return mpfr_get_d(value, MPFR_RNDN);
 }
 
-/* Whether some text in the panels contains these words. */
-static bool shows(const char *words)
-{
-    mr_draw_clear(&list);
-    mr_panels_draw(&list, &state, (struct mr_box){0, 0, 1280, 720});
-    for (size_t i = 0; i < list.count; i++) {
-        if (list.items[i].text && strstr(list.items[i].text, words)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static enum mr_job_kind next_job(double now_ms)
-{
-    mr_schedule_follow(&schedule, &state, false, now_ms);
-    mr_schedule_dispatch(&schedule, &state, &mailbox, now_ms);
-    return schedule.request.kind;
-}
-
 static void finish_job(double kernel_ms)
 {
     state.picture.settled = true;
@@ -89,9 +41,10 @@ static void finish_job(double kernel_ms)
 
 TEST(a_drag_on_a_dense_screen_moves_by_drawable_pixels)
 {
-    send((SDL_Event){.button = {SDL_MOUSEBUTTONDOWN, .button = 1, .state = 1, .x = 10, .y = 10}});
-    send((SDL_Event){.motion = {SDL_MOUSEMOTION, .x = 60, .y = 10}});
-    send((SDL_Event){.motion = {SDL_MOUSEMOTION, .x = 110, .y = 60}});
+    send_event(
+        (SDL_Event){.button = {SDL_MOUSEBUTTONDOWN, .button = 1, .state = 1, .x = 10, .y = 10}});
+    send_event((SDL_Event){.motion = {SDL_MOUSEMOTION, .x = 60, .y = 10}});
+    send_event((SDL_Event){.motion = {SDL_MOUSEMOTION, .x = 110, .y = 60}});
     NEAR(number(state.camera.view.re), -0.4, 1e-12);
     NEAR(number(state.camera.view.im), 0.2, 1e-12);
     press(SDLK_BACKSPACE, SDL_SCANCODE_BACKSPACE, 0);
@@ -100,9 +53,9 @@ TEST(a_drag_on_a_dense_screen_moves_by_drawable_pixels)
 
 TEST(a_touchpad_zooms_by_fractions_and_not_sideways)
 {
-    send((SDL_Event){.wheel = {SDL_MOUSEWHEEL, .x = 3, .preciseX = 3}});
+    send_event((SDL_Event){.wheel = {SDL_MOUSEWHEEL, .x = 3, .preciseX = 3}});
     assert_false(mr_camera_is_moving(&state.camera));
-    send((SDL_Event){.wheel = {SDL_MOUSEWHEEL, .preciseY = 0.25F}});
+    send_event((SDL_Event){.wheel = {SDL_MOUSEWHEEL, .preciseY = 0.25F}});
     come_to_rest();
     NEAR(number(state.camera.view.span), 2 * exp2(-0.125), 1e-12);
 }
@@ -126,16 +79,16 @@ TEST(keys_work_on_other_layouts)
     press(SDLK_QUOTEDBL, SDL_SCANCODE_3, 0); /* French 3 */
     assert_string_equal(state.variant->name, "manual5");
     press(SDLK_9, SDL_SCANCODE_9, KMOD_RALT); /* German ] */
-    send((SDL_Event){.text = {SDL_TEXTINPUT, .text = "]"}});
+    send_event((SDL_Event){.text = {SDL_TEXTINPUT, .text = "]"}});
     press(SDLK_RIGHTBRACKET, SDL_SCANCODE_RIGHTBRACKET, 0); /* a US key acts once, not twice */
-    send((SDL_Event){.text = {SDL_TEXTINPUT, .text = "]"}});
+    send_event((SDL_Event){.text = {SDL_TEXTINPUT, .text = "]"}});
     assert_int_equal(state.camera.view.iterations, 4000);
 }
 
 static void type(SDL_Keycode key, SDL_Scancode place, Uint16 modifiers, char sign)
 {
     press(key, place, modifiers);
-    send((SDL_Event){.text = {SDL_TEXTINPUT, .text = {sign}}});
+    send_event((SDL_Event){.text = {SDL_TEXTINPUT, .text = {sign}}});
 }
 
 TEST(a_shifted_key_means_what_it_types)
@@ -276,10 +229,10 @@ TEST(a_hidden_window_computes_nothing)
     state.paused = false;
     finish_job(1);
     assert_int_equal(next_job(1), MR_JOB_FRAME);
-    send((SDL_Event){.window = {SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_MINIMIZED}});
+    send_event((SDL_Event){.window = {SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_MINIMIZED}});
     assert_int_equal(next_job(2), MR_JOB_NONE);
     assert_int_equal(next_job(9000), MR_JOB_NONE);
-    send((SDL_Event){.window = {SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_RESTORED}});
+    send_event((SDL_Event){.window = {SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_RESTORED}});
     assert_int_not_equal(next_job(9001), MR_JOB_NONE);
 }
 
@@ -441,8 +394,6 @@ TEST(palettes_have_no_steps)
         }
     }
 }
-
-#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
 {

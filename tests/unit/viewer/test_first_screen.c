@@ -1,62 +1,24 @@
 /* The main panel's answer, its folds, and the buttons, with no window. */
-#include "app/explorer/viewer/input/input.h"
-#include "app/explorer/viewer/panels/panels.h"
 #include "app/explorer/viewer/panels/timing/answer.h"
-#include "tests/support/support.h"
-
-static struct mr_state state;
-static struct mr_input input;
+#include "tests/support/viewer_fixture.h"
 
 static int set_up(void **unused __attribute__((unused)))
 {
-    struct mr_view view;
-    test_view(&view, "-0.75", "0", "2.5");
-    mr_state_init(&state, &view, (struct mr_size){1280, 720});
-    mr_view_destroy(&view);
+    test_viewer_begin("-0.75", "0", "2.5", (struct mr_size){1280, 720});
     mr_timings_set_scene(&state.timings, 1, MR_VARIANT_rolled);
     strcpy(state.back_end.device.driver, "580");
-    input = (struct mr_input){.scale_x = 1, .scale_y = 1};
     return 0;
-}
-
-static int tear_down(void **unused __attribute__((unused)))
-{
-    mr_state_destroy(&state);
-    return 0;
-}
-
-static bool shows(const char *words)
-{
-    const struct mr_draw_list *list = mr_panels_lay_out(&state);
-    for (size_t i = 0; i < list->count; i++) {
-        if (list->items[i].text && strstr(list->items[i].text, words)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static const struct mr_draw_target *button(const char *name)
-{
-    const struct mr_draw_list *list = mr_panels_lay_out(&state);
-    for (size_t i = list->target_count; i-- > 0;) {
-        if (strcmp(list->targets[i].name, name) == 0) {
-            return &list->targets[i];
-        }
-    }
-    return NULL;
 }
 
 static bool point(int x, int y)
 {
-    return mr_input_handle(&input, &state,
-                           &(SDL_Event){.motion = {SDL_MOUSEMOTION, .x = x, .y = y}});
+    return send_event((SDL_Event){.motion = {SDL_MOUSEMOTION, .x = x, .y = y}});
 }
 
 static bool point_at(const char *name)
 {
-    CHECK(button(name), "there is no button '%s'", name);
-    struct mr_box box = button(name)->box;
+    CHECK(button_named(name), "there is no button '%s'", name);
+    struct mr_box box = button_named(name)->box;
     double scale = mr_panels_scale(&state);
     return point((int)((box.x + box.width / 2) * scale), (int)((box.y + box.height / 2) * scale));
 }
@@ -66,10 +28,10 @@ static void click(const char *name)
     point_at(name);
     SDL_Event event = {.button = {SDL_MOUSEBUTTONDOWN, .button = 1, .state = 1, .x = (int)input.x,
                                   .y = (int)input.y}};
-    mr_input_handle(&input, &state, &event);
+    send_event(event);
     event.type = SDL_MOUSEBUTTONUP;
     event.button.state = 0;
-    mr_input_handle(&input, &state, &event);
+    send_event(event);
 }
 
 /* A race of the kernels from the scene's control on. A negative time is a wrong result. */
@@ -167,23 +129,23 @@ TEST(a_deep_view_compares_the_deep_kernels)
     assert_string_equal(
         answer(),
         "This view is too deep for the unrolled loops; against perturb, bla is fastest (12.0×).");
-    assert_true(button("fp32") && !button("deep kernels"));
+    assert_true(button_named("fp32") && !button_named("deep kernels"));
 }
 
 TEST(details_and_deep_kernels_are_a_click_away)
 {
     race(usual_ms, 0.001);
     state.timings.fp64_ratio = 64;
-    assert_true(button("tuned") && !button("perturb") && !shows("iter/s") && !shows("FP64") &&
-                !shows("-0.75"));
+    assert_true(button_named("tuned") && !button_named("perturb") && !shows("iter/s") &&
+                !shows("FP64") && !shows("-0.75"));
     click("details");
     assert_true(shows("iter/s") && shows("FP64") && shows("-0.75"));
     click("deep kernels");
     click("bla");
     click("deep kernels");
-    assert_non_null(button("perturb"));
+    assert_non_null(button_named("perturb"));
     click("auto");
-    assert_null(button("perturb"));
+    assert_null(button_named("perturb"));
 }
 
 TEST(large_text_drops_details_and_keeps_the_graph_and_the_warnings)
@@ -202,7 +164,7 @@ TEST(only_the_cpu_credits_simd)
     for (int round = 0; round < 4; round++) {
         state.back_end.device.driver[0] = round % 2 ? 0 : '5';
         state.panels.open[MR_PANEL_DIAL] = round >= 2;
-        assert_int_equal(shows("SIMD, not unrolling"), round % 2);
+        assert_int_equal(shows("SIMD, not unrolling") != NULL, round % 2);
     }
 }
 
@@ -223,7 +185,7 @@ TEST(ghosts_show_their_source_until_they_are_dismissed)
 /* The thin bars, each of which must end above the next row. */
 static size_t count_ghost_bars(void)
 {
-    struct mr_box next_row = button("pragma5")->box;
+    struct mr_box next_row = button_named("pragma5")->box;
     const struct mr_draw_list *list = mr_panels_lay_out(&state);
     size_t count = 0;
     for (size_t i = 0; i < list->count; i++) {
@@ -268,7 +230,7 @@ TEST(every_button_of_the_row_names_its_key)
 
 static struct mr_box pixels_of(const char *name)
 {
-    struct mr_box box = button(name)->box;
+    struct mr_box box = button_named(name)->box;
     double scale = mr_panels_scale(&state);
     return (struct mr_box){box.x * scale, box.y * scale, box.width * scale, box.height * scale};
 }
@@ -306,7 +268,7 @@ TEST(a_notice_lies_between_the_buttons_and_their_hover_text)
         struct mr_box notice = list.items[first].box;
         const struct mr_draw_item *hint = &list.items[list.count - 1];
         assert_true(g_str_has_prefix(hint->text, "S:") && hint->box.y + MR_GAP < notice.y);
-        assert_true(notice.y + notice.height < button("Screenshot")->box.y);
+        assert_true(notice.y + notice.height < button_named("Screenshot")->box.y);
     }
 }
 
@@ -340,7 +302,7 @@ TEST(the_mouse_closes_every_panel_and_brings_the_timings_back)
             mr_actions_toggle_panel(&state, (int)id);
             g_autofree char *lower = g_ascii_strdown(mr_panel_types[id].name, -1);
             g_autofree char *name = g_strconcat("close ", lower, NULL);
-            assert_int_equal(button("Screenshot") == NULL, mr_panel_types[id].covers);
+            assert_int_equal(button_named("Screenshot") == NULL, mr_panel_types[id].covers);
             click(mr_panel_types[id].covers ? "key Esc" : name);
             assert_false(state.panels.open[id]);
         }
@@ -369,8 +331,6 @@ TEST(a_panel_or_larger_text_leaves_home_where_it_is)
     double pixel = mpfr_get_d(view->span, MPFR_RNDN) / 1080;
     assert_true(960 + (-2 - mpfr_get_d(view->re, MPFR_RNDN)) / pixel > state.panels.covered_pixels);
 }
-
-#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
 {

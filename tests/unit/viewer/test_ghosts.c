@@ -6,10 +6,9 @@
 #include "app/explorer/viewer/save/clipboard.h"
 #include "app/explorer/viewer/save/screenshot.h"
 #include "render/place/view_json.h"
-#include "tests/support/support.h"
+#include "tests/support/viewer_fixture.h"
 
 static const struct mr_size timed_size = {640, 360};
-static struct mr_state state;
 static char folder[64];
 static char *png;
 
@@ -43,10 +42,8 @@ static bool save_png(const struct mr_view *view)
 
 static int set_up(void **unused __attribute__((unused)))
 {
+    test_viewer_begin("0", "0", "3", (struct mr_size){800, 600});
     struct mr_view view;
-    test_view(&view, "0", "0", "3");
-    mr_state_init(&state, &view, (struct mr_size){800, 600});
-    mr_view_destroy(&view);
     test_view(&view, "-0.743643887037158704752191506114774", "0.1318259", "1e-20");
     view.iterations = 5000;
     snprintf(folder, sizeof folder, P_tmpdir "/mandelroll-test-XXXXXX");
@@ -57,7 +54,7 @@ static int set_up(void **unused __attribute__((unused)))
 
 static int tear_down(void **unused __attribute__((unused)))
 {
-    mr_state_destroy(&state);
+    test_viewer_end(NULL);
     remove(png);
     g_free(png);
     return rmdir(folder);

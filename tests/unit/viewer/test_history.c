@@ -1,47 +1,33 @@
 /* The mouse's gestures, going back and forward, and the place of the last run, with no window. */
 #include <glib/gstdio.h>
 
-#include "app/explorer/viewer/input/input.h"
 #include "app/explorer/viewer/places/arrival.h"
 #include "app/explorer/viewer/places/last_place.h"
 #include "app/explorer/viewer/save/clipboard.h"
 #include "render/formats/location_json.h"
-#include "tests/support/support.h"
+#include "tests/support/viewer_fixture.h"
 
 #define WIDTH 1600
 #define HEIGHT 900
 #define CLEAR_X 800 /* no panel reaches this far */
 
-static struct mr_state state;
-static struct mr_input input;
-
 static int set_up(void **unused __attribute__((unused)))
 {
-    struct mr_view view;
-    test_view(&view, "0", "1", "2");
-    mr_state_init(&state, &view, (struct mr_size){WIDTH, HEIGHT});
-    mr_view_destroy(&view);
+    test_viewer_begin("0", "1", "2", (struct mr_size){WIDTH, HEIGHT});
     mr_palette_start_fitting(&state.palette);
-    input = (struct mr_input){.scale_x = 1, .scale_y = 1};
-    return 0;
-}
-
-static int tear_down(void **unused __attribute__((unused)))
-{
-    mr_state_destroy(&state);
     return 0;
 }
 
 static void restart(void)
 {
-    tear_down(NULL);
+    test_viewer_end(NULL);
     set_up(NULL);
 }
 
 /* Handles the event, and lets the view come to rest. */
 static void send(SDL_Event event)
 {
-    mr_input_handle(&input, &state, &event);
+    send_event(event);
     do {
         mr_camera_advance(&state.camera, state.camera.advanced_ms + 50);
         mr_arrival_update(&state);
@@ -325,8 +311,6 @@ TEST(backspace_leads_to_where_the_last_run_ended)
     }
     assert_true(g_remove(path) == 0 && g_remove(folder) == 0 && g_remove(top) == 0);
 }
-
-#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
 {

@@ -1,60 +1,27 @@
 /* The panels that show loops (I, C and 9), and the excerpts behind them, with no window. */
 #include <unistd.h>
 
-#include "app/explorer/viewer/panels/panels.h"
 #include "app/tools/analysis/written_kernel.h"
 #include "app/tools/toolchain/embedded_sources.h"
 #include "app/tools/toolchain/sass.h"
 #include "kernels/device/cuda.h"
-#include "tests/support/support.h"
+#include "tests/support/viewer_fixture.h"
 
-static struct mr_state state;
 static struct mr_written_kernel kernel, other;
 static struct mr_user_changes changes;
 
 static int set_up(void **unused __attribute__((unused)))
 {
-    struct mr_view view;
-    test_view(&view, "-0.75", "0", "2.5");
-    mr_state_init(&state, &view, (struct mr_size){800, 600});
-    mr_view_destroy(&view);
+    test_viewer_begin("-0.75", "0", "2.5", (struct mr_size){800, 600});
     mr_timings_set_scene(&state.timings, 1, MR_VARIANT_rolled);
     return 0;
 }
 
-static int tear_down(void **unused __attribute__((unused)))
-{
-    mr_state_destroy(&state);
-    return 0;
-}
-
-static void press(SDL_Keycode key)
-{
-    const struct mr_action *action = mr_action_find(&state, key, 0);
-    action->run(&state, action->value);
-}
-
 static void click(const char *name)
 {
-    const struct mr_draw_list *list = mr_panels_lay_out(&state);
-    for (size_t i = 0; i < list->target_count; i++) {
-        if (strcmp(list->targets[i].name, name) == 0) {
-            ((mr_action_function *)list->targets[i].action)(&state, list->targets[i].value);
-            return;
-        }
-    }
-    fail_msg("nothing named '%s' to click on", name);
-}
-
-static const struct mr_draw_item *find(const char *words)
-{
-    const struct mr_draw_list *list = mr_panels_lay_out(&state);
-    for (size_t i = 0; i < list->count; i++) {
-        if (list->items[i].text && strstr(list->items[i].text, words)) {
-            return &list->items[i];
-        }
-    }
-    return NULL;
+    const struct mr_draw_target *target = button_named(name);
+    CHECK(target, "nothing named '%s' to click on", name);
+    ((mr_action_function *)target->action)(&state, target->value);
 }
 
 /* The first panel is the toolbar, and the second must end above it. */
@@ -177,31 +144,31 @@ TEST(a_users_changes_are_shown_with_the_loop)
 
 TEST(i_opens_on_the_source_side_by_side_and_the_sass_is_a_click_away)
 {
-    press(SDLK_i);
+    press_key(SDLK_i, 0);
     click("code of pragma5");
-    struct mr_box left = find("#pragma unroll 1")->box;
-    struct mr_box right = find("#pragma unroll 5")->box;
+    struct mr_box left = shows("#pragma unroll 1")->box;
+    struct mr_box right = shows("#pragma unroll 5")->box;
     assert_true(left.y == right.y && left.x < right.x);
     click("SASS");
-    assert_true(find("Machine code") && !find("#pragma unroll 5"));
-    press(SDLK_i);
-    press(SDLK_i);
-    assert_non_null(find("#pragma unroll 5"));
+    assert_true(shows("Machine code") && !shows("#pragma unroll 5"));
+    press_key(SDLK_i, 0);
+    press_key(SDLK_i, 0);
+    assert_non_null(shows("#pragma unroll 5"));
     for (size_t i = 0; i < MR_BUILT_IN_VARIANTS; i++) {
         state.variant = &mr_variants[i];
         check_clear_of_toolbar();
     }
-    press(SDLK_RETURN);
-    assert_non_null(find("Machine code"));
+    press_key(SDLK_RETURN, 0);
+    assert_non_null(shows("Machine code"));
 }
 
 TEST(a_mark_fits_its_characters_at_any_scale)
 {
     state.camera.size = (struct mr_size){1280, 720};
     state.panels.text_scale = 1.5; /* a character is 10 pixels wide, and not 10.5 */
-    press(SDLK_i);
+    press_key(SDLK_i, 0);
     click("code of pragma5");
-    const struct mr_draw_item *text = find("#pragma unroll 5");
+    const struct mr_draw_item *text = shows("#pragma unroll 5");
     struct mr_box mark = text[-1].box;
     NEAR(1.5 * (mark.x + mark.width / 2 - text->box.x), 155, 1e-9);
 }
@@ -225,34 +192,34 @@ static void add_race(double rolled_ms, double triangular_ms, double tuned_ms)
 
 TEST(the_cholesky_panel_asks_its_question_and_answers_from_the_race)
 {
-    press(SDLK_c);
-    assert_true(find("Why won't nvcc") && find("factor 4×4 double") &&
-                find("for (int j = 0; j <= i; j++)") && find("for (int k = 0; k < N; k++)"));
+    press_key(SDLK_c, 0);
+    assert_true(shows("Why won't nvcc") && shows("factor 4×4 double") &&
+                shows("for (int j = 0; j <= i; j++)") && shows("for (int k = 0; k < N; k++)"));
     add_race(6, 2, 1);
     assert_non_null(
-        find("The pragma helps: triangular is 3.00× as fast as rolled. tuned is the fastest."));
+        shows("The pragma helps: triangular is 3.00× as fast as rolled. tuned is the fastest."));
     struct mr_cholesky_race noisy = *mr_cholesky_state_current(&state.cholesky);
     noisy.noise_floor = 0.2;
     mr_cholesky_state_add(&state.cholesky, &noisy);
-    assert_true(find("triangular is ~3.0× as fast") && !find("3.00×"));
+    assert_true(shows("triangular is ~3.0× as fast") && !shows("3.00×"));
     add_race(2, 2, 1);
-    assert_non_null(find("The pragma changes nothing"));
+    assert_non_null(shows("The pragma changes nothing"));
     add_race(1, 2, 1.001);
-    assert_true(find("The pragma hurts") && !find("fastest") && !find("residual"));
+    assert_true(shows("The pragma hurts") && !shows("fastest") && !shows("residual"));
     state.cholesky.lessons[MR_F64][4] =
         (struct mr_cholesky_lesson){state.cholesky.shape, .has_facts = true, .factor_fails_at = 8,
                                     .problem = {"nvdisasm was not found"}};
-    assert_true(find("Loops not counted: nvdisasm was not found") && find("0 local bytes"));
+    assert_true(shows("Loops not counted: nvdisasm was not found") && shows("0 local bytes"));
     check_clear_of_toolbar();
     click("cholesky details");
-    assert_true(find("residual") && find("ms against n"));
+    assert_true(shows("residual") && shows("ms against n"));
     check_clear_of_toolbar();
     click("cholesky guarded");
     assert_int_equal(state.cholesky.selected, MR_CHOLESKY_guarded);
     click("12×12");
     click("float");
     click("solve");
-    assert_non_null(find("solve 12×12 float"));
+    assert_non_null(shows("solve 12×12 float"));
 }
 
 static void check_sentence(const struct mr_cholesky_lesson *lesson, const char *expected)
@@ -282,20 +249,18 @@ static void wake(void)
 
 TEST(the_lesson_is_read_on_the_cpu_too_or_says_why_not)
 {
-    press(SDLK_c);
+    press_key(SDLK_c, 0);
     const struct mr_device cpu = {.spec.kind = MR_DEVICE_CPU};
     while (!mr_cholesky_state_read_lesson(&state.cholesky, &cpu, wake)) {
         usleep(1000);
     }
     struct mr_error missing;
-    assert_non_null(find(!mr_cuda_build()               ? "this build has no CUDA"
-                         : !mr_sass_available(&missing) ? "nvdisasm was not found"
-                                                        : "loops left"));
-    assert_true(!mr_cuda_build() || (find("local bytes") && find("nvcc 1")));
+    assert_non_null(shows(!mr_cuda_build()               ? "this build has no CUDA"
+                          : !mr_sass_available(&missing) ? "nvdisasm was not found"
+                                                         : "loops left"));
+    assert_true(!mr_cuda_build() || (shows("local bytes") && shows("nvcc 1")));
     check_clear_of_toolbar();
 }
-
-#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
 {

@@ -5,27 +5,19 @@
 #include <sys/stat.h>
 
 #include "app/explorer/viewer/actions/place_actions.h"
-#include "app/explorer/viewer/input/input.h"
-#include "app/explorer/viewer/panels/panels.h"
 #include "app/explorer/viewer/places/arrival.h"
 #include "app/explorer/viewer/save/clipboard.h"
 #include "render/support/background_task.h"
-#include "tests/support/support.h"
+#include "tests/support/viewer_fixture.h"
 
 #define WRITERS 4
 #define EACH 10
 
-static struct mr_state state;
-static struct mr_input input;
 static char folder[64];
 
 static int set_up(void **unused __attribute__((unused)))
 {
-    struct mr_view view;
-    test_view(&view, "0", "1", "1e-500");
-    mr_state_init(&state, &view, (struct mr_size){1280, 720});
-    mr_view_destroy(&view);
-    input = (struct mr_input){.scale_x = 1, .scale_y = 1};
+    test_viewer_begin("0", "1", "1e-500", (struct mr_size){1280, 720});
     snprintf(folder, sizeof folder, P_tmpdir "/mandelroll-test-XXXXXX");
     return mkdtemp(folder) ? setenv("XDG_DATA_HOME", folder, 1) : -1;
 }
@@ -38,22 +30,14 @@ static int remove_one(const char *path, const struct stat *status, int kind, str
 
 static int tear_down(void **unused __attribute__((unused)))
 {
-    mr_state_destroy(&state);
+    test_viewer_end(NULL);
     return nftw(folder, remove_one, 8, FTW_DEPTH | FTW_PHYS);
-}
-
-static void press(SDL_Keycode key, Uint16 modifiers)
-{
-    SDL_Event event = {.key = {SDL_KEYDOWN, .keysym = {.sym = key, .mod = modifiers}}};
-    mr_input_handle(&input, &state, &event);
-    event.type = SDL_KEYUP;
-    mr_input_handle(&input, &state, &event);
 }
 
 static void type_line(const char *text)
 {
-    press(SDLK_ESCAPE, 0);
-    press(SDLK_g, 0);
+    press_key(SDLK_ESCAPE, 0);
+    press_key(SDLK_g, 0);
     mr_actions_type(&state, text);
 }
 
@@ -109,7 +93,7 @@ TEST(a_grid_that_is_out_of_date_removes_no_other_windows_place)
     OK(keep_some(&(int){0}, &error));
     g_autofree char *path = mr_bookmark_find("place-10");
     assert_non_null(path);
-    press(SDLK_m, KMOD_LSHIFT);
+    press_key(SDLK_m, KMOD_LSHIFT);
     struct mr_bookmark shown = state.gallery.tiles[0].bookmark;
     assert_string_equal(shown.name, "place-10");
     OK(mr_bookmark_rename(&shown, "moved", &error));
@@ -119,8 +103,8 @@ TEST(a_grid_that_is_out_of_date_removes_no_other_windows_place)
     assert_int_equal(utimensat(AT_FDCWD, path, (struct timespec[]){later, later}, 0), 0);
     REFUSED(mr_bookmark_rename(&shown, "other", &error), "has changed");
     for (int is_fresh = 0; is_fresh < 2; is_fresh++) {
-        press(SDLK_DELETE, 0);
-        press(SDLK_DELETE, 0);
+        press_key(SDLK_DELETE, 0);
+        press_key(SDLK_DELETE, 0);
         assert_int_equal(g_file_test(path, G_FILE_TEST_EXISTS), !is_fresh);
     }
 }
@@ -135,10 +119,10 @@ TEST(a_fit_is_saved_only_with_the_view_that_it_is_for)
     mr_view_copy(&state.measured_view, &state.camera.view);
     struct mr_palette saved = mr_state_palette_to_save(&state);
     assert_true(mr_fit_equal(&saved.fit, &wanted));
-    press(SDLK_l, 0);
+    press_key(SDLK_l, 0);
     saved = mr_state_palette_to_save(&state);
     assert_true(saved.refits && !mr_fit_is_set(&saved.fit));
-    press(SDLK_f, 0);
+    press_key(SDLK_f, 0);
     saved = mr_state_palette_to_save(&state);
     assert_true(mr_fit_equal(&saved.fit, &shown));
 }
@@ -160,16 +144,16 @@ TEST(backspace_brings_back_a_saved_colouring_however_it_was_left)
     }
     for (int way = 0; way < 3; way++) {
         if (way < 2) {
-            press(way ? SDLK_HOME : SDLK_l, 0);
+            press_key(way ? SDLK_HOME : SDLK_l, 0);
         } else {
             mr_clipboard_open_text(&state, "0.25, 0.5");
         }
         assert_true(state.palette.refits && state.palette.stretch == 1);
-        press(SDLK_BACKSPACE, 0);
+        press_key(SDLK_BACKSPACE, 0);
         assert_true(!state.palette.refits && state.palette.stretch == 20);
     }
     for (int number = 19; number >= 1; number--) {
-        press(SDLK_BACKSPACE, 0);
+        press_key(SDLK_BACKSPACE, 0);
         NEAR(state.palette.stretch, number, 0);
     }
 }
@@ -177,7 +161,7 @@ TEST(backspace_brings_back_a_saved_colouring_however_it_was_left)
 /* Presses a key, and lets the view come to rest. */
 static void move(SDL_Keycode key)
 {
-    press(key, 0);
+    press_key(key, 0);
     while (mr_camera_is_moving(&state.camera)) {
         mr_camera_advance(&state.camera, state.camera.advanced_ms + 100);
     }
@@ -202,13 +186,13 @@ TEST(a_places_limit_and_fit_hold_until_a_move_or_for_good_once_the_user_fixes_th
     move(SDLK_PLUS);
     assert_true(!state.camera.auto_limit && state.palette.refits);
 
-    press(SDLK_LEFTBRACKET, 0);
-    press(SDLK_f, 0);
+    press_key(SDLK_LEFTBRACKET, 0);
+    press_key(SDLK_f, 0);
     paste_place(3);
     move(SDLK_PLUS);
     assert_true(!state.camera.auto_limit && !state.palette.refits);
-    press(SDLK_a, 0);
-    press(SDLK_f, 0);
+    press_key(SDLK_a, 0);
+    press_key(SDLK_f, 0);
     paste_place(4);
     move(SDLK_PLUS);
     assert_true(state.camera.auto_limit && state.palette.refits);
@@ -246,24 +230,24 @@ TEST(the_line_says_what_it_understood)
                   (!cases[i].source || strcmp(go->source, cases[i].source) == 0),
               "'%s' gave %s: %s%s", cases[i].text, go->source, go->said.text, go->problem.message);
     }
-    press(SDLK_RETURN, 0);
+    press_key(SDLK_RETURN, 0);
     assert_true(state.panels.open[MR_PANEL_LINE] && !mr_camera_is_moving(&state.camera));
 }
 
 TEST(the_line_is_edited_by_characters_and_words)
 {
     type_line("один é日");
-    press(SDLK_LEFT, 0);
-    press(SDLK_BACKSPACE, 0);
+    press_key(SDLK_LEFT, 0);
+    press_key(SDLK_BACKSPACE, 0);
     mr_actions_type(&state, "x");
     assert_string_equal(state.go.line.text->str, "один x日");
-    press(SDLK_LEFT, KMOD_LCTRL);
-    press(SDLK_BACKSPACE, KMOD_LCTRL);
-    press(SDLK_DELETE, 0);
+    press_key(SDLK_LEFT, KMOD_LCTRL);
+    press_key(SDLK_BACKSPACE, KMOD_LCTRL);
+    press_key(SDLK_DELETE, 0);
     assert_string_equal(state.go.line.text->str, "日");
     type_line("O");
-    press(SDLK_DOWN, 0);
-    press(SDLK_TAB, 0);
+    press_key(SDLK_DOWN, 0);
+    press_key(SDLK_TAB, 0);
     assert_string_equal(state.go.line.text->str, "forum");
 }
 
@@ -288,10 +272,10 @@ TEST(a_flight_rises_and_ends_in_time_and_input_interrupts_it)
     for (int waits = 0; waits < 2; waits++) {
         state.camera.dive_waits = waits; /* for pictures that never come */
         type_line("agate");
-        press(SDLK_RETURN, 0);
+        press_key(SDLK_RETURN, 0);
         NEAR(fly(1e5, &widest), waits ? 6500 : 5000, 20);
         assert_true(mr_view_equal(&state.camera.view, &agate.view) && widest > 2 && widest < 4);
-        press(SDLK_BACKSPACE, 0);
+        press_key(SDLK_BACKSPACE, 0);
         assert_int_equal(mpfr_cmp_ui(state.camera.view.im, 1), 0);
     }
     state.camera.dive_waits = false;
@@ -301,16 +285,16 @@ TEST(a_flight_rises_and_ends_in_time_and_input_interrupts_it)
                                 {.key = {SDL_KEYDOWN, .keysym.sym = SDLK_p}}};
     for (size_t i = 0; i < MR_COUNT(inputs); i++) {
         type_line("agate");
-        press(SDLK_RETURN, 0);
+        press_key(SDLK_RETURN, 0);
         fly(3000, &widest);
         mr_input_handle(&input, &state, &inputs[i]);
         assert_false(mr_camera_is_flying(&state.camera));
         assert_int_equal(mr_view_equal(&state.camera.view, &agate.view), i == 3);
         assert_int_equal(state.camera.view.iterations, agate.view.iterations);
         if (i == 3) {
-            press(SDLK_BACKSPACE, 0); /* undoes the P */
+            press_key(SDLK_BACKSPACE, 0); /* undoes the P */
         }
-        press(SDLK_BACKSPACE, 0);
+        press_key(SDLK_BACKSPACE, 0);
         assert_int_equal(mpfr_cmp_ui(state.camera.view.im, 1), 0);
     }
     mr_location_destroy(&agate);
@@ -321,7 +305,7 @@ TEST(on_the_way_out_a_late_picture_still_fills_the_window)
     struct mr_camera *camera = &state.camera;
     OK(mr_view_set_span(&camera->view, "1e-8", &error));
     type_line("elephant");
-    press(SDLK_RETURN, 0);
+    press_key(SDLK_RETURN, 0);
     double spans[3] = {0}; /* of the picture that is up, the one that is coming, and the view */
     double pictured_ms = 0;
     for (int tick = 0; camera->position < 0; tick++) {
@@ -344,7 +328,7 @@ TEST(the_selected_tile_stays_in_sight_in_any_window)
                                        SDLK_HOME, SDLK_PAGEUP, SDLK_PAGEDOWN, SDLK_END};
     static struct mr_draw_list list;
     OK(keep_some(&(int){0}, &error));
-    press(SDLK_m, KMOD_LSHIFT);
+    press_key(SDLK_m, KMOD_LSHIFT);
     const struct mr_gallery *gallery = &state.gallery;
     assert_int_equal(gallery->count, EACH + mr_location_count());
     for (int i = 0; i < 600; i++) {
@@ -356,7 +340,7 @@ TEST(the_selected_tile_stays_in_sight_in_any_window)
         if (test_between(0, 1)) {
             mr_input_handle(&input, &state, &wheel);
         } else {
-            press(keys[test_between(0, MR_COUNT(keys) - 1)], 0);
+            press_key(keys[test_between(0, MR_COUNT(keys) - 1)], 0);
         }
         double scale = mr_panels_scale(&state);
         mr_draw_clear(&list);
@@ -373,21 +357,21 @@ TEST(the_selected_tile_stays_in_sight_in_any_window)
     assert_false(mr_camera_is_moving(&state.camera));
 }
 
-#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+#define FOLDER_CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        CASE(writers_at_once_lose_nothing_and_a_rename_replaces_nothing),
-        CASE(a_grid_that_is_out_of_date_removes_no_other_windows_place),
-        CASE(a_fit_is_saved_only_with_the_view_that_it_is_for),
-        CASE(backspace_brings_back_a_saved_colouring_however_it_was_left),
-        CASE(a_places_limit_and_fit_hold_until_a_move_or_for_good_once_the_user_fixes_them),
-        CASE(the_line_says_what_it_understood),
-        CASE(the_line_is_edited_by_characters_and_words),
-        CASE(a_flight_rises_and_ends_in_time_and_input_interrupts_it),
-        CASE(on_the_way_out_a_late_picture_still_fills_the_window),
-        CASE(the_selected_tile_stays_in_sight_in_any_window),
+        FOLDER_CASE(writers_at_once_lose_nothing_and_a_rename_replaces_nothing),
+        FOLDER_CASE(a_grid_that_is_out_of_date_removes_no_other_windows_place),
+        FOLDER_CASE(a_fit_is_saved_only_with_the_view_that_it_is_for),
+        FOLDER_CASE(backspace_brings_back_a_saved_colouring_however_it_was_left),
+        FOLDER_CASE(a_places_limit_and_fit_hold_until_a_move_or_for_good_once_the_user_fixes_them),
+        FOLDER_CASE(the_line_says_what_it_understood),
+        FOLDER_CASE(the_line_is_edited_by_characters_and_words),
+        FOLDER_CASE(a_flight_rises_and_ends_in_time_and_input_interrupts_it),
+        FOLDER_CASE(on_the_way_out_a_late_picture_still_fills_the_window),
+        FOLDER_CASE(the_selected_tile_stays_in_sight_in_any_window),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     mpfr_free_cache();

@@ -1,44 +1,16 @@
 /* The Save panel's keys and words, what an export plans, and quitting during one. No window. */
-#include "app/explorer/viewer/input/keyboard.h"
-#include "app/explorer/viewer/panels/panels.h"
 #include "app/explorer/viewer/save/export.h"
-#include "tests/support/support.h"
+#include "tests/support/viewer_fixture.h"
 
-static struct mr_state state;
 static struct mr_error problem;
 
 static int set_up(void **unused __attribute__((unused)))
 {
-    struct mr_view view;
-    test_view(&view, "-0.75", "0.1", "0.001");
-    mr_state_init(&state, &view, (struct mr_size){1280, 720});
-    mr_view_destroy(&view);
+    test_viewer_begin("-0.75", "0.1", "0.001", (struct mr_size){1280, 720});
     state.save.screen = (struct mr_size){1365, 767};
     state.save.has_ffmpeg = true;
-    mr_keyboard_press(&state, SDLK_e, SDL_SCANCODE_E, MR_WITH_SHIFT, false);
+    press_key(SDLK_e, KMOD_LSHIFT);
     return 0;
-}
-
-static int tear_down(void **unused __attribute__((unused)))
-{
-    mr_state_destroy(&state);
-    return 0;
-}
-
-static void press(SDL_Keycode key)
-{
-    mr_keyboard_press(&state, key, SDL_SCANCODE_UNKNOWN, 0, false);
-}
-
-static bool shows(const char *words)
-{
-    const struct mr_draw_list *list = mr_panels_lay_out(&state);
-    for (size_t i = 0; i < list->count; i++) {
-        if (list->items[i].text && strstr(list->items[i].text, words)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static bool plans(uint32_t width, uint32_t height, uint32_t frames)
@@ -53,7 +25,7 @@ static bool plans(uint32_t width, uint32_t height, uint32_t frames)
 static void retype(const char *text)
 {
     for (size_t i = 0; i < sizeof state.save.typed; i++) {
-        press(SDLK_BACKSPACE);
+        press_key(SDLK_BACKSPACE, 0);
     }
     mr_actions_type(&state, text);
 }
@@ -61,28 +33,28 @@ static void retype(const char *text)
 TEST(the_arrows_choose_what_is_saved_and_its_size)
 {
     assert_true(plans(1365, 767, 1));
-    press(SDLK_DOWN);
+    press_key(SDLK_DOWN, 0);
     assert_true(plans(1920, 1080, 6 * 30)); /* between 11 and 12 doublings, at two a second */
-    press(SDLK_RIGHT);
+    press_key(SDLK_RIGHT, 0);
     assert_true(plans(3840, 2160, 6 * 30));
-    press(SDLK_LEFT);
-    press(SDLK_LEFT);
+    press_key(SDLK_LEFT, 0);
+    press_key(SDLK_LEFT, 0);
     assert_true(plans(1364, 766, 6 * 30));
     assert_false(mr_camera_is_moving(&state.camera));
-    press(SDLK_3);
+    press_key(SDLK_3, 0);
     assert_string_equal(state.variant->name, "manual5");
 }
 
 TEST(the_main_panel_is_drawn_with_a_picked_kernel_while_a_size_is_typed)
 {
-    press(SDLK_3);
+    press_key(SDLK_3, 0);
     state.panels.typing = MR_PANEL_SAVE;
     assert_true(shows("Does unrolling help?"));
 }
 
 TEST(a_typed_size_is_read_or_refused_with_its_cause)
 {
-    press(SDLK_LEFT);
+    press_key(SDLK_LEFT, 0);
     static const char *const good[] = {"600x400", " 600 X 400 ", "600×400", "600 400", "600*400"};
     for (size_t i = 0; i < MR_COUNT(good); i++) {
         retype(good[i]);
@@ -96,17 +68,17 @@ TEST(a_typed_size_is_read_or_refused_with_its_cause)
         assert_false(plans(600, 400, 1));
         assert_non_null(strstr(problem.message, bad[i][1]));
     }
-    press(SDLK_3);
+    press_key(SDLK_3, 0);
     assert_null(state.variant);
-    press(SDLK_ESCAPE);
+    press_key(SDLK_ESCAPE, 0);
     assert_false(mr_actions_are_typing(&state));
 }
 
 TEST(only_a_video_needs_even_sides)
 {
-    press(SDLK_DOWN);
-    press(SDLK_RIGHT);
-    press(SDLK_RIGHT);
+    press_key(SDLK_DOWN, 0);
+    press_key(SDLK_RIGHT, 0);
+    press_key(SDLK_RIGHT, 0);
     retype("601x400");
     assert_false(plans(601, 400, 6 * 30));
     assert_non_null(strstr(problem.message, "even"));
@@ -130,7 +102,7 @@ TEST(home_is_exported_as_if_there_were_no_panel)
     assert_true(mr_view_equal(&plan.view, &home.view));
     mr_export_plan_destroy(&plan);
     mr_location_destroy(&home);
-    press(SDLK_DOWN);
+    press_key(SDLK_DOWN, 0);
     assert_false(plans(1920, 1080, 4 * 30));
     assert_non_null(strstr(problem.message, "Zoom in first"));
 }
@@ -154,17 +126,15 @@ TEST(an_estimate_is_rounded_and_worded_as_one)
 
 TEST(progress_shows_with_no_panel_and_quitting_waits_for_it)
 {
-    press(SDLK_TAB);
+    press_key(SDLK_TAB, 0);
     state.export = (struct mr_export_state){.running = true, .size = MR_4K, .step = "starting"};
     assert_true(shows("Saving 3840×2160 picture") && shows("starting"));
-    press(SDLK_q);
+    press_key(SDLK_q, 0);
     assert_false(mr_export_lets_quit(&state));
     assert_true(shows("Quitting once this is saved"));
     state.wants.quit = state.wants.interrupted = true;
     assert_true(mr_export_lets_quit(&state));
 }
-
-#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
 {

@@ -1,39 +1,19 @@
 /* The race that starts by itself, and what the rows may claim, with no window. */
 #include "app/explorer/viewer/state/timing_status.h"
-#include "app/explorer/viewer/worker/schedule.h"
-#include "tests/support/support.h"
+#include "tests/support/viewer_fixture.h"
 
-static struct mr_state state;
-static struct mr_schedule schedule;
-static struct mr_mailbox mailbox;
 static double now_ms;
 
 static int set_up(void **unused __attribute__((unused)))
 {
-    struct mr_view view;
-    test_view(&view, "0", "0", "2");
-    mr_state_init(&state, &view, (struct mr_size){2000, 1000});
-    mr_view_destroy(&view);
+    test_viewer_begin("0", "0", "2", (struct mr_size){2000, 1000});
     state.timings.fp64_ratio = 2;
-    mr_schedule_init(&schedule);
-    mr_mailbox_init(&mailbox, NULL);
-    return 0;
-}
-
-static int tear_down(void **unused __attribute__((unused)))
-{
-    mr_mailbox_destroy(&mailbox);
-    mr_schedule_destroy(&schedule);
-    mr_state_destroy(&state);
     return 0;
 }
 
 static enum mr_job_kind job_after(double wait_ms)
 {
-    now_ms += wait_ms;
-    mr_schedule_follow(&schedule, &state, false, now_ms);
-    mr_schedule_dispatch(&schedule, &state, &mailbox, now_ms);
-    return schedule.request.kind;
+    return next_job(now_ms += wait_ms);
 }
 
 static void finish(struct mr_job_result result)
@@ -243,8 +223,6 @@ TEST(ghosts_call_for_one_race_at_their_size)
     assert_int_equal(schedule.request.sought_size.width, 1000);
     draw_frame(7);
 }
-
-#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
 {

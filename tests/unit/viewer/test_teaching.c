@@ -1,82 +1,37 @@
 /* The dial, and what makes the window one to teach from, with no window. */
-#include "app/explorer/viewer/input/input.h"
-#include "app/explorer/viewer/panels/panels.h"
-#include "tests/support/support.h"
-
-static struct mr_state state;
-static struct mr_input input;
-static struct mr_draw_list list;
+#include "tests/support/viewer_fixture.h"
 
 static int set_up(void **unused __attribute__((unused)))
 {
-    struct mr_view view;
-    test_view(&view, "-0.75", "0", "2.5");
-    mr_state_init(&state, &view, (struct mr_size){1280, 720});
-    mr_view_destroy(&view);
+    test_viewer_begin("-0.75", "0", "2.5", (struct mr_size){1280, 720});
     mr_timings_set_scene(&state.timings, 1, MR_VARIANT_rolled);
-    input = (struct mr_input){.scale_x = 1, .scale_y = 1};
     return 0;
-}
-
-static int tear_down(void **unused __attribute__((unused)))
-{
-    mr_state_destroy(&state);
-    return 0;
-}
-
-static void send(SDL_Event event)
-{
-    mr_input_handle(&input, &state, &event);
-}
-
-static void press(SDL_Keycode key)
-{
-    send((SDL_Event){.key = {SDL_KEYDOWN, .keysym.sym = key}});
 }
 
 /* With the button held while the pointer slips to the right. */
 static void click(double x, double y, int slip)
 {
-    send((SDL_Event){
+    send_event((SDL_Event){
         .button = {SDL_MOUSEBUTTONDOWN, .button = 1, .state = 1, .x = (int)x, .y = (int)y}});
-    send((SDL_Event){.motion = {SDL_MOUSEMOTION, .x = (int)x + slip, .y = (int)y}});
-    send((SDL_Event){.button = {SDL_MOUSEBUTTONUP, .button = 1, .x = (int)x + slip, .y = (int)y}});
-}
-
-static struct mr_box draw(void)
-{
-    double scale = mr_panels_scale(&state);
-    struct mr_box screen = {0, 0, state.camera.size.width / scale,
-                            state.camera.size.height / scale};
-    mr_draw_clear(&list);
-    mr_panels_draw(&list, &state, screen);
-    return screen;
-}
-
-/* The first text that contains these words, or NULL. */
-static const struct mr_draw_item *find(const char *words)
-{
-    draw();
-    for (size_t i = 0; i < list.count; i++) {
-        if (list.items[i].text && strstr(list.items[i].text, words)) {
-            return &list.items[i];
-        }
-    }
-    return NULL;
+    send_event((SDL_Event){.motion = {SDL_MOUSEMOTION, .x = (int)x + slip, .y = (int)y}});
+    send_event(
+        (SDL_Event){.button = {SDL_MOUSEBUTTONUP, .button = 1, .x = (int)x + slip, .y = (int)y}});
 }
 
 static void click_on(const char *words, int slip)
 {
-    const struct mr_draw_item *item = find(words);
+    const struct mr_draw_item *item = shows(words);
     CHECK(item, "no '%s' to click on", words);
     click(item->box.x + 2, item->box.y - 4, slip);
 }
 
 static void check_all_fits(void)
 {
-    struct mr_box screen = draw();
-    for (size_t i = 0; i < list.count; i++) {
-        const struct mr_draw_item *item = &list.items[i];
+    const struct mr_draw_list *list = mr_panels_lay_out(&state);
+    struct mr_box screen = {0, 0, state.camera.size.width / list->scale,
+                            state.camera.size.height / list->scale};
+    for (size_t i = 0; i < list->count; i++) {
+        const struct mr_draw_item *item = &list->items[i];
         double width = item->text ? (double)mr_utf8_length(item->text) *
                                         mr_font_advance(item->style.font) *
                                         (1 - (int)item->style.align / 2.0)
@@ -133,7 +88,7 @@ TEST(a_curve_is_read_only_as_far_as_its_noise_allows)
 
 TEST(arrows_and_clicks_pick_every_point_of_the_dial)
 {
-    press(SDLK_r);
+    press_key(SDLK_r, 0);
     measure_dial();
     static const struct {
         SDL_Keycode key;
@@ -144,19 +99,17 @@ TEST(arrows_and_clicks_pick_every_point_of_the_dial)
         {SDLK_RIGHT, "deferred64"},  {SDLK_RIGHT, "deferred128"}, {SDLK_RIGHT, "deferred256"},
         {SDLK_RIGHT, "deferred256"}, {SDLK_UP, "pragma128"},      {SDLK_RIGHT, "pragma128"}};
     for (size_t i = 0; i < MR_COUNT(steps); i++) {
-        press(steps[i].key);
+        press_key(steps[i].key, 0);
         assert_string_equal(state.variant->name, steps[i].name);
     }
     assert_false(mr_camera_is_moving(&state.camera));
-    draw();
     for (size_t i = 1; i <= 40; i++) { /* after the button that closes the panel */
-        draw();
-        struct mr_draw_target target = list.targets[i];
+        struct mr_draw_target target = mr_panels_lay_out(&state)->targets[i];
         click(target.box.x + target.box.width / 2, target.box.y + target.box.height / 2, 0);
         assert_ptr_equal(state.variant, &mr_variants[target.value]);
     }
     mr_timings_set_scene(&state.timings, 2, MR_VARIANT_rolled);
-    assert_true(find("measuring") && !find("is best at"));
+    assert_true(shows("measuring") && !shows("is best at"));
 }
 
 TEST(a_click_runs_a_row_and_a_drag_from_it_pans)
@@ -178,8 +131,9 @@ TEST(any_row_can_be_the_control)
     mr_timings_add_race(&state.timings, &race);
     assert_int_equal(mr_timings_measurement(&state.timings, MR_VARIANT_manual5).verdict,
                      MR_VERDICT_FASTER);
-    const struct mr_draw_item *row = find("fewer tests");
-    send((SDL_Event){.motion = {SDL_MOUSEMOTION, .x = (int)row->box.x, .y = (int)row->box.y}});
+    const struct mr_draw_item *row = shows("fewer tests");
+    send_event(
+        (SDL_Event){.motion = {SDL_MOUSEMOTION, .x = (int)row->box.x, .y = (int)row->box.y}});
     click_on("control?", 0);
     struct mr_measurement manual = mr_timings_measurement(&state.timings, MR_VARIANT_manual5);
     assert_true(state.variant == NULL && manual.verdict == MR_VERDICT_SLOWER);
@@ -187,9 +141,9 @@ TEST(any_row_can_be_the_control)
 
     /* One that has not raced gets a row and a race, and nothing is judged against it. */
     state.variant = mr_variant_with_factor(MR_FORM_DEFERRED, 32);
-    press(SDLK_o);
-    press(SDLK_1);
-    assert_true(find("deferred32") && !find("slower") && !find("faster"));
+    press_key(SDLK_o, 0);
+    press_key(SDLK_1, 0);
+    assert_true(shows("deferred32") && !shows("slower") && !shows("faster"));
     assert_true(mr_timings_row_wants_race(&state.timings, state.variant,
                                           mr_variant_index(state.timings.chosen_control)));
     mr_timings_set_scene(&state.timings, 2, MR_VARIANT_perturb);
@@ -208,9 +162,9 @@ TEST(no_kernel_is_compared_with_itself)
                         (chosen == control || &mr_variants[other] == control));
         }
     }
-    press(SDLK_c);
+    press_key(SDLK_c, 0);
     for (int row = 0; row < MR_CHOLESKY_COUNT; row++) {
-        press(SDLK_DOWN);
+        press_key(SDLK_DOWN, 0);
         assert_int_not_equal(mr_state_code_choice(&state, true).index, state.cholesky.selected);
     }
 }
@@ -221,12 +175,12 @@ TEST(tab_goes_through_nothing_and_the_strip)
     race.trial.measurements[MR_VARIANT_rolled] = timed(0.125);
     race.trial.measurements[MR_VARIANT_tuned] = timed(0.5);
     mr_timings_add_race(&state.timings, &race);
-    press(SDLK_TAB);
-    assert_null(find(""));
-    press(SDLK_TAB);
-    assert_true(find("2.00 ms") && find("4.00× rolled") && !find("Does unrolling help?"));
-    press(SDLK_TAB);
-    assert_non_null(find("Does unrolling help?"));
+    press_key(SDLK_TAB, 0);
+    assert_null(shows(""));
+    press_key(SDLK_TAB, 0);
+    assert_true(shows("2.00 ms") && shows("4.00× rolled") && !shows("Does unrolling help?"));
+    press_key(SDLK_TAB, 0);
+    assert_non_null(shows("Does unrolling help?"));
 }
 
 TEST(help_fits_a_small_window_at_full_size)
@@ -236,10 +190,10 @@ TEST(help_fits_a_small_window_at_full_size)
     assert_true(mr_variant_add(
         &(struct mr_variant){"a_users_own_loop", '9', .idea = "the user's own loop, from a file"},
         &never));
-    press(SDLK_h);
+    press_key(SDLK_h, 0);
     NEAR(mr_panels_scale(&state), 1, 0);
     check_all_fits();
-    press(SDLK_t);
+    press_key(SDLK_t, 0);
     NEAR(mr_panels_scale(&state), 1, 0);
     mr_variant_remove_last();
 }
@@ -251,15 +205,15 @@ TEST(large_text_grows_and_still_fits)
     measure_dial();
     for (size_t i = 0; i < MR_COUNT(sizes) * MR_COUNT(panels); i++) {
         state.camera.size = sizes[i / MR_COUNT(panels)];
-        press(panels[i % MR_COUNT(panels)]);
+        press_key(panels[i % MR_COUNT(panels)], 0);
         double usual = mr_panels_scale(&state);
         for (int presses = 1; presses <= 4; presses++) {
-            press(SDLK_t);
+            press_key(SDLK_t, 0);
             check_all_fits();
             assert_true(presses < 4 ? mr_panels_scale(&state) >= 1.2 * usual
                                     : mr_panels_scale(&state) == usual);
         }
-        press(panels[i % MR_COUNT(panels)]);
+        press_key(panels[i % MR_COUNT(panels)], 0);
     }
 }
 
@@ -269,23 +223,23 @@ TEST(the_dial_and_the_users_panel_show_when_asked_for_at_any_width)
     state.user.path = g_strdup("mine.cu");
     for (uint32_t width = 600; width <= 1400; width += 100) {
         state.camera.size = (struct mr_size){width, 720};
-        press(SDLK_9);
-        assert_non_null(find("Your loop"));
-        press(SDLK_r);
-        assert_non_null(find("is best at"));
-        assert_null(find("Your loop"));
+        press_key(SDLK_9, 0);
+        assert_non_null(shows("Your loop"));
+        press_key(SDLK_r, 0);
+        assert_non_null(shows("is best at"));
+        assert_null(shows("Your loop"));
         check_all_fits();
-        press(SDLK_r);
-        assert_non_null(find("Your loop"));
+        press_key(SDLK_r, 0);
+        assert_non_null(shows("Your loop"));
     }
 }
 
 TEST(the_code_beside_the_dial_is_of_its_marked_point)
 {
     measure_dial();
-    press(SDLK_r);
+    press_key(SDLK_r, 0);
     assert_string_equal(mr_state_code_choice(&state, false).label, "deferred16");
-    press(SDLK_r);
+    press_key(SDLK_r, 0);
     assert_string_equal(mr_state_code_choice(&state, false).label, "tuned");
 }
 
@@ -309,7 +263,7 @@ static size_t load_user_loop(void)
                                     .rolled_ms = 10,
                                     .scene = mr_scene_of(&state.camera.view, state.camera.size)};
     }
-    press(SDLK_9);
+    press_key(SDLK_9, 0);
     return mr_variant_index(user->variant);
 }
 
@@ -317,17 +271,17 @@ TEST(a_version_is_called_faster_only_beyond_what_rolled_drifted)
 {
     load_user_loop();
     struct mr_user_record *latest = &state.user.records[0];
-    assert_non_null(find("as fast as version 5"));
+    assert_non_null(shows("as fast as version 5"));
     latest->time = timed(0.125).time;
-    assert_non_null(find("1.25× rolled, faster than version 5"));
+    assert_non_null(shows("1.25× rolled, faster than version 5"));
     latest->rolled_ms = 8; /* the whole device has sped up */
-    assert_non_null(find("1.00× rolled, as fast as version 5"));
+    assert_non_null(shows("1.00× rolled, as fast as version 5"));
     latest->time.samples = 2;
-    assert_true(find("~1.0× rolled") && !find("as version 5"));
+    assert_true(shows("~1.0× rolled") && !shows("as version 5"));
     latest->timed_size.width /= 2;
-    assert_null(find("8.00 ms"));
+    assert_null(shows("8.00 ms"));
     latest->code_number = 5;
-    assert_non_null(find("same code as version 5"));
+    assert_non_null(shows("same code as version 5"));
     mr_variant_remove_last();
 }
 
@@ -343,15 +297,15 @@ TEST(the_users_panel_gives_its_verdict_against_the_control_in_any_room)
     state.timings.chosen_control = &mr_variants[MR_VARIANT_deferred];
     for (int scale = 1; scale <= 2; scale++) {
         state.panels.text_scale = scale;
-        assert_non_null(find("slower: 0.50× deferred's speed"));
-        assert_int_equal(find("manual5") != NULL, scale == 1);
+        assert_non_null(shows("slower: 0.50× deferred's speed"));
+        assert_int_equal(shows("manual5") != NULL, scale == 1);
         state.variant = NULL;
-        const struct mr_draw_item *row = find("version 6");
+        const struct mr_draw_item *row = shows("version 6");
         click((row->box.x + 2) * mr_panels_scale(&state), row->box.y * mr_panels_scale(&state), 0);
         assert_ptr_equal(state.variant, state.user.variant);
     }
     state.timings.rows[MR_VARIANT_deferred].wrong = true;
-    assert_non_null(find("faster: 1.25× rolled's speed"));
+    assert_non_null(shows("faster: 1.25× rolled's speed"));
     mr_variant_remove_last();
 }
 
@@ -362,8 +316,8 @@ TEST(a_long_path_in_wide_characters_keeps_its_end)
         end = stpcpy(end, "語");
     }
     stpcpy(end, "/mine.cu");
-    press(SDLK_9);
-    assert_non_null(find("/mine.cu"));
+    press_key(SDLK_9, 0);
+    assert_non_null(shows("/mine.cu"));
 }
 
 TEST(the_fullest_panels_fit_at_any_size_and_scale)
@@ -386,7 +340,7 @@ TEST(the_fullest_panels_fit_at_any_size_and_scale)
         user->problem = (struct mr_error){""};
         memset(user->problem.message, 'm', test_between(1, sizeof user->problem.message - 1));
         check_all_fits();
-        assert_non_null(find(round % 2 ? "Race times it" : "frame times"));
+        assert_non_null(shows(round % 2 ? "Race times it" : "frame times"));
     }
     mr_variant_remove_last();
 }
@@ -397,7 +351,7 @@ TEST(the_whole_set_stands_clear_of_the_panel)
         struct mr_size size = state.camera.size = (struct mr_size){test_between(800, 4000), 0};
         size.height = state.camera.size.height = test_between(size.width / 3, size.width * 3 / 4);
         state.panels.covered_pixels = mr_panels_covered_pixels(&state);
-        press(SDLK_HOME);
+        press_key(SDLK_HOME, 0);
         double pixel = mpfr_get_d(state.camera.view.span, MPFR_RNDN) / size.height;
         double left = mpfr_get_d(state.camera.view.re, MPFR_RNDN) - pixel * size.width / 2;
         assert_true(state.panels.covered_pixels > 200 &&
@@ -412,8 +366,6 @@ TEST(one_slow_row_does_not_flatten_the_bars)
     NEAR(mr_panel_full_bar_ms((double[]){2, 3, 1}, 3), 3, 0);
     NEAR(mr_panel_full_bar_ms((double[]){0, 0}, 2), 0, 0);
 }
-
-#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
 {
