@@ -1,4 +1,4 @@
-"""The paused window's refinement, and exports (E, and the Save panel)."""
+"""The paused window's refinement, and exports (E, and the export panel)."""
 import signal
 import subprocess
 import sys

@@ -61,7 +61,7 @@ class Lecture(WindowCase):
         self.assertEqual((last["view"], last["raced_all"], verdicts(last)), (first["view"], True, verdicts(raced)))
         self.assertEqual(pixels(last["png"]).shape, (330, 800, 3))
 
-        self.click("Save")
+        self.click("Poster/film")
         self.click("1080p")
         self.click("export")
         export, = until(lambda: self.alive() and list(self.shots.glob("*-1920x1080.png")), "the export")

@@ -217,9 +217,14 @@ TEST(ghosts_of_other_work_have_speeds_but_no_times_and_no_bars)
 
 TEST(every_button_of_the_row_names_its_key)
 {
-    static const char *const buttons[][2] = {
-        {"Race", "B:"},         {"Dial", "R:"},       {"Code", "I:"},       {"Cholesky", "C:"},
-        {"Places", "Shift+M:"}, {"Screenshot", "S:"}, {"Save", "Shift+E:"}, {"?", "H:"}};
+    static const char *const buttons[][2] = {{"Race", "B:"},
+                                             {"Dial", "R:"},
+                                             {"Code", "I:"},
+                                             {"Cholesky", "C:"},
+                                             {"Places", "Shift+M:"},
+                                             {"Screenshot", "S:"},
+                                             {"Poster/film", "Shift+E:"},
+                                             {"?", "H:"}};
     for (size_t i = 0; i < MR_COUNT(buttons); i++) {
         assert_true(point_at(buttons[i][0]));
         assert_true(g_str_has_prefix(mr_panels_lay_out(&state)->hint.text, buttons[i][1]));

@@ -222,6 +222,28 @@ TEST(the_cholesky_panel_asks_its_question_and_answers_from_the_race)
     assert_non_null(shows("solve 12×12 float"));
 }
 
+static double bar_width(enum mr_cholesky_variant variant)
+{
+    const struct mr_draw_list *list = mr_panels_lay_out(&state);
+    double width = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        const struct mr_draw_item *item = &list->items[i];
+        if (!item->text && item->box.height == 4 &&
+            item->style.colour == mr_theme_series(variant)) {
+            width = item->box.width;
+        }
+    }
+    return width;
+}
+
+TEST(the_cholesky_bars_are_in_proportion_to_the_times)
+{
+    press_key(SDLK_c, 0);
+    add_race(2, 16, 1);
+    NEAR(bar_width(MR_CHOLESKY_triangular) / bar_width(MR_CHOLESKY_rolled), 8, 1e-6);
+    NEAR(bar_width(MR_CHOLESKY_rolled) / bar_width(MR_CHOLESKY_tuned), 2, 1e-6);
+}
+
 static void check_sentence(const struct mr_cholesky_lesson *lesson, const char *expected)
 {
     g_autofree char *sentence = mr_cholesky_lesson_sentence(lesson, "It");
@@ -271,6 +293,7 @@ int main(void)
         CASE(i_opens_on_the_source_side_by_side_and_the_sass_is_a_click_away),
         CASE(a_mark_fits_its_characters_at_any_scale),
         CASE(the_cholesky_panel_asks_its_question_and_answers_from_the_race),
+        CASE(the_cholesky_bars_are_in_proportion_to_the_times),
         CASE(the_sentence_follows_the_machine_code),
         CASE(the_lesson_is_read_on_the_cpu_too_or_says_why_not),
     };

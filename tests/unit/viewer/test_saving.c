@@ -1,4 +1,4 @@
-/* The Save panel's keys and words, what an export plans, and quitting during one. No window. */
+/* The export panel's keys and words, an export's plan and progress, and quitting. No window. */
 #include "app/explorer/viewer/save/export.h"
 #include "tests/support/viewer_fixture.h"
 
@@ -136,6 +136,29 @@ TEST(progress_shows_with_no_panel_and_quitting_waits_for_it)
     assert_true(mr_export_lets_quit(&state));
 }
 
+TEST(progress_covers_no_button_at_any_size)
+{
+    press_key(SDLK_ESCAPE, 0);
+    state.export = (struct mr_export_state){.running = true, .size = MR_4K};
+    for (int round = 0; round < 300; round++) {
+        struct mr_size size = {test_between(400, 2000), test_between(300, 1200)};
+        state.camera.size = round < 3 ? (struct mr_size){800, 600} : size;
+        state.panels.text_scale = 1 + 0.5 * (round % 3);
+        state.panels.timing_shown = round % 2; /* without the panel, the row has one more button */
+        state.panels.pointer_x = 50 * mr_toolbar_scale(&state);
+        state.panels.pointer_y = state.camera.size.height - 25 * mr_toolbar_scale(&state);
+        const struct mr_draw_target *last = button_named(round % 2 ? "?" : "Panel");
+        CHECK(last, "the buttons are hidden");
+        struct mr_box button = last->box;
+        double scale = mr_panels_scale(&state);
+        struct mr_box box =
+            mr_export_progress_box(&state, (struct mr_box){0, 0, state.camera.size.width / scale,
+                                                           state.camera.size.height / scale});
+        CHECK(box.x > button.x + button.width || box.y + box.height < button.y,
+              "a button is covered at %ux%u", state.camera.size.width, state.camera.size.height);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -146,6 +169,7 @@ int main(void)
         CASE(home_is_exported_as_if_there_were_no_panel),
         CASE(an_estimate_is_rounded_and_worded_as_one),
         CASE(progress_shows_with_no_panel_and_quitting_waits_for_it),
+        CASE(progress_covers_no_button_at_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

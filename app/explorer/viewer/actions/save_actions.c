@@ -65,7 +65,7 @@ const struct mr_action mr_save_actions[] = {
     {"S", "save a screenshot and its timings", mr_actions_screenshot, .keys = {SDLK_s}},
     {"E", "export the view at 4K", mr_actions_request, MR_FLAG(wants.export), .keys = {SDLK_e}},
     {"Shift+E",
-     "save a picture or a film",
+     "export a picture or a film",
      mr_actions_toggle_panel,
      MR_PANEL_SAVE,
      {SDLK_e},

@@ -1,4 +1,4 @@
-/* What the Save panel's buttons do. */
+/* What the export panel's buttons do. */
 #ifndef MR_APP_EXPLORER_VIEWER_ACTIONS_SAVE_ACTIONS_H
 #define MR_APP_EXPLORER_VIEWER_ACTIONS_SAVE_ACTIONS_H
 

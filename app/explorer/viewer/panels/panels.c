@@ -6,8 +6,7 @@
 #define USUAL_HEIGHT 596.0
 #define STRIP_ROOM 160.0
 #define LEAST_CODE_WIDTH 480.0
-#define LEAST_HEIGHT 444.0  /* for a short panel and the row of buttons */
-#define ABOVE_PROGRESS 54.0 /* how far a notice is raised to clear an export's progress */
+#define LEAST_HEIGHT 444.0 /* for a short panel and the row of buttons */
 
 /* The scale is a number of eighths, and grows with a window that is taller than this. */
 #define LEAST_EIGHTHS 5
@@ -235,8 +234,9 @@ static struct mr_box draw_notice(struct mr_draw_list *list, const struct mr_stat
                                  struct mr_box screen)
 {
     const char *notice = state->notice.text;
-    double bottom =
-        mr_toolbar_box(state, screen).y - 2 * MR_GAP - (state->export.running ? ABOVE_PROGRESS : 0);
+    double progress =
+        state->export.running ? mr_export_progress_box(state, screen).y : screen.height;
+    double bottom = fmin(mr_toolbar_box(state, screen).y, progress) - 2 * MR_GAP;
     double advance = mr_font_advance(MR_FONT_BODY);
     double room = fmax(screen.width - 2 * (MR_MARGIN + MR_PADDING), advance);
     size_t columns = MR_MIN(mr_utf8_length(notice), (size_t)fmin(room / advance, 110));

@@ -70,6 +70,9 @@ void mr_toolbar_draw(struct mr_draw_list *list, const struct mr_state *state, st
 /* Tells the grid how many tiles the window has room for. */
 void mr_gallery_panel_fit(struct mr_state *state);
 
+/* Where an export's progress goes: beside the row of buttons, or above it in a narrow window. */
+struct mr_box mr_export_progress_box(const struct mr_state *state, struct mr_box screen);
+
 /* Draws nothing unless an export is running. */
 void mr_export_progress_draw(struct mr_draw_list *list, const struct mr_state *state,
                              struct mr_box screen);

@@ -1,4 +1,4 @@
-/* The Save panel (Shift+E), which offers a picture or a film, and an export's progress box. */
+/* The export panel (Shift+E), which offers a picture or a film, and an export's progress box. */
 #include "app/explorer/viewer/actions/save_actions.h"
 #include "app/explorer/viewer/panels/panels.h"
 #include "app/support/number_format.h"
@@ -114,7 +114,7 @@ void mr_save_panel_draw(struct mr_draw_list *list, const struct mr_state *state,
 {
     const struct mr_save_state *save = &state->save;
     struct mr_panel panel = mr_panel_begin(list, room.x, room.y, room.width);
-    mr_panels_title(&panel, MR_PANEL_SAVE, "Save");
+    mr_panels_title(&panel, MR_PANEL_SAVE, "Export a picture or a film");
     draw_choices(&panel, save);
     mr_panel_rule(&panel);
     mr_panel_gap(&panel, MR_GAP);
@@ -147,6 +147,16 @@ static void draw_progress(struct mr_panel *panel, const struct mr_export_state *
     mr_row_bar(&row, MR_LEFT_END, export->progress, export->step ? MR_INK_FAINT : MR_INK_ACCENT);
 }
 
+struct mr_box mr_export_progress_box(const struct mr_state *state, struct mr_box screen)
+{
+    struct mr_box buttons = mr_toolbar_box(state, screen);
+    double beside = screen.width - buttons.x - buttons.width - 2 * MR_MARGIN;
+    double width = CLAMP(beside, LEAST_PROGRESS_WIDTH, MOST_PROGRESS_WIDTH);
+    double height = 2 * ROW_HEIGHT + 1.5 * MR_PADDING;
+    double bottom = width <= beside ? screen.height - MR_MARGIN : buttons.y - 2 * MR_GAP;
+    return (struct mr_box){screen.width - MR_MARGIN - width, bottom - height, width, height};
+}
+
 void mr_export_progress_draw(struct mr_draw_list *list, const struct mr_state *state,
                              struct mr_box screen)
 {
@@ -154,23 +164,17 @@ void mr_export_progress_draw(struct mr_draw_list *list, const struct mr_state *s
     if (!export->running) {
         return;
     }
-    struct mr_box buttons = mr_toolbar_box(state, screen);
-    double beside_buttons = screen.width - buttons.x - buttons.width - 2 * MR_MARGIN;
-    double width = export->holds_quit
-                       ? MOST_PROGRESS_WIDTH
-                       : CLAMP(beside_buttons, LEAST_PROGRESS_WIDTH, MOST_PROGRESS_WIDTH);
-    struct mr_box at = {screen.width - MR_MARGIN - width,
-                        screen.height - MR_MARGIN - 2 * ROW_HEIGHT - 1.5 * MR_PADDING, width, 0};
+    struct mr_box at = mr_export_progress_box(state, screen);
     if (export->holds_quit) {
         mr_draw_box(list, screen, 0, 0x030408C0U);
         mr_panels_target(list, screen, NULL, 0);
-        at = (struct mr_box){round((screen.width - width) / 2), round(screen.height / 3), width, 0};
+        at = (struct mr_box){round((screen.width - MOST_PROGRESS_WIDTH) / 2),
+                             round(screen.height / 3), MOST_PROGRESS_WIDTH, 0};
     } else { /* hides any panel that lies beneath */
-        at.height = screen.height - MR_MARGIN - at.y;
         mr_draw_box(list, at, 10, 0x0B0E18FFU);
         mr_panels_target(list, at, NULL, 0);
     }
-    struct mr_panel panel = mr_panel_begin(list, at.x, at.y, width);
+    struct mr_panel panel = mr_panel_begin(list, at.x, at.y, at.width);
     if (export->holds_quit) {
         mr_panel_title(&panel, "Quitting once this is saved");
     }

@@ -16,9 +16,21 @@ static const struct tool {
     {"Cholesky", SDLK_c, 0, "C: ask the same of a small matrix's loops"},
     {"Places", SDLK_m, MR_WITH_SHIFT, "Shift+M: visit a built-in or bookmarked place"},
     {"Screenshot", SDLK_s, 0, "S: save this window, with its timings"},
-    {"Save", SDLK_e, MR_WITH_SHIFT, "Shift+E: save a large picture, or a film of the dive to here"},
+    {"Poster/film", SDLK_e, MR_WITH_SHIFT,
+     "Shift+E: export the fractal without panels, as a picture of any size or as a film"},
     {"?", SDLK_h, 0, "H: list every action and its key"},
 };
+
+/* The buttons share the room that their labels leave, so the row is as wide as the main panel. */
+static double width_of(const char *label)
+{
+    size_t count = MR_COUNT(tools);
+    double spare = MR_TIMING_PANEL_WIDTH - 3 * MR_GAP;
+    for (size_t i = 0; i < count; i++) {
+        spare -= mr_theme_text_width(MR_FONT_SMALL, tools[i].label) + MR_GAP;
+    }
+    return mr_theme_text_width(MR_FONT_SMALL, label) + spare / (double)count;
+}
 
 /* The row's scale over the panels' scale. Its boxes are stretched by this, but not its labels. */
 static double stretch_of(const struct mr_state *state, struct mr_box screen)
@@ -26,12 +38,20 @@ static double stretch_of(const struct mr_state *state, struct mr_box screen)
     return mr_toolbar_scale(state) * screen.width / state->camera.size.width;
 }
 
+/* With the panels hidden, the row has one more button, which brings them back. */
+static bool is_alone(const struct mr_open_panels *panels)
+{
+    return (!panels->timing_shown || panels->compact) && !mr_open_panels_first(panels);
+}
+
 struct mr_box mr_toolbar_box(const struct mr_state *state, struct mr_box screen)
 {
     double stretch = stretch_of(state, screen);
     double below = state->panels.text_scale > 1 ? MR_GAP : MR_MARGIN; /* large text needs room */
+    double width =
+        MR_TIMING_PANEL_WIDTH + (is_alone(&state->panels) ? width_of("Panel") + MR_GAP : 0);
     return (struct mr_box){MR_MARGIN * stretch, screen.height - (below + HEIGHT) * stretch,
-                           MR_TIMING_PANEL_WIDTH * stretch, HEIGHT * stretch};
+                           width * stretch, HEIGHT * stretch};
 }
 
 /* Draws the button after `last`, which becomes its box. */
@@ -39,7 +59,7 @@ static void append(struct mr_draw_list *list, struct mr_box *last, double stretc
                    struct mr_button button)
 {
     last->x += last->width + MR_GAP * stretch;
-    last->width = mr_button_width(button.label) * stretch;
+    last->width = width_of(button.label) * stretch;
     mr_button_draw(list, *last, button);
 }
 
@@ -48,14 +68,8 @@ void mr_toolbar_draw(struct mr_draw_list *list, const struct mr_state *state, st
     double stretch = stretch_of(state, screen);
     struct mr_box box = mr_toolbar_box(state, screen);
     const struct mr_open_panels *panels = &state->panels;
-    bool is_whole = panels->timing_shown && !panels->compact;
-    bool is_alone = !is_whole && !mr_open_panels_first(panels);
-    if (is_alone) {
-        /* With the panels hidden, the buttons show only while the pointer is near them. */
-        box.width += (mr_button_width("Panel") + MR_GAP) * stretch;
-        if (!mr_panels_target(list, mr_theme_grow(box, 2 * INSET), NULL, 1)) {
-            return;
-        }
+    if (is_alone(panels) && !mr_panels_target(list, mr_theme_grow(box, 2 * INSET), NULL, 1)) {
+        return; /* with the panels hidden, the buttons show only while the pointer is near them */
     }
     struct mr_panel frame = mr_panel_begin(list, box.x, box.y, box.width);
     mr_panel_resize(&frame, box.width, box.height);
@@ -69,7 +83,7 @@ void mr_toolbar_draw(struct mr_draw_list *list, const struct mr_state *state, st
                MR_BUTTON(tools[i].label, action->run, action->value, .hint = tools[i].hint,
                          .is_on = is_on));
     }
-    if (is_alone) {
+    if (is_alone(panels)) {
         append(list, &last, stretch,
                MR_BUTTON("Panel", mr_actions_show_timings, true, .hint = "Tab: show the timings"));
     }

@@ -1,6 +1,6 @@
 /*
- * Runs the exports that the key E and the Save panel ask for, and keeps the panel up to date. Call
- * it on the main thread; it renders one export at a time on a background thread.
+ * Runs the exports that the key E and the export panel ask for, and keeps the panel up to date.
+ * Call it on the main thread; it renders one export at a time on a background thread.
  */
 #ifndef MR_APP_EXPLORER_VIEWER_SAVE_EXPORT_H
 #define MR_APP_EXPLORER_VIEWER_SAVE_EXPORT_H

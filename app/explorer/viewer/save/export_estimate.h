@@ -20,7 +20,7 @@ struct mr_export_estimate {
 };
 
 /*
- * Keeps the state's estimate in step with the Save panel, and stops any trial that is no longer
+ * Keeps the state's estimate in step with the export panel, and stops any trial that is no longer
  * wanted. Returns whether the panel needs drawing.
  */
 bool mr_export_estimate_update(struct mr_export_estimate *estimate, struct mr_state *state,

@@ -23,7 +23,7 @@ void mr_export_plan_init(struct mr_export_plan *plan, const struct mr_state *sta
                          struct mr_size size);
 void mr_export_plan_destroy(struct mr_export_plan *plan);
 
-/* Plans what is chosen in the Save panel. Destroy the plan even if this fails. */
+/* Plans what is chosen in the export panel. Destroy the plan even if this fails. */
 bool mr_export_plan_init_chosen(struct mr_export_plan *plan, const struct mr_state *state,
                                 struct mr_error *problem);
 

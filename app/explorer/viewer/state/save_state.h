@@ -1,4 +1,4 @@
-/* The Save panel's choices, and the export that is under way. */
+/* The export panel's choices, and the export that is under way. */
 #ifndef MR_APP_EXPLORER_VIEWER_STATE_SAVE_STATE_H
 #define MR_APP_EXPLORER_VIEWER_STATE_SAVE_STATE_H
 

@@ -127,11 +127,10 @@ void mr_cholesky_table_draw(struct mr_panel *panel, const struct mr_cholesky_sta
                         mr_cholesky_headings[column]);
         }
     }
-    double times_ms[MR_CHOLESKY_COUNT];
+    double full_ms = 0;
     for (size_t i = 0; i < MR_CHOLESKY_COUNT; i++) {
-        times_ms[i] = race->rows[i].measurement.time.median_ms;
+        full_ms = fmax(full_ms, race->rows[i].measurement.time.median_ms);
     }
-    double full_ms = mr_panel_full_bar_ms(times_ms, MR_CHOLESKY_COUNT);
     for (enum mr_cholesky_variant i = mr_cholesky_first_variant(cholesky->shape);
          i < MR_CHOLESKY_COUNT; i++) {
         draw_row(panel, cholesky, i, full_ms);
