@@ -171,7 +171,7 @@ enum mr_exit mr_command_inspect(const struct mr_options *options)
         !read_sizes(&inspection.sizes, options->inspect.block, options->inspect.shared, &error)) {
         return mr_complain(&error, MR_EXIT_USAGE);
     }
-    mr_signals_catch_interrupts();
+    mr_signals_catch_interrupts_briefly();
     struct mr_report report;
     inspection.document = mr_json_document();
     bool ok =

@@ -95,7 +95,7 @@ static enum mr_exit run(struct mr_sweep *sweep, struct mr_sweep_outputs *outputs
     }
     sweep->plan.path = flags->source;
     mr_build_flags_say(flags);
-    mr_signals_catch_interrupts();
+    mr_signals_catch_interrupts_briefly();
     if (!mr_sweep_outputs_open(outputs, options->json, options->plot, options->sweep.patch,
                                &error)) {
         return mr_complain(&error, MR_EXIT_FAILED);

@@ -4,16 +4,22 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/time.h>
 #include <unistd.h>
 
+#define GRACE_US 500000
+
 static atomic_int caught;
+static atomic_int brief_process; /* a forked helper, which cleans up after us, is given its time */
 static sem_t news;
 
 static void on_signal(int number)
 {
     int saved = errno;
     int none = 0;
-    atomic_compare_exchange_strong(&caught, &none, number);
+    if (atomic_compare_exchange_strong(&caught, &none, number) && brief_process == getpid()) {
+        setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = GRACE_US}, NULL);
+    }
     sem_post(&news);
     errno = saved;
 }
@@ -39,6 +45,19 @@ void mr_signals_catch_interrupts(void)
     /* `timeout` and a closing terminal send these twice, so a second one must not kill at once. */
     catch_unless_ignored(SIGTERM, 0);
     catch_unless_ignored(SIGHUP, 0);
+}
+
+static void on_alarm(int number)
+{
+    (void)number;
+    mr_signals_die_if_caught();
+}
+
+void mr_signals_catch_interrupts_briefly(void)
+{
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, NULL);
+    brief_process = getpid();
+    mr_signals_catch_interrupts();
 }
 
 int mr_signals_caught(void)

@@ -15,6 +15,12 @@ void mr_signals_init(void);
 /* Catches SIGINT, SIGTERM and SIGHUP too. A second SIGINT ends the program at once. */
 void mr_signals_catch_interrupts(void);
 
+/*
+ * The same, for work that leaves nothing behind even if it is killed. If the work has not stopped
+ * half a second after a signal, the program dies of that signal wherever it is.
+ */
+void mr_signals_catch_interrupts_briefly(void);
+
 /* The first signal that was caught, or 0. Any thread may ask. */
 int mr_signals_caught(void);
 

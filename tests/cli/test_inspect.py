@@ -231,6 +231,15 @@ class Files(Case):
             self.assertEqual(process.communicate(timeout=60)[1], "mandelroll: cancelled\n")
         self.assertEqual(sorted(path.name for path in self.folder.iterdir()), ["k.cu", "never.h"])
 
+    def test_ctrl_c_ends_work_that_never_looks_for_it(self):
+        """Here the work is a long listing, which nothing reads."""
+        self.write("k.cu", "__global__ void k(int *x) {\n#pragma unroll\nfor (int i = 0; i < 900; i++) x[i] *= x[0]; }")
+        with subprocess.Popen([PROGRAM, "inspect", "k.cu", "--sass", "--ptx"], cwd=self.folder, pipesize=4096,
+                              stdout=subprocess.PIPE, env=environment()) as process:
+            os.read(process.stdout.fileno(), 1)
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.wait(timeout=60), -signal.SIGINT)
+
     def test_a_missing_nvdisasm_says_how_to_get_it(self):
         self.write("empty.cu", EMPTY)
         self.refused(["inspect", "empty.cu"], 1, "cuda-nvdisasm",

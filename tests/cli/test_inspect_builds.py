@@ -2,6 +2,7 @@
 import json
 import os
 import random
+import re
 import shlex
 import shutil
 import subprocess
@@ -50,6 +51,17 @@ __global__ void once(float *x, int n, float y)
         y += tanhf(x[i]) + tanhf(x[i + blockDim.x]);
     *x = y;
 }
+"""
+# Names that are long and start alike, that end another's, and that cannot be written as C++.
+NAMES = f"""\
+template <typename T, int N> __global__ void each() {{}}
+struct {"Long" * 70} {{}};
+__global__ void k() {{}}
+namespace inner {{ __global__ void k() {{}} }}
+template <typename T> __global__ void one() {{}}
+void launch() {{ each<{"Long" * 70}, 1><<<1, 1>>>(); each<{"Long" * 70}, 2><<<1, 1>>>(); }}
+namespace {{ struct Step {{}}; void run() {{ one<Step><<<1, 1>>>(); }} }}
+struct Step {{}} *other = (run(), nullptr);
 """
 FLAGS = ["-Iinc", "-DFACTOR=3", "--generate-code=arch=compute_80,code=[sm_80]", "-gencode",
          "arch=compute_90,code=[compute_90,sm_90]", "-lineinfo", "-Xcompiler=-fPIC", "-Xfatbin", "-compress-all"]
@@ -103,6 +115,44 @@ class Builds(Case):
             self.skipTest("this toolkit packs in one way only")
         self.assertLess((self.folder / "k.fatbin").stat().st_size, self.cubin.stat().st_size)
         self.assertEqual(loops(self.kernels("k.fatbin")["scale"]), [(8, "unrolled", 3)])
+
+    def test_code_that_is_concatenated(self):
+        """CUDA 13.5's `fatbinary --concat` made the file, of cubins for sm_80 and sm_90 and PTX for sm_90 and sm_100."""
+        for arch, kind in [("sm_80", "machine code"), ("sm_90", "machine code"), ("sm_100", "PTX")]:
+            if arch != "sm_100" or "compute_100" in subprocess.check_output([NVCC, "--list-gpu-arch"], text=True):
+                report = self.report("inspect", Path(__file__).with_name("kernels") / "concat.fatbin", "--arch", arch)
+                self.assertEqual([(k["name"], k["arch"]) for k in report["kernels"]], [("first", arch)])
+                self.assertIn(f"a.cu, {kind}", report["compiler"])
+
+    def test_a_file_that_is_cut_short_anywhere_is_called_so(self):
+        chance = random.Random(2)
+        for path in [self.cubin, *(self.project / name for name in ("scale.o", "scale.fatbin", "libscale.so", "program"))]:
+            whole = path.read_bytes()
+            for size in 5, 12, 70, len(whole) - 1, *chance.sample(range(4, len(whole)), 4):
+                (self.folder / path.name).write_bytes(whole[:size])
+                self.refused(["inspect", path.name], 1, "cut short")
+
+    def test_code_for_the_linker_is_not_called_missing(self):
+        subprocess.run([NVCC, "-gencode=arch=compute_90,code=lto_90", "-dc", self.project / "main.cu", "-o", "lto.o"],
+                       cwd=self.folder, check=True)
+        self.refused(["inspect", "lto.o"], 1, "-dlto")
+
+    def test_every_suggested_name_picks_its_kernel(self):
+        (self.folder / "k.cu").write_text(NAMES)
+        subprocess.run([NVCC, "-arch=sm_90", "-cubin", "k.cu"], cwd=self.folder, check=True)
+        message = self.call("sweep", "k.cu", "--device", "cpu", status=2).stderr
+        picked = [self.report("inspect", file, "--kernel", name)["kernels"]
+                  for name in re.findall("'(.+?)'", message) for file in ["k.cubin", "k.cu"][:1 + ("<" in name)]]
+        self.assertEqual({len(kernels) for kernels in picked}, {1})
+        self.assertEqual(len({kernels[0]["name"] for kernels in picked}), 5, message)
+
+    def test_a_name_is_suggested_among_over_1000_kernels(self):
+        names = [f"{'long' * 60}{number}" for number in range(1001)]
+        (self.folder / "k.ptx").write_text(".version 8.0\n.target sm_90\n.address_size 64\n" +
+                                           "".join(f".visible .entry {name}()\n{{\nret;\n}}\n" for name in names))
+        subprocess.run([NVCC, "-arch=sm_90", "-cubin", "k.ptx"], cwd=self.folder, check=True)
+        suggested = re.search("as in '(.+)'", self.call("inspect", "k.cubin", status=1).stderr).group(1)
+        self.assertEqual(list(self.kernels("k.cubin", "--kernel", suggested)), names[:1])
 
     def test_the_architecture_and_the_kernel_are_chosen(self):
         shutil.copy(self.project / "program", self.folder)

@@ -225,7 +225,7 @@ TEST(a_patch_keeps_all_that_a_macro_holds_beside_its_pragma)
     char *expanded = mr_macro_expansion_of(&compiled, "k.cu");
     struct mr_source *source = mr_sources_add(&sweep.sources, "", expanded);
     OK(source && source->loop_count == 2);
-    source->original = strdup(written);
+    mr_source_set_original(source, written);
     for (sweep.loop_count = 0; sweep.loop_count < 2; sweep.loop_count++) {
         struct mr_loop_site *loop = &sweep.loops[sweep.loop_count].site;
         loop->written = &source->loops[sweep.loop_count];

@@ -48,6 +48,28 @@ TEST(loops_are_found_in_awkward_text)
     mr_sources_destroy(&sources);
 }
 
+/* A scan that is not linear would run into the suite's time limit here. */
+TEST(many_functions_keep_their_own_loops_and_constants)
+{
+    enum { COUNT = 20000 };
+    g_autoptr(GString) text = g_string_new("");
+    for (int i = 0; i < COUNT; i++) {
+        g_string_append_printf(text,
+                               "const int C%d = %d;\nvoid f%d(int *x) { const int n = %d;\n"
+                               "for (int i = 0; i < n + C%d; i++) do ++*x; while (*x); }\n",
+                               i, i, i, i + 1, i);
+    }
+    g_auto(mr_sources) sources = {0};
+    const struct mr_source *source = mr_sources_add(&sources, "a.cu", text->str);
+    assert_int_equal(source->loop_count, 2 * COUNT);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        const struct mr_written_loop *loop = mr_source_loop_on(source, 3 * i + 3);
+        assert_int_equal(loop->trips, 2 * i + 1);
+        assert_ptr_equal(mr_source_function_at(source, 3 * i + 2), loop->function);
+        assert_null(mr_source_function_at(source, 3 * i + 1));
+    }
+}
+
 TEST(constants_give_trips_and_factors_only_beyond_doubt)
 {
     const struct {
@@ -127,7 +149,7 @@ TEST(only_a_macro_that_hides_a_pragma_is_spelt_out)
     struct mr_sources sources = {0};
     struct mr_source *source = mr_sources_add(&sources, "a.cu", expanded);
     OK(source && source->loop_count == MR_COUNT(wanted));
-    source->original = strdup(written);
+    mr_source_set_original(source, written);
     const struct mr_source *file = mr_sources_add(&sources, "a.cu", written);
     for (size_t i = 0; i < MR_COUNT(wanted); i++) {
         g_autoptr(GArray) edits = mr_edits_new();
@@ -441,6 +463,7 @@ int main(int argc, char **argv)
     mr_process_take_role(argv, &mr_nvrtc_find_role);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(loops_are_found_in_awkward_text),
+        cmocka_unit_test(many_functions_keep_their_own_loops_and_constants),
         cmocka_unit_test(constants_give_trips_and_factors_only_beyond_doubt),
         cmocka_unit_test(a_first_threads_loop_is_known_by_its_guard),
         cmocka_unit_test(only_a_macro_that_hides_a_pragma_is_spelt_out),

@@ -23,7 +23,7 @@ static struct mr_source *add_source(struct mr_sources *sources, const struct mr_
 {
     g_autofree char *expanded = mr_macro_expansion_of(compiled, file);
     struct mr_source *source = mr_sources_add(sources, file, expanded ? expanded : text);
-    source->original = expanded ? g_strdup(text) : NULL;
+    mr_source_set_original(source, expanded ? text : NULL);
     /* In an edited file the pragmas are not the user's, so they must raise no findings. */
     for (size_t i = 0; compiled->altered && i < source->loop_count; i++) {
         bool is_rolled = expanded && source->loops[i].asked == 1;
@@ -98,12 +98,22 @@ static void load_sources(struct mr_analysis *analysis, const struct mr_compiled 
     }
 }
 
-/* From ptxas's log if there is one, or else from the stores that are marked as spills. */
-static uint32_t spill_bytes(const struct mr_kernel_analysis *kernel, const char *log)
+/* What ptxas's log says after each function's symbol, by that symbol. */
+static GHashTable *list_properties(const char *log)
 {
-    g_autofree char *heading =
-        g_strdup_printf("Function properties for %s\n", kernel->kernel->symbol);
-    const char *entry = log ? strstr(log, heading) : NULL;
+    static const char heading[] = "Function properties for ";
+    GHashTable *properties = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (const char *at = log; at && (at = strstr(at, heading));) {
+        at += strlen(heading);
+        g_hash_table_insert(properties, g_strndup(at, strcspn(at, "\n")), (char *)at);
+    }
+    return properties;
+}
+
+/* From ptxas's log if there is one, or else from the stores that are marked as spills. */
+static uint32_t spill_bytes(const struct mr_kernel_analysis *kernel, GHashTable *properties)
+{
+    const char *entry = g_hash_table_lookup(properties, kernel->kernel->symbol);
     const char *figure = entry ? strstr(entry, "stack frame, ") : NULL;
     if (figure) {
         return (uint32_t)strtoul(figure + strlen("stack frame, "), NULL, 10);
@@ -119,19 +129,15 @@ static uint32_t spill_bytes(const struct mr_kernel_analysis *kernel, const char 
 }
 
 static bool analyse_kernel(struct mr_analysis *analysis, const struct mr_cubin_kernel *found,
-                           const char *log, struct mr_error *error)
+                           GHashTable *properties, struct mr_error *error)
 {
     struct mr_kernel_analysis *kernel = &analysis->kernels[analysis->kernel_count++];
     kernel->kernel = found;
-    for (size_t i = 0; i < analysis->sass.function_count; i++) {
-        if (strcmp(analysis->sass.functions[i].symbol, found->symbol) == 0) {
-            kernel->code = &analysis->sass.functions[i];
-        }
-    }
+    kernel->code = g_hash_table_lookup(analysis->sass.by_symbol, found->symbol);
     if (!kernel->code) {
         return MR_FAIL(error, "nvdisasm listed no code for %s", found->name);
     }
-    kernel->spill_bytes = spill_bytes(kernel, log);
+    kernel->spill_bytes = spill_bytes(kernel, properties);
     mr_flow_graph_find_loops(kernel);
     mr_reachable_loops_find(analysis, kernel);
     mr_loop_match(analysis, kernel);
@@ -159,10 +165,11 @@ bool mr_analyse(struct mr_analysis *analysis, const struct mr_compiled *compiled
         return false;
     }
     load_sources(analysis, compiled);
+    g_autoptr(GHashTable) properties = list_properties(compiled->log);
     analysis->kernels = g_new0(struct mr_kernel_analysis, cubin->kernel_count);
     for (size_t i = 0; ok && i < cubin->kernel_count; i++) {
         if (!name || mr_cubin_kernel_matches(&cubin->kernels[i], name)) {
-            ok = analyse_kernel(analysis, &cubin->kernels[i], compiled->log, error);
+            ok = analyse_kernel(analysis, &cubin->kernels[i], properties, error);
         }
     }
     return ok;

@@ -10,18 +10,15 @@ struct reached {
 struct walk {
     const struct mr_analysis *analysis;
     struct mr_kernel_analysis *kernel;
-    GArray *functions; /* of struct reached */
-    GArray *loops;     /* of struct mr_source_loop */
+    GArray *functions;  /* of struct reached */
+    GHashTable *listed; /* the same functions, as a set */
+    GArray *loops;      /* of struct mr_source_loop */
 };
 
 /* Lists the function to be visited, unless it is NULL or is listed already. */
 static void reach(struct walk *walk, struct reached found)
 {
-    bool is_new = found.function;
-    for (guint i = 0; is_new && i < walk->functions->len; i++) {
-        is_new = g_array_index(walk->functions, struct reached, i).function != found.function;
-    }
-    if (is_new) {
+    if (found.function && g_hash_table_add(walk->listed, (void *)found.function)) {
         g_array_append_val(walk->functions, found);
     }
 }
@@ -40,13 +37,9 @@ static void reach_callee(struct walk *walk, const struct mr_source *caller, size
     size_t count = 0;
     for (const struct mr_source *source = walk->analysis->sources.first; source;
          source = source->next) {
-        for (size_t i = 0; i < source->function_count; i++) {
-            if (mr_tokens_equal(&source->tokens[source->functions[i].name],
-                                &caller->tokens[name])) {
-                found = (struct reached){source, &source->functions[i]};
-                count++;
-            }
-        }
+        const struct mr_source_name *known = mr_source_name(source, &caller->tokens[name]);
+        found = known->function ? (struct reached){source, known->function} : found;
+        count += known->function_count;
     }
     if (count == 1 && is_compiled(walk, caller, name)) {
         reach(walk, found);
@@ -62,9 +55,9 @@ static void visit(struct walk *walk, struct reached at)
             reach_callee(walk, source, i);
         }
     }
-    for (size_t i = 0; i < source->loop_count; i++) {
-        const struct mr_written_loop *written = &source->loops[i];
-        if (written->function == at.function && is_compiled(walk, source, written->keyword)) {
+    for (size_t i = 0; i < at.function->loop_count; i++) {
+        const struct mr_written_loop *written = &source->loops[at.function->first_loop + i];
+        if (is_compiled(walk, source, written->keyword)) {
             struct mr_source_loop loop = {source->path, written->line, .main = MR_NONE,
                                           .written = written};
             g_array_append_val(walk->loops, loop);
@@ -105,7 +98,8 @@ void mr_reachable_loops_find(const struct mr_analysis *analysis, struct mr_kerne
 {
     g_autoptr(GArray) functions = g_array_new(FALSE, FALSE, sizeof(struct reached));
     g_autoptr(GArray) loops = g_array_new(FALSE, FALSE, sizeof *kernel->source_loops);
-    struct walk walk = {analysis, kernel, functions, loops};
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    struct walk walk = {analysis, kernel, functions, listed, loops};
     const struct mr_line_info *places = analysis->sass.places;
     for (size_t i = 0; i < kernel->code->count; i++) {
         for (size_t at = kernel->code->instructions[i].place; at != MR_NONE;

@@ -44,29 +44,31 @@ static bool is_doubtful(const struct mr_kernel_analysis *kernel, const struct mr
            !kernel->source_loops[loop->source].shares_line;
 }
 
-static bool is_in_doubt(const struct mr_analysis *analysis, const struct mr_written_loop *written)
+/* The set of the written loops whose copies are in doubt in some kernel. */
+static GHashTable *find_doubts(const struct mr_analysis *analysis)
 {
+    GHashTable *doubts = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < analysis->kernel_count; i++) {
         const struct mr_kernel_analysis *kernel = &analysis->kernels[i];
         for (size_t k = 0; k < kernel->loop_count; k++) {
-            if (is_doubtful(kernel, &kernel->loops[k]) &&
-                kernel->loops[k].file == written->source->path &&
-                kernel->loops[k].line == written->line) {
-                return true;
+            if (is_doubtful(kernel, &kernel->loops[k])) {
+                const struct mr_written_loop *loop =
+                    kernel->source_loops[kernel->loops[k].source].written;
+                g_hash_table_add(doubts, (void *)mr_source_loop_on(loop->source, loop->line));
             }
         }
     }
-    return false;
+    return doubts;
 }
 
 /* Adds the edits that roll a file's doubtful loops. `files` gets the file as it is written. */
-static void roll_loops(GArray *edits, struct mr_sources *files, const struct mr_analysis *analysis,
+static void roll_loops(GArray *edits, struct mr_sources *files, GHashTable *doubts,
                        const struct mr_source *source)
 {
     const struct mr_source *file = source->original ? NULL : source;
     for (size_t i = 0; i < source->loop_count; i++) {
         const struct mr_written_loop *loop = &source->loops[i];
-        if (is_in_doubt(analysis, loop) && loop == mr_source_loop_on(source, loop->line)) {
+        if (g_hash_table_contains(doubts, loop)) {
             struct mr_error ignored;
             file = file ? file : mr_sources_add(files, source->path, source->original);
             mr_loop_pragma_set(edits, &(struct mr_loop_site){file, loop->line, loop}, "unroll 1",
@@ -242,8 +244,9 @@ void mr_second_compile_settle(struct mr_analysis *analysis, const struct mr_comp
 {
     g_autoptr(GArray) edits = mr_edits_new();
     g_auto(mr_sources) files = {0};
+    g_autoptr(GHashTable) doubts = find_doubts(analysis);
     for (const struct mr_source *source = analysis->sources.first; source; source = source->next) {
-        roll_loops(edits, &files, analysis, source);
+        roll_loops(edits, &files, doubts, source);
     }
     g_auto(mr_compiled) compiled = {0};
     g_auto(mr_analysis) second = {0};

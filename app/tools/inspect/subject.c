@@ -180,13 +180,16 @@ static bool add_image(struct mr_subjects *subjects, const char *name,
               mr_cubin_read(&cubin, compiled->cubin, compiled->cubin_size, error);
     mr_compiled_say(compiled);
     size_t matches = 0;
+    const struct mr_cubin_kernel *first = NULL;
     for (size_t i = 0; ok && i < cubin.kernel_count; i++) {
-        matches += !wanted || mr_cubin_kernel_matches(&cubin.kernels[i], wanted);
+        if (!wanted || mr_cubin_kernel_matches(&cubin.kernels[i], wanted)) {
+            first = matches++ == 0 ? &cubin.kernels[i] : first;
+        }
     }
     subjects->kernel_count += matches;
     ok = ok && (subjects->kernel_count <= MOST_KERNELS ||
-                MR_FAIL(error, "it has over %d kernels: choose with --kernel, as in '%.200s'",
-                        MOST_KERNELS, cubin.kernels->name));
+                MR_FAIL(error, "it has over %d kernels: choose with --kernel, as in '%s'",
+                        MOST_KERNELS, mr_cubin_kernel_label(&cubin, first)));
     subject->card = mr_gpu_arch_runs_on(cubin.arch, card) ? card : 0;
     snprintf(subject->arch, sizeof subject->arch, "sm_%d", cubin.arch);
     if (cubin.arch == image->arch) {
@@ -213,7 +216,7 @@ static bool may_hold(const struct mr_binary_image *image, const char *wanted)
     while (start > 0 && !strchr(": ", wanted[start - 1])) {
         start--;
     }
-    return mr_binary_mentions(image, wanted + start, end - start);
+    return strstr(wanted, MR_LABEL_MARK) || mr_binary_mentions(image, wanted + start, end - start);
 }
 
 static bool load_binary(struct mr_subjects *subjects, const char *name,

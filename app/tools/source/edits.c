@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "app/support/sorted.h"
+
 static void clear_edit(void *edit)
 {
     g_free(((struct mr_edit *)edit)->text);
@@ -15,10 +17,8 @@ GArray *mr_edits_new(void)
 }
 
 /* By place, with an insertion before a replacement that starts at the same byte. */
-static int compare_edits(const void *left, const void *right)
+static int compare_edits(const struct mr_edit *a, const struct mr_edit *b)
 {
-    const struct mr_edit *a = left;
-    const struct mr_edit *b = right;
     return a->start != b->start ? (int)a->start - (int)b->start : (int)a->end - (int)b->end;
 }
 
@@ -30,7 +30,10 @@ void mr_edits_add(GArray *edits, const struct mr_source *file, const char *start
     va_start(arguments, format);
     struct mr_edit edit = {file, offset, offset + length, g_strdup_vprintf(format, arguments)};
     va_end(arguments);
-    g_array_sort(g_array_append_val(edits, edit), compare_edits); /* the sort is stable */
+    size_t place = 0;
+    MR_SORTED_FIND(place, edits->len,
+                   compare_edits(&g_array_index(edits, struct mr_edit, place), &edit) <= 0);
+    g_array_insert_val(edits, (guint)place, edit);
 }
 
 GPtrArray *mr_edits_files(const GArray *edits)
@@ -60,7 +63,7 @@ static void keep_line_numbers(GString *edited, const struct mr_edit *edit)
     int added = count_newlines(edit->text, strlen(edit->text)) -
                 count_newlines(text + edit->start, edit->end - edit->start);
     if (added > 0) {
-        g_string_append_printf(edited, "#line %d\n", 1 + count_newlines(text, edit->end));
+        g_string_append_printf(edited, "#line %u\n", mr_source_line_at(edit->file, edit->end));
     }
     for (; added < 0; added++) {
         g_string_append_c(edited, '\n');
@@ -81,8 +84,8 @@ char *mr_edits_apply(const GArray *edits, const struct mr_source *file, enum mr_
             continue;
         }
         if (edit->start < done) {
-            mr_error_set(error, "two changes overlap at %.300s:%d", file->path,
-                         1 + count_newlines(file->text, edit->start));
+            mr_error_set(error, "two changes overlap at %.300s:%u", file->path,
+                         mr_source_line_at(file, edit->start));
             return g_string_free(edited, TRUE);
         }
         g_autoptr(GString) replacement = g_string_new(edit->text);

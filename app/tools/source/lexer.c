@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/support/sorted.h"
 #include "app/support/text.h"
 #include "kernels/portable.h"
 
@@ -248,6 +249,10 @@ static void read_token(struct lexer *lexer)
     struct mr_token token = {.text = lexer->at, .line = lexer->line, .partner = index};
     const char *end = *lexer->at ? token_end(lexer->at, &token.kind) : lexer->at;
     token.length = (uint32_t)(end - lexer->at);
+    if (lexer->bracket_count > 0) {
+        const struct mr_token *outer = &source->tokens[lexer->brackets[lexer->bracket_count - 1]];
+        token.in_parentheses = *outer->text == '(' || outer->in_parentheses;
+    }
     take_pragmas(lexer, &token);
     source->tokens = (void *)g_array_append_val(lexer->tokens, token)->data;
     if (mr_source_is(source, index, "( [ {") && lexer->bracket_count < MAX_NESTING) {
@@ -305,25 +310,7 @@ bool mr_tokens_equal(const struct mr_token *a, const struct mr_token *b)
 
 size_t mr_source_line_start(const struct mr_source *source, uint32_t line)
 {
-    size_t low = 0;
-    for (size_t high = source->token_count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (source->tokens[middle].line < line) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-const char *mr_source_line(const struct mr_source *source, uint32_t line, int *length)
-{
-    const char *text = source->original ? source->original : source->text;
-    for (uint32_t at = 1; at < line && *text; at++) {
-        text = past(text, "\n");
-    }
-    text += strspn(text, " \t");
-    *length = (int)strcspn(text, "\r\n");
-    return text;
+    size_t i = 0;
+    MR_SORTED_FIND(i, source->token_count, source->tokens[i].line < line);
+    return i;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/support/sorted.h"
 #include "app/support/text.h"
 
 #define MAX_DEPTH 8
@@ -23,45 +24,44 @@ static bool read_integer(const struct mr_token *token, long long *value)
 static bool read_macro(const struct mr_source *source, const struct mr_token *name,
                        long long *value)
 {
-    size_t definitions = 0;
-    bool known = false;
-    for (size_t i = 0; i < source->define_count; i++) {
-        const struct mr_define *define = &source->defines[i];
-        if (define->is_constant && mr_tokens_equal(&define->name, name)) {
-            const char *text = define->value ? define->value : "";
-            char *end = NULL;
-            *value = strtoll(text + strspn(text, " \t("), &end, 0);
-            known = !define->name.branch_first && *value > 0 &&
-                    end + strspn(end, "uUlL) \t") >= text + define->value_length;
-            definitions++;
-        }
+    const struct mr_source_name *known = mr_source_name(source, name);
+    const struct mr_define *define = known->constant;
+    if (known->constant_count != 1 || !define->value) {
+        return false;
     }
-    return known && definitions == 1;
+    char *end = NULL;
+    *value = strtoll(define->value + strspn(define->value, " \t("), &end, 0);
+    return !define->name.branch_first && *value > 0 &&
+           end + strspn(end, "uUlL) \t") >= define->value + define->value_length;
+}
+
+/* How many of the list's tokens are from `first` up to `end`. `found` gets the first of those. */
+static size_t count_between(const GArray *list, size_t first, size_t end, size_t *found)
+{
+    size_t from = 0;
+    size_t to = 0;
+    MR_SORTED_FIND(from, list ? list->len : 0, g_array_index(list, size_t, from) < first);
+    MR_SORTED_FIND(to, list ? list->len : 0, g_array_index(list, size_t, to) < end);
+    *found = list && from < to ? g_array_index(list, size_t, from) : *found;
+    return to - from;
 }
 
 /* The `=` of the name's definition, if the loop sees only one, and it is constant; else 0. */
 static size_t find_definition(const struct mr_written_loop *loop, const struct mr_token *name)
 {
     const struct mr_source *source = loop->source;
-    const struct mr_token *tokens = source->tokens;
-    size_t definitions = 0;
-    size_t found = 0;
-    for (size_t i = 2; i < loop->keyword; i++) {
-        if (!mr_tokens_equal(&tokens[i], name) || tokens[i - 1].kind != MR_TOKEN_NAME) {
-            continue;
-        }
-        const struct mr_written_function *home = mr_source_function_at(source, tokens[i].line);
-        if (!home || home == loop->function) {
-            definitions++;
-            bool is_constant = mr_source_is(source, i - 2, "const constexpr") ||
-                               (i > 2 && mr_source_is(source, i - 3, "const constexpr") &&
-                                mr_source_is(source, i - 2, "unsigned"));
-            found = is_constant && !tokens[i].branch_first && mr_source_is(source, i + 1, "=")
-                        ? i + 1
-                        : 0;
-        }
-    }
-    return definitions == 1 ? found : 0;
+    const struct mr_source_name *known = mr_source_name(source, name);
+    size_t first = mr_source_line_start(source, loop->function->line);
+    size_t at = 0;
+    size_t definitions = count_between(known->outer, 0, loop->keyword, &at) +
+                         count_between(known->inner, first, loop->keyword, &at);
+    bool is_constant = mr_source_is(source, at - 2, "const constexpr") ||
+                       (mr_source_is(source, at - 3, "const constexpr") &&
+                        mr_source_is(source, at - 2, "unsigned"));
+    return definitions == 1 && is_constant && !source->tokens[at].branch_first &&
+                   mr_source_is(source, at + 1, "=")
+               ? at + 1
+               : 0;
 }
 
 /* The name's place among the parameters of the function's template, from 1; or 0. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "app/support/sorted.h"
 #include "kernels/portable.h"
 
 struct span {
@@ -26,13 +27,19 @@ static size_t length_of(struct span span)
 }
 
 /* The line with that number, without its indentation and its line end. */
-static struct span line_of(const char *text, uint32_t number)
+static struct span line_of(const struct mr_source *source, uint32_t number)
 {
-    for (uint32_t line = 1; line < number && *text; text++) {
-        line += *text == '\n';
-    }
-    text += strspn(text, " \t");
-    return (struct span){text, text + strcspn(text, "\r\n")};
+    int length = 0;
+    const char *text = mr_source_text_line(source, number, &length);
+    return (struct span){text, text + length};
+}
+
+/* The index of the first pragma that starts at `at` or later. */
+static size_t pragma_from(const struct mr_source *source, const char *at)
+{
+    size_t i = 0;
+    MR_SORTED_FIND(i, source->pragma_count, source->pragmas[i].text < at);
+    return i;
 }
 
 static size_t count(struct span span, const char *word)
@@ -48,18 +55,14 @@ static size_t count(struct span span, const char *word)
 static bool hides_pragma(const struct mr_loop_site *site, struct piece *piece)
 {
     const struct mr_source *expansion = site->written->source;
-    int hidden = 0;
-    for (size_t i = 0; i < expansion->pragma_count; i++) {
+    size_t first = pragma_from(expansion, piece->expanded.start);
+    size_t end = pragma_from(expansion, piece->expanded.end);
+    for (size_t i = first; i < end; i++) {
         const struct mr_unroll_pragma *pragma = &expansion->pragmas[i];
-        if (holds(piece->expanded, pragma->text)) {
-            piece->pragma = pragma->next_token == site->written->keyword ? pragma : piece->pragma;
-            hidden++;
-        }
+        piece->pragma = pragma->next_token == site->written->keyword ? pragma : piece->pragma;
     }
-    for (size_t i = 0; i < site->file->pragma_count; i++) {
-        hidden -= holds(piece->written, site->file->pragmas[i].text);
-    }
-    return piece->pragma && hidden > 0;
+    return piece->pragma && end - first > pragma_from(site->file, piece->written.end) -
+                                              pragma_from(site->file, piece->written.start);
 }
 
 /* Adds the lines whose macros must be written out. `start` is the loop's first written token. */
@@ -71,8 +74,7 @@ static bool find_macros(GArray *pieces, const struct mr_loop_site *site,
     bool shows_keyword = mr_tokens_equal(start, keyword);
     bool hides_start = !shows_keyword && keyword[-1].line == site->line;
     for (uint32_t line = keyword[-1].line; line <= site->line; line++) {
-        struct piece piece = {line_of(site->file->text, line), line_of(expansion->text, line),
-                              NULL};
+        struct piece piece = {line_of(site->file, line), line_of(expansion, line), NULL};
         if (line == site->line && shows_keyword) {
             piece.written.end = start->text;
             piece.expanded.end = keyword->text;
@@ -99,9 +101,11 @@ static void find_pragmas(GArray *pieces, const struct mr_loop_site *site, size_t
     const struct mr_written_loop *loop = site->written;
     uint32_t last_code = loop ? loop->source->tokens[loop->keyword - 1].line : site->line;
     size_t first = MR_MIN(mr_source_line_start(site->file, last_code + 1), start);
-    for (size_t i = 0; i < site->file->pragma_count; i++) {
+    size_t i = 0;
+    MR_SORTED_FIND(i, site->file->pragma_count, site->file->pragmas[i].next_token < first);
+    for (; i < site->file->pragma_count && site->file->pragmas[i].next_token <= start; i++) {
         const struct mr_unroll_pragma *pragma = &site->file->pragmas[i];
-        bool is_new = pragma->next_token >= first && pragma->next_token <= start;
+        bool is_new = true;
         for (guint k = 0; is_new && k < pieces->len; k++) {
             is_new = !holds(g_array_index(pieces, struct piece, k).written, pragma->text);
         }
@@ -185,25 +189,17 @@ static void remove_span(GArray *edits, const struct mr_source *file, struct span
     mr_edits_add(edits, file, span.start, length_of(span), "%s", "");
 }
 
-/* Whether the token is in parentheses. They may hold a macro's arguments, which take no #pragma. */
-static bool is_in_arguments(const struct mr_source *file, size_t token)
-{
-    for (size_t at = 0; at < token; at++) {
-        if (file->tokens[at].partner > token && mr_source_is(file, at, "(")) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Writes a directive where one can stand, and else _Pragma, as in `if (a) for (...)`. */
+/*
+ * Writes a directive where one can stand, and else _Pragma: after `if (a)`, or in parentheses,
+ * which may hold a macro's arguments.
+ */
 static void insert_pragma(GArray *edits, const struct mr_source *file, size_t token,
                           const char *pragma)
 {
     const char *loop = file->tokens[token].text;
     const char *line = indentation_before(file, loop);
     bool continues_line = line && line - file->text > 2 && (line[-2] == '\\' || line[-3] == '\\');
-    if (line && !continues_line && !is_in_arguments(file, token)) {
+    if (line && !continues_line && !file->tokens[token].in_parentheses) {
         mr_edits_add(edits, file, line, 0, "%.*s#pragma %s\n", (int)(loop - line), line, pragma);
     } else {
         mr_edits_add(edits, file, loop, 0, "_Pragma(\"%s\") ", pragma);
@@ -225,9 +221,10 @@ static bool write_out(GArray *edits, const struct mr_loop_site *site, const stru
         g_autofree char *added = g_strdup_printf("_Pragma(\"%s\") ", pragma);
         g_string_insert(text, keyword - start, added);
     }
-    for (size_t i = expansion->pragma_count; i-- > 0;) {
+    size_t first = pragma_from(expansion, start);
+    for (size_t i = pragma_from(expansion, piece->expanded.end); i-- > first;) {
         const struct mr_unroll_pragma *old = &expansion->pragmas[i];
-        if (old->next_token == site->written->keyword && holds(piece->expanded, old->text)) {
+        if (old->next_token == site->written->keyword) {
             g_string_erase(text, old->text - start,
                            (gssize)(old->length + strspn(old->text + old->length, " \t")));
         }

@@ -87,7 +87,7 @@ bool mr_macro_probe_read(struct mr_loop_site *site, const char *log, struct mr_s
     replace_uses(edits, site->file, end, log);
     g_autofree char *expanded = mr_edits_apply(edits, site->file, MR_EDITS_TO_COMPILE, error);
     struct mr_source *source = mr_sources_add(sources, "", expanded);
-    source->original = g_strdup(site->file->text);
+    mr_source_set_original(source, site->file->text);
     site->written = mr_source_loop_on(source, site->line);
     return site->written || MR_FAIL(error, "no loop starts on line %u", site->line);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/support/sorted.h"
 #include "app/support/text.h"
 #include "kernels/portable.h"
 
@@ -75,9 +76,9 @@ static void find_functions(struct mr_source *source)
                 is_type = mr_source_is(source, i, "namespace");
             }
             if (parameters && !is_type && token->partner > at) {
-                struct mr_written_function function = {parameters - 1, parameters, at,
-                                                       source->tokens[parameters - 1].line,
-                                                       source->tokens[token->partner].line};
+                struct mr_written_function function = {
+                    parameters - 1, parameters, at, source->tokens[parameters - 1].line,
+                    .last_line = source->tokens[token->partner].line};
                 g_array_append_val(functions, function);
                 at = token->partner;
             }
@@ -91,22 +92,17 @@ static void find_functions(struct mr_source *source)
 const struct mr_written_function *mr_source_function_at(const struct mr_source *source,
                                                         uint32_t line)
 {
-    for (size_t i = 0; source && i < source->function_count; i++) {
-        if (line >= source->functions[i].line && line <= source->functions[i].last_line) {
-            return &source->functions[i];
-        }
-    }
-    return NULL;
+    size_t count = source ? source->function_count : 0;
+    size_t i = 0;
+    MR_SORTED_FIND(i, count, source->functions[i].last_line < line);
+    return i < count && source->functions[i].line <= line ? &source->functions[i] : NULL;
 }
 
 const struct mr_written_loop *mr_source_loop_on(const struct mr_source *source, uint32_t line)
 {
-    for (size_t i = 0; i < source->loop_count; i++) {
-        if (source->loops[i].line == line) {
-            return &source->loops[i];
-        }
-    }
-    return NULL;
+    size_t i = 0;
+    MR_SORTED_FIND(i, source->loop_count, source->loops[i].line < line);
+    return i < source->loop_count && source->loops[i].line == line ? &source->loops[i] : NULL;
 }
 
 /* Whether the token starts NAME(...) in a function, with a statement right after it. */
@@ -166,40 +162,81 @@ static bool read_loop(struct mr_written_loop *loop)
     return mr_source_is(source, loop->condition, "(") && !runs_once;
 }
 
-static bool ends_a_do(const struct mr_source *source, size_t keyword)
-{
-    for (size_t i = 0; i < source->loop_count; i++) {
-        if (source->loops[i].condition == keyword + 1) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void find_loops(struct mr_source *source)
 {
-    GArray *loops = g_array_new(FALSE, FALSE, sizeof *source->loops);
+    g_autoptr(GArray) loops = g_array_new(FALSE, FALSE, sizeof *source->loops);
+    /* By token. The `while` that ends a `do` has a condition that is taken already. */
+    bool *is_condition = g_new0(bool, source->token_count + 1);
     for (size_t i = 0; i < source->function_count; i++) {
-        const struct mr_written_function *function = &source->functions[i];
+        struct mr_written_function *function = &source->functions[i];
+        function->first_loop = loops->len;
         for (size_t at = function->body; at < source->tokens[function->body].partner; at++) {
             struct mr_written_loop loop = {.source = source, .function = function, .keyword = at};
-            if (mr_source_is(source, at, "for while do") && !ends_a_do(source, at) &&
+            if (mr_source_is(source, at, "for while do") && !is_condition[at + 1] &&
                 read_loop(&loop)) {
                 mr_source_read_bounds(&loop);
-                source->loops = (void *)g_array_append_val(loops, loop)->data;
-                source->loop_count++;
+                is_condition[loop.condition] = true;
+                g_array_append_val(loops, loop);
             }
         }
+        function->loop_count = loops->len - function->first_loop;
     }
-    source->loops = (void *)g_array_free(loops, FALSE);
+    g_free(is_condition);
+    source->loops = g_array_steal(loops, &source->loop_count);
+}
+
+static GArray *find_lines(const char *text)
+{
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(size_t));
+    for (size_t at = 0; at == 0 || text[at - 1]; at++) {
+        if (at == 0 || text[at - 1] == '\n' || !text[at]) {
+            g_array_append_val(lines, at);
+        }
+    }
+    return lines;
+}
+
+static const char *cut_line(const char *text, const GArray *lines, uint32_t line, int *length)
+{
+    text += g_array_index(lines, size_t, CLAMP(line, 1, lines->len) - 1);
+    text += strspn(text, " \t");
+    *length = (int)strcspn(text, "\n");
+    *length -= *length > 0 && text[*length - 1] == '\r';
+    return text;
+}
+
+const char *mr_source_text_line(const struct mr_source *source, uint32_t line, int *length)
+{
+    return cut_line(source->text, source->lines, line, length);
+}
+
+const char *mr_source_line(const struct mr_source *source, uint32_t line, int *length)
+{
+    return source->original ? cut_line(source->original, source->original_lines, line, length)
+                            : mr_source_text_line(source, line, length);
+}
+
+uint32_t mr_source_line_at(const struct mr_source *source, size_t offset)
+{
+    size_t next = 0;
+    MR_SORTED_FIND(next, source->lines->len, g_array_index(source->lines, size_t, next) <= offset);
+    return (uint32_t)next;
+}
+
+void mr_source_set_original(struct mr_source *source, const char *original)
+{
+    source->original = g_strdup(original);
+    source->original_lines = original ? find_lines(original) : NULL;
 }
 
 struct mr_source *mr_sources_add(struct mr_sources *sources, const char *path, const char *text)
 {
     struct mr_source *source = g_new(struct mr_source, 1);
     *source = (struct mr_source){g_strdup(path), g_strdup(text), .next = sources->first};
+    source->lines = find_lines(text);
     mr_source_tokenize(source);
     find_functions(source);
+    mr_source_index_names(source);
     find_loops(source);
     return sources->first = source;
 }
@@ -218,6 +255,9 @@ void mr_sources_destroy(struct mr_sources *sources)
     while (sources->first) {
         struct mr_source *source = sources->first;
         sources->first = source->next;
+        g_hash_table_unref(source->names);
+        g_array_unref(source->lines);
+        g_clear_pointer(&source->original_lines, g_array_unref);
         free(source->path);
         free(source->text);
         free(source->original);
@@ -258,11 +298,8 @@ static void count_call(struct mr_line_operations *operations, const struct mr_so
 
 static bool is_macro(const struct mr_source *source, size_t name)
 {
-    for (size_t i = 0; i < source->define_count; i++) {
-        if (!source->defines[i].is_constant &&
-            mr_tokens_equal(&source->defines[i].name, &source->tokens[name])) {
-            return true;
-        }
+    if (mr_source_name(source, &source->tokens[name])->is_code_macro) {
+        return true;
     }
     /* A macro from another file is recognized only where it is a statement by itself. */
     return mr_source_is(source, name - 1, "; { }") &&

@@ -19,6 +19,7 @@ struct mr_token {
     const char *text;
     uint32_t length, line;
     enum mr_token_kind kind;
+    bool in_parentheses;
     size_t partner;     /* a bracket's other half; any other token's own index */
     long asked;         /* the factor or MR_ASKED_ value of a pragma just before the token */
     const char *factor; /* the name that this pragma gives as its factor, or NULL */
@@ -44,10 +45,10 @@ struct mr_define {
     bool is_constant; /* its value seems to name no variable */
 };
 
-/* Members that are size_t are indices of tokens. */
 struct mr_written_function {
-    size_t name, parameters, body; /* the last two are opening brackets */
+    size_t name, parameters, body; /* tokens; the last two are opening brackets */
     uint32_t line, last_line;
+    size_t first_loop, loop_count; /* its part of the source's `loops` */
 };
 
 struct mr_written_loop {
@@ -72,6 +73,17 @@ struct mr_line_operations {
     bool unknown; /* the line has a macro or a call, which could also access memory */
 };
 
+/* What a name stands for in one source. */
+struct mr_source_name {
+    const struct mr_written_function *function; /* the last of that name */
+    const struct mr_define *constant;           /* the last #define that `is_constant` */
+    size_t function_count, constant_count;
+    bool is_code_macro; /* some #define of it is no constant */
+    /* The tokens where it follows another name, as in `int n`, in and outside functions; or NULL.
+     */
+    GArray *inner, *outer;
+};
+
 struct mr_source {
     char *path, *text;
     char *saved;             /* the bytes on disk, from mr_source_file_load; NULL for UTF-16 */
@@ -82,6 +94,8 @@ struct mr_source {
     struct mr_written_function *functions;
     struct mr_written_loop *loops;
     size_t token_count, pragma_count, define_count, function_count, loop_count;
+    GArray *lines, *original_lines; /* the offset of each line in `text` and in `original` */
+    GHashTable *names;              /* for mr_source_name */
     struct mr_source *next;
 };
 
@@ -92,12 +106,20 @@ typedef struct mr_sources {
 
 /* Copies both strings, and finds the tokens, functions and loops of the text. */
 struct mr_source *mr_sources_add(struct mr_sources *sources, const char *path, const char *text);
+void mr_source_set_original(struct mr_source *source, const char *original);
 const struct mr_source *mr_sources_find(const struct mr_sources *sources, const char *path);
 void mr_sources_destroy(struct mr_sources *sources);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mr_sources, mr_sources_destroy)
 
 /* Fills in the tokens, pragmas and defines. mr_sources_add calls it. */
 void mr_source_tokenize(struct mr_source *source);
+
+/* Fills in `names`, once the functions are known. mr_sources_add calls it. */
+void mr_source_index_names(struct mr_source *source);
+
+/* Never NULL. The token may be from another source. */
+const struct mr_source_name *mr_source_name(const struct mr_source *source,
+                                            const struct mr_token *token);
 
 /* The length of the name or number that starts the text. */
 size_t mr_source_word_length(const char *text);
@@ -123,7 +145,13 @@ size_t mr_source_statement_end(const struct mr_source *source, size_t first);
 /* The first token on that line or after it. */
 size_t mr_source_line_start(const struct mr_source *source, uint32_t line);
 
-/* A line without its indentation and its end; empty if there is no such line. */
+/* The line that holds the byte at an offset into `text`. */
+uint32_t mr_source_line_at(const struct mr_source *source, size_t offset);
+
+/* A line of `text` without its indentation and its end; empty if there is no such line. */
+const char *mr_source_text_line(const struct mr_source *source, uint32_t line, int *length);
+
+/* The same of `original`, if there is one. */
 const char *mr_source_line(const struct mr_source *source, uint32_t line, int *length);
 
 struct mr_line_operations mr_source_operations(const struct mr_source *source, uint32_t line);

@@ -18,8 +18,9 @@ struct mr_binary_image {
     struct mr_bytes unit; /* the source as nvcc was given it; empty without -lineinfo */
     struct mr_bytes stored;
     enum { MR_STORED_PLAIN, MR_STORED_LZ4, MR_STORED_ZSTD } compression;
-    size_t size;  /* once it is unpacked */
-    size_t group; /* the index of the first image of the same source */
+    size_t unpacked_size;
+    size_t offset, size; /* its part of the unpacked bytes, which `nvcc --concat` shares out */
+    size_t group;        /* the index of the first image of the same source */
 };
 
 typedef struct mr_binary {

@@ -11,6 +11,7 @@
 #include "app/support/scratch_folder.h"
 #include "app/tools/source/source_file.h"
 #include "app/tools/toolchain/command_line.h"
+#include "app/tools/toolchain/cubin.h"
 #include "app/tools/toolchain/nvrtc.h"
 #include "app/tools/toolchain/ptx.h"
 #include "app/tools/toolchain/toolkit.h"
@@ -35,6 +36,7 @@ struct job {
     GPtrArray *headers; /* the real paths of the replaced headers */
     char *mirror;       /* the root of the tree that holds their replacements */
     struct mr_error *error;
+    bool refused_instance; /* the first error is in the line that instantiates --kernel */
 };
 
 static bool run(struct job *job, struct mr_process *process)
@@ -96,7 +98,8 @@ static bool edit(struct job *job, const struct mr_compile_input *input,
 
 static char *with_instance(const char *text, const char *kernel)
 {
-    bool instantiates = kernel && strchr(kernel, '<') && kernel[strlen(kernel) - 1] != ')';
+    bool instantiates = kernel && strchr(kernel, '<') && kernel[strlen(kernel) - 1] != ')' &&
+                        !strstr(kernel, MR_LABEL_MARK);
     return instantiates ? g_strdup_printf("%s\n" INSTANTIATE "%s; }\n", text, kernel)
                         : g_strdup_printf("%s\n", text);
 }
@@ -148,7 +151,7 @@ static bool explain_instance(const struct job *job, const char *cause)
                    kernel, (int)strcspn(cause, "\n"), cause);
 }
 
-static bool explain_refusal(const struct job *job)
+static bool explain_refusal(struct job *job)
 {
     const struct mr_compiler *compiler = job->compiler;
     const char *log = job->compiled->log;
@@ -158,6 +161,7 @@ static bool explain_refusal(const struct job *job)
     const char *first = strstr(log, "): error");
     const char *ours = strstr(log, INSTANCE_FILE "(1): error: ");
     if (ours && first == ours + strlen(INSTANCE_FILE "(1")) {
+        job->refused_instance = true;
         return explain_instance(job, first + strlen("): error: "));
     }
     job->compiled->rejected = true;
@@ -222,7 +226,7 @@ static bool check_nvrtc_headers(const struct job *job)
     return ok;
 }
 
-static bool collect(const struct job *job, const struct mr_process *process)
+static bool collect(struct job *job, const struct mr_process *process)
 {
     struct mr_compiled *compiled = job->compiled;
     struct mr_error *error = job->error;
@@ -268,18 +272,42 @@ static bool collect(const struct job *job, const struct mr_process *process)
     return true;
 }
 
-bool mr_compile(struct mr_compiled *compiled, const struct mr_compiler *compiler,
-                const struct mr_compile_input *input, struct mr_error *error)
+static bool compile_once(struct mr_compiled *compiled, const struct mr_compiler *compiler,
+                         const struct mr_compile_input *input, bool *refused_instance,
+                         struct mr_error *error)
 {
     *compiled = (struct mr_compiled){.altered = input->edits && input->edits->len > 0};
     g_autoptr(mr_scratch) scratch = mr_scratch_create(error);
     g_autoptr(GPtrArray) headers = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *mirror = scratch ? g_build_filename(scratch, "mirror", NULL) : NULL;
     g_auto(mr_process) process = {0};
-    struct job job = {compiled, compiler, scratch, NULL, headers, mirror, error};
+    struct job job = {compiled, compiler, scratch, NULL, headers, mirror, .error = error};
     bool ok = scratch && prepare(&job, input) && run(&job, &process) && collect(&job, &process);
     g_free(job.source);
+    *refused_instance = job.refused_instance;
     return ok;
+}
+
+/* The file itself may make an instance whose name cannot be written, such as one for a lambda. */
+static bool has_instance(struct mr_compiled *compiled, const struct mr_compiler *compiler,
+                         const struct mr_compile_input *input)
+{
+    struct mr_compiler plain = *compiler;
+    plain.options.kernel = "";
+    g_auto(mr_cubin) cubin = {0};
+    struct mr_error ignored;
+    mr_compiled_destroy(compiled);
+    return compile_once(compiled, &plain, input, &(bool){0}, &ignored) &&
+           mr_cubin_read(&cubin, compiled->cubin, compiled->cubin_size, &ignored) &&
+           mr_cubin_find(&cubin, compiler->options.kernel, &ignored);
+}
+
+bool mr_compile(struct mr_compiled *compiled, const struct mr_compiler *compiler,
+                const struct mr_compile_input *input, struct mr_error *error)
+{
+    bool refused_instance = false;
+    return compile_once(compiled, compiler, input, &refused_instance, error) ||
+           (refused_instance && has_instance(compiled, compiler, input));
 }
 
 static bool assemble(struct mr_compiled *compiled, const char *scratch, const char *arch,

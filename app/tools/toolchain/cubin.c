@@ -5,11 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/support/sorted.h"
+#include "app/tools/toolchain/ptx.h"
 #include "kernels/portable.h"
 
 #define IS_KERNEL 0x10         /* in a symbol's st_other */
 #define CUDA_OBJECT STT_LOPROC /* a variable's type in relocatable code */
 #define OLD_FLAG_FOR_ONE_ARCH 0x800
+#define HASH_START 0xcbf29ce484222325U
+#define MAX_LABEL 100
 #define MAX_PARAMETERS 32768
 #define STATIC_PREFIX "__nv_static_"
 
@@ -88,32 +92,60 @@ static void read_spills(GArray *spills, struct mr_bytes value)
     }
 }
 
-static void read_attributes(struct mr_cubin_kernel *kernel, struct mr_bytes info,
-                            GArray *parameters, GArray *spills)
+struct record {
+    uint64_t attribute, small_value;
+    struct mr_bytes value;
+};
+
+static struct record take_record(struct mr_bytes info, size_t *at)
 {
+    uint64_t field = mr_bytes_number(info, *at + 2, 2);
+    size_t size = mr_bytes_number(info, *at, 1) == FORMAT_SIZED ? field : 0;
+    struct record record = {mr_bytes_number(info, *at + 1, 1), field & 0xff,
+                            mr_bytes_part(info, *at + 4, size)};
+    *at += 4 + size;
+    return record;
+}
+
+/* The cubin's own .nv.info is about all kernels, which must be in the order of their symbols. */
+static void read_resources(GArray *found, struct mr_bytes info)
+{
+    struct mr_cubin_kernel *kernels = (void *)found->data;
+    for (size_t at = 0, i = 0; at < info.size;) {
+        struct record record = take_record(info, &at);
+        uint64_t symbol = mr_bytes_number(record.value, 0, 4);
+        MR_SORTED_FIND(i, found->len, kernels[i].symbol_index < symbol);
+        bool is_kernel = i < found->len && kernels[i].symbol_index == symbol;
+        if (is_kernel && record.attribute == REGISTERS) {
+            kernels[i].registers = (int)mr_bytes_number(record.value, 4, 2);
+        } else if (is_kernel && record.attribute == FRAME_SIZE) {
+            kernels[i].stack_bytes = (uint32_t)mr_bytes_number(record.value, 4, 4);
+        }
+    }
+}
+
+static void read_attributes(struct mr_cubin_kernel *kernel, struct mr_bytes info)
+{
+    g_autoptr(GArray) parameters = g_array_new(false, true, sizeof *kernel->parameter_bytes);
+    g_autoptr(GArray) spills = g_array_new(false, false, sizeof *kernel->spills);
     for (size_t at = 0; at < info.size;) {
-        bool sized = mr_bytes_number(info, at, 1) == FORMAT_SIZED;
-        uint64_t attribute = mr_bytes_number(info, at + 1, 1);
-        size_t size = sized ? mr_bytes_number(info, at + 2, 2) : 0;
-        struct mr_bytes value = mr_bytes_part(info, at + 4, size);
-        bool is_ours = mr_bytes_number(value, 0, 4) == kernel->symbol_index;
-        if (attribute == REGISTERS && is_ours) {
-            kernel->registers = (int)mr_bytes_number(value, 4, 2);
-        } else if (attribute == FRAME_SIZE && is_ours) {
-            kernel->stack_bytes = (uint32_t)mr_bytes_number(value, 4, 4);
-        } else if (attribute == PARAMETER || attribute == LARGE_PARAMETER) {
+        struct record record = take_record(info, &at);
+        uint64_t attribute = record.attribute;
+        struct mr_bytes value = record.value;
+        if (attribute == PARAMETER || attribute == LARGE_PARAMETER) {
             read_parameter(parameters, value, attribute == LARGE_PARAMETER);
         } else if (attribute == MOST_THREADS || attribute == EXACT_THREADS) {
             kernel->most_threads =
                 (uint32_t)(mr_bytes_number(value, 0, 4) * mr_bytes_number(value, 4, 4) *
                            mr_bytes_number(value, 8, 4));
         } else if (attribute == BARRIERS) {
-            kernel->barriers = (uint32_t)mr_bytes_number(info, at + 2, 1);
+            kernel->barriers = (uint32_t)record.small_value;
         } else if (attribute == ANNOTATIONS) {
             read_spills(spills, value);
         }
-        at += 4 + size;
     }
+    kernel->parameter_bytes = g_array_steal(parameters, &kernel->parameter_count);
+    kernel->spills = g_array_steal(spills, &kernel->spill_count);
 }
 
 /* FNV-1a. */
@@ -150,31 +182,45 @@ const char *mr_cubin_arch_suffix(const struct mr_cubin *cubin)
                : "";
 }
 
-/* In a linked cubin for sm_90 or later, .nv.shared includes the bytes that the driver reserves. */
-static size_t shared_bytes(struct mr_bytes image, const char *symbol)
+/* From a table of struct mr_bytes by name. */
+static struct mr_bytes look_up(GHashTable *table, const char *prefix, const char *symbol)
 {
-    size_t bytes = mr_elf_section(image, ".nv.shared.", symbol).size;
+    g_autofree char *name = g_strconcat(prefix, symbol, NULL);
+    const struct mr_bytes *found = g_hash_table_lookup(table, name);
+    return found ? *found : (struct mr_bytes){0};
+}
+
+/* Each kernel's PTX, by its symbol. */
+static GHashTable *list_entries(struct mr_bytes ptx)
+{
+    GHashTable *entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (struct mr_bytes entry, symbol; (entry = mr_ptx_take_entry(&ptx, &symbol)).data;) {
+        g_hash_table_insert(entries, g_strndup(symbol.data, symbol.size),
+                            g_memdup2(&entry, sizeof entry));
+    }
+    return entries;
+}
+
+/* In a linked cubin for sm_90 or later, .nv.shared includes the bytes that the driver reserves. */
+static size_t shared_bytes(struct mr_bytes image, size_t bytes)
+{
     bool includes = mr_cubin_arch(image) >= 90 && bytes >= MR_RESERVED_SHARED_BYTES &&
                     mr_bytes_number(image, offsetof(Elf64_Ehdr, e_type), 2) == ET_EXEC;
     return bytes - (includes ? MR_RESERVED_SHARED_BYTES : 0);
 }
 
-static struct mr_cubin_kernel read_kernel(struct mr_bytes image, const char *symbol, uint32_t index)
+static struct mr_cubin_kernel read_kernel(struct mr_bytes image, GHashTable *sections,
+                                          const char *symbol, uint32_t index)
 {
-    struct mr_bytes code = mr_elf_section(image, ".text.", symbol);
-    struct mr_cubin_kernel kernel = {.symbol_index = index,
-                                     .shared_bytes = shared_bytes(image, symbol),
-                                     .code_bytes = code.size};
+    struct mr_bytes code = look_up(sections, ".text.", symbol);
+    struct mr_cubin_kernel kernel = {
+        .symbol_index = index,
+        .shared_bytes = shared_bytes(image, look_up(sections, ".nv.shared.", symbol).size),
+        .code_bytes = code.size};
     /* Bank 2 holds the constants that did not fit in the instructions. */
-    kernel.hash =
-        mix_in(mix_in(0xcbf29ce484222325U, code), mr_elf_section(image, ".nv.constant2.", symbol));
+    kernel.hash = mix_in(mix_in(HASH_START, code), look_up(sections, ".nv.constant2.", symbol));
     mr_cubin_name_kernel(&kernel, symbol);
-    g_autoptr(GArray) parameters = g_array_new(false, true, sizeof *kernel.parameter_bytes);
-    g_autoptr(GArray) spills = g_array_new(false, false, sizeof *kernel.spills);
-    read_attributes(&kernel, mr_elf_section(image, ".nv.info", ""), parameters, spills);
-    read_attributes(&kernel, mr_elf_section(image, ".nv.info.", symbol), parameters, spills);
-    kernel.parameter_bytes = g_array_steal(parameters, &kernel.parameter_count);
-    kernel.spills = g_array_steal(spills, &kernel.spill_count);
+    read_attributes(&kernel, look_up(sections, ".nv.info.", symbol));
     return kernel;
 }
 
@@ -201,6 +247,8 @@ bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struc
         return MR_FAIL(error, "this is not a cubin");
     }
     cubin->arch = mr_cubin_arch(bytes);
+    g_autoptr(GHashTable) sections = mr_elf_sections(bytes);
+    g_autoptr(GHashTable) entries = list_entries(ptx);
     g_autoptr(GArray) kernels = g_array_new(false, false, sizeof *cubin->kernels);
     g_autoptr(GArray) variables = g_array_new(false, false, sizeof *cubin->variables);
     for (uint32_t i = 0; i < symbols.size / sizeof(Elf64_Sym); i++) {
@@ -209,13 +257,15 @@ bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struc
         const char *name = mr_bytes_string(names, symbol.st_name);
         int type = symbol.st_shndx == SHN_UNDEF ? STT_NOTYPE : ELF64_ST_TYPE(symbol.st_info);
         if (type == STT_FUNC && (symbol.st_other & IS_KERNEL)) {
-            struct mr_cubin_kernel kernel = read_kernel(bytes, name, i);
+            struct mr_cubin_kernel kernel = read_kernel(bytes, sections, name, i);
+            kernel.ptx = look_up(entries, "", name);
             g_array_append_val(kernels, kernel);
         } else if ((type == STT_OBJECT || type == CUDA_OBJECT) && !is_from_compiler(name)) {
             struct mr_cubin_variable variable = {name, source_name(name), symbol.st_size};
             g_array_append_val(variables, variable);
         }
     }
+    read_resources(kernels, look_up(sections, ".nv.info", ""));
     g_array_sort(kernels, by_name);
     cubin->kernels = g_array_steal(kernels, &cubin->kernel_count);
     cubin->variables = g_array_steal(variables, &cubin->variable_count);
@@ -252,8 +302,20 @@ static bool spells(const char *full, const char *name)
     }
 }
 
+/* The signature, unlike the symbol, is the same in every compile. */
+static uint32_t label_hash(const struct mr_cubin_kernel *kernel)
+{
+    uint64_t hash =
+        mix_in(HASH_START, (struct mr_bytes){kernel->signature, strlen(kernel->signature)});
+    return (uint32_t)(hash ^ hash >> 32);
+}
+
 bool mr_cubin_kernel_matches(const struct mr_cubin_kernel *kernel, const char *name)
 {
+    const char *mark = strstr(name, MR_LABEL_MARK);
+    if (mark) {
+        return strtoul(mark + strlen(MR_LABEL_MARK), NULL, 16) == label_hash(kernel);
+    }
     bool matches =
         strcmp(kernel->symbol, name) == 0 || (strchr(name, '(') && spells(kernel->signature, name));
     const char *end = kernel->name + strcspn(kernel->name, "<");
@@ -263,15 +325,24 @@ bool mr_cubin_kernel_matches(const struct mr_cubin_kernel *kernel, const char *n
     return matches;
 }
 
+static bool is_label(const struct mr_cubin *cubin, const char *text)
+{
+    size_t matches = 0;
+    for (size_t i = 0; strlen(text) <= MAX_LABEL && i < cubin->kernel_count; i++) {
+        matches += mr_cubin_kernel_matches(&cubin->kernels[i], text);
+    }
+    return matches == 1;
+}
+
 const char *mr_cubin_kernel_label(const struct mr_cubin *cubin,
                                   const struct mr_cubin_kernel *kernel)
 {
-    for (size_t i = 0; i < cubin->kernel_count; i++) {
-        if (&cubin->kernels[i] != kernel && strcmp(cubin->kernels[i].name, kernel->name) == 0) {
-            return kernel->signature;
-        }
-    }
-    return kernel->name;
+    char label[MAX_LABEL];
+    snprintf(label, sizeof label, "%.*s" MR_LABEL_MARK "%08x", MAX_LABEL - 20, kernel->name,
+             label_hash(kernel));
+    return g_intern_string(is_label(cubin, kernel->name)        ? kernel->name
+                           : is_label(cubin, kernel->signature) ? kernel->signature
+                                                                : label);
 }
 
 /* Adds a name to the list at the end of a message. False once the message is full. */

@@ -11,6 +11,8 @@
 /* The driver reserves this much of each block's shared memory, from sm_80 on. */
 #define MR_RESERVED_SHARED_BYTES 1024
 
+#define MR_LABEL_MARK "...#"
+
 struct mr_cubin_kernel {
     char *symbol;    /* as the driver knows it */
     char *name;      /* such as "reduce<float, 256>" */
@@ -27,6 +29,7 @@ struct mr_cubin_kernel {
     size_t parameter_count;
     uint32_t *spills; /* the addresses of the instructions that spill and refill */
     size_t spill_count;
+    struct mr_bytes ptx; /* its part of the cubin's `ptx` */
 };
 
 /* A __constant__ or __device__ variable. */
@@ -62,10 +65,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mr_cubin, mr_cubin_destroy)
 /* Sets `symbol`, `name` and `signature`, which the caller frees. */
 void mr_cubin_name_kernel(struct mr_cubin_kernel *kernel, const char *symbol);
 
-/* `name` is a symbol, a signature or a name. Spaces, namespaces and <...> may be left out. */
+/* `name` is a symbol, a signature, a label or a name. Spaces, namespaces and <...> may be left out.
+ */
 bool mr_cubin_kernel_matches(const struct mr_cubin_kernel *kernel, const char *name);
 
-/* What to offer for --kernel: its name, or its signature if it is overloaded. */
+/*
+ * What to offer for --kernel: an interned text of at most 100 bytes that matches no other kernel.
+ * It is the name, or else the signature, or else the name's start, MR_LABEL_MARK and a hash.
+ */
 const char *mr_cubin_kernel_label(const struct mr_cubin *cubin,
                                   const struct mr_cubin_kernel *kernel);
 

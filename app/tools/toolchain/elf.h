@@ -2,6 +2,7 @@
 #ifndef MR_APP_TOOLS_TOOLCHAIN_ELF_H
 #define MR_APP_TOOLS_TOOLCHAIN_ELF_H
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -13,6 +14,12 @@ struct mr_bytes {
 
 /* The section named `prefix` + `name`. A section with no bytes in the file has only a size. */
 struct mr_bytes mr_elf_section(struct mr_bytes image, const char *prefix, const char *name);
+
+/* For many look-ups: a table from each section's name to its struct mr_bytes. */
+GHashTable *mr_elf_sections(struct mr_bytes image);
+
+/* Whether the image ends before its header does, or before a table that the header points to. */
+bool mr_elf_is_cut_short(struct mr_bytes image);
 
 /* A part of the bytes, or none if it would not lie within them. */
 struct mr_bytes mr_bytes_part(struct mr_bytes bytes, uint64_t offset, uint64_t size);

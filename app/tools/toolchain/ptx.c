@@ -16,26 +16,40 @@ struct mr_bytes mr_ptx_take_line(struct mr_bytes *ptx)
     return line;
 }
 
-struct mr_bytes mr_ptx_find_entry(struct mr_bytes ptx, const char *symbol)
+struct mr_bytes mr_ptx_take_entry(struct mr_bytes *ptx, struct mr_bytes *symbol)
 {
     const char *start = NULL;
-    size_t length = strlen(symbol);
     int depth = 0;
-    while (ptx.data && ptx.size > 0) {
-        struct mr_bytes line = mr_ptx_take_line(&ptx);
+    while (ptx->data && ptx->size > 0) {
+        struct mr_bytes line = mr_ptx_take_line(ptx);
         const char *entry = start ? NULL : memmem(line.data, line.size, ".entry ", 7);
-        if (entry && (size_t)(line.data + line.size - entry) > 7 + length &&
-            memcmp(entry + 7, symbol, length) == 0 && entry[7 + length] == '(') {
+        const char *end =
+            entry ? memchr(entry, '(', (size_t)(line.data + line.size - entry)) : NULL;
+        if (end) {
+            *symbol = (struct mr_bytes){entry + 7, (size_t)(end - entry - 7)};
             start = line.data;
         }
         for (size_t i = 0; start && i < line.size; i++) {
             depth += (line.data[i] == '{') - (line.data[i] == '}');
             if (depth == 0 && line.data[i] == '}') {
-                return (struct mr_bytes){start, (size_t)(ptx.data - start)};
+                return (struct mr_bytes){start, (size_t)(ptx->data - start)};
             }
+            start =
+                depth == 0 && i == 0 && line.data[i] == ';' ? NULL : start; /* only a declaration */
         }
     }
     return (struct mr_bytes){0};
+}
+
+struct mr_bytes mr_ptx_find_entry(struct mr_bytes ptx, const char *symbol)
+{
+    struct mr_bytes entry;
+    struct mr_bytes found;
+    do {
+        entry = mr_ptx_take_entry(&ptx, &found);
+    } while (entry.data &&
+             (found.size != strlen(symbol) || memcmp(found.data, symbol, found.size) != 0));
+    return entry;
 }
 
 int mr_ptx_target(struct mr_bytes ptx, char suffix[2])

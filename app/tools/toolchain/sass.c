@@ -50,11 +50,11 @@ uint32_t mr_instruction_words(const struct mr_instruction *instruction)
 struct parser {
     GArray *functions, *places; /* of the whole listing */
     GArray *instructions;
-    GHashTable *labels; /* from a name to the index of the instruction after it */
-    const char *symbol; /* NULL if the section holds no code */
+    GHashTable *labels;  /* from a name to the index of the instruction after it */
+    GHashTable *indices; /* from a place of this function to its index */
+    const char *symbol;  /* NULL if the section holds no code */
     struct mr_line_info frames[MAX_INLINE_DEPTH]; /* since the last instruction, innermost first */
     size_t frame_count, place;
-    size_t first_place; /* of this function, which keeps the search for equal places short */
     const char *label, *ptx_section;
     uint32_t ptx_line;
     bool starts_function, inherits;
@@ -66,17 +66,13 @@ static void settle_place(struct parser *parser)
     for (size_t caller = MR_NONE; parser->frame_count > 0; caller = parser->place) {
         struct mr_line_info frame = parser->frames[--parser->frame_count];
         frame.caller = caller;
-        const struct mr_line_info *places = (const void *)parser->places->data;
-        size_t i = parser->first_place;
-        while (i < parser->places->len &&
-               (places[i].line != frame.line || places[i].caller != caller ||
-                strcmp(places[i].file, frame.file) != 0)) {
-            i++;
-        }
-        if (i == parser->places->len) {
+        char *key = g_strdup_printf("%u %zu %s", frame.line, caller, frame.file);
+        const size_t *known = g_hash_table_lookup(parser->indices, key);
+        parser->place = known ? *known : parser->places->len;
+        if (!known) {
             g_array_append_val(parser->places, frame);
         }
-        parser->place = i;
+        g_hash_table_insert(parser->indices, key, g_memdup2(&parser->place, sizeof parser->place));
         parser->inherits = false;
     }
 }
@@ -224,9 +220,9 @@ static void end_section(struct parser *parser)
         g_array_append_val(parser->functions, function);
     }
     g_hash_table_remove_all(parser->labels);
-    *parser =
-        (struct parser){parser->functions, parser->places,   parser->instructions,
-                        parser->labels,    .place = MR_NONE, .first_place = parser->places->len};
+    g_hash_table_remove_all(parser->indices);
+    *parser = (struct parser){parser->functions, parser->places,  parser->instructions,
+                              parser->labels,    parser->indices, .place = MR_NONE};
 }
 
 static void read_label(struct parser *parser, const char *name)
@@ -266,7 +262,8 @@ void mr_sass_parse(struct mr_sass *sass, char *listing)
     g_autoptr(GArray) places = g_array_new(false, false, sizeof *sass->places);
     g_autoptr(GArray) instructions = g_array_new(false, false, sizeof(struct mr_instruction));
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    struct parser parser = {functions, places, instructions, labels, .place = MR_NONE};
+    g_autoptr(GHashTable) indices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    struct parser parser = {functions, places, instructions, labels, indices, .place = MR_NONE};
     for (char *rest = listing; rest;) {
         read_line(&parser, strsep(&rest, "\n"));
     }
@@ -274,6 +271,11 @@ void mr_sass_parse(struct mr_sass *sass, char *listing)
     *sass = (struct mr_sass){.listing = listing};
     sass->functions = g_array_steal(functions, &sass->function_count);
     sass->places = g_array_steal(places, &sass->place_count);
+    sass->by_symbol = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < sass->function_count; i++) {
+        g_hash_table_insert(sass->by_symbol, (char *)sass->functions[i].symbol,
+                            &sass->functions[i]);
+    }
 }
 
 bool mr_sass_available(struct mr_error *error)
@@ -339,10 +341,10 @@ bool mr_sass_read(struct mr_sass *sass, const struct mr_cubin *cubin,
         mr_sass_parse(sass, g_steal_pointer(&process.out));
     }
     for (size_t i = 0; ok && i < cubin->kernel_count; i++) {
-        for (size_t k = 0; k < sass->function_count; k++) {
-            if (strcmp(sass->functions[k].symbol, cubin->kernels[i].symbol) == 0) {
-                mark_spills(&sass->functions[k], &cubin->kernels[i]);
-            }
+        struct mr_sass_function *function =
+            g_hash_table_lookup(sass->by_symbol, cubin->kernels[i].symbol);
+        if (function) {
+            mark_spills(function, &cubin->kernels[i]);
         }
     }
     return ok;
@@ -354,6 +356,7 @@ void mr_sass_destroy(struct mr_sass *sass)
         free(sass->functions[i].instructions);
         free(sass->functions[i].cases);
     }
+    g_clear_pointer(&sass->by_symbol, g_hash_table_unref);
     free(sass->functions);
     free(sass->places);
     free(sass->listing);

@@ -55,6 +55,7 @@ struct mr_sass_function {
 
 struct mr_sass {
     struct mr_sass_function *functions;
+    GHashTable *by_symbol; /* each function, under its symbol */
     size_t function_count;
     struct mr_line_info *places;
     size_t place_count;

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "app/tools/analysis/unused_results.h"
-#include "app/tools/toolchain/ptx.h"
 
 #define HUGE_LOOP_BYTES (128U << 10)
 
@@ -127,7 +126,7 @@ static bool indexes_an_array(const struct finder *finder, const struct mr_line_i
 static void check_local_memory(struct finder *finder)
 {
     const struct mr_kernel_analysis *kernel = finder->kernel;
-    struct mr_bytes ptx = mr_ptx_find_entry(finder->analysis->cubin.ptx, kernel->kernel->symbol);
+    struct mr_bytes ptx = kernel->kernel->ptx;
     const struct mr_line_info *found = NULL;
     bool found_indexed = false;
     if (!mentions(ptx, "__local_depot")) {
