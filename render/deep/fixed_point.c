@@ -49,12 +49,14 @@ bool mr_fixed_point_init(struct mr_fixed_point *point, const mpfr_t re, const mp
     if (length + 2 > MR_MOST_DIGITS) {
         return MR_FAIL(error, "a reference orbit cannot have %d bits", most_bits);
     }
-    char *memory = mr_allocate(3 * sizeof(int64_t[MR_SQUARES]) * pitch + LINE_BYTES, 1, error);
+    size_t bytes = sizeof *point->rows + 3 * sizeof(int64_t[MR_SQUARES]) * pitch;
+    char *memory = mr_allocate(bytes + LINE_BYTES, 1, error);
     point->memory = memory;
     if (!memory) {
         return false;
     }
-    int64_t *next = (int64_t *)(memory + -(uintptr_t)memory % LINE_BYTES) + MR_DIGIT_MARGIN;
+    point->rows = (struct mr_short_point *)(memory + -(uintptr_t)memory % LINE_BYTES);
+    int64_t *next = (int64_t *)(point->rows + 1) + MR_DIGIT_MARGIN;
     for (size_t i = 0; i < MR_SQUARES; i++, next += 3 * pitch) {
         point->z[i] = next;
         point->c[i] = next + pitch;
@@ -110,24 +112,47 @@ static void combine(const struct mr_fixed_point *point, ptrdiff_t last)
     sum[-1] = (new_sum >> MR_DIGIT_BITS) + re + im;
 }
 
+/* Moves z out of the rows and into them again, as the old and the new length require. */
 static void set_length(struct mr_fixed_point *point, size_t length)
 {
+    int64_t *x = point->z[X];
+    int64_t *y = point->z[Y];
+    if (point->short_step) {
+        for (ptrdiff_t k = -1; k < (ptrdiff_t)point->length; k++) {
+            x[k] = mr_fixed_point_digit(point, X, k);
+            y[k] = mr_fixed_point_digit(point, Y, k);
+            point->z[SUM][k] = x[k] + y[k];
+        }
+        carry(point->z[SUM], point->length);
+    }
+    for (size_t k = length; k < point->length; k++) {
+        x[k] = y[k] = point->z[SUM][k] = 0;
+    }
     point->length = length;
+    point->short_step = mr_short_step_choose(length, point->ifma);
+    for (ptrdiff_t k = -1; point->short_step && k < (ptrdiff_t)length; k++) {
+        for (size_t lane = 0; lane < 4; lane++) {
+            point->rows->z[k + 1][lane] = point->z[lane % 2][k];
+            point->rows->c[k + 1][lane] = point->c[lane % 2][k];
+        }
+    }
     /* GMP's last digits differ from the other methods'. So at lengths where GMP may be chosen,
      * every method squares one extra digit. */
     point->squared = length + (length >= MR_LEAST_GMP_DIGITS - 1);
     point->method = mr_short_square_choose(point->squared, point->ifma);
 }
 
-void mr_fixed_point_update(struct mr_fixed_point *point, int32_t bits,
-                           struct mr_square_threads *threads)
+int32_t mr_fixed_point_set_bits(struct mr_fixed_point *point, int32_t bits)
 {
-    size_t last = point->length;
     size_t length = MR_MIN(length_for(bits), point->most_length);
-    /* The CPU mostly predicts this branch, and so can begin the step before `bits` is known. */
-    if (length != last || !point->method) {
+    if (length != point->length || !point->method) {
         set_length(point, length);
     }
+    return (int32_t)length * MR_DIGIT_BITS - GUARD_BITS;
+}
+
+mr_pair mr_fixed_point_long_step(struct mr_fixed_point *point, struct mr_square_threads *threads)
+{
     if (threads->started > 0) {
         mr_square_threads_run(threads, point->method, point->squares, point->z, point->squared);
     } else {
@@ -136,21 +161,24 @@ void mr_fixed_point_update(struct mr_fixed_point *point, int32_t bits,
         }
     }
     combine(point, (ptrdiff_t)point->squared);
-    for (size_t k = point->length; k <= MR_MAX(point->squared, last); k++) {
-        point->z[X][k] = point->z[Y][k] = point->z[SUM][k] = 0;
+    for (size_t i = 0; i < MR_SQUARES; i++) {
+        point->z[i][point->length] = point->z[i][point->squared] = 0;
     }
+    const int64_t *x = point->z[X];
+    const int64_t *y = point->z[Y];
+    return (mr_pair){mr_leading_twice(x[-1], x[0], x[1]), mr_leading_twice(y[-1], y[0], y[1])};
 }
 
 /* Adds digits until a double is full. Sums under 2^53 are exact, so cancellation loses nothing. */
 struct mr_wide mr_fixed_point_value(const struct mr_fixed_point *point)
 {
-    const int64_t *x = point->z[X];
-    const int64_t *y = point->z[Y];
-    struct mr_wide z = {(double)(x[-1] * (MR_DIGIT_MASK + 1) + x[0]),
-                        (double)(y[-1] * (MR_DIGIT_MASK + 1) + y[0]), -MR_DIGIT_BITS};
-    for (size_t k = 1; k < point->length && mr_top(z.x, z.y) < MR_TOP(80); k++) {
-        z.x = z.x * (MR_DIGIT_MASK + 1) + (double)x[k];
-        z.y = z.y * (MR_DIGIT_MASK + 1) + (double)y[k];
+    int64_t x = mr_fixed_point_digit(point, X, -1) * (MR_DIGIT_MASK + 1);
+    int64_t y = mr_fixed_point_digit(point, Y, -1) * (MR_DIGIT_MASK + 1);
+    struct mr_wide z = {(double)(x + mr_fixed_point_digit(point, X, 0)),
+                        (double)(y + mr_fixed_point_digit(point, Y, 0)), -MR_DIGIT_BITS};
+    for (ptrdiff_t k = 1; k < (ptrdiff_t)point->length && mr_top(z.x, z.y) < MR_TOP(80); k++) {
+        z.x = z.x * (MR_DIGIT_MASK + 1) + (double)mr_fixed_point_digit(point, X, k);
+        z.y = z.y * (MR_DIGIT_MASK + 1) + (double)mr_fixed_point_digit(point, Y, k);
         z.exponent -= MR_DIGIT_BITS;
     }
     return mr_wide_normalize(z);
@@ -159,7 +187,7 @@ struct mr_wide mr_fixed_point_value(const struct mr_fixed_point *point)
 double mr_fixed_point_step_ns(const struct mr_fixed_point *point)
 {
     double length = (double)point->length;
-    return 50 + 4 * length + length * length * (point->ifma ? 0.07 : 0.4);
+    return 4 * length + length * length * (point->ifma ? 0.07 : 0.4);
 }
 
 bool mr_fixed_point_gains_by_threads(const struct mr_fixed_point *point)

@@ -179,11 +179,66 @@ static void add_point(struct mr_reference_orbit *orbit, struct mr_wide z)
     orbit->c_derivative = multiply_add(orbit->c_derivative, twice, 1);
 }
 
-/* An error in Z is like an error in c divided by the derivative, so later steps need fewer bits. */
-static void step(struct mr_reference_orbit *orbit, struct mr_square_threads *threads)
+static double larger_part(double x, double y)
 {
-    int32_t bits = orbit->bits - MR_MAX(orbit->derivative.exponent, 0);
-    mr_fixed_point_update(&orbit->point, MR_MAX(bits, LEAST_BITS), threads);
+    return MR_MAX(fabs(x), fabs(y));
+}
+
+/*
+ * Sets the precision of the next steps. An error in Z is like an error in c divided by the
+ * derivative, so later steps need fewer bits. Returns the lowest and the highest power of two that
+ * the derivative's mantissa may lie between, before the precision must change or the orbit may end.
+ */
+static mr_pair set_precision(struct mr_reference_orbit *orbit)
+{
+    int32_t growth = orbit->derivative.exponent;
+    int32_t needed = MR_MAX(orbit->bits - MR_MAX(growth, 0), LEAST_BITS);
+    int32_t kept = mr_fixed_point_set_bits(&orbit->point, needed);
+    int32_t fewer = kept - MR_DIGIT_BITS;
+    int32_t least = kept < orbit->bits ? orbit->bits - kept : ATTRACTED_EXPONENT;
+    int32_t most = fewer >= LEAST_BITS ? orbit->bits - fewer : orbit->bits + 1;
+    return (mr_pair){mr_power(least - growth), mr_power(most - growth)};
+}
+
+/*
+ * Adds points up to index `last`, or up to the first that may end the orbit or change its
+ * precision. Only that point needs add_point: for those before it, plain doubles give the same.
+ */
+static void add_run(struct mr_reference_orbit *orbit, size_t last,
+                    struct mr_square_threads *threads)
+{
+    mr_pair bounds = set_precision(orbit);
+    /* The two derivatives are multiplied side by side, each at a fixed exponent. */
+    int32_t c_exponent = MR_MAX(orbit->c_derivative.exponent, 0);
+    double c_scale = mr_power(orbit->c_derivative.exponent - c_exponent);
+    mr_pair x = {orbit->derivative.x, orbit->c_derivative.x * c_scale};
+    mr_pair y = {orbit->derivative.y, orbit->c_derivative.y * c_scale};
+    mr_pair one = {0, mr_power(-c_exponent)};
+    double nearest = mr_power(ESCAPED_EXPONENT);
+    size_t index = orbit->end + 1;
+    last = MR_MIN(last, (size_t)2 << mr_log2_floor(orbit->end)); /* see passes_nearest */
+    for (;; index++) {
+        mr_pair twice = mr_fixed_point_update(&orbit->point, threads);
+        mr_pair next_x = x * twice[0] - y * twice[1] + one;
+        mr_pair next_y = x * twice[1] + y * twice[0];
+        double size = larger_part(twice[0], twice[1]);
+        double grown = larger_part(next_x[0], next_y[0]);
+        if (index == last || size < mr_power(PERIOD_EXPONENT) ||
+            size >= mr_power(ESCAPED_EXPONENT) || grown < bounds[0] || grown >= bounds[1]) {
+            break;
+        }
+        orbit->twice[index] = (struct mr_point){twice[0], twice[1]};
+        if (orbit->wide_twice) {
+            orbit->wide_twice[index] = mr_wide_normalize(mr_wide_of(twice[0], twice[1], 0));
+        }
+        nearest = MR_MIN(nearest, size);
+        x = next_x;
+        y = next_y;
+    }
+    orbit->end = (uint32_t)index - 1;
+    orbit->least_rank = MR_MIN(orbit->least_rank, mr_rank(nearest, 0, 0));
+    orbit->derivative = mr_wide_of(x[0], y[0], orbit->derivative.exponent);
+    orbit->c_derivative = mr_wide_normalize(mr_wide_of(x[1], y[1], c_exponent));
     add_point(orbit, mr_fixed_point_value(&orbit->point));
 }
 
@@ -224,7 +279,7 @@ bool mr_reference_orbit_extend(struct mr_reference_orbit *orbit, uint32_t steps,
         double step_ns = mr_fixed_point_step_ns(&orbit->point);
         size_t pause = MR_MIN(orbit->end + (size_t)(NS_BETWEEN_CHECKS / step_ns) + 1, last);
         while (!mr_reference_orbit_is_whole(orbit, (uint32_t)pause)) {
-            step(orbit, &threads);
+            add_run(orbit, pause, &threads);
         }
         ok = mr_reference_orbit_is_whole(orbit, limit) ||
              mr_monitor_check(monitor, progress(orbit, limit), error);

@@ -31,7 +31,7 @@ struct mr_reference_orbit {
     unsigned threads; /* the most that it may use */
     struct mr_fixed_point point;
     struct mr_wide derivative, c_derivative; /* of the next point, by point 1 and by c */
-    int32_t most_growth;                     /* the highest exponent that `derivative` has had */
+    int32_t most_growth;                     /* about the highest exponent of `derivative` yet */
     enum mr_orbit_end ending;
     double nucleus_log2;                    /* log2 of the distance to the nucleus, if periodic */
     int32_t least_rank, earlier_least_rank; /* see passes_nearest */

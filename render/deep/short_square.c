@@ -8,8 +8,7 @@
 #include <immintrin.h>
 #endif
 
-/* The range of lengths in which IFMA is the quickest method. */
-#define LEAST_IFMA_DIGITS 8
+/* With more digits, GMP is quicker than IFMA. */
 #define MOST_IFMA_DIGITS 5000
 
 __extension__ typedef unsigned __int128 uint128;
@@ -20,12 +19,10 @@ MR_INLINE uint128 product(int64_t a, int64_t b)
 }
 
 /* Column by column from the last, with each product off the diagonal taken once and doubled. */
-MR_INLINE void sum_columns(int64_t *square, const int64_t *fraction, size_t length)
+void mr_short_square_scalar(int64_t *square, const int64_t *fraction, size_t length)
 {
     uint64_t carry = 0;
-#pragma GCC unroll 16
-    for (size_t done = 0; done < length; done++) {
-        size_t column = length - 1 - done;
+    for (size_t column = length; column-- > 0;) {
         uint128 sum = 0;
 #pragma GCC unroll 8
         for (size_t i = 0; i < (column + 1) / 2; i++) {
@@ -39,24 +36,6 @@ MR_INLINE void sum_columns(int64_t *square, const int64_t *fraction, size_t leng
         carry = (uint64_t)(sum >> MR_DIGIT_BITS);
     }
     square[0] = (int64_t)carry;
-}
-
-/* Short columns would spend more on their loops than in them, so short lengths are unrolled. */
-void mr_short_square_scalar(int64_t *square, const int64_t *fraction, size_t length)
-{
-#define UNROLLED(n)                                                                                \
-    case n:                                                                                        \
-        sum_columns(square, fraction, n);                                                          \
-        break;
-#define FOUR_UNROLLED(n) UNROLLED(n) UNROLLED((n) + 1) UNROLLED((n) + 2) UNROLLED((n) + 3)
-    switch (length) {
-        FOUR_UNROLLED(1)
-        FOUR_UNROLLED(5)
-        FOUR_UNROLLED(9)
-        FOUR_UNROLLED(13)
-    default:
-        sum_columns(square, fraction, length);
-    }
 }
 
 void mr_short_square_gmp(int64_t *square, const int64_t *fraction, size_t length)
@@ -155,7 +134,8 @@ IFMA void mr_short_square_ifma(int64_t *square, const int64_t *fraction, size_t 
 
 bool mr_short_square_has_ifma(void)
 {
-    return __builtin_cpu_supports("avx512ifma");
+    return __builtin_cpu_supports("avx512ifma") && __builtin_cpu_supports("avx512vl") &&
+           __builtin_cpu_supports("avx512dq");
 }
 
 #else
@@ -174,7 +154,7 @@ bool mr_short_square_has_ifma(void)
 
 mr_short_square *mr_short_square_choose(size_t length, bool ifma)
 {
-    if (ifma && length >= LEAST_IFMA_DIGITS && length <= MOST_IFMA_DIGITS) {
+    if (ifma && length <= MOST_IFMA_DIGITS) {
         return mr_short_square_ifma;
     }
     return length < MR_LEAST_GMP_DIGITS ? mr_short_square_scalar : mr_short_square_gmp;

@@ -198,6 +198,64 @@ TEST(a_tapered_orbit_stays_on_the_true_one)
     mr_view_destroy(&view);
 }
 
+static bool is_same(struct mr_wide a, struct mr_wide b)
+{
+    return a.x == b.x && a.y == b.y && a.exponent == b.exponent;
+}
+
+/* The twin has no AVX-512, and is extended by single points, so that each gets every test. */
+static enum mr_orbit_end check_twins(const struct mr_view *view)
+{
+    struct mr_reference_orbit twins[2];
+    for (size_t i = 0; i < 2; i++) {
+        struct mr_reference_orbit *twin = &twins[i];
+        mr_reference_orbit_init(twin);
+        mr_reference_orbit_restart(twin, view, 80 - (int32_t)mpfr_get_exp(view->span));
+        while (!mr_reference_orbit_is_whole(twin, view->iterations)) {
+            OK(mr_reference_orbit_reserve(twin, view->iterations, &error) &&
+               mr_reference_orbit_extend(twin, i ? 1 : 9999, view->iterations, NULL, &error));
+            twin->point.ifma &= i == 0;
+        }
+    }
+    const struct mr_reference_orbit *a = &twins[0];
+    const struct mr_reference_orbit *b = &twins[1];
+    enum mr_orbit_end ending = a->ending;
+    assert_true(ending == b->ending && a->end == b->end && a->point.length == b->point.length);
+    assert_true(is_same(a->derivative, b->derivative) && is_same(a->c_derivative, b->c_derivative));
+    assert_true(a->least_rank == b->least_rank && a->earlier_least_rank == b->earlier_least_rank);
+    for (uint32_t n = 1; n <= a->end; n++) {
+        CHECK(is_same(mr_reference_orbit_at(a, n), mr_reference_orbit_at(b, n)), "point %u", n);
+    }
+    mr_reference_orbit_destroy(&twins[0]);
+    mr_reference_orbit_destroy(&twins[1]);
+    return ending;
+}
+
+TEST(an_orbit_is_the_same_however_it_is_paused)
+{
+    static const struct {
+        const char *re, *im, *span;
+        enum mr_orbit_end ending;
+    } cases[] = {{"-1.9", "0", "1e-400", MR_ORBIT_LEFT},
+                 {"-1.4012", "0", "1e-100", MR_ORBIT_LEFT},
+                 {"-0.5", "0", "1e-20", MR_ORBIT_ATTRACTED}, /* dZ/dc is 0 at its second point */
+                 {"-0.12", "0.66", "1e-50", MR_ORBIT_ATTRACTED},
+                 {"-0.75", "0.001", "1e-30", MR_ORBIT_ESCAPED},
+                 {"0.25", "0", "1e-30", MR_ORBIT_OPEN}};
+    struct mr_view view;
+    for (size_t i = 0; i < MR_COUNT(cases); i++) {
+        test_view(&view, cases[i].re, cases[i].im, cases[i].span);
+        view.iterations = 100000;
+        assert_int_equal(check_twins(&view), cases[i].ending);
+        mr_view_destroy(&view);
+    }
+    for (size_t i = 0; i < 2 * MR_COUNT(minibrot_spans); i++) {
+        stand_off(&view, minibrot_spans[i / 2], i % 2 ? 3 : 100);
+        assert_true(check_twins(&view) == MR_ORBIT_PERIODIC || i % 2 == 0);
+        mr_view_destroy(&view);
+    }
+}
+
 static bool cancel_every_third(void *context, double progress)
 {
     assert_true(progress > 0 && progress <= 1);
@@ -243,6 +301,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_film_s_orbit_ends_for_its_last_frame_and_serves_them_all),
         cmocka_unit_test(a_centre_that_escapes_ends_its_orbit_there),
         cmocka_unit_test(a_tapered_orbit_stays_on_the_true_one),
+        cmocka_unit_test(an_orbit_is_the_same_however_it_is_paused),
         cmocka_unit_test(the_table_is_the_same_whether_built_beside_the_orbit_or_not),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -64,9 +64,13 @@ TEST(every_method_squares_every_length)
 /* Exactly, into a number that is precise enough. */
 static void read_part(mpfr_t value, const struct mr_fixed_point *point, size_t part)
 {
+    static int64_t digits[ROOM];
+    for (size_t k = 0; k <= point->length; k++) {
+        digits[k] = mr_fixed_point_digit(point, part, (ptrdiff_t)k - 1);
+    }
     mpz_t sum;
     mpz_init(sum);
-    add_up(sum, point->z[part] - 1, point->length + 1);
+    add_up(sum, digits, point->length + 1);
     mpfr_set_z_2exp(value, sum, -MR_DIGIT_BITS * (long)point->length, MPFR_RNDN);
     mpz_clear(sum);
 }
@@ -100,8 +104,12 @@ static void check_steps(const char *re_text, const char *im_text, int32_t most_b
     for (int32_t n = 0, bits = most_bits; right && n < 40; n++) {
         int32_t earlier_bits = bits;
         bits = n % 3 ? bits : most_bits - (int32_t)test_between(0, (uint32_t)range);
-        mr_fixed_point_update(&point, bits, &threads);
-        mr_fixed_point_update(&twin, bits, &(struct mr_square_threads){0});
+        int32_t kept = mr_fixed_point_set_bits(&point, bits);
+        right = kept >= bits && kept < bits + MR_DIGIT_BITS &&
+                kept == mr_fixed_point_set_bits(&twin, bits);
+        bits = MR_MIN(kept, most_bits);
+        mr_pair twice = mr_fixed_point_update(&point, &threads);
+        mr_pair twin_twice = mr_fixed_point_update(&twin, &(struct mr_square_threads){0});
         mpfr_fmms(wanted[0], z[0], z[0], z[1], z[1], MPFR_RNDN);
         mpfr_add(wanted[0], wanted[0], re, MPFR_RNDN);
         mpfr_mul_2ui(z[0], z[0], 1, MPFR_RNDN);
@@ -109,8 +117,11 @@ static void check_steps(const char *re_text, const char *im_text, int32_t most_b
         struct mr_wide value = mr_fixed_point_value(&point);
         for (size_t part = 0; part < 2; part++) {
             read_part(z[part], &point, part);
-            right &= is_within(wanted[part], z[part], -MR_MIN(bits, earlier_bits)) &&
-                     !memcmp(point.z[part], twin.z[part], point.length * sizeof(int64_t));
+            right &= is_within(wanted[part], z[part], -MR_MIN(bits, earlier_bits));
+            read_part(wanted[part], &twin, part);
+            right &= mpfr_equal_p(wanted[part], z[part]) && twice[part] == twin_twice[part];
+            right &= value.exponent < -24 ||
+                     twice[part] == ldexp(part ? value.y : value.x, value.exponent + 1);
             mpfr_set_d(wanted[part], part ? value.y : value.x, MPFR_RNDN);
             mpfr_mul_2si(wanted[part], wanted[part], value.exponent, MPFR_RNDN);
             right &= is_within(wanted[part], z[part], value.exponent - 51);
@@ -141,6 +152,9 @@ TEST(a_step_is_as_precise_as_asked_and_the_same_everywhere)
     for (size_t i = 0; i < MR_COUNT(centres); i++) {
         for (size_t k = 0; k < MR_COUNT(precisions); k++) {
             check_steps(centres[i][0], centres[i][1], precisions[k][0], precisions[k][1]);
+        }
+        for (int32_t digits = 3; digits < MR_MOST_SHORT_DIGITS + 12; digits++) {
+            check_steps(centres[i][0], centres[i][1], digits * MR_DIGIT_BITS - 10, 80);
         }
     }
 }
