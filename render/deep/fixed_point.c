@@ -2,6 +2,10 @@
 
 #include <stdlib.h>
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 /* The error of the three truncated squares is under 2^this units of the last digit. */
 #define GUARD_BITS 10
 
@@ -31,12 +35,15 @@ static void set_digits(int64_t *digits, size_t length, const mpfr_t value)
     mpfr_clear(rest);
 }
 
-static void carry(int64_t *digits, size_t length)
+/* Brings every digit of a fraction into range. Returns the carry into the whole part. */
+static int64_t carry(int64_t *digits, size_t length)
 {
-    for (int64_t *digit = digits + length - 1; digit >= digits; digit--) {
-        digit[-1] += *digit >> MR_DIGIT_BITS;
-        *digit &= MR_DIGIT_MASK;
+    int64_t over = 0;
+    for (size_t k = length; k-- > 0; over >>= MR_DIGIT_BITS) {
+        over += digits[k];
+        digits[k] = over & MR_DIGIT_MASK;
     }
+    return over;
 }
 
 bool mr_fixed_point_init(struct mr_fixed_point *point, const mpfr_t re, const mpfr_t im,
@@ -68,7 +75,7 @@ bool mr_fixed_point_init(struct mr_fixed_point *point, const mpfr_t re, const mp
         point->c[SUM][k] = point->c[X][k] + point->c[Y][k];
     }
     for (size_t i = 0; i < MR_SQUARES; i++) {
-        carry(point->c[i], length);
+        point->c[i][-1] += carry(point->c[i], length);
         memcpy(point->z[i] - 1, point->c[i] - 1, (length + 1) * sizeof(int64_t));
     }
     return true;
@@ -80,8 +87,9 @@ void mr_fixed_point_destroy(struct mr_fixed_point *point)
     point->memory = NULL;
 }
 
-/* Forms z^2 + c, from digit `last` to the first, using (w + f)^2 = w^2 + 2wf + f^2. */
-static void combine(const struct mr_fixed_point *point, ptrdiff_t last)
+/* Forms the fractions of z^2 + c, from the last digit to the first, using (w + f)^2 = w^2 + 2wf +
+ * f^2. Sets what each carries into its whole part. */
+static void combine(const struct mr_fixed_point *point, int64_t carries[MR_SQUARES])
 {
     int64_t *restrict x = point->z[X];
     int64_t *restrict y = point->z[Y];
@@ -92,7 +100,7 @@ static void combine(const struct mr_fixed_point *point, ptrdiff_t last)
     int64_t new_x = 0;
     int64_t new_y = 0;
     int64_t new_sum = 0;
-    for (ptrdiff_t k = last; k >= 0; k--) {
+    for (ptrdiff_t k = (ptrdiff_t)point->squared; k >= 0; k--) {
         int64_t xx = point->squares[X][k] + 2 * whole_x * x[k];
         int64_t yy = point->squares[Y][k] + 2 * whole_y * y[k];
         int64_t both = point->squares[SUM][k] + 2 * whole_sum * sum[k];
@@ -105,12 +113,49 @@ static void combine(const struct mr_fixed_point *point, ptrdiff_t last)
         y[k] = new_y & MR_DIGIT_MASK;
         sum[k] = new_sum & MR_DIGIT_MASK;
     }
-    int64_t re = whole_x * whole_x - whole_y * whole_y + point->c[X][-1];
-    int64_t im = whole_sum * whole_sum - whole_x * whole_x - whole_y * whole_y + point->c[Y][-1];
-    x[-1] = (new_x >> MR_DIGIT_BITS) + re;
-    y[-1] = (new_y >> MR_DIGIT_BITS) + im;
-    sum[-1] = (new_sum >> MR_DIGIT_BITS) + re + im;
+    carries[X] = new_x >> MR_DIGIT_BITS;
+    carries[Y] = new_y >> MR_DIGIT_BITS;
+    carries[SUM] = new_sum >> MR_DIGIT_BITS;
 }
+
+#ifdef __x86_64__
+/* The same, eight digits at a time. Each carry moves by one digit, which is nearly always enough.
+ */
+MR_IFMA static void combine_eights(const struct mr_fixed_point *point, int64_t carries[MR_SQUARES])
+{
+    const struct mr_fixed_point p = *point; /* or else each store would make it be read again */
+    int64_t wholes[] = {p.z[X][-1], p.z[Y][-1], p.z[SUM][-1]};
+    __m512i later[MR_SQUARES] = {0};
+    __m512i every_bit[MR_SQUARES] = {0};
+    __mmask8 wanted = (__mmask8)(0xFF >> (7 - p.squared % 8));
+    for (ptrdiff_t k = (ptrdiff_t)p.squared / 8 * 8; k >= 0; k -= 8, wanted = 0xFF) {
+        __m512i squares[MR_SQUARES];
+        for (size_t i = 0; i < MR_SQUARES; i++) {
+            squares[i] = _mm512_loadu_si512(p.squares[i] + k) +
+                         2 * wholes[i] * _mm512_load_si512(p.z[i] + k);
+        }
+        __m512i re = squares[X] - squares[Y] + _mm512_load_si512(p.c[X] + k);
+        __m512i im = squares[SUM] - squares[X] - squares[Y] + _mm512_load_si512(p.c[Y] + k);
+        __m512i parts[] = {re, im, re + im};
+        for (size_t i = 0; i < MR_SQUARES; i++) {
+            __m512i part = _mm512_maskz_mov_epi64(wanted, parts[i]);
+            __m512i over = part >> MR_DIGIT_BITS;
+            __m512i digits = (part & MR_DIGIT_MASK) + _mm512_alignr_epi64(later[i], over, 1);
+            _mm512_store_si512(p.z[i] + k, digits);
+            later[i] = over;
+            every_bit[i] |= digits;
+        }
+    }
+    for (size_t i = 0; i < MR_SQUARES; i++) {
+        carries[i] = later[i][0];
+        if (_mm512_test_epi64_mask(every_bit[i], _mm512_set1_epi64(~MR_DIGIT_MASK))) {
+            carries[i] += carry(p.z[i], p.squared);
+        }
+    }
+}
+#else
+#define combine_eights combine
+#endif
 
 /* Moves z out of the rows and into them again, as the old and the new length require. */
 static void set_length(struct mr_fixed_point *point, size_t length)
@@ -123,7 +168,7 @@ static void set_length(struct mr_fixed_point *point, size_t length)
             y[k] = mr_fixed_point_digit(point, Y, k);
             point->z[SUM][k] = x[k] + y[k];
         }
-        carry(point->z[SUM], point->length);
+        point->z[SUM][-1] += carry(point->z[SUM], point->length);
     }
     for (size_t k = length; k < point->length; k++) {
         x[k] = y[k] = point->z[SUM][k] = 0;
@@ -160,12 +205,19 @@ mr_pair mr_fixed_point_long_step(struct mr_fixed_point *point, struct mr_square_
             point->method(point->squares[i], point->z[i], point->squared);
         }
     }
-    combine(point, (ptrdiff_t)point->squared);
-    for (size_t i = 0; i < MR_SQUARES; i++) {
-        point->z[i][point->length] = point->z[i][point->squared] = 0;
+    int64_t carries[MR_SQUARES];
+    (point->ifma ? combine_eights : combine)(point, carries);
+    int64_t *x = point->z[X];
+    int64_t *y = point->z[Y];
+    int64_t *sum = point->z[SUM];
+    int64_t re = x[-1] * x[-1] - y[-1] * y[-1] + point->c[X][-1];
+    int64_t im = sum[-1] * sum[-1] - x[-1] * x[-1] - y[-1] * y[-1] + point->c[Y][-1];
+    x[-1] = carries[X] + re;
+    y[-1] = carries[Y] + im;
+    sum[-1] = carries[SUM] + re + im;
+    for (size_t k = point->length; k <= point->squared; k++) {
+        x[k] = y[k] = sum[k] = 0;
     }
-    const int64_t *x = point->z[X];
-    const int64_t *y = point->z[Y];
     return (mr_pair){mr_leading_twice(x[-1], x[0], x[1]), mr_leading_twice(y[-1], y[0], y[1])};
 }
 

@@ -68,15 +68,13 @@ void mr_short_square_gmp(int64_t *square, const int64_t *fraction, size_t length
 
 #ifdef __x86_64__
 
-#define IFMA __attribute__((target("avx512f,avx512ifma")))
-
 /* The sums of the low and of the high halves of the products in eight columns. */
 struct halves {
     __m512i low, high;
 };
 
 /* Sums the off-diagonal products of eight columns from `first`. Four sums at once hide latency. */
-IFMA MR_INLINE struct halves sum_eight_columns(const int64_t *fraction, size_t first)
+MR_IFMA MR_INLINE struct halves sum_eight_columns(const int64_t *fraction, size_t first)
 {
     struct halves sums[4];
     const int64_t *middle = fraction + first / 2;
@@ -108,7 +106,7 @@ IFMA MR_INLINE struct halves sum_eight_columns(const int64_t *fraction, size_t f
 }
 
 /* A column's sum is cut into three digits: its `own`, and those for the two columns before it. */
-IFMA void mr_short_square_ifma(int64_t *square, const int64_t *fraction, size_t length)
+MR_IFMA void mr_short_square_ifma(int64_t *square, const int64_t *fraction, size_t length)
 {
     const __m512i mask = _mm512_set1_epi64(MR_DIGIT_MASK);
     __m512i later_one = _mm512_setzero_si512();

@@ -29,6 +29,13 @@ typedef void mr_short_square(int64_t *square, const int64_t *fraction, size_t le
 /* For up to 4,000 digits. */
 mr_short_square mr_short_square_scalar;
 
+/* Marks a function that may run only if mr_short_square_has_ifma. */
+#ifdef __x86_64__
+#define MR_IFMA __attribute__((target("avx512ifma,avx512vl,avx512dq")))
+#else
+#define MR_IFMA
+#endif
+
 /* Call only if mr_short_square_has_ifma. It gives exactly the scalar method's sum. */
 mr_short_square mr_short_square_ifma;
 bool mr_short_square_has_ifma(void);

@@ -63,14 +63,12 @@ MR_INLINE mr_pair scalar_step(struct mr_short_point *point, int length)
 
 #ifdef __x86_64__
 
-#define IFMA __attribute__((target("avx512vl,avx512dq,avx512ifma")))
-
 /* IFMA takes no negative numbers, so this is added to a whole part, and its product taken off. */
 #define BIAS 8
 
 /* The four lanes compute xx, yx, xy and yy. Each product off the diagonal is taken once, doubled.
  */
-IFMA MR_INLINE mr_pair ifma_step(struct mr_short_point *point, int length)
+MR_IFMA MR_INLINE mr_pair ifma_step(struct mr_short_point *point, int length)
 {
     __m256i *z = (__m256i *)point->z;
     const __m256i *c = (const __m256i *)point->c;
@@ -126,7 +124,6 @@ IFMA MR_INLINE mr_pair ifma_step(struct mr_short_point *point, int length)
 }
 
 #else
-#define IFMA
 #define ifma_step scalar_step
 #endif
 
@@ -137,7 +134,7 @@ IFMA MR_INLINE mr_pair ifma_step(struct mr_short_point *point, int length)
     {                                                                                              \
         return scalar_step(point, n);                                                              \
     }                                                                                              \
-    IFMA static mr_pair ifma_##n(struct mr_short_point *point)                                     \
+    MR_IFMA static mr_pair ifma_##n(struct mr_short_point *point)                                  \
     {                                                                                              \
         return ifma_step(point, n);                                                                \
     }
