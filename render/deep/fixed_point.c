@@ -239,7 +239,7 @@ struct mr_wide mr_fixed_point_value(const struct mr_fixed_point *point)
 double mr_fixed_point_step_ns(const struct mr_fixed_point *point)
 {
     double length = (double)point->length;
-    return 4 * length + length * length * (point->ifma ? 0.07 : 0.4);
+    return 15 + 3 * length + length * length * (point->ifma ? 0.07 : 0.4);
 }
 
 bool mr_fixed_point_gains_by_threads(const struct mr_fixed_point *point)

@@ -5,8 +5,9 @@
  */
 #include "render/deep/interior_radius.h"
 
-/* Covers the rounding of a step below, and of the orbit's points. */
+/* Covers the rounding of a step below and of the orbit's points, and a NEGLIGIBLE share of |2Z|. */
 #define UPWARDS (1 + 0x1p-44)
+#define NEGLIGIBLE 0x1p-46
 
 /*
  * The disc that is tested is at least 2^GAP_BITS times as wide as the gap between the two points. A
@@ -44,7 +45,11 @@ static struct mr_wide carry(const struct mr_reference_orbit *orbit, struct mr_wi
             if (size < 1 / PLAIN_RANGE) {
                 break;
             }
-            disc.x = (size + scale * disc.x) * disc.x + added;
+            /* The branch is predicted, so a step seldom waits for this term. */
+            if (scale * disc.x > size * NEGLIGIBLE) {
+                size += scale * disc.x;
+            }
+            disc.x = size * disc.x + added;
         }
         disc = mr_wide_normalize(disc);
     }
@@ -57,6 +62,24 @@ static struct mr_wide gap_to_end(const struct mr_reference_orbit *orbit, size_t 
     struct mr_wide last = mr_reference_orbit_at(orbit, orbit->end);
     struct mr_wide gap = mr_wide_add(last, mr_wide_of(-point.x, -point.y, point.exponent));
     return mr_wide_normalize(mr_wide_add(size_of(gap), times_power(size_of(last), -48)));
+}
+
+/* The index of the earlier point that is nearest to the last, and so begins a cycle. */
+static size_t nearest_to_end(const struct mr_reference_orbit *orbit)
+{
+    struct mr_point last = orbit->twice[orbit->end];
+    size_t nearest = 0;
+    int32_t least_gap = INT32_MAX;
+    for (size_t i = orbit->end; i-- > 0;) {
+        /* Plain doubles rule out most points, since the nearest ones tend to be the latest. */
+        int32_t rough = mr_rank(orbit->twice[i].x - last.x, orbit->twice[i].y - last.y, 0);
+        if (rough <= MR_MAX(least_gap, MR_RANK(MR_PLAIN_EXPONENT))) {
+            int32_t gap = mr_wide_rank(gap_to_end(orbit, i));
+            nearest = gap <= least_gap ? i : nearest;
+            least_gap = MR_MIN(gap, least_gap);
+        }
+    }
+    return nearest;
 }
 
 /* Whether the disc of c with radius 2^exponent is proven inside, by the cycle from `start` on. */
@@ -80,13 +103,7 @@ bool mr_interior_radius_find(const struct mr_reference_orbit *orbit, int32_t *ra
     if (orbit->ending != MR_ORBIT_ATTRACTED) {
         return true;
     }
-    size_t start = 0;
-    int32_t least_gap = INT32_MAX;
-    for (size_t i = 0; i < orbit->end; i++) {
-        int32_t gap = mr_wide_rank(gap_to_end(orbit, i));
-        start = gap < least_gap ? i : start;
-        least_gap = MR_MIN(gap, least_gap);
-    }
+    size_t start = nearest_to_end(orbit);
     /* Bisects on the radius's exponent, starting far above the orbit's own rounding error. */
     int32_t holds = 48 - orbit->bits;
     for (int32_t fails = 0; fails - holds > 1;) {

@@ -1,5 +1,6 @@
 /* Where the reference orbit ends and how its precision tapers, against direct iteration in MPFR. */
 #include "render/compute/pass.h"
+#include "render/deep/interior_radius.h"
 #include "render/deep/nucleus.h"
 #include "render/place/motion.h"
 #include "tests/support/oracle.h"
@@ -198,6 +199,30 @@ TEST(a_tapered_orbit_stays_on_the_true_one)
     mr_view_destroy(&view);
 }
 
+TEST(the_proven_disc_lies_inside_its_minibrot_and_fills_much_of_it)
+{
+    for (size_t i = 0; i < MR_COUNT(minibrot_spans); i++) {
+        struct mr_view view;
+        stand_off(&view, minibrot_spans[i], 0);
+        stage(&view);
+        int32_t rank = MR_NO_RANK;
+        OK(mr_interior_radius_find(orbit, &rank, NULL, &error));
+        assert_true(rank != MR_NO_RANK);
+        uint32_t inside = oracle_precise_count(&view, size, 15.5, 9.5);
+        for (int wider = 0; wider < 2; wider++) {
+            /* A circle of 10 pixels is then just outside the disc, or 8 times as wide as that. */
+            mpfr_set_ui_2exp(view.span, 1, rank / MR_OCTAVE - 1023 + 2 + 3 * wider, MPFR_RNDN);
+            int escaped = 0;
+            for (int k = 0; k < 6; k++) {
+                escaped += oracle_precise_count(&view, size, 15.5 + 10 * cos(k),
+                                                9.5 + 10 * sin(k)) != inside;
+            }
+            assert_int_equal(escaped > 0, wider);
+        }
+        mr_view_destroy(&view);
+    }
+}
+
 static bool is_same(struct mr_wide a, struct mr_wide b)
 {
     return a.x == b.x && a.y == b.y && a.exponent == b.exponent;
@@ -301,6 +326,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_film_s_orbit_ends_for_its_last_frame_and_serves_them_all),
         cmocka_unit_test(a_centre_that_escapes_ends_its_orbit_there),
         cmocka_unit_test(a_tapered_orbit_stays_on_the_true_one),
+        cmocka_unit_test(the_proven_disc_lies_inside_its_minibrot_and_fills_much_of_it),
         cmocka_unit_test(an_orbit_is_the_same_however_it_is_paused),
         cmocka_unit_test(the_table_is_the_same_whether_built_beside_the_orbit_or_not),
     };
