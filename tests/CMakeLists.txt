@@ -75,7 +75,8 @@ if(MR_HAVE_CUDA)
   add_executable(mandelroll_faulty ../app/main.c viewer/cuda_faults.c)
   target_link_libraries(mandelroll_faulty PRIVATE mr_app)
   foreach(call cudaGetDeviceCount cudaGLGetDevices cudaGraphicsGLRegisterBuffer
-               cudaGraphicsMapResources cudaEventElapsedTime cudaGetLastError)
+               cudaGraphicsMapResources cudaHostRegister cudaHostUnregister cudaEventElapsedTime
+               cudaGetLastError)
     target_link_options(mandelroll_faulty PRIVATE -Wl,--wrap=${call})
   endforeach()
 endif()

@@ -55,3 +55,18 @@ bool mr_cuda_interop_colour(struct mr_device *device, void *registration,
     }
     return mr_cuda_check(code, "unmapping the pixel buffer", error);
 }
+
+bool mr_cuda_interop_pin(struct mr_device *device, void *memory, size_t bytes)
+{
+    mr_cuda_enter(device);
+    cudaError_t code = cudaHostRegister(memory, bytes, cudaHostRegisterDefault);
+    cudaGetLastError();
+    return code == cudaSuccess;
+}
+
+void mr_cuda_interop_unpin(struct mr_device *device, void *memory)
+{
+    mr_cuda_enter(device);
+    cudaHostUnregister(memory);
+    cudaGetLastError();
+}

@@ -1,5 +1,5 @@
 /*
- * A GL buffer mapped into CUDA: cuda_interop.c, or cuda_interop_absent.c in a build without CUDA.
+ * A GL buffer shared with CUDA: cuda_interop.c, or cuda_interop_absent.c in a build without CUDA.
  * Call these only on the thread where the GL context is current.
  */
 #ifndef MR_RENDER_GL_CUDA_INTEROP_H
@@ -18,5 +18,9 @@ void mr_cuda_interop_release(struct mr_device *device, void *registration);
 bool mr_cuda_interop_colour(struct mr_device *device, void *registration,
                             struct mr_colouring colouring, double *elapsed_ms,
                             struct mr_error *error);
+
+/* Pins host memory, so that the card can write to it directly. False if CUDA refuses. */
+bool mr_cuda_interop_pin(struct mr_device *device, void *memory, size_t bytes);
+void mr_cuda_interop_unpin(struct mr_device *device, void *memory);
 
 #endif

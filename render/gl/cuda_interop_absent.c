@@ -31,3 +31,17 @@ bool mr_cuda_interop_colour(struct mr_device *device, void *registration,
     *elapsed_ms = 0;
     return mr_cuda_count(error) > 0;
 }
+
+bool mr_cuda_interop_pin(struct mr_device *device, void *memory, size_t bytes)
+{
+    (void)device;
+    (void)memory;
+    (void)bytes;
+    return false;
+}
+
+void mr_cuda_interop_unpin(struct mr_device *device, void *memory)
+{
+    (void)device;
+    (void)memory;
+}

@@ -36,6 +36,15 @@ bool mr_picture_texture_load(struct mr_picture_texture *picture, struct mr_size 
     return true;
 }
 
+void mr_picture_texture_unpack(struct mr_picture_texture *picture, uint32_t first, uint32_t count,
+                               size_t offset)
+{
+    glBindTexture(GL_TEXTURE_2D, picture->texture);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, (GLint)first, (GLsizei)picture->size.width, (GLsizei)count,
+                    GL_RGBA, GL_UNSIGNED_BYTE, (void *)offset); /* NOLINT(performance-*) */
+    picture->rows = first + count;
+}
+
 void mr_picture_texture_destroy(struct mr_picture_texture *picture)
 {
     glDeleteTextures(1, &picture->texture);

@@ -21,6 +21,10 @@ void mr_picture_texture_destroy(struct mr_picture_texture *picture);
 bool mr_picture_texture_load(struct mr_picture_texture *picture, struct mr_size size,
                              const uint32_t *pixels, struct mr_error *error);
 
+/* Takes `count` rows from `offset` in the bound unpack buffer. They become the last filled rows. */
+void mr_picture_texture_unpack(struct mr_picture_texture *picture, uint32_t first, uint32_t count,
+                               size_t offset);
+
 struct mr_picture_painter {
     GLuint program, vertex_array, framebuffer;
 };

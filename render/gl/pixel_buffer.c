@@ -13,32 +13,30 @@ void mr_pixel_buffer_init(struct mr_pixel_buffer *pixel_buffer, struct mr_device
 {
     *pixel_buffer = (struct mr_pixel_buffer){.device = device, .path = path};
     mr_field_prepare(device);
-    glGenBuffers(1, &pixel_buffer->buffer);
 }
 
-static void release(struct mr_pixel_buffer *pixel_buffer)
+static void delete_buffer(struct mr_pixel_buffer *pixel_buffer)
 {
     if (pixel_buffer->registration) {
         mr_cuda_interop_release(pixel_buffer->device, pixel_buffer->registration);
         pixel_buffer->registration = NULL;
     }
+    mr_pinned_buffer_destroy(&pixel_buffer->pinned, pixel_buffer->device);
+    glDeleteBuffers(1, &pixel_buffer->buffer);
+    pixel_buffer->buffer = 0;
+    pixel_buffer->buffer_bytes = 0;
 }
 
 void mr_pixel_buffer_destroy(struct mr_pixel_buffer *pixel_buffer)
 {
-    release(pixel_buffer);
-    glDeleteBuffers(1, &pixel_buffer->buffer);
+    delete_buffer(pixel_buffer);
     mr_buffer_destroy(&pixel_buffer->staging, pixel_buffer->device);
     mr_buffer_destroy(&pixel_buffer->table, pixel_buffer->device);
 }
 
 void mr_pixel_buffer_use_copy(struct mr_pixel_buffer *pixel_buffer)
 {
-    release(pixel_buffer);
-    /* A buffer that CUDA failed to unmap may be of no more use to GL. */
-    glDeleteBuffers(1, &pixel_buffer->buffer);
-    glGenBuffers(1, &pixel_buffer->buffer);
-    pixel_buffer->buffer_bytes = 0;
+    delete_buffer(pixel_buffer);
     pixel_buffer->path = MR_PATH_COPY;
 }
 
@@ -53,14 +51,24 @@ bool mr_pixel_buffer_set_palette(struct mr_pixel_buffer *pixel_buffer,
     return ok;
 }
 
+static void bind_new_buffer(struct mr_pixel_buffer *pixel_buffer)
+{
+    delete_buffer(pixel_buffer);
+    glGenBuffers(1, &pixel_buffer->buffer);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixel_buffer->buffer);
+}
+
 /* Grows the bound pixel buffer. It never shrinks, since previews and pictures take turns in it. */
 static bool reserve(struct mr_pixel_buffer *pixel_buffer, size_t bytes, struct mr_error *error)
 {
     if (pixel_buffer->buffer_bytes < bytes) {
-        release(pixel_buffer);
-        pixel_buffer->buffer_bytes = 0;
-        glBufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)bytes, NULL,
-                     pixel_buffer->path == MR_PATH_INTEROP ? GL_DYNAMIC_COPY : GL_STREAM_DRAW);
+        bind_new_buffer(pixel_buffer);
+        if (pixel_buffer->path != MR_PATH_COPY ||
+            !mr_pinned_buffer_init(&pixel_buffer->pinned, pixel_buffer->device, bytes)) {
+            bind_new_buffer(pixel_buffer);
+            glBufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)bytes, NULL,
+                         pixel_buffer->path == MR_PATH_INTEROP ? GL_DYNAMIC_COPY : GL_STREAM_DRAW);
+        }
         if (!mr_gl_check("making the pixel buffer", error)) {
             return false;
         }
@@ -74,25 +82,32 @@ static bool reserve(struct mr_pixel_buffer *pixel_buffer, size_t bytes, struct m
     return true;
 }
 
-static bool colour_through_host(struct mr_pixel_buffer *pixel_buffer, struct mr_colouring work,
-                                double *colour_ms, struct mr_error *error)
+/* Colours into the buffer's mapping, or copies there the pixels that a card has coloured. */
+static bool write_mapped(struct mr_pixel_buffer *pixel_buffer, struct mr_colouring work,
+                         double *colour_ms, struct mr_error *error)
 {
-    struct mr_device *device = pixel_buffer->device;
     size_t bytes = work.count * sizeof *work.pixels;
-    bool copies = pixel_buffer->path == MR_PATH_COPY;
-    if (copies && !mr_buffer_reserve(&pixel_buffer->staging, device, bytes, error)) {
-        return false;
-    }
     void *mapped = glMapBufferRange(GL_PIXEL_UNPACK_BUFFER, 0, (GLsizeiptr)bytes,
                                     GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
     if (!mapped) {
         return MR_FAIL(error, "OpenGL cannot map the pixel buffer");
     }
-    work.pixels = copies ? pixel_buffer->staging.memory : mapped;
-    bool ok = mr_field_colour(device, &work, colour_ms, error) &&
-              (!copies || mr_device_copy(device, mapped, work.pixels, bytes, error));
+    work.pixels = mapped;
+    bool ok = pixel_buffer->path == MR_PATH_COPY
+                  ? mr_device_copy(pixel_buffer->device, mapped, pixel_buffer->staging.memory,
+                                   bytes, error)
+                  : mr_field_colour(pixel_buffer->device, &work, colour_ms, error);
     glUnmapBuffer(GL_PIXEL_UNPACK_BUFFER);
     return ok;
+}
+
+static bool colour_into_staging(struct mr_pixel_buffer *pixel_buffer, struct mr_colouring work,
+                                double *colour_ms, struct mr_error *error)
+{
+    bool ok = mr_buffer_reserve(&pixel_buffer->staging, pixel_buffer->device,
+                                work.count * sizeof *work.pixels, error);
+    work.pixels = pixel_buffer->staging.memory;
+    return ok && mr_field_colour(pixel_buffer->device, &work, colour_ms, error);
 }
 
 bool mr_pixel_buffer_fill(struct mr_pixel_buffer *pixel_buffer, struct mr_picture_texture *picture,
@@ -111,17 +126,20 @@ bool mr_pixel_buffer_fill(struct mr_pixel_buffer *pixel_buffer, struct mr_pictur
                                 .has_row_above = first > 0};
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixel_buffer->buffer);
     bool ok = reserve(pixel_buffer, width * picture->size.height * sizeof *work.pixels, error);
-    if (ok && pixel_buffer->path == MR_PATH_INTEROP) {
-        ok = mr_cuda_interop_colour(pixel_buffer->device, pixel_buffer->registration, work,
-                                    colour_ms, error);
-    } else if (ok) {
-        ok = colour_through_host(pixel_buffer, work, colour_ms, error);
+    if (ok && pixel_buffer->path == MR_PATH_COPY) {
+        ok = colour_into_staging(pixel_buffer, work, colour_ms, error);
     }
-    if (ok) {
-        glBindTexture(GL_TEXTURE_2D, picture->texture);
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, (GLint)first, (GLsizei)width, (GLsizei)(rows - first),
-                        GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-        picture->rows = rows;
+    if (ok && pixel_buffer->pinned.pages) {
+        ok = mr_pinned_buffer_upload(&pixel_buffer->pinned, pixel_buffer->device,
+                                     pixel_buffer->staging.memory, picture, first, rows, error);
+    } else if (ok) {
+        ok = pixel_buffer->path == MR_PATH_INTEROP
+                 ? mr_cuda_interop_colour(pixel_buffer->device, pixel_buffer->registration, work,
+                                          colour_ms, error)
+                 : write_mapped(pixel_buffer, work, colour_ms, error);
+        if (ok) {
+            mr_picture_texture_unpack(picture, first, rows - first, 0);
+        }
     }
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     return ok;

@@ -3,7 +3,7 @@
 #define MR_RENDER_GL_PIXEL_BUFFER_H
 
 #include "render/colour/palette.h"
-#include "render/gl/picture_texture.h"
+#include "render/gl/pinned_buffer.h"
 
 enum mr_path {
     MR_PATH_INTEROP, /* CUDA writes the pixel buffer */
@@ -18,7 +18,8 @@ struct mr_pixel_buffer {
     enum mr_path path;
     GLuint buffer;
     size_t buffer_bytes;
-    void *registration;
+    void *registration;             /* on the interop path */
+    struct mr_pinned_buffer pinned; /* on the copy path, if GL and CUDA allow it */
     struct mr_buffer table, staging;
     struct mr_palette palette; /* the palette in that table; it has no stops until one is set */
 };

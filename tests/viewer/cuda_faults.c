@@ -1,7 +1,8 @@
 /*
  * Linked with --wrap into mandelroll_faulty. MR_FAULT="CALL CODE N" makes that call of the CUDA
- * runtime fail with that code from its Nth use on. After 700 or 702, which lose the
- * context, all of them fail. Like a real error, each stays the thread's last until it is fetched.
+ * runtime fail with that code from its Nth use on; commas separate several such plans. After 700
+ * or 702, which lose the context, all calls fail. Like a real error, each stays the thread's last
+ * until it is fetched.
  */
 #include <cuda_runtime_api.h>
 #include <stdatomic.h>
@@ -10,17 +11,17 @@
 
 static _Thread_local cudaError_t last_error;
 
-static cudaError_t fault(const char *call)
+static cudaError_t fault(const char *call, atomic_long *uses)
 {
-    static atomic_long uses;
     static atomic_long lasting;
-    const char *plan = getenv("MR_FAULT");
-    if (!plan || strncmp(plan, call, strlen(call)) != 0) {
+    const char *plans = getenv("MR_FAULT");
+    const char *plan = plans ? strstr(plans, call) : NULL;
+    if (!plan || lasting) {
         return (cudaError_t)lasting;
     }
     char *rest = NULL;
     long code = strtol(plan + strlen(call), &rest, 10);
-    if (++uses < strtol(rest, NULL, 10)) {
+    if (++*uses < strtol(rest, NULL, 10)) {
         return cudaSuccess;
     }
     lasting = code == cudaErrorIllegalAddress || code == cudaErrorLaunchTimeout ? code : 0;
@@ -33,7 +34,8 @@ static cudaError_t fault(const char *call)
     cudaError_t __wrap_##call parameters;                                                          \
     cudaError_t __wrap_##call parameters                                                           \
     {                                                                                              \
-        cudaError_t code = fault(#call);                                                           \
+        static atomic_long uses;                                                                   \
+        cudaError_t code = fault(#call, &uses);                                                    \
         last_error = code ? code : last_error;                                                     \
         return code ? code : __real_##call arguments;                                              \
     }
@@ -45,6 +47,8 @@ WRAP(cudaGraphicsGLRegisterBuffer, (cudaGraphicsResource_t * out, unsigned buffe
      (out, buffer, flags))
 WRAP(cudaGraphicsMapResources, (int count, cudaGraphicsResource_t *resources, cudaStream_t stream),
      (count, resources, stream))
+WRAP(cudaHostRegister, (void *memory, size_t bytes, unsigned flags), (memory, bytes, flags))
+WRAP(cudaHostUnregister, (void *memory), (memory))
 WRAP(cudaEventElapsedTime, (float *time_ms, cudaEvent_t start, cudaEvent_t stop),
      (time_ms, start, stop))
 

@@ -49,6 +49,14 @@ class Faults(Case):
         self.for_each(["cudaGraphicsGLRegisterBuffer {} 1", "cudaGraphicsMapResources {} 5"], check)
 
     @needs_hardware(ON_CARD and "MR_TEST_DISPLAY" in os.environ, "an X server that the card draws")
+    def test_at_pinning(self):
+        """A refusal only makes the copy slower, so the one message is that frames are copied."""
+        def check(code, fault):
+            if code not in LASTING:
+                self.goes_on(fault, "copy", "copying frames")
+        self.for_each(["cudaGLGetDevices 219 1, cudaHostRegister {} 1"], check)
+
+    @needs_hardware(ON_CARD and "MR_TEST_DISPLAY" in os.environ, "an X server that the card draws")
     def test_in_mid_frame(self):
         def check(code, fault):
             self.goes_on(fault, "cpu", f"CUDA error {code}")
