@@ -8,7 +8,7 @@
 #include "app/tools/sweep/search.h"
 #include "app/tools/sweep/target_loop.h"
 #include "app/tools/toolchain/gpu_arch.h"
-#include "app/tools/toolchain/project/build_flags.h"
+#include "app/tools/toolchain/project/script_flags.h"
 
 /* With no usable card the sweep goes on untimed, unless --device asks for CUDA. */
 static bool find_gpu(struct mr_sweep *sweep, const struct mr_device_choice *choice,
@@ -77,8 +77,34 @@ static bool report(const struct mr_sweep *sweep, struct mr_sweep_outputs *output
     return ok;
 }
 
+/* The flags of the source, and which string is swept if the source is a script. */
+static bool read_source(struct mr_sweep *sweep, struct mr_build_flags *flags,
+                        struct mr_script *script, const struct mr_compile_options *typed,
+                        struct mr_error *error)
+{
+    const struct mr_plan *plan = &sweep->plan;
+    int card = sweep->has_gpu ? mr_gpu_arch(&sweep->device) : 0;
+    if (!mr_script_is_one(plan->path)) {
+        return mr_build_flags_read(flags, typed, typed->build, plan->path, card, error);
+    }
+    const char *file = plan->lines->file;
+    uint32_t line =
+        plan->line_count > 0 && (!file || mr_script_is_one(file)) ? plan->lines->line : 0;
+    const struct mr_script_module *module =
+        mr_script_read(script, plan->path, error) &&
+                mr_script_say_templates(script, plan->path, error)
+            ? mr_script_choose(script, typed->kernel, line, error)
+            : NULL;
+    if (module && *module->note) {
+        mr_say("%s", module->note);
+    }
+    sweep->string = module ? module->source : NULL;
+    return module && mr_script_flags_read(flags, typed, module, card, error);
+}
+
 static enum mr_exit run(struct mr_sweep *sweep, struct mr_sweep_outputs *outputs,
-                        struct mr_build_flags *flags, const struct mr_options *options)
+                        struct mr_build_flags *flags, struct mr_script *script,
+                        const struct mr_options *options)
 {
     struct mr_error error;
     if (!mr_sweep_plan_read(&sweep->plan, options, &error) ||
@@ -88,8 +114,7 @@ static enum mr_exit run(struct mr_sweep *sweep, struct mr_sweep_outputs *outputs
     if (!find_gpu(sweep, &options->device, &error)) {
         return mr_complain(&error, MR_EXIT_FAILED);
     }
-    if (!mr_build_flags_read(flags, &options->compile, options->compile.build, sweep->plan.path,
-                             sweep->has_gpu ? mr_gpu_arch(&sweep->device) : 0, &error) ||
+    if (!read_source(sweep, flags, script, &options->compile, &error) ||
         !mr_compile_options_check(&flags->options, &error)) {
         return mr_complain(&error, MR_EXIT_USAGE);
     }
@@ -116,11 +141,12 @@ enum mr_exit mr_command_sweep(const struct mr_options *options)
     struct mr_error error;
     struct mr_sweep_outputs outputs = {0};
     struct mr_build_flags flags = {0};
+    g_auto(mr_script) script = {0};
     struct mr_sweep *sweep = mr_allocate(1, sizeof *sweep, &error);
     if (!sweep) {
         return mr_complain(&error, MR_EXIT_FAILED);
     }
-    enum mr_exit status = run(sweep, &outputs, &flags, options);
+    enum mr_exit status = run(sweep, &outputs, &flags, &script, options);
     mr_sweep_outputs_close(&outputs);
     mr_sweep_destroy(sweep);
     mr_build_flags_destroy(&flags);

@@ -17,6 +17,20 @@ bool mr_text_among(const char *text, size_t length, const char *words)
     return false;
 }
 
+const char *mr_text_bare_name(const char *name, size_t *length)
+{
+    size_t end = strcspn(name, "<(");
+    while (end > 0 && name[end - 1] == ' ') {
+        end--;
+    }
+    size_t start = end;
+    while (start > 0 && !strchr(": ", name[start - 1])) {
+        start--;
+    }
+    *length = end - start;
+    return name + start;
+}
+
 bool mr_text_path_ends(const char *path, const char *end)
 {
     size_t length = strlen(path);

@@ -14,4 +14,7 @@ bool mr_text_among(const char *text, size_t length, const char *words);
 /* Whether `end` is all of the path, or all of it after some slash. */
 bool mr_text_path_ends(const char *path, const char *end);
 
+/* The function's own name in a name such as "ns::scan<float>(int)", with its length. */
+const char *mr_text_bare_name(const char *name, size_t *length);
+
 #endif

@@ -4,6 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "app/support/console.h"
+#include "app/support/signals.h"
+#include "app/support/text.h"
 #include "app/tools/analysis/analyse.h"
 #include "app/tools/analysis/second_compile.h"
 #include "app/tools/source/source_file.h"
@@ -11,7 +14,7 @@
 #include "app/tools/toolchain/built_in_cubin.h"
 #include "app/tools/toolchain/gpu_arch.h"
 #include "app/tools/toolchain/line_table.h"
-#include "app/tools/toolchain/project/build_flags.h"
+#include "app/tools/toolchain/project/script_flags.h"
 #include "app/tools/user_compile/user_compile.h"
 #include "kernels/device/cuda.h"
 
@@ -72,10 +75,12 @@ static bool compile_user_loop(struct mr_subject *subject, const struct mr_compil
     return text;
 }
 
-static bool compile(struct mr_subject *subject, struct mr_build_flags *flags,
+/* `text` is NULL unless the source is a script's string. */
+static bool compile(struct mr_subject *subject, struct mr_build_flags *flags, const char *text,
                     struct mr_error *error)
 {
     struct mr_compiler compiler;
+    mr_build_flags_say(flags);
     if (flags->is_relocatable) {
         mr_names_add(&flags->options.extra, "-rdc=true");
     }
@@ -85,12 +90,12 @@ static bool compile(struct mr_subject *subject, struct mr_build_flags *flags,
     }
     subject->compiler = mr_compiler_describe(&compiler);
     memcpy(subject->arch, compiler.arch, sizeof subject->arch);
-    struct mr_compile_input input = {.path = flags->source};
+    struct mr_compile_input input = {flags->source, .text = text};
     bool ok = mr_compile(&subject->compiled, &compiler, &input, error);
     if (ok || subject->compiled.rejected) {
         mr_compiled_say(&subject->compiled);
     }
-    bool is_bare = ok && !strstr(subject->compiled.ptx, ".entry");
+    bool is_bare = ok && !text && !strstr(subject->compiled.ptx, ".entry");
     ok = ok && (!is_bare || compile_user_loop(subject, &compiler, flags->source, error)) &&
          mr_analyse(&subject->analysis, &subject->compiled, compiler.options.kernel, error);
     if (ok && !is_bare) {
@@ -103,13 +108,55 @@ static bool load_source(struct mr_subject *subject, const char *path,
                         const struct mr_compile_options *options, struct mr_error *error)
 {
     struct mr_build_flags flags;
-    bool ok = mr_build_flags_read(&flags, options, options->build, path, 0, error);
-    if (ok) {
-        mr_build_flags_say(&flags);
-    }
-    ok = ok && compile(subject, &flags, error);
+    bool ok = mr_build_flags_read(&flags, options, options->build, path, 0, error) &&
+              compile(subject, &flags, NULL, error);
     mr_build_flags_destroy(&flags);
     return ok;
+}
+
+static struct mr_subject *add_subject(struct mr_subjects *subjects, const char *name)
+{
+    subjects->items = g_renew(struct mr_subject, subjects->items, subjects->count + 1);
+    subjects->items[subjects->count] = (struct mr_subject){.name = name};
+    return &subjects->items[subjects->count++];
+}
+
+static bool add_module(struct mr_subjects *subjects, const char *name,
+                       const struct mr_script_module *module,
+                       const struct mr_compile_options *options, struct mr_error *error)
+{
+    struct mr_subject *subject = add_subject(subjects, name);
+    struct mr_build_flags flags;
+    bool ok = mr_script_flags_read(&flags, options, module, 0, error) &&
+              compile(subject, &flags, module->source->text, error);
+    mr_build_flags_destroy(&flags);
+    g_strlcpy(subject->note, module->note, sizeof subject->note);
+    subjects->kernel_count += ok ? subject->analysis.kernel_count : 0;
+    if (!ok) {
+        destroy(&subjects->items[--subjects->count]);
+    }
+    return ok;
+}
+
+/* A module that fails gets a line, and the rest are still reported. */
+static bool load_script(struct mr_subjects *subjects, const char *path,
+                        const struct mr_compile_options *options, struct mr_error *error)
+{
+    g_auto(mr_script) script = {0};
+    if (!mr_script_read(&script, path, error) || !mr_script_say_templates(&script, path, error) ||
+        !mr_sass_available(error)) {
+        return false;
+    }
+    for (size_t i = 0; i < script.count && !mr_signals_caught(); i++) {
+        g_autofree char *place = g_strdup_printf("%s:%u", path, script.modules[i].line);
+        const char *name = script.count > 1 ? g_intern_string(place) : path;
+        if (mr_script_may_hold(&script, i, options->kernel) &&
+            !add_module(subjects, name, &script.modules[i], options, error) && script.count > 1) {
+            mr_say("%s: %s", place, error->message);
+            mr_error_set(error, "%.200s: none of its strings gave a kernel to inspect", path);
+        }
+    }
+    return mr_signals_caught() ? MR_FAIL(error, "cancelled") : subjects->count > 0;
 }
 
 /* Notes why a binary's loops cannot be matched to their source, if they cannot. */
@@ -171,9 +218,7 @@ static bool add_image(struct mr_subjects *subjects, const char *name,
                       const struct mr_binary_image *image, int card, const char *wanted,
                       struct mr_error *error)
 {
-    subjects->items = g_renew(struct mr_subject, subjects->items, subjects->count + 1);
-    struct mr_subject *subject = &subjects->items[subjects->count++];
-    *subject = (struct mr_subject){.name = name};
+    struct mr_subject *subject = add_subject(subjects, name);
     struct mr_compiled *compiled = &subject->compiled;
     g_auto(mr_cubin) cubin = {0};
     bool ok = mr_binary_load(compiled, image, card, error) &&
@@ -208,15 +253,9 @@ static bool add_image(struct mr_subjects *subjects, const char *name,
 /* Looks in the image for the bare function name of `wanted`, which a mangled name contains. */
 static bool may_hold(const struct mr_binary_image *image, const char *wanted)
 {
-    size_t end = strcspn(wanted, "<(");
-    while (end > 0 && wanted[end - 1] == ' ') {
-        end--;
-    }
-    size_t start = end;
-    while (start > 0 && !strchr(": ", wanted[start - 1])) {
-        start--;
-    }
-    return strstr(wanted, MR_LABEL_MARK) || mr_binary_mentions(image, wanted + start, end - start);
+    size_t length = 0;
+    const char *name = mr_text_bare_name(wanted, &length);
+    return strstr(wanted, MR_LABEL_MARK) || mr_binary_mentions(image, name, length);
 }
 
 static bool load_binary(struct mr_subjects *subjects, const char *name,
@@ -259,11 +298,12 @@ bool mr_subjects_load(struct mr_subjects *subjects, const char *name,
     if (mr_binary_is_one(name)) {
         return load_binary(subjects, name, options, error);
     }
-    struct mr_subject *subject = subjects->items = g_new0(struct mr_subject, 1);
-    subject->name = name;
+    if (mr_script_is_one(name)) {
+        return load_script(subjects, name, options, error);
+    }
+    struct mr_subject *subject = add_subject(subjects, name);
     bool ok = mr_subject_is_built_in(name) ? load_built_in(subject, options, error)
                                            : load_source(subject, name, options, error);
-    subjects->count = 1;
     subjects->kernel_count = subject->analysis.kernel_count;
     return ok;
 }

@@ -1,6 +1,6 @@
 /*
- * A subject is what `inspect` reports on: a built-in kernel, or a user's source or binary. It owns
- * its cubin and its analysis.
+ * A subject is what `inspect` reports on: a built-in kernel, or a user's source, script or binary.
+ * It owns its cubin and its analysis.
  */
 #ifndef MR_APP_TOOLS_INSPECT_SUBJECT_H
 #define MR_APP_TOOLS_INSPECT_SUBJECT_H
@@ -28,7 +28,8 @@ struct mr_subject {
     const struct mr_block_sizes *sizes; /* the caller sets it before anything is reported */
 };
 
-/* A binary has a subject for each source that was compiled into it. Anything else has one. */
+/* A binary has a subject for each of its sources, and a script for each module. The rest have one.
+ */
 struct mr_subjects {
     struct mr_subject *items;
     size_t count, kernel_count;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/support/sorted.h"
+#include "app/tools/source/python_string.h"
 
 static void clear_edit(void *edit)
 {
@@ -22,18 +23,23 @@ static int compare_edits(const struct mr_edit *a, const struct mr_edit *b)
     return a->start != b->start ? (int)a->start - (int)b->start : (int)a->end - (int)b->end;
 }
 
+static void insert(GArray *edits, struct mr_edit edit)
+{
+    size_t place = 0;
+    MR_SORTED_FIND(place, edits->len,
+                   compare_edits(&g_array_index(edits, struct mr_edit, place), &edit) <= 0);
+    g_array_insert_val(edits, (guint)place, edit);
+}
+
 void mr_edits_add(GArray *edits, const struct mr_source *file, const char *start, size_t length,
                   const char *format, ...)
 {
     size_t offset = (size_t)(start - file->text);
     va_list arguments;
     va_start(arguments, format);
-    struct mr_edit edit = {file, offset, offset + length, g_strdup_vprintf(format, arguments)};
+    insert(edits,
+           (struct mr_edit){file, offset, offset + length, g_strdup_vprintf(format, arguments)});
     va_end(arguments);
-    size_t place = 0;
-    MR_SORTED_FIND(place, edits->len,
-                   compare_edits(&g_array_index(edits, struct mr_edit, place), &edit) <= 0);
-    g_array_insert_val(edits, (guint)place, edit);
 }
 
 GPtrArray *mr_edits_files(const GArray *edits)
@@ -70,8 +76,8 @@ static void keep_line_numbers(GString *edited, const struct mr_edit *edit)
     }
 }
 
-char *mr_edits_apply(const GArray *edits, const struct mr_source *file, enum mr_edits_use use,
-                     struct mr_error *error)
+static char *apply(const GArray *edits, const struct mr_source *file, enum mr_edits_use use,
+                   struct mr_error *error)
 {
     const char *text = use == MR_EDITS_TO_SAVE ? file->saved : file->text;
     bool has_lone_cr = strchr(text, '\r') && !strchr(text, '\n');
@@ -98,4 +104,46 @@ char *mr_edits_apply(const GArray *edits, const struct mr_source *file, enum mr_
         done = edit->end;
     }
     return g_string_free(g_string_append(edited, text + done), FALSE);
+}
+
+/* Adds the edits of a script that make one edit of its string. */
+static bool move_to_script(GArray *moved, const struct mr_edit *edit, struct mr_error *error)
+{
+    const struct mr_source *file = edit->file;
+    const struct mr_python_origin *origins = (const void *)file->origins->data;
+    const struct mr_python_origin *first = &origins[MIN(edit->start, file->origins->len - 1)];
+    size_t uses = 0;
+    for (guint i = 0; i < file->origins->len; i++) {
+        uses += origins[i].start == first->start;
+    }
+    if (first->end == 0 || uses > 1) {
+        return MR_FAIL(error, "the text at %.300s:%u does not stand in one place in the script",
+                       file->path, mr_source_line_at(file, edit->start));
+    }
+    insert(moved,
+           (struct mr_edit){file, first->start, first->start,
+                            mr_python_string_escape(file->saved + first->literal, edit->text)});
+    for (size_t at = edit->start; at < edit->end; at++) {
+        if (origins[at].end > 0 &&
+            (at == edit->start || origins[at].start != origins[at - 1].start)) {
+            insert(moved, (struct mr_edit){file, origins[at].start, origins[at].end, g_strdup("")});
+        }
+    }
+    return true;
+}
+
+char *mr_edits_apply(const GArray *edits, const struct mr_source *file, enum mr_edits_use use,
+                     struct mr_error *error)
+{
+    if (use == MR_EDITS_TO_COMPILE || !file->origins) {
+        return apply(edits, file, use, error);
+    }
+    g_autoptr(GArray) moved = mr_edits_new();
+    for (guint i = 0; i < edits->len; i++) {
+        const struct mr_edit *edit = &g_array_index(edits, struct mr_edit, i);
+        if (edit->file == file && !move_to_script(moved, edit, error)) {
+            return NULL;
+        }
+    }
+    return apply(moved, file, use, error);
 }

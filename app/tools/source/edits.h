@@ -30,7 +30,10 @@ GPtrArray *mr_edits_files(const GArray *edits);
 enum mr_edits_use {
     /* Where an edit adds or removes lines, #line or empty lines keep the numbers of the rest. */
     MR_EDITS_TO_COMPILE,
-    /* With the byte order mark and the line ends of the file, which must have its `saved` bytes. */
+    /*
+     * With the byte order mark and the line ends of the file, which must have its `saved` bytes.
+     * For a script's string, the result is the whole script.
+     */
     MR_EDITS_TO_SAVE,
 };
 

@@ -61,12 +61,34 @@ static const char *past(const char *text, const char *end)
     return found ? found + strlen(end) : text + strlen(text);
 }
 
+/* Where the line ends, with the lines that continue it. A lone CR ends it too: see script_layout.h.
+ */
+static const char *line_end(const char *at, bool skips_comments)
+{
+    while (*at && *at != '\n' && *at != '\r') {
+        skips_comments &= !mr_text_starts(at, "//");
+        at = skips_comments && mr_text_starts(at, "/*") ? past(at + 2, "*/")
+             : mr_text_starts(at, "\\\r\n")             ? at + 3
+                                                        : at + 1 + mr_text_starts(at, "\\\n");
+    }
+    return at;
+}
+
+/* Skips any of the characters, and the backslashes that continue a line. */
+static const char *skip(const char *at, const char *characters)
+{
+    while (mr_text_starts(at += strspn(at, characters), "\\\n") || mr_text_starts(at, "\\\r\n")) {
+        at = strchr(at, '\n') + 1;
+    }
+    return at;
+}
+
 /* Fills in `asked` and `factor` from the text that follows the word "unroll". */
 static void read_factor(struct mr_unroll_pragma *pragma, const char *text)
 {
-    text += strspn(text, " \t(");
+    text = skip(text, " \t(");
     size_t length = mr_source_word_length(text);
-    const char *end = text + length + strspn(text + length, " \t)");
+    const char *end = skip(text + length, " \t)");
     bool is_alone = strchr("\r\n\"", *end) || starts_comment(end);
     long number = is_alone && strspn(text, "0123456789") == length ? strtol(text, NULL, 10) : 0;
     pragma->asked = is_alone && length == 0 ? MR_ASKED_FULL
@@ -132,9 +154,9 @@ static void read_define(struct lexer *lexer, const char *name, const char *end)
 }
 
 /* An #ifndef is an include guard, unless it is followed by a default such as `#define N 8`. */
-static bool is_guard(const char *line_end)
+static bool is_guard(const char *end)
 {
-    const char *next = past(line_end, "define");
+    const char *next = past(end, "define");
     next += strspn(next, " \t");
     next += mr_source_word_length(next);
     return !isdigit((unsigned char)next[strspn(next, " \t(")]);
@@ -144,16 +166,10 @@ static void read_directive(struct lexer *lexer)
 {
     const char *word = lexer->at + 1 + strspn(lexer->at + 1, " \t");
     size_t length = strspn(word, "abcdefghijklmnopqrstuvwxyz");
-    const char *rest = word + length + strspn(word + length, " \t");
-    const char *end = rest;
-    while (*end && *end != '\n') {
-        end = mr_text_starts(end, "//")       ? end + strcspn(end, "\\\n")
-              : mr_text_starts(end, "/*")     ? past(end + 2, "*/")
-              : mr_text_starts(end, "\\\r\n") ? end + 3
-                                              : end + 1 + (end[0] == '\\' && end[1]);
-    }
+    const char *rest = skip(word + length, " \t");
+    const char *end = line_end(rest, true);
     if (mr_text_among(word, length, "pragma")) {
-        read_pragma(lexer, rest, end - (end[-1] == '\r'));
+        read_pragma(lexer, rest, end);
     } else if (mr_text_among(word, length, "define")) {
         read_define(lexer, rest, end);
     }
@@ -183,7 +199,7 @@ static const char *token_end(const char *at, enum mr_token_kind *kind)
     }
     if (*at == '"' || *at == '\'') {
         *kind = MR_TOKEN_QUOTED;
-        while (*end && *end != *at && *end != '\n') {
+        while (*end && *end != *at && *end != '\n' && *end != '\r') {
             end += 1 + (end[0] == '\\' && end[1]);
         }
         return end + (*end == *at);
@@ -280,7 +296,7 @@ void mr_source_tokenize(struct mr_source *source)
         if (isspace((unsigned char)*at) || *at == '\\') {
             move_to(&lexer, at + 1);
         } else if (starts_comment(at)) {
-            move_to(&lexer, past(at + 2, at[1] == '/' ? "\n" : "*/"));
+            move_to(&lexer, at[1] == '/' ? line_end(at, false) : past(at + 2, "*/"));
         } else if (*at == '#') {
             read_directive(&lexer);
         } else if (pragma_end) {

@@ -258,6 +258,7 @@ void mr_sources_destroy(struct mr_sources *sources)
         g_hash_table_unref(source->names);
         g_array_unref(source->lines);
         g_clear_pointer(&source->original_lines, g_array_unref);
+        g_clear_pointer(&source->origins, g_array_unref);
         free(source->path);
         free(source->text);
         free(source->original);

@@ -86,8 +86,9 @@ struct mr_source_name {
 
 struct mr_source {
     char *path, *text;
-    char *saved;             /* the bytes on disk, from mr_source_file_load; NULL for UTF-16 */
-    char *original;          /* as it is written, if `text` has its macros expanded; else NULL */
+    char *saved;     /* the bytes on disk, from mr_source_file_load; NULL for UTF-16 */
+    char *original;  /* as it is written, if `text` has its macros expanded; else NULL */
+    GArray *origins; /* for a script's string, where `saved` has each byte: see python_string.h */
     struct mr_token *tokens; /* an empty token follows the last */
     struct mr_unroll_pragma *pragmas;
     struct mr_define *defines;

@@ -8,8 +8,7 @@
 #define MAX_BYTES (16U << 20)
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-/* `saved` gets the file's own bytes, unless the text had to be converted. */
-static char *read_text(const char *path, char **saved, struct mr_error *error)
+char *mr_source_file_read_both(const char *path, char **saved, struct mr_error *error)
 {
     size_t size = 0;
     g_autofree char *bytes = mr_file_bytes_read(path, MAX_BYTES, &size, error);
@@ -38,7 +37,7 @@ static char *read_text(const char *path, char **saved, struct mr_error *error)
 char *mr_source_file_read(const char *path, struct mr_error *error)
 {
     g_autofree char *saved = NULL;
-    return read_text(path, &saved, error);
+    return mr_source_file_read_both(path, &saved, error);
 }
 
 const struct mr_source *mr_source_file_load(struct mr_sources *sources, const char *path,
@@ -48,7 +47,7 @@ const struct mr_source *mr_source_file_load(struct mr_sources *sources, const ch
     path = real ? real : path;
     const struct mr_source *known = mr_sources_find(sources, path);
     char *saved = NULL;
-    g_autofree char *text = known ? NULL : read_text(path, &saved, error);
+    g_autofree char *text = known ? NULL : mr_source_file_read_both(path, &saved, error);
     if (!text) {
         return known;
     }

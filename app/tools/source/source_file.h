@@ -12,6 +12,9 @@
  */
 char *mr_source_file_read(const char *path, struct mr_error *error);
 
+/* The same. `saved` gets the file's own bytes, for the caller to free, unless they are UTF-16. */
+char *mr_source_file_read_both(const char *path, char **saved, struct mr_error *error);
+
 /* Reads the file into `sources` under its real path, unless it is there. NULL on failure. */
 const struct mr_source *mr_source_file_load(struct mr_sources *sources, const char *path,
                                             struct mr_error *error);

@@ -108,7 +108,8 @@ static bool build(const struct mr_sweep *sweep, struct mr_sweep_code *code, GArr
     expand(&expanded, &options->kernel, options->kernel != NULL, size);
     expand(&expanded, options->defines.items, options->defines.count, size);
     expand(&expanded, options->extra.items, options->extra.count, size);
-    struct mr_compile_input input = {.path = plan->path, .edits = edits};
+    struct mr_compile_input input = {plan->path, sweep->string ? sweep->string->text : NULL,
+                                     .edits = edits};
     bool ok = mr_sweep_add_edits(edits, sweep, &code->recipe, &code->error) &&
               mr_compile(&code->compiled, &expanded.compiler, &input, &code->error) &&
               took_macros(sweep, code) && read_code(code, sweep->compiler.arch, options->kernel);

@@ -59,6 +59,7 @@ struct mr_sweep_table {
 struct mr_sweep {
     struct mr_plan plan;
     struct mr_compiler compiler;
+    const struct mr_source *string; /* borrowed; the script's string, if the file is a script */
     const struct mr_launch_replay *replay; /* borrowed; NULL if options give the launch */
     bool has_gpu;
     struct mr_device device; /* only its description: child processes use the card */

@@ -8,6 +8,7 @@
 #include "app/tools/source/macro_probe.h"
 #include "app/tools/source/source_file.h"
 #include "app/tools/sweep/build_variants.h"
+#include "render/support/output_file.h"
 
 /* A --line with no file means the main file, unless only a header has a loop on that line. */
 static const struct mr_source_loop *named_loop(const struct mr_plan *plan, size_t index,
@@ -100,6 +101,15 @@ static bool probe_macros(struct mr_sweep *sweep, struct mr_loop_site *site, stru
     return !log || mr_macro_probe_read(site, log, &sweep->sources, error);
 }
 
+/* In a script, the source is one of its strings. */
+static const struct mr_source *load(struct mr_sweep *sweep, const char *path,
+                                    struct mr_error *error)
+{
+    return sweep->string && mr_output_is_same_file(path, sweep->string->path)
+               ? sweep->string
+               : mr_source_file_load(&sweep->sources, path, error);
+}
+
 /* Gives the sweep's loop on that line, which is added unless it is there. NULL on failure. */
 static const struct mr_loop_site *add_loop(struct mr_sweep *sweep, const char *path, uint32_t line,
                                            const struct mr_written_loop *written,
@@ -109,7 +119,7 @@ static const struct mr_loop_site *add_loop(struct mr_sweep *sweep, const char *p
         mr_error_set(error, "the kernel reaches no loop at %.200s:%u", path, line);
         return NULL;
     }
-    struct mr_loop_site site = {mr_source_file_load(&sweep->sources, path, error), line, written};
+    struct mr_loop_site site = {load(sweep, path, error), line, written};
     for (size_t i = 0; i < sweep->loop_count; i++) {
         if (sweep->loops[i].site.file == site.file && sweep->loops[i].site.line == line) {
             return &sweep->loops[i].site;
@@ -187,7 +197,7 @@ static const struct mr_source *definer(struct mr_sweep *sweep, const char *path,
                                        const struct mr_macro_axis *macro)
 {
     struct mr_error unreadable;
-    const struct mr_source *file = mr_source_file_load(&sweep->sources, path, &unreadable);
+    const struct mr_source *file = load(sweep, path, &unreadable);
     g_autoptr(GArray) edits = mr_edits_new();
     if (file) {
         mr_macro_axis_set(edits, macro, file, "");

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "app/support/scratch_folder.h"
+#include "app/tools/source/script_layout.h"
 #include "app/tools/source/source_file.h"
 #include "app/tools/toolchain/command_line.h"
 #include "app/tools/toolchain/cubin.h"
@@ -98,7 +99,7 @@ static bool edit(struct job *job, const struct mr_compile_input *input,
 
 static char *with_instance(const char *text, const char *kernel)
 {
-    bool instantiates = kernel && strchr(kernel, '<') && kernel[strlen(kernel) - 1] != ')' &&
+    bool instantiates = kernel && strchr(kernel, '<') && !g_str_has_suffix(kernel, ")") &&
                         !strstr(kernel, MR_LABEL_MARK);
     return instantiates ? g_strdup_printf("%s\n" INSTANTIATE "%s; }\n", text, kernel)
                         : g_strdup_printf("%s\n", text);
@@ -121,8 +122,9 @@ static bool prepare(struct job *job, const struct mr_compile_input *input)
     compiled->text = g_strdup(input->text);
     g_autofree char *text =
         input->text ? g_strdup(input->text) : mr_source_file_read(input->path, job->error);
-    job->source =
-        text ? with_instance(main_text ? main_text : text, job->compiler->options.kernel) : NULL;
+    g_autofree char *whole =
+        text ? mr_script_layout_for_compiler(main_text ? main_text : text) : NULL;
+    job->source = text ? with_instance(whole, job->compiler->options.kernel) : NULL;
     return text != NULL;
 }
 

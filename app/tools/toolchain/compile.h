@@ -8,7 +8,7 @@
 
 struct mr_compile_input {
     const char *path; /* the main file; with `text`, only its name in messages */
-    const char *text; /* NULL, or the source of a file that is not on disk */
+    const char *text; /* NULL, or a source that is no file, such as a script's string */
 
     /*
      * The next two may be NULL. Neither changes a file on disk, and the analysis still reads the

@@ -10,7 +10,6 @@
 #include "app/tools/toolchain/flags/nvcc_flags.h"
 #include "app/tools/toolchain/flags/words.h"
 #include "app/tools/toolchain/gpu_arch.h"
-#include "app/tools/toolchain/project/compile_commands.h"
 #include "render/support/text_file.h"
 
 #define MAX_OPTIONS_FILE_BYTES (1U << 20)
@@ -284,35 +283,21 @@ static bool sort_command(struct sorter *sorter, const struct mr_compile_command 
     return sort_words(sorter, words);
 }
 
-static bool sort_entry(struct sorter *sorter, const char *build)
-{
-    struct mr_build_flags *flags = sorter->flags;
-    struct mr_compile_commands commands;
-    const struct mr_compile_command *command =
-        mr_compile_commands_read(&commands, build, sorter->error)
-            ? mr_compile_commands_find(&commands, flags->source, &flags->other_entries,
-                                       sorter->error)
-            : NULL;
-    flags->source =
-        command && sort_command(sorter, command) ? g_intern_string(command->file) : NULL;
-    sorter->folder = NULL;
-    mr_compile_commands_destroy(&commands);
-    return flags->source;
-}
-
-bool mr_build_flags_read(struct mr_build_flags *flags, const struct mr_compile_options *typed,
-                         const char *build, const char *source, int card, struct mr_error *error)
+/* `command` is NULL if there is no build. */
+static bool sort_all(struct mr_build_flags *flags, const struct mr_compile_options *typed,
+                     const struct mr_compile_command *command, int card, struct mr_error *error)
 {
     struct mr_compile_options without_extra = *typed;
     without_extra.extra.count = 0;
-    *flags = (struct mr_build_flags){.options = mr_compile_options_copy(&without_extra),
-                                     .source = source,
-                                     .set_aside = g_string_new("")};
+    flags->options = mr_compile_options_copy(&without_extra);
+    flags->set_aside = g_string_new("");
+    flags->source = command ? g_intern_string(command->file) : flags->source;
     struct sorter sorter = {flags, .uses_nvrtc = mr_compiler_kind_for(typed) == MR_COMPILER_NVRTC,
                             .card = card, .error = error};
-    if (build && !sort_entry(&sorter, build)) {
+    if (command && !sort_command(&sorter, command)) {
         return false;
     }
+    sorter.folder = NULL;
     bool runs = !card || !sorter.arch || arch_distance(sorter.arch, card) < 2 * MR_ARCH_FAR;
     const char *of_build = runs ? sorter.arch : NULL;
     sorter.arch = NULL;
@@ -320,6 +305,29 @@ bool mr_build_flags_read(struct mr_build_flags *flags, const struct mr_compile_o
     bool ok = sort_words(&sorter, typed->extra.items);
     flags->options.arch = typed->arch ? typed->arch : sorter.arch ? sorter.arch : of_build;
     return ok;
+}
+
+bool mr_build_flags_read(struct mr_build_flags *flags, const struct mr_compile_options *typed,
+                         const char *build, const char *source, int card, struct mr_error *error)
+{
+    *flags = (struct mr_build_flags){.source = source};
+    struct mr_compile_commands commands = {0};
+    const struct mr_compile_command *command =
+        build && mr_compile_commands_read(&commands, build, error)
+            ? mr_compile_commands_find(&commands, source, &flags->other_entries, error)
+            : NULL;
+    bool ok = (command || !build) && sort_all(flags, typed, command, card, error);
+    mr_compile_commands_destroy(&commands);
+    return ok;
+}
+
+bool mr_build_flags_read_command(struct mr_build_flags *flags,
+                                 const struct mr_compile_options *typed,
+                                 const struct mr_compile_command *command, int card,
+                                 struct mr_error *error)
+{
+    *flags = (struct mr_build_flags){0};
+    return sort_all(flags, typed, command, card, error);
 }
 
 void mr_build_flags_destroy(struct mr_build_flags *flags)

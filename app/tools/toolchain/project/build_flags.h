@@ -10,6 +10,7 @@
 #include <glib.h>
 
 #include "app/tools/toolchain/compile_options.h"
+#include "app/tools/toolchain/project/compile_commands.h"
 #include "kernels/error.h"
 
 struct mr_build_flags {
@@ -28,6 +29,12 @@ struct mr_build_flags {
  */
 bool mr_build_flags_read(struct mr_build_flags *flags, const struct mr_compile_options *typed,
                          const char *build, const char *source, int card, struct mr_error *error);
+
+/* The same, for a build that is one command. */
+bool mr_build_flags_read_command(struct mr_build_flags *flags,
+                                 const struct mr_compile_options *typed,
+                                 const struct mr_compile_command *command, int card,
+                                 struct mr_error *error);
 void mr_build_flags_destroy(struct mr_build_flags *flags);
 
 /* Says on standard error what was set aside, if anything. */
