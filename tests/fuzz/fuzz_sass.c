@@ -2,9 +2,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/tools/analysis/call_repair.h"
 #include "app/tools/analysis/findings/findings.h"
 #include "app/tools/analysis/flow_graph.h"
 #include "app/tools/analysis/hot_loop.h"
+#include "app/tools/analysis/loop_macros.h"
 #include "app/tools/analysis/loop_match.h"
 #include "app/tools/analysis/reachable_loops.h"
 #include "app/tools/source/loop_pragma.h"
@@ -21,6 +23,7 @@ static void analyse(struct mr_analysis *analysis, const struct mr_source *source
             sass->places[i].file = source->path;
         }
     }
+    mr_call_repair(analysis);
     analysis->kernels = mr_allocate(sass->function_count + 1, sizeof *analysis->kernels, &error);
     for (size_t i = 0; analysis->kernels && i < sass->function_count; i++) {
         struct mr_kernel_analysis *kernel = &analysis->kernels[analysis->kernel_count++];
@@ -45,6 +48,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         const struct mr_source *source = mr_sources_add(&analysis.sources, "k.cu", text);
         mr_sass_parse(&analysis.sass, strdup(divide + 1));
         analyse(&analysis, source);
+        g_auto(mr_loop_macros) macros = {.compiled = &(struct mr_compiled){0}};
+        free(strstr(text, "include") ? NULL : mr_loop_macros_expand(&macros, "k.cu", text));
         if (source->loop_count > 0) {
             g_autoptr(GArray) edits = mr_edits_new();
             struct mr_loop_site site = {source, source->loops[0].line, source->loops};

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/tools/analysis/call_repair.h"
 #include "app/tools/analysis/flow_graph.h"
+#include "app/tools/analysis/loop_macros.h"
 #include "app/tools/analysis/loop_match.h"
 #include "app/tools/analysis/macro_expansion.h"
 #include "app/tools/analysis/reachable_loops.h"
@@ -19,24 +21,28 @@ static bool is_beside(const char *path, const char *main_file)
 }
 
 static struct mr_source *add_source(struct mr_sources *sources, const struct mr_compiled *compiled,
-                                    const char *file, const char *text)
+                                    struct mr_loop_macros *macros, const char *file,
+                                    const char *text)
 {
     g_autofree char *expanded = mr_macro_expansion_of(compiled, file);
+    bool may_be_edited = compiled->altered && !expanded;
+    if (!expanded && !compiled->is_built_in) {
+        expanded = mr_loop_macros_expand(macros, file, text);
+    }
     struct mr_source *source = mr_sources_add(sources, file, expanded ? expanded : text);
     mr_source_set_original(source, expanded ? text : NULL);
-    /* In an edited file the pragmas are not the user's, so they must raise no findings. */
-    for (size_t i = 0; compiled->altered && i < source->loop_count; i++) {
-        bool is_rolled = expanded && source->loops[i].asked == 1;
-        source->loops[i].asked = is_rolled ? 1 : MR_ASKED_UNREADABLE;
+    /* Only the preprocessor's text shows the pragmas as they were edited. */
+    for (size_t i = 0; may_be_edited && i < source->loop_count; i++) {
+        source->loops[i].asked = MR_ASKED_UNREADABLE;
         source->tokens[source->loops[i].keyword].factor = NULL;
     }
-
     return source;
 }
 
 /* NULL for a file that cannot be read, whose code then counts as a library's. */
 static const struct mr_source *load_source(struct mr_sources *sources,
-                                           const struct mr_compiled *compiled, const char *file)
+                                           const struct mr_compiled *compiled,
+                                           struct mr_loop_macros *macros, const char *file)
 {
     g_autofree char *real = realpath(file, NULL);
     const struct mr_embedded_source *own =
@@ -56,8 +62,9 @@ static const struct mr_source *load_source(struct mr_sources *sources,
     const struct mr_source *known = mr_sources_find(sources, file);
     struct mr_error ignored;
     g_autofree char *read = text || known ? NULL : mr_source_file_read(file, &ignored);
-    return known || (!text && !read) ? known
-                                     : add_source(sources, compiled, file, text ? text : read);
+    return known || (!text && !read)
+               ? known
+               : add_source(sources, compiled, macros, file, text ? text : read);
 }
 
 /* The path of a file that nvdisasm names, for the caller to free. */
@@ -84,13 +91,14 @@ static char *path_of(const struct mr_compiled *compiled, const char *listed, boo
 static void load_sources(struct mr_analysis *analysis, const struct mr_compiled *compiled)
 {
     g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal); /* by listed name */
+    g_auto(mr_loop_macros) macros = {.compiled = compiled};
     for (size_t i = 0; i < analysis->sass.place_count; i++) {
         const char **file = &analysis->sass.places[i].file;
         if (!g_hash_table_contains(paths, *file)) {
             bool is_stale = false;
             g_autofree char *path = path_of(compiled, *file, &is_stale);
             const struct mr_source *source =
-                is_stale ? NULL : load_source(&analysis->sources, compiled, path);
+                is_stale ? NULL : load_source(&analysis->sources, compiled, &macros, path);
             g_hash_table_insert(paths, (char *)*file,
                                 source ? source->path : (char *)g_intern_string(path));
         }
@@ -164,7 +172,9 @@ bool mr_analyse(struct mr_analysis *analysis, const struct mr_compiled *compiled
     if (!ok || !mr_sass_read(&analysis->sass, cubin, only, error)) {
         return false;
     }
+    analysis->is_preprocessed = compiled->preprocessed;
     load_sources(analysis, compiled);
+    mr_call_repair(analysis);
     g_autoptr(GHashTable) properties = list_properties(compiled->log);
     analysis->kernels = g_new0(struct mr_kernel_analysis, cubin->kernel_count);
     for (size_t i = 0; ok && i < cubin->kernel_count; i++) {

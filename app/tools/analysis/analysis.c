@@ -25,16 +25,34 @@ void mr_analysis_destroy(struct mr_analysis *analysis)
     *analysis = (struct mr_analysis){0};
 }
 
+/* How deep the loop's deepest machine loop lies; 0 if it has none. */
+static size_t depth_of(const struct mr_kernel_analysis *kernel, const struct mr_source_loop *loop)
+{
+    size_t deepest = 0;
+    for (size_t i = 0; i < kernel->loop_count; i++) {
+        bool is_its = kernel->loops[i].source == (size_t)(loop - kernel->source_loops);
+        size_t depth = 0;
+        for (size_t at = i; is_its && at != MR_NONE; at = kernel->loops[at].parent) {
+            depth++;
+        }
+        deepest = MAX(deepest, depth);
+    }
+    return deepest;
+}
+
 const struct mr_source_loop *mr_analysis_loop_at(const struct mr_kernel_analysis *kernel,
                                                  const char *file, uint32_t line)
 {
+    const struct mr_source_loop *found = NULL;
     for (size_t i = 0; i < kernel->source_loop_count; i++) {
         const struct mr_source_loop *loop = &kernel->source_loops[i];
-        if (loop->line == line && (!file || mr_text_path_ends(loop->file, file))) {
-            return loop;
+        if (loop->line == line && (!file || mr_text_path_ends(loop->file, file)) &&
+            (!found || (mr_source_loops_are_one(found, loop) &&
+                        depth_of(kernel, loop) > depth_of(kernel, found)))) {
+            found = loop;
         }
     }
-    return NULL;
+    return found;
 }
 
 bool mr_analysis_is_system_header(const char *path)
@@ -94,6 +112,18 @@ struct mr_loop_words mr_loop_describe(const struct mr_source_loop *loop)
                  loop->unrolling == MR_LOOP_FULLY_UNROLLED ? "fully unrolled"
                  : loop->unrolling == MR_LOOP_UNKNOWN      ? "still a loop, copies unknown"
                                                       : mr_loop_unrolling_name(loop->unrolling));
+    }
+    return words;
+}
+
+struct mr_loop_words mr_loop_describe_call(const struct mr_source_loop *loop)
+{
+    struct mr_loop_words words = {""};
+    const struct mr_line_info *call = loop->call;
+    if (call) {
+        bool is_near = call->file == loop->file;
+        snprintf(words.text, sizeof words.text, ", as called from %.80s%s%u",
+                 is_near ? "line" : basename(call->file), is_near ? " " : ":", call->line);
     }
     return words;
 }

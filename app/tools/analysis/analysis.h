@@ -20,7 +20,7 @@ enum mr_loop_unrolling {
     MR_LOOP_UNKNOWN, /* still a loop, with a number of copies that could not be established */
 };
 
-/* A loop of the source that the kernel reaches. */
+/* One use of a loop of the source: a loop in a function has a use for each inlined call. */
 struct mr_source_loop {
     const char *file; /* absolute, if it is on disk */
     uint32_t line;    /* of its `for`, `while` or `do` */
@@ -29,6 +29,8 @@ struct mr_source_loop {
     size_t main;      /* the machine loop that does most of its work, or MR_NONE */
     bool shares_line; /* with another loop, so a machine loop may come from either */
     const struct mr_written_loop *written;
+    const struct mr_line_info *frame; /* a place in this use of the loop; NULL if it left no code */
+    const struct mr_line_info *call;  /* what tells it from the loop's other uses; NULL if none */
 };
 
 enum mr_loop_role {
@@ -45,7 +47,6 @@ struct mr_machine_loop {
     size_t bytes;     /* with the NOPs among them */
     size_t parent;    /* a machine loop, or MR_NONE */
     size_t source;    /* a source loop, or MR_NONE, as for a loop inside sinf() */
-    size_t caller;    /* the place that its function is inlined at, or MR_NONE */
     const char *file; /* NULL if there is no line information */
     uint32_t line, copies;
     enum mr_loop_role role;
@@ -76,14 +77,37 @@ typedef struct mr_analysis {
     struct mr_sources sources;
     struct mr_kernel_analysis *kernels;
     size_t kernel_count;
+    bool is_preprocessed; /* the sources are as the compiler saw them, with any edits */
 } mr_analysis;
 
 void mr_analysis_destroy(struct mr_analysis *analysis);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mr_analysis, mr_analysis_destroy)
 
-/* The loop that starts on that line, or NULL. `file` is a path, its last part, or NULL for any. */
+/*
+ * The loop that starts on that line, or NULL. Of several uses, it gives the one whose machine loop
+ * lies deepest. `file` is a path, its last part, or NULL for any.
+ */
 const struct mr_source_loop *mr_analysis_loop_at(const struct mr_kernel_analysis *kernel,
                                                  const char *file, uint32_t line);
+
+/* Whether both are uses of one loop of the source. */
+static inline bool mr_source_loops_are_one(const struct mr_source_loop *a,
+                                           const struct mr_source_loop *b)
+{
+    return a->file == b->file && a->written->keyword == b->written->keyword;
+}
+
+static inline bool mr_line_info_is_on_test(const struct mr_line_info *place,
+                                           const struct mr_written_loop *loop)
+{
+    return place->line >= loop->test_line && place->line <= loop->test_last_line;
+}
+
+/* Whether the loop's body has no line of its own. */
+static inline bool mr_loop_is_all_on_test(const struct mr_written_loop *loop)
+{
+    return loop->line >= loop->test_line && loop->last_line <= loop->test_last_line;
+}
 
 /* Whether the file is the toolkit's or the system's, so that its loops are not the user's. */
 bool mr_analysis_is_system_header(const char *path);
@@ -103,8 +127,11 @@ const char *mr_loop_unrolling_name(enum mr_loop_unrolling unrolling);
 
 /* In words, such as "unrolled 4 times". */
 struct mr_loop_words {
-    char text[64];
+    char text[128];
 };
 struct mr_loop_words mr_loop_describe(const struct mr_source_loop *loop);
+
+/* Such as ", as called from line 7"; empty if the loop has just one use. */
+struct mr_loop_words mr_loop_describe_call(const struct mr_source_loop *loop);
 
 #endif

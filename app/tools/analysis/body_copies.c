@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "app/tools/analysis/flow_graph.h"
+#include "app/tools/analysis/inlined_calls.h"
 #include "app/tools/analysis/loop_counters.h"
 
 /* The share of the work that must divide evenly: some is merged or hoisted across copies. */
@@ -50,21 +51,9 @@ struct evidence {
     uint64_t least_by_memory; /* a weaker bound, since one access to a struct can be several */
     uint64_t counted;         /* the source's steps that the counters make in a trip; or 0 */
     uint64_t moved;           /* like `counted`, but not divided by the source's step */
+    uint64_t fixed;           /* the common divisor of the moves by a constant, which N divides */
     bool has_own_work;        /* some group's repeats are known, so the other groups are ignored */
 };
-
-const struct mr_line_info *mr_line_info_in_loop(const struct mr_sass *sass, size_t place,
-                                                const struct mr_written_loop *loop)
-{
-    for (; place != MR_NONE; place = sass->places[place].caller) {
-        const struct mr_line_info *frame = &sass->places[place];
-        if (frame->file == loop->source->path && frame->line >= loop->line &&
-            frame->line <= loop->last_line) {
-            return frame;
-        }
-    }
-    return NULL;
-}
 
 static uint64_t common_divisor(uint64_t a, uint64_t b)
 {
@@ -104,16 +93,18 @@ static bool is_still_a_loop(const struct mr_kernel_analysis *kernel, size_t sour
 static uint64_t repeats_of(const struct mr_body_copies_request *request, size_t place)
 {
     const struct mr_sass *sass = &request->analysis->sass;
-    const struct mr_written_loop *own = request->site.written;
-    const struct mr_line_info *frame = mr_line_info_in_loop(sass, place, own);
-    uint64_t repeats = 1;
-    for (size_t i = 0; i < request->kernel->source_loop_count; i++) {
-        const struct mr_written_loop *other = request->kernel->source_loops[i].written;
-        const struct mr_line_info *inner = mr_line_info_in_loop(sass, place, other);
+    const struct mr_line_info *frame = mr_inlined_calls_frame(sass, place, request->loop);
+    uint64_t repeats =
+        !mr_inlined_calls_may_hide_loop(request->analysis, &sass->places[place], request->loop);
+    for (size_t i = 0; repeats > 0 && i < request->kernel->source_loop_count; i++) {
+        const struct mr_source_loop *other = &request->kernel->source_loops[i];
+        const struct mr_written_loop *written = other->written;
+        const struct mr_line_info *inner = mr_inlined_calls_frame(sass, place, other);
         /* A callee's place is numbered after its caller's. */
-        if (inner && (inner > frame || (inner == frame && other->keyword > own->keyword))) {
+        if (inner && (inner > frame ||
+                      (inner == frame && written->keyword > request->loop->written->keyword))) {
             repeats *=
-                is_still_a_loop(request->kernel, i) || other->leaves_early ? 0 : other->trips;
+                is_still_a_loop(request->kernel, i) || written->leaves_early ? 0 : written->trips;
         }
     }
     return repeats;
@@ -149,10 +140,12 @@ static void add_instruction(struct evidence *evidence, const struct mr_body_copi
                             size_t at)
 {
     const struct mr_instruction *instruction = &request->kernel->code->instructions[at];
-    const struct mr_line_info *frame =
-        mr_line_info_in_loop(&request->analysis->sass, instruction->place, request->site.written);
-    enum work work =
-        frame && frame->caller == request->site.caller ? work_of(request, at) : WORK_COUNT;
+    const struct mr_sass *sass = &request->analysis->sass;
+    bool is_ours =
+        mr_inlined_calls_frame(sass, instruction->place, request->loop) ||
+        (request->is_own_loop &&
+         mr_inlined_calls_are_uncertain(sass, mr_inlined_calls_place(sass, instruction->place)));
+    enum work work = is_ours ? work_of(request, at) : WORK_COUNT;
     if (work == WORK_COUNT) {
         return;
     }
@@ -171,7 +164,7 @@ static void add_instruction(struct evidence *evidence, const struct mr_body_copi
     /* The compiler merges the accesses of several copies only if their addresses are adjacent. */
     bool may_be_merged =
         (work == LOAD || work == STORE) &&
-        (request->site.written->step > 0 || !request->is_own_loop || group->repeats != 1);
+        (request->loop->written->step > 0 || !request->is_own_loop || group->repeats != 1);
     group->products += mr_instruction_is(instruction, "DMUL FMUL UFMUL");
     group->fused += mr_instruction_is(instruction, "DFMA FFMA UFFMA");
     group->instructions++;
@@ -243,8 +236,8 @@ static uint64_t calls_a_copy(const struct mr_body_copies_request *request, size_
 {
     const struct mr_sources *sources = &request->analysis->sources;
     const struct mr_sass *sass = &request->analysis->sass;
-    const struct mr_written_loop *loop = request->site.written;
-    const struct mr_line_info *frame = mr_line_info_in_loop(sass, at, loop);
+    const struct mr_written_loop *loop = request->loop->written;
+    const struct mr_line_info *frame = mr_inlined_calls_frame(sass, at, request->loop);
     uint64_t calls = 1;
     for (const struct mr_line_info *place = &sass->places[at]; place != frame;
          place = &sass->places[place->caller]) {
@@ -253,7 +246,7 @@ static uint64_t calls_a_copy(const struct mr_body_copies_request *request, size_
         const struct mr_source *outer = mr_sources_find(sources, call->file);
         const struct mr_written_function *callee = mr_source_function_at(inner, place->line);
         const struct mr_written_function *caller = mr_source_function_at(outer, call->line);
-        if (callee && caller) {
+        if (callee && caller && !place->is_callback) {
             size_t end = call == frame ? loop->end : outer->tokens[caller->body].partner;
             uint64_t named = 0;
             for (size_t i = call == frame ? loop->keyword : caller->body; i < end; i++) {
@@ -273,6 +266,9 @@ static void raise_to(uint64_t *least, uint64_t instructions, uint64_t most_a_cop
 static void bound_below(struct evidence *evidence, const struct mr_body_copies_request *request,
                         const struct group *group)
 {
+    if (group->repeats == 0) {
+        return;
+    }
     const struct mr_analysis *analysis = request->analysis;
     size_t at = mr_analysis_users_place(analysis, group->place);
     const struct mr_line_info *place = &analysis->sass.places[at];
@@ -329,7 +325,7 @@ static uint64_t decide_by_counters(struct evidence *evidence,
 {
     struct mr_loop_counter counters[MR_MAX_COUNTERS];
     size_t count = mr_loop_counters_find(request->kernel->code, request->within, counters);
-    uint64_t step = request->site.written->step;
+    uint64_t step = request->loop->written->step;
     uint64_t stepped = 0; /* the common divisor of constant moves, in the source's steps */
     uint64_t strided = 0; /* that of the moves by multiples of a run-time stride */
     uint64_t most = 0;    /* that of all moves, which N must divide */
@@ -338,6 +334,7 @@ static uint64_t decide_by_counters(struct evidence *evidence,
         if (counters[i].symbolic) {
             strided = common_divisor(strided, counters[i].step);
         } else {
+            evidence->fixed = common_divisor(evidence->fixed, counters[i].step);
             /* A move that is no multiple of the step belongs to the compiler's own trip counter. */
             bool own = step > 0 && counters[i].step % step == 0;
             stepped = common_divisor(stepped, counters[i].step / (own ? step : 1));
@@ -373,15 +370,19 @@ static uint64_t decide_by_counters(struct evidence *evidence,
     }
     /* The multiple of a stride may be in the source, as in `i += 8 * blockDim.x`. */
     uint64_t least = MR_MAX(evidence->least, evidence->least_by_memory);
-    bool is_asked = request->site.written->asked == (long)agreed;
+    bool is_asked = request->loop->written->asked == (long)agreed;
     return least > next_divisor(agreed) || (strided == agreed && (least > 1 || is_asked))
                ? agreed
                : MR_COPIES_UNKNOWN;
 }
 
-/* Whether a larger number would explain the evidence as well. */
+/* Whether another number would explain the evidence as well. */
 static bool is_doubtful(const struct evidence *evidence, uint64_t found)
 {
+    /* The work of inner loops may be merged or peeled, so it cannot outweigh the counters. */
+    if (evidence->fixed % found != 0 || (found < evidence->counted && !evidence->has_own_work)) {
+        return true;
+    }
     /* A few stray instructions can keep the work from dividing, above all integer work. */
     if (found != evidence->counted) {
         return evidence->least_by_memory > found ||
@@ -393,6 +394,23 @@ static bool is_doubtful(const struct evidence *evidence, uint64_t found)
         evidence->least == found || (even > 0 && evidence->least_by_memory == found && found > 1);
     even = even > 0 ? even : even_divisor(evidence, WORK_COUNT);
     return !pinned && evidence->moved > found && even > 0 && even % evidence->moved == 0;
+}
+
+/* Whether the counters move by just the pragma's factor, and there is code for that many copies. */
+static bool is_as_asked(const struct evidence *evidence, const struct mr_written_loop *written)
+{
+    if (written->asked == 1) {
+        return true; /* every compiler honours that */
+    }
+    uint64_t asked = written->asked > 1 ? (uint64_t)written->asked : 0;
+    bool has_room = false;
+    for (size_t i = 0; i < evidence->count; i++) {
+        const struct group *group = &evidence->groups[i];
+        has_room |= group->work < EXIT && group->units >= asked;
+    }
+    return asked > 0 && has_room &&
+           asked ==
+               (written->step > 0 || evidence->fixed == 0 ? evidence->counted : evidence->fixed);
 }
 
 uint32_t mr_body_copies_count(const struct mr_body_copies_request *request)
@@ -419,9 +437,14 @@ uint32_t mr_body_copies_count(const struct mr_body_copies_request *request)
         found = evidence.even > 1 ? decide_by_counters(&evidence, request) : 0;
     }
     found = found == MR_COPIES_UNKNOWN ? decide_by_work(&evidence) : found;
-    found = found == CONFLICT || is_doubtful(&evidence, found) ? MR_COPIES_UNKNOWN : found;
+    const struct mr_written_loop *written = request->loop->written;
+    uint64_t asked =
+        request->is_own_loop && is_as_asked(&evidence, written) ? (uint64_t)written->asked : 0;
+    if (found == CONFLICT || found == MR_COPIES_UNKNOWN || is_doubtful(&evidence, found)) {
+        found = asked;
+    } else if (asked && found != asked) {
+        found = MR_COPIES_UNKNOWN;
+    }
     g_free(evidence.groups);
-    /* Every compiler honours `#pragma unroll 1`. */
-    bool forbidden = request->is_own_loop && request->site.written->asked == 1;
-    return (uint32_t)(found == MR_COPIES_UNKNOWN && forbidden ? 1 : found);
+    return (uint32_t)found;
 }

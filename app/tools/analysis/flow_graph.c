@@ -5,6 +5,7 @@
 #include "app/tools/analysis/flow_graph.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "kernels/portable.h"
 
@@ -52,6 +53,35 @@ static int by_value(const void *a, const void *b)
 bool mr_machine_loop_holds(const struct mr_machine_loop *loop, size_t instruction)
 {
     return bsearch(&instruction, loop->members, loop->count, sizeof instruction, by_value);
+}
+
+size_t mr_flow_graph_count_inner(const struct mr_kernel_analysis *kernel, size_t index,
+                                 size_t source)
+{
+    size_t count = 0;
+    for (size_t i = index; i < kernel->loop_count; i++) {
+        const struct mr_machine_loop *inner = &kernel->loops[i];
+        count += inner->parent == index && inner->source != MR_NONE &&
+                 (source == MR_NONE || inner->source == source);
+    }
+    return count;
+}
+
+size_t mr_flow_graph_decider(const struct mr_sass_function *code,
+                             const struct mr_machine_loop *loop, size_t instruction)
+{
+    const struct mr_instruction *branch = &code->instructions[instruction];
+    const char *predicate = branch->operands + (*branch->operands == '!');
+    bool is_uniform = branch->target != MR_NONE && g_str_has_prefix(predicate, "UP");
+    for (size_t i = loop->count; is_uniform && i-- > 0;) {
+        const char *written = code->instructions[loop->members[i]].operands;
+        if (loop->members[i] < instruction &&
+            code->instructions[loop->members[i]].target == MR_NONE &&
+            strncmp(written, predicate, strcspn(predicate, ",") + 1) == 0) {
+            return loop->members[i];
+        }
+    }
+    return instruction;
 }
 
 bool mr_flow_graph_steers(const struct mr_sass_function *code, const struct mr_machine_loop *loop,

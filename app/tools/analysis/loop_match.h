@@ -7,7 +7,4 @@
 /* Gives each machine loop its source, copies and role, and each source loop its unrolling. */
 void mr_loop_match(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel);
 
-/* Works out the roles and unrollings again, after the copies of machine loops have changed. */
-void mr_loop_match_conclude(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel);
-
 #endif

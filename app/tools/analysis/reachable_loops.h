@@ -1,4 +1,4 @@
-/* Lists the source loops that a kernel can reach, those that left no code included. */
+/* Lists each use of the source loops that a kernel can reach, those that left no code included. */
 #ifndef MR_APP_TOOLS_ANALYSIS_REACHABLE_LOOPS_H
 #define MR_APP_TOOLS_ANALYSIS_REACHABLE_LOOPS_H
 

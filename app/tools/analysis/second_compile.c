@@ -4,9 +4,10 @@
 #include <string.h>
 
 #include "app/tools/analysis/analyse.h"
-#include "app/tools/analysis/body_copies.h"
+#include "app/tools/analysis/flow_graph.h"
+#include "app/tools/analysis/inlined_calls.h"
 #include "app/tools/analysis/loop_counters.h"
-#include "app/tools/analysis/loop_match.h"
+#include "app/tools/analysis/loop_fates.h"
 #include "app/tools/source/loop_pragma.h"
 
 /* The share of the work that must have exactly that ratio, since some is merged across copies. */
@@ -77,27 +78,19 @@ static void roll_loops(GArray *edits, struct mr_sources *files, GHashTable *doub
     }
 }
 
-static bool is_same_call(const struct side *a, const struct side *b)
-{
-    size_t left = a->loop->caller;
-    size_t right = b->loop->caller;
-    while (left != MR_NONE && right != MR_NONE &&
-           a->analysis->sass.places[left].line == b->analysis->sass.places[right].line) {
-        left = a->analysis->sass.places[left].caller;
-        right = b->analysis->sass.places[right].caller;
-    }
-    return left == MR_NONE && right == MR_NONE;
-}
-
 /* An inner loop's work is not counted, since each compile may unroll and peel it differently. */
-static bool is_in_inner_loop(const struct side *side, size_t place)
+static bool is_in_inner_loop(const struct side *side, size_t instruction)
 {
     const struct mr_kernel_analysis *kernel = side->kernel;
+    const struct mr_sass *sass = &side->analysis->sass;
+    size_t place = kernel->code->instructions[instruction].place;
     for (size_t i = 0; i < kernel->loop_count; i++) {
         const struct mr_machine_loop *inner = &kernel->loops[i];
-        if (inner->source != MR_NONE && inner->parent == (size_t)(side->loop - kernel->loops) &&
-            mr_line_info_in_loop(&side->analysis->sass, place,
-                                 kernel->source_loops[inner->source].written)) {
+        if (inner->source != MR_NONE && inner != side->loop &&
+            mr_machine_loop_holds(side->loop, inner->head) &&
+            !mr_machine_loop_holds(inner, side->loop->head) &&
+            (mr_inlined_calls_frame(sass, place, &kernel->source_loops[inner->source]) ||
+             mr_inlined_calls_are_uncertain(sass, mr_inlined_calls_place(sass, place)))) {
             return true;
         }
     }
@@ -113,7 +106,7 @@ static void count_work(const struct side *side, uint64_t work[KINDS])
             instruction->unit != MR_UNIT_OTHER || mr_instruction_is(instruction, "SHFL VOTE BAR");
         for (size_t kind = 0; counts && kind < KINDS; kind++) {
             if (mr_instruction_is(instruction, kinds[kind]) &&
-                !is_in_inner_loop(side, instruction->place)) {
+                !is_in_inner_loop(side, side->loop->members[i])) {
                 work[kind] +=
                     instruction->unit == MR_UNIT_MEMORY ? mr_instruction_words(instruction) : 1;
             }
@@ -192,7 +185,11 @@ static bool has_same_loops(const struct side *given, const struct side *rolled)
     const struct mr_kernel_analysis *b = rolled->kernel;
     bool same = a->source_loop_count == b->source_loop_count;
     for (size_t i = 0; same && i < a->source_loop_count; i++) {
-        same = (a->source_loops[i].main == MR_NONE) == (b->source_loops[i].main == MR_NONE);
+        const struct mr_source_loop *one = &a->source_loops[i];
+        const struct mr_source_loop *other = &b->source_loops[i];
+        same = one->line == other->line && (one->main == MR_NONE) == (other->main == MR_NONE) &&
+               (one->call && other->call ? one->call->line == other->call->line
+                                         : one->call == other->call);
     }
     return same;
 }
@@ -203,13 +200,13 @@ static uint32_t settle_loop(const struct side *given, struct side rolled)
     bool is_same = mr_cubin_same_code(given->kernel->kernel, rolled.kernel->kernel);
     for (size_t i = 0; has_same_loops(given, &rolled) && i < rolled.kernel->loop_count; i++) {
         rolled.loop = &rolled.kernel->loops[i];
-        if (rolled.loop->source != given->loop->source || !is_same_call(given, &rolled)) {
+        if (rolled.loop->source != given->loop->source) {
             continue;
         }
         /* The preprocessed text, if there is any, must show that our pragma reached the loop. */
         const struct mr_written_loop *written =
             rolled.kernel->source_loops[rolled.loop->source].written;
-        if (written->source->original && written->asked != 1) {
+        if (rolled.analysis->is_preprocessed && written->asked != 1) {
             return MR_COPIES_UNKNOWN;
         }
         uint64_t times = is_same ? 1 : compare(given, &rolled);
@@ -235,7 +232,7 @@ static void settle(struct mr_analysis *analysis, const struct mr_analysis *secon
                 loop->copies = settle_loop(&(struct side){analysis, kernel, loop}, rolled);
             }
         }
-        mr_loop_match_conclude(analysis, kernel);
+        mr_loop_fates_decide(analysis, kernel);
     }
 }
 

@@ -25,6 +25,9 @@ static json_t *machine_loop_json(const struct mr_kernel_analysis *kernel,
                   "address", (json_int_t)kernel->code->instructions[loop->head].address, "parent",
                   loop->parent == MR_NONE ? NULL : json_integer((json_int_t)loop->parent), "hot",
                   is_hot, "mix", mix);
+    json_object_set_new(object, "source_loop",
+                        loop->source == MR_NONE ? json_null()
+                                                : json_integer((json_int_t)loop->source));
     uint32_t updates = mr_mandelbrot_updates(kernel->code, loop);
     if (updates > 0) {
         json_object_set_new(object, "updates", json_integer(updates));
@@ -35,12 +38,16 @@ static json_t *machine_loop_json(const struct mr_kernel_analysis *kernel,
 static json_t *source_loop_json(const struct mr_source_loop *loop)
 {
     long asked = loop->written->asked;
-    return json_pack("{s:o?, s:I, s:s, s:o, s:o}", "file", mr_json_text(loop->file), "line",
+    json_t *call = loop->call ? json_pack("{s:o?, s:I}", "file", mr_json_text(loop->call->file),
+                                          "line", (json_int_t)loop->call->line)
+                              : NULL;
+    return json_pack("{s:o?, s:I, s:s, s:o, s:o, s:o?}", "file", mr_json_text(loop->file), "line",
                      (json_int_t)loop->line, "fate", mr_loop_unrolling_name(loop->unrolling),
                      "copies", count_or_null(loop->copies), "pragma",
                      asked == MR_ASKED_NOTHING ? json_null()
                      : asked > 0               ? json_sprintf("%ld", asked)
-                                 : json_string(asked == MR_ASKED_FULL ? "full" : "unknown"));
+                                 : json_string(asked == MR_ASKED_FULL ? "full" : "unknown"),
+                     "called_from", call);
 }
 
 static json_t *occupancy_json(const struct mr_subject *subject,

@@ -38,6 +38,7 @@ static void print_source_loops(const struct mr_kernel_analysis *kernel)
         } else if (asked == MR_ASKED_FULL) {
             mr_text_table_put(&table, FATE, ", under #pragma unroll");
         }
+        mr_text_table_put(&table, FATE, "%s", mr_loop_describe_call(loop).text);
     }
     mr_text_table_print(&table, false);
 }

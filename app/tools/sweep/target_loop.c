@@ -94,7 +94,7 @@ static bool has_one_loop(const struct mr_kernel_analysis *kernel, struct mr_erro
 static bool probe_macros(struct mr_sweep *sweep, struct mr_loop_site *site, struct mr_error *error)
 {
     g_autoptr(GArray) edits = mr_edits_new();
-    if (!site->written || !site->written->source->original) {
+    if (!site->written || !sweep->original.analysis.is_preprocessed) {
         mr_macro_probe_ask(edits, site);
     }
     g_autofree char *log = edits->len > 0 ? mr_build_variants_log(sweep, edits) : NULL;
@@ -135,7 +135,7 @@ static const struct mr_loop_site *add_loop(struct mr_sweep *sweep, const char *p
     return &sweep->loops[sweep->loop_count++].site;
 }
 
-/* With NVRTC the analysis misses a loop that a macro starts, even if the kernel reaches it. */
+/* With NVRTC the analysis misses the loop of a macro from -D or from a branch of an #if. */
 static bool starts_with_macro(const struct mr_loop_site *site)
 {
     struct mr_error ignored;
@@ -239,7 +239,8 @@ void mr_target_loop_list(const struct mr_sweep *sweep)
     for (size_t i = 0; code->details && i < code->details->source_loop_count; i++) {
         const struct mr_source_loop *loop = &code->details->source_loops[i];
         bool in_main = strcmp(loop->file, code->compiled.aliases.source) == 0;
-        fprintf(stderr, "  --line %s%s%-5u %s\n", in_main ? "" : basename(loop->file),
-                in_main ? "" : ":", loop->line, mr_loop_describe(loop).text);
+        fprintf(stderr, "  --line %s%s%-5u %s%s\n", in_main ? "" : basename(loop->file),
+                in_main ? "" : ":", loop->line, mr_loop_describe(loop).text,
+                mr_loop_describe_call(loop).text);
     }
 }

@@ -46,8 +46,7 @@ static const char *without_file_prefix(const char *symbol)
     return length < strlen(end) && length + 2 < strlen(end) ? end + length + 2 : symbol;
 }
 
-/* The symbol's name as the source spells it, for the caller to free. */
-static char *source_name(const char *symbol)
+char *mr_cubin_source_name(const char *symbol)
 {
     symbol = without_file_prefix(symbol);
     int status = 0;
@@ -66,7 +65,7 @@ static char *source_name(const char *symbol)
 void mr_cubin_name_kernel(struct mr_cubin_kernel *kernel, const char *symbol)
 {
     kernel->symbol = g_strdup(symbol);
-    kernel->signature = source_name(symbol);
+    kernel->signature = mr_cubin_source_name(symbol);
     size_t length = strlen(kernel->signature);
     int depth = 0;
     while (length > 0 && (depth > 0 || kernel->signature[length - 1] == ')')) {
@@ -261,7 +260,7 @@ bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struc
             kernel.ptx = look_up(entries, "", name);
             g_array_append_val(kernels, kernel);
         } else if ((type == STT_OBJECT || type == CUDA_OBJECT) && !is_from_compiler(name)) {
-            struct mr_cubin_variable variable = {name, source_name(name), symbol.st_size};
+            struct mr_cubin_variable variable = {name, mr_cubin_source_name(name), symbol.st_size};
             g_array_append_val(variables, variable);
         }
     }

@@ -62,6 +62,9 @@ bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struc
 void mr_cubin_destroy(struct mr_cubin *cubin);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mr_cubin, mr_cubin_destroy)
 
+/* The symbol's name as the source spells it, for the caller to free. */
+char *mr_cubin_source_name(const char *symbol);
+
 /* Sets `symbol`, `name` and `signature`, which the caller frees. */
 void mr_cubin_name_kernel(struct mr_cubin_kernel *kernel, const char *symbol);
 

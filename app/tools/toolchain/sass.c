@@ -7,6 +7,7 @@
 #include "app/support/process.h"
 #include "app/support/scratch_folder.h"
 #include "app/support/text.h"
+#include "app/tools/toolchain/line_table.h"
 #include "app/tools/toolchain/toolkit.h"
 
 #define LIMIT_S 300
@@ -60,19 +61,31 @@ struct parser {
     bool starts_function, inherits;
 };
 
+size_t mr_sass_add_place(GArray *places, GHashTable *indices, struct mr_line_info place)
+{
+    char *key = g_strdup_printf("%u %zu %zu %p %s", place.line, place.caller, place.lambda,
+                                (const void *)place.inlined, place.file);
+    const size_t *known = g_hash_table_lookup(indices, key);
+    size_t index = known ? *known : places->len;
+    if (!known) {
+        g_array_append_val(places, place);
+    }
+    g_hash_table_insert(indices, key, g_memdup2(&index, sizeof index));
+    return index;
+}
+
+GHashTable *mr_sass_new_indices(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+}
+
 /* Turns the frames that were read into places, and makes the innermost the current place. */
 static void settle_place(struct parser *parser)
 {
     for (size_t caller = MR_NONE; parser->frame_count > 0; caller = parser->place) {
         struct mr_line_info frame = parser->frames[--parser->frame_count];
         frame.caller = caller;
-        char *key = g_strdup_printf("%u %zu %s", frame.line, caller, frame.file);
-        const size_t *known = g_hash_table_lookup(parser->indices, key);
-        parser->place = known ? *known : parser->places->len;
-        if (!known) {
-            g_array_append_val(parser->places, frame);
-        }
-        g_hash_table_insert(parser->indices, key, g_memdup2(&parser->place, sizeof parser->place));
+        parser->place = mr_sass_add_place(parser->places, parser->indices, frame);
         parser->inherits = false;
     }
 }
@@ -92,7 +105,7 @@ static void read_frame(struct parser *parser, char *file)
         return;
     }
     if (parser->frame_count < MAX_INLINE_DEPTH) {
-        parser->frames[parser->frame_count++] = (struct mr_line_info){file, line, MR_NONE};
+        parser->frames[parser->frame_count++] = (struct mr_line_info){.file = file, .line = line};
     }
     if (!strstr(end, "inlined at")) {
         settle_place(parser);
@@ -214,6 +227,8 @@ static void end_section(struct parser *parser)
     if (parser->symbol) {
         struct mr_sass_function function = {.symbol = parser->symbol,
                                             .ptx_section = parser->ptx_section};
+        function.place_count = g_hash_table_size(parser->indices);
+        function.first_place = parser->places->len - function.place_count;
         function.instructions = g_array_steal(parser->instructions, &function.count);
         function.cases = g_array_steal(cases, &function.case_count);
         drop_padding(&function);
@@ -262,7 +277,7 @@ void mr_sass_parse(struct mr_sass *sass, char *listing)
     g_autoptr(GArray) places = g_array_new(false, false, sizeof *sass->places);
     g_autoptr(GArray) instructions = g_array_new(false, false, sizeof(struct mr_instruction));
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    g_autoptr(GHashTable) indices = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) indices = mr_sass_new_indices();
     struct parser parser = {functions, places, instructions, labels, indices, .place = MR_NONE};
     for (char *rest = listing; rest;) {
         read_line(&parser, strsep(&rest, "\n"));
@@ -305,6 +320,59 @@ static void mark_spills(struct mr_sass_function *function, const struct mr_cubin
     }
 }
 
+/* Adds a place as nvdisasm listed it, with its callers. */
+/* NOLINTNEXTLINE(misc-no-recursion): MAX_INLINE_DEPTH bounds it. */
+static size_t add_listed(GArray *places, GHashTable *indices, const struct mr_sass *sass, size_t at)
+{
+    if (at == MR_NONE) {
+        return MR_NONE;
+    }
+    struct mr_line_info place = sass->places[at];
+    place.caller = add_listed(places, indices, sass, place.caller);
+    return mr_sass_add_place(places, indices, place);
+}
+
+/* Adds a place for each of the function's rows, and gives each instruction the place of its row. */
+static void read_rows(struct mr_sass_function *function, GArray *places, const struct mr_sass *sass,
+                      const GArray *rows)
+{
+    g_autoptr(GHashTable) indices = mr_sass_new_indices();
+    size_t count = rows ? rows->len : 0;
+    const struct mr_line_table_row *row = rows ? (const void *)rows->data : NULL;
+    size_t *place_of = g_new(size_t, count);
+    function->first_place = places->len;
+    for (size_t i = 0; i < count; i++) {
+        struct mr_line_info place = {row[i].file, row[i].line, MR_NONE, .inlined = row[i].inlined};
+        place.caller = row[i].inlined ? place_of[row[i].caller] : MR_NONE;
+        place_of[i] = mr_sass_add_place(places, indices, place);
+    }
+    size_t next = 0; /* the first row that starts after the instruction */
+    for (size_t i = 0; i < function->count; i++) {
+        size_t *place = &function->instructions[i].place;
+        while (next < count && row[next].address <= function->instructions[i].address) {
+            next++;
+        }
+        bool agrees =
+            next > 0 && *place != MR_NONE && sass->places[*place].line == row[next - 1].line;
+        *place = agrees ? place_of[next - 1] : add_listed(places, indices, sass, *place);
+    }
+    function->place_count = places->len - function->first_place;
+    g_free(place_of);
+}
+
+/* nvdisasm names no inlined function, and leaves some calls out. The cubin's own table has both. */
+static void name_places(struct mr_sass *sass, const struct mr_cubin *cubin)
+{
+    g_autoptr(GHashTable) rows = mr_line_table_rows((struct mr_bytes){cubin->image, cubin->size});
+    g_autoptr(GArray) places = g_array_new(false, false, sizeof *sass->places);
+    for (size_t i = 0; i < sass->function_count; i++) {
+        struct mr_sass_function *function = &sass->functions[i];
+        read_rows(function, places, sass, g_hash_table_lookup(rows, function->symbol));
+    }
+    g_free(sass->places);
+    sass->places = g_array_steal(places, &sass->place_count);
+}
+
 /* An nvdisasm fails on the cubins of a newer compiler, so every installed nvdisasm is tried. */
 static bool disassemble(struct mr_process *process, const char *folder,
                         const struct mr_cubin_kernel *only, struct mr_error *error)
@@ -339,6 +407,7 @@ bool mr_sass_read(struct mr_sass *sass, const struct mr_cubin *cubin,
               disassemble(&process, folder, only, error);
     if (ok) {
         mr_sass_parse(sass, g_steal_pointer(&process.out));
+        name_places(sass, cubin);
     }
     for (size_t i = 0; ok && i < cubin->kernel_count; i++) {
         struct mr_sass_function *function =

@@ -24,7 +24,13 @@ enum mr_unit {
 struct mr_line_info {
     const char *file;
     uint32_t line;
-    size_t caller; /* a place, or MR_NONE */
+    size_t caller;       /* a place, or MR_NONE */
+    const char *inlined; /* the interned symbol of the inlined function that it is in, or NULL */
+
+    /* The analysis fills in the rest: see call_repair.h. */
+    bool is_callback;  /* it is in a lambda or a function object, and `inlined` is NULL */
+    bool is_uncertain; /* its caller may be another inlined copy of the same line */
+    size_t lambda;     /* the token that opens the body of the lambda that it is in, or 0 */
 };
 
 struct mr_instruction {
@@ -51,6 +57,7 @@ struct mr_sass_function {
     size_t count;
     size_t *cases; /* indices of instructions */
     size_t case_count;
+    size_t first_place, place_count; /* with the inlined calls that no instruction is credited to */
 };
 
 struct mr_sass {
@@ -75,6 +82,10 @@ bool mr_sass_read(struct mr_sass *sass, const struct mr_cubin *cubin,
 /* Parses the output of `nvdisasm -c -gi -gp`, and takes ownership of it. */
 void mr_sass_parse(struct mr_sass *sass, char *listing);
 void mr_sass_destroy(struct mr_sass *sass);
+
+/* The index of the place in an array of places. It is added, unless `indices` has seen it. */
+size_t mr_sass_add_place(GArray *places, GHashTable *indices, struct mr_line_info place);
+GHashTable *mr_sass_new_indices(void);
 
 const char *mr_unit_name(enum mr_unit unit);
 
