@@ -103,6 +103,8 @@ enum mr_exit mr_open_location_as_saved(const char *name, struct mr_location *loc
 enum mr_exit mr_open_location_for(enum mr_location_use use, const struct mr_options *options,
                                   const char *name, struct mr_location *location)
 {
+    const struct mr_julia *julia = &options->overrides.julia;
+    bool whole_julia = julia->is_set && !name;
     name = name ? name : "home";
     if (options->fit && options->no_fit) {
         mr_say("--fit and --no-fit cannot go together");
@@ -111,6 +113,9 @@ enum mr_exit mr_open_location_for(enum mr_location_use use, const struct mr_opti
     enum mr_exit status = open_entry(name, options->entry, location);
     if (status != MR_EXIT_DONE) {
         return status;
+    }
+    if (whole_julia) {
+        mr_view_show_julia(&location->view, julia->re, julia->im);
     }
     mr_options_apply(options, location);
     warn("--center", &options->center_warning);

@@ -35,6 +35,17 @@ static bool read_center(struct mr_options *options, const char *text, struct mr_
     return options->has_center;
 }
 
+static bool read_julia(struct mr_options *options, const char *text, struct mr_error *error)
+{
+    struct mr_location posted;
+    mr_location_init(&posted);
+    bool ok = mr_location_file_read_coordinates(&posted, text, error);
+    options->overrides.julia = (struct mr_julia){mpfr_get_d(posted.view.re, MPFR_RNDN),
+                                                 mpfr_get_d(posted.view.im, MPFR_RNDN), true};
+    mr_location_destroy(&posted);
+    return ok;
+}
+
 static bool read_zoom(struct mr_options *options, const char *text, struct mr_error *error)
 {
     options->has_span = true;
@@ -211,6 +222,8 @@ const struct mr_option mr_option_table[] = {
      "mandelbrot: the deep cases; on a shallow view, also perturb and bla"},
     {"--output", "-o", "OUT", MR_FOR_LOCATION, KEEP(output), "convert to .json, .kfr or .f3.toml"},
     {"--entry", NULL, "NAME", VIEWS, KEEP(entry), "which entry of a .par file"},
+    {"--julia", NULL, "RE,IM", VIEWS, READ(read_julia),
+     "the Julia set of this c, in place of the Mandelbrot set"},
     {"--center", NULL, "RE,IM", VIEWS, READ(read_center),
      "the point in the middle; also 'a + bi' or 'Re = a, Im = b, Zoom = z'"},
     {"--span", NULL, "S", VIEWS, READ(read_span), "the picture's height in the plane"},

@@ -48,13 +48,13 @@ void mr_options_take_posted(struct mr_options *options, const struct mr_location
 
 bool mr_options_change_view(const struct mr_options *options)
 {
-    return options->has_center || options->has_span || options->has_angle ||
-           options->overrides.mirror || options->has_iterations || options->has_bailout;
+    return mr_options_move_view(options) || options->has_angle || options->overrides.mirror ||
+           options->has_iterations || options->has_bailout;
 }
 
 bool mr_options_move_view(const struct mr_options *options)
 {
-    return options->has_center || options->has_span;
+    return options->has_center || options->has_span || options->overrides.julia.is_set;
 }
 
 bool mr_options_leave_limit_open(const struct mr_options *options,
@@ -78,6 +78,7 @@ void mr_options_apply(const struct mr_options *options, struct mr_location *loca
     mr_view_fit_center(view);
     view->angle_degrees = options->has_angle ? given->angle_degrees : view->angle_degrees;
     view->mirror |= given->mirror;
+    view->julia = given->julia.is_set ? given->julia : view->julia;
     view->iterations = options->has_iterations ? given->iterations : view->iterations;
     location->lacks_limit &= !options->has_iterations;
     view->bailout = options->has_bailout ? given->bailout : view->bailout;

@@ -94,7 +94,7 @@ void mr_options_take_posted(struct mr_options *options, const struct mr_location
 /* Whether any of the view's flags was given. */
 bool mr_options_change_view(const struct mr_options *options);
 
-/* Whether the flags give another centre or span than the location's. */
+/* Whether the flags give another centre, span or set than the location's. */
 bool mr_options_move_view(const struct mr_options *options);
 
 /* Whether the limit is automatic: the flags ask for that, or nobody chose one for this view. */

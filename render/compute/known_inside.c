@@ -14,7 +14,7 @@ static bool is_inside(const struct mr_plane *plane, uint32_t column, uint32_t ro
 bool mr_known_inside_by_formula(const struct mr_view *view, struct mr_size size)
 {
     struct mr_plane plane = mr_view_plane(view, size);
-    bool inside = true;
+    bool inside = !view->julia.is_set;
     for (uint32_t x = 0; inside && x < size.width; x++) {
         inside = is_inside(&plane, x, 0) && is_inside(&plane, x, size.height - 1);
     }

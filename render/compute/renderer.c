@@ -29,8 +29,8 @@ bool mr_scene_equal(const struct mr_scene *a, const struct mr_scene *b)
     const struct mr_plane *q = &b->plane;
     return p->re == q->re && p->im == q->im && p->a == q->a && p->b == q->b && p->u0 == q->u0 &&
            p->v0 == q->v0 && p->dv == q->dv && p->bailout == q->bailout &&
-           a->size.width == b->size.width && a->size.height == b->size.height &&
-           a->limit == b->limit;
+           mr_julia_equal(p->julia, q->julia) && a->size.width == b->size.width &&
+           a->size.height == b->size.height && a->limit == b->limit;
 }
 
 bool mr_renderer_init(struct mr_renderer *renderer, struct mr_device *device,
@@ -81,6 +81,9 @@ bool mr_renderer_stage(struct mr_renderer *renderer, const struct mr_view *view,
     if (mr_variant_is_direct(variant)) {
         *scene = mr_scene_of(view, size);
         return true;
+    }
+    if (view->julia.is_set) {
+        return MR_FAIL(error, "%s does not apply to a Julia set", variant->name);
     }
     if (!mr_reference_serves(reference, view, size)) {
         mr_reference_restart(reference, view, size);

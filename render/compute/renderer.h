@@ -26,7 +26,7 @@ const struct mr_variant *mr_variant_for(const struct mr_variant *variant,
 static inline bool mr_floats_may_replace(const struct mr_variant *variant,
                                          const struct mr_view *view)
 {
-    return !mr_variant_is_direct(variant) || view->iterations <= 1U << 20;
+    return !view->julia.is_set && (!mr_variant_is_direct(variant) || view->iterations <= 1U << 20);
 }
 
 /* For the direct kernels only. */

@@ -9,6 +9,8 @@
 #define BITS_PER_DIGIT 3.322 /* a little over log2(10) */
 #define GUARD_BITS 64
 #define LEAST_DIGITS 20
+#define DEEP_ROUNDINGS 512 /* in a pixel; with fewer, doubles draw it visibly wrong */
+#define JULIA_SPAN 3
 
 void mr_view_init(struct mr_view *view)
 {
@@ -49,6 +51,24 @@ void mr_view_copy(struct mr_view *to, const struct mr_view *from)
     to->mirror = from->mirror;
     to->iterations = from->iterations;
     to->bailout = from->bailout;
+    to->julia = from->julia;
+}
+
+bool mr_julia_equal(struct mr_julia a, struct mr_julia b)
+{
+    return a.is_set == b.is_set && a.re == b.re && a.im == b.im;
+}
+
+void mr_view_show_julia(struct mr_view *view, double re, double im)
+{
+    struct mr_view whole;
+    mr_view_init(&whole);
+    mpfr_set_ui(whole.span, JULIA_SPAN, MPFR_RNDN);
+    whole.iterations = view->iterations;
+    whole.bailout = view->bailout;
+    whole.julia = (struct mr_julia){re, im, true};
+    mr_view_copy(view, &whole);
+    mr_view_destroy(&whole);
 }
 
 bool mr_view_equal(const struct mr_view *a, const struct mr_view *b)
@@ -60,7 +80,7 @@ bool mr_view_same_place(const struct mr_view *a, const struct mr_view *b)
 {
     return mpfr_equal_p(a->re, b->re) && mpfr_equal_p(a->im, b->im) &&
            mpfr_equal_p(a->span, b->span) && a->angle_degrees == b->angle_degrees &&
-           a->mirror == b->mirror && a->bailout == b->bailout;
+           a->mirror == b->mirror && a->bailout == b->bailout && mr_julia_equal(a->julia, b->julia);
 }
 
 /*
@@ -136,24 +156,32 @@ static char *coordinate_text(const mpfr_t value)
 }
 
 /* The fewest digits that read back as the same number. */
-static char *span_text(const mpfr_t span)
+static char *shortest_text(const mpfr_t value)
 {
     MPFR_DECL_INIT(again, DBL_MANT_DIG);
     for (int digits = DBL_DIG;; digits++) {
         char *text = NULL;
-        mpfr_asprintf(&text, "%.*Rg", digits, span);
+        mpfr_asprintf(&text, "%.*Rg", digits, value);
         mpfr_set_str(again, text, 10, MPFR_RNDN);
-        if (mpfr_equal_p(again, span) || digits == DBL_DECIMAL_DIG) {
+        if (mpfr_equal_p(again, value) || digits == DBL_DECIMAL_DIG) {
             return text;
         }
         mpfr_free_str(text);
     }
 }
 
+static char *double_text(double value)
+{
+    MPFR_DECL_INIT(wide, DBL_MANT_DIG);
+    mpfr_set_d(wide, value, MPFR_RNDN);
+    return shortest_text(wide);
+}
+
 struct mr_view_text mr_view_text_of(const struct mr_view *view)
 {
     return (struct mr_view_text){coordinate_text(view->re), coordinate_text(view->im),
-                                 span_text(view->span)};
+                                 shortest_text(view->span), double_text(view->julia.re),
+                                 double_text(view->julia.im)};
 }
 
 void mr_view_text_destroy(struct mr_view_text *text)
@@ -161,6 +189,8 @@ void mr_view_text_destroy(struct mr_view_text *text)
     mpfr_free_str(text->re);
     mpfr_free_str(text->im);
     mpfr_free_str(text->span);
+    mpfr_free_str(text->julia_re);
+    mpfr_free_str(text->julia_im);
 }
 
 struct mr_plane mr_view_scaled_plane(const struct mr_view *view, struct mr_size size, long exponent)
@@ -177,7 +207,8 @@ struct mr_plane mr_view_scaled_plane(const struct mr_view *view, struct mr_size 
                              .u0 = 0.5 - size.width / 2.0,
                              .v0 = up * (size.height / 2.0 - 0.5),
                              .dv = -up,
-                             .bailout = view->bailout};
+                             .bailout = view->bailout,
+                             .julia = view->julia};
 }
 
 struct mr_plane mr_view_plane(const struct mr_view *view, struct mr_size size)
@@ -185,13 +216,23 @@ struct mr_plane mr_view_plane(const struct mr_view *view, struct mr_size size)
     return mr_view_scaled_plane(view, size, 0);
 }
 
+/* An orbit's values are about 1 even where the centre is smaller, and are rounded as coarsely. */
+static double rounding_error(const struct mr_plane *plane)
+{
+    return DBL_EPSILON * fmax(fmax(fabs(plane->re), fabs(plane->im)), 0.5);
+}
+
 /* The size of a pixel, in units of a double's rounding error. */
 static double roundings_in_pixel(const struct mr_view *view, struct mr_size size)
 {
     struct mr_plane plane = mr_view_plane(view, size);
-    /* An orbit's values are about 1 even where c is smaller, and so are rounded as coarsely. */
-    double magnitude = fmax(fmax(fabs(plane.re), fabs(plane.im)), 0.5);
-    return hypot(plane.a, plane.b) / (DBL_EPSILON * magnitude);
+    return hypot(plane.a, plane.b) / rounding_error(&plane);
+}
+
+double mr_view_least_span(const struct mr_view *view, struct mr_size size)
+{
+    struct mr_plane plane = mr_view_plane(view, size);
+    return view->julia.is_set ? DEEP_ROUNDINGS * rounding_error(&plane) * size.height : 0;
 }
 
 bool mr_view_exceeds_double(const struct mr_view *view, struct mr_size size)
@@ -201,5 +242,5 @@ bool mr_view_exceeds_double(const struct mr_view *view, struct mr_size size)
 
 bool mr_view_is_deep(const struct mr_view *view, struct mr_size size)
 {
-    return roundings_in_pixel(view, size) < 512;
+    return !view->julia.is_set && roundings_in_pixel(view, size) < DEEP_ROUNDINGS;
 }

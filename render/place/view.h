@@ -28,6 +28,7 @@ struct mr_view {
     bool mirror;
     uint32_t iterations;
     double bailout;
+    struct mr_julia julia;
 };
 
 /* The whole set, centred on 0, with the default limit and bailout. */
@@ -38,6 +39,12 @@ void mr_view_destroy(struct mr_view *view);
 void mr_view_copy(struct mr_view *to, const struct mr_view *from);
 void mr_view_copy_center(struct mr_view *to, const struct mr_view *from);
 bool mr_view_equal(const struct mr_view *a, const struct mr_view *b);
+
+/* Whether both are the Mandelbrot set, or the same Julia set. */
+bool mr_julia_equal(struct mr_julia a, struct mr_julia b);
+
+/* Moves the view to the whole of that Julia set. It keeps its limit and bailout. */
+void mr_view_show_julia(struct mr_view *view, double re, double im);
 
 /* Whether they are equal, but perhaps for the iteration limit. */
 bool mr_view_same_place(const struct mr_view *a, const struct mr_view *b);
@@ -50,9 +57,9 @@ bool mr_view_set_span(struct mr_view *view, const char *span, struct mr_error *e
 /* Call this after setting `span` directly. It gives the centre the precision that is needed. */
 void mr_view_fit_center(struct mr_view *view);
 
-/* Every digit of the centre's parts and the span. */
+/* Every digit of the centre's parts, the span, and a Julia set's c. */
 typedef struct mr_view_text {
-    char *re, *im, *span;
+    char *re, *im, *span, *julia_re, *julia_im;
 } mr_view_text;
 
 struct mr_view_text mr_view_text_of(const struct mr_view *view);
@@ -66,8 +73,13 @@ struct mr_plane mr_view_plane(const struct mr_view *view, struct mr_size size);
 struct mr_plane mr_view_scaled_plane(const struct mr_view *view, struct mr_size size,
                                      long exponent);
 
-/* Whether the view needs a deep kernel: a pixel is under 512 times a double's rounding error. */
+/* Whether the view needs a deep kernel: a pixel is under 512 times a double's rounding error. A
+ * Julia set has no deep kernel, and is never deep. */
 bool mr_view_is_deep(const struct mr_view *view, struct mr_size size);
+
+/* The span at which a Julia set's zoom stops, for a picture of this size around the view's centre.
+ * It is 0 for the Mandelbrot set. */
+double mr_view_least_span(const struct mr_view *view, struct mr_size size);
 
 /* Whether neighbouring pixels are too close for doubles to tell apart well. */
 bool mr_view_exceeds_double(const struct mr_view *view, struct mr_size size);

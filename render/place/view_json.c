@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "render/support/number.h"
+
 json_t *mr_json_document(void)
 {
     return json_pack("{s:i, s:s}", "schema", MR_JSON_SCHEMA, "version", MR_VERSION);
@@ -10,9 +12,11 @@ json_t *mr_json_document(void)
 json_t *mr_view_to_json(const struct mr_view *view)
 {
     g_auto(mr_view_text) text = mr_view_text_of(view);
-    return json_pack("{s:[ss], s:s, s:f, s:b, s:I, s:f}", "center", text.re, text.im, "span",
-                     text.span, "angle", view->angle_degrees, "mirror", view->mirror, "iterations",
-                     (json_int_t)view->iterations, "bailout", view->bailout);
+    json_t *julia = view->julia.is_set ? json_pack("[ss]", text.julia_re, text.julia_im) : NULL;
+    return json_pack("{s:o*, s:[ss], s:s, s:f, s:b, s:I, s:f}", "julia", julia, "center", text.re,
+                     text.im, "span", text.span, "angle", view->angle_degrees, "mirror",
+                     view->mirror, "iterations", (json_int_t)view->iterations, "bailout",
+                     view->bailout);
 }
 
 /* A key that is missing leaves the value alone. */
@@ -32,13 +36,30 @@ static bool read_number(const json_t *object, const char *key, double least, dou
 static bool check_keys(const json_t *object, struct mr_error *error)
 {
     json_auto_t *rest = json_deep_copy(object);
-    static const char *const known[] = {"center", "span",       "angle",
-                                        "mirror", "iterations", "bailout"};
+    static const char *const known[] = {"center",     "span",    "angle", "mirror",
+                                        "iterations", "bailout", "julia"};
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         json_object_del(rest, known[i]);
     }
     return json_object_size(rest) == 0 || MR_FAIL(error, "\"%.60s\" is not part of a view",
                                                   json_object_iter_key(json_object_iter(rest)));
+}
+
+static bool read_julia(struct mr_julia *julia, const json_t *pair, struct mr_error *error)
+{
+    if (!pair) {
+        return true;
+    }
+    const char *re = json_string_value(json_array_get(pair, 0));
+    const char *im = json_string_value(json_array_get(pair, 1));
+    if (!re || !im || json_array_size(pair) != 2) {
+        return MR_FAIL(error,
+                       "\"julia\" must be two numbers in quotes, such as [\"-0.8\", \"0.156\"]");
+    }
+    julia->is_set = true;
+    return (mr_number_read(re, -MR_MAX_EXTENT, MR_MAX_EXTENT, &julia->re, error) &&
+            mr_number_read(im, -MR_MAX_EXTENT, MR_MAX_EXTENT, &julia->im, error)) ||
+           MR_FAIL(error, "\"julia\": %s", error->message);
 }
 
 static bool read_fields(struct mr_view *view, const json_t *object, struct mr_error *error)
@@ -65,7 +86,8 @@ static bool read_fields(struct mr_view *view, const json_t *object, struct mr_er
         return MR_FAIL(error, "\"span\": %s", error->message);
     }
     double iterations = view->iterations;
-    if (!read_number(object, "angle", -MR_MAX_EXTENT, MR_MAX_EXTENT, &view->angle_degrees, error) ||
+    if (!read_julia(&view->julia, json_object_get(object, "julia"), error) ||
+        !read_number(object, "angle", -MR_MAX_EXTENT, MR_MAX_EXTENT, &view->angle_degrees, error) ||
         !read_number(object, "bailout", 2, MR_MAX_EXTENT, &view->bailout, error) ||
         !read_number(object, "iterations", 1, MR_MAX_ITERATIONS, &iterations, error)) {
         return false;

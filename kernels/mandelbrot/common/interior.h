@@ -7,6 +7,8 @@
 /*
  * Whether c is in the main cardioid or the period-2 bulb. The margin is far above the rounding
  * error of these formulas and of the orbit. Without it, -0.75 + 1e-8i would count as inside.
+ * It proves nothing in a Julia set, whose orbits do not start at 0. The other proofs hold there
+ * too.
  */
 MR_INLINE bool mr_in_cardioid_or_bulb(double cr, double ci)
 {

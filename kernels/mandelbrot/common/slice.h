@@ -2,6 +2,7 @@
 #ifndef MR_KERNELS_MANDELBROT_COMMON_SLICE_H
 #define MR_KERNELS_MANDELBROT_COMMON_SLICE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* One pixel of a field. A field is a picture before colouring. */
@@ -17,12 +18,19 @@ struct __attribute__((aligned(16))) mr_point {
     double x, y;
 };
 
-/* Maps the field's pixel (column, row) to c, through u = u0 + column and v = v0 + dv * row. */
+/* In the Mandelbrot set a pixel is c, and z(0) is 0. In a Julia set it is z(0), and c is fixed. */
+struct mr_julia {
+    double re, im; /* c; both are 0 unless `is_set` */
+    bool is_set;
+};
+
+/* Maps the field's pixel (column, row) to a point, by u = u0 + column and v = v0 + dv * row. */
 struct mr_plane {
     double re, im; /* the centre */
     double a, b;   /* a pixel's width times cos(angle), and times sin(angle) */
     double u0, v0, dv;
     double bailout;
+    struct mr_julia julia;
 };
 
 /* The pixels of a CUDA block. Tiles are best cut at multiples of these. */

@@ -28,9 +28,11 @@ MR_INLINE struct mr_orbit mr_orbit_start(const struct mr_plane *plane, uint32_t 
 {
     double u = plane->u0 + column;
     double v = fma(plane->dv, (double)row, plane->v0);
-    struct mr_orbit orbit = {fma(u, plane->a, fma(-v, plane->b, plane->re)),
-                             fma(u, plane->b, fma(v, plane->a, plane->im)), 0, 0, 0};
-    return orbit;
+    double re = fma(u, plane->a, fma(-v, plane->b, plane->re));
+    double im = fma(u, plane->b, fma(v, plane->a, plane->im));
+    struct mr_orbit mandelbrot = {re, im, 0, 0, 0};
+    struct mr_orbit julia = {plane->julia.re, plane->julia.im, re, im, 0};
+    return plane->julia.is_set ? julia : mandelbrot;
 }
 
 MR_INLINE void mr_update(struct mr_orbit *orbit)
@@ -68,7 +70,8 @@ MR_INLINE enum mr_result mr_finish(struct mr_orbit *orbit, uint32_t last, double
 /*
  * Whether an orbit that has escaped is sure to stay outside, so that its test can be put off. For a
  * bailout R, |z| > R gives |z'| >= R^2 - |c|, which is safely above R unless R and |c| are both
- * near 2: there, rounding can bring the orbit back.
+ * near 2: there, rounding can bring the orbit back. Beyond |c| = R, an orbit from 0 only grows; for
+ * a Julia set's orbits, see kernel_for in variants.c.
  */
 MR_INLINE bool mr_escape_is_final(const struct mr_orbit *orbit, double bailout)
 {
