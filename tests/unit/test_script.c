@@ -215,6 +215,9 @@ TEST(strings_are_followed_to_their_compiler_or_called_templates)
         {"SourceModule(f'__global__ void k() {{ {n}; }}')\nSourceModule(other.s + " K ")", "", 2},
         {"s = " K "\ns = s.replace('K', n)\nSourceModule(s)", "", 1},
         {"s = " K "\nif n:\n    s += 'H;'\nSourceModule(s)", "", 1},
+        {"if n:\n h = 'A;'\nelse:\n h = 'B;'\nSourceModule(h + " K ")", "", 1},
+        {"if n:\n s = 'A;' " K "\nelse:\n s = " K "\nSourceModule(s)", "AK K", 0},
+        {"if n:\n h = 'A;'\n h = 'B;'\n SourceModule(h + " K ")", "BK", 0},
         {"def f(): return '__global__ void k() { %(n)s; }'\ng('__global__ void ${n}() {}')", "", 2},
     };
     g_autoptr(mr_scratch) folder = mr_scratch_create(&error);

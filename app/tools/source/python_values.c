@@ -124,9 +124,15 @@ static struct mr_python_value *look_up(struct reader *reader, const struct mr_py
                                        bool is_attribute)
 {
     g_autofree char *key = name_of(name);
-    struct mr_python_value *value = is_attribute ? NULL : g_hash_table_lookup(reader->locals, key);
-    value = value ? value : g_hash_table_lookup(reader->globals, key);
-    return value ? value : unknown(reader);
+    struct mr_python_value *local = is_attribute ? NULL : g_hash_table_lookup(reader->locals, key);
+    struct mr_python_value *value = local ? local : g_hash_table_lookup(reader->globals, key);
+    if (!value) {
+        return unknown(reader);
+    }
+    /* A block such as an `else` may not have run. If it chose a kernel, each choice is a module. */
+    bool is_choice = value->replaced && !value->has_kernel &&
+                     value->indent > (reader->function && !local ? 0 : name->indent);
+    return is_choice ? filled_in(reader, value) : value;
 }
 
 static void free_call(void *entry)
@@ -276,8 +282,8 @@ static void assign(struct reader *reader, const struct mr_python_token *name, bo
         value->is_computed |= old->indent != name->indent; /* under an `if`, or in a loop */
     }
     value->indent = name->indent;
-    g_hash_table_insert(reader->function && !is_attribute ? reader->locals : reader->globals,
-                        name_of(name), value);
+    GHashTable *names = reader->function && !is_attribute ? reader->locals : reader->globals;
+    value->replaced = !g_hash_table_insert(names, name_of(name), value);
 }
 
 /* Makes the parameters of the `def` at the reader's place unknown. */

@@ -18,6 +18,7 @@ struct mr_python_value {
     bool is_computed;  /* some of it is known only when the script runs */
     bool has_kernel;   /* some literal of it holds __global__ */
     bool is_used;      /* it is part of another value, or a docstring */
+    bool replaced;     /* its name had another value before */
     size_t size;       /* of its literals */
     uint32_t indent;   /* of the statement that last gave it a name */
 };
