@@ -7,12 +7,11 @@ bool mr_text_starts(const char *text, const char *start)
 
 bool mr_text_among(const char *text, size_t length, const char *words)
 {
-    while (*words) {
-        size_t word = strcspn(words, " ");
-        if (word == length && memcmp(words, text, length) == 0) {
+    for (const char *at = words; length > 0 && *text && (at = strchr(at, *text)); at++) {
+        if ((at == words || at[-1] == ' ') && strcspn(at, " ") == length &&
+            memcmp(at, text, length) == 0) {
             return true;
         }
-        words += word + (words[word] == ' ');
     }
     return false;
 }

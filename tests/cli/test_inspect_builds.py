@@ -132,6 +132,12 @@ class Builds(Case):
                 (self.folder / path.name).write_bytes(whole[:size])
                 self.refused(["inspect", path.name], 1, "cut short")
 
+    def test_an_object_may_have_more_sections_than_its_header_can_count(self):
+        (self.folder / "many.s").write_text("".join(f".section .s{number}\n" for number in range(66000)) +
+                                            f'.section .nv_fatbin\n.incbin "{self.project}/scale.fatbin"\n')
+        subprocess.run(["cc", "-c", "many.s"], cwd=self.folder, check=True)
+        self.assertEqual(list(self.kernels("many.o")), ["scale"])
+
     def test_code_for_the_linker_is_not_called_missing(self):
         subprocess.run([NVCC, "-gencode=arch=compute_90,code=lto_90", "-dc", self.project / "main.cu", "-o", "lto.o"],
                        cwd=self.folder, check=True)
