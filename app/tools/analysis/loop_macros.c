@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/support/text.h"
 #include "app/tools/analysis/analysis.h"
 #include "app/tools/source/source_file.h"
 
@@ -49,13 +50,13 @@ static size_t piece_length(const char *text)
 static char *flatten(const char *text, const char *end)
 {
     GString *line = g_string_new("");
-    while (*text && (end ? text < end : *text != '\n')) {
+    while (*text && (end ? text < end : *text != '\n' && *text != '\r')) {
         const char *next = text + piece_length(text);
         bool is_blank = true;
-        if (g_str_has_prefix(text, "/*")) {
+        if (mr_text_starts(text, "/*")) {
             next = strstr(text + 2, "*/") ? strstr(text + 2, "*/") + 2 : text + strlen(text);
         } else if (text[0] == '/' && text[1] == '/') {
-            next = text + strcspn(text, "\n");
+            next = text + strcspn(text, "\r\n");
         } else if (*text == '\\') {
             next += strspn(next, "\r");
             next += *next == '\n';
@@ -245,6 +246,9 @@ char *mr_loop_macros_expand(struct mr_loop_macros *macros, const char *path, con
     const char *done = file->text;
     for (size_t at = 0; at < file->token_count; at++) {
         const struct mr_token *token = &file->tokens[at];
+        if (token->kind != MR_TOKEN_NAME) {
+            continue;
+        }
         g_autofree char *name = g_strndup(token->text, token->length);
         const struct definition *definition = g_hash_table_lookup(macros->definitions, name);
         if (!definition || (definition->parameters && !mr_source_is(file, at + 1, "("))) {

@@ -15,7 +15,8 @@ static void print_source_line(const struct mr_subject *subject, const char *file
     const struct mr_source *source = mr_sources_find(&subject->analysis.sources, file);
     int length = 0;
     const char *text = source ? mr_source_line(source, line, &length) : "";
-    printf("  // %s:%u  %.*s\n", basename(file), line, length, text);
+    g_autofree char *shown = g_strndup(text, (size_t)length); /* a script's may hold lone CRs */
+    printf("  // %s:%u  %s\n", basename(file), line, g_strdelimit(shown, "\r", ' '));
 }
 
 void mr_subject_list_sass(const struct mr_subject *subject, const struct mr_kernel_analysis *kernel)
