@@ -393,7 +393,7 @@ static bool disassemble(struct mr_process *process, const char *folder,
         mr_error_set(error, "%.200s failed; it must be as new as the compiler: %.*s", *program,
                      (int)strcspn(process->err, "\n"), process->err);
     }
-    return false;
+    return process->timed_out && MR_FAIL(error, "nvdisasm passed its time limit of %d s", LIMIT_S);
 }
 
 bool mr_sass_read(struct mr_sass *sass, const struct mr_cubin *cubin,
