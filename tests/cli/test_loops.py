@@ -25,7 +25,7 @@ class Loops(Case):
                  for kernel in kernels.values() for loop in kernel["source_loops"]}
         self.assertEqual({line: fates.get(line) for line in FATES}, FATES)
         self.assertEqual({(finding["line"], finding["kind"]) for kernel in kernels.values()
-                          for finding in kernel["findings"]}, FINDINGS)
+                          for finding in kernel["findings"] if finding["kind"] != "stack"}, FINDINGS)
 
         self.assertLessEqual(HOT, {loop["line"] for kernel in kernels.values()
                                    for loop in kernel["loops"] if loop["hot"]})

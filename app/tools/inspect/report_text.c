@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/support/text_table.h"
+#include "app/tools/analysis/findings/findings.h"
 #include "app/tools/analysis/hot_loop.h"
 #include "app/tools/source/source.h"
 
@@ -158,7 +159,12 @@ void mr_subject_print_brief(const struct mr_subject *subject)
             mr_text_table_put(&table, OCCUPANCY, "%.0f%%", 100 * occupancy.share);
         }
         for (size_t k = 0; k < kernel->finding_count; k++) {
-            mr_text_table_put(&table, FINDINGS, "%s%s", k ? ", " : "", kernel->findings[k].kind);
+            const char *kind = kernel->findings[k].kind;
+            if (!mr_findings_include(
+                    &(struct mr_kernel_analysis){.findings = kernel->findings, .finding_count = k},
+                    kind)) {
+                mr_text_table_put(&table, FINDINGS, "%s%s", k ? ", " : "", kind);
+            }
         }
     }
     printf("\n");

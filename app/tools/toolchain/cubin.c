@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "app/support/sorted.h"
-#include "app/tools/toolchain/ptx.h"
 #include "kernels/portable.h"
 
 #define IS_KERNEL 0x10         /* in a symbol's st_other */
@@ -189,17 +188,6 @@ static struct mr_bytes look_up(GHashTable *table, const char *prefix, const char
     return found ? *found : (struct mr_bytes){0};
 }
 
-/* Each kernel's PTX, by its symbol. */
-static GHashTable *list_entries(struct mr_bytes ptx)
-{
-    GHashTable *entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    for (struct mr_bytes entry, symbol; (entry = mr_ptx_take_entry(&ptx, &symbol)).data;) {
-        g_hash_table_insert(entries, g_strndup(symbol.data, symbol.size),
-                            g_memdup2(&entry, sizeof entry));
-    }
-    return entries;
-}
-
 /* In a linked cubin for sm_90 or later, .nv.shared includes the bytes that the driver reserves. */
 static size_t shared_bytes(struct mr_bytes image, size_t bytes)
 {
@@ -247,7 +235,6 @@ bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struc
     }
     cubin->arch = mr_cubin_arch(bytes);
     g_autoptr(GHashTable) sections = mr_elf_sections(bytes);
-    g_autoptr(GHashTable) entries = list_entries(ptx);
     g_autoptr(GArray) kernels = g_array_new(false, false, sizeof *cubin->kernels);
     g_autoptr(GArray) variables = g_array_new(false, false, sizeof *cubin->variables);
     for (uint32_t i = 0; i < symbols.size / sizeof(Elf64_Sym); i++) {
@@ -257,7 +244,6 @@ bool mr_cubin_read(struct mr_cubin *cubin, const char *image, size_t size, struc
         int type = symbol.st_shndx == SHN_UNDEF ? STT_NOTYPE : ELF64_ST_TYPE(symbol.st_info);
         if (type == STT_FUNC && (symbol.st_other & IS_KERNEL)) {
             struct mr_cubin_kernel kernel = read_kernel(bytes, sections, name, i);
-            kernel.ptx = look_up(entries, "", name);
             g_array_append_val(kernels, kernel);
         } else if ((type == STT_OBJECT || type == CUDA_OBJECT) && !is_from_compiler(name)) {
             struct mr_cubin_variable variable = {name, mr_cubin_source_name(name), symbol.st_size};

@@ -29,7 +29,6 @@ struct mr_cubin_kernel {
     size_t parameter_count;
     uint32_t *spills; /* the addresses of the instructions that spill and refill */
     size_t spill_count;
-    struct mr_bytes ptx; /* its part of the cubin's `ptx` */
 };
 
 /* A __constant__ or __device__ variable. */

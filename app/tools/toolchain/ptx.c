@@ -16,7 +16,8 @@ struct mr_bytes mr_ptx_take_line(struct mr_bytes *ptx)
     return line;
 }
 
-struct mr_bytes mr_ptx_take_entry(struct mr_bytes *ptx, struct mr_bytes *symbol)
+/* Takes the text up to the end of its next kernel, and gives that kernel and its symbol. */
+static struct mr_bytes take_entry(struct mr_bytes *ptx, struct mr_bytes *symbol)
 {
     const char *start = NULL;
     int depth = 0;
@@ -44,28 +45,43 @@ struct mr_bytes mr_ptx_take_entry(struct mr_bytes *ptx, struct mr_bytes *symbol)
 struct mr_bytes mr_ptx_find_entry(struct mr_bytes ptx, const char *symbol)
 {
     struct mr_bytes entry;
-    struct mr_bytes found;
+    struct mr_bytes found = {"", 0};
     do {
-        entry = mr_ptx_take_entry(&ptx, &found);
+        entry = take_entry(&ptx, &found);
     } while (entry.data &&
              (found.size != strlen(symbol) || memcmp(found.data, symbol, found.size) != 0));
     return entry;
 }
 
-int mr_ptx_target(struct mr_bytes ptx, char suffix[2])
+/* The .target line, for the caller to free; or NULL. */
+static char *target_line(struct mr_bytes ptx)
 {
-    while (ptx.size > 0) {
+    while (ptx.data && ptx.size > 0) {
         struct mr_bytes line = mr_ptx_take_line(&ptx);
         g_autofree char *text = g_strndup(line.data, line.size);
-        const char *name = strstr(text, "sm_");
-        if (name && g_str_has_prefix(text + strspn(text, " \t"), ".target")) {
-            char *end = NULL;
-            long arch = strtol(name + strlen("sm_"), &end, 10);
-            snprintf(suffix, 2, "%.*s", *end == 'a' || *end == 'f', end);
-            return arch > 0 && arch < 1000 ? (int)arch : 0;
+        if (strstr(text, "sm_") && g_str_has_prefix(text + strspn(text, " \t"), ".target")) {
+            return g_steal_pointer(&text);
         }
     }
-    return 0;
+    return NULL;
+}
+
+int mr_ptx_target(struct mr_bytes ptx, char suffix[2])
+{
+    g_autofree char *line = target_line(ptx);
+    if (!line) {
+        return 0;
+    }
+    char *end = NULL;
+    long arch = strtol(strstr(line, "sm_") + strlen("sm_"), &end, 10);
+    snprintf(suffix, 2, "%.*s", *end == 'a' || *end == 'f', end);
+    return arch > 0 && arch < 1000 ? (int)arch : 0;
+}
+
+bool mr_ptx_is_debug(struct mr_bytes ptx)
+{
+    g_autofree char *line = target_line(ptx);
+    return line && strstr(line, "debug");
 }
 
 const char *mr_ptx_unescape(const char *from, const char **path)

@@ -7,12 +7,11 @@
 /* A kernel's text, from .entry to the closing brace. Lines end with a newline or a zero byte. */
 struct mr_bytes mr_ptx_find_entry(struct mr_bytes ptx, const char *symbol);
 
-/* Takes the text up to the end of its next kernel, and gives that kernel and its symbol; or none.
- */
-struct mr_bytes mr_ptx_take_entry(struct mr_bytes *ptx, struct mr_bytes *symbol);
-
 /* The number on the .target line, such as 90, or 0. `suffix` gets the letter after it, if any. */
 int mr_ptx_target(struct mr_bytes ptx, char suffix[2]);
+
+/* Whether it was compiled with -G, and so not optimised. */
+bool mr_ptx_is_debug(struct mr_bytes ptx);
 
 /* Decodes C's escapes into the interned `*path`. Returns the closing quote, or the text's end. */
 const char *mr_ptx_unescape(const char *from, const char **path);

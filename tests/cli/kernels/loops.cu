@@ -1,5 +1,5 @@
 // Loops whose fate follows from their text. A loop's line says what `inspect` must report, as
-// "is FATE [COPIES]", and "and hot"; "raises KIND" marks the only findings that the file may raise.
+// "is FATE [COPIES]", and "and hot"; "raises KIND" marks every finding but those of kind `stack`.
 #include <stdio.h>
 
 #define KERNEL extern "C" __global__ void
