@@ -1,12 +1,13 @@
 """`inspect` gives no wrong count, and few unknown ones, for seeded nests of loops.
 
-MR_NESTS="SEED KERNELS" runs another sample, with Thrust among the ways to write a loop, and prints the tallies.
+MR_NESTS="SEED KERNELS ARCH" runs another sample, with Thrust among the ways to write a loop.
 """
 import os
 import shutil
 import subprocess
 import sys
 import unittest
+from collections import Counter
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
@@ -14,7 +15,8 @@ import loop_nests
 from compiling import main_with_compiler
 from product import Case
 
-SEED, KERNELS = map(int, os.environ.get("MR_NESTS", "1 24").split())
+SEED, KERNELS, ARCH = os.environ.get("MR_NESTS", "1 24 sm_90").split()
+KERNELS_IN_A_FILE = 60
 SWEEP = "--device cpu --arch sm_90 --compiler nvrtc --factors 1,4"
 MACROS = """\
 #define TEXT(...) #__VA_ARGS__
@@ -53,15 +55,22 @@ __global__ void k(float *a, int n, int m)
 
 @unittest.skipUnless(shutil.which("nvcc") and shutil.which("nvdisasm"), "nvcc and nvdisasm are not on PATH")
 class Nests(Case):
+    maxDiff = None
+
     def test_as_source_and_as_binary(self):
-        kernels = loop_nests.write(self.folder, SEED, KERNELS, has_thrust="MR_NESTS" in os.environ)
-        subprocess.run(["nvcc", "-arch=sm_90", "-lineinfo", "-cubin", "-w", "nests.cu"], cwd=self.folder, check=True)
-        listing = subprocess.check_output(["nvdisasm", "-c", "nests.cubin"], cwd=self.folder, text=True)
-        for file in "nests.cubin", "nests.cu":
-            report = self.report("inspect", file, "--arch", "sm_90")
-            tally, wrong = loop_nests.judge(self.folder, kernels, report, listing)
-            print(f"{file}: {tally['right']} right, {tally['unknown']} unknown, {len(wrong)} wrong")
-            self.assertEqual(wrong, [], file)
+        tallies, wrong = {"nests.cubin": Counter(), "nests.cu": Counter()}, []
+        for first in range(0, int(KERNELS), KERNELS_IN_A_FILE):
+            count = min(int(KERNELS) - first, KERNELS_IN_A_FILE)
+            kernels = loop_nests.write(self.folder, int(SEED) + 1000 * first, count, has_thrust="MR_NESTS" in os.environ)
+            subprocess.run(["nvcc", f"-arch={ARCH}", "-lineinfo", "-cubin", "-w", "nests.cu"], cwd=self.folder, check=True)
+            listing = subprocess.check_output(["nvdisasm", "-c", "nests.cubin"], cwd=self.folder, text=True)
+            for file, tally in tallies.items():
+                counted, faults = loop_nests.judge(self.folder, kernels, self.report("inspect", file, "--arch", ARCH), listing)
+                tally.update(counted)
+                wrong += [f"{file} from kernel {first} on, {fault}" for fault in faults]
+        print(tallies)
+        self.assertEqual(wrong, [])
+        for file, tally in tallies.items():
             self.assertLess(tally["unknown"], 0.05 * tally.total(), file)
 
     def counts(self, *arguments):

@@ -408,9 +408,10 @@ static bool is_as_asked(const struct evidence *evidence, const struct mr_written
         const struct group *group = &evidence->groups[i];
         has_room |= group->work < EXIT && group->units >= asked;
     }
-    return asked > 0 && has_room &&
-           asked ==
-               (written->step > 0 || evidence->fixed == 0 ? evidence->counted : evidence->fixed);
+    /* The compiler's own trip counter moves by N, whatever the source's step is. */
+    bool counts_trips = asked == evidence->fixed &&
+                        (written->step == 0 || (asked > 0 && has_multiple(evidence, asked)));
+    return asked > 0 && has_room && (asked == evidence->counted || counts_trips);
 }
 
 uint32_t mr_body_copies_count(const struct mr_body_copies_request *request)

@@ -80,32 +80,35 @@ static bool may_steer(const struct mr_line_info *frame, const struct mr_written_
 }
 
 /*
- * Whether the branches back to the head all come from elsewhere: from a loop around the source
- * loop, or from a loop of the toolkit that its body calls.
+ * Whether the machine loop's tests all come from elsewhere: from a loop around the source loop, or
+ * from a loop of the toolkit that its body calls. The tests are the conditional branches back to
+ * the head, or the exits if there are none.
  */
 static bool is_closed_elsewhere(const struct matcher *matcher, const struct mr_machine_loop *loop,
                                 const struct mr_source_loop *source)
 {
-    bool is_closed = false;
+    const struct mr_sass_function *code = matcher->kernel->code;
+    const struct mr_written_loop *written = source->written;
+    size_t tests[2] = {0}; /* exits, and branches back */
+    size_t ours[2] = {0};
     for (size_t i = 0; i < loop->count; i++) {
-        const struct mr_sass_function *code = matcher->kernel->code;
         const struct mr_instruction *branch = &code->instructions[loop->members[i]];
         size_t at = mr_flow_graph_decider(code, loop, loop->members[i]);
-        if (branch->target != loop->head || code->instructions[at].inherits ||
-            !place_of(matcher, at) || (!branch->predicated && branch->operands[0] == '.')) {
+        const struct mr_line_info *place = place_of(matcher, at);
+        if (!place || code->instructions[at].inherits ||
+            (!branch->predicated && branch->operands[0] == '.') ||
+            !mr_flow_graph_steers(code, loop, loop->members[i])) {
             continue;
         }
         const struct mr_line_info *frame =
-            mr_inlined_calls_any_frame(&matcher->analysis->sass, place_of(matcher, at), source);
-        if (frame && (mr_sources_find(&matcher->analysis->sources, place_of(matcher, at)->file) ||
-                      (mr_line_info_is_on_test(frame, source->written) &&
-                       !mr_loop_is_all_on_test(source->written)) ||
-                      has_no_test(source->written))) {
-            return false;
-        }
-        is_closed = true;
+            mr_inlined_calls_any_frame(&matcher->analysis->sass, place, source);
+        tests[branch->target == loop->head]++;
+        ours[branch->target == loop->head] +=
+            frame &&
+            (mr_sources_find(&matcher->analysis->sources, place->file) || has_no_test(written) ||
+             (mr_line_info_is_on_test(frame, written) && !mr_loop_is_all_on_test(written)));
     }
-    return is_closed;
+    return tests[1] > 0 ? ours[1] == 0 : tests[0] > 0 && ours[0] == 0;
 }
 
 /* How well a source loop explains a machine loop. */
@@ -205,7 +208,7 @@ static bool is_taken(const struct mr_kernel_analysis *kernel, size_t index, size
 
 /*
  * Gives the machine loop the source loop that fits best, if that fits at least so well. Above
- * FIT_BODY, only loops with several uses are tried.
+ * FIT_BODY, a loop with one use is left out if its test calls a function, which may hold a loop.
  */
 static void find_source(struct matcher *matcher, size_t index, enum fit least)
 {
@@ -216,7 +219,9 @@ static void find_source(struct matcher *matcher, size_t index, enum fit least)
     const struct mr_source_loop *found = NULL;
     for (size_t i = 0; loop->source == MR_NONE && i < kernel->source_loop_count; i++) {
         const struct mr_source_loop *source = &kernel->source_loops[i];
-        bool is_left_out = least > FIT_BODY && !source->call;
+        bool is_left_out =
+            least > FIT_BODY && !source->call &&
+            mr_source_operations(source->written->source, source->written->test_line).unknown;
         struct rating rating = is_left_out || is_taken(kernel, index, i)
                                    ? (struct rating){0}
                                    : rate(matcher, loop, source);
@@ -250,7 +255,7 @@ static bool has_lone_inner(const struct mr_kernel_analysis *kernel, size_t index
 void mr_loop_match(const struct mr_analysis *analysis, struct mr_kernel_analysis *kernel)
 {
     struct matcher matcher = {analysis, kernel};
-    /* Inner loops go first, since an outer loop's test may carry an inner use's callers. */
+    /* Inner loops go first, since an outer loop holds their guards, and may carry their callers. */
     for (enum fit least = FIT_USE_CLOSES; least >= FIT_CLOSES; least--) {
         for (size_t i = kernel->loop_count; i-- > 0;) {
             find_source(&matcher, i, least);
