@@ -222,7 +222,7 @@ static void match_straight_code(struct judge *judge, struct mr_source_loop *sour
     struct mr_body_copies_request request = {judge->analysis, kernel, .loop = source};
     size_t in_body = 0; /* of all uses, since their code may be credited to any one of them */
     size_t sample = MR_NONE;
-    bool holds_loop = false; /* the compiler may then make a second version, for no trips of that */
+    size_t inner_loops = 0;
     bool is_one_call = true; /* a use stands for several calls if they differ only further out */
     for (size_t i = 0; i < kernel->code->count; i++) {
         if (!is_from_body(judge, i, written)) {
@@ -233,7 +233,7 @@ static void match_straight_code(struct judge *judge, struct mr_source_loop *sour
         bool encloses =
             around && mr_inlined_calls_lies_inside(&judge->analysis->sass, place_of(judge, i),
                                                    source, &kernel->source_loops[around->source]);
-        holds_loop |= around && !encloses;
+        inner_loops += around && !encloses && i == around->members[around->count - 1];
         const struct mr_line_info *frame = mr_inlined_calls_frame(
             &judge->analysis->sass, kernel->code->instructions[i].place, source);
         is_one_call &= !frame || frame->caller == source->frame->caller;
@@ -248,12 +248,14 @@ static void match_straight_code(struct judge *judge, struct mr_source_loop *sour
         return;
     }
     source->unrolling = MR_LOOP_FULLY_UNROLLED;
-    if (written->trips > 0 && (!written->leaves_early || holds_loop)) {
+    if (written->trips > 0 && (!written->leaves_early || inner_loops > 0)) {
         source->copies = (uint32_t)written->trips;
         return;
     }
     uint32_t copies = mr_body_copies_count(&request);
-    uint64_t around = sample != MR_NONE && is_one_call && !holds_loop
+    /* The compiler may add a version for the case that an inner loop makes no trips. */
+    bool is_one_version = inner_loops == 0 || inner_loops == copies;
+    uint64_t around = sample != MR_NONE && is_one_call && is_one_version
                           ? copies_around(judge, &request, sample)
                           : MR_COPIES_UNKNOWN;
     if (around != MR_COPIES_UNKNOWN && copies % around == 0 && copies > around) {
