@@ -59,6 +59,8 @@ void mr_renderer_destroy(struct mr_renderer *renderer)
     mr_buffer_destroy(&renderer->state, renderer->device);
     mr_buffer_destroy(&renderer->pending, renderer->device);
     mr_buffer_destroy(&renderer->tally, renderer->device);
+    mr_buffer_destroy(&renderer->fit_field, renderer->device);
+    mr_buffer_destroy(&renderer->fit_scratch, renderer->device);
     renderer->device = NULL;
 }
 

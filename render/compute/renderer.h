@@ -43,6 +43,7 @@ struct mr_renderer {
     struct mr_device *device; /* borrowed */
     struct mr_launch_pacing pacing;
     struct mr_buffer state, pending, tally;
+    struct mr_buffer fit_field, fit_scratch; /* for mr_fit_probe */
     struct mr_reference reference;
     struct mr_scene known_scene;      /* the last scene that a direct kernel finished */
     double known_ms[MR_MAX_VARIANTS]; /* each kernel's time on `known_scene`, or 0 */

@@ -18,26 +18,24 @@ bool mr_fit_probe(struct mr_fit *fit, struct mr_renderer *renderer, const struct
     struct mr_device *device = renderer->device;
     variant = mr_variant_is_direct(variant) ? variant : mr_variant_for(NULL, view, size);
     struct mr_size small = probe_size(size);
-    struct mr_buffer field = {0};
-    struct mr_buffer scratch = {0};
+    struct mr_buffer *field = &renderer->fit_field;
     struct mr_scene scene;
     bool ok =
         mr_renderer_stage(renderer, view, size, variant, monitor, &scene, error) &&
-        mr_buffer_reserve(&field, device, mr_size_pixels(small) * sizeof(struct mr_sample), error);
+        mr_buffer_reserve(field, device, mr_size_pixels(small) * sizeof(struct mr_sample), error);
     if (ok) {
         scene = mr_renderer_scene(renderer, view, small);
         struct mr_pass pass;
         struct mr_monitor_part no_progress = {monitor, 0, 0};
-        mr_pass_begin(&pass, renderer, variant, &scene, field.memory);
+        mr_pass_begin(&pass, renderer, variant, &scene, field->memory);
         ok = mr_pass_finish(&pass, &(struct mr_monitor){mr_monitor_part_proceed, &no_progress},
                             error) &&
-             mr_fit_measure(fit, device, field.memory, small.width, small.height, &scratch, error);
+             mr_fit_measure(fit, device, field->memory, small.width, small.height,
+                            &renderer->fit_scratch, error);
     }
     if (ok && !mr_fit_is_set(fit)) {
         *fit = mr_fit_of_limit(view->iterations);
     }
-    mr_buffer_destroy(&scratch, device);
-    mr_buffer_destroy(&field, device);
     return ok;
 }
 

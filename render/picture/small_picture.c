@@ -3,26 +3,52 @@
 #include <math.h>
 #include <png.h>
 
-#include "render/picture/image.h"
+#include "render/picture/fit_probe.h"
 
 #define MOST_READ_PIXELS 40000000
 
-uint32_t *mr_small_picture_render(const struct mr_view *view, const struct mr_palette *palette,
-                                  struct mr_size size, uint32_t samples,
+void mr_small_picture_close(struct mr_small_picture_device *device)
+{
+    if (device->renderer.device) {
+        mr_supersampler_destroy(&device->supersampler);
+        mr_renderer_destroy(&device->renderer);
+    }
+    mr_device_close(device->handle);
+    device->handle = NULL;
+}
+
+static bool open_device(struct mr_small_picture_device *device, const struct mr_device_spec *spec,
+                        struct mr_error *error)
+{
+    if (device->renderer.device && device->handle->spec.kind == spec->kind) {
+        return true;
+    }
+    mr_small_picture_close(device);
+    device->handle = mr_device_open(spec, error);
+    device->supersampler = (struct mr_supersampler){.renderer = &device->renderer};
+    return device->handle && mr_renderer_init(&device->renderer, device->handle, error);
+}
+
+uint32_t *mr_small_picture_render(const struct mr_small_picture *picture,
+                                  struct mr_small_picture_device *device,
                                   const struct mr_device_spec *spec,
                                   const struct mr_monitor *monitor, struct mr_error *error)
 {
-    g_autofree uint32_t *pixels = mr_allocate(mr_size_pixels(size), sizeof *pixels, error);
-    struct mr_device *device = pixels ? mr_device_open(spec, error) : NULL;
-    struct mr_renderer renderer;
-    bool ok = device && mr_renderer_init(&renderer, device, error);
-    if (ok) {
-        struct mr_image image = {view,    size,    mr_variant_for(NULL, view, size),
-                                 palette, samples, .pixels = pixels};
-        ok = mr_image_render(&image, &renderer, monitor, &(struct mr_image_result){0}, error);
-        mr_renderer_destroy(&renderer);
-    }
-    mr_device_close(device);
+    const struct mr_view *view = picture->view;
+    const struct mr_variant *variant = mr_variant_for(NULL, view, picture->size);
+    struct mr_renderer *renderer = &device->renderer;
+    struct mr_supersampler *supersampler = &device->supersampler;
+    struct mr_palette palette = *picture->palette;
+    struct mr_scene scene;
+    g_autofree uint32_t *pixels = mr_allocate(mr_size_pixels(picture->size), sizeof *pixels, error);
+    bool ok =
+        pixels && open_device(device, spec, error) &&
+        mr_fit_probe_palette(&palette, renderer, view, picture->size, variant, monitor, error) &&
+        mr_supersampler_set_palette(supersampler, &palette, error) &&
+        mr_renderer_stage(renderer, view, picture->size, variant, monitor, &scene, error) &&
+        mr_supersampler_begin(supersampler, &scene, variant, picture->samples, error) &&
+        mr_supersampler_advance(supersampler, picture->samples, monitor, error) &&
+        mr_supersampler_read(supersampler, pixels, error);
     return ok ? g_steal_pointer(&pixels) : NULL;
 }
 

@@ -86,6 +86,27 @@ void mr_view_zoom(struct mr_view *view, struct mr_size size, double x, double y,
     mr_view_pan(view, size, (x - size.width / 2.0) * shift, (y - size.height / 2.0) * shift);
 }
 
+struct mr_point mr_view_point_at(const struct mr_view *view, struct mr_size size,
+                                 struct mr_point pixel)
+{
+    double width = mpfr_get_d(view->span, MPFR_RNDN) / size.height;
+    struct vector offset = to_plane(view, (struct vector){(pixel.x - size.width / 2.0) * width,
+                                                          (pixel.y - size.height / 2.0) * width});
+    return (struct mr_point){mpfr_get_d(view->re, MPFR_RNDN) + offset.x,
+                             mpfr_get_d(view->im, MPFR_RNDN) + offset.y};
+}
+
+struct mr_point mr_view_pixel_of(const struct mr_view *view, struct mr_size size,
+                                 struct mr_point point)
+{
+    double width = mpfr_get_d(view->span, MPFR_RNDN) / size.height;
+    struct vector offset =
+        to_screen(view, (struct vector){point.x - mpfr_get_d(view->re, MPFR_RNDN),
+                                        point.y - mpfr_get_d(view->im, MPFR_RNDN)});
+    return (struct mr_point){size.width / 2.0 + offset.x / width,
+                             size.height / 2.0 + offset.y / width};
+}
+
 double mr_view_spans_between(const mpfr_t a, const mpfr_t b, const mpfr_t span)
 {
     MPFR_DECL_INIT(difference, DBL_MANT_DIG);

@@ -16,6 +16,12 @@ void mr_view_center_on(struct mr_view *view, struct mr_size size, double x, doub
  */
 void mr_view_zoom(struct mr_view *view, struct mr_size size, double x, double y, double factor);
 
+/* The point at a position in the picture, and the reverse. Both are only as exact as doubles. */
+struct mr_point mr_view_point_at(const struct mr_view *view, struct mr_size size,
+                                 struct mr_point pixel);
+struct mr_point mr_view_pixel_of(const struct mr_view *view, struct mr_size size,
+                                 struct mr_point point);
+
 /* (a - b) / span, at any depth. */
 double mr_view_spans_between(const mpfr_t a, const mpfr_t b, const mpfr_t span);
 

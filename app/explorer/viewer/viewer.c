@@ -2,6 +2,7 @@
 
 #include "app/explorer/viewer/panels/panels.h"
 #include "app/explorer/viewer/places/arrival.h"
+#include "app/explorer/viewer/places/julia.h"
 #include "kernels/clock.h"
 
 /* A dive waits if the newest picture lags behind it by more than this many doublings of zoom. */
@@ -21,6 +22,9 @@ static bool begin_dive(struct mr_viewer *viewer, double doublings_per_second,
         mr_view_copy(target, start);
         mr_view_copy_center(start, &home.view);
         mpfr_set(start->span, home.view.span, MPFR_RNDN);
+        if (target->julia.is_set) {
+            mr_view_show_julia(start, target->julia.re, target->julia.im);
+        }
         /* This dive arrives at a place, so the place's limit and colouring hold there. */
         viewer->state.colours.landing = viewer->state.palette;
         viewer->state.colours.awaits_landing = !viewer->state.palette.refits;
@@ -90,6 +94,7 @@ bool mr_viewer_init(struct mr_viewer *viewer, const struct mr_viewer_params *par
     viewer->dirty = true;
     if (params->dive_speed == 0 || begin_dive(viewer, params->dive_speed, error)) {
         mr_frame_log_init(&viewer->log, params->frames);
+        mr_thumbnailer_init(&viewer->thumbnailer);
         mr_export_init(&viewer->export, params->save_folder);
         return true;
     }
@@ -195,6 +200,18 @@ static bool take_update(struct mr_viewer *viewer, struct mr_error *error)
     return true;
 }
 
+static void follow_pointer(struct mr_state *state)
+{
+    bool was_busy = mr_state_follows_pointer(state);
+    mr_inset_state_follow(&state->inset, mr_inset_panel_pixels(state), &state->camera,
+                          state->pointer, &state->palette);
+    state->orbit.is_busy = false;
+    if (state->orbit.is_shown && mr_panels_right_is_free(state) && !state->race_has_device) {
+        mr_orbit_state_follow(&state->orbit, &state->camera, state->pointer);
+    }
+    state->followed_ms = was_busy ? mr_now_ms() : state->followed_ms;
+}
+
 /* Catches up with the window, the camera's motion and the scene. */
 static void tick(struct mr_viewer *viewer, double now_ms)
 {
@@ -208,6 +225,8 @@ static void tick(struct mr_viewer *viewer, double now_ms)
         labs(viewer->schedule.pictured_octave - mpfr_get_exp(state->camera.view.span)) > MOST_LAG;
     mr_camera_advance(&state->camera, now_ms);
     mr_arrival_update(state);
+    mr_julia_keep_to_doubles(state);
+    follow_pointer(state);
     mr_schedule_follow(&viewer->schedule, state, viewer->back_end.restarted, now_ms);
     viewer->dirty = true;
     viewer->back_end.restarted = viewer->has_input = false;
@@ -241,6 +260,8 @@ static bool draw(struct mr_viewer *viewer, struct mr_error *error)
     }
     viewer->dirty = has_frame && state->paused; /* to show this frame's own times */
     viewer->has_frame = false;
+    state->inset.drawn_count += state->inset.drawn_id != state->inset.picture.id;
+    state->inset.drawn_id = state->inset.picture.id;
     mr_frame_pacing_drew(&viewer->pacing, finished_ms);
     bool diving = mr_camera_is_diving(&state->camera);
     if (has_frame) {
@@ -285,7 +306,7 @@ static bool wants_tick(const struct mr_viewer *viewer)
     return viewer->back_end.restarted ||
            (!viewer->state.window.hidden &&
             (viewer->dirty || viewer->has_input || viewer->state.colours.is_easing ||
-             mr_camera_is_moving(&viewer->state.camera)));
+             viewer->state.orbit.is_busy || mr_camera_is_moving(&viewer->state.camera)));
 }
 
 static void read_code(struct mr_viewer *viewer)
@@ -336,6 +357,25 @@ static void update_gallery(struct mr_viewer *viewer)
 }
 
 /* Returns the time at which to call it again. */
+static double update_inset(struct mr_viewer *viewer)
+{
+    struct mr_state *state = &viewer->state;
+    bool races = state->wants.race || viewer->schedule.request.kind == MR_JOB_RACE;
+    bool was_busy = state->inset.is_busy;
+    double next_ms = MR_NEVER;
+    viewer->dirty |= races != state->race_has_device;
+    state->race_has_device = races;
+    state->orbit.is_busy &= !state->window.hidden;
+    viewer->dirty |= mr_thumbnailer_update_inset(&viewer->thumbnailer, state,
+                                                 &viewer->back_end.device->spec, &next_ms);
+    if (was_busy && !state->inset.is_busy) {
+        state->followed_ms = mr_now_ms();
+        viewer->back_end.worker.mailbox.was_shared = viewer->dirty = true;
+    }
+    return next_ms;
+}
+
+/* Returns the time at which to call it again. */
 static double save_bookmarks(struct mr_viewer *viewer)
 {
     struct mr_bookmark_saver *saver = &viewer->bookmark_saver;
@@ -379,7 +419,10 @@ static bool turn(struct mr_viewer *viewer, double *next_ms, struct mr_error *err
     }
     ticks &= !diving;
     bool was_racing = state->timings.is_racing;
+    double inset_ms = update_inset(viewer);
+    now_ms = fmax(now_ms, state->followed_ms); /* a job that starts now has the device to itself */
     *next_ms = mr_schedule_dispatch(schedule, state, &viewer->back_end.worker.mailbox, now_ms);
+    *next_ms = fmin(*next_ms, inset_ms);
     viewer->dirty |= state->timings.is_racing != was_racing;
     *next_ms = fmin(*next_ms, mr_user_reload_next_ms(&viewer->user_reload, state));
     bool draws = ticks ? urgent || !mr_frame_pacing_hold(pacing, &schedule->request, now_ms)

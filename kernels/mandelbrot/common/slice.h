@@ -37,6 +37,9 @@ struct mr_plane {
 #define MR_BLOCK_COLUMNS 16U
 #define MR_BLOCK_ROWS 8U
 
+/* A warp covers 8x4 pixels, whose counts are more alike than a row's; a block is 2x2 warps. */
+#define MR_WARP_COLUMNS 8U
+
 struct mr_tile {
     uint32_t x, y, width, height;
 };

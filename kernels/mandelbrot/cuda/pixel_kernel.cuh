@@ -5,8 +5,7 @@
 #include "kernels/device/cuda_kernel.h"
 #include "kernels/mandelbrot/common/pixel.h"
 
-/* A warp covers 8x4 pixels, whose counts are more alike than a row's; a block is 2x2 warps. */
-constexpr uint32_t warp_columns = 8;
+constexpr uint32_t warp_columns = MR_WARP_COLUMNS;
 constexpr uint32_t block_threads = MR_BLOCK_COLUMNS * MR_BLOCK_ROWS;
 
 /* This thread's pixel, from the tile's corner. */

@@ -64,6 +64,9 @@ mr_action_function mr_actions_screenshot;
 /* The value is an mr_panel_id. */
 void mr_actions_toggle_panel(struct mr_state *state, int panel);
 
+/* Toggles the inset or the orbit, by its MR_FLAG. If a panel hides it, closes that and shows it. */
+mr_action_function mr_actions_toggle_follower;
+
 /* Shows the whole timing panel, or with a value of 0 hides it. */
 mr_action_function mr_actions_show_timings;
 

@@ -3,6 +3,9 @@
 
 void mr_actions_pick_kernel(struct mr_state *state, const struct mr_variant *variant)
 {
+    if (variant && !mr_variant_is_direct(variant) && mr_state_refuses(state, variant->name)) {
+        return;
+    }
     state->variant = variant;
     if (variant) {
         mr_state_notify(state, "%s: %s", variant->name, variant->idea);
@@ -45,6 +48,8 @@ const struct mr_action mr_kernel_actions[] = {
      .keys = {SDLK_c}},
     {"I", "show the loops, and their SASS", mr_actions_toggle_panel, MR_PANEL_CODE,
      .keys = {SDLK_i}},
+    {"W", "the orbit and warp at the pointer", mr_actions_toggle_follower, MR_FLAG(orbit.is_shown),
+     .keys = {SDLK_w}},
     {"U", "see an unfair benchmark caught", mr_actions_toggle_panel, MR_PANEL_PAIR,
      .keys = {SDLK_u}},
     {"Space", "pause, resume the live timing", mr_actions_toggle, MR_FLAG(paused),

@@ -18,6 +18,16 @@ void mr_actions_toggle_panel(struct mr_state *state, int panel)
     mr_state_show_panel(state, (enum mr_panel_id)panel, !was_open);
 }
 
+void mr_actions_toggle_follower(struct mr_state *state, int flag)
+{
+    bool was_hidden = false;
+    for (enum mr_panel_id id; (id = mr_open_panels_next(&state->panels, MR_PANEL_NONE, false));) {
+        mr_state_show_panel(state, id, false);
+        was_hidden = true;
+    }
+    (was_hidden ? mr_actions_request : mr_actions_toggle)(state, flag);
+}
+
 /* Tab cycles the timing panel: whole, hidden, one line. Any other open panel is closed. */
 static void cycle_panels(struct mr_state *state, int value)
 {

@@ -1,6 +1,7 @@
 /* The keys that move the view and set its iteration limit. */
 #include "app/explorer/viewer/actions/actions.h"
 #include "app/explorer/viewer/places/arrival.h"
+#include "app/explorer/viewer/places/julia.h"
 #include "app/support/number_format.h"
 #include "kernels/clock.h"
 #include "render/compute/auto_limit.h"
@@ -55,6 +56,12 @@ static void turn(struct mr_state *state, int sign)
     mr_camera_turn(&state->camera, 15 * (state->camera.view.mirror ? -sign : sign), mr_now_ms());
 }
 
+static void search(struct mr_state *state, int value)
+{
+    (void)value;
+    state->wants.search = !mr_state_refuses(state, "A dive to a minibrot");
+}
+
 /* Goes to the next built-in location, or to `home` if `step` is 0. */
 static void visit(struct mr_state *state, int step)
 {
@@ -89,8 +96,10 @@ const struct mr_action mr_view_actions[] = {
     {"A", "let the limit follow the detail", free_limit, .keys = {SDLK_a}},
     {",  .", "turn left, right", turn, -1, {SDLK_COMMA}, .repeats = true},
     {.run = turn, 1, {SDLK_PERIOD}, .repeats = true},
-    {"N", "dive to the minibrot at the pointer", mr_actions_request, MR_FLAG(wants.search),
-     .keys = {SDLK_n}},
+    {"N", "dive to the minibrot at the pointer", search, .keys = {SDLK_n}},
+    {"Y  Shift+Y", "the pointer's Julia set; open it", mr_actions_toggle_follower,
+     MR_FLAG(inset.is_shown), .keys = {SDLK_y}},
+    {.run = mr_julia_swap, .keys = {SDLK_y}, .shift = true},
     {"L", "next built-in location", visit, 1, .keys = {SDLK_l}},
     {"Home", "back to the whole set", visit, 0, .keys = {SDLK_HOME}},
     {"Backspace",

@@ -64,6 +64,7 @@ bool mr_layers_update(struct mr_layers *layers, struct mr_pixel_buffer *pixel_bu
                 return false;
             }
             mr_view_copy(&slot->view, &slot->shared->view);
+            slot->scene_id = slot->shared->scene_id;
             slot->variant = slot->shared->variant;
             slot->stale = false;
             layers->samples = i == MR_LAYER_WHOLE ? 1 : layers->samples;
@@ -98,6 +99,18 @@ bool mr_layers_are_settled(const struct mr_layers *layers, uint64_t scene_id)
     return shared && shared->scene_id == scene_id && !shared->stands_in;
 }
 
+/* An old picture of another set, though sharper, must not hide a new preview. */
+static bool is_superseded(const struct mr_layers *layers, const struct mr_layer_slot *slot)
+{
+    bool superseded = false;
+    for (size_t i = 0; i < MR_LAYER_COUNT; i++) {
+        const struct mr_layer_slot *other = &layers->slots[i];
+        superseded |= other->picture.rows > 0 && other->scene_id > slot->scene_id &&
+                      !mr_julia_equal(other->view.julia, slot->view.julia);
+    }
+    return superseded;
+}
+
 struct placed {
     const struct mr_picture_texture *picture;
     const struct mr_variant *variant;
@@ -114,7 +127,7 @@ const struct mr_variant *mr_layers_draw(const struct mr_layers *layers, const st
     for (size_t i = 0; i < MR_LAYER_COUNT; i++) {
         const struct mr_layer_slot *slot = &layers->slots[i];
         struct placed next = {.picture = &slot->picture, .variant = slot->variant};
-        if (slot->picture.rows == 0 ||
+        if (slot->picture.rows == 0 || is_superseded(layers, slot) ||
             !mr_view_placement(view, size, &slot->view, slot->picture.size, &next.placement)) {
             continue;
         }

@@ -9,6 +9,7 @@ struct mr_layer_slot {
     struct mr_shared_field *shared; /* NULL if the slot is empty, or has only its texture */
     uint32_t rows;                  /* of the field that are computed */
     bool stale;                     /* the texture does not show this field yet */
+    uint64_t scene_id;
     struct mr_view view;
     const struct mr_variant *variant;
     struct mr_picture_texture picture;

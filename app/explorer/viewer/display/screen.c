@@ -42,6 +42,12 @@ static bool draw(struct mr_screen *screen, bool with_notice, struct mr_error *er
     struct mr_box points = {0, 0, size.width / scale, size.height / scale};
     mr_draw_clear(&screen->list);
     mr_zoom_box_draw(&screen->list, state->zoom_box, scale);
+    if (state->orbit.is_shown && mr_panels_right_is_free(state) && !state->race_has_device) {
+        mr_orbit_path_draw(&screen->list, state, points);
+    } else if (state->inset.box.width > 0 && !state->camera.view.julia.is_set) {
+        mr_inset_mark_draw(&screen->list,
+                           (struct mr_point){state->pointer.x / scale, state->pointer.y / scale});
+    }
     double pointer_x = state->panels.pointer_x;
     state->panels.pointer_x = with_notice ? pointer_x : 0;
     mr_panels_draw(&screen->list, state, points);

@@ -5,6 +5,7 @@
 #include "app/explorer/viewer/input/zoom_box.h"
 #include "app/explorer/viewer/panels/panels.h"
 #include "app/explorer/viewer/places/arrival.h"
+#include "app/explorer/viewer/places/julia.h"
 #include "app/explorer/viewer/save/clipboard.h"
 #include "kernels/clock.h"
 
@@ -38,6 +39,23 @@ static bool points_at_panel(const struct mr_input *input, const struct mr_state 
         }
     }
     return input->pointed.action != NULL;
+}
+
+static bool points_at_map(const struct mr_input *input, const struct mr_state *state)
+{
+    struct mr_box box = state->inset.box;
+    return state->camera.view.julia.is_set && input->x >= box.x && input->x < box.x + box.width &&
+           input->y >= box.y && input->y < box.y + box.height;
+}
+
+/* Moves the point that the inset and the orbit follow. True if either is shown. */
+static bool follow(const struct mr_input *input, struct mr_state *state)
+{
+    if (input->marking || points_at_panel(input, state)) {
+        return false;
+    }
+    state->pointer = (struct mr_point){input->x, input->y};
+    return state->orbit.is_shown || (state->inset.is_shown && !state->camera.view.julia.is_set);
 }
 
 static bool is_near_press(const struct mr_input *input, double x, double y)
@@ -84,17 +102,21 @@ static bool move_pointer(struct mr_input *input, struct mr_state *state, int x, 
     if (input->dragging && (new_x != input->x || new_y != input->y)) {
         pan(input, state, new_x - input->x, new_y - input->y);
     }
+    if (input->marking) {
+        mr_julia_move_mark(state, (struct mr_point){new_x, new_y}, true);
+    }
     input->x = new_x;
     input->y = new_y;
     state->camera.pointer_x = new_x;
     state->camera.pointer_y = new_y;
     stretch_box(input, state);
-    bool is_held = input->dragging || input->boxing;
-    return point_at(input, state, is_held ? 0 : new_x, new_y) || is_held;
+    bool is_held = input->dragging || input->boxing || input->marking;
+    bool changed = point_at(input, state, is_held ? 0 : new_x, new_y) || is_held;
+    return follow(input, state) || changed;
 }
 
 /* A press on a panel's target is a click, unless the pointer is dragged before the release. */
-static void press_left(struct mr_input *input, const struct mr_state *state)
+static void press_left(struct mr_input *input, struct mr_state *state)
 {
     input->press_x = input->x;
     input->press_y = input->y;
@@ -102,12 +124,17 @@ static void press_left(struct mr_input *input, const struct mr_state *state)
     input->clicking = input->pointed.action != NULL;
     input->clicks_picture = !points_at_panel(input, state);
     input->boxing = input->shifted && input->clicks_picture;
-    input->dragging = !input->boxing;
+    input->marking = points_at_map(input, state);
+    input->dragging = !input->boxing && !input->marking;
+    if (input->marking) {
+        mr_julia_move_mark(state, (struct mr_point){input->x, input->y}, false);
+    }
 }
 
 static void forget_press(struct mr_input *input, struct mr_state *state)
 {
     input->dragging = input->boxing = input->clicking = input->clicks_picture = false;
+    input->marking = false;
     state->zoom_box = (struct mr_box){0};
 }
 
@@ -116,8 +143,15 @@ static void release_left(struct mr_input *input, struct mr_state *state, int pre
 {
     bool is_double = input->clicks_picture && input->clicked_picture && presses > 1;
     input->clicked_picture = input->clicks_picture && !is_double;
+    if (is_double && input->opened_julia) { /* a double click zooms, so its first is undone */
+        mr_arrival_step(state, -1);
+    }
+    input->opened_julia =
+        input->clicked_picture && state->inset.box.width > 0 && !state->camera.view.julia.is_set;
     if (input->clicking) {
         ((mr_action_function *)input->pointed.action)(state, input->pointed.value);
+    } else if (input->opened_julia) {
+        mr_julia_swap(state, 0);
     } else if (is_double) {
         zoom(input, state, input->shifted ? -1 : 1);
     } else if (state->zoom_box.width != 0 || state->zoom_box.height != 0) {
@@ -230,6 +264,11 @@ static bool handle_wheel(const struct mr_input *input, struct mr_state *state, d
     }
     if (state->panels.open[MR_PANEL_PLACES]) {
         mr_gallery_scroll(&state->gallery, -notches);
+        return true;
+    }
+    if (points_at_map(input, state)) {
+        mr_inset_state_zoom_map(&state->inset, state->camera.view.julia,
+                                DOUBLINGS_PER_NOTCH * notches);
         return true;
     }
     double scale = mr_panels_scale(state);

@@ -11,6 +11,8 @@ struct mr_input {
     double scale_x, scale_y; /* drawable pixels to a unit of the pointer's position */
     double x, y;             /* the pointer, in drawable pixels */
     bool dragging, boxing;   /* the left button is down, to pan or to draw a box */
+    bool marking;            /* or to move c on the inset's map */
+    bool opened_julia;       /* the click before opened a Julia set */
     bool zooming, shifted;
     double press_x, press_y; /* where the left button went down */
     bool has_panned;         /* since that press */

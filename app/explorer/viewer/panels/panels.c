@@ -162,6 +162,22 @@ static bool draw_covering(struct mr_draw_list *list, const struct mr_state *stat
     return covered;
 }
 
+bool mr_panels_right_is_free(const struct mr_state *state)
+{
+    return !top_right(state) && !mr_panel_types[mr_open_panels_first(&state->panels)].covers;
+}
+
+static void draw_followers(struct mr_draw_list *list, const struct mr_state *state,
+                           struct mr_box screen)
+{
+    if (state->orbit.is_shown) {
+        mr_orbit_panel_draw(list, state, screen);
+    }
+    if (state->inset.is_shown) {
+        mr_inset_panel_draw(list, state, screen);
+    }
+}
+
 void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box screen)
 {
     list->scale = mr_panels_scale(state);
@@ -192,11 +208,14 @@ void mr_panels_draw(struct mr_draw_list *list, const struct mr_state *state, str
     } else if (left_is_free && state->panels.timing_shown) {
         mr_timing_panel_draw(list, state,
                              (struct mr_box){MR_MARGIN, MR_MARGIN, MR_TIMING_PANEL_WIDTH,
-                                             room_of(state, MR_PANEL_NONE, screen).height});
+                                             room_of(state, MR_PANEL_NONE, screen).height -
+                                                 mr_inset_panel_taken_height(state, screen)});
     }
     mr_toolbar_draw(list, state, screen);
     if (right) {
         drawers[right](list, state, right == MR_PANEL_CODE ? code : room_of(state, right, screen));
+    } else if (mr_panels_right_is_free(state)) {
+        draw_followers(list, state, screen);
     }
 }
 

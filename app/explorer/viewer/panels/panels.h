@@ -67,6 +67,23 @@ double mr_toolbar_scale(const struct mr_state *state);
 struct mr_box mr_toolbar_box(const struct mr_state *state, struct mr_box screen);
 void mr_toolbar_draw(struct mr_draw_list *list, const struct mr_state *state, struct mr_box screen);
 
+/* With the panels hidden, the row has one more button, which brings them back. */
+bool mr_toolbar_is_alone(const struct mr_open_panels *panels);
+
+/* Whether no open panel takes the right-hand side. Only then are the inset and orbit shown. */
+bool mr_panels_right_is_free(const struct mr_state *state);
+mr_panel_drawer mr_inset_panel_draw, mr_inset_buttons_draw, mr_orbit_panel_draw;
+
+/* The height that the inset takes from the main panel's room, if it stands under that panel. */
+double mr_inset_panel_taken_height(const struct mr_state *state, struct mr_box screen);
+
+/* The inset's picture, in drawable pixels. The box is empty while the inset is out of sight. */
+struct mr_box mr_inset_panel_pixels(const struct mr_state *state);
+
+/* These go on the picture, beneath the panels: the mark of c, and the pointer's orbit. */
+void mr_inset_mark_draw(struct mr_draw_list *list, struct mr_point at);
+mr_panel_drawer mr_orbit_path_draw;
+
 /* Tells the grid how many tiles the window has room for. */
 void mr_gallery_panel_fit(struct mr_state *state);
 
@@ -84,6 +101,7 @@ void mr_messages_draw(struct mr_draw_list *list, const struct mr_state *state,
 /* The panels' sections. */
 void mr_activity_draw(const struct mr_row *title, const struct mr_state *state);
 void mr_key_list_draw(struct mr_panel *panel, enum mr_panel_id where);
+void mr_coordinates_draw_c(const struct mr_row *row, size_t column, struct mr_julia c);
 void mr_kernel_rows_draw(struct mr_panel *panel, const struct mr_state *state);
 void mr_user_times_draw(struct mr_panel *panel, const struct mr_state *state);
 

@@ -2,6 +2,7 @@
 #include "app/explorer/viewer/panels/panels.h"
 
 #define INSET 6.0
+#define FURTHER_WIDTH 130.0 /* of the Julia and Orbit buttons */
 #define HEIGHT (MR_BUTTON_HEIGHT + 2 * INSET)
 
 static const struct tool {
@@ -38,8 +39,7 @@ static double stretch_of(const struct mr_state *state, struct mr_box screen)
     return mr_toolbar_scale(state) * screen.width / state->camera.size.width;
 }
 
-/* With the panels hidden, the row has one more button, which brings them back. */
-static bool is_alone(const struct mr_open_panels *panels)
+bool mr_toolbar_is_alone(const struct mr_open_panels *panels)
 {
     return (!panels->timing_shown || panels->compact) && !mr_open_panels_first(panels);
 }
@@ -48,8 +48,8 @@ struct mr_box mr_toolbar_box(const struct mr_state *state, struct mr_box screen)
 {
     double stretch = stretch_of(state, screen);
     double below = state->panels.text_scale > 1 ? MR_GAP : MR_MARGIN; /* large text needs room */
-    double width =
-        MR_TIMING_PANEL_WIDTH + (is_alone(&state->panels) ? width_of("Panel") + MR_GAP : 0);
+    double width = MR_TIMING_PANEL_WIDTH +
+                   (mr_toolbar_is_alone(&state->panels) ? width_of("Panel") + MR_GAP : 0);
     return (struct mr_box){MR_MARGIN * stretch, screen.height - (below + HEIGHT) * stretch,
                            width * stretch, HEIGHT * stretch};
 }
@@ -68,8 +68,13 @@ void mr_toolbar_draw(struct mr_draw_list *list, const struct mr_state *state, st
     double stretch = stretch_of(state, screen);
     struct mr_box box = mr_toolbar_box(state, screen);
     const struct mr_open_panels *panels = &state->panels;
-    if (is_alone(panels) && !mr_panels_target(list, mr_theme_grow(box, 2 * INSET), NULL, 1)) {
+    struct mr_box near = mr_theme_grow(box, 2 * INSET);
+    near.width += FURTHER_WIDTH * stretch;
+    if (mr_toolbar_is_alone(panels) && !mr_panels_target(list, near, NULL, 1)) {
         return; /* with the panels hidden, the buttons show only while the pointer is near them */
+    }
+    if (mr_panels_right_is_free(state)) {
+        mr_inset_buttons_draw(list, state, screen);
     }
     struct mr_panel frame = mr_panel_begin(list, box.x, box.y, box.width);
     mr_panel_resize(&frame, box.width, box.height);
@@ -83,7 +88,7 @@ void mr_toolbar_draw(struct mr_draw_list *list, const struct mr_state *state, st
                MR_BUTTON(tools[i].label, action->run, action->value, .hint = tools[i].hint,
                          .is_on = is_on));
     }
-    if (is_alone(panels)) {
+    if (mr_toolbar_is_alone(panels)) {
         append(list, &last, stretch,
                MR_BUTTON("Panel", mr_actions_show_timings, true, .hint = "Tab: show the timings"));
     }

@@ -16,7 +16,7 @@ static void travel(struct mr_state *state, struct mr_location *location, enum mr
     bool auto_limit = is_home || (location->lacks_limit && !camera->limit_is_fixed);
     mr_location_fit_width(location, camera->size);
     mr_location_complete(location, &camera->view);
-    if (how == MR_ARRIVE_BY_FLIGHT) {
+    if (how == MR_ARRIVE_BY_FLIGHT && mr_julia_equal(location->view.julia, camera->view.julia)) {
         mr_camera_fly(camera, &location->view, auto_limit, mr_now_ms());
     } else {
         mr_camera_jump(camera, &location->view);

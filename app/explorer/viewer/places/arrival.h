@@ -4,6 +4,7 @@
 
 #include "app/explorer/viewer/state/state.h"
 
+/* No flight leads from one set to another, so that arrival is always at once. */
 enum mr_arrival { MR_ARRIVE_AT_ONCE, MR_ARRIVE_BY_FLIGHT };
 
 /* Takes the location's view and colours, closes the "Go to" box and the grid, and says so. */

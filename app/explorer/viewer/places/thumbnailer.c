@@ -5,7 +5,6 @@
 #include "app/explorer/viewer/window/window.h"
 #include "app/explorer/viewer/worker/worker.h"
 #include "kernels/clock.h"
-#include "render/picture/small_picture.h"
 #include "render/place/zoom_factor.h"
 
 /* Thumbnails that are further out of sight than this many tiles are freed. */
@@ -17,6 +16,17 @@ static const struct quality {
     double longest_ms; /* so that one slow place does not hold up the rest */
 } qualities[] = {[MR_THUMBNAIL_DRAFT] = {{128, 72}, 1, 4, 10e3},
                  [MR_THUMBNAIL_FINAL] = {{384, 216}, 4, 16, 30e3}};
+
+/* The inset's final picture waits until the pointer has rested for this long. */
+#define INSET_REST_MS 120.0
+#define INSET_LONGEST_MS 3000.0
+
+/* A draft must keep up with the pointer, so its limit is capped low, and the CPU's is halved in
+ * size. */
+static const struct inset_quality {
+    uint32_t most_iterations, cpu_divisor, cpu_samples, gpu_samples;
+} inset_qualities[] = {
+    [MR_THUMBNAIL_DRAFT] = {1000, 2, 1, 2}, [MR_THUMBNAIL_FINAL] = {20000, 1, 4, 16}};
 
 static bool proceed(void *context, double progress)
 {
@@ -60,10 +70,11 @@ static uint32_t *paint(struct mr_thumbnailer *thumbnailer, const struct mr_locat
     bool on_cpu = thumbnailer->spec.kind == MR_DEVICE_CPU;
     thumbnailer->deadline_ms = mr_now_ms() + quality->longest_ms;
     mr_colour_state_arrive(&(struct mr_colour_state){0}, &thumbnailer->palette, location);
-    pixels = mr_small_picture_render(&location->view, &thumbnailer->palette, quality->size,
-                                     on_cpu ? quality->cpu_samples : quality->gpu_samples,
-                                     &thumbnailer->spec, &(struct mr_monitor){proceed, thumbnailer},
-                                     error);
+    struct mr_small_picture picture = {&location->view, &thumbnailer->palette, quality->size,
+                                       on_cpu ? quality->cpu_samples : quality->gpu_samples};
+    pixels = mr_small_picture_render(&picture, &thumbnailer->device, &thumbnailer->spec,
+                                     &(struct mr_monitor){proceed, thumbnailer}, error);
+    mr_small_picture_close(&thumbnailer->device); /* a deep place's orbit may be large */
     if (!pixels && mr_now_ms() >= thumbnailer->deadline_ms) {
         mr_error_set(error, "it takes too long to preview");
     }
@@ -118,12 +129,19 @@ static void end(struct mr_thumbnailer *thumbnailer, struct mr_gallery *gallery,
     free(thumbnailer->source.text);
 }
 
+static void prepare(struct mr_thumbnailer *thumbnailer, const struct mr_device_spec *spec,
+                    bool is_for_inset)
+{
+    thumbnailer->done = thumbnailer->cancelled = false;
+    thumbnailer->is_for_inset = is_for_inset;
+    thumbnailer->spec = *spec;
+    thumbnailer->spec.urgent = false;
+}
+
 static void begin(struct mr_thumbnailer *thumbnailer, struct mr_gallery *gallery,
                   struct mr_gallery_tile *tile, const struct mr_device_spec *spec)
 {
-    thumbnailer->done = thumbnailer->cancelled = false;
-    thumbnailer->spec = *spec;
-    thumbnailer->spec.urgent = false;
+    prepare(thumbnailer, spec, false);
     thumbnailer->palette = gallery->palette;
     thumbnailer->tile = *tile;
     thumbnailer->tile.thumbnail = (struct mr_thumbnail){.stage = tile->thumbnail.stage + 1};
@@ -151,6 +169,9 @@ static void drop_distant(struct mr_gallery *gallery, size_t first, size_t end_of
 bool mr_thumbnailer_update(struct mr_thumbnailer *thumbnailer, struct mr_state *state,
                            const struct mr_device_spec *spec)
 {
+    if (thumbnailer->task.busy && thumbnailer->is_for_inset) {
+        return false;
+    }
     struct mr_gallery *gallery = &state->gallery;
     size_t first = mr_gallery_first(gallery);
     size_t end_of_sight = state->panels.open[MR_PANEL_PLACES] ? mr_gallery_end(gallery) : first;
@@ -180,10 +201,102 @@ bool mr_thumbnailer_update(struct mr_thumbnailer *thumbnailer, struct mr_state *
     return ends;
 }
 
+static bool make_inset(void *context, struct mr_error *error)
+{
+    struct mr_thumbnailer *thumbnailer = context;
+    struct mr_thumbnail *thumbnail = &thumbnailer->tile.thumbnail;
+    const struct inset_quality *quality = &inset_qualities[thumbnail->stage];
+    bool on_cpu = thumbnailer->spec.kind == MR_DEVICE_CPU;
+    uint32_t divisor = on_cpu ? quality->cpu_divisor : 1;
+    struct mr_view *view = &thumbnailer->inset_view;
+    view->iterations = MR_MIN(view->iterations, quality->most_iterations);
+    struct mr_small_picture picture = {
+        view,
+        &thumbnailer->palette,
+        {thumbnail->picture.width / divisor, thumbnail->picture.height / divisor},
+        on_cpu ? quality->cpu_samples : quality->gpu_samples};
+    mr_worker_give_way(&thumbnailer->spec);
+    thumbnailer->deadline_ms = mr_now_ms() + INSET_LONGEST_MS;
+    uint32_t *pixels = mr_small_picture_render(&picture, &thumbnailer->device, &thumbnailer->spec,
+                                               &(struct mr_monitor){proceed, thumbnailer}, error);
+    thumbnail->picture =
+        (struct mr_draw_picture){0, picture.size.width, picture.size.height, pixels};
+    thumbnailer->done = true;
+    mr_window_wake();
+    return pixels != NULL;
+}
+
+static void begin_inset(struct mr_thumbnailer *thumbnailer, struct mr_inset_state *inset,
+                        const struct mr_device_spec *spec)
+{
+    struct mr_size size = mr_inset_state_size(inset);
+    prepare(thumbnailer, spec, true);
+    mr_view_copy(&thumbnailer->inset_view, &inset->wanted);
+    thumbnailer->palette = inset->palette;
+    thumbnailer->source.text = NULL;
+    thumbnailer->tile.thumbnail =
+        (struct mr_thumbnail){++inset->stage, .picture = {0, size.width, size.height, NULL}};
+    mr_background_task_start(&thumbnailer->task, make_inset, thumbnailer, &inset->problem);
+}
+
+/* A draft stays if the final picture fails. */
+static void end_inset(struct mr_thumbnailer *thumbnailer, struct mr_state *state)
+{
+    struct mr_inset_state *inset = &state->inset;
+    const struct mr_thumbnail *made = &thumbnailer->tile.thumbnail;
+    struct mr_error error;
+    if (mr_background_task_await(&thumbnailer->task, &error)) {
+        free(inset->picture.pixels);
+        inset->picture = made->picture;
+        inset->picture.id = ++state->gallery.last_id;
+        mr_view_copy(&inset->pictured, &thumbnailer->inset_view);
+        inset->problem.message[0] = '\0';
+    } else if (thumbnailer->cancelled) {
+        inset->stage = MR_MIN(inset->stage, made->stage - 1);
+    } else if (made->stage == MR_THUMBNAIL_DRAFT) {
+        inset->problem = error;
+    }
+}
+
+bool mr_thumbnailer_update_inset(struct mr_thumbnailer *thumbnailer, struct mr_state *state,
+                                 const struct mr_device_spec *spec, double *next_ms)
+{
+    struct mr_inset_state *inset = &state->inset;
+    bool may_work = inset->box.width > 0 && !state->race_has_device && !state->window.hidden;
+    bool is_making = thumbnailer->task.busy && thumbnailer->is_for_inset;
+    /* An outdated draft runs on, since a moving pointer would otherwise get no picture at all. */
+    if (is_making && (!may_work || (thumbnailer->tile.thumbnail.stage == MR_THUMBNAIL_FINAL &&
+                                    inset->stage != MR_THUMBNAIL_FINAL))) {
+        thumbnailer->cancelled = true;
+    }
+    bool ends = is_making && thumbnailer->done;
+    if (ends) {
+        end_inset(thumbnailer, state);
+    }
+    bool is_due = may_work && inset->stage != MR_THUMBNAIL_FINAL;
+    double due_ms = inset->changed_ms + (inset->stage == MR_THUMBNAIL_DRAFT ? INSET_REST_MS : 0);
+    if (is_due && !thumbnailer->task.busy && mr_now_ms() >= due_ms) {
+        begin_inset(thumbnailer, inset, spec);
+    }
+    if (is_due && !thumbnailer->task.busy) {
+        *next_ms = fmin(*next_ms, due_ms);
+    }
+    inset->is_busy = is_due || (thumbnailer->task.busy && thumbnailer->is_for_inset);
+    return ends;
+}
+
+void mr_thumbnailer_init(struct mr_thumbnailer *thumbnailer)
+{
+    *thumbnailer = (struct mr_thumbnailer){0};
+    mr_view_init(&thumbnailer->inset_view);
+}
+
 void mr_thumbnailer_destroy(struct mr_thumbnailer *thumbnailer)
 {
     if (thumbnailer->task.busy) {
         thumbnailer->cancelled = true;
         end(thumbnailer, NULL, NULL);
     }
+    mr_small_picture_close(&thumbnailer->device);
+    mr_view_destroy(&thumbnailer->inset_view);
 }

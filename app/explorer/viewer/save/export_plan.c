@@ -21,7 +21,7 @@ void mr_export_plan_init(struct mr_export_plan *plan, const struct mr_state *sta
     mr_location_destroy(&home);
 
     struct mr_view *view = &plan->view;
-    const struct mr_view *placed = &state->placed_home;
+    const struct mr_view *placed = &state->placed_homes[state->camera.view.julia.is_set];
     mr_view_init(view);
     mr_view_copy(view, &state->camera.view);
     /* The window moves the view `home` aside for a panel. An export has no panel, so undo that. */

@@ -11,7 +11,9 @@ static json_t *timing_rows(const struct mr_state *state)
     for (size_t i = 0; i < MR_MAX_VARIANTS; i++) {
         struct mr_measurement measurement = mr_timings_measurement(timings, i);
         bool has_result = !measurement.correct || measurement.time.samples > 0;
-        if (!has_result && (i >= mr_variant_count() || !mr_variant_reaches(i, timings->control))) {
+        bool applies = i < mr_variant_count() && mr_variant_reaches(i, timings->control) &&
+                       (mr_variant_is_direct(&mr_variants[i]) || !state->camera.view.julia.is_set);
+        if (!has_result && !applies) {
             continue;
         }
         json_t *row = json_pack(
@@ -153,6 +155,7 @@ json_t *mr_state_json(const struct mr_state *state, const struct mr_device *devi
                             state->pair.result.mended.clock);
     }
     mr_places_json_add(document, state);
+    mr_pointer_json_add(document, state);
     const struct mr_save_state *save = &state->save;
     if (state->panels.open[MR_PANEL_SAVE]) {
         json_object_set_new(

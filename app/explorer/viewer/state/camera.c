@@ -201,6 +201,24 @@ void mr_camera_jump(struct mr_camera *camera, const struct mr_view *view)
     camera->auto_limit = false;
 }
 
+/* The most that the view may still be magnified; under 1 if it has gone too far. */
+static double room_to_zoom(const struct mr_camera *camera)
+{
+    double least = mr_view_least_span(&camera->view, camera->size);
+    return least > 0 ? mpfr_get_d(camera->view.span, MPFR_RNDN) / least : (double)INFINITY;
+}
+
+bool mr_camera_keep_least_span(struct mr_camera *camera)
+{
+    double room = room_to_zoom(camera);
+    if (room < 1) {
+        mpfr_set_d(camera->view.span, mr_view_least_span(&camera->view, camera->size), MPFR_RNDN);
+    }
+    bool has_met = camera->is_held_back || room < 0.99; /* a pan moves the bound by less */
+    camera->is_held_back = false;
+    return has_met;
+}
+
 bool mr_camera_is_moving(const struct mr_camera *camera)
 {
     return camera->doublings != 0 || camera->right != 0 || camera->down != 0 ||
@@ -295,6 +313,8 @@ void mr_camera_advance(struct mr_camera *camera, double now_ms)
     double doublings = take(&camera->doublings, share, 0.003);
     double right = take(&camera->right, share, 0.5);
     double down = take(&camera->down, share, 0.5);
-    mr_view_zoom(&camera->view, camera->size, camera->anchor_x, camera->anchor_y, exp2(doublings));
+    double factor = fmin(exp2(doublings), doublings > 0 ? fmax(room_to_zoom(camera), 1) : 1);
+    camera->is_held_back |= factor < exp2(doublings);
+    mr_view_zoom(&camera->view, camera->size, camera->anchor_x, camera->anchor_y, factor);
     mr_view_pan(&camera->view, camera->size, right, down);
 }

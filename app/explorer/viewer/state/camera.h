@@ -25,6 +25,7 @@ struct mr_camera {
     bool limit_is_fixed; /* by the user; otherwise a place's limit lasts until the next move */
     bool has_moved_on;   /* the user has moved since the last jump, flight or step back */
     bool limit_raised;   /* since the last move, so the limit is not lowered again */
+    bool is_held_back;   /* a zoom has just met a Julia set's least span */
 
     struct mr_view start, target; /* of a dive or flight */
     /* The fraction of the dive that is done, and done each second; the rate is 0 with no dive. */
@@ -94,6 +95,9 @@ void mr_camera_hold_zoom(struct mr_camera *camera, double doublings_per_second, 
 /* These two take effect at once. A jump takes the view's limit. */
 void mr_camera_drag(struct mr_camera *camera, double right, double down, double now_ms);
 void mr_camera_jump(struct mr_camera *camera, const struct mr_view *view);
+
+/* Widens a Julia set's view that doubles cannot draw. True if that, or a zoom, met the bound. */
+bool mr_camera_keep_least_span(struct mr_camera *camera);
 
 bool mr_camera_is_moving(const struct mr_camera *camera);
 void mr_camera_advance(struct mr_camera *camera, double now_ms);

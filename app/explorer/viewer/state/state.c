@@ -8,17 +8,20 @@
 #define DEFAULT_SAMPLES 16
 
 /*
- * The set's left and right ends, with a margin; and the narrowest window in which the set is moved
+ * The set's left and right ends, with a margin; the right end of most Julia sets, which are
+ * symmetric; and the narrowest window in which the set is moved
  * clear of a panel.
  */
 #define SET_LEFT (-2.08)
 #define SET_RIGHT 0.55
+#define JULIA_RIGHT 1.8
 #define LEAST_ROOMY_WIDTH 800
 
 void mr_state_init(struct mr_state *state, const struct mr_view *view, struct mr_size size)
 {
     *state = (struct mr_state){.panels.timing_shown = true,
                                .window.density = 1,
+                               .pointer = {size.width / 2.0, size.height / 2.0},
                                .samples = DEFAULT_SAMPLES,
                                .save.sizes = {MR_SAVE_SCREEN, MR_SAVE_1080P},
                                .picture.samples_shown = 1,
@@ -27,11 +30,15 @@ void mr_state_init(struct mr_state *state, const struct mr_view *view, struct mr
     mr_palette_built_in(&state->palette, 0, &never);
     mr_cholesky_state_init(&state->cholesky);
     mr_pair_state_init(&state->pair);
+    mr_inset_state_init(&state->inset);
+    mr_traced_orbit_init(&state->orbit.traced);
     mr_location_init(&state->go.location);
     mr_view_init(&state->measured_view);
     mr_view_init(&state->ghosts.view);
-    mr_view_init(&state->placed_home);
-    state->placed_home.bailout = 0;
+    for (size_t i = 0; i < MR_COUNT(state->placed_homes); i++) {
+        mr_view_init(&state->placed_homes[i]);
+        state->placed_homes[i].bailout = 0;
+    }
     mr_camera_init(&state->camera, view, size);
     mr_history_init(&state->history, &state->camera, &state->palette, &state->colours,
                     &state->pair);
@@ -42,6 +49,8 @@ void mr_state_destroy(struct mr_state *state)
     mr_code_listings_destroy(&state->code.listings);
     mr_cholesky_state_destroy(&state->cholesky);
     mr_pair_state_destroy(&state->pair);
+    mr_inset_state_destroy(&state->inset);
+    mr_traced_orbit_destroy(&state->orbit.traced);
     mr_gallery_destroy(&state->gallery);
     mr_text_line_clear(&state->go.line);
     mr_location_destroy(&state->go.location);
@@ -49,7 +58,8 @@ void mr_state_destroy(struct mr_state *state)
     g_free(state->user.path);
     mr_view_destroy(&state->measured_view);
     mr_view_destroy(&state->ghosts.view);
-    mr_view_destroy(&state->placed_home);
+    mr_view_destroy(&state->placed_homes[0]);
+    mr_view_destroy(&state->placed_homes[1]);
     mr_camera_destroy(&state->camera);
     mr_history_destroy(&state->history);
 }
@@ -68,7 +78,8 @@ bool mr_state_row_is_live(const struct mr_state *state, size_t variant)
 {
     const struct mr_timings *timings = &state->timings;
     bool is_drawn = !state->paused && mr_state_variant(state) == &mr_variants[variant];
-    return is_drawn && !state->export.running && !mr_open_panels_stop_frames(&state->panels) &&
+    return is_drawn && !state->export.running && !mr_state_follows_pointer(state) &&
+           !mr_open_panels_stop_frames(&state->panels) &&
            !mr_timings_row_is_raced(timings, variant) && !timings->race_is_shrunk &&
            !timings->rows[variant].wrong;
 }
@@ -145,35 +156,45 @@ static void move_beside_panel(const struct mr_state *state, struct mr_view *home
     struct mr_size size = state->camera.size;
     double covered = state->panels.covered_pixels;
     double span = mpfr_get_d(home->span, MPFR_RNDN);
-    double tip =
-        size.width / 2.0 + (SET_LEFT - mpfr_get_d(home->re, MPFR_RNDN)) * size.height / span;
+    double left = home->julia.is_set ? -JULIA_RIGHT : SET_LEFT;
+    double right = home->julia.is_set ? JULIA_RIGHT : SET_RIGHT;
+    double tip = size.width / 2.0 + (left - mpfr_get_d(home->re, MPFR_RNDN)) * size.height / span;
     if (size.width < LEAST_ROOMY_WIDTH || tip >= covered || covered == 0 ||
         covered > 0.7 * size.width) {
         return;
     }
-    span = fmax(span, ceil(8 * (SET_RIGHT - SET_LEFT) * size.height / (size.width - covered)) / 8);
+    span = fmax(span, ceil(8 * (right - left) * size.height / (size.width - covered)) / 8);
     mpfr_set_d(home->span, span, MPFR_RNDN);
-    double re = (SET_LEFT + SET_RIGHT - covered * span / size.height) / 2;
+    double re = (left + right - covered * span / size.height) / 2;
     mpfr_set_d(home->re, round(64 * re) / 64, MPFR_RNDN); /* rounded, so that it prints briefly */
 }
 
 void mr_state_move_beside_panel(struct mr_state *state, struct mr_view *home)
 {
     move_beside_panel(state, home);
-    mr_view_copy(&state->placed_home, home);
+    mr_view_copy(&state->placed_homes[home->julia.is_set], home);
 }
 
 void mr_state_follow_panel(struct mr_state *state, double covered_pixels)
 {
     struct mr_view *view = &state->camera.view;
+    struct mr_view *placed = &state->placed_homes[view->julia.is_set];
     bool is_resized = mr_size_pixels(state->camera.size) != mr_size_pixels(state->followed_size);
     bool grows = is_resized && covered_pixels > state->panels.covered_pixels;
     state->followed_size = state->camera.size;
     state->panels.covered_pixels = covered_pixels;
-    state->placed_home.iterations = view->iterations; /* a new limit is not a move */
-    if (grows && !mr_camera_is_moving(&state->camera) && mr_view_equal(view, &state->placed_home)) {
+    placed->iterations = view->iterations; /* a new limit is not a move */
+    if (grows && !mr_camera_is_moving(&state->camera) && mr_view_equal(view, placed)) {
         mr_state_move_beside_panel(state, view);
     }
+}
+
+bool mr_state_refuses(struct mr_state *state, const char *name)
+{
+    if (state->camera.view.julia.is_set) {
+        mr_state_notify(state, "%s does not apply to a Julia set", name);
+    }
+    return state->camera.view.julia.is_set;
 }
 
 void mr_state_notify(struct mr_state *state, const char *format, ...)

@@ -14,7 +14,9 @@
 #include "app/explorer/viewer/state/ghosts.h"
 #include "app/explorer/viewer/state/go_line.h"
 #include "app/explorer/viewer/state/history.h"
+#include "app/explorer/viewer/state/inset_state.h"
 #include "app/explorer/viewer/state/open_panels.h"
+#include "app/explorer/viewer/state/orbit_state.h"
 #include "app/explorer/viewer/state/pair_state.h"
 #include "app/explorer/viewer/state/save_state.h"
 #include "app/explorer/viewer/state/timings.h"
@@ -80,14 +82,22 @@ struct mr_state {
     struct mr_colour_state colours;
     struct mr_view measured_view; /* the view that `colours.wanted` was measured on */
     struct mr_history history;
-    struct mr_box zoom_box;       /* see input/zoom_box.h */
-    struct mr_view placed_home;   /* `home` as last moved beside a panel; invalid at first */
+    struct mr_box zoom_box; /* see input/zoom_box.h */
+    /* `home`, and a whole Julia set, as last moved beside a panel; invalid at first */
+    struct mr_view placed_homes[2];
     struct mr_size followed_size; /* of the window, when `panels.covered_pixels` was noted */
     size_t location_index;
     uint32_t samples; /* for each pixel of a paused picture, and of an export */
     bool paused;
     struct mr_open_panels panels;
     struct mr_requests wants;
+
+    /* What follows the pointer. Kernels are timed only while both rest. */
+    struct mr_point pointer; /* in drawable pixels: where it was last on the picture */
+    struct mr_inset_state inset;
+    struct mr_orbit_state orbit;
+    double followed_ms;   /* when either was last busy */
+    bool race_has_device; /* the long race is due or under way, so both wait */
 
     /* What other parts report. */
     struct mr_window_state window;
@@ -124,11 +134,20 @@ static inline const struct mr_variant *mr_state_shown_variant(const struct mr_st
     return state->picture.variant ? state->picture.variant : mr_state_variant(state);
 }
 
-/* Whether an export, a thumbnail or the build of a user's loop used the device after `since_ms`. */
+static inline bool mr_state_follows_pointer(const struct mr_state *state)
+{
+    return state->inset.is_busy || state->orbit.is_busy;
+}
+
+/*
+ * Whether an export, a thumbnail, the inset, the pointer's orbit or the build of a user's loop was
+ * at work after `since_ms`.
+ */
 static inline bool mr_state_was_shared(const struct mr_state *state, double since_ms)
 {
     return state->export.running || state->save.is_estimating ||
            since_ms < state->export.ended_ms || since_ms < state->gallery.rendered_ms ||
+           mr_state_follows_pointer(state) || since_ms < state->followed_ms ||
            state->user.status == MR_USER_BUILDING || since_ms < state->user.built_ms;
 }
 
@@ -180,7 +199,7 @@ struct mr_code_choice {
  */
 struct mr_code_choice mr_state_code_choice(const struct mr_state *state, bool control);
 
-/* Moves a view of the whole set, and widens it if need be, to clear the left-hand panel. */
+/* Moves a view of a whole set, and widens it if need be, to clear the left-hand panel. */
 void mr_state_move_beside_panel(struct mr_state *state, struct mr_view *home);
 
 /*
@@ -189,6 +208,9 @@ void mr_state_move_beside_panel(struct mr_state *state, struct mr_view *home);
  * that would discard a race.
  */
 void mr_state_follow_panel(struct mr_state *state, double covered_pixels);
+
+/* On a Julia set, says that this kernel or action does not apply, and returns true. */
+bool mr_state_refuses(struct mr_state *state, const char *name);
 
 /* Shows a message for long enough to read it. */
 void mr_state_notify(struct mr_state *state, const char *format, ...)

@@ -2,7 +2,8 @@
 
 enum mr_timing_status mr_timing_status_of(const struct mr_state *state)
 {
-    if (state->export.running || mr_open_panels_stop_frames(&state->panels)) {
+    if (state->export.running || (mr_state_follows_pointer(state) && !state->timings.raced) ||
+        mr_open_panels_stop_frames(&state->panels)) {
         return MR_TIMING_PAUSED;
     }
     return state->timings.is_racing ? MR_TIMING_MEASURING

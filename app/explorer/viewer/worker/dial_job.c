@@ -33,7 +33,8 @@ static double due_ms(const struct mr_schedule *schedule, const struct mr_state *
 static bool should_cancel(const struct mr_schedule *schedule, const struct mr_state *state)
 {
     (void)schedule;
-    return state->window.hidden || !state->panels.open[MR_PANEL_DIAL];
+    return state->window.hidden || mr_state_follows_pointer(state) ||
+           !state->panels.open[MR_PANEL_DIAL];
 }
 
 /* Posts the curves so far. Their request's id is 0, so that the schedule does not end the job. */

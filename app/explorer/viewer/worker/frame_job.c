@@ -15,7 +15,12 @@ static double frame_due_ms(const struct mr_schedule *schedule, const struct mr_s
 
 static void start_frame(struct mr_schedule *schedule, const struct mr_state *state)
 {
-    schedule->request.variant = schedule->variant = mr_state_variant(state);
+    schedule->variant = mr_state_variant(state);
+    if (schedule->view.julia.is_set && !mr_variant_is_direct(schedule->variant)) {
+        /* The camera has just left this Julia set, and the next tick replaces the scene. */
+        schedule->variant = &mr_variants[MR_VARIANT_tuned];
+    }
+    schedule->request.variant = schedule->variant;
     schedule->request.aim = mr_camera_aim(&state->camera, &schedule->aim);
     double ratio = state->timings.fp64_ratio; /* the worker measures it, if it is not yet known */
     if (schedule->owes_motion && !state->variant &&

@@ -69,6 +69,7 @@ static void start(struct mr_schedule *schedule, const struct mr_state *state)
         schedule->request.kind == MR_JOB_RACE || timings->times_in_full ||
         mr_timings_row_is_listed(timings, state->variant, MR_VARIANT_perturb) ||
         mr_timings_row_is_raced(timings, MR_VARIANT_perturb);
+    schedule->request.with_deep &= !schedule->view.julia.is_set;
 }
 
 static bool run(struct mr_job_context *context, const struct mr_job *job, void *data,

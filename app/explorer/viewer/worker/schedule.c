@@ -87,12 +87,12 @@ static void post(struct mr_schedule *schedule, const struct mr_state *state,
                         &schedule->palette);
 }
 
-/* The first job that a key has asked for, or MR_JOB_NONE. An export holds some jobs back. */
-static enum mr_job_kind first_asked(struct mr_requests *wants, bool exporting)
+/* The first job that a key has asked for, or MR_JOB_NONE. Other work holds some back. */
+static enum mr_job_kind first_asked(struct mr_requests *wants, bool is_shared)
 {
     for (enum mr_job_kind kind = 0; kind < MR_JOB_COUNT; kind++) {
         const struct mr_job_type *type = mr_job_types[kind];
-        if (type->asked && *type->asked(wants) && (!exporting || type->runs_beside_export)) {
+        if (type->asked && *type->asked(wants) && (!is_shared || type->runs_beside_export)) {
             return kind;
         }
     }
@@ -148,7 +148,8 @@ static double choose_job(struct mr_schedule *schedule, struct mr_state *state,
 {
     const struct mr_job_request *request = &schedule->request;
     const struct mr_job_type *running = mr_job_types[request->kind];
-    enum mr_job_kind asked = first_asked(&state->wants, state->export.running);
+    enum mr_job_kind asked =
+        first_asked(&state->wants, state->export.running || mr_state_follows_pointer(state));
     if (running->priority == MR_PRIORITY_ASKED && request->scene_id == schedule->scene_id) {
         forget_asked(&state->wants);
     } else if (asked != MR_JOB_NONE && !mr_camera_is_moving(&state->camera)) {
@@ -158,7 +159,7 @@ static double choose_job(struct mr_schedule *schedule, struct mr_state *state,
     } else if (schedule->owes_frame && !state->window.hidden) {
         post(schedule, state, mailbox, MR_JOB_FRAME, now_ms);
     } else if (request->kind == MR_JOB_NONE && !state->window.hidden &&
-               !mr_camera_is_diving(&state->camera)) {
+               !mr_camera_is_diving(&state->camera) && !mr_state_follows_pointer(state)) {
         return start_idle_job(schedule, state, mailbox, now_ms);
     } else if (running->should_cancel && running->should_cancel(schedule, state)) {
         schedule->owes_frame |= request->kind == MR_JOB_FRAME && !schedule->is_optional;

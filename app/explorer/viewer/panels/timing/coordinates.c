@@ -38,6 +38,12 @@ void mr_coordinates_draw_zoom(const struct mr_row *row, const struct mr_camera *
     mr_row_text(row, MR_RIGHT_END, MR_FONT_SMALL, MR_INK_SOFT, "zoom %s", text);
 }
 
+void mr_coordinates_draw_c(const struct mr_row *row, size_t column, struct mr_julia c)
+{
+    mr_row_text(row, column, MR_FONT_SMALL, MR_INK, "c = %.7g %c %.7gi", c.re, c.im < 0 ? '-' : '+',
+                fabs(c.im));
+}
+
 void mr_coordinates_draw(struct mr_panel *panel, const struct mr_camera *camera)
 {
     draw_coordinate(panel, "re", camera->view.re, camera);
@@ -46,4 +52,8 @@ void mr_coordinates_draw(struct mr_panel *panel, const struct mr_camera *camera)
     mr_row_text(&row, 0, MR_FONT_SMALL, MR_INK_FAINT, "limit");
     mr_row_text(&row, 1, MR_FONT_BODY, MR_INK, "%s%s",
                 mr_format_count(camera->view.iterations).text, camera->auto_limit ? " auto" : "");
+    if (camera->view.julia.is_set) {
+        row.columns = NULL;
+        mr_coordinates_draw_c(&row, MR_RIGHT_END, camera->view.julia);
+    }
 }

@@ -110,7 +110,10 @@ static void draw_folds(struct mr_panel *panel, const struct mr_state *state)
     struct mr_row row = mr_panel_row(panel, FOLDS_HEIGHT, NULL);
     draw_fold(&row, "details", MR_FLAG(panels.shows_details), state->panels.shows_details,
               "Samples, rates, registers, a frame's stages and the coordinates");
-    if (timings->shows_deep || !mr_timings_row_is_listed(timings, state->variant, MR_VARIANT_bla)) {
+    if (state->camera.view.julia.is_set) {
+        mr_row_append(&row, MR_FONT_SMALL, MR_INK_FAINT, "no deep kernels for a Julia set");
+    } else if (timings->shows_deep ||
+               !mr_timings_row_is_listed(timings, state->variant, MR_VARIANT_bla)) {
         draw_fold(&row, "deep kernels", MR_FLAG(timings.shows_deep), timings->shows_deep,
                   "6 to 8: the kernels for views that are too deep for doubles");
     }
