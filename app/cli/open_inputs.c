@@ -116,8 +116,15 @@ enum mr_exit mr_open_location_for(enum mr_location_use use, const struct mr_opti
     }
     if (whole_julia) {
         mr_view_show_julia(&location->view, julia->re, julia->im);
+        g_strlcpy(location->name, MR_WHOLE_JULIA_NAME, sizeof location->name);
     }
     mr_options_apply(options, location);
+    if (location->view.julia.is_set &&
+        (options->deep || (options->variant && !mr_variant_is_direct(options->variant)))) {
+        mr_say("%s does not apply to a Julia set, which only the direct kernels draw",
+               options->deep ? "--deep" : options->variant->name);
+        return MR_EXIT_USAGE;
+    }
     warn("--center", &options->center_warning);
     if (!options->has_span && location->lacks_span) {
         say_no_zoom(name, "that of home");
@@ -141,6 +148,17 @@ enum mr_exit mr_open_location(const struct mr_options *options, const char *name
                               struct mr_location *location)
 {
     return mr_open_location_for(MR_USE_DRAWN, options, name, location);
+}
+
+bool mr_check_julia_span(const struct mr_view *view, struct mr_size size, struct mr_error *error)
+{
+    double least = mr_view_least_span(view, size);
+    /* The factor keeps the span in the message from being rounded down. */
+    return mpfr_cmp_d(view->span, least) >= 0 ||
+           MR_FAIL(error,
+                   "Julia sets are drawn in double precision, which ends here at a span of %.3g; "
+                   "a smaller --span would show blocks",
+                   1.005 * least);
 }
 
 void mr_warn_of_precision(const struct mr_variant *variant, const struct mr_view *view,

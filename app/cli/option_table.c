@@ -35,14 +35,17 @@ static bool read_center(struct mr_options *options, const char *text, struct mr_
     return options->has_center;
 }
 
+/* A plain pair is read first, since the reader of posted coordinates takes 0,1 for a decimal. */
 static bool read_julia(struct mr_options *options, const char *text, struct mr_error *error)
 {
-    struct mr_location posted;
-    mr_location_init(&posted);
-    bool ok = mr_location_file_read_coordinates(&posted, text, error);
-    options->overrides.julia = (struct mr_julia){mpfr_get_d(posted.view.re, MPFR_RNDN),
-                                                 mpfr_get_d(posted.view.im, MPFR_RNDN), true};
-    mr_location_destroy(&posted);
+    g_auto(GStrv) pair = g_strsplit(text, ",", -1);
+    g_auto(mr_location) c;
+    mr_location_init(&c);
+    bool ok = (g_strv_length(pair) == 2 && mr_view_set_center(&c.view, pair[0], pair[1], error)) ||
+              mr_location_file_read_coordinates(&c, text, error) ||
+              MR_FAIL(error, "give c as RE,IM, such as -0.8,0.156: %s", error->message);
+    options->overrides.julia =
+        (struct mr_julia){mpfr_get_d(c.view.re, MPFR_RNDN), mpfr_get_d(c.view.im, MPFR_RNDN), true};
     return ok;
 }
 

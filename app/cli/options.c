@@ -27,6 +27,7 @@ void mr_options_take_posted(struct mr_options *options, const struct mr_location
     const struct mr_view *view = &posted->view;
     mr_view_copy_center(given, view);
     given->mirror |= view->mirror;
+    given->julia = given->julia.is_set ? given->julia : view->julia;
     if (!options->has_span && !posted->lacks_span) {
         options->has_span = true;
         options->span_from_width = posted->span_from_width;

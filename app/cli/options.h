@@ -86,8 +86,8 @@ void mr_options_init(struct mr_options *options);
 void mr_options_destroy(struct mr_options *options);
 
 /*
- * Copies the centre that --center gave, and any zoom, limit, angle, bailout or mirroring in that
- * text that no other flag has set.
+ * Copies the centre that --center gave, and any zoom, limit, angle, bailout, mirroring or Julia
+ * set in that text that no other flag has set.
  */
 void mr_options_take_posted(struct mr_options *options, const struct mr_location *posted);
 

@@ -78,7 +78,12 @@ static enum mr_exit complete_case(const struct mr_options *options, struct mr_lo
         mr_say("%s is too deep for --unroll, whose loops work in plain doubles", location->name);
         return MR_EXIT_USAGE;
     }
-    if (mr_options_change_view(options)) { /* so that the times are not taken for the original's */
+    struct mr_error error;
+    if (!mr_check_julia_span(&location->view, location->gpu_size, &error)) {
+        return mr_complain(&error, MR_EXIT_USAGE);
+    }
+    /* A changed view is renamed, so that its times are not taken for the original's. */
+    if (mr_options_change_view(options) && strcmp(location->name, MR_WHOLE_JULIA_NAME) != 0) {
         g_strlcat(location->name, "-changed", sizeof location->name);
     }
     return MR_EXIT_DONE;

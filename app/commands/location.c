@@ -16,6 +16,9 @@ static void print_table(const struct mr_location *location)
         snprintf(limit, sizeof limit, "%u", view->iterations);
     }
     g_auto(mr_view_text) text = mr_view_text_of(view);
+    if (view->julia.is_set) {
+        printf("julia       %s,%s\n", text.julia_re, text.julia_im);
+    }
     printf("center      %s,%s\nspan        %s\nangle       %.15g\nmirror      %s\n"
            "iterations  %s\nbailout     %.15g\npalette     %s, %zu colours, shift %.6g, "
            "stretch %.6g\n",
@@ -114,6 +117,10 @@ enum mr_exit mr_command_location(const struct mr_options *options)
     mr_location_init(&location);
     enum mr_exit status =
         mr_open_location_for(MR_USE_UNDRAWN, options, options->operands.items[0], &location);
+    if (status == MR_EXIT_DONE && location.view.julia.is_set && format != MR_LOCATION_JSON) {
+        mr_say("%.200s: that format cannot hold a Julia set; write .json instead", options->output);
+        status = MR_EXIT_USAGE;
+    }
     bool has_own_limit = !location.lacks_limit;
     location.lacks_limit = mr_options_leave_limit_open(options, &location);
     if (status == MR_EXIT_DONE &&

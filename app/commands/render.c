@@ -22,6 +22,8 @@ static bool use_own_loop(struct mr_user_command *user, const char *path, struct 
     const char *fault = user->version->findings.fault.message;
     if (*fault) {
         mr_say("warning: %s is different-work: %s", user->variant->name, fault);
+    } else if (image->view->julia.is_set && user->version->findings.misdraws_julia) {
+        mr_say("warning: %s is different-work: %s", user->variant->name, MR_USER_JULIA_REMARK);
     }
     return true;
 }
@@ -88,6 +90,9 @@ static enum mr_exit render(const struct mr_options *options, struct mr_location 
                              .png = options->output ? &png : NULL,
                              .counts = options->counts ? &counts : NULL};
     struct mr_error error;
+    if (!mr_check_julia_span(view, size, &error)) {
+        return mr_complain(&error, MR_EXIT_USAGE);
+    }
     mr_signals_catch_interrupts();
     bool ok = (!image.png || mr_output_open(&png, options->output, &error)) &&
               (!image.counts || mr_output_open(&counts, options->counts, &error));

@@ -224,9 +224,17 @@ static bool choose_and_make(const struct mr_film *film, const struct mr_options 
 }
 
 /* The view's flags and --entry apply to the target, and not to the start. */
-static enum mr_exit open_start(const char *name, struct mr_location *start)
+static enum mr_exit open_start(const char *name, struct mr_julia julia, struct mr_location *start)
 {
     enum mr_exit status = mr_open_location_as_saved(name, start);
+    if (!name && julia.is_set) {
+        mr_view_show_julia(&start->view, julia.re, julia.im);
+    }
+    if (status == MR_EXIT_DONE && !mr_julia_equal(start->view.julia, julia)) {
+        mr_say("--from: a film stays in one set, so both of its ends must be in the Mandelbrot set "
+               "or in the same Julia set");
+        return MR_EXIT_USAGE;
+    }
     if (start->entries) {
         mr_say("for --from, save it first: mandelroll location FILE --entry NAME -o start.json");
     }
@@ -259,7 +267,10 @@ static enum mr_exit zoom(const struct mr_options *options, struct mr_location *f
         .size = size,
         .palette = &target->palette};
     struct mr_error error;
-    return !plan(&film, options, &error) ? mr_complain(&error, MR_EXIT_USAGE)
+    bool is_usable = mr_check_julia_span(start, size, &error) &&
+                     mr_check_julia_span(&target->view, size, &error) &&
+                     plan(&film, options, &error);
+    return !is_usable ? mr_complain(&error, MR_EXIT_USAGE)
            : !choose_and_make(&film, options, start, &target->view, &error)
                ? mr_complain(&error, MR_EXIT_FAILED)
                : MR_EXIT_DONE;
@@ -299,7 +310,7 @@ enum mr_exit mr_command_zoom(const struct mr_options *options)
     struct mr_begun_film begun = mr_frame_folder_recall(options->output);
     bool limit_is_fixed = begun.has_first_defaults && !options->has_iterations;
     enum mr_exit status = open_target(options, &begun, &target);
-    status = status == MR_EXIT_DONE ? open_start(options->from, &start) : status;
+    status = status == MR_EXIT_DONE ? open_start(options->from, target.view.julia, &start) : status;
     status = status == MR_EXIT_DONE ? zoom(options, &start, &target, limit_is_fixed) : status;
     mr_location_destroy(&start);
     mr_location_destroy(&target);

@@ -25,7 +25,7 @@ static __device__ __forceinline__ mr_result loop(mr_orbit &orbit, const mr_slice
 } // namespace mr_prelude
 
 extern "C" __global__ void __launch_bounds__(mr_prelude::block_threads)
-    mr_user_loop(const mr_prelude::mr_slice slice)
+    mr_user_loop(const mr_prelude::mr_plane plane, const mr_prelude::SliceRest rest)
 {
-    mr_prelude::run_pixel<mr_prelude::loop>(slice);
+    mr_prelude::run_pixel<mr_prelude::loop>(mr_prelude::joined(plane, rest));
 }

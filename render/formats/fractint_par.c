@@ -11,6 +11,8 @@
 #define MAX_ENTRIES 10000
 #define NAME_COLUMN 24
 
+static const struct mr_julia default_julia = {0.3, 0.6, true};
+
 /* clang-format off */
 enum key {
     TYPE, FORMULANAME, THREE_D, COLORS, INSIDE, OUTSIDE, DECOMP, DISTEST, POTENTIAL, BIOMORPH,
@@ -46,8 +48,9 @@ static bool opens_entry(const char *line)
 
 static bool has_place(const char *text)
 {
-    return g_regex_match_simple("(center-mag|corners)[" MR_BLANKS "]*+=", text,
-                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    return g_regex_match_simple(
+        "(center-mag|corners)[" MR_BLANKS "]*+=|type=julia(fp)?\\s++params=", text,
+        G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 /* Any `Name {` with a later = is a .par, so a formula's "x = 0, y = 0" is not read as a centre. */
@@ -160,6 +163,22 @@ static bool is_mandelbrot(const char *type)
     return !type || strcasecmp(type, "mandel") == 0 || strcasecmp(type, "mandelfp") == 0;
 }
 
+static bool is_julia(const char *type)
+{
+    return type && (strcasecmp(type, "julia") == 0 || strcasecmp(type, "juliafp") == 0);
+}
+
+static bool read_julia(struct mr_reader *reader, struct mr_setting params)
+{
+    if (!params.text) {
+        reader->location->view.julia = default_julia;
+        return true;
+    }
+    struct mr_setting c[2];
+    mr_reader_split(params, "/", c, MR_COUNT(c));
+    return mr_reader_julia(reader, c[0], c[1]);
+}
+
 static bool require_zeros(struct mr_reader *reader, struct mr_setting setting, size_t count,
                           const char *what)
 {
@@ -169,10 +188,10 @@ static bool require_zeros(struct mr_reader *reader, struct mr_setting setting, s
            (count < 2 || mr_reader_require(reader, parts[1], 0, what));
 }
 
-static bool check_formula(struct mr_reader *reader, const struct mr_setting *settings)
+static bool read_formula(struct mr_reader *reader, const struct mr_setting *settings)
 {
     const char *type = settings[TYPE].text;
-    if (!is_mandelbrot(type)) {
+    if (!is_mandelbrot(type) && !is_julia(type)) {
         bool named = settings[FORMULANAME].text && strcasecmp(type, "formula") == 0;
         return mr_reader_refuse(reader, settings[named ? FORMULANAME : TYPE], "another formula");
     }
@@ -181,7 +200,8 @@ static bool check_formula(struct mr_reader *reader, const struct mr_setting *set
     }
     const char *start = settings[INITORBIT].text;
     const char *invert = settings[INVERT].text;
-    return require_zeros(reader, settings[PARAMS], 2, "a perturbed set") &&
+    return (is_julia(type) ? read_julia(reader, settings[PARAMS])
+                           : require_zeros(reader, settings[PARAMS], 2, "a perturbed set")) &&
            (!start || strcasecmp(start, "pixel") == 0 ||
             require_zeros(reader, settings[INITORBIT], 2, "a perturbed set")) &&
            (!invert || *invert == 'n' ||
@@ -223,8 +243,15 @@ static bool read_view(struct mr_reader *reader, const struct entry *entry)
         return MR_FAIL(reader->error, "this is Ultra Fractal's .upr, which cannot be read; "
                                       "paste its centre's coordinates");
     }
-    if (!check_formula(reader, settings)) {
+    if (!read_formula(reader, settings)) {
         return false;
+    }
+    struct mr_view *view = &reader->location->view;
+    reader->location->has_view = true;
+    view->iterations = DEFAULT_LIMIT;
+    if (!corners.text && !center_mag.text && view->julia.is_set) {
+        mr_view_show_julia(view, view->julia.re, view->julia.im);
+        return mr_reader_iterations(reader, settings[MAXITER]);
     }
     if (!corners.text && !center_mag.text) {
         return MR_FAIL(reader->error,
@@ -233,8 +260,6 @@ static bool read_view(struct mr_reader *reader, const struct entry *entry)
                        entry->line, entry->name);
     }
     bool by_center = center_mag.text && (!corners.text || center_mag.text > corners.text);
-    reader->location->has_view = true;
-    reader->location->view.iterations = DEFAULT_LIMIT;
     return (by_center ? read_center_mag(reader, center_mag)
                       : mr_corners_read_fractint(reader, corners)) &&
            mr_reader_iterations(reader, settings[MAXITER]);
@@ -258,7 +283,7 @@ static void list_entry(GString *list, const struct entry *entry)
 {
     const char *type = entry->settings[TYPE].text;
     struct mr_error line; /* mr_error_set replaces control characters */
-    if (is_mandelbrot(type)) {
+    if (is_mandelbrot(type) || is_julia(type)) {
         mr_error_set(&line, "%.60s", entry->name);
     } else {
         mr_error_set(&line, "%-*.60s (%.30s" MR_PAR_UNDRAWABLE, NAME_COLUMN, entry->name, type);

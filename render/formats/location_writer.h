@@ -11,7 +11,8 @@ enum mr_location_format { MR_LOCATION_JSON, MR_LOCATION_KFR, MR_LOCATION_F3 };
 bool mr_location_writer_format_of(const char *path, enum mr_location_format *format,
                                   struct mr_error *error);
 
-/* ASCII, for the caller to free. JSON and a .kfr leave out a limit of 0. */
+/* ASCII, for the caller to free. JSON and a .kfr leave out a limit of 0. Only JSON can hold a Julia
+ * set. */
 char *mr_location_writer_text(enum mr_location_format format, const struct mr_view *view,
                               const struct mr_palette *palette);
 

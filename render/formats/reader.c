@@ -86,7 +86,8 @@ bool mr_reader_blame(struct mr_reader *reader, struct mr_setting setting)
 bool mr_reader_refuse(struct mr_reader *reader, struct mr_setting setting, const char *what)
 {
     return MR_FAIL(reader->error,
-                   "line %u: %.60s is %.80s: that is %s, and only the Mandelbrot set can be drawn",
+                   "line %u: %.60s is %.80s: that is %s, and only z^2 + c can be drawn, as the "
+                   "Mandelbrot set or a Julia set",
                    setting.line, setting.key, setting.text, what);
 }
 
@@ -171,6 +172,14 @@ bool mr_reader_between(struct mr_reader *reader, struct mr_setting setting, doub
 bool mr_reader_number(struct mr_reader *reader, struct mr_setting setting, double *value)
 {
     return mr_reader_between(reader, setting, -DBL_MAX, DBL_MAX, value);
+}
+
+bool mr_reader_julia(struct mr_reader *reader, struct mr_setting re, struct mr_setting im)
+{
+    struct mr_julia *julia = &reader->location->view.julia;
+    *julia = (struct mr_julia){.is_set = true};
+    return mr_reader_between(reader, re, -MR_MAX_EXTENT, MR_MAX_EXTENT, &julia->re) &&
+           mr_reader_between(reader, im, -MR_MAX_EXTENT, MR_MAX_EXTENT, &julia->im);
 }
 
 bool mr_reader_require(struct mr_reader *reader, struct mr_setting setting, double plain,

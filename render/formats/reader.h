@@ -98,7 +98,8 @@ bool mr_reader_require(struct mr_reader *reader, struct mr_setting setting, doub
 bool mr_reader_expect(struct mr_reader *reader, struct mr_setting setting, double plain,
                       double tolerance, const char *how);
 
-/* These set a part of the view. A part of the centre that is absent is 0. */
+/* These set a part of the view. A part of the centre or of c that is absent is 0. */
+bool mr_reader_julia(struct mr_reader *reader, struct mr_setting re, struct mr_setting im);
 bool mr_reader_center(struct mr_reader *reader, struct mr_setting re, struct mr_setting im);
 bool mr_reader_zoom(struct mr_reader *reader, struct mr_setting zoom, unsigned unit);
 bool mr_reader_angle(struct mr_reader *reader, struct mr_setting angle, double degrees_per_unit);

@@ -8,14 +8,15 @@
 
 /* clang-format off */
 enum command {
-    VIEW, ANGLE, MAXITER, FORMULA, USRFORM, JULIA, PLANE, PERTURBATION, INITSTATE,
+    VIEW, ANGLE, MAXITER, FORMULA, USRFORM, JULIA, JULIASEED, PLANE, PERTURBATION, INITSTATE,
     PALETTE, OUTCOLORING, INCOLORING, /* colouring */
     USLEEP, TEXTSLEEP, ANIMATEVIEW, MORPHVIEW, ZOOMCENTER, /* only in an animation */
     COMMAND_COUNT
 };
 
 static const char *const names[COMMAND_COUNT] = {
-    "view", "angle", "maxiter", "formula", "usrform", "julia", "plane", "perturbation", "initstate",
+    "view", "angle", "maxiter", "formula", "usrform", "julia", "juliaseed", "plane",
+    "perturbation", "initstate",
     "palette", "outcoloring", "incoloring",
     "usleep", "textsleep", "animateview", "morphview", "zoomcenter",
 };
@@ -64,7 +65,7 @@ static char *find_parenthesis(char *at, unsigned *line)
     return at;
 }
 
-/* As in XaoS, a later command replaces an earlier one. */
+/* As in XaoS, a later command replaces an earlier one, and a new formula ends Julia mode. */
 static bool collect(struct mr_reader *reader, char *at, struct mr_setting *settings)
 {
     for (unsigned line = 1; *(at = find_parenthesis(at, &line)); at++) {
@@ -78,6 +79,9 @@ static bool collect(struct mr_reader *reader, char *at, struct mr_setting *setti
         *at = '\0';
         char *rest = mr_reader_trim(open + 1);
         const char *name = strsep(&rest, MR_SPACES);
+        if (strcasecmp(name, names[FORMULA]) == 0 || strcasecmp(name, names[INITSTATE]) == 0) {
+            settings[JULIA] = settings[JULIASEED] = (struct mr_setting){0};
+        }
         for (size_t i = 0; i < COMMAND_COUNT; i++) {
             if (strcasecmp(name, names[i]) == 0) {
                 settings[i] =
@@ -103,19 +107,32 @@ static bool split_words(struct mr_reader *reader, struct mr_setting setting,
     return count == wanted;
 }
 
-static bool check_formula(struct mr_reader *reader, const struct mr_setting *settings)
+static bool read_julia(struct mr_reader *reader, const struct mr_setting *settings)
+{
+    if (strcasecmp(settings[JULIA].text, "#t") != 0) {
+        mr_error_set(reader->error, "it must be #t or #f");
+        return mr_reader_blame(reader, settings[JULIA]);
+    }
+    struct mr_setting c[2] = {{0}};
+    return (!settings[JULIASEED].text || split_words(reader, settings[JULIASEED], c, 2)) &&
+           mr_reader_julia(reader, c[0], c[1]);
+}
+
+static bool read_formula(struct mr_reader *reader, const struct mr_setting *settings)
 {
     const char *formula = settings[FORMULA].text;
     if (formula && strcasecmp(formula + (*formula == '\''), "mandel") != 0) {
         bool users = settings[USRFORM].text && strcasestr(formula, "user");
         return mr_reader_refuse(reader, settings[users ? USRFORM : FORMULA], "another formula");
     }
+    if (!mr_reader_require(reader, settings[PLANE], 0, "another plane")) {
+        return false;
+    }
     if (settings[JULIA].text && strcasecmp(settings[JULIA].text, "#f") != 0) {
-        return mr_reader_refuse(reader, settings[JULIA], "a Julia set");
+        return read_julia(reader, settings); /* XaoS perturbs no Julia set */
     }
     struct mr_setting seed[2] = {{0}};
-    return mr_reader_require(reader, settings[PLANE], 0, "another plane") &&
-           (!settings[PERTURBATION].text || split_words(reader, settings[PERTURBATION], seed, 2)) &&
+    return (!settings[PERTURBATION].text || split_words(reader, settings[PERTURBATION], seed, 2)) &&
            mr_reader_require(reader, seed[0], 0, "a perturbed set") &&
            mr_reader_require(reader, seed[1], 0, "a perturbed set");
 }
@@ -135,7 +152,7 @@ static bool read_view(struct mr_reader *reader, struct mr_setting setting)
 bool mr_xpf_read(struct mr_reader *reader, char *text)
 {
     struct mr_setting settings[COMMAND_COUNT] = {{0}};
-    if (!collect(reader, text, settings) || !check_formula(reader, settings)) {
+    if (!collect(reader, text, settings) || !read_formula(reader, settings)) {
         return false;
     }
     for (size_t i = USLEEP; i < COMMAND_COUNT; i++) {

@@ -1,5 +1,6 @@
 #include "render/place/location.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "render/place/view_json.h"
@@ -76,7 +77,12 @@ struct mr_location_summary mr_location_summarize(const struct mr_location *locat
     if (!location->lacks_limit) {
         snprintf(limit, sizeof limit, ", %u iterations", view->iterations);
     }
-    mpfr_snprintf(summary.text, sizeof summary.text, "%.12Rg %c %.12Rgi, %s%s", view->re,
+    char set[64] = "";
+    if (view->julia.is_set) {
+        snprintf(set, sizeof set, "the Julia set of %.6g %c %.6gi at ", view->julia.re,
+                 view->julia.im < 0 ? '-' : '+', fabs(view->julia.im));
+    }
+    mpfr_snprintf(summary.text, sizeof summary.text, "%s%.12Rg %c %.12Rgi, %s%s", set, view->re,
                   mpfr_sgn(view->im) < 0 ? '-' : '+', im, depth, limit);
     return summary;
 }

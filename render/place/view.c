@@ -4,12 +4,12 @@
 #include <math.h>
 
 #include "kernels/portable.h"
+#include "render/place/julia_floor.h"
 #include "render/support/number.h"
 
 #define BITS_PER_DIGIT 3.322 /* a little over log2(10) */
 #define GUARD_BITS 64
 #define LEAST_DIGITS 20
-#define DEEP_ROUNDINGS 512 /* in a pixel; with fewer, doubles draw it visibly wrong */
 #define JULIA_SPAN 3
 
 void mr_view_init(struct mr_view *view)
@@ -216,23 +216,19 @@ struct mr_plane mr_view_plane(const struct mr_view *view, struct mr_size size)
     return mr_view_scaled_plane(view, size, 0);
 }
 
-/* An orbit's values are about 1 even where the centre is smaller, and are rounded as coarsely. */
-static double rounding_error(const struct mr_plane *plane)
-{
-    return DBL_EPSILON * fmax(fmax(fabs(plane->re), fabs(plane->im)), 0.5);
-}
-
 /* The size of a pixel, in units of a double's rounding error. */
 static double roundings_in_pixel(const struct mr_view *view, struct mr_size size)
 {
     struct mr_plane plane = mr_view_plane(view, size);
-    return hypot(plane.a, plane.b) / rounding_error(&plane);
+    /* An orbit's values are about 1 even where c is smaller, and so are rounded as coarsely. */
+    double magnitude = fmax(fmax(fabs(plane.re), fabs(plane.im)), 0.5);
+    return hypot(plane.a, plane.b) / (DBL_EPSILON * magnitude);
 }
 
 double mr_view_least_span(const struct mr_view *view, struct mr_size size)
 {
-    struct mr_plane plane = mr_view_plane(view, size);
-    return view->julia.is_set ? DEEP_ROUNDINGS * rounding_error(&plane) * size.height : 0;
+    struct mr_point centre = {mpfr_get_d(view->re, MPFR_RNDN), mpfr_get_d(view->im, MPFR_RNDN)};
+    return view->julia.is_set ? mr_julia_floor(view->julia, centre, size.height) : 0;
 }
 
 bool mr_view_exceeds_double(const struct mr_view *view, struct mr_size size)
@@ -242,5 +238,5 @@ bool mr_view_exceeds_double(const struct mr_view *view, struct mr_size size)
 
 bool mr_view_is_deep(const struct mr_view *view, struct mr_size size)
 {
-    return !view->julia.is_set && roundings_in_pixel(view, size) < DEEP_ROUNDINGS;
+    return !view->julia.is_set && roundings_in_pixel(view, size) < 512;
 }

@@ -110,8 +110,8 @@ class Places(Case):
         self.assertEqual(self.report("location", "a.kfr", "--palette", "ink")["palette"], "ink")
 
     def test_entries_warnings_and_wrong_files(self):
-        self.write("a.par", "One { maxiter=11 center-mag=0/0/1/2 }\nTwo { type=julia }")
-        self.assertRegex(self.call("location", "a.par", status=2).stderr, r"--entry NAME:\nOne\nTwo +\(julia")
+        self.write("a.par", "One { maxiter=11 center-mag=0/0/1/2 }\nTwo { type=lambda }")
+        self.assertRegex(self.call("location", "a.par", status=2).stderr, r"--entry NAME:\nOne\nTwo +\(lambda")
         self.assertIn("warning: a.par: the picture is not stretched", self.call("location", "a.par", "--entry", "One").stderr)
         self.write("a.map", "1 2 3")
         self.write("a.xpf", TEXTS["xpf"])
@@ -119,7 +119,7 @@ class Places(Case):
             ("location -o a.txt", 2, ".f3.toml"), ("location -o none/a.kfr", 1, "No such file"),
             ("location a.map", 1, "a palette"), ("location --palette a.xpf", 1, "no colours"),
             ("location --palette gone.map", 1, "No such file"), ("location .", 1, "Is a directory"),
-            ("location home --entry One", 2, "no entries"), ("render a.par --entry Two -o a.png", 1, "julia"),
+            ("location home --entry One", 2, "no entries"), ("render a.par --entry Two -o a.png", 1, "lambda"),
         ]:
             self.refused(arguments.split(), status, words)
 

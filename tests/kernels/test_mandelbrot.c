@@ -12,30 +12,10 @@ static struct mr_renderer renderer;
 static struct mr_sample *field;
 static struct mr_point *state;
 
-/* In two tiles, each in slices of random lengths up to `longest`. */
 static void run_in_slices(const struct mr_variant *variant, const struct mr_scene *scene,
                           uint32_t longest)
 {
-    uint32_t cut = test_between(1, scene->size.width);
-    const struct mr_tile tiles[] = {{0, 0, cut, scene->size.height},
-                                    {cut, 0, scene->size.width - cut, scene->size.height}};
-    OK(mr_renderer_poison(&renderer, scene, field, &error) &&
-       mr_device_fill(device, renderer.pending.memory, 0, sizeof(uint32_t), &error));
-    for (size_t i = 0; i < 2 && tiles[i].width > 0; i++) {
-        struct mr_slice slice = {.plane = scene->plane,
-                                 .bailout_squared = scene->plane.bailout * scene->plane.bailout,
-                                 .tile = tiles[i],
-                                 .limit = scene->limit,
-                                 .pitch = scene->size.width,
-                                 .field = field,
-                                 .state = state,
-                                 .pending = renderer.pending.memory};
-        for (; slice.first < slice.limit; slice.first = slice.last) {
-            uint32_t length = longest ? test_between(1, longest) : slice.limit;
-            slice.last = MR_MIN(slice.first + length, slice.limit);
-            OK(mr_variant_run(variant, device, &slice, NULL, &error));
-        }
-    }
+    oracle_run_in_slices(&renderer, variant, scene, field, state, longest);
 }
 
 static void check_all_kernels(struct oracle_view view)

@@ -2,13 +2,15 @@
 
 #include "tests/support/support.h"
 
-static uint32_t count_of(double cr, double ci, double bailout, uint32_t limit)
+static const struct mr_point origin = {0, 0};
+
+static uint32_t count_of(struct mr_point start, struct mr_point c, double bailout, uint32_t limit)
 {
-    double x = 0;
-    double y = 0;
+    double x = start.x;
+    double y = start.y;
     for (uint32_t n = 1; n <= limit; n++) {
-        double t = fma(-y, y, cr);
-        y = fma(x + x, y, ci);
+        double t = fma(-y, y, c.x);
+        y = fma(x + x, y, c.y);
         x = fma(x, x, t);
         if (fma(x, x, y * y) > bailout * bailout) {
             return n;
@@ -17,7 +19,8 @@ static uint32_t count_of(double cr, double ci, double bailout, uint32_t limit)
     return 0;
 }
 
-uint32_t *oracle_counts(const struct oracle_view *view)
+/* `c` is NULL for the Mandelbrot set. */
+static uint32_t *counts_of(const struct oracle_view *view, const struct mr_point *c)
 {
     uint32_t *counts = calloc((size_t)view->width * view->height, sizeof *counts);
     OK(counts);
@@ -27,22 +30,34 @@ uint32_t *oracle_counts(const struct oracle_view *view)
         for (uint32_t x = 0; x < view->width; x++) {
             double u = x + 0.5 - view->width / 2.0;
             double v = (view->height / 2.0 - y - 0.5) * (view->mirror ? -1 : 1);
+            struct mr_point point = {fma(u, a, fma(-v, b, view->re)),
+                                     fma(u, b, fma(v, a, view->im))};
             counts[y * view->width + x] =
-                count_of(fma(u, a, fma(-v, b, view->re)), fma(u, b, fma(v, a, view->im)),
-                         view->bailout, view->limit);
+                count_of(c ? point : origin, c ? *c : point, view->bailout, view->limit);
         }
     }
     return counts;
 }
 
-static uint32_t iterate(const mpfr_t cr, const mpfr_t ci, double bailout, uint32_t limit)
+uint32_t *oracle_counts(const struct oracle_view *view)
+{
+    return counts_of(view, NULL);
+}
+
+uint32_t *oracle_julia_counts(const struct oracle_view *view, struct mr_point c)
+{
+    return counts_of(view, &c);
+}
+
+static uint32_t iterate(struct mr_point start, const mpfr_t cr, const mpfr_t ci, double bailout,
+                        uint32_t limit)
 {
     mpfr_t x;
     mpfr_t y;
     mpfr_t t;
     mpfr_inits2(mpfr_get_prec(cr), x, y, t, (mpfr_ptr)NULL);
-    mpfr_set_zero(x, 1);
-    mpfr_set_zero(y, 1);
+    mpfr_set_d(x, start.x, MPFR_RNDN);
+    mpfr_set_d(y, start.y, MPFR_RNDN);
     uint32_t count = 0;
     for (uint32_t n = 0; n < limit && count == 0; n++) {
         mpfr_fmms(t, x, x, y, y, MPFR_RNDN);
@@ -58,11 +73,17 @@ static uint32_t iterate(const mpfr_t cr, const mpfr_t ci, double bailout, uint32
 
 uint32_t oracle_exact_count(double cr, double ci, double bailout, uint32_t limit)
 {
+    return oracle_exact_julia_count(origin, (struct mr_point){cr, ci}, bailout, limit);
+}
+
+uint32_t oracle_exact_julia_count(struct mr_point start, struct mr_point c, double bailout,
+                                  uint32_t limit)
+{
     MPFR_DECL_INIT(re, 256);
     MPFR_DECL_INIT(im, 256);
-    mpfr_set_d(re, cr, MPFR_RNDN);
-    mpfr_set_d(im, ci, MPFR_RNDN);
-    return iterate(re, im, bailout, limit);
+    mpfr_set_d(re, c.x, MPFR_RNDN);
+    mpfr_set_d(im, c.y, MPFR_RNDN);
+    return iterate(start, re, im, bailout, limit);
 }
 
 uint32_t oracle_precise_count(const struct mr_view *view, struct mr_size size, double x, double y)
@@ -77,7 +98,7 @@ uint32_t oracle_precise_count(const struct mr_view *view, struct mr_size size, d
     mpfr_mul_d(im, view->span, u * sin(radians) + v * cos(radians), MPFR_RNDN);
     mpfr_add(re, re, view->re, MPFR_RNDN);
     mpfr_add(im, im, view->im, MPFR_RNDN);
-    uint32_t count = iterate(re, im, view->bailout, view->iterations);
+    uint32_t count = iterate(origin, re, im, view->bailout, view->iterations);
     mpfr_clears(re, im, (mpfr_ptr)NULL);
     return count;
 }
@@ -96,6 +117,32 @@ struct mr_scene oracle_scene(const struct oracle_view *view)
     struct mr_scene scene = mr_scene_of(&ours, (struct mr_size){view->width, view->height});
     mr_view_destroy(&ours);
     return scene;
+}
+
+void oracle_run_in_slices(struct mr_renderer *renderer, const struct mr_variant *variant,
+                          const struct mr_scene *scene, struct mr_sample *field,
+                          struct mr_point *state, uint32_t longest)
+{
+    uint32_t cut = test_between(1, scene->size.width);
+    const struct mr_tile tiles[] = {{0, 0, cut, scene->size.height},
+                                    {cut, 0, scene->size.width - cut, scene->size.height}};
+    OK(mr_renderer_poison(renderer, scene, field, &error) &&
+       mr_device_fill(renderer->device, renderer->pending.memory, 0, sizeof(uint32_t), &error));
+    for (size_t i = 0; i < 2 && tiles[i].width > 0; i++) {
+        struct mr_slice slice = {.plane = scene->plane,
+                                 .bailout_squared = scene->plane.bailout * scene->plane.bailout,
+                                 .tile = tiles[i],
+                                 .limit = scene->limit,
+                                 .pitch = scene->size.width,
+                                 .field = field,
+                                 .state = state,
+                                 .pending = renderer->pending.memory};
+        for (; slice.first < slice.limit; slice.first = slice.last) {
+            uint32_t length = longest ? test_between(1, longest) : slice.limit;
+            slice.last = MR_MIN(slice.first + length, slice.limit);
+            OK(mr_variant_run(variant, renderer->device, &slice, NULL, &error));
+        }
+    }
 }
 
 void oracle_compare(struct mr_device *device, const struct mr_sample *field, const uint32_t *counts,

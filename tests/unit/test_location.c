@@ -148,10 +148,13 @@ TEST(other_formulas_are_refused_by_name)
         {"real = \"0\"\nformula = \"tricorn\"", "tricorn"},
         {"(formula 'newton)", "newton"},
         {"(usrform \"sin(z)+c\")(formula 'user)", "sin(z)+c"},
-        {"(julia #t)", "Julia"},
+        {"(julia yes)", "#t or #f"},
+        {"(julia #t)(juliaseed 1)", "2 numbers"},
+        {"(julia #t)(plane 1)", "plane"},
         {"(plane 2)", "plane"},
         {"(perturbation 0 0.5)", "perturbed"},
-        {"A { type=julia }", "julia"},
+        {"A { type=julia4 }", "julia4"},
+        {"A { type=julia params=0/2e6 }", "params"},
         {"A { type=formula formulaname=Goblet }", "Goblet"},
         {"A { params=0/0.1 }", "perturbed"},
         {"A { invert=1/0/0 }", "inverted"},
@@ -260,15 +263,48 @@ TEST(colouring_that_is_not_honoured_is_named)
     }
 }
 
+TEST(julia_sets_open_with_their_constant)
+{
+    static const struct {
+        const char *text, *view;
+        struct mr_julia julia;
+    } cases[] = {
+        {"(formula 'mandel)(juliaseed -0.8 0.156)(julia #t)(perturbation 1 1)(view 0.5 0 1 1)",
+         "0.5 0 1 0 down 170",
+         {-0.8, 0.156, true}},
+        {"https://xaos.app?(julia+%23t)(view+0+0+2+2)", "0 0 2 0 down 170", {0, 0, true}},
+        {"(juliaseed 1 2)(view 0 0 2 2)", "0 0 2 0 down 170", {0, 0, false}},
+        {"(julia #t)(juliaseed 1 2)(formula 'mandel)(view 0 0 2 2)",
+         "0 0 2 0 down 170",
+         {0, 0, false}},
+        {"A { type=julia center-mag=0.5/0/4 params=-0.75/1e-007 }",
+         "0.5 0 0.5 0 up 150",
+         {-0.75, 1e-7, true}},
+        {"A { TYPE=Juliafp maxiter=9 }", "0 0 3 0 up 9", {0.3, 0.6, true}},
+        {"type=julia params=-1", "0 0 3 0 up 150", {-1, 0, true}},
+        {"{\"view\": {\"center\": [\"1\", \"2\"], \"span\": \"3\", \"julia\": [\"0\", \"0\"]}}",
+         "1 2 3 0 up 1000",
+         {0, 0, true}},
+    };
+    for (size_t i = 0; i < MR_COUNT(cases); i++) {
+        CHECK(read_text(cases[i].text), "%s: %s", cases[i].text, error.message);
+        assert_string_equal(summary(), cases[i].view);
+        assert_true(mr_julia_equal(location.view.julia, cases[i].julia));
+    }
+    REFUSED(
+        read_text("{\"view\": {\"center\": [\"1\", \"2\"], \"span\": \"3\", \"julia\": [0, 1]}}"),
+        "in quotes");
+}
+
 TEST(an_entry_is_chosen_by_name_or_they_are_listed)
 {
-    const char *text = "One { maxiter=1 }\nfrm:F { z=0: z=z*z }\nTwo { type=julia }\n"
+    const char *text = "One { maxiter=1 }\nfrm:F { z=0: z=z*z }\nTwo { type=lambda }\n"
                        "Three {maxiter=3 center-mag=0/0/1}";
     OK(read_entry(text, "three"));
     assert_int_equal(location.view.iterations, 3);
     REFUSED(read_entry(text, NULL), "3 entries");
     assert_string_equal(location.entries,
-                        "One\nTwo                      (julia: cannot be drawn)\nThree\n");
+                        "One\nTwo                      (lambda: cannot be drawn)\nThree\n");
     REFUSED(read_entry(text, "Four"), "no entry 'Four'");
     REFUSED(read_entry("Re: 1", "One"), "only a .par");
 }
@@ -383,6 +419,7 @@ int main(void)
         cmocka_unit_test(a_text_with_no_centre_is_refused_by_name),
         cmocka_unit_test(palettes_are_read_from_each_format),
         cmocka_unit_test(colouring_that_is_not_honoured_is_named),
+        cmocka_unit_test(julia_sets_open_with_their_constant),
         cmocka_unit_test(an_entry_is_chosen_by_name_or_they_are_listed),
         cmocka_unit_test(palettes_come_with_their_channels_in_order),
         cmocka_unit_test(random_locations_survive_every_format),

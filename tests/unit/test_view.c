@@ -1,3 +1,6 @@
+#include <complex.h>
+
+#include "kernels/mandelbrot/common/step.h"
 #include "render/place/motion.h"
 #include "render/place/view_json.h"
 #include "render/support/number.h"
@@ -144,6 +147,52 @@ TEST(the_precision_wall_is_reported_and_can_be_left)
     mr_view_destroy(&view);
 }
 
+/* Of a middle row's pixels, how many have their neighbour's z after `updates` updates. */
+static size_t merged_pixels(const struct mr_view *view, uint32_t updates)
+{
+    struct mr_plane plane = mr_view_plane(view, size);
+    struct mr_orbit last = {0};
+    size_t merged = 0;
+    for (uint32_t column = 0; column < size.width; column++) {
+        struct mr_orbit orbit = mr_orbit_start(&plane, column, size.height / 2);
+        mr_finish(&orbit, updates, INFINITY);
+        merged += fabs(orbit.x - last.x) + fabs(orbit.y - last.y) < 1e-17;
+        last = orbit;
+    }
+    return merged;
+}
+
+/* Squaring merges pixels near 0, and near any point whose orbit goes there, long before 1e-16. */
+TEST(a_julia_sets_floor_comes_before_pixels_merge)
+{
+    struct mr_view view;
+    mr_view_init(&view);
+    NEAR(mr_view_least_span(&view, size), 0, 0);
+    for (uint32_t round = 0; round < 40; round++) {
+        double complex c = test_uniform(-2, 1);
+        c += test_uniform(1.2, 1.5) * (double complex)I;
+        double complex z = 0;
+        for (uint32_t back = 0; back < round % 5; back++) {
+            z = csqrt(z - c);
+        }
+        mr_view_show_julia(&view, creal(c), cimag(c));
+        mpfr_set_d(view.re, creal(z), MPFR_RNDN);
+        mpfr_set_d(view.im, cimag(z), MPFR_RNDN);
+        double least = mr_view_least_span(&view, size);
+        NEAR(mr_view_least_span(&view, (struct mr_size){7680, 4320}), least, 0);
+        mpfr_set_d(view.span, least, MPFR_RNDN);
+        assert_int_equal(merged_pixels(&view, 1 + round % 5), 0);
+        mpfr_set_d(view.span, least / 256, MPFR_RNDN);
+        assert_true(merged_pixels(&view, 1 + round % 5) > 100);
+    }
+    /* Orbits inside a set merge too, but there is nothing to see. At z = 1 they spread at once. */
+    mr_view_show_julia(&view, 0, 0);
+    assert_true(mr_view_least_span(&view, size) < 1e-10);
+    mpfr_set_d(view.re, 1, MPFR_RNDN);
+    assert_true(mr_view_least_span(&view, size) < 1e-10);
+    mr_view_destroy(&view);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -154,6 +203,7 @@ int main(void)
         cmocka_unit_test(zooming_keeps_the_point_and_panning_moves_it_at_any_depth),
         cmocka_unit_test(a_pan_goes_where_the_kernels_put_that_pixel),
         cmocka_unit_test(the_precision_wall_is_reported_and_can_be_left),
+        cmocka_unit_test(a_julia_sets_floor_comes_before_pixels_merge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

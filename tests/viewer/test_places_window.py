@@ -16,7 +16,7 @@ from window import WindowCase, display, until
 # A bare GPU host has no xclip, and xdotool cannot be relied on for letters that the keyboard lacks.
 CAN_PASTE = DEVICE == "cpu" or shutil.which("xclip")
 NAME = "Île d'été Ж" if CAN_PASTE else "Ile d'ete"
-PAR = ("Twin { type=mandel center-mag=-0.5/0.5/4 maxiter=50 }\nOther { type=julia }\n"
+PAR = ("Twin { type=mandel center-mag=-0.5/0.5/4 maxiter=50 }\nOther { type=lambda }\n"
        "Twin { type=mandel center-mag=0.25/0/8 maxiter=60 }\n")
 
 

@@ -19,6 +19,9 @@ static bool read_cubin_of(struct mr_loop_size *sizes, const char *name,
               mr_analyse(&analysis, &compiled, NULL, error);
     for (size_t i = 0; ok && i < analysis.kernel_count; i++) {
         const struct mr_kernel_analysis *kernel = &analysis.kernels[i];
+        if (g_str_has_prefix(kernel->kernel->symbol, "mr_julia_")) {
+            continue;
+        }
         const struct mr_machine_loop *loop = mr_hot_loop_find(kernel);
         const struct mr_variant *variant = NULL;
         ok = mr_variant_find(kernel->kernel->symbol + strlen("mr_mandelbrot_"), &variant, error);

@@ -169,7 +169,7 @@ bool mr_race_run_plan(struct mr_race *race, struct mr_renderer *renderer,
     struct race_state state = {
         .race = race, .plan = plan, .renderer = renderer, .view = view, .all_fit = true};
     size_t count = plan->unrolled ? add_unrolled(&state) : add_family(&state, 0, control);
-    if (plan->with_deep && control != MR_VARIANT_perturb) {
+    if (plan->with_deep && control != MR_VARIANT_perturb && !view->julia.is_set) {
         count = add_family(&state, count, MR_VARIANT_perturb);
     }
     double overtime_ms = plan->overtime_ms > 0 ? plan->overtime_ms

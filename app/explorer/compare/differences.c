@@ -92,7 +92,9 @@ static void compare_views(struct differences *found, const struct mr_view *old,
     const struct {
         const char *name;
         bool differs;
-    } parts[] = {{"centre", !mpfr_equal_p(old->re, new->re) || !mpfr_equal_p(old->im, new->im)},
+    } parts[] = {{old->julia.is_set && new->julia.is_set ? "Julia set" : "set",
+                  !mr_julia_equal(old->julia, new->julia)},
+                 {"centre", !mpfr_equal_p(old->re, new->re) || !mpfr_equal_p(old->im, new->im)},
                  {"span", !mpfr_equal_p(old->span, new->span)},
                  {"angle", old->angle_degrees != new->angle_degrees},
                  {"mirroring", old->mirror != new->mirror},

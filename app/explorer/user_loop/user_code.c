@@ -35,7 +35,8 @@ static bool load_cpu(struct mr_user_code *code, const struct mr_user_version *ve
 bool mr_user_code_load(struct mr_user_code *code, const struct mr_user_version *version,
                        struct mr_device *device, struct mr_error *error)
 {
-    *code = (struct mr_user_code){.arguments = {&code->slice}};
+    /* The kernel takes the slice in two parts: see SliceRest in pixel_kernel.cuh. */
+    *code = (struct mr_user_code){.arguments = {&code->slice.plane, &code->slice.bailout_squared}};
     struct mr_loader_program program = {.image = version->image, .entry = MR_USER_KERNEL_SYMBOL};
     struct mr_launch_shape shape = {
         .block = {WARP_COLUMNS, MR_BLOCK_ROWS, MR_BLOCK_COLUMNS / WARP_COLUMNS}};

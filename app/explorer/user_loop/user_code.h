@@ -10,7 +10,7 @@
 struct mr_user_code {
     struct mr_loaded loaded; /* CUDA */
     struct mr_slice slice;
-    void *arguments[1];
+    void *arguments[2];
 
     void *library; /* the CPU */
     int descriptor;

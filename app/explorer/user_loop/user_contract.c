@@ -201,6 +201,24 @@ static bool try_longest(struct calls *calls, struct mr_user_findings *findings,
     return true;
 }
 
+/* With a c in the cardioid and one in the bulb, starts from a z that escapes all the same. */
+static bool try_julia_sets(struct calls *calls, struct mr_user_findings *findings,
+                           struct mr_error *error)
+{
+    static const struct mr_point inside[] = {{-0.2, 0.3}, {-1, 0.1}};
+    calls->orbit[0] = (struct mr_point){1.75, 0.5};
+    calls->slice.tile.width = 1;
+    for (size_t i = 0; i < MR_COUNT(inside); i++) {
+        calls->slice.plane.re = inside[i].x;
+        calls->slice.plane.im = inside[i].y;
+        if (!call_all(calls, FIRST_STEPS, error)) {
+            return false;
+        }
+        findings->misdraws_julia |= returned(calls, 0) == 0;
+    }
+    return true;
+}
+
 bool mr_user_contract_check(struct mr_device *device, const struct mr_variant *variant,
                             struct mr_user_findings *findings, struct mr_error *error)
 {
@@ -226,6 +244,7 @@ bool mr_user_contract_check(struct mr_device *device, const struct mr_variant *v
     }
     ok = ok && (!is_faultless || findings->rounding == MR_ROUNDS_TO_FLOATS ||
                 try_longest(calls, findings, error));
+    ok = ok && try_julia_sets(calls, findings, error);
     mr_device_free(device, slice->field);
     mr_device_free(device, slice->state);
     mr_device_free(device, slice->pending);

@@ -137,12 +137,13 @@ struct mr_error mr_user_version_remarks(const struct mr_user_version *version)
     struct mr_error remarks = {""};
     if (!findings->fault.message[0]) {
         mr_error_set(
-            &remarks, "%s%s%s%s",
+            &remarks, "%s%s%s%s%s",
             ignores_a_pragma(version->log) ? " The CPU's compiler ignores an unroll pragma here, "
                                              "so this time says nothing of it."
                                            : "",
             findings->rounding == MR_ROUNDS_TO_FLOATS ? " It rounds to single precision." : "",
             findings->skips ? " It stops early on points inside the set." : "",
+            findings->misdraws_julia ? " " MR_USER_JULIA_REMARK : "",
             findings->loses_escape
                 ? " It does not leave the z that escaped in *x and *y, so its colours are off."
                 : "");

@@ -18,6 +18,9 @@
 /* The child ends itself, with SIGALRM or SIGPROF, when a launch takes about this long. */
 #define MR_USER_LAUNCH_LIMIT_S 1.5
 
+#define MR_USER_JULIA_REMARK                                                                       \
+    "It calls points inside by their c alone, so it draws Julia sets wrongly."
+
 enum mr_user_rounding { MR_ROUNDS_ALIKE, MR_ROUNDS_OTHERWISE, MR_ROUNDS_TO_FLOATS };
 
 struct mr_user_findings {
@@ -25,6 +28,7 @@ struct mr_user_findings {
     enum mr_user_rounding rounding;
     bool loses_escape;   /* it does not leave the z that escaped, which colouring needs */
     bool skips;          /* it stops early on points inside the set */
+    bool misdraws_julia; /* it judges by c alone, as the cardioid test does */
     double slowness;     /* its worst time per iteration divided by rolled's; at least 1 */
     uint32_t most_steps; /* the longest call in the trial */
 };

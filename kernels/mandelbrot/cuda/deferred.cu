@@ -39,8 +39,7 @@ static __device__ __forceinline__ mr_result run_rest(mr_orbit &orbit, const mr_s
 }
 
 /* With `in_pairs` a warp takes 32x2 pixels, and a block 32x8. */
-extern "C" __global__ void __launch_bounds__(block_threads)
-    mr_mandelbrot_deferred(const mr_slice slice, const bool in_pairs)
+static __device__ __forceinline__ void deferred(const mr_slice &slice, bool in_pairs)
 {
     uint2 pixel = own_pixel();
     if (in_pairs) {
@@ -70,6 +69,18 @@ extern "C" __global__ void __launch_bounds__(block_threads)
     }
 }
 
+extern "C" __global__ void __launch_bounds__(block_threads)
+    mr_mandelbrot_deferred(const mr_slice slice, const bool in_pairs)
+{
+    deferred(in_set<false>(slice), in_pairs);
+}
+
+extern "C" __global__ void __launch_bounds__(block_threads)
+    mr_julia_deferred(const mr_slice slice, const bool in_pairs)
+{
+    deferred(in_set<true>(slice), in_pairs);
+}
+
 static bool card_gains_by_pairs()
 {
     int card = 0;
@@ -84,13 +95,16 @@ static bool card_gains_by_pairs()
 static void enqueue(const void *argument, void *stream)
 {
     const mr_slice &slice = *static_cast<const mr_slice *>(argument);
-    bool in_pairs = slice.plane.b == 0 && slice.plane.bailout >= 4 &&
-                    slice.last - slice.first > opening && card_gains_by_pairs();
+    /* A row must share its ci. A Julia set's rows always do, but a real c has no quick update. */
+    bool rows_suit = slice.plane.julia.is_set ? slice.plane.julia.im != 0 : slice.plane.b == 0;
+    bool in_pairs = rows_suit && slice.plane.bailout >= 4 && slice.last - slice.first > opening &&
+                    card_gains_by_pairs();
     dim3 grid(MR_DIVIDE_UP(slice.tile.width, in_pairs ? 32 : MR_BLOCK_COLUMNS),
               MR_DIVIDE_UP(slice.tile.height, MR_BLOCK_ROWS));
     dim3 block(warp_columns, MR_BLOCK_ROWS, MR_BLOCK_COLUMNS / warp_columns);
-    mr_mandelbrot_deferred<<<grid, block, in_pairs ? pair_shared_bytes : 0,
-                             static_cast<cudaStream_t>(stream)>>>(slice, in_pairs);
+    auto kernel = slice.plane.julia.is_set ? mr_julia_deferred : mr_mandelbrot_deferred;
+    kernel<<<grid, block, in_pairs ? pair_shared_bytes : 0, static_cast<cudaStream_t>(stream)>>>(
+        slice, in_pairs);
 }
 
-MR_DEFINE_CUDA_KERNEL(mr_cuda_deferred, enqueue, mr_mandelbrot_deferred);
+MR_DEFINE_TWO_SETS(deferred, enqueue);

@@ -193,8 +193,8 @@ bool mr_coordinate_context_check_formula(const struct mr_coordinate_scan *scan,
     }
     return is_empty(found) ||
            MR_FAIL(error,
-                   "it names the formula '%.*s', and only the Mandelbrot set can be drawn; for a "
-                   "place in that set, give the coordinates alone",
+                   "it names the formula '%.*s', and coordinates are read only as a place in the "
+                   "Mandelbrot set: give them alone, or give a Julia set's c to --julia",
                    (int)MIN(found.end - found.start, REACH), found.start);
 }
 

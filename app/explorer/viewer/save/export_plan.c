@@ -19,6 +19,10 @@ void mr_export_plan_init(struct mr_export_plan *plan, const struct mr_state *sta
     mr_view_copy(&plan->start, &home.view);
     mr_view_fit_center(&plan->start);
     mr_location_destroy(&home);
+    struct mr_julia julia = state->camera.view.julia;
+    if (julia.is_set) {
+        mr_view_show_julia(&plan->start, julia.re, julia.im);
+    }
 
     struct mr_view *view = &plan->view;
     const struct mr_view *placed = &state->placed_homes[state->camera.view.julia.is_set];
