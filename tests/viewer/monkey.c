@@ -13,9 +13,9 @@
 /* Absent without CUDA. */
 extern int cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) __attribute__((weak));
 
-static const SDL_Keycode closing_keys[] = {SDLK_ESCAPE, SDLK_ESCAPE, SDLK_ESCAPE,
-                                           SDLK_ESCAPE, SDLK_ESCAPE, SDLK_ESCAPE,
-                                           SDLK_i,      SDLK_TAB,    SDLK_0};
+static const SDL_Keycode closing_keys[] = {SDLK_ESCAPE, SDLK_ESCAPE, SDLK_ESCAPE, SDLK_ESCAPE,
+                                           SDLK_ESCAPE, SDLK_ESCAPE, SDLK_ESCAPE, SDLK_i,
+                                           SDLK_TAB,    SDLK_0};
 static uint64_t seed;
 static long actions = -1;
 static long done;

@@ -178,6 +178,8 @@ TEST(a_box_zooms_within_the_julia_set_and_y_closes_the_help_that_hides_the_inset
     assert_null(button_named("inset"));
     press(SDLK_y, 0);
     assert_non_null(button_named("inset"));
+    press(SDLK_ESCAPE, 0);
+    assert_null(button_named("inset"));
 }
 
 TEST(no_flight_leads_to_another_set)

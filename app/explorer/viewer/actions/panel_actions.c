@@ -72,6 +72,8 @@ static void escape(struct mr_state *state, int value)
         state->wants.cancel = true;
     } else if (top) {
         mr_state_show_panel(state, top, false);
+    } else if (state->inset.is_shown || state->orbit.is_shown) {
+        state->inset.is_shown = state->orbit.is_shown = false;
     } else {
         state->window.fullscreen = false;
     }
