@@ -41,15 +41,7 @@ MR_CPU_TASK(mr_cpu_tuned)
     struct mr_batch batch;
     mr_batch_begin(&batch, mr_task_pixels_begin(argument, index, count));
     const struct mr_slice *slice = batch.share.slice;
-    struct mr_orbit orbit;
-    struct mr_pixel_index place;
-    while (mr_task_pixels_next(&batch.share, &orbit, &place)) {
-        if (!slice->plane.julia.is_set && mr_in_cardioid_or_bulb(orbit.cr, orbit.ci)) {
-            mr_task_pixels_store(&batch.share, place, &orbit, MR_INSIDE);
-        } else {
-            mr_batch_add(&batch, &orbit, place);
-        }
-    }
+    mr_batch_fill(&batch, true);
     /* Brent's search for a cycle, in windows that double. The last window ends with the slice. */
     uint32_t marked_at = 0;
     while (mr_batch_advance(&batch)) {

@@ -10,11 +10,7 @@ static __attribute__((noinline)) void run_task(uint32_t factor, const void *argu
 {
     struct mr_batch batch;
     mr_batch_begin(&batch, mr_task_pixels_begin(argument, index, count));
-    struct mr_orbit orbit;
-    struct mr_pixel_index place;
-    while (mr_task_pixels_next(&batch.share, &orbit, &place)) {
-        mr_batch_add(&batch, &orbit, place);
-    }
+    mr_batch_fill(&batch, false);
     while (mr_batch_advance_by(&batch, factor)) {
     }
     mr_batch_end(&batch);

@@ -6,6 +6,7 @@
 #define MR_KERNELS_MANDELBROT_CPU_VECTOR_BATCH_H
 
 #include "kernels/device/simd.h"
+#include "kernels/mandelbrot/common/interior.h"
 #include "kernels/mandelbrot/cpu/replay.h"
 
 /* Vectors updated together: enough to hide the latency of FMA, and few enough for the registers. */
@@ -50,6 +51,34 @@ MR_INLINE void mr_batch_add(struct mr_batch *batch, struct mr_orbit *orbit,
     batch->x[slot] = orbit->x;
     batch->y[slot] = orbit->y;
     batch->place[slot] = place;
+}
+
+MR_INLINE void mr_batch_fill_set(struct mr_batch *batch, bool is_julia, bool skips_cardioid)
+{
+    /* In these copies the kind of set is a constant, and no store can change anything else. */
+    struct mr_slice slice = *batch->share.slice;
+    struct mr_task_pixels share = batch->share;
+    slice.plane.julia.is_set = is_julia;
+    share.slice = &slice;
+    struct mr_orbit orbit;
+    struct mr_pixel_index place;
+    while (mr_task_pixels_next(&share, &orbit, &place)) {
+        if (skips_cardioid && mr_in_cardioid_or_bulb(orbit.cr, orbit.ci)) {
+            mr_task_pixels_store(&batch->share, place, &orbit, MR_INSIDE);
+        } else {
+            mr_batch_add(batch, &orbit, place);
+        }
+    }
+}
+
+/* Adds the task's pixels. Each kind of set has its own copy of the loop, so no pixel has to ask. */
+MR_INLINE void mr_batch_fill(struct mr_batch *batch, bool skips_cardioid)
+{
+    if (batch->share.slice->plane.julia.is_set) {
+        mr_batch_fill_set(batch, true, false);
+    } else {
+        mr_batch_fill_set(batch, false, skips_cardioid);
+    }
 }
 
 MR_INLINE struct mr_orbit mr_batch_orbit(const struct mr_batch *batch, size_t slot)
