@@ -49,6 +49,14 @@ uint32_t *oracle_julia_counts(const struct oracle_view *view, struct mr_point c)
     return counts_of(view, &c);
 }
 
+/* An orbit that is drawn to 0 would underflow even MPFR, whose mpfr_fmma can then crash. */
+static void flush_to_zero(mpfr_t value)
+{
+    if (mpfr_regular_p(value) && mpfr_get_exp(value) < -(1 << 24)) {
+        mpfr_set_zero(value, 1);
+    }
+}
+
 static uint32_t iterate(struct mr_point start, const mpfr_t cr, const mpfr_t ci, double bailout,
                         uint32_t limit)
 {
@@ -64,6 +72,8 @@ static uint32_t iterate(struct mr_point start, const mpfr_t cr, const mpfr_t ci,
         mpfr_fmma(y, x, y, y, x, MPFR_RNDN);
         mpfr_add(y, y, ci, MPFR_RNDN);
         mpfr_add(x, t, cr, MPFR_RNDN);
+        flush_to_zero(x);
+        flush_to_zero(y);
         mpfr_fmma(t, x, x, y, y, MPFR_RNDN);
         count = mpfr_cmp_d(t, bailout * bailout) > 0 ? n + 1 : 0;
     }
