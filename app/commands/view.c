@@ -68,8 +68,8 @@ static struct mr_viewer_params params_of(const struct mr_options *options,
                                          const struct mr_location *location)
 {
     const char *place = options->operands.items[0];
-    bool is_home = (!place || strcmp(place, "home") == 0) && !mr_options_move_view(options) &&
-                   !options->has_angle;
+    bool is_home = (!place || (strcmp(place, "home") == 0 && !options->overrides.julia.is_set)) &&
+                   !options->has_center && !options->has_span && !options->has_angle;
     /* A timed run must keep the view that `bench` times, so it is not moved beside the panel. */
     bool is_timed = options->frames || options->json || options->dive != 0;
     return (struct mr_viewer_params){

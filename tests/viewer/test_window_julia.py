@@ -52,6 +52,13 @@ class Julia(WindowCase):
         self.assertEqual(shot["untimed"], [])
         self.quit()
 
+    def test_a_whole_julia_set_opens_clear_of_the_panel(self):
+        self.open("--julia", "-2,0", "--iterations", "5", "--samples", "1", size="800x450")
+        view = self.shot()["view"]
+        left = 400 + (-1.75 - float(view["center"][0])) * 450 / float(view["span"])
+        self.assertGreater(left, sum(self.shot()["buttons"]["rolled"][::2]))
+        self.quit()
+
     def test_the_orbit_and_its_warp_are_the_pictures(self):
         self.open("--center", "-0.62,0.46", "--span", "0.1", "--iterations", "300", "--samples", "1", size="480x320")
         self.xdo("key", "space", "Tab", "w")

@@ -2,6 +2,7 @@
 #include "app/explorer/viewer/input/zoom_box.h"
 #include "app/explorer/viewer/places/arrival.h"
 #include "app/explorer/viewer/places/julia.h"
+#include "app/explorer/viewer/save/export_plan.h"
 #include "tests/support/viewer_fixture.h"
 
 /* A pixel is 1/256 wide, and the pixel (WIDTH / 2, HEIGHT / 2) has its corner at 0. */
@@ -146,6 +147,25 @@ TEST(the_zoom_stops_before_blocks_and_says_so)
     }
 }
 
+static bool can_export(const char *size)
+{
+    struct mr_export_plan plan;
+    state.save.sizes[false] = MR_SAVE_TYPED;
+    g_strlcpy(state.save.typed, size, sizeof state.save.typed);
+    bool ok = mr_export_plan_init_chosen(&plan, &state, &(struct mr_error){""});
+    mr_export_plan_destroy(&plan);
+    return ok;
+}
+
+TEST(a_poster_that_would_show_blocks_is_refused)
+{
+    press(SDLK_y, KMOD_SHIFT);
+    mpfr_set_d(state.camera.view.span, 1e-30, MPFR_RNDN);
+    settle();
+    assert_true(can_export("7680x4320"));
+    assert_false(can_export("100x60000"));
+}
+
 TEST(deep_kernels_and_the_dive_do_not_apply_to_a_julia_set)
 {
     press(SDLK_7, 0);
@@ -219,6 +239,7 @@ int main(void)
         CASE(a_double_click_still_zooms_and_a_click_without_the_inset_opens_nothing),
         CASE(dragging_the_mark_changes_only_c_and_is_one_step_back),
         CASE(the_zoom_stops_before_blocks_and_says_so),
+        CASE(a_poster_that_would_show_blocks_is_refused),
         CASE(deep_kernels_and_the_dive_do_not_apply_to_a_julia_set),
         CASE(a_box_zooms_within_the_julia_set_and_y_closes_the_help_that_hides_the_inset),
         CASE(no_flight_leads_to_another_set),

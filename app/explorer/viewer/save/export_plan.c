@@ -76,6 +76,12 @@ static bool plan_film(struct mr_export_plan *plan, const struct mr_state *state,
            MR_FAIL(problem, "A video's width and height must be even.");
 }
 
+static bool check_span(const struct mr_export_plan *plan, struct mr_error *problem)
+{
+    return mpfr_cmp_d(plan->view.span, mr_view_least_span(&plan->view, plan->size)) >= 0 ||
+           MR_FAIL(problem, "At this size the Julia set would show blocks. Zoom out a little.");
+}
+
 bool mr_export_plan_init_chosen(struct mr_export_plan *plan, const struct mr_state *state,
                                 struct mr_error *problem)
 {
@@ -88,7 +94,7 @@ bool mr_export_plan_init_chosen(struct mr_export_plan *plan, const struct mr_sta
         [MR_SAVE_4K] = MR_4K};
     mr_export_plan_init(plan, state, sizes[chosen]);
     return (chosen != MR_SAVE_TYPED || read_size(save->typed, &plan->size, problem)) &&
-           (!save->is_film || plan_film(plan, state, problem));
+           check_span(plan, problem) && (!save->is_film || plan_film(plan, state, problem));
 }
 
 struct mr_film mr_export_plan_film(const struct mr_export_plan *plan)
