@@ -5,7 +5,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
 import numpy
 from product import DEVICE, main, pixels
-from window import WindowCase
+from window import WindowCase, until
 
 
 def at_rest(part):
@@ -42,6 +42,19 @@ class Julia(WindowCase):
         self.xdo("key", "BackSpace", "BackSpace")
         self.assertEqual(self.shot_when()["view"], home["view"])
         self.quit()
+
+    def test_a_film_starts_at_the_whole_julia_set_and_a_bookmark_reopens(self):
+        self.open("--julia", "0,1", "--span", "0.1", "--iterations", "50", size="200x150", PATH=str(self.folder))
+        view = self.shot_when()["view"]
+        self.xdo("key", "m", "shift+e", "Down", "Right", "Right")
+        self.xdo("type", "17x9")
+        until(lambda: self.shot("F12")["save"]["estimate_ms"], "an estimate")
+        self.xdo("key", "Return")
+        self.quit()
+        (film,) = self.shots.glob("*-17x9-frames")
+        first = self.report("location", film / "frame-000001.png")["view"]
+        self.assertEqual((first["julia"], first["center"], first["span"]), (["0", "1"], ["0", "0"], "3"))
+        self.assertEqual(self.report("location", "place-1")["view"], view)
 
     def test_a_julia_set_is_raced_while_the_inset_rests(self):
         self.open("--julia", "-0.8,0.156", "--iterations", "40", size="160x120")
