@@ -91,6 +91,16 @@ TEST(an_orbit_that_escapes_and_comes_back_still_counts)
     }
 }
 
+/* Around a root of -c, the first update lands near 0 however large c is. */
+TEST(a_small_z_does_not_mean_a_small_c)
+{
+    for (int root = 1; root < 20; root += 2) {
+        struct mr_point c = {1 - root * root, -2 * root};
+        check_kernels((struct oracle_view){root, 1, 2.0 / root, 0, 256, false, 40, 20, 300}, c,
+                      false);
+    }
+}
+
 /* A pixel is stable if its exact count stays when it moves by far more than rounding moves it. */
 TEST(stable_pixels_match_high_precision)
 {
@@ -151,6 +161,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_direct_kernels_match_the_plain_loop),
         cmocka_unit_test(every_form_matches_at_every_factor),
         cmocka_unit_test(an_orbit_that_escapes_and_comes_back_still_counts),
+        cmocka_unit_test(a_small_z_does_not_mean_a_small_c),
         cmocka_unit_test(stable_pixels_match_high_precision),
         cmocka_unit_test(tuned_stops_early_inside_a_julia_set),
     };
