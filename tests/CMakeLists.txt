@@ -2,7 +2,8 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 # Debian's own comes first, since it is the one that sees Debian's NumPy and Pillow.
 find_program(MR_PYTHON python3 HINTS /usr/bin REQUIRED)
 
-add_library(mr_test_support STATIC support/deep_views.c support/oracle.c support/support.c
+add_library(mr_test_support STATIC support/deep_move_doubles.c support/deep_move_floats.c
+  support/deep_views.c support/oracle.c support/support.c
   support/viewer_fixture.c)
 target_link_libraries(mr_test_support PUBLIC mr_app PkgConfig::CMOCKA)
 target_compile_options(mr_test_support PUBLIC -ffp-contract=off)

@@ -33,15 +33,16 @@ bool mr_float_rounding_ensure(struct mr_deep_tables *tables, struct mr_buffer *m
     size_t twice = place(&total, points * sizeof *floats->twice) - sizeof *floats->twice;
     size_t wide_twice = place(&total, points * sizeof *floats->wide_twice);
     size_t quiet = place(&total, segments * sizeof *floats->quiet);
-    size_t maps = place(&total, 2 * segments * sizeof *floats->maps);
-    size_t wide_maps = place(&total, 2 * segments * sizeof *floats->wide_maps);
+    size_t bla_steps = mr_bla_table_size(tables->end);
+    size_t stretches = place(&total, bla_steps * sizeof *floats->stretches);
+    size_t steps = place(&total, bla_steps * sizeof *floats->steps);
     if (!mr_buffer_reserve(memory, device, total, error)) {
         return false;
     }
     char *base = memory->memory;
     *floats = (struct mr_float_tables){(void *)(base + twice), (void *)(base + wide_twice),
-                                       (void *)(base + quiet), (void *)(base + maps),
-                                       (void *)(base + wide_maps)};
+                                       (void *)(base + quiet), (void *)(base + stretches),
+                                       (void *)(base + steps)};
     for (size_t first = 0; first < points; first += LAUNCH_POINTS) {
         work.first = (uint32_t)first;
         work.end = (uint32_t)MR_MIN(first + LAUNCH_POINTS, points);

@@ -34,7 +34,7 @@ enum { MR_SKIPS = 1, MR_FLOATS = 2 };
     ROW(deferred, '4', DIRECT, rolled, IDENTICAL, 0, "rare tests, and a replay on escape")         \
     ROW(tuned, '5', DIRECT, rolled, IDENTICAL, MR_SKIPS, "deferred; stops once proven inside")     \
     ROW(perturb, '6', DEEP, perturb, MPFR, 0, "deep zoom: offsets from one orbit")                 \
-    ROW(bla, '7', DEEP, perturb, MOSTLY, MR_SKIPS, "perturb, skipping ahead bilinearly")           \
+    ROW(bla, '7', DEEP, perturb, MOSTLY, MR_SKIPS, "perturb, skipping ahead by polynomials")       \
     ROW(fp32, '8', DEEP, perturb, SHIFT, MR_SKIPS | MR_FLOATS, "bla in floats, for slow FP64")
 
 #define MR_VARIANT_INDEX(name, ...) MR_VARIANT_##name,

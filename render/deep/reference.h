@@ -8,18 +8,17 @@
 
 #include "kernels/device/device.h"
 #include "kernels/mandelbrot/deep/deep_slice.h"
-#include "render/deep/bla_table.h"
+#include "render/deep/reference_orbit.h"
 
 struct mr_reference {
     struct mr_reference_orbit orbit;
     bool begun;
     bool pinned;                           /* serves views at any distance */
-    struct mr_bla_table table;             /* freed once it is copied to the device */
     double bailout;                        /* the bailout that `tables` was made for */
     struct mr_deep_tables tables;          /* on the device; `end` is 0 until complete */
     struct mr_buffer memory, float_memory; /* the second is for `tables.floats`, once needed */
-    double orbit_ms;                       /* spent on the orbit, and on the table meanwhile */
-    double table_ms; /* spent after the orbit's end, on the table and on sending both */
+    double orbit_ms;                       /* spent on the orbit */
+    double table_ms;                       /* spent on sending the orbit, and on its tables */
 };
 
 void mr_reference_init(struct mr_reference *reference);

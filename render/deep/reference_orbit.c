@@ -24,7 +24,7 @@
 
 #define NS_BETWEEN_CHECKS 1e6
 
-/* The orbit, its table and the device's copies take under this many times the orbit's bytes. */
+/* The orbit, its table and the device's copy take under this many times the orbit's bytes. */
 #define TOTAL_TO_POINTS 4
 
 void mr_reference_orbit_init(struct mr_reference_orbit *orbit)

@@ -255,10 +255,10 @@ TEST(a_slow_escape_is_not_taken_for_a_cycle)
     mr_view_destroy(&view);
 }
 
-static bool proceed_thrice(void *context, double progress)
+static bool proceed_twice(void *context, double progress)
 {
     assert_true(progress > 0 && progress <= 1);
-    return ++*(int *)context % 4 != 0;
+    return ++*(int *)context % 3 != 0;
 }
 
 TEST(an_orbit_is_taken_up_after_a_cancel_and_refused_when_too_long)
@@ -269,7 +269,7 @@ TEST(an_orbit_is_taken_up_after_a_cancel_and_refused_when_too_long)
     view.iterations = 40000;
     forget_orbit();
     int calls = 0;
-    struct mr_monitor monitor = {proceed_thrice, &calls};
+    struct mr_monitor monitor = {proceed_twice, &calls};
     REFUSED(mr_renderer_stage(&renderer, &view, odd_size, bla, &monitor, &scene, &error),
             "cancelled");
     for (int tries = 0;

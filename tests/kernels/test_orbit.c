@@ -287,29 +287,50 @@ static bool cancel_every_third(void *context, double progress)
     return ++*(int *)context % 3 != 0;
 }
 
-TEST(the_table_is_the_same_whether_built_beside_the_orbit_or_not)
+/* The orbit is long enough for a level of the table to take several launches. */
+TEST(the_table_is_the_same_on_any_device_and_after_a_cancel)
 {
     struct mr_view view;
-    test_view(&view, "-0.75", "0.00003", "1e-280");
-    view.iterations = 200000;
-    struct mr_reference references[2];
-    for (unsigned i = 0; i < 2; i++) {
-        int calls = 0;
-        struct mr_monitor monitor = {cancel_every_third, &calls};
-        mr_reference_init(&references[i]);
-        mr_reference_restart(&references[i], &view, size);
-        while (!mr_reference_prepare(&references[i], &view, i + 1, i ? &monitor : NULL, &error)) {
-            assert_true(i == 1 && calls < 1000);
-        }
+    test_view(&view, "-0.75", "0.000005", "1e-20");
+    view.iterations = 700000;
+    struct mr_device *cpu = mr_device_open(&(struct mr_device_spec){.threads = 3}, &error);
+    struct mr_reference on_cpu;
+    mr_reference_init(&on_cpu);
+    mr_reference_restart(&on_cpu, &view, size);
+    int calls = 0;
+    struct mr_monitor monitor = {cancel_every_third, &calls};
+    while (!mr_reference_complete(&on_cpu, cpu, &view, &monitor, &error)) {
+        assert_true(calls < 10000);
     }
-    const struct mr_bla_table *a = &references[0].table;
-    const struct mr_bla_table *b = &references[1].table;
-    assert_true(a->segments > 6000 && a->segments == b->segments);
-    assert_memory_equal(a->quiet, b->quiet, a->segments * sizeof *a->quiet);
-    assert_memory_equal(a->linear, b->linear, a->bla_steps * sizeof *a->linear);
-    assert_memory_equal(a->maps, b->maps, a->bla_steps * sizeof *a->maps);
-    mr_reference_destroy(&references[0], renderer.device);
-    mr_reference_destroy(&references[1], renderer.device);
+    renderer.reference.begun = false;
+    stage(&view);
+    uint32_t end = on_cpu.tables.end;
+    assert_true(end > 600000 && renderer.reference.tables.end == end);
+    size_t count = mr_bla_table_size(end);
+    struct mr_bla_stretch *stretches = malloc(count * sizeof *stretches);
+    struct mr_bla_step *steps = malloc(count * sizeof *steps);
+    const struct mr_deep_tables *tables = &renderer.reference.tables;
+    OK(stretches && steps &&
+       mr_device_copy(renderer.device, stretches, tables->stretches, count * sizeof *stretches,
+                      &error) &&
+       mr_device_copy(renderer.device, steps, tables->steps, count * sizeof *steps, &error));
+    for (uint32_t level = 0; mr_bla_exists(0, level, end); level++) {
+        uint32_t reached = 0;
+        for (uint32_t m = 0; mr_bla_exists(m, level, end); m += MR_BLOCK << level) {
+            uint32_t i = mr_bla_index(m, level);
+            assert_memory_equal(&stretches[i], &on_cpu.tables.stretches[i], sizeof *stretches);
+            assert_memory_equal(&steps[i], &on_cpu.tables.steps[i], sizeof *steps);
+            assert_int_equal(stretches[i].start, reached);
+            struct mr_radius below = stretches[mr_bla_index(reached, level - (level > 0))].radius;
+            assert_true(stretches[i].radius.z <= below.z && stretches[i].radius.c <= below.c);
+            reached = stretches[i].end;
+        }
+        assert_int_equal(reached, end);
+    }
+    free(stretches);
+    free(steps);
+    mr_reference_destroy(&on_cpu, cpu);
+    mr_device_close(cpu);
     mr_view_destroy(&view);
 }
 
@@ -328,7 +349,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_tapered_orbit_stays_on_the_true_one),
         cmocka_unit_test(the_proven_disc_lies_inside_its_minibrot_and_fills_much_of_it),
         cmocka_unit_test(an_orbit_is_the_same_however_it_is_paused),
-        cmocka_unit_test(the_table_is_the_same_whether_built_beside_the_orbit_or_not),
+        cmocka_unit_test(the_table_is_the_same_on_any_device_and_after_a_cancel),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     mr_renderer_destroy(&renderer);

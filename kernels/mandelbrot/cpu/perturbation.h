@@ -86,14 +86,16 @@ MR_INLINE bool mr_slots_advance(struct mr_slots *slots, struct mr_pixel *pixel, 
         if (!mr_pixel_goes_on(pixel, slice) || !mr_slots_in_time(slots)) {
             return false;
         }
-        enum mr_move move = mr_pixel_next_move(pixel, slice, wide, skips);
-        if (move == MR_MOVE_CROSS) {
+        struct mr_move move = mr_pixel_next_move(pixel, slice, wide, skips);
+        if (move.kind == MR_MOVE_CROSS) {
             return true;
         }
-        if (skips && move == MR_MOVE_BLA_STEP) {
-            mr_pixel_bla_step(pixel, slice, wide);
+        if (skips && move.kind == MR_MOVE_BLA_STEP) {
+            mr_pixel_bla_step(pixel, slice, move.steps, wide);
+        } else if (skips && move.kind == MR_MOVE_PERIODS) {
+            mr_pixel_repeat_period(pixel, slice, move.steps, wide);
         } else {
-            mr_pixel_run(pixel, slice, wide);
+            mr_pixel_run(pixel, slice, move.steps, wide);
         }
     }
 }

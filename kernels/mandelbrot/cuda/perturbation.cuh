@@ -1,151 +1,211 @@
-/* Perturbation in CUDA: how a warp orders its pixels' moves (see deep/perturbation.h), watches the
- * clock, and stores its results. */
+/*
+ * Perturbation in CUDA: how a warp takes pixels, orders their moves (see deep/perturbation.h), and
+ * stores them. Some pixels need a hundred times the moves of their neighbours, so lanes that have
+ * finished are refilled with the tile's next pixels.
+ */
 #ifndef MR_KERNELS_MANDELBROT_CUDA_PERTURBATION_CUH
 #define MR_KERNELS_MANDELBROT_CUDA_PERTURBATION_CUH
 
 #include "kernels/mandelbrot/cuda/pixel_kernel.cuh"
+#include "kernels/mandelbrot/cuda/warp_budget.cuh"
 #include "kernels/mandelbrot/deep/perturbation.h"
 
 /* The blocks that must fit on one SM. An SM of sm_75 holds only 1024 threads. */
 #if __CUDA_ARCH__ == 750
 constexpr int least_blocks = 1024 / block_threads;
 #else
-constexpr int least_blocks = sizeof(mr_real) == 4 ? 12 : 10; /* 40 or 48 registers */
+constexpr int least_blocks = sizeof(mr_real) == 4 ? 10 : 8; /* 48 or 64 registers */
 #endif
-constexpr uint32_t whole_warp = ~0U;
-constexpr uint32_t rounds_between_clocks = 8;
-constexpr uint32_t most_repeats = 8;
+constexpr uint32_t rounds_between_clocks = 4;
+constexpr uint32_t most_crossings = 8;
 
-static __device__ __forceinline__ unsigned long long now_ns()
-{
-    unsigned long long time;
-    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
-    return time;
-}
-
-static __device__ __forceinline__ uint32_t least_in_warp(uint32_t value)
-{
-#if __CUDA_ARCH__ >= 800
-    return __reduce_min_sync(whole_warp, value);
-#else
-    for (int distance = 16; distance > 0; distance /= 2) {
-        value = min(value, __shfl_xor_sync(whole_warp, value, distance));
-    }
-    return value;
-#endif
-}
-
-/* Whether the launch has time left. The first warp here starts the clock, so it is in time. */
-static __device__ __forceinline__ bool starts_in_time(const mr_deep_slice &slice, bool leads,
-                                                      uint32_t budget_ns, uint32_t &start_ns)
-{
-    unsigned long long now = now_ns();
-    unsigned long long start = 0;
-    if (leads) {
-        start = *static_cast<volatile unsigned long long *>(&slice.record->start_ns);
-        start = start ? start : atomicCAS(&slice.record->start_ns, 0, now);
-        start = start ? start : now;
-    }
-    start_ns = __shfl_sync(whole_warp, static_cast<uint32_t>(start), 0);
-    return __any_sync(whole_warp, leads && now <= start + budget_ns);
-}
+/* A lane that needs an early move (a BLA step or a crossing) has this many votes to another's one,
+ * since early moves soon bring it to where the other lanes are. */
+constexpr int early_votes = 8;
 
 /*
- * Repeats a move while all `peers` would make the same kind again. No tests are needed in between:
- * a pixel that qualifies for the next move is too near the reference orbit to rebase or escape.
+ * A refill leaves the lanes out of step, and the old pixels wait while the new ones make their
+ * early moves. So a warp refills only when its idle lanes have sat out this many rounds in all, and
+ * the second number more for each BLA step that it has made since the last refill.
  */
-template <bool Wide, bool Skips, class Move>
-static __device__ __forceinline__ void repeat(mr_pixel &pixel, const mr_deep_slice &slice,
-                                              mr_move kind, uint32_t peers, Move move)
+constexpr int32_t least_patience = 128;
+constexpr int32_t patience_per_step = 8;
+
+/* After this share of the budget a warp takes no more pixels, so that its block ends and an urgent
+ * kernel, such as the window's colouring, can get onto the card. Later blocks take the rest. */
+constexpr uint32_t lives_per_budget = 4;
+
+/* Each pixel of a tile has a turn. The turns go through groups of 8x4 pixels, whose counts are more
+ * alike than a row's. */
+constexpr uint32_t group_rows = 32 / warp_columns;
+
+static __host__ __device__ __forceinline__ uint32_t groups_across(mr_tile tile)
 {
-#pragma unroll 1
-    for (uint32_t left = most_repeats;;) {
-        move();
-        if (--left == 0 ||
-            !__all_sync(peers, mr_pixel_next_move(&pixel, &slice, Wide, Skips) == kind)) {
-            return;
-        }
-        if (Wide) {
-            mr_pixel_set(&pixel, &slice, mr_pixel_z(&pixel));
-        }
+    return MR_DIVIDE_UP(tile.width, warp_columns);
+}
+
+static __host__ __device__ __forceinline__ uint32_t turns_of(mr_tile tile)
+{
+    return groups_across(tile) * MR_DIVIDE_UP(tile.height, group_rows) * 32;
+}
+
+struct mr_lane {
+    mr_pixel pixel;
+    mr_move move; /* the next one */
+    uint32_t column, row;
+    bool holds_pixel, goes_on;
+};
+
+template <bool Wide, bool Skips>
+static __device__ __forceinline__ void plan(mr_lane &lane, const mr_deep_slice &slice)
+{
+    lane.goes_on = mr_pixel_goes_on(&lane.pixel, &slice);
+    if (lane.goes_on) {
+        lane.move = mr_pixel_next_move(&lane.pixel, &slice, Wide, Skips);
     }
 }
 
+static __device__ __forceinline__ uint32_t in_field(const mr_lane &lane, const mr_slice &base)
+{
+    return (base.tile.y + lane.row) * base.pitch + base.tile.x + lane.column;
+}
+
+static __device__ __forceinline__ uint32_t in_tile(const mr_lane &lane, const mr_slice &base)
+{
+    return lane.row * base.tile.width + lane.column;
+}
+
+/* Stores the pixels that are finished, or with `all` every pixel. */
+static __device__ __forceinline__ void store(mr_lane &lane, const mr_deep_slice &slice, bool all)
+{
+    uint32_t finished = __popc(__ballot_sync(whole_warp, lane.holds_pixel && !lane.goes_on));
+    if (threadIdx.x % 32 == 0 && finished > 0) {
+        atomicAdd(&slice.record->finished, finished);
+    }
+    if (lane.holds_pixel && (all || !lane.goes_on)) {
+        mr_pixel_store(&lane.pixel, &slice, lane.goes_on, in_field(lane, slice.base),
+                       in_tile(lane, slice.base));
+        lane.holds_pixel = false;
+    }
+}
+
+/* Gives each idle lane the tile's next pixel. False if the tile has no more after these. */
+template <bool Wide, bool Skips>
+static __device__ __forceinline__ bool refill(mr_lane &lane, const mr_deep_slice &slice,
+                                              mr_warp_budget &budget)
+{
+    const mr_tile &tile = slice.base.tile;
+    uint32_t idle = __ballot_sync(whole_warp, !lane.goes_on);
+    uint32_t first = threadIdx.x % 32 == 0 ? atomicAdd(&slice.record->turns, __popc(idle)) : 0;
+    first = __shfl_sync(whole_warp, first, 0);
+    uint32_t turn = first + __popc(idle & ((1U << threadIdx.x % 32) - 1));
+    float status = 0;
+    if (!lane.goes_on) {
+        lane.column = turn / 32 % groups_across(tile) * warp_columns + turn % warp_columns;
+        lane.row = turn / 32 / groups_across(tile) * group_rows + turn % 32 / warp_columns;
+        if (lane.column < tile.width && lane.row < tile.height) {
+            status = mr_pixel_status(&slice, in_field(lane, slice.base));
+        }
+    }
+    if (budget.start_ns == 0 && __any_sync(whole_warp, status < 0)) {
+        join_budget(budget, slice.record);
+    }
+    if (status == MR_UNSTARTED && budget.spent) {
+        slice.base.field[in_field(lane, slice.base)] = {0, MR_UNSTARTED};
+    } else if (status < 0 && !budget.spent) {
+        lane.pixel = mr_pixel_begin(&slice, tile.x + lane.column, tile.y + lane.row, status,
+                                    in_tile(lane, slice.base), Skips);
+        lane.holds_pixel = true;
+        plan<Wide, Skips>(lane, slice);
+    }
+    return first + __popc(idle) < turns_of(tile);
+}
+
 /*
- * With `Skips`, the warp makes the kind of move that its pixel with the fewest iterations needs,
- * and other pixels join in if they need the same. That keeps neighbours at one point of the orbit,
- * sharing loads. Without `Skips`, every pixel makes its own move.
+ * Crosses segments while all `peers` would. No tests are needed in between: a pixel for which the
+ * next segment is quiet is too near the reference orbit to rebase or escape.
  */
 template <bool Wide, bool Skips>
-static __device__ __forceinline__ void make_round(mr_pixel &pixel, const mr_deep_slice &slice,
-                                                  bool goes_on)
+static __device__ __forceinline__ void cross(mr_pixel &pixel, const mr_deep_slice &slice,
+                                             uint32_t peers)
 {
-    mr_move move = goes_on ? mr_pixel_next_move(&pixel, &slice, Wide, Skips) : MR_MOVE_RUN;
-    if (Skips) {
-        uint32_t least = least_in_warp(goes_on ? pixel.state.n : UINT32_MAX);
-        goes_on &= move == least_in_warp(goes_on && pixel.state.n == least ? move : MR_MOVE_RUN);
+#pragma unroll 1
+    for (uint32_t left = most_crossings;;) {
+        mr_pixel_cross(&pixel, &slice, Wide);
+        if (Wide) {
+            mr_pixel_set(&pixel, &slice, mr_pixel_z(&pixel, Wide));
+        }
+        if (--left == 0 ||
+            !__all_sync(peers,
+                        mr_pixel_next_move(&pixel, &slice, Wide, Skips).kind == MR_MOVE_CROSS)) {
+            return;
+        }
     }
-    uint32_t peers = __ballot_sync(whole_warp, goes_on && move != MR_MOVE_RUN);
-    if (!goes_on) {
-        return;
+}
+
+/* Makes a move in some of the lanes. Returns what that adds to the warp's patience. */
+template <bool Wide, bool Skips>
+static __device__ __forceinline__ int32_t make_round(mr_lane &lane, const mr_deep_slice &slice)
+{
+    mr_pixel &pixel = lane.pixel;
+    mr_move_kind kind = lane.move.kind;
+    bool is_early = kind <= MR_MOVE_CROSS;
+    int early = __popc(__ballot_sync(whole_warp, lane.goes_on && is_early));
+    int late = __popc(__ballot_sync(whole_warp, lane.goes_on && !is_early));
+    bool early_round = early * early_votes >= late;
+    bool moves = lane.goes_on && is_early == early_round;
+    uint32_t crossers = __ballot_sync(whole_warp, moves && kind == MR_MOVE_CROSS);
+    if (moves) {
+        if (Skips && kind == MR_MOVE_BLA_STEP) {
+            mr_pixel_bla_step(&pixel, &slice, lane.move.steps, Wide);
+        } else if (kind == MR_MOVE_CROSS) {
+            cross<Wide, Skips>(pixel, slice, crossers);
+        } else if (Skips && kind == MR_MOVE_PERIODS) {
+            mr_pixel_repeat_period(&pixel, &slice, lane.move.steps, Wide);
+        } else {
+            mr_pixel_run(&pixel, &slice, lane.move.steps, Wide);
+        }
+        mr_pixel_land(&pixel, &slice, Wide, Skips);
+        plan<Wide, Skips>(lane, slice);
     }
-    if (Skips && move == MR_MOVE_BLA_STEP) {
-        repeat<Wide, Skips>(pixel, slice, move, peers,
-                            [&] { mr_pixel_bla_step(&pixel, &slice, Wide); });
-    } else if (move == MR_MOVE_CROSS) {
-        repeat<Wide, Skips>(pixel, slice, move, peers,
-                            [&] { mr_pixel_cross(&pixel, &slice, Wide); });
-    } else {
-        mr_pixel_run(&pixel, &slice, Wide);
-    }
-    mr_pixel_land(&pixel, &slice, Wide, Skips);
+    return early_round ? patience_per_step * (crossers ? most_crossings / 2 : 1) : 0;
 }
 
 template <bool Wide, bool Skips>
 static __device__ __forceinline__ void run_perturbation(const mr_deep_slice &slice)
 {
-    const mr_tile &tile = slice.base.tile;
-    auto [column, row] = own_pixel();
-    bool leads = (threadIdx.y * warp_columns + threadIdx.x) % 32 == 0;
-    uint32_t in_tile = row * tile.width + column;
-    uint32_t in_field = (tile.y + row) * slice.base.pitch + tile.x + column;
-    float status = column < tile.width && row < tile.height ? mr_pixel_status(&slice, in_field) : 0;
-    bool mine = status < 0;
-    if (!__any_sync(whole_warp, mine)) {
+    uint32_t turns_taken = *static_cast<volatile uint32_t *>(&slice.record->turns);
+    if (__any_sync(whole_warp, turns_taken >= turns_of(slice.base.tile))) {
         return;
     }
-    auto budget_ns = static_cast<uint32_t>(slice.budget_ms * 1e6F);
-    uint32_t start_ns = 0;
-    if (!starts_in_time(slice, leads, budget_ns, start_ns)) {
-        if (status == MR_UNSTARTED) {
-            slice.base.field[in_field] = {0, MR_UNSTARTED};
-        }
-        return;
-    }
-
-    mr_pixel pixel = mr_pixel_begin(&slice, tile.x + column, tile.y + row, status, in_tile, Skips);
-    pixel.result = mine ? pixel.result : MR_INSIDE;
-    bool goes_on = mr_pixel_goes_on(&pixel, &slice);
+    uint32_t born_ns = now_ns();
+    mr_warp_budget budget = {static_cast<uint32_t>(slice.budget_ms * 1e6F), 0, false};
+    mr_lane lane = {};
+    uint32_t round = 0;
 #pragma unroll 1
-    for (uint32_t round = 1; __any_sync(whole_warp, goes_on); round++) {
-        make_round<Wide, Skips>(pixel, slice, goes_on);
-        goes_on = mr_pixel_goes_on(&pixel, &slice);
-        if (round % rounds_between_clocks == 0 &&
-            __any_sync(whole_warp, static_cast<uint32_t>(now_ns()) - start_ns > budget_ns)) {
+    for (bool refills = true;;) {
+        refills = refills && refill<Wide, Skips>(lane, slice, budget);
+        int32_t patience = refills ? least_patience : INT32_MAX / 2;
+        uint32_t idle = __popc(__ballot_sync(whole_warp, !lane.goes_on));
+#pragma unroll 1
+        while (idle < 32 && patience > 0 && !budget.spent) {
+            patience += make_round<Wide, Skips>(lane, slice);
+            idle = __popc(__ballot_sync(whole_warp, !lane.goes_on));
+            patience -= static_cast<int32_t>(idle);
+            budget.spent =
+                ++round % rounds_between_clocks == 0 && has_passed(budget.start_ns, budget.span_ns);
+        }
+        refills =
+            refills && !budget.spent && !has_passed(born_ns, budget.span_ns / lives_per_budget);
+        bool ends = budget.spent || (idle == 32 && !refills);
+        store(lane, slice, ends);
+        if (ends) {
             break;
         }
     }
-
-    if (mine) {
-        mr_pixel_store(&pixel, &slice, goes_on, in_field, in_tile);
-    }
-    uint32_t finished = __popc(__ballot_sync(whole_warp, mine && !goes_on));
-    uint32_t furthest = ~least_in_warp(goes_on ? ~pixel.state.n : UINT32_MAX);
-    if (leads && finished > 0) {
-        atomicAdd(&slice.record->finished, finished);
-    }
-    if (leads && furthest > 0) {
-        atomicMax(&slice.record->furthest, furthest);
+    if (lane.goes_on &&
+        lane.pixel.state.n > *static_cast<volatile uint32_t *>(&slice.record->furthest)) {
+        atomicMax(&slice.record->furthest, lane.pixel.state.n);
     }
 }
 
@@ -153,7 +213,10 @@ template <void Plain(mr_deep_slice), void Wide(mr_deep_slice)>
 static void enqueue_perturbation(const void *argument, void *stream)
 {
     const mr_deep_slice &slice = *static_cast<const mr_deep_slice *>(argument);
-    launch_over_tile(slice.exponent ? Wide : Plain, slice, slice.base.tile, stream);
+    /* Each warp takes at least 32 turns, so this many blocks always take them all. */
+    uint32_t blocks = MR_DIVIDE_UP(turns_of(slice.base.tile), block_threads);
+    auto kernel = slice.exponent ? Wide : Plain;
+    kernel<<<blocks, block_threads, 0, static_cast<cudaStream_t>(stream)>>>(slice);
 }
 
 /* Makes the kernels mr_mandelbrot_NAME and mr_mandelbrot_NAME_wide, and their mr_cuda_NAME. */

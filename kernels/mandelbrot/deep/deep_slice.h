@@ -4,68 +4,34 @@
  * A pixel iterates only z, its offset from the orbit's point Z; its c is likewise an offset from
  * the orbit's c. When Z + z becomes smaller than z, the pixel "rebases": it takes Z + z as its z,
  * and goes back to point 0. A segment of the orbit is "quiet" for a pixel whose offsets are too
- * small for it to rebase or escape there. A "BLA step" (bilinear approximation) skips whole
- * segments with one linear map. wide_complex.h defines "wide", "plain", "rank" and "top".
+ * small for it to rebase or escape there. A "BLA step" skips a stretch of the orbit with one
+ * polynomial; bla_table.h describes those. wide_complex.h defines "wide", "plain", "rank" and
+ * "top".
  */
 #ifndef MR_KERNELS_MANDELBROT_DEEP_DEEP_SLICE_H
 #define MR_KERNELS_MANDELBROT_DEEP_DEEP_SLICE_H
 
-#include "kernels/mandelbrot/deep/wide_complex.h"
+#include "kernels/mandelbrot/deep/bla_table.h"
 
 /* The orbit is cut into segments of this many steps. The first starts at point 1. */
 #define MR_SEGMENT 16U
-
-/* Every mr_radius rejects an offset of 2^this or more. */
-#define MR_RADIUS_EXPONENT (-4)
-
-/* Bounds on a pixel's offsets, as ranks. A pixel passes if its z and its c rank under these. */
-struct __attribute__((aligned(8))) mr_radius {
-    int32_t z, c;
-};
-
-/* z -> az + bc */
-struct mr_map {
-    struct mr_point a, b;
-};
-
-struct mr_wide_map {
-    struct mr_wide a, b;
-};
-
-struct __attribute__((aligned(16))) mr_float_map {
-    struct mr_float_point a, b;
-};
-
-struct __attribute__((aligned(8))) mr_float_wide_map {
-    struct mr_float_wide a, b;
-};
-
-/*
- * A BLA step covers 1, 2, 4... segments, starting at a multiple of that number. The steps form a
- * binary tree, stored by an in-order walk, so that a short step lies near its own segment.
- */
-MR_INLINE uint32_t mr_bla_step_index(uint32_t segment, uint32_t segments)
-{
-    return 2 * segment + segments - 1;
-}
 
 /* Float copies of the members of mr_deep_tables, for `fp32`. NULL until they are made. */
 struct mr_float_tables {
     struct mr_float_point *twice;
     struct mr_float_wide *wide_twice;
     struct mr_radius *quiet;
-    struct mr_float_map *maps;
-    struct mr_float_wide_map *wide_maps;
+    struct mr_bla_stretch *stretches;
+    struct mr_float_bla_step *steps;
 };
 
-/* All pointers are device memory. The wide arrays are NULL unless the orbit's depth needs them. */
+/* All pointers are device memory. `wide_twice` is NULL unless the orbit's depth needs it. */
 struct mr_deep_tables {
     const struct mr_point *twice; /* each point Z, doubled, from point 0 (Z = 0) to `end` */
     const struct mr_wide *wide_twice;
-    const struct mr_radius *quiet;  /* for each segment: the offsets for which it is quiet */
-    const struct mr_radius *linear; /* for each BLA step: the offsets for which it is accurate */
-    const struct mr_map *maps;
-    const struct mr_wide_map *wide_maps;
+    struct mr_radius *quiet;          /* for each segment: the offsets for which it is quiet */
+    struct mr_bla_stretch *stretches; /* for each BLA step */
+    struct mr_bla_step *steps;
     uint32_t end;
     int32_t trap; /* a pixel whose c ranks under this is proven to be inside */
     struct mr_float_tables floats;
@@ -81,7 +47,8 @@ struct mr_deep_tables {
 struct mr_launch_record {
     uint32_t finished; /* pixels, in this launch */
     uint32_t furthest; /* the highest iteration count among the pixels that it saved */
-    unsigned long long start_ns;
+    uint32_t turns;    /* CUDA: how many pixels have been handed to lanes */
+    uint32_t start_ns;
 };
 
 /* As mr_plane, for `fp32`, which converts no double. */

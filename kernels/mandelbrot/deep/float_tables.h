@@ -2,7 +2,7 @@
 #ifndef MR_KERNELS_MANDELBROT_DEEP_FLOAT_TABLES_H
 #define MR_KERNELS_MANDELBROT_DEEP_FLOAT_TABLES_H
 
-#include "kernels/mandelbrot/deep/deep_slice.h"
+#include "kernels/mandelbrot/deep/table_building.h"
 
 /* Points from `first` up to `end`, with the segments and BLA steps that begin among them. */
 struct mr_rounding {
@@ -26,13 +26,8 @@ MR_INLINE struct mr_float_point mr_round_plain(struct mr_float_wide z)
     return point;
 }
 
-MR_INLINE struct mr_wide mr_wide_of_point(struct mr_point point)
-{
-    return mr_wide_of(point.x, point.y, 0);
-}
-
-/* Rounds one segment's tables. A pixel keeps its exponent through a quiet segment, so for floats a
- * segment is never quiet if it could shrink z out of their range. */
+/* A pixel keeps its exponent through a quiet segment, so for floats a segment is never quiet if it
+ * could shrink z out of their range. */
 MR_INLINE void mr_round_segment(const struct mr_deep_tables *tables, uint32_t segment)
 {
     int32_t gain = 0;
@@ -43,26 +38,38 @@ MR_INLINE void mr_round_segment(const struct mr_deep_tables *tables, uint32_t se
     struct mr_radius never = {MR_NO_RANK, MR_NO_RANK};
     tables->floats.quiet[segment] =
         gain > MR_PLAIN_FLOAT_EXPONENT * MR_OCTAVE ? tables->quiet[segment] : never;
+}
 
-    for (uint32_t i = 2 * segment; i < 2 * segment + 2; i++) {
-        bool wide = tables->wide_maps != NULL;
-        struct mr_float_wide_map map = {
-            mr_round_wide(wide ? tables->wide_maps[i].a : mr_wide_of_point(tables->maps[i].a)),
-            mr_round_wide(wide ? tables->wide_maps[i].b : mr_wide_of_point(tables->maps[i].b))};
-        struct mr_float_map plain = {mr_round_plain(map.a), mr_round_plain(map.b)};
-        tables->floats.wide_maps[i] = map;
-        tables->floats.maps[i] = plain;
+MR_INLINE void mr_round_bla_step(const struct mr_deep_tables *tables, uint32_t m, uint32_t level)
+{
+    uint32_t index = mr_bla_index(m, level);
+    const struct mr_bla_step *step = &tables->steps[index];
+    struct mr_float_bla_step *rounded = &tables->floats.steps[index];
+    for (uint32_t k = 0; k < MR_DEGREE; k++) {
+        rounded->terms[k] =
+            mr_round_plain(mr_round_wide(mr_wide_of(step->terms[k].x, step->terms[k].y, 0)));
     }
+    rounded->shift = mr_round_plain(mr_round_wide(mr_wide_of(step->shift.x, step->shift.y, 0)));
+    rounded->scales = step->scales;
+    struct mr_bla_stretch stretch = tables->stretches[index];
+    stretch.radius = mr_nested_radius(tables, stretch.start, level, MR_FLOAT_TOLERANCE_BITS);
+    tables->floats.stretches[index] = stretch;
 }
 
 MR_INLINE void mr_round_point(const struct mr_deep_tables *tables, uint32_t m)
 {
-    struct mr_float_wide twice = mr_round_wide(
-        tables->wide_twice ? tables->wide_twice[m] : mr_wide_of_point(tables->twice[m]));
+    struct mr_float_wide twice = mr_round_wide(mr_tables_point(tables, m));
     tables->floats.wide_twice[m] = twice;
     tables->floats.twice[m] = mr_round_plain(twice);
     if (m % MR_SEGMENT == 1 && tables->end - m >= MR_SEGMENT) {
         mr_round_segment(tables, m / MR_SEGMENT);
+    }
+    /* The points of a block take its levels in turn. */
+    for (uint32_t level = m % MR_BLOCK; level < MR_LEVELS; level += MR_BLOCK) {
+        uint32_t first = m - m % MR_BLOCK;
+        if (first % (MR_BLOCK << level) == 0 && mr_bla_exists(first, level, tables->end)) {
+            mr_round_bla_step(tables, first, level);
+        }
     }
 }
 

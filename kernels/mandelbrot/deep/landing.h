@@ -45,80 +45,63 @@ MR_INLINE void mr_pixel_seek_cycle(struct mr_pixel *pixel, const struct mr_deep_
     }
 }
 
-/* A pixel's whole value, Z + z, for a plain z. */
+/* A pixel's whole value, Z + z. */
 struct mr_whole {
-    mr_real x, y;
+    mr_real_point point;
     int32_t top;
     bool rebases; /* Z + z is smaller than z */
 };
 
-MR_INLINE struct mr_whole mr_pixel_whole(const struct mr_pixel_state *state, mr_real_point twice)
+MR_INLINE struct mr_whole mr_whole_of(mr_real_point twice, mr_real_point z)
 {
-    mr_real x = mr_fma((mr_real)0.5, twice.x, state->x);
-    mr_real y = mr_fma((mr_real)0.5, twice.y, state->y);
+    mr_real x = mr_fma((mr_real)0.5, twice.x, z.x);
+    mr_real y = mr_fma((mr_real)0.5, twice.y, z.y);
     int32_t top = mr_top(x, y);
-    struct mr_whole whole = {x, y, top, top < mr_top(state->x, state->y)};
+    struct mr_whole whole = {{x, y}, top, top < mr_top(z.x, z.y)};
     return whole;
 }
 
-MR_INLINE bool mr_whole_escapes(struct mr_whole whole, const struct mr_deep_slice *slice)
+MR_INLINE bool mr_point_escapes(mr_real_point whole, const struct mr_deep_slice *slice)
 {
-    return whole.top >= slice->escape_top &&
+    return mr_top(whole.x, whole.y) >= slice->escape_top &&
            mr_fma(whole.x, whole.x, whole.y * whole.y) > MR_BAILOUT_SQUARED(slice);
 }
 
-/* Tests a z that has an exponent. False if it made z plain, for the caller to test. */
-MR_INLINE bool mr_pixel_land_scaled(struct mr_pixel *pixel, const struct mr_deep_slice *slice,
-                                    mr_real_point twice)
-{
-    struct mr_pixel_state *state = &pixel->state;
-    bool ends = state->m == slice->tables.end;
-    if (mr_top(twice.x, twice.y) < MR_TOP(MR_PLAIN_EXPONENT + 8)) {
-        mr_real_wide point = MR_TABLES(slice).wide_twice[state->m];
-        point.exponent--;
-        mr_real_wide whole = mr_wide_add(point, mr_pixel_z(pixel));
-        if (mr_wide_rank(whole) < mr_wide_rank(mr_pixel_z(pixel)) || ends) {
-            mr_pixel_set(pixel, slice, whole);
-            state->m = 0;
-        }
-        return true;
-    }
-    /* Here z is negligible beside Z, so Z alone decides whether the pixel escapes. */
-    if (!ends && mr_fma(twice.x, twice.x, twice.y * twice.y) <= 4 * MR_BAILOUT_SQUARED(slice)) {
-        return true;
-    }
-    mr_real_point z = mr_wide_fold(mr_pixel_z(pixel));
-    mr_pixel_put(pixel, mr_wide_of(z.x, z.y, 0));
-    return false;
-}
+/* While 2Z and z both have normalized exponents under this, |Z + z| is under any bailout. */
+#define MR_LEAST_ESCAPE_EXPONENT (-1)
 
-/* Runs the tests after a move. In a wide slice, z need not be normalized. */
+/* Runs the tests after a move, and in a wide slice leaves z normalized. */
 MR_INLINE void mr_pixel_land(struct mr_pixel *pixel, const struct mr_deep_slice *slice, bool wide,
                              bool skips)
 {
     struct mr_pixel_state *state = &pixel->state;
-    mr_real_point twice = mr_load_point(MR_TABLES(slice).twice + state->m);
+    mr_real_wide twice = mr_orbit_twice(slice, state->m, wide);
     if (wide) {
-        mr_pixel_set(pixel, slice, mr_pixel_z(pixel));
+        mr_pixel_set(pixel, slice, mr_pixel_z(pixel, wide));
     }
-    if (!(wide && state->exponent != 0 && mr_pixel_land_scaled(pixel, slice, twice))) {
-        struct mr_whole whole = mr_pixel_whole(state, twice);
-        if (mr_whole_escapes(whole, slice)) {
+    struct mr_aligned both = mr_wide_align(twice, mr_pixel_z(pixel, wide), wide);
+    struct mr_whole whole = mr_whole_of(both.a, both.b);
+    mr_real_wide sum = mr_wide_of(whole.point.x, whole.point.y, both.exponent);
+    if (both.exponent >= MR_LEAST_ESCAPE_EXPONENT) {
+        mr_real_point plain = mr_wide_fold(sum);
+        if (mr_point_escapes(plain, slice)) {
             pixel->result = MR_ESCAPED;
-            mr_pixel_put(pixel, mr_wide_of(whole.x, whole.y, 0));
+            mr_pixel_put(pixel, mr_wide_of(plain.x, plain.y, 0));
             return;
         }
-        if (whole.rebases | (state->m == slice->tables.end)) {
-            mr_pixel_put(pixel, mr_wide_of(whole.x, whole.y, 0));
-            state->m = 0;
-            if (wide) {
-                mr_pixel_set(pixel, slice, mr_pixel_z(pixel));
-            }
+    }
+    if (whole.rebases | (state->m == slice->tables.end)) {
+        mr_pixel_put(pixel, sum);
+        state->m = 0;
+        if (wide) {
+            mr_pixel_set(pixel, slice, sum);
         }
     }
     if (skips && state->n - state->m != pixel->rebased_at) {
         pixel->rebased_at = state->n - state->m;
-        mr_pixel_seek_cycle(pixel, slice, wide);
+        if (state->m <= MR_SEGMENT) {
+            mr_pixel_seek_cycle(pixel, slice, wide);
+        }
     }
 }
 

@@ -1,9 +1,9 @@
 /*
- * How one pixel moves along the reference orbit; deep_slice.h defines the terms. There are three
- * kinds of move. At the start of a segment the pixel takes a BLA step if one is accurate enough, or
- * else "crosses" the segment with no tests if the segment is quiet. Otherwise it makes a "run" of
- * tested steps. mr_pixel_land follows each move. Only the pixel's own state decides its moves, so
- * both back ends give identical counts.
+ * How one pixel moves along the reference orbit; deep_slice.h defines the terms. Where its c is
+ * small enough, a pixel takes BLA steps (bla_step.h), or repeats one over many periods (periods.h).
+ * Elsewhere it "crosses" quiet segments with no tests. Failing those, it makes a "run" of tested
+ * steps. mr_pixel_land follows each move. Only the pixel's own state decides its moves, so both
+ * back ends give identical counts.
  *
  * `wide` (the slice has an exponent) and `skips` (use BLA steps, and stop at pixels proven inside)
  * are constants at every call, so this source makes four kernels.
@@ -11,14 +11,7 @@
 #ifndef MR_KERNELS_MANDELBROT_DEEP_PERTURBATION_H
 #define MR_KERNELS_MANDELBROT_DEEP_PERTURBATION_H
 
-#include "kernels/mandelbrot/deep/landing.h"
-
-/* The BLA radii are made for doubles. Floats are coarser, so for them the radii grow by 2^this. */
-#ifdef MR_FP32
-#define MR_TOLERANCE_SLACK 18
-#else
-#define MR_TOLERANCE_SLACK 0
-#endif
+#include "kernels/mandelbrot/deep/periods.h"
 
 /* A rebase to a z under 2^this ends a run, since a cheaper kind of move may then be possible. */
 #define MR_DEEP_REBASE_EXPONENT (-6)
@@ -34,67 +27,46 @@ MR_INLINE void mr_offset_update(struct mr_pixel_state *state, mr_real_point twic
     state->x = x;
 }
 
-/* How far a pixel may go before the limit or the orbit's end. */
-MR_INLINE uint32_t mr_pixel_room(const struct mr_pixel *pixel, const struct mr_deep_slice *slice)
+MR_INLINE uint32_t mr_steps_to_next_segment(uint32_t m)
 {
-    return MR_MIN(slice->base.limit - pixel->state.n, slice->tables.end - pixel->state.m);
+    return MR_SEGMENT - (m - 1) % MR_SEGMENT;
 }
 
-MR_INLINE bool mr_pixel_passes(const struct mr_pixel *pixel, const struct mr_radius *radius,
-                               int32_t slack, bool wide)
-{
-    struct mr_radius loaded = *radius;
-    int32_t rank = mr_rank(pixel->state.x, pixel->state.y, wide ? pixel->state.exponent : 0);
-    return (rank - slack * MR_OCTAVE < loaded.z) & (pixel->c_rank - slack * MR_OCTAVE < loaded.c);
-}
+enum mr_move_kind { MR_MOVE_BLA_STEP, MR_MOVE_CROSS, MR_MOVE_PERIODS, MR_MOVE_RUN };
 
-enum mr_move { MR_MOVE_BLA_STEP, MR_MOVE_CROSS, MR_MOVE_RUN };
+struct mr_move {
+    enum mr_move_kind kind;
+    uint32_t steps; /* at most, for a run */
+};
 
-MR_INLINE enum mr_move mr_pixel_next_move(const struct mr_pixel *pixel,
-                                          const struct mr_deep_slice *slice, bool wide, bool skips)
+/* A run of a small z stops where a cheaper kind of move may be possible. */
+MR_INLINE struct mr_move
+mr_pixel_next_move(struct mr_pixel *pixel, const struct mr_deep_slice *slice, bool wide, bool skips)
 {
-    if ((pixel->state.m % MR_SEGMENT != 1) | (mr_pixel_room(pixel, slice) < MR_SEGMENT)) {
-        return MR_MOVE_RUN;
+    uint32_t m = pixel->state.m;
+    uint32_t room = mr_pixel_room(pixel, slice);
+    int32_t rank = mr_wide_rank(mr_pixel_z(pixel, wide));
+    struct mr_move move = {MR_MOVE_RUN, MR_MIN(MR_SEGMENT, room)};
+    if (rank >= MR_RANK(MR_RADIUS_EXPONENT)) {
+        return move;
     }
-    uint32_t segment = pixel->state.m / MR_SEGMENT;
-    bool linear =
-        skips && mr_pixel_passes(pixel, slice->tables.linear + mr_bla_step_index(segment, 1),
-                                 MR_TOLERANCE_SLACK, wide);
-    bool quiet = mr_pixel_passes(pixel, MR_TABLES(slice).quiet + segment, 0, wide);
-    return linear ? MR_MOVE_BLA_STEP : quiet ? MR_MOVE_CROSS : MR_MOVE_RUN;
-}
-
-/* Takes the longest BLA step allowed. The search begins with the longest, since a step is usually
- * half as long as the step before. */
-MR_INLINE void mr_pixel_bla_step(struct mr_pixel *pixel, const struct mr_deep_slice *slice,
-                                 bool wide)
-{
-    struct mr_pixel_state *state = &pixel->state;
-    uint32_t segment = state->m / MR_SEGMENT;
-    uint32_t bounds = segment | 1U << mr_log2_floor(mr_pixel_room(pixel, slice) / MR_SEGMENT);
-    uint32_t segments = bounds & -bounds;
-    while (segments > 1 &&
-           !mr_pixel_passes(pixel, slice->tables.linear + mr_bla_step_index(segment, segments),
-                            MR_TOLERANCE_SLACK, wide)) {
-        segments /= 2;
+    if (skips && mr_pixel_tries_bla(pixel, slice)) {
+        uint32_t steps = mr_pixel_find_bla_step(pixel, slice, rank, room);
+        if (steps == 0) {
+            move.steps = MR_MIN(move.steps, mr_pixel_steps_to_dip(pixel, slice));
+            return move;
+        }
+        bool repeats = m == 0 && mr_pixel_can_repeat(pixel, slice, rank, steps, wide);
+        move.kind = repeats ? MR_MOVE_PERIODS : MR_MOVE_BLA_STEP;
+        move.steps = steps;
+        return move;
     }
-    uint32_t index = mr_bla_step_index(segment, segments);
-    if (wide) {
-        mr_real_wide a = MR_TABLES(slice).wide_maps[index].a;
-        mr_real_wide b = MR_TABLES(slice).wide_maps[index].b;
-        mr_pixel_put(pixel, mr_wide_add(mr_wide_multiply(a, mr_pixel_z(pixel)),
-                                        mr_wide_multiply(b, mr_pixel_c(pixel, slice))));
-    } else {
-        mr_real_point a = mr_load_point(&MR_TABLES(slice).maps[index].a);
-        mr_real_point b = mr_load_point(&MR_TABLES(slice).maps[index].b);
-        mr_real x =
-            mr_fma(a.x, state->x, mr_fma(-a.y, state->y, mr_fma(b.x, pixel->cr, -b.y * pixel->ci)));
-        state->y =
-            mr_fma(a.x, state->y, mr_fma(a.y, state->x, mr_fma(b.x, pixel->ci, b.y * pixel->cr)));
-        state->x = x;
+    if ((m % MR_SEGMENT == 1) & (room >= MR_SEGMENT) &&
+        mr_radius_admits(MR_TABLES(slice).quiet[m / MR_SEGMENT], rank, pixel->c_rank)) {
+        move.kind = MR_MOVE_CROSS;
     }
-    state->m += segments * MR_SEGMENT;
-    state->n += segments * MR_SEGMENT;
+    move.steps = MR_MIN(move.steps, mr_steps_to_next_segment(m));
+    return move;
 }
 
 /* z keeps its exponent e during a move. These two functions give c / 2^e, and 2^e. */
@@ -136,29 +108,24 @@ MR_INLINE void mr_pixel_cross(struct mr_pixel *pixel, const struct mr_deep_slice
     mr_pixel_end_segment(pixel);
 }
 
-MR_INLINE uint32_t mr_steps_to_next_segment(uint32_t m)
-{
-    return MR_SEGMENT - (m - 1) % MR_SEGMENT;
-}
-
 /* A run for a z with an exponent. It lasts while z is in range, and negligible beside Z. */
-MR_INLINE void mr_pixel_run_scaled(struct mr_pixel *pixel, const struct mr_deep_slice *slice)
+MR_INLINE void mr_pixel_run_scaled(struct mr_pixel *pixel, const struct mr_deep_slice *slice,
+                                   uint32_t steps)
 {
     const int32_t least_top = MR_TOP(MR_PLAIN_EXPONENT / 2);
     struct mr_pixel_state *state = &pixel->state;
     mr_real_point twice = mr_load_point(MR_TABLES(slice).twice + state->m);
     if (mr_top(twice.x, twice.y) < least_top) {
-        mr_real_wide z = mr_pixel_z(pixel);
+        mr_real_wide z = mr_pixel_z(pixel, true);
         mr_real_wide sum = mr_wide_add(MR_TABLES(slice).wide_twice[state->m], z);
-        mr_pixel_put(pixel, mr_wide_add(mr_wide_multiply(sum, z), mr_pixel_c(pixel, slice)));
+        mr_pixel_put(pixel, mr_wide_add(mr_wide_multiply(sum, z), mr_pixel_c(pixel, slice, true)));
         state->m++;
         state->n++;
         return;
     }
     mr_real_point c = mr_pixel_scaled_c(pixel, slice, true);
     mr_real scale = mr_pixel_scale(pixel, true);
-    uint32_t last =
-        state->m + MR_MIN(mr_steps_to_next_segment(state->m), mr_pixel_room(pixel, slice));
+    uint32_t last = state->m + steps;
     state->n -= state->m;
     bool goes_on = true;
     MR_ROLLED
@@ -175,37 +142,38 @@ MR_INLINE void mr_pixel_run_scaled(struct mr_pixel *pixel, const struct mr_deep_
     state->n += state->m;
 }
 
-/*
- * A run: from 1 to MR_SEGMENT tested steps. A small z stops at the next segment, where a cheaper
- * move may be possible. The tests of the last point are left to mr_pixel_land.
- */
-MR_INLINE void mr_pixel_run(struct mr_pixel *pixel, const struct mr_deep_slice *slice, bool wide)
+/* A run of 1 to `steps` tested steps. The tests of the last point are left to mr_pixel_land. */
+MR_INLINE void mr_pixel_run(struct mr_pixel *pixel, const struct mr_deep_slice *slice,
+                            uint32_t steps, bool wide)
 {
     struct mr_pixel_state *state = &pixel->state;
-    if (wide && state->exponent != 0) {
-        mr_pixel_run_scaled(pixel, slice);
+    if (wide && state->exponent < MR_PLAIN_EXPONENT) {
+        mr_pixel_run_scaled(pixel, slice, steps);
         return;
     }
-    bool small = mr_top(state->x, state->y) < MR_TOP(MR_RADIUS_EXPONENT);
-    uint32_t steps = small ? mr_steps_to_next_segment(state->m) : MR_SEGMENT;
-    steps = MR_MIN(steps, mr_pixel_room(pixel, slice));
+    if (wide) {
+        mr_real scale = mr_exact_power(state->exponent);
+        mr_pixel_put(pixel, mr_wide_of(state->x * scale, state->y * scale, 0));
+    }
     state->n += steps;
     mr_real_point c = mr_pixel_scaled_c(pixel, slice, wide);
     mr_real_point twice = mr_load_point(MR_TABLES(slice).twice + state->m);
     for (;;) {
         mr_offset_update(state, twice, 1, c);
         twice = mr_load_point(MR_TABLES(slice).twice + ++state->m);
-        struct mr_whole whole = mr_pixel_whole(state, twice);
+        mr_real_point z = {state->x, state->y};
+        struct mr_whole whole = mr_whole_of(twice, z);
         if (--steps == 0) {
             break;
         }
         if (whole.rebases | (whole.top >= slice->escape_top)) {
-            if ((whole.top < MR_TOP(MR_DEEP_REBASE_EXPONENT)) || mr_whole_escapes(whole, slice)) {
+            if ((whole.top < MR_TOP(MR_DEEP_REBASE_EXPONENT)) ||
+                mr_point_escapes(whole.point, slice)) {
                 break;
             }
             if (whole.rebases) {
-                state->x = whole.x;
-                state->y = whole.y;
+                state->x = whole.point.x;
+                state->y = whole.point.y;
                 state->m = 0;
                 twice.x = twice.y = 0;
             }

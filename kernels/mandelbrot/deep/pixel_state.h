@@ -12,10 +12,14 @@
 #define MR_TABLES(slice) ((slice)->tables.floats)
 #define MR_PLANE(slice) ((slice)->float_plane)
 #define MR_BAILOUT_SQUARED(slice) ((slice)->float_plane.bailout_squared)
+#define MR_OWN_TOLERANCE_BITS MR_FLOAT_TOLERANCE_BITS
+typedef struct mr_float_bla_step mr_real_bla_step;
 #else
 #define MR_TABLES(slice) ((slice)->tables)
 #define MR_PLANE(slice) ((slice)->base.plane)
 #define MR_BAILOUT_SQUARED(slice) ((slice)->base.bailout_squared)
+#define MR_OWN_TOLERANCE_BITS MR_TOLERANCE_BITS
+typedef struct mr_bla_step mr_real_bla_step;
 #endif
 
 /* What is saved between launches. `exponent` is z's, and stays 0 unless the slice is wide. */
@@ -33,17 +37,20 @@ struct mr_pixel {
     mr_real cr, ci; /* in units of 2^exponent of the slice */
     int32_t c_rank;
     uint32_t rebased_at; /* the n of the last rebase before the move under way */
+    uint32_t level;      /* of the last BLA step that was found */
     enum mr_result result;
 };
 
-MR_INLINE mr_real_wide mr_pixel_z(const struct mr_pixel *pixel)
+/* Unless `wide`, both exponents are known to be 0. */
+MR_INLINE mr_real_wide mr_pixel_z(const struct mr_pixel *pixel, bool wide)
 {
-    return mr_wide_of(pixel->state.x, pixel->state.y, pixel->state.exponent);
+    return mr_wide_of(pixel->state.x, pixel->state.y, wide ? pixel->state.exponent : 0);
 }
 
-MR_INLINE mr_real_wide mr_pixel_c(const struct mr_pixel *pixel, const struct mr_deep_slice *slice)
+MR_INLINE mr_real_wide mr_pixel_c(const struct mr_pixel *pixel, const struct mr_deep_slice *slice,
+                                  bool wide)
 {
-    return mr_wide_of(pixel->cr, pixel->ci, slice->exponent);
+    return mr_wide_of(pixel->cr, pixel->ci, wide ? slice->exponent : 0);
 }
 
 /* Stores z as it is. */
@@ -54,15 +61,24 @@ MR_INLINE void mr_pixel_put(struct mr_pixel *pixel, mr_real_wide z)
     pixel->state.exponent = z.exponent;
 }
 
-/* For a wide slice: stores z as a plain number if it is large enough, or else normalized. */
+/* For a wide slice: stores z normalized. A zero takes c's exponent, so that c can be added to it.
+ */
 MR_INLINE void mr_pixel_set(struct mr_pixel *pixel, const struct mr_deep_slice *slice,
                             mr_real_wide z)
 {
     z = mr_wide_normalize(z);
-    bool plain = z.exponent >= MR_PLAIN_EXPONENT;
-    mr_real scale = mr_exact_power(plain ? z.exponent : 0);
-    int32_t exponent = z.exponent == MR_ZERO_EXPONENT ? slice->exponent : z.exponent;
-    mr_pixel_put(pixel, mr_wide_of(z.x * scale, z.y * scale, plain ? 0 : exponent));
+    z.exponent = z.exponent == MR_ZERO_EXPONENT ? slice->exponent : z.exponent;
+    mr_pixel_put(pixel, z);
+}
+
+/* 2Z at point m of the orbit. */
+MR_INLINE mr_real_wide mr_orbit_twice(const struct mr_deep_slice *slice, uint32_t m, bool wide)
+{
+    if (wide) {
+        return MR_TABLES(slice).wide_twice[m];
+    }
+    mr_real_point twice = mr_load_point(MR_TABLES(slice).twice + m);
+    return mr_wide_of(twice.x, twice.y, 0);
 }
 
 /* MR_UNSTARTED, MR_PENDING, or no less than 0 for a pixel that is finished. */
@@ -76,7 +92,7 @@ MR_INLINE mr_real_point mr_pixel_whole_c(const struct mr_pixel *pixel,
                                          const struct mr_deep_slice *slice)
 {
     mr_real_point twice = mr_load_point(MR_TABLES(slice).twice + 1);
-    mr_real_point offset = mr_wide_fold(mr_pixel_c(pixel, slice));
+    mr_real_point offset = mr_wide_fold(mr_pixel_c(pixel, slice, true));
     mr_real_point c = {mr_fma((mr_real)0.5, twice.x, offset.x),
                        mr_fma((mr_real)0.5, twice.y, offset.y)};
     return c;
@@ -111,6 +127,7 @@ MR_INLINE struct mr_pixel mr_pixel_begin(const struct mr_deep_slice *slice, uint
                              ci,
                              mr_rank(cr, ci, slice->exponent),
                              0,
+                             0,
                              MR_BOUNDED};
     if (status == MR_PENDING) {
         pixel.state = ((const struct mr_pixel_state *)slice->states)[in_tile];
@@ -122,6 +139,12 @@ MR_INLINE struct mr_pixel mr_pixel_begin(const struct mr_deep_slice *slice, uint
         pixel.result = MR_INSIDE;
     }
     return pixel;
+}
+
+/* How far a pixel may go before the limit or the orbit's end. */
+MR_INLINE uint32_t mr_pixel_room(const struct mr_pixel *pixel, const struct mr_deep_slice *slice)
+{
+    return MR_MIN(slice->base.limit - pixel->state.n, slice->tables.end - pixel->state.m);
 }
 
 MR_INLINE bool mr_pixel_goes_on(const struct mr_pixel *pixel, const struct mr_deep_slice *slice)

@@ -20,6 +20,11 @@
 #define MR_RANK(exponent) (((exponent) + 1023) * MR_OCTAVE)
 #define MR_NO_RANK INT32_MIN
 
+MR_INLINE int32_t mr_rank_exponent(int32_t rank)
+{
+    return (rank >> 10) - 1023;
+}
+
 /* For a value of at least 1. */
 MR_INLINE uint32_t mr_log2_floor(uint32_t value)
 {
@@ -98,6 +103,30 @@ MR_INLINE mr_real_wide mr_wide_add(mr_real_wide a, mr_real_wide b)
     mr_real for_a = mr_power(a.exponent - exponent);
     mr_real for_b = mr_power(b.exponent - exponent);
     return mr_wide_of(mr_fma(a.x, for_a, b.x * for_b), mr_fma(a.y, for_a, b.y * for_b), exponent);
+}
+
+/* Two numbers in units of one power of two. */
+struct mr_aligned {
+    mr_real_point a, b;
+    int32_t exponent;
+};
+
+/* Unless `wide`, both exponents are 0 already. */
+MR_INLINE struct mr_aligned mr_wide_align(mr_real_wide a, mr_real_wide b, bool wide)
+{
+    int32_t exponent = wide ? MR_MAX(a.exponent, b.exponent) : 0;
+    mr_real for_a = wide ? mr_power(a.exponent - exponent) : 1;
+    mr_real for_b = wide ? mr_power(b.exponent - exponent) : 1;
+    struct mr_aligned both = {{a.x * for_a, a.y * for_a}, {b.x * for_b, b.y * for_b}, exponent};
+    return both;
+}
+
+/* ab + c, for plain numbers. */
+MR_INLINE mr_real_point mr_point_fma(mr_real_point a, mr_real_point b, mr_real_point c)
+{
+    mr_real_point sum = {mr_fma(a.x, b.x, mr_fma(-a.y, b.y, c.x)),
+                         mr_fma(a.x, b.y, mr_fma(a.y, b.x, c.y))};
+    return sum;
 }
 
 /* a * b + c, normalized. */
