@@ -204,14 +204,18 @@ static bool frame(struct search *search, struct mr_view *view, uint32_t period,
     mpfr_set_d(span, search->size_log2 + log2(SPANS_IN_SIZE), MPFR_RNDN);
     mpfr_exp2(span, span, MPFR_RNDN);
     int decimals = (int)((SETTLED_BITS - search->size_log2) * 0.30103) + 1;
-    struct mr_view_text text = {0};
-    mpfr_asprintf(&text.re, "%.*Rf", decimals, search->point.re);
-    mpfr_asprintf(&text.im, "%.*Rf", decimals, search->point.im);
-    mpfr_asprintf(&text.span, "%.3Rg", span);
-    bool ok = mr_view_set_span(view, text.span, error) ||
+    char *re = NULL;
+    char *im = NULL;
+    char *span_text = NULL;
+    mpfr_asprintf(&re, "%.*Rf", decimals, search->point.re);
+    mpfr_asprintf(&im, "%.*Rf", decimals, search->point.im);
+    mpfr_asprintf(&span_text, "%.3Rg", span);
+    bool ok = mr_view_set_span(view, span_text, error) ||
               MR_FAIL(error, "the minibrot there is smaller than the least span, " MR_MIN_SPAN);
-    ok = ok && mr_view_set_center(view, text.re, text.im, error);
-    mr_view_text_destroy(&text);
+    ok = ok && mr_view_set_center(view, re, im, error);
+    mpfr_free_str(re);
+    mpfr_free_str(im);
+    mpfr_free_str(span_text);
     view->iterations = ok ? (uint32_t)fmin(fmax(PERIODS_IN_LIMIT * period, 1000), MR_MAX_ITERATIONS)
                           : view->iterations;
     return ok;
