@@ -10,12 +10,7 @@
 #include "kernels/mandelbrot/cuda/warp_budget.cuh"
 #include "kernels/mandelbrot/deep/perturbation.h"
 
-/* The blocks that must fit on one SM. An SM of sm_75 holds only 1024 threads. */
-#if __CUDA_ARCH__ == 750
-constexpr int least_blocks = 1024 / block_threads;
-#else
-constexpr int least_blocks = sizeof(mr_real) == 4 ? 10 : 8; /* 48 or 64 registers */
-#endif
+constexpr int least_blocks = 8; /* on one SM, which leaves a thread 64 registers */
 constexpr uint32_t rounds_between_clocks = 4;
 constexpr uint32_t most_crossings = 8;
 
@@ -28,8 +23,8 @@ constexpr int early_votes = 8;
  * early moves. So a warp refills only when its idle lanes have sat out this many rounds in all, and
  * the second number more for each BLA step that it has made since the last refill.
  */
-constexpr int32_t least_patience = 128;
-constexpr int32_t patience_per_step = 8;
+constexpr int32_t least_patience = 96;
+constexpr int32_t patience_per_step = 4;
 
 /* After this share of the budget a warp takes no more pixels, so that its block ends and an urgent
  * kernel, such as the window's colouring, can get onto the card. Later blocks take the rest. */
@@ -49,10 +44,57 @@ static __host__ __device__ __forceinline__ uint32_t turns_of(mr_tile tile)
     return groups_across(tile) * MR_DIVIDE_UP(tile.height, group_rows) * 32;
 }
 
+/* Takes the tile's next `count` turns for this warp, and returns the first. */
+static __device__ __forceinline__ uint32_t take_turns(const mr_deep_slice &slice, uint32_t count)
+{
+    uint32_t first = threadIdx.x % 32 == 0 ? atomicAdd(&slice.record->turns, count) : 0;
+    return __shfl_sync(whole_warp, first, 0);
+}
+
+/* A pixel's column and row, from the tile's corner. */
+struct mr_place {
+    uint32_t column, row;
+
+    __device__ bool is_in(mr_tile tile) const
+    {
+        return column < tile.width && row < tile.height;
+    }
+    __device__ uint32_t in_tile(mr_tile tile) const
+    {
+        return row * tile.width + column;
+    }
+    __device__ uint32_t in_field(const mr_slice &base) const
+    {
+        return (base.tile.y + row) * base.pitch + base.tile.x + column;
+    }
+};
+
+static __device__ __forceinline__ mr_place place_of(uint32_t turn, mr_tile tile)
+{
+    return {turn / 32 % groups_across(tile) * warp_columns + turn % warp_columns,
+            turn / 32 / groups_across(tile) * group_rows + turn % 32 / warp_columns};
+}
+
+/* Once time is up, takes all the turns that are left, and marks new pixels as unstarted. */
+static __device__ __forceinline__ void pass_over_rest(const mr_deep_slice &slice)
+{
+    constexpr uint32_t batch = 512;
+    const mr_tile &tile = slice.base.tile;
+    for (uint32_t first; (first = take_turns(slice, batch)) < turns_of(tile);) {
+#pragma unroll 1
+        for (uint32_t i = threadIdx.x % 32; i < batch && slice.base.first == 0; i += 32) {
+            mr_place place = place_of(first + i, tile);
+            if (place.is_in(tile)) {
+                slice.base.field[place.in_field(slice.base)] = {0, MR_UNSTARTED};
+            }
+        }
+    }
+}
+
 struct mr_lane {
     mr_pixel pixel;
     mr_move move; /* the next one */
-    uint32_t column, row;
+    mr_place place;
     bool holds_pixel, goes_on;
 };
 
@@ -65,28 +107,17 @@ static __device__ __forceinline__ void plan(mr_lane &lane, const mr_deep_slice &
     }
 }
 
-static __device__ __forceinline__ uint32_t in_field(const mr_lane &lane, const mr_slice &base)
-{
-    return (base.tile.y + lane.row) * base.pitch + base.tile.x + lane.column;
-}
-
-static __device__ __forceinline__ uint32_t in_tile(const mr_lane &lane, const mr_slice &base)
-{
-    return lane.row * base.tile.width + lane.column;
-}
-
-/* Stores the pixels that are finished, or with `all` every pixel. */
-static __device__ __forceinline__ void store(mr_lane &lane, const mr_deep_slice &slice, bool all)
+/* Stores the pixels that are finished, or with `all` every pixel. Returns how many had finished. */
+static __device__ __forceinline__ uint32_t store(mr_lane &lane, const mr_deep_slice &slice,
+                                                 bool all)
 {
     uint32_t finished = __popc(__ballot_sync(whole_warp, lane.holds_pixel && !lane.goes_on));
-    if (threadIdx.x % 32 == 0 && finished > 0) {
-        atomicAdd(&slice.record->finished, finished);
-    }
     if (lane.holds_pixel && (all || !lane.goes_on)) {
-        mr_pixel_store(&lane.pixel, &slice, lane.goes_on, in_field(lane, slice.base),
-                       in_tile(lane, slice.base));
+        mr_pixel_store(&lane.pixel, &slice, lane.goes_on, lane.place.in_field(slice.base),
+                       lane.place.in_tile(slice.base.tile));
         lane.holds_pixel = false;
     }
+    return finished;
 }
 
 /* Gives each idle lane the tile's next pixel. False if the tile has no more after these. */
@@ -96,25 +127,19 @@ static __device__ __forceinline__ bool refill(mr_lane &lane, const mr_deep_slice
 {
     const mr_tile &tile = slice.base.tile;
     uint32_t idle = __ballot_sync(whole_warp, !lane.goes_on);
-    uint32_t first = threadIdx.x % 32 == 0 ? atomicAdd(&slice.record->turns, __popc(idle)) : 0;
-    first = __shfl_sync(whole_warp, first, 0);
-    uint32_t turn = first + __popc(idle & ((1U << threadIdx.x % 32) - 1));
+    uint32_t first = take_turns(slice, __popc(idle));
+    mr_place &place = lane.place;
     float status = 0;
     if (!lane.goes_on) {
-        lane.column = turn / 32 % groups_across(tile) * warp_columns + turn % warp_columns;
-        lane.row = turn / 32 / groups_across(tile) * group_rows + turn % 32 / warp_columns;
-        if (lane.column < tile.width && lane.row < tile.height) {
-            status = mr_pixel_status(&slice, in_field(lane, slice.base));
-        }
+        place = place_of(first + __popc(idle & ((1U << threadIdx.x % 32) - 1)), tile);
+        status = place.is_in(tile) ? mr_pixel_status(&slice, place.in_field(slice.base)) : 0;
     }
     if (budget.start_ns == 0 && __any_sync(whole_warp, status < 0)) {
         join_budget(budget, slice.record);
     }
-    if (status == MR_UNSTARTED && budget.spent) {
-        slice.base.field[in_field(lane, slice.base)] = {0, MR_UNSTARTED};
-    } else if (status < 0 && !budget.spent) {
-        lane.pixel = mr_pixel_begin(&slice, tile.x + lane.column, tile.y + lane.row, status,
-                                    in_tile(lane, slice.base), Skips);
+    if (status < 0) {
+        lane.pixel = mr_pixel_begin(&slice, tile.x + place.column, tile.y + place.row, status,
+                                    place.in_tile(tile), Skips);
         lane.holds_pixel = true;
         plan<Wide, Skips>(lane, slice);
     }
@@ -174,14 +199,15 @@ static __device__ __forceinline__ int32_t make_round(mr_lane &lane, const mr_dee
 template <bool Wide, bool Skips>
 static __device__ __forceinline__ void run_perturbation(const mr_deep_slice &slice)
 {
-    uint32_t turns_taken = *static_cast<volatile uint32_t *>(&slice.record->turns);
-    if (__any_sync(whole_warp, turns_taken >= turns_of(slice.base.tile))) {
+    volatile mr_launch_record *record = slice.record;
+    if (__syncthreads_or(threadIdx.x == 0 && record->turns >= turns_of(slice.base.tile))) {
         return;
     }
     uint32_t born_ns = now_ns();
     mr_warp_budget budget = {static_cast<uint32_t>(slice.budget_ms * 1e6F), 0, false};
     mr_lane lane = {};
     uint32_t round = 0;
+    uint32_t finished = 0;
 #pragma unroll 1
     for (bool refills = true;;) {
         refills = refills && refill<Wide, Skips>(lane, slice, budget);
@@ -198,14 +224,19 @@ static __device__ __forceinline__ void run_perturbation(const mr_deep_slice &sli
         refills =
             refills && !budget.spent && !has_passed(born_ns, budget.span_ns / lives_per_budget);
         bool ends = budget.spent || (idle == 32 && !refills);
-        store(lane, slice, ends);
+        finished += store(lane, slice, ends);
         if (ends) {
             break;
         }
     }
-    if (lane.goes_on &&
-        lane.pixel.state.n > *static_cast<volatile uint32_t *>(&slice.record->furthest)) {
+    if (threadIdx.x % 32 == 0 && finished > 0) {
+        atomicAdd(&slice.record->finished, finished);
+    }
+    if (lane.goes_on && lane.pixel.state.n > record->furthest) {
         atomicMax(&slice.record->furthest, lane.pixel.state.n);
+    }
+    if (budget.spent) {
+        pass_over_rest(slice);
     }
 }
 

@@ -6,7 +6,7 @@
 
 constexpr uint32_t whole_warp = ~0U;
 
-/* The clock's low 32 bits, which are enough to compare times under two seconds apart. */
+/* The clock's low 32 bits, which are enough to compare times under four seconds apart. */
 static __device__ __forceinline__ uint32_t now_ns()
 {
     uint32_t time;
@@ -16,8 +16,7 @@ static __device__ __forceinline__ uint32_t now_ns()
 
 static __device__ __forceinline__ bool has_passed(uint32_t since_ns, uint32_t span_ns)
 {
-    return __any_sync(whole_warp,
-                      static_cast<int32_t>(now_ns() - since_ns) > static_cast<int32_t>(span_ns));
+    return __any_sync(whole_warp, now_ns() - since_ns > span_ns);
 }
 
 struct mr_warp_budget {
@@ -32,10 +31,10 @@ static __device__ __forceinline__ void join_budget(mr_warp_budget &budget, mr_la
     uint32_t start = 0;
     if (threadIdx.x % 32 == 0) {
         start = *static_cast<volatile uint32_t *>(&record->start_ns);
-        start = start ? start : atomicCAS(&record->start_ns, 0, now_ns() | 1);
+        start = start ? start : atomicCAS(&record->start_ns, 0, now_ns());
     }
     start = __shfl_sync(whole_warp, start, 0);
-    budget.start_ns = start ? start : __shfl_sync(whole_warp, now_ns() | 1, 0);
+    budget.start_ns = start ? start : __shfl_sync(whole_warp, now_ns(), 0);
     budget.spent = start && has_passed(start, budget.span_ns);
 }
 

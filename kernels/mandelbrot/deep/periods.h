@@ -11,7 +11,7 @@
 #include "kernels/mandelbrot/deep/landing.h"
 
 /* The loop ends at its first rebase after this many periods, so that landing can find a cycle. */
-#define MR_LEAST_PERIODS 32U
+#define MR_LEAST_PERIODS 64U
 #define MR_MOST_PERIODS 128U
 
 /* The ranks between which z may stay in the loop. Z too must rank under `most`. */
