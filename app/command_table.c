@@ -20,7 +20,7 @@ const struct mr_command mr_command_table[] = {
     {"lab", " [NAME|all]", "run the built-in unrolling experiments", 1, MR_FOR_LAB, mr_command_lab},
     {"sweep", " FILE.cu", "find the best unroll factor for a loop", 1, MR_FOR_SWEEP,
      mr_command_sweep},
-    {"tune", " -- PROGRAM [ARG...]", "sweep a program's kernel, with its own launch", SIZE_MAX,
+    {"tune", " -- PROGRAM [ARG...]", "sweep a program's kernels, with its own launches", SIZE_MAX,
      MR_FOR_TUNE, mr_command_tune},
     {"info", "", "list the devices, and why any is unavailable", 0, MR_FOR_INFO, mr_command_info},
 };

@@ -12,8 +12,9 @@ void mr_options_init(struct mr_options *options)
 
 void mr_options_destroy(struct mr_options *options)
 {
-    const struct mr_names lists[] = {options->operands, options->cases, options->sweep.arguments,
-                                     options->sweep.symbols, options->sweep.macros};
+    const struct mr_names lists[] = {options->operands,        options->cases,
+                                     options->sweep.arguments, options->sweep.symbols,
+                                     options->sweep.macros,    options->sweep.against};
     for (size_t i = 0; i < MR_COUNT(lists); i++) {
         g_free((void *)lists[i].items);
     }

@@ -28,7 +28,7 @@ enum {
 /* sweep_plan.h parses the strings later, since a {block} in them needs the value of --block. */
 struct mr_sweep_options {
     const char *line, *factors, *grid, *block, *shared, *patch;
-    struct mr_names arguments, symbols, macros;
+    struct mr_names arguments, symbols, macros, against;
     double tolerance, time_limit_s;
     uint32_t seed;
     bool cold, no_merge;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/tools/source/source_file.h"
 #include "render/support/number.h"
 
 #define DEFAULT_FACTORS "1,none,full,2,4,8,16,32"
@@ -214,6 +215,17 @@ static bool read_launch(struct mr_plan *plan, const struct mr_options *options,
     return ok;
 }
 
+static bool check_rivals(const struct mr_names *paths, struct mr_error *error)
+{
+    bool ok = paths->count < MR_MAX_RIVALS ||
+              MR_FAIL(error, "a sweep takes at most %d files", MR_MAX_RIVALS - 1);
+    for (size_t i = 0; ok && i < paths->count; i++) {
+        g_autofree char *text = mr_source_file_read(paths->items[i], error);
+        ok = text;
+    }
+    return ok;
+}
+
 bool mr_sweep_plan_read(struct mr_plan *plan, const struct mr_options *options,
                         struct mr_error *error)
 {
@@ -225,6 +237,7 @@ bool mr_sweep_plan_read(struct mr_plan *plan, const struct mr_options *options,
                              .has_chosen_factors = sweep->factors != NULL,
                              .arguments = sweep->arguments,
                              .symbols = sweep->symbols,
+                             .against = sweep->against,
                              .tolerance = sweep->tolerance,
                              .time_limit_ms = limit_s * 1e3,
                              .seed = sweep->seed,
@@ -234,5 +247,6 @@ bool mr_sweep_plan_read(struct mr_plan *plan, const struct mr_options *options,
            (!sweep->line || read_lines(plan, sweep->line, error)) &&
            (read_macros(plan, &sweep->macros, error) || blame("--vary", error)) &&
            read_factors(plan, sweep->factors ? sweep->factors : DEFAULT_FACTORS, error) &&
-           read_launch(plan, options, error);
+           read_launch(plan, options, error) &&
+           (check_rivals(&plan->against, error) || blame("--against", error));
 }

@@ -45,7 +45,8 @@ static void note_missing_flags(struct mr_sweep *sweep)
 }
 
 /* Compiles the file as written, so that most mistakes show before any variant is built. */
-static enum mr_exit prepare(struct mr_sweep *sweep, const struct mr_compile_options *options)
+static enum mr_exit prepare(struct mr_sweep *sweep, const struct mr_compile_options *options,
+                            const struct mr_compile_options *typed)
 {
     struct mr_error error;
     if (!mr_compiler_open(&sweep->compiler, options, sweep->has_gpu ? &sweep->device : NULL,
@@ -56,7 +57,7 @@ static enum mr_exit prepare(struct mr_sweep *sweep, const struct mr_compile_opti
         }
         return mr_complain(&error, MR_EXIT_FAILED);
     }
-    if (!mr_search_prepare(sweep, &error)) {
+    if (!mr_search_prepare(sweep, typed, &error)) {
         mr_say("%s", error.message);
         mr_target_loop_list(sweep);
         return MR_EXIT_USAGE;
@@ -72,7 +73,7 @@ static bool report(const struct mr_sweep *sweep, struct mr_sweep_outputs *output
         mr_sweep_report_print(sweep, markdown);
     }
     json_t *document = mr_sweep_report_json(sweep);
-    bool ok = mr_sweep_outputs_write(outputs, sweep, document, error);
+    bool ok = mr_sweep_outputs_write(outputs, &sweep, 1, document, error);
     json_decref(document);
     return ok;
 }
@@ -125,7 +126,7 @@ static enum mr_exit run(struct mr_sweep *sweep, struct mr_sweep_outputs *outputs
                                &error)) {
         return mr_complain(&error, MR_EXIT_FAILED);
     }
-    enum mr_exit status = prepare(sweep, &flags->options);
+    enum mr_exit status = prepare(sweep, &flags->options, &options->compile);
     if (status != MR_EXIT_DONE) {
         return status;
     }

@@ -159,6 +159,21 @@ class Axes(SweepCase):
         self.assertEqual([row["copies"] for row in rows], [2, 3])
 
 
+class Rivals(SweepCase):
+    def test_a_rewrite_stands_beside_the_original_at_each_block_size(self):
+        text = '#include "step.h"\n__global__ void k(float *a, int n) {\nfor (int i = 0; i < n; i += STEP) *a += a[i];\n}'
+        self.write("#define STEP 1\n", "step.h")
+        rival = self.write(text.replace("\nfor", "\n#pragma unroll 1\nfor").replace("int n", "const int n"), "new/k.cu")
+        for flags, names in [("--block 32,64", ["as-written", "k.cu"] * 2), ("--factors 1", ["as-written", "1", "k.cu"])]:
+            document = self.sweep(text, f"--compiler nvrtc --against {rival} {flags}")
+            rows = document["variants"]
+            self.assertEqual([row["factor"] for row in rows], names)
+            self.assertLess(rows[-1]["hot_loop_instructions"], rows[0]["hot_loop_instructions"])
+        self.assertEqual(rows[-1]["same_code_as"], "1")
+        self.assertIn(f"It has {rows[-1]['registers']} registers and a hot loop of", document["conclusion"])
+        self.refused(["sweep", "k.cu", "--compiler", "nvrtc", "--against", "absent.cu"], 2, "absent.cu")
+
+
 class Reports(SweepCase):
     def test_without_a_gpu_it_says_what_is_missing(self):
         document = self.sweep(PLAIN, QUICK)

@@ -19,6 +19,11 @@ SOURCE = """#ifndef STEP
 extern "C" __global__ void k(float *a, int n) { for (int i = 0; i < n; i++) *a += a[i * STEP]; }
 extern "C" __global__ void flat(float *a, int n) { *a = n; }
 extern "C" __global__ void fetch(float *a, int n) { *a = tex1Dfetch<float>(n, 0); }
+extern "C" __global__ void pair(float *a, const float* b) { a[0] = b[0]; a[1] = b[1]; }
+extern "C" __global__ void six(float *a, int n) { *a = n * 6; }
+extern "C" __global__ void seven(float *a, int n) { *a = n * 7; }
+extern "C" __global__ void eight(float *a, int n) { *a = n * 8; }
+extern "C" __global__ void nine(float *a, int n) { *a = n * 9; }
 """
 
 
@@ -34,11 +39,12 @@ class Tune(Case):
         for name in "libcuda.so.1", "libcupti.so.13":
             (cls.build / name).symlink_to(STAND_IN)
 
-    def tune(self, code, *flags, status=0, cubin="lines.cubin", python=sys.executable, **options):
+    def tune(self, code, *flags, status=0, cubin="lines.cubin", python=sys.executable,
+             factors=("--factors", "as-written"), **options):
         """Also checks that nothing is left in the temporary folder."""
         scratch = self.folder / "tmp"
         scratch.mkdir(exist_ok=True)
-        result = self.call("tune", "--factors", "as-written", "--compiler", "nvrtc", *flags, "--", "env",
+        result = self.call("tune", *factors, "--compiler", "nvrtc", *flags, "--", "env",
                            f"LD_LIBRARY_PATH={self.build}", python, "-S",
                            ROOT / "tests/tune/stand_in_program.py", self.build / cubin, code, status=status,
                            env={"TMPDIR": str(scratch), "CUDA_VISIBLE_DEVICES": "-1"}, **options)
@@ -53,7 +59,7 @@ class Tune(Case):
         self.assertIn(words, result.stderr)
         return result
 
-    def test_kernels_are_listed_and_the_first_launch_of_the_costliest_shape_is_saved(self):
+    def test_kernels_are_listed_and_a_launch_of_the_costliest_shape_is_saved(self):
         code = ("a = allocate(); release(allocate(size=8000)); allocate(size=80); allocate(memory_type=1)\n"
                 "launch('flat', 1, 500); launch('k', 7, 300, a)\n"
                 "for _ in range(4): launch('k', 9, 100, a)\n"
@@ -69,10 +75,97 @@ class Tune(Case):
                          [[9, 1, 1], [32, 2, 1], 64])
         self.assertEqual((document["file"], document["loop"]["line"]), (str(self.build / "k.cu"), 4))
         text = self.tune("start(); " + code, "--launch", "6").stdout
-        self.assertRegex(text, r"(?s)\nk +1.50 +75.0% +7 .*Launch 6 was saved.*in a grid of 7")
+        self.assertRegex(text, r"(?s)\nk +1.50 +75.0% +7 .*Launch 6 of k was saved.*in a grid of 7")
         self.fails("start(); " + code, "k has only 6 outside graphs", "--launch", "7", status=2)
         self.fails("start(); " + code, "no kernel 'j'", "--kernel", "j", status=2)
-        self.fails("start(); " + code, "flat has no loop", "--kernel", "flat")
+        self.assertEqual(self.document(code, "--kernel", "flat")["kernel"], "flat")
+
+    def test_a_launch_of_typical_duration_is_saved(self):
+        for times, number in ([1, 1, 1, 900, 1000], 4), ([150, 100, 100, 100], 1), ([900] + [100] * 20, 2):
+            code = f"launch('k', 3, 1)\nfor time in {times}: launch('k', 9, time)"
+            self.assertEqual(self.document(code)["kernels"][0]["replay"]["launch"], 1 + number)
+
+    def test_each_costly_kernel_of_the_user_is_saved_in_one_second_run(self):
+        code = ("open('runs', 'a').write('x'); a = allocate(); launch('library', 1, 90000); launch('fetch', 1, 500)\n"
+                "launch('flat', 2, 100, a); allocate(size=800); launch('k', 3, 400, a); launch('six', 1, 40, a)")
+        document = self.document(code)
+        self.assertEqual((self.folder / "runs").read_text(), "xx")
+        self.assertEqual([(each["kernel"], each["launches"][0]["grid"][0]) for each in document["tuned"]],
+                         [("k", 3), ("flat", 2)])
+        self.assertEqual(document, document["tuned"][0] | {"tuned": document["tuned"]})
+        self.assertEqual([(each["name"], bool(each["passed_over"]), each["replay"] and each["replay"]["saved_bytes"])
+                          for each in document["kernels"]],
+                         [("library", True, None), ("fetch", True, None), ("k", False, 1600), ("flat", False, 800),
+                          ("six", False, None)])
+        result = self.tune("start(); " + code, "--memory-limit", "0.001")
+        self.assertIn("will run twice", result.stderr)
+        self.assertRegex(result.stdout, r"Summary\n\n- library .*a library's.*\n- fetch .*texture.*\n"
+                                        r"- k .*too much device memory.*\n- flat \(0.1%\): ")
+        document = self.document("list(map(launch, 'k flat six seven eight nine'.split()))")
+        self.assertEqual(len(document["tuned"]), 5)
+        self.assertIn("at most 5", document["kernels"][5]["passed_over"])
+
+    def write(self, files):
+        for name, text in files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_text(text)
+
+    def test_the_source_its_headers_and_the_options_of_its_makefile_are_found(self):
+        self.write({"a_copy.cu": SOURCE.replace("*a +=", "*a -="),
+                    "app/src/main.cu": '#include "sub/kernels.cuh"\n',
+                    "app/Makefile": "FLAGS=-DBASE=2 # -DSTEP=9\nifdef X\nFLAGS += -DWRONG\nendif\n$(shell touch ran)\n",
+                    "lib/sub/kernels.cuh": "#include <step.h>\n" + SOURCE,
+                    "zoo/step.h": "#error too far\n",
+                    "app/include/step.h": "#ifndef WRONG\n#define STEP (BASE + 1)\n#endif\n"})
+        (self.folder / "app/bin").mkdir()
+        python = shutil.copy(sys.executable, self.folder / "app/bin")
+        for compiler in "nvcc", "nvrtc":
+            document = self.document("launch()", "--compiler", compiler, cubin="bare.cubin", python=python)
+            self.assertEqual((document["file"], document["kernels"][0]["replay"]["same_code"]),
+                             (str(self.folder / "app/src/main.cu"), True))
+        self.assertEqual(list(self.folder.rglob("ran")), [])
+
+    def test_sources_that_nothing_tells_apart_are_named(self):
+        self.write({"one.cu": SOURCE, "two.cu": "#define STEP 2\n" + SOURCE})
+        self.fails("start(); launch()", f"--source: {self.folder}/one.cu, {self.folder}/two.cu", cubin="bare.cubin")
+        self.write({"z.cu": "#define STEP 3\n" + SOURCE})
+        self.assertEqual(self.document("launch()", cubin="bare.cubin")["file"], str(self.folder / "z.cu"))
+
+    def test_a_call_into_another_file_is_the_reason_for_refusing(self):
+        self.write({"k.cu": '__device__ float far(float);\nextern "C" __global__ void k(float *a, int) { *a = far(*a); }'})
+        self.fails("start(); launch()", "k.cu calls far in another source file", "--compiler", "nvcc", cubin="bare.cubin")
+
+    def test_a_flag_is_raced_against_the_code_without_it(self):
+        document = self.document("launch()", "--compiler", "nvcc", "--flag=-DSTEP=5")
+        self.assertEqual(([row["factor"] for row in document["variants"]], document["warnings"]),
+                         (["as-written", "no --flag"], []))
+
+    def test_against_takes_the_kernel_that_the_files_have(self):
+        self.write({"a.cu": 'extern "C" __global__ void flat(float *a, int n) { a[1] = n; }',
+                    "b.py": "import cupy\ncupy.RawKernel('extern \"C\" __global__ void flat(float *a, int n) { *a = n; }', 'flat')",
+                    "c.cu": "__global__ void flat(float *a) { *a = 1; }", "d.cu": "__global__ void other() {}"})
+        code = "launch('k', 1, 900); launch('flat')"
+        document = self.document(code, "--against", "./a.cu", "--against", "b.py", factors=())
+        self.assertEqual([(row["factor"], row["same_code_as"]) for row in document["variants"]],
+                         [("as-written", None), ("a.cu", None), ("b.py", "as-written")])
+        self.fails("start(); " + code, "c.cu: its parameters differ", "--against", "c.cu")
+        self.fails("start(); " + code, "no kernel that d.cu has", "--against", "d.cu", status=2)
+        self.refused(["tune", "--against", "absent.cu", "--", "touch", "x"], 2, "absent.cu")
+
+    def test_restrict_is_in_doubt_unless_every_launch_kept_its_buffers_apart(self):
+        for code, doubt in [("pair(b, a)", None), ("pair(a, a)", "one buffer as arguments 1 and 2"),
+                            ("pair(a, a + 80)", "into one allocation"), ("pair(a, 4096)", "unknown extent"),
+                            ("launch('pair', in_graph=1)", "graphs")]:
+            with self.subTest(code):
+                document = self.document("a, b = allocate(), allocate(); pair(a, b); " + code, factors=())
+                self.assertEqual([(row["restrict"], row["same_code_as"]) for row in document["variants"]][-1], (True, None))
+                self.assertRegex(str(document["kernels"][0]["replay"]["restrict_doubt"]), str(doubt))
+        document = self.document("b = allocate(); pair(allocate(b), b)", factors=())
+        self.assertIn("holds pointers", document["kernels"][0]["replay"]["restrict_doubt"])
+
+    def test_managed_memory_is_saved(self):
+        document = self.document("launch(pointer=allocate(is_managed=1) + 40)")
+        self.assertEqual(document["kernels"][0]["replay"]["saved_bytes"], 800)
 
     def test_the_source_and_its_flags(self):
         result = self.fails("start(); launch()", "add --source FILE.cu, or -p BUILD_DIR", cubin="bare.cubin")
@@ -90,7 +183,7 @@ class Tune(Case):
             self.assertEqual((document["kernels"][0]["replay"]["same_code"], document["warnings"]), (True, []))
         if os.geteuid() == 0:  # only root can give a file away
             os.chown(self.folder / "compile_commands.json", 12345, -1)
-            self.fails("start(); launch()", "the source of k is not known", **beneath)
+            self.fails("start(); launch()", "no source of k", **beneath)
 
     def test_the_architecture_keeps_its_suffix(self):
         """CUDA 12 marks sm_90a only in the ELF header. The test imitates that by editing a cubin's header."""
@@ -114,13 +207,13 @@ class Tune(Case):
 
     def test_what_cannot_be_replayed_is_named(self):
         for code, words, *flags in [
-                ("launch(pointer=allocate(is_managed=1) + 40)", "argument 1 points to managed memory"),
+                ("launch(pointer=allocate(memory_type=1) + 40)", "argument 1 points to mapped host memory"),
                 ("launch(pointer=allocate(0, allocate(allocate(memory_type=1))))", "leads to mapped host memory"),
                 ("launch(pointer=allocate(card=1))", "memory on another card"),
                 ("launch(); launch(card=1)", "several cards"),
                 ("launch(in_graph=1)", "only graphs launch it"),
                 ("launch('fetch')", "uses a texture"),
-                ("launch('library')", "choose one of your own with --kernel"),
+                ("launch('library')", "may be a library's"),
                 ("allocate(size=3000000); launch()", "3 MB, against a limit of 2 MB", "--memory-limit", "2"),
                 ("launch(blocks=1 + Path('ran').exists()); Path('ran').touch()", "did not make that launch")]:
             with self.subTest(code):
@@ -141,7 +234,7 @@ class Tune(Case):
         self.refused(["tune", "--source", "absent.cu", "--", "touch", "x"], 1, "absent.cu")
 
     def test_a_hang_at_exit_costs_only_a_warning(self):
-        self.fails("libc.on_exit(libc.pause, None); start(); launch('flat')", "hung as it exited",
+        self.fails("libc.on_exit(libc.pause, None); start(); launch('fetch')", "hung as it exited",
                    "--run-limit", "10")
 
     def test_both_runs_read_a_file_on_standard_input_and_only_the_user_can_see_the_memory(self):

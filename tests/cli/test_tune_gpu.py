@@ -19,10 +19,11 @@ BUILD = tempfile.TemporaryDirectory()
 
 # These runs check no times, so they run side by side.
 RUNS = {name: ["--", "./launches", name] for name in
-        "runtime struct table constant shared pool clusters texture graph managed mapped nothing".split()}
+        "runtime struct table constant shared pool clusters texture graph managed mapped nothing idle".split()}
 RUNS |= {"template": ["--launch", "2", "--", "./launches", "template"],
          "driver": ["--", sys.executable, str(SOURCE.with_name("driver_api.py")), "launches.cubin"],
          "large": ["--memory-limit", "0.1", "--", "./launches", "runtime"],
+         "against": ["--against", "same.cu", "--against", "other.cu", "--", "./launches", "runtime"],
          "other": ["-D", "SCALE=0.25f", "--", "./launches", "runtime"]}
 
 
@@ -33,6 +34,8 @@ def compile_in(folder, *flags):
 def setUpModule():
     unittest.addModuleCleanup(BUILD.cleanup)
     shutil.copy(SOURCE, BUILD.name)
+    for name, old, new in ("same.cu", "s = s * SCALE +", "s = __fadd_rn(0, s) * SCALE +"), ("other.cu", "i < n", "i < n - 1"):
+        Path(BUILD.name, name).write_text(SOURCE.read_text().replace(old, new))
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda flags: compile_in(BUILD.name, *flags), [["-o", "launches"], ["-cubin"]]))
 
@@ -65,12 +68,12 @@ class Replays(Case):
         self.assertIn(words, result.stderr)
         self.assertEqual(json.loads(result.stdout or "{}").get("variants", []), [])
 
-    def test_the_runtime_api_and_the_first_launch_of_the_costliest_shape(self):
+    def test_the_runtime_api_and_a_launch_of_the_costliest_shape(self):
         document = self.replayed("runtime", "plain")
         self.assertEqual([(each["name"], each["launches"]) for each in document["kernels"]],
                          [("plain", 4), ("by_struct", 1)])
-        self.assertEqual((document["kernels"][0]["replay"]["launch"], document["launches"][0]["grid"]),
-                         (2, [256, 1, 1]))
+        self.assertEqual(document["launches"][0]["grid"], [256, 1, 1])
+        self.assertIn(document["kernels"][0]["replay"]["launch"], [2, 3, 4])
 
     def test_the_driver_api(self):
         self.replayed("driver", "plain")
@@ -96,9 +99,21 @@ class Replays(Case):
     def test_clusters(self):
         self.replayed("clusters", "in_clusters")
 
+    def test_managed_memory_is_resident(self):
+        self.assertIn("migration", [each["kind"] for each in self.replayed("managed", "plain")["warnings"]])
+
+    def test_a_launch_that_changes_nothing_gets_no_advice(self):
+        self.assertIn("changes no memory", json.loads(self.results["idle"].stdout)["conclusion"])
+
+    def test_a_rewrite_is_timed_only_if_it_does_the_same_work(self):
+        document = json.loads(self.results["against"].stdout)
+        same, other = document["variants"][-2:]
+        self.assertEqual((same["factor"], same["correct"], same["speedup"] > 0), ("same.cu", True, True))
+        self.assertEqual((other["factor"], other["verdict"], other["speedup"]), ("other.cu", "different-work", None))
+        self.assertIn("the buffer of argument 2 differs", document["conclusion"])
+
     def test_refusals(self):
         for name, words in [("texture", "uses a texture"), ("graph", "only graphs launch it"),
-                            ("managed", "argument 2 points to managed memory"),
                             ("mapped", "a pointer in its data leads to mapped host memory"),
                             ("large", "too much device memory"), ("nothing", "launched no kernel"),
                             ("other", "does not give the program's results")]:
@@ -116,6 +131,22 @@ class Advice(Case):
         for _ in range(int(os.environ.get("MR_SWEEPS", "2"))):
             document = json.loads(tune("--", "./launches", "chase").stdout)
             self.assertEqual(document["best"]["changes"], [], document["conclusion"])
+
+    def test_one_patch_changes_each_kernel_and_restrict_only_if_no_launch_aliases(self):
+        shutil.copy(SOURCE, self.folder)
+        shutil.copy(Path(BUILD.name, "launches"), self.folder)
+        document = json.loads(self.call("tune", "--source", "launches.cu", "--json", "-", "--patch", "a.diff", "--",
+                                        "./launches", "aliased").stdout)
+        self.assertFalse(document["best"]["restrict"])
+        self.assertIn("a launch did pass one buffer as arguments 1 and 2", document["conclusion"])
+        document = json.loads(self.call("tune", "--source", "launches.cu", "--json", "-", "--patch", "a.diff", "--",
+                                        "./launches", "several").stdout)
+        self.assertEqual({each["name"]: each["replay"]["launch"] for each in document["kernels"]},
+                         {"held_back": 2, "sum_up": 1})
+        self.call("-p1", "-i", "a.diff", program="patch")
+        text = (self.folder / "launches.cu").read_text()
+        self.assertIn("sum_up(const float *__restrict__ in, float *__restrict__ out, int n)", text)
+        self.assertNotIn("#pragma unroll 1\n", text)
 
     def test_two_winners_are_joined_and_their_patch_speeds_the_program_up(self):
         shutil.copy(SOURCE, self.folder)

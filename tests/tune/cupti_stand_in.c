@@ -11,7 +11,9 @@
 CUptiResult refusal;
 unsigned memory_type, is_managed, card; /* of the next allocation or launch */
 unsigned in_graph;
+CUdeviceptr second_pointer; /* of the kernel `pair` */
 
+static bool is_pair;
 static CUpti_CallbackFunc subscribed;
 static CUpti_BuffersCallbackRequestFunc request_buffer;
 static CUpti_BuffersCallbackCompleteFunc complete_buffer;
@@ -69,16 +71,21 @@ void release(CUdeviceptr address)
          NULL);
 }
 
-/* Every kernel takes a pointer and an int. */
+/* A kernel takes a pointer and an int, but `pair` takes two pointers. */
 void launch(const char *symbol, int blocks, int microseconds, CUdeviceptr pointer)
 {
+    is_pair = strcmp(symbol, "pair") == 0;
     cuLaunchKernel_params arguments = {
-        NULL, blocks, 1, 1, 32, 2, 1, 64, NULL, (void *[]){&pointer, &blocks}, NULL};
+        NULL, blocks, 1,  1,    32,
+        2,    1,      64, NULL, (void *[]){&pointer, is_pair ? (void *)&second_pointer : &blocks},
+        NULL};
     if (!in_graph) {
         tell(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, CUPTI_API_ENTER, &arguments, symbol);
         tell(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, CUPTI_API_EXIT, &arguments, symbol);
     }
+    static unsigned calls;
     kernels[kernel_count++] = (CUpti_ActivityKernel9){.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
+                                                      .correlationId = ++calls,
                                                       .start = 5,
                                                       .end = 5 + 1000 * microseconds,
                                                       .deviceId = card,
@@ -161,7 +168,7 @@ CUresult cuFuncGetParamInfo(CUfunction func, size_t paramIndex, size_t *paramOff
 {
     (void)func;
     *paramOffset = 8 * paramIndex;
-    *paramSize = paramIndex == 0 ? 8 : 4;
+    *paramSize = paramIndex == 0 || is_pair ? 8 : 4;
     return paramIndex < 2 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 

@@ -114,6 +114,13 @@ __global__ void held_back(float *out, int n)
     out[thread() % COUNT] = s;
 }
 
+/* Without __restrict__, each trip has to store its sum. */
+__global__ void sum_up(const float *in, float *out, int n)
+{
+    for (int i = 0; i < n; i++)
+        out[thread()] += in[i];
+}
+
 template <class T> static T *upload(const T *from, size_t count)
 {
     T *memory = nullptr;
@@ -213,6 +220,7 @@ int main(int, char **argv)
         launch_graph(in, out);
     } else if (is("managed")) {
         cudaMallocManaged(&other, sizeof numbers);
+        memcpy(other, numbers, sizeof numbers);
         plain<<<BLOCKS, THREADS>>>(in, other, n);
     } else if (is("cards")) {
         plain<<<BLOCKS, THREADS>>>(in, out, n);
@@ -222,6 +230,15 @@ int main(int, char **argv)
         launch_chase();
     } else if (is("gain")) {
         held_back<<<8 * BLOCKS, THREADS>>>(out, 4000);
+    } else if (is("several")) {
+        held_back<<<8 * BLOCKS, THREADS>>>(out, 1);
+        held_back<<<8 * BLOCKS, THREADS>>>(out, 4000);
+        sum_up<<<BLOCKS, THREADS>>>(in, out, 4000);
+    } else if (is("aliased")) {
+        sum_up<<<BLOCKS, THREADS>>>(in, out, 4000);
+        sum_up<<<1, 1>>>(out, out, 10);
+    } else if (is("idle")) {
+        sum_up<<<BLOCKS, THREADS>>>(in, out, 0);
     }
     cudaError_t code = cudaDeviceSynchronize();
     code = code ? code : cudaGetLastError();

@@ -36,4 +36,9 @@ def launch(symbol="k", blocks=1, microseconds=100, pointer=0, **kind):
     cuda.launch(symbol.encode(), blocks, microseconds, c_uint64(pointer))
 
 
+def pair(first, second):
+    c_uint64.in_dll(cuda, "second_pointer").value = second
+    launch("pair", pointer=first)
+
+
 exec(sys.argv[2])

@@ -8,6 +8,8 @@
 #include "app/tools/source/patch.h"
 #include "app/tools/source/source_file.h"
 #include "app/tools/sweep/advice.h"
+#include "app/tools/sweep/outputs.h"
+#include "app/tools/sweep/rivals.h"
 #include "app/tools/sweep/search.h"
 #include "tests/support/support.h"
 
@@ -109,6 +111,119 @@ TEST(a_lucky_winner_and_a_small_gain_get_no_advice)
     advice = mr_advice_of(&sweep);
     assert_true(!advice.row && !advice.confirmation);
     SAYS(advice.sentence, "by more than 2.0%, which is too small to be worth a change");
+}
+
+TEST(a_replay_that_changes_no_memory_gets_no_advice)
+{
+    time_alone((const double[LOOPS][2]){{1, 1}, {1, 0.5}, {1, 1}});
+    static const struct mr_launch_replay replay;
+    sweep.replay = &replay;
+    assert_non_null(mr_advice_of(&sweep).row);
+    sweep.tables->summary.warnings[sweep.tables->summary.warning_count++] =
+        (struct mr_sweep_trial_warning){.kind = "no-output"};
+    assert_null(mr_advice_of(&sweep).row);
+    SAYS(mr_advice_of(&sweep).sentence, "changes no memory");
+}
+
+TEST(restrict_is_advised_only_without_doubt)
+{
+    static const struct mr_written_function kernel = {.line = 7};
+    time_alone((const double[LOOPS][2]){{1, 1}, {1, 0.8}, {1, 1}});
+    sweep.restriction = (struct mr_restrict){sweep.loops->site.file, &kernel, .marked = 1};
+    mr_search_add_restrict(&sweep);
+    set_times(last_table(), (double[]){0.5, 0.25});
+    SAYS(mr_advice_of(&sweep).sentence, "`__restrict__` at k.cu:7, and write `#pragma unroll 4`");
+    mr_error_set(&sweep.restriction.doubt, "it aliased");
+    struct mr_advice advice = confirm(0.8);
+    assert_false(advice.row->code->recipe.restricts);
+    SAYS(advice.sentence,
+         "1.25× as fast. With `__restrict__` on its pointer parameters too, it is 4.00×");
+    SAYS(advice.sentence, "it aliased, so it is left out of the patch");
+}
+
+TEST(restrict_marks_plain_pointers_and_knows_which_are_read_only)
+{
+    g_auto(mr_sources) sources = {0};
+    const struct mr_source *file = mr_sources_add(
+        &sources, "k.cu",
+        "__global__ void k(const A<B<int *, 2>> *a, float* const b, int n, const T **c,\n"
+        "V<const int *> v, int const *__restrict__ d, void (*f)(int *, int), int m = 2 * 3) {}");
+    assert_int_equal(mr_restrict_read(file, file->functions, 7).marked, 0);
+    struct mr_restrict change = mr_restrict_read(file, file->functions, 8);
+    assert_int_equal(change.read_only, 1 | 1 << 5);
+    g_autoptr(GArray) edits = mr_edits_new();
+    mr_restrict_set(edits, &change);
+    g_autofree char *text = mr_edits_apply(edits, file, MR_EDITS_TO_COMPILE, &error);
+    assert_string_equal(
+        text,
+        "__global__ void k(const A<B<int *, 2>> *__restrict__ a, float* __restrict__ const b, int "
+        "n, const T **__restrict__ c,\n"
+        "V<const int *> v, int const *__restrict__ d, void (*f)(int *, int), int m = 2 * 3) {}");
+}
+
+TEST(a_rival_is_compared_and_a_flag_is_a_gain_but_neither_is_the_advice)
+{
+    static const struct mr_cubin_kernel kernel = {.registers = 20};
+    time_alone((const double[LOOPS][2]){{1, 1}, {1, 1}, {1, 1}});
+    struct mr_sweep_table *table = sweep.tables;
+    sweep.original.kernel = &kernel;
+    for (uint32_t i = 1; i <= 2; i++) {
+        struct mr_sweep_rival *rival =
+            mr_rivals_add(&sweep, "b.cu", "b.cu", &(struct mr_compile_options){0});
+        struct mr_sweep_code *code = mr_sweep_code_of(&sweep, (struct mr_recipe){.rival = i});
+        rival->lacks = i == 2 ? "-DFAST" : NULL;
+        code->kernel = &kernel;
+        table->rows[table->count++] = (struct mr_sweep_row){.factor = &rival->factor, .code = code};
+    }
+    set_times(table, (double[]){1, 1, 0.5, 1.25});
+    struct mr_advice advice = mr_advice_of(&sweep);
+    assert_null(advice.row);
+    SAYS(advice.sentence,
+         "b.cu gives the same results in 0.500 ms, which is faster: 2.00× as fast.");
+    SAYS(
+        advice.sentence,
+        "-DFAST is a gain: the kernel as written takes 1.00 ms instead of 1.25 ms, 1.25× as fast.");
+}
+
+/* The first kernel wants factor 4 on line 2. The second has its loops from `line` on. */
+static char *patch_for_two(uint32_t line, const double times_ms[LOOPS][2])
+{
+    static struct mr_sweep first;
+    struct mr_sweep *both[] = {&first, &sweep};
+    time_alone((const double[LOOPS][2]){{1, 1}, {1, 0.5}, {1, 1}});
+    first = sweep;
+    first.tables->rows->code = first.tables[1].rows->code = first.tables[2].rows->code =
+        &first.original;
+    memset(&sweep, 0, sizeof sweep);
+    time_alone(times_ms);
+    for (size_t k = 0; k < MR_COUNT(both); k++) {
+        for (uint32_t i = 0; i < LOOPS; i++) {
+            both[k]->loops[i].site = (struct mr_loop_site){
+                mr_source_file_load(&both[k]->sources, "k.cu", &error), (k ? line : 1) + i, NULL};
+        }
+    }
+    struct mr_sweep_outputs outputs = {0};
+    unlink("a.diff");
+    OK(mr_sweep_outputs_open(&outputs, NULL, NULL, "a.diff", &error) &&
+       mr_sweep_outputs_write(&outputs, (const struct mr_sweep *[]){&first, &sweep}, 2, NULL,
+                              &error));
+    mr_sweep_outputs_close(&outputs);
+    mr_sweep_destroy(&first);
+    return mr_scratch_read(".", "a.diff", NULL, &error);
+}
+
+TEST(one_patch_joins_two_kernels_unless_they_disagree_on_a_loop)
+{
+    const char *text = "void f() { for (;;);\nfor (;;);\nfor (;;);\nfor (;;);\nfor (;;); }\n";
+    g_autoptr(mr_scratch) folder = mr_scratch_create(&error);
+    OK(folder && chdir(folder) == 0 &&
+       mr_scratch_write(folder, "k.cu", text, strlen(text), &error));
+    g_autofree char *apart = patch_for_two(3, (const double[LOOPS][2]){{1, 1}, {0.5, 1}, {1, 1}});
+    SAYS(apart, "\n+#pragma unroll 4\n for (;;);\n for (;;);\n+#pragma unroll 2\n for");
+    g_autofree char *alike = patch_for_two(2, (const double[LOOPS][2]){{1, 0.5}, {1, 1}, {1, 1}});
+    SAYS(alike, "{ for (;;);\n+#pragma unroll 4\n for (;;);\n for (;;);\n for");
+    g_autofree char *opposed = patch_for_two(2, (const double[LOOPS][2]){{1, 1}, {0.5, 1}, {1, 1}});
+    assert_string_equal(opposed, alike);
 }
 
 /* Lines as they are, and as they should become; the loop is on the last, if there is one. */
@@ -246,6 +361,11 @@ int main(void)
         cmocka_unit_test(winners_join_as_long_as_they_help_and_the_second_trial_gives_the_figures),
         cmocka_unit_test(winners_that_undo_each_other_leave_the_best_alone),
         cmocka_unit_test(a_lucky_winner_and_a_small_gain_get_no_advice),
+        cmocka_unit_test(a_replay_that_changes_no_memory_gets_no_advice),
+        cmocka_unit_test(restrict_is_advised_only_without_doubt),
+        cmocka_unit_test(restrict_marks_plain_pointers_and_knows_which_are_read_only),
+        cmocka_unit_test(a_rival_is_compared_and_a_flag_is_a_gain_but_neither_is_the_advice),
+        cmocka_unit_test(one_patch_joins_two_kernels_unless_they_disagree_on_a_loop),
         cmocka_unit_test(patch_makes_of_random_files_what_a_person_would_type),
         cmocka_unit_test(a_patch_keeps_all_that_a_macro_holds_beside_its_pragma),
     };

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/support/number_format.h"
+#include "app/tools/sweep/rivals.h"
 
 /* A smaller speed-up may vanish with another compiler, card or input. */
 #define LEAST_GAIN 1.03
@@ -57,12 +58,21 @@ static enum mr_verdict compare(struct pick pick, const struct mr_sweep_row *othe
                          pick.table->summary.noise_floor);
 }
 
+static bool is_in_doubt(const struct mr_sweep *sweep, const struct mr_sweep_row *row)
+{
+    return row->code->recipe.restricts && sweep->restriction.doubt.message[0];
+}
+
 /* Whether the row beats the code as written. If that code fails, every correct row does. */
 static bool is_better(const struct candidates *candidates, struct pick pick)
 {
     const struct mr_measurement *measurement = &pick.row->outcome.measurement;
     const struct mr_sweep_row *first = pick.table->rows;
-    if (!measurement->correct || pick.table->stage == MR_STAGE_CONFIRMATION) {
+    if (!measurement->correct || mr_sweep_row_is_rival(pick.row) ||
+        pick.table->stage == MR_STAGE_CONFIRMATION) {
+        return false;
+    }
+    if (is_in_doubt(candidates->sweep, pick.row)) {
         return false;
     }
     if (candidates->only) {
@@ -126,7 +136,12 @@ static bool is_all_one_code(const struct mr_sweep *sweep)
 
 static void say_recipe(const struct mr_sweep *sweep, const struct mr_recipe *recipe, GString *text)
 {
-    bool first = true;
+    bool first = !recipe->restricts;
+    if (recipe->restricts) {
+        g_string_append_printf(text, "Mark the pointer parameters `__restrict__` at %s:%u",
+                               basename(sweep->restriction.file->path),
+                               sweep->restriction.kernel->line);
+    }
     for (size_t i = 0; i < sweep->loop_count; i++) {
         const struct mr_factor *factor = &sweep->plan.factors[recipe->factors[i]];
         if (factor->kind == MR_FACTOR_AS_WRITTEN) {
@@ -203,6 +218,9 @@ static void say_no_change(const struct mr_sweep *sweep, const struct mr_sweep_ta
         const struct mr_sweep_table *table = &sweep->tables[t];
         for (size_t i = 0; table->block == lead->block && i < table->count; i++) {
             const struct mr_measurement *measurement = &table->rows[i].outcome.measurement;
+            if (mr_sweep_row_is_rival(&table->rows[i]) || is_in_doubt(sweep, &table->rows[i])) {
+                continue;
+            }
             unclear |= measurement->verdict == MR_VERDICT_UNCLEAR && measurement->speedup > 1.02;
             shared |= measurement->card_is_shared;
             left_out |= measurement->verdict == MR_VERDICT_DIFFERENT_WORK;
@@ -215,9 +233,16 @@ static void say_no_change(const struct mr_sweep *sweep, const struct mr_sweep_ta
         g_string_append(text, NO_VERDICT);
         return;
     }
-    g_string_append_printf(text, "Nothing %sbeats what is written (%s)",
-                           left_out ? "that gives the same result " : "",
-                           mr_format_time(median_of(lead->rows)).text);
+    if (mr_sweep_varies_nothing(sweep)) {
+        g_string_append_printf(
+            text, "The kernel takes %s%s", mr_format_time(median_of(lead->rows)).text,
+            mr_plan_only_races(&sweep->plan) ? " as written" : ", and has no loop to unroll");
+        return;
+    }
+    g_string_append_printf(
+        text, "%s %sbeats what is written (%s)",
+        sweep->rival_count > 0 || sweep->restriction.doubt.message[0] ? "No variant" : "Nothing",
+        left_out ? "that gives the same result " : "", mr_format_time(median_of(lead->rows)).text);
     if (small_gain > 0) {
         g_string_append_printf(text,
                                " by more than %.1f%%, which is too small to be worth a change",
@@ -225,6 +250,41 @@ static void say_no_change(const struct mr_sweep *sweep, const struct mr_sweep_ta
     } else if (is_all_one_code(sweep) || unclear) {
         g_string_append(text, unclear ? " by more than the noise of this run"
                                       : ": every variant is the same machine code");
+    }
+}
+
+/* One run cannot prove __restrict__ for all input, and where it leaves doubt, only the gain is
+ * told. */
+static void say_promise(const struct mr_sweep *sweep, const struct mr_advice *advice, GString *text)
+{
+    if (advice->row && advice->row->code->recipe.restricts) {
+        g_string_append(text,
+                        " `__restrict__` promises that a buffer which the kernel writes is reached "
+                        "through one parameter alone, as it was in every launch of this run.");
+    }
+    const struct mr_sweep_row *best = NULL;
+    double speedup = LEAST_GAIN * (advice->row ? advice->speedup : 1);
+    for (size_t t = 0;
+         advice->table && !mr_sweep_table_has_no_output(sweep->tables) && t < sweep->table_count;
+         t++) {
+        for (size_t i = 0; i < sweep->tables[t].count; i++) {
+            const struct mr_sweep_row *row = &sweep->tables[t].rows[i];
+            const struct mr_measurement *measurement = &row->outcome.measurement;
+            if (is_in_doubt(sweep, row) && measurement->verdict == MR_VERDICT_FASTER &&
+                measurement->speedup >= speedup) {
+                best = row;
+                speedup = measurement->speedup;
+            }
+        }
+    }
+    if (best) {
+        g_string_append_printf(
+            text,
+            " With `__restrict__` on its pointer parameters%s, it is %s as fast as written. That "
+            "is right only if a buffer which the kernel writes is reached through one parameter "
+            "alone, and %s, so it is left out of the patch.",
+            mr_sweep_changes(sweep, &best->code->recipe) > 1 ? " too" : "",
+            mr_format_ratio(speedup).text, sweep->restriction.doubt.message);
     }
 }
 
@@ -256,7 +316,11 @@ struct mr_advice mr_advice_of(const struct mr_sweep *sweep)
     struct mr_advice advice = {0};
     bool unsteady = find_best(sweep, &advice);
     g_autoptr(GString) text = g_string_new("");
-    if (advice.row) {
+    if (advice.table && sweep->replay && mr_sweep_table_has_no_output(sweep->tables)) {
+        g_string_append(text, "Nothing is recommended, since a launch that changes no memory "
+                              "cannot show that a variant is right; --launch picks another");
+        advice.row = NULL;
+    } else if (advice.row) {
         say_change(sweep, &advice, text);
     } else if (advice.table) {
         say_no_change(sweep, advice.table, text);
@@ -276,6 +340,35 @@ struct mr_advice mr_advice_of(const struct mr_sweep *sweep)
         g_string_append_printf(text, ", with blocks of %s, the size that took the least time",
                                mr_extent_name(advice.table->shape->block).text);
     }
-    g_snprintf(advice.sentence, sizeof advice.sentence, "%s.", text->str);
+    g_string_append_c(text, '.');
+    say_promise(sweep, &advice, text);
+    mr_rivals_say(sweep, advice.table ? advice.table->block : 0, text);
+    g_strlcpy(advice.sentence, text->str, sizeof advice.sentence);
     return advice;
+}
+
+/* The advised factor for a loop, as an index into the plan's factors. */
+static uint8_t factor_of(const struct mr_advice *advice, size_t loop)
+{
+    return advice->row ? advice->row->code->recipe.factors[loop] : 0;
+}
+
+const struct mr_sweep *mr_advice_conflict(const struct mr_sweep *const *sweeps, size_t index)
+{
+    const struct mr_sweep *sweep = sweeps[index];
+    struct mr_advice own = mr_advice_of(sweep);
+    for (const struct mr_sweep *const *earlier = sweeps; *earlier != sweep; earlier++) {
+        struct mr_advice other = mr_advice_of(*earlier);
+        for (size_t i = 0; i < sweep->loop_count; i++) {
+            const struct mr_loop_site *a = &sweep->loops[i].site;
+            for (size_t k = 0; k < (*earlier)->loop_count; k++) {
+                const struct mr_loop_site *b = &(*earlier)->loops[k].site;
+                if (a->line == b->line && strcmp(a->file->path, b->file->path) == 0 &&
+                    factor_of(&own, i) != factor_of(&other, k)) {
+                    return *earlier;
+                }
+            }
+        }
+    }
+    return NULL;
 }

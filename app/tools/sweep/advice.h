@@ -17,6 +17,12 @@ struct mr_advice {
 
 struct mr_advice mr_advice_of(const struct mr_sweep *sweep);
 
+/*
+ * For several kernels of one program, the costliest first: an earlier sweep that wants another
+ * pragma than sweeps[index] does on a loop that both kernels reach; or NULL.
+ */
+const struct mr_sweep *mr_advice_conflict(const struct mr_sweep *const *sweeps, size_t index);
+
 /* The simplest of the table's fastest rows, if that beats the table's first row; or NULL. */
 const struct mr_sweep_row *mr_advice_winner(const struct mr_sweep *sweep,
                                             const struct mr_sweep_table *table);

@@ -1,14 +1,20 @@
 #include "app/tools/sweep/build_variants.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/tools/analysis/analyse.h"
+#include "app/tools/sweep/rivals.h"
 #include "app/tools/toolchain/gpu_arch.h"
 #include "kernels/device/thread_pool.h"
 
 #define MOST_THREADS 16U /* nvcc can take a gigabyte for a file */
+
+/* In `tune`, a default factor may compile for this many times as long as the file as written. */
+#define PATIENCE 8
+#define LEAST_PATIENCE_S 10.0
 
 /* A compiler whose options have a variant's values for {block} and for the macros. */
 struct expanded {
@@ -91,10 +97,30 @@ static bool read_code(struct mr_sweep_code *code, const char *arch, const char *
     return code->kernel != NULL;
 }
 
+/* One variant that is slow to compile, such as a long loop fully unrolled, would hold up the rest.
+ */
+static double limit_s_of(const struct mr_sweep *sweep, const struct mr_recipe *recipe)
+{
+    bool is_impatient = sweep->replay && !sweep->plan.has_chosen_factors &&
+                        !sweep->compiler.options.timeout && mr_sweep_changes(sweep, recipe) > 0;
+    double patience_s =
+        ceil(fmax(PATIENCE * sweep->original.compiled.elapsed_ms / 1e3, LEAST_PATIENCE_S));
+    return fmin(sweep->compiler.limit_s, is_impatient ? patience_s : HUGE_VAL);
+}
+
 /* Compiles and analyses one variant. The edits of its recipe are added to `edits` first. */
 static bool build(const struct mr_sweep *sweep, struct mr_sweep_code *code, GArray *edits)
 {
+    const struct mr_source *string = sweep->string;
+    const char *path = sweep->plan.path;
     struct expanded expanded = {sweep->compiler, .texts = g_ptr_array_new_with_free_func(free)};
+    if (code->recipe.rival) {
+        const struct mr_sweep_rival *rival = &sweep->rivals[code->recipe.rival - 1];
+        string = rival->string;
+        path = rival->path;
+        expanded.compiler = rival->compiler;
+    }
+    expanded.compiler.limit_s = limit_s_of(sweep, &code->recipe);
     struct mr_compile_options *options = &expanded.compiler.options;
     *options = mr_compile_options_copy(options);
     const struct mr_plan *plan = &sweep->plan;
@@ -108,8 +134,7 @@ static bool build(const struct mr_sweep *sweep, struct mr_sweep_code *code, GArr
     expand(&expanded, &options->kernel, options->kernel != NULL, size);
     expand(&expanded, options->defines.items, options->defines.count, size);
     expand(&expanded, options->extra.items, options->extra.count, size);
-    struct mr_compile_input input = {plan->path, sweep->string ? sweep->string->text : NULL,
-                                     .edits = edits};
+    struct mr_compile_input input = {path, string ? string->text : NULL, .edits = edits};
     bool ok = mr_sweep_add_edits(edits, sweep, &code->recipe, &code->error) &&
               mr_compile(&code->compiled, &expanded.compiler, &input, &code->error) &&
               took_macros(sweep, code) && read_code(code, sweep->compiler.arch, options->kernel);
@@ -160,7 +185,11 @@ static void find_kernel(const struct mr_sweep *sweep, struct mr_sweep_code *code
         }
     }
     if (!code->kernel) {
-        mr_error_set(&code->error, "no kernel reaches the loop");
+        mr_error_set(&code->error, code->recipe.rival ? "it has several kernels of that name"
+                                                      : "no kernel reaches the loop");
+    } else if (code->recipe.rival && !mr_rivals_check_fit(sweep, code, &code->error)) {
+        code->kernel = NULL;
+        code->details = NULL;
     }
 }
 
@@ -218,7 +247,7 @@ static void fill_row(struct mr_sweep_table *table, size_t index)
     }
     if (!code->kernel) {
         row->outcome = (struct mr_variant_outcome){.failed = true, .note = code->error};
-    } else if (code->details && table->loop) {
+    } else if (code->details && table->loop && !code->recipe.rival) {
         row->loop = mr_analysis_loop_at(code->details, table->loop->site.file->path,
                                         table->loop->site.line);
     }

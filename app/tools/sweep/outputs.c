@@ -2,6 +2,7 @@
 
 #include "app/support/console.h"
 #include "app/tools/source/patch.h"
+#include "app/tools/sweep/rivals.h"
 
 static bool are_apart(const struct mr_output *a, const struct mr_output *b, const char *flags,
                       struct mr_error *error)
@@ -22,7 +23,7 @@ bool mr_sweep_outputs_open(struct mr_sweep_outputs *outputs, const char *json, c
 }
 
 /* Returns whether any row has a time. */
-static bool say_warnings(const struct mr_sweep *sweep)
+static bool say_warnings(const struct mr_sweep *sweep, bool names_kernel)
 {
     bool timed = false;
     for (size_t t = 0; t < sweep->table_count; t++) {
@@ -30,19 +31,51 @@ static bool say_warnings(const struct mr_sweep *sweep)
         timed |= table->summary.timed;
         for (size_t i = 0; mr_sweep_table_leads(sweep, table) && i < table->summary.warning_count;
              i++) {
-            mr_say("warning: with blocks of %s, %s", mr_extent_name(table->shape->block).text,
+            mr_say("warning: %s %s, %s", names_kernel ? "in" : "with blocks of",
+                   names_kernel ? sweep->original.kernel->name
+                                : mr_extent_name(table->shape->block).text,
                    table->summary.warnings[i].text.message);
         }
     }
     return timed;
 }
 
-static bool write_patch(struct mr_output *output, const struct mr_sweep *sweep,
-                        struct mr_error *error)
+/* Each sweep has its own copy of a file, and two kernels may want the same change to one loop. */
+static bool add_advice(GArray *edits, const struct mr_sweep *sweep, struct mr_error *error)
 {
     struct mr_advice advice = mr_advice_of(sweep);
+    g_autoptr(GArray) own = mr_edits_new();
+    bool ok = !advice.row || mr_sweep_add_edits(own, sweep, &advice.row->code->recipe, error);
+    guint earlier = edits->len;
+    for (guint i = 0; ok && i < own->len; i++) {
+        struct mr_edit edit = g_array_index(own, struct mr_edit, i);
+        bool is_new = true;
+        for (guint k = 0; ok && k < earlier; k++) {
+            const struct mr_edit *old = &g_array_index(edits, struct mr_edit, k);
+            if (strcmp(old->file->path, edit.file->path) == 0) {
+                ok = strcmp(old->file->text, edit.file->text) == 0 ||
+                     MR_FAIL(error, "%.300s changed while it was tuned", edit.file->path);
+                edit.file = old->file;
+                is_new &= old->start != edit.start || old->end != edit.end ||
+                          strcmp(old->text, edit.text) != 0;
+            }
+        }
+        if (ok && is_new) {
+            mr_edits_add(edits, edit.file, edit.file->text + edit.start, edit.end - edit.start,
+                         "%s", edit.text);
+        }
+    }
+    return ok;
+}
+
+static bool write_patch(struct mr_output *output, const struct mr_sweep *const *sweeps,
+                        size_t count, struct mr_error *error)
+{
     g_autoptr(GArray) edits = mr_edits_new();
-    bool ok = !advice.row || mr_sweep_add_edits(edits, sweep, &advice.row->code->recipe, error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = mr_advice_conflict(sweeps, i) || add_advice(edits, sweeps[i], error);
+    }
     bool applies_here = false;
     g_autofree char *folder = mr_patch_folder(edits, &applies_here);
     if (!ok || !mr_patch_write(edits, folder, output->file, error)) {
@@ -58,11 +91,15 @@ static bool write_patch(struct mr_output *output, const struct mr_sweep *sweep,
     return mr_output_commit(output, error);
 }
 
-bool mr_sweep_outputs_write(struct mr_sweep_outputs *outputs, const struct mr_sweep *sweep,
-                            const json_t *document, struct mr_error *error)
+bool mr_sweep_outputs_write(struct mr_sweep_outputs *outputs, const struct mr_sweep *const *sweeps,
+                            size_t count, const json_t *document, struct mr_error *error)
 {
+    const struct mr_sweep *sweep = sweeps[0];
     fflush(stdout);
-    bool timed = say_warnings(sweep);
+    bool timed = say_warnings(sweep, count > 1);
+    for (size_t i = 1; i < count; i++) {
+        say_warnings(sweeps[i], true);
+    }
     if (outputs->plot.file && !timed) {
         mr_say("warning: there are no times to plot, so %s was not written", outputs->plot.path);
     }
@@ -70,8 +107,9 @@ bool mr_sweep_outputs_write(struct mr_sweep_outputs *outputs, const struct mr_sw
            (!outputs->plot.file || !timed ||
             (mr_sweep_report_plot(sweep, &outputs->plot, error) &&
              mr_output_commit(&outputs->plot, error))) &&
-           (!outputs->patch.file || write_patch(&outputs->patch, sweep, error)) &&
-           (timed || sweep->untimed.message[0] || MR_FAIL(error, "no variant could be run"));
+           (!outputs->patch.file || write_patch(&outputs->patch, sweeps, count, error)) &&
+           (timed || sweep->untimed.message[0] || MR_FAIL(error, "no variant could be run")) &&
+           mr_rivals_check_ran(sweep, error);
 }
 
 void mr_sweep_outputs_close(struct mr_sweep_outputs *outputs)

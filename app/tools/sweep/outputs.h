@@ -15,11 +15,12 @@ bool mr_sweep_outputs_open(struct mr_sweep_outputs *outputs, const char *json, c
                            const char *patch, struct mr_error *error);
 
 /*
- * Prints the warnings, and writes the files. It fails if a file cannot be written, or if no variant
- * has a time although the sweep was not marked `untimed`.
+ * Prints the warnings, and writes the files: the plot of the first sweep, and one patch for all. It
+ * fails if a file cannot be written, if no variant has a time although the sweep was not marked
+ * `untimed`, or if a file of --against could not be built or run.
  */
-bool mr_sweep_outputs_write(struct mr_sweep_outputs *outputs, const struct mr_sweep *sweep,
-                            const json_t *document, struct mr_error *error);
+bool mr_sweep_outputs_write(struct mr_sweep_outputs *outputs, const struct mr_sweep *const *sweeps,
+                            size_t count, const json_t *document, struct mr_error *error);
 
 void mr_sweep_outputs_close(struct mr_sweep_outputs *outputs);
 

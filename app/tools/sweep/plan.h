@@ -10,13 +10,14 @@
 
 #define MR_MAX_BLOCKS 16
 #define MR_MAX_LOOPS 64
+#define MR_MAX_RIVALS 8 /* with one that `tune` may add */
 
 enum mr_factor_kind { MR_FACTOR_AS_WRITTEN, MR_FACTOR_NONE, MR_FACTOR_FULL, MR_FACTOR_NUMBER };
 
 struct mr_factor {
     enum mr_factor_kind kind;
     uint32_t number;
-    char name[12];
+    char name[256];  /* for a rival, the name of its file */
     char pragma[20]; /* what follows #pragma; empty for as-written and none */
 };
 
@@ -45,10 +46,18 @@ struct mr_plan {
     bool compiles_each_block; /* a compiler option or --kernel has {block} */
 
     struct mr_names arguments, symbols; /* each --arg and --symbol, which may hold {block} */
+    struct mr_names against;            /* each --against */
     double tolerance, time_limit_ms;
     uint32_t seed;
     bool cold, no_merge;
 };
+
+/* Whether the sweep only races the files of --against, and varies nothing. */
+static inline bool mr_plan_only_races(const struct mr_plan *plan)
+{
+    return plan->against.count > 0 && !plan->typed_lines && !plan->has_chosen_factors &&
+           plan->macro_count == 0;
+}
 
 /* A macro's value in a setting other than 0. */
 const char *mr_plan_value(const struct mr_plan *plan, size_t setting, size_t macro);

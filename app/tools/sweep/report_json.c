@@ -1,6 +1,7 @@
 #include "app/tools/sweep/sweep_report.h"
 
 #include "app/support/json_text.h"
+#include "app/tools/analysis/hot_loop.h"
 
 static json_t *integer_if(bool known, size_t value)
 {
@@ -29,6 +30,8 @@ static void add_code(json_t *object, const struct mr_sweep_row *row)
             integer_if(code->details, code->details ? code->details->spill_bytes : 0), "code_bytes",
             integer_if(code->kernel, kernel->code_bytes), "compile_ms",
             mr_report_real_if(code->kernel, code->compiled.elapsed_ms)));
+    const struct mr_machine_loop *hot = code->details ? mr_hot_loop_find(code->details) : NULL;
+    json_object_set_new(object, "hot_loop_instructions", integer_if(hot, hot ? hot->count : 0));
 }
 
 static json_t *loop_of(const struct mr_sweep_loop *loop)
@@ -54,7 +57,8 @@ static void add_recipe(json_t *object, const struct mr_sweep *sweep, const struc
         json_object_set_new(macros, sweep->plan.macros[i].name,
                             mr_json_text(mr_plan_value(&sweep->plan, recipe->setting, i)));
     }
-    json_object_update_new(object, json_pack("{s:o, s:o}", "changes", changes, "macros", macros));
+    json_object_update_new(object, json_pack("{s:o, s:o, s:b}", "changes", changes, "macros",
+                                             macros, "restrict", recipe->restricts));
 }
 
 static json_t *row_of(const struct mr_sweep *sweep, const struct mr_sweep_table *table,

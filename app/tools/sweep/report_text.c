@@ -55,7 +55,7 @@ static void add_row(struct mr_text_table *text, const struct mr_sweep_table *tab
     if (row->code->kernel) {
         put_code(text, row->code);
     }
-    if (row->code->kernel && table->loop) {
+    if (row->code->kernel && table->loop && !mr_sweep_row_is_rival(row)) {
         put_copies(text, row);
     }
     if (outcome->occupancy > 0) {
@@ -159,6 +159,8 @@ static void print_title(const struct mr_sweep *sweep, const struct mr_sweep_tabl
         printf("The best variant again, on fresh samples");
     } else if (table->stage == MR_STAGE_TOGETHER) {
         print_winners(sweep, table);
+    } else if (table->stage == MR_STAGE_RESTRICT) {
+        printf("With %s__restrict__%s on the pointer parameters", quote, quote);
     } else if (table->loop) {
         printf("The loop at %s:%u", basename(table->loop->site.file->path), table->loop->site.line);
         print_pragma(table->loop, quote);
@@ -183,7 +185,8 @@ static void print_table(const struct mr_sweep *sweep, const struct mr_sweep_tabl
     if (leads && table->shape->block.x) {
         print_launch(table);
     }
-    if (mr_sweep_is_wide(sweep) || table->stage != MR_STAGE_ALONE) {
+    if ((mr_sweep_is_wide(sweep) && !mr_sweep_varies_nothing(sweep)) ||
+        table->stage != MR_STAGE_ALONE) {
         print_title(sweep, table, markdown ? "`" : "");
         if (!leads && mr_sweep_table_is_one_code(table) && table->stage == MR_STAGE_ALONE &&
             table->setting == table[-1].setting) {
@@ -213,7 +216,9 @@ static void print_heading(const struct mr_sweep *sweep, bool markdown)
     bool varies = mr_expression_mentions_block(kernel) && sweep->plan.shape_count > 1;
     kernel = varies ? kernel : sweep->original.kernel->name;
     printf("%s", markdown ? "### " : "");
-    if (mr_sweep_is_wide(sweep)) {
+    if (mr_sweep_varies_nothing(sweep)) {
+        printf("%s%s%s", quote, kernel, quote);
+    } else if (mr_sweep_is_wide(sweep)) {
         printf("%zu loop%s in %s%s%s", sweep->loop_count, sweep->loop_count == 1 ? "" : "s", quote,
                kernel, quote);
     } else {

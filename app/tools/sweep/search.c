@@ -4,6 +4,7 @@
 
 #include "app/tools/sweep/advice.h"
 #include "app/tools/sweep/build_variants.h"
+#include "app/tools/sweep/rivals.h"
 #include "app/tools/sweep/target_loop.h"
 #include "app/tools/sweep/time_variants.h"
 #include "app/tools/toolchain/gpu_arch.h"
@@ -17,6 +18,8 @@
     }
 static const struct mr_factor joined[] = {BEST(1), BEST(2), BEST(3), BEST(4),
                                           BEST(5), BEST(6), BEST(7), BEST(8)};
+static const struct mr_factor restricted[] = {{MR_FACTOR_NUMBER, 1, "restrict", ""},
+                                              {MR_FACTOR_NUMBER, 2, "best, restrict", ""}};
 static const struct mr_factor advised = {MR_FACTOR_NUMBER, 0, "advised", ""};
 
 static void warn_of_debugging(const struct mr_names *extra)
@@ -28,16 +31,21 @@ static void warn_of_debugging(const struct mr_names *extra)
     }
 }
 
-bool mr_search_prepare(struct mr_sweep *sweep, struct mr_error *error)
+bool mr_search_prepare(struct mr_sweep *sweep, const struct mr_compile_options *typed,
+                       struct mr_error *error)
 {
     if (!mr_sass_can_read(mr_gpu_arch_from_name(sweep->compiler.arch), error)) {
         mr_say("warning: copies and spills are unknown: %s", error->message);
     }
-    if (!mr_target_loop_choose(sweep, error)) {
+    if (!mr_target_loop_choose(sweep, error) || !mr_rivals_add_files(sweep, typed, error)) {
         return false;
     }
     warn_of_debugging(&sweep->compiler.options.extra);
     const struct mr_plan *plan = &sweep->plan;
+    if (plan->factor_count + sweep->rival_count > MR_MAX_CANDIDATES) {
+        return MR_FAIL(error, "a sweep takes at most %d factors and files together",
+                       MR_MAX_CANDIDATES - 1);
+    }
     size_t count = sweep->loop_count * plan->factor_count * plan->setting_count *
                    (plan->compiles_each_block ? plan->shape_count : 1);
     return count <= MAX_VARIANTS ||
@@ -84,11 +92,19 @@ static bool is_needless(const struct mr_sweep *sweep, const struct mr_sweep_loop
            (has_fixed_trips && factor->number >= found->copies);
 }
 
+static void add_rivals(struct mr_sweep *sweep, struct mr_recipe recipe)
+{
+    bool leads = mr_sweep_table_leads(sweep, &sweep->tables[sweep->table_count - 1]);
+    for (recipe.rival = 1; leads && recipe.rival <= sweep->rival_count; recipe.rival++) {
+        add_row(sweep, &sweep->rivals[recipe.rival - 1].factor, recipe);
+    }
+}
+
 static void add_loops(struct mr_sweep *sweep, uint32_t block, uint32_t setting)
 {
     const struct mr_plan *plan = &sweep->plan;
     if (sweep->loop_count == 0) {
-        add_table(sweep, MR_STAGE_ALONE, block, setting);
+        add_rivals(sweep, add_table(sweep, MR_STAGE_ALONE, block, setting));
     }
     for (size_t loop = 0; loop < sweep->loop_count; loop++) {
         struct mr_recipe recipe = add_table(sweep, MR_STAGE_ALONE, block, setting);
@@ -99,6 +115,7 @@ static void add_loops(struct mr_sweep *sweep, uint32_t block, uint32_t setting)
                 add_row(sweep, &plan->factors[i], recipe);
             }
         }
+        add_rivals(sweep, mr_sweep_control(sweep, block));
     }
 }
 
@@ -153,6 +170,21 @@ void mr_search_add_together(struct mr_sweep *sweep)
     }
 }
 
+void mr_search_add_restrict(struct mr_sweep *sweep)
+{
+    struct mr_advice advice = mr_advice_of(sweep);
+    if (!sweep->restriction.marked || (!advice.table && !sweep->untimed.message[0])) {
+        return;
+    }
+    struct mr_recipe best = advice.row ? advice.row->code->recipe : (struct mr_recipe){0};
+    struct mr_recipe alone = add_table(sweep, MR_STAGE_RESTRICT, 0, sweep->original.recipe.setting);
+    alone.restricts = best.restricts = 1;
+    add_row(sweep, &restricted[0], alone);
+    if (advice.row) {
+        add_row(sweep, &restricted[1], best);
+    }
+}
+
 void mr_search_add_confirmation(struct mr_sweep *sweep)
 {
     struct mr_advice advice = mr_advice_of(sweep);
@@ -180,8 +212,8 @@ static enum mr_exit run_stage(struct mr_sweep *sweep, size_t first_table, struct
 
 enum mr_exit mr_search_run(struct mr_sweep *sweep, struct mr_error *error)
 {
-    static void (*const stages[])(struct mr_sweep *) = {add_alone, mr_search_add_together,
-                                                        mr_search_add_confirmation};
+    static void (*const stages[])(struct mr_sweep *) = {
+        add_alone, mr_search_add_together, mr_search_add_restrict, mr_search_add_confirmation};
     enum mr_exit status =
         mr_time_variants_check_arguments(sweep, error) ? MR_EXIT_DONE : MR_EXIT_USAGE;
     for (size_t i = 0; status == MR_EXIT_DONE && i < MR_COUNT(stages); i++) {

@@ -20,6 +20,10 @@ void mr_sweep_destroy(struct mr_sweep *sweep)
     for (size_t i = 0; i < sweep->loop_count; i++) {
         free(sweep->loops[i].old_pragma);
     }
+    for (size_t i = 0; i < sweep->rival_count; i++) {
+        mr_build_flags_destroy(&sweep->rivals[i].flags);
+        mr_script_destroy(&sweep->rivals[i].script);
+    }
     mr_sources_destroy(&sweep->sources);
     free(sweep->tables);
 }
@@ -47,6 +51,9 @@ bool mr_sweep_add_edits(GArray *edits, const struct mr_sweep *sweep, const struc
                               mr_plan_value(plan, recipe->setting, i));
         }
     }
+    if (recipe->restricts) {
+        mr_restrict_set(edits, &sweep->restriction);
+    }
     bool ok = true;
     for (size_t i = 0; ok && i < sweep->loop_count; i++) {
         const struct mr_factor *factor = &plan->factors[recipe->factors[i]];
@@ -64,7 +71,7 @@ struct mr_recipe mr_sweep_control(const struct mr_sweep *sweep, uint32_t block)
 
 size_t mr_sweep_changes(const struct mr_sweep *sweep, const struct mr_recipe *recipe)
 {
-    size_t changes = recipe->setting != sweep->original.recipe.setting;
+    size_t changes = recipe->restricts + (recipe->setting != sweep->original.recipe.setting);
     for (size_t i = 0; i < sweep->loop_count; i++) {
         changes += recipe->factors[i] != 0;
     }
@@ -75,6 +82,15 @@ bool mr_sweep_table_leads(const struct mr_sweep *sweep, const struct mr_sweep_ta
 {
     return table->stage == MR_STAGE_ALONE &&
            (table == sweep->tables || table[-1].block != table->block);
+}
+
+bool mr_sweep_table_has_no_output(const struct mr_sweep_table *table)
+{
+    bool found = false;
+    for (size_t i = 0; i < table->summary.warning_count; i++) {
+        found |= strcmp(table->summary.warnings[i].kind, "no-output") == 0;
+    }
+    return found;
 }
 
 bool mr_sweep_table_is_one_code(const struct mr_sweep_table *table)

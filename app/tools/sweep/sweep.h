@@ -8,17 +8,33 @@
 #include "app/tools/analysis/analysis.h"
 #include "app/tools/source/loop_pragma.h"
 #include "app/tools/sweep/plan.h"
+#include "app/tools/sweep/restrict.h"
 #include "app/tools/sweep/trial_parent.h"
+#include "app/tools/toolchain/project/script_flags.h"
 
 struct mr_sweep_loop {
     struct mr_loop_site site; /* its `written` is in the original's analysis or in `sources` */
     char *old_pragma;         /* empty if the loop has none */
 };
 
+/* Another form of the kernel, which is timed beside the variants but is never the advice. */
+struct mr_sweep_rival {
+    struct mr_factor factor;
+    const char *path;
+    const struct mr_source *string; /* if the file is a script */
+    struct mr_script script;
+    struct mr_build_flags flags; /* owns the compiler's options */
+    struct mr_compiler compiler;
+    const char
+        *lacks; /* if it is the kernel's own file: the user's flags that it is built without */
+};
+
 /* What a variant is compiled with. Zeroed, it is the file as written. */
 struct mr_recipe {
     uint32_t block;                /* an index into `shapes`; 0 unless compiles_each_block */
     uint32_t setting;              /* which values the varied macros have: see plan.h */
+    uint32_t rival;                /* which of the rivals, from 1; or 0 for the swept file */
+    uint32_t restricts;            /* 1 if the pointers are marked __restrict__ */
     uint8_t factors[MR_MAX_LOOPS]; /* for each loop, an index into the plan's factors */
 };
 
@@ -42,7 +58,7 @@ struct mr_sweep_row {
     const struct mr_source_loop *loop; /* the table's loop in this code; NULL if not found */
 };
 
-enum mr_sweep_stage { MR_STAGE_ALONE, MR_STAGE_TOGETHER, MR_STAGE_CONFIRMATION };
+enum mr_sweep_stage { MR_STAGE_ALONE, MR_STAGE_TOGETHER, MR_STAGE_RESTRICT, MR_STAGE_CONFIRMATION };
 
 /* Variants at one block size and one setting. The first row has every loop as written. */
 struct mr_sweep_table {
@@ -70,6 +86,11 @@ struct mr_sweep {
     /* Each file is read once, so a change on disk cannot make the patch differ from a variant. */
     struct mr_sources sources;
     const struct mr_source *macro_files[MR_MAX_MACROS]; /* where each is #defined; NULL for -D */
+    struct mr_restrict restriction;                     /* tried only in a replay */
+
+    struct mr_sweep_rival
+        rivals[MR_MAX_RIVALS]; /* their rows end the first table of a block size */
+    size_t rival_count;
 
     /* The file as written, with setting 1 if 0 does not compile. It heads the list of variants. */
     struct mr_sweep_code original;
@@ -90,11 +111,14 @@ bool mr_sweep_add_edits(GArray *edits, const struct mr_sweep *sweep, const struc
 /* The recipe that changes nothing, at a block size. */
 struct mr_recipe mr_sweep_control(const struct mr_sweep *sweep, uint32_t block);
 
-/* How many loops a recipe changes, and one more if it changes the macros. */
+/* How many loops a recipe changes, and one more each for the macros and for __restrict__. */
 size_t mr_sweep_changes(const struct mr_sweep *sweep, const struct mr_recipe *recipe);
 
 /* Whether the table is the first of its block size, and so has the warnings about the launch. */
 bool mr_sweep_table_leads(const struct mr_sweep *sweep, const struct mr_sweep_table *table);
+
+/* Whether the table was timed with a launch that changes no memory. */
+bool mr_sweep_table_has_no_output(const struct mr_sweep_table *table);
 
 /* Whether the table has several rows, and all have the same machine code. */
 bool mr_sweep_table_is_one_code(const struct mr_sweep_table *table);
@@ -103,6 +127,16 @@ bool mr_sweep_table_is_one_code(const struct mr_sweep_table *table);
 static inline bool mr_sweep_is_wide(const struct mr_sweep *sweep)
 {
     return sweep->loop_count != 1 || sweep->plan.macro_count > 0;
+}
+
+static inline bool mr_sweep_varies_nothing(const struct mr_sweep *sweep)
+{
+    return sweep->loop_count == 0 && sweep->plan.macro_count == 0;
+}
+
+static inline bool mr_sweep_row_is_rival(const struct mr_sweep_row *row)
+{
+    return row->code->recipe.rival > 0;
 }
 
 static inline bool mr_sweep_row_is_timed(const struct mr_sweep_row *row)

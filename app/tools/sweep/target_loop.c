@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "app/support/console.h"
+#include "app/support/text.h"
 #include "app/tools/source/macro_probe.h"
 #include "app/tools/source/source_file.h"
 #include "app/tools/sweep/build_variants.h"
@@ -222,14 +223,41 @@ static void find_macros(struct mr_sweep *sweep)
     }
 }
 
+/* The kernel's definition is the function of its name that its machine code comes from. */
+static void find_pointers(struct mr_sweep *sweep)
+{
+    const struct mr_sweep_code *code = &sweep->original;
+    size_t length = 0;
+    const char *name = mr_text_bare_name(code->kernel->name, &length);
+    for (const struct mr_source *seen = code->analysis.sources.first; seen; seen = seen->next) {
+        struct mr_error unreadable;
+        const struct mr_source *file = load(sweep, seen->path, &unreadable);
+        for (size_t i = 0; file && !sweep->restriction.marked && i < file->function_count; i++) {
+            const struct mr_written_function *function = &file->functions[i];
+            const struct mr_token *token = &file->tokens[function->name];
+            if (token->length == length && memcmp(token->text, name, length) == 0 &&
+                mr_analysis_has_code(&code->analysis, code->details, seen, function->line,
+                                     function->last_line)) {
+                sweep->restriction =
+                    mr_restrict_read(file, function, code->kernel->parameter_count);
+            }
+        }
+    }
+}
+
 bool mr_target_loop_choose(struct mr_sweep *sweep, struct mr_error *error)
 {
     bool ok = (sweep->original.kernel || choose_kernel(sweep, error)) &&
-              (sweep->plan.line_count > 0 || add_reached(sweep, error));
+              (sweep->plan.line_count > 0 || mr_plan_only_races(&sweep->plan) ||
+               add_reached(sweep, error));
     for (size_t i = 0; ok && i < sweep->plan.line_count; i++) {
         ok = add_named(sweep, i, error);
     }
     find_macros(sweep);
+    if (ok && sweep->replay && sweep->original.details && sweep->plan.all_lines &&
+        !sweep->plan.has_chosen_factors) {
+        find_pointers(sweep);
+    }
     return ok;
 }
 

@@ -1,4 +1,5 @@
-/* Chooses the kernel and the loops whose pragmas a sweep varies, and finds its macros. */
+/* Chooses the kernel and the loops whose pragmas a sweep varies, and finds its macros and pointers.
+ */
 #ifndef MR_APP_TOOLS_SWEEP_TARGET_LOOP_H
 #define MR_APP_TOOLS_SWEEP_TARGET_LOOP_H
 

@@ -131,7 +131,8 @@ static bool run_trials(struct candidate_list *list, const struct mr_sweep_table 
         .seed = plan->seed,
         .cold = plan->cold,
         .needs_control = list->needs_control,
-        .screens = mr_sweep_is_wide(sweep) && table->stage == MR_STAGE_ALONE};
+        .screens = mr_sweep_is_wide(sweep) && !mr_sweep_varies_nothing(sweep) &&
+                   table->stage == MR_STAGE_ALONE};
     size_t others = MR_MAX_CANDIDATES - 1;
     size_t trials = MR_MAX(MR_DIVIDE_UP(list->count - 1, others), (size_t)1);
     bool ok = sweep_trial.arguments;
@@ -168,6 +169,7 @@ static bool time_block(struct mr_sweep *sweep, struct mr_sweep_table *tables, si
 {
     struct candidate_list list = {.sweep = sweep,
                                   .needs_control = mr_sweep_is_wide(sweep) || sweep->replay ||
+                                                   sweep->rival_count > 0 ||
                                                    tables->stage != MR_STAGE_ALONE};
     const struct mr_sweep_code *control =
         mr_sweep_code_of(sweep, mr_sweep_control(sweep, tables->block));

@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "app/tools/toolchain/elf.h"
 #include "kernels/error.h"
@@ -85,6 +86,14 @@ const struct mr_cubin_kernel *mr_cubin_find(const struct mr_cubin *cubin, const 
 /* By name or by symbol. The error lists the cubin's variables. */
 const struct mr_cubin_variable *mr_cubin_find_variable(const struct mr_cubin *cubin,
                                                        const char *name, struct mr_error *error);
+
+static inline bool mr_cubin_same_parameters(const struct mr_cubin_kernel *a,
+                                            const struct mr_cubin_kernel *b)
+{
+    size_t bytes = a->parameter_count * sizeof *a->parameter_bytes;
+    return a->parameter_count == b->parameter_count &&
+           (bytes == 0 || memcmp(a->parameter_bytes, b->parameter_bytes, bytes) == 0);
+}
 
 static inline bool mr_cubin_same_code(const struct mr_cubin_kernel *a,
                                       const struct mr_cubin_kernel *b)

@@ -35,6 +35,29 @@ static bool list_cuptis(int file)
     return ok;
 }
 
+static bool write_target(int file, const struct mr_hook_target *target, unsigned number,
+                         uint64_t most_bytes)
+{
+    struct mr_record record = {.kind = MR_RECORD_TARGET,
+                               .target = number,
+                               .shape = target->shape,
+                               .count = target->launch,
+                               .bytes = most_bytes};
+    bool ok = mr_record_append_text(file, record, target->kernel->symbol);
+    for (size_t i = 0; ok && i < target->kernel->parameter_count; i++) {
+        record = (struct mr_record){.kind = MR_RECORD_PARAMETER,
+                                    .target = number,
+                                    .bytes = target->kernel->parameter_bytes[i]};
+        ok = mr_record_append_text(file, record, "");
+    }
+    for (size_t i = 0; ok && i < target->module->variable_count; i++) {
+        ok = mr_record_append_text(file,
+                                   (struct mr_record){.kind = MR_RECORD_VARIABLE, .target = number},
+                                   target->module->variables[i].symbol);
+    }
+    return ok;
+}
+
 static bool write_request(const char *folder, const struct mr_hook_request *request,
                           struct mr_error *error)
 {
@@ -47,20 +70,17 @@ static bool write_request(const char *folder, const struct mr_hook_request *requ
                        folder);
     }
     /* A buffer is saved twice, before and after the launch. A replay adds two copies in memory. */
-    struct mr_record target = request->target;
     uint64_t room = MR_MIN(disk.f_bavail * disk.f_frsize / 2, mr_memory_bytes() / 4);
-    target.kind = MR_RECORD_TARGET;
-    target.bytes = target.bytes ? target.bytes : room;
     struct mr_record patience = {.kind = MR_RECORD_PATIENCE,
                                  .nanoseconds =
                                      (uint64_t)(fmin(EXIT_PATIENCE_S, request->limit_s / 4) * 1e9)};
     g_autofree char *path = g_build_filename(folder, MR_REQUEST_FILE, NULL);
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    bool ok = file >= 0 && list_cuptis(file) && mr_record_append_text(file, patience, "") &&
-              (!request->symbol || mr_record_append_text(file, target, request->symbol));
-    for (size_t i = 0; ok && request->module && i < request->module->variable_count; i++) {
-        ok = mr_record_append_text(file, (struct mr_record){.kind = MR_RECORD_VARIABLE},
-                                   request->module->variables[i].symbol);
+    bool ok = file >= 0 && list_cuptis(file) && mr_record_append_text(file, patience, "");
+    /* The Nth target is saved only if N of its size fit, so the costliest kernels come first. */
+    for (unsigned n = 1; ok && n <= request->target_count; n++) {
+        ok = write_target(file, &request->targets[n - 1], n,
+                          request->most_bytes ? request->most_bytes : room / n);
     }
     ok = ok || MR_FAIL(error, "cannot write in %s: %s", folder, strerror(errno));
     close(file);
@@ -134,10 +154,11 @@ static bool judge(struct mr_hooked_run *run, const struct mr_hook_request *reque
                   const struct mr_process *process, struct mr_error *error)
 {
     const char *name = request->command->items[0];
-    const struct mr_record *complaint = mr_record_next(run->journal, NULL, MR_RECORD_ERROR);
     size_t starts = count_of(run, MR_RECORD_START);
-    if (complaint) {
-        return MR_FAIL(error, "%s", mr_record_payload(complaint));
+    MR_EACH_RECORD (complaint, run->journal, MR_RECORD_ERROR) {
+        if (complaint->target == 0) {
+            return MR_FAIL(error, "%s", mr_record_payload(complaint));
+        }
     }
     keep_output(run, process);
     if (process->timed_out) {
@@ -164,10 +185,8 @@ static bool judge(struct mr_hooked_run *run, const struct mr_hook_request *reque
     return true;
 }
 
-bool mr_hooked_run(struct mr_hooked_run *run, const struct mr_hook_request *request,
-                   struct mr_error *error)
+bool mr_hooked_run_check(struct mr_error *error)
 {
-    *run = (struct mr_hooked_run){0};
     const char *other = getenv(INJECTION_VARIABLE);
     if (mr_asset_hook.size == 0) {
         return MR_FAIL(error,
@@ -180,20 +199,32 @@ bool mr_hooked_run(struct mr_hooked_run *run, const struct mr_hook_request *requ
             " is %.200s",
             other);
     }
+    return true;
+}
+
+bool mr_hooked_run(struct mr_hooked_run *run, const struct mr_hook_request *request,
+                   struct mr_error *error)
+{
+    *run = (struct mr_hooked_run){0};
     g_autoptr(mr_scratch) folder = mr_scratch_create(error);
     g_auto(mr_process) process = {0};
-    return folder &&
-           mr_scratch_write(folder, HOOK_FILE, mr_asset_hook.data, mr_asset_hook.size, error) &&
-           mr_scratch_write(folder, MR_JOURNAL_FILE, "", 0, error) &&
-           write_request(folder, request, error) && execute(folder, request, &process, error) &&
-           map(folder, MR_JOURNAL_FILE, &run->journal_file, &run->journal, error) &&
-           map(folder, MR_MEMORY_FILE, &run->memory_file, &run->memory, error) &&
-           judge(run, request, &process, error);
+    bool ok = folder &&
+              mr_scratch_write(folder, HOOK_FILE, mr_asset_hook.data, mr_asset_hook.size, error) &&
+              mr_scratch_write(folder, MR_JOURNAL_FILE, "", 0, error) &&
+              write_request(folder, request, error) && execute(folder, request, &process, error) &&
+              map(folder, MR_JOURNAL_FILE, &run->journal_file, &run->journal, error);
+    for (unsigned i = 0; ok && i < request->target_count; i++) {
+        g_autofree char *name = g_strdup_printf(MR_MEMORY_FILE, i + 1);
+        ok = map(folder, name, &run->memory_files[i], &run->memory[i], error);
+    }
+    return ok && judge(run, request, &process, error);
 }
 
 void mr_hooked_run_destroy(struct mr_hooked_run *run)
 {
     g_clear_pointer(&run->journal_file, g_mapped_file_unref);
-    g_clear_pointer(&run->memory_file, g_mapped_file_unref);
+    for (size_t i = 0; i < MR_MAX_TARGETS; i++) {
+        g_clear_pointer(&run->memory_files[i], g_mapped_file_unref);
+    }
     *run = (struct mr_hooked_run){0};
 }

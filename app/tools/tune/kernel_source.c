@@ -1,19 +1,19 @@
 #include "app/tools/tune/kernel_source.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "app/tools/toolchain/binary.h"
 #include "app/tools/toolchain/line_table.h"
 #include "app/tools/toolchain/project/compile_commands.h"
+#include "render/support/output_file.h"
 
 struct search {
     struct mr_kernel_source *source;
-    const struct mr_survey *survey;
+    const struct mr_kernel_source_params *params;
     struct mr_bytes image;
-    const struct mr_cubin *cubin;
-    const struct mr_cubin_kernel *kernel;
+    char *path; /* the one file that the build or the line information names */
 };
 
 /* An object file holds the symbols of its kernels as text, to register them with the runtime. */
@@ -25,18 +25,30 @@ static bool holds_symbol(const char *object, const char *symbol)
            memmem(bytes, size, symbol, strlen(symbol) + 1);
 }
 
+/* For a file that the user named, which need not hold each kernel of the program. */
+static bool may_hold_kernel(const struct mr_kernel_source_params *params, const char *path)
+{
+    g_autoptr(GArray) units =
+        params->insists ? NULL : mr_source_tree_units(params->tree, params->kernel->name);
+    bool found = params->insists;
+    for (guint i = 0; !found && i < units->len; i++) {
+        found = mr_output_is_same_file(g_array_index(units, struct mr_source_unit, i).path, path);
+    }
+    return found;
+}
+
 /* A build that the user did not name is used only if one of its objects has the kernel. */
-static bool search_build(const struct search *search, const char *build, bool is_asked,
+static bool search_build(struct search *search, const char *build, bool is_asked,
                          struct mr_error *error)
 {
     struct mr_kernel_source *source = search->source;
     struct mr_compile_commands commands;
     bool ok = mr_compile_commands_read(&commands, build, error);
-    for (size_t i = 0; ok && !source->path && i < commands.count; i++) {
+    for (size_t i = 0; ok && !search->path && i < commands.count; i++) {
         const struct mr_compile_command *entry = &commands.entries[i];
-        if (holds_symbol(entry->object, search->kernel->symbol) ||
-            (is_asked && commands.count == 1)) {
-            source->path = g_strdup(entry->file);
+        if (holds_symbol(entry->object, search->params->kernel->symbol) ||
+            (is_asked && commands.count == 1 && may_hold_kernel(search->params, entry->file))) {
+            search->path = g_strdup(entry->file);
             source->build = source->build ? source->build : g_strdup(build);
         }
     }
@@ -58,10 +70,10 @@ static bool is_trusted(const char *folder, const char *executable)
             (stat(executable, &program) == 0 && file.st_uid == program.st_uid));
 }
 
-static void search_above(const struct search *search, const char *executable)
+static void search_above(struct search *search, const char *executable)
 {
     g_autofree char *folder = g_strdup(executable);
-    for (char *slash = NULL; !search->source->path && (slash = strrchr(folder, '/'));) {
+    for (char *slash = NULL; !search->path && (slash = strrchr(folder, '/'));) {
         struct mr_error none;
         *slash = '\0';
         if (is_trusted(folder, executable)) {
@@ -70,98 +82,87 @@ static void search_above(const struct search *search, const char *executable)
     }
 }
 
-static bool find_path(const struct search *search, const char *build, struct mr_error *error)
+/* It fails only if the build that -p names cannot be read. */
+static bool find_path(struct search *search, struct mr_error *error)
 {
-    struct mr_kernel_source *source = search->source;
-    if (build && !search_build(search, build, true, error)) {
+    const struct mr_kernel_source_params *params = search->params;
+    if (params->build && !search_build(search, params->build, true, error)) {
         return false;
     }
-    MR_EACH_RECORD (start, search->survey->journal, MR_RECORD_START) {
-        if (!build && !source->path) {
+    MR_EACH_RECORD (start, params->survey->journal, MR_RECORD_START) {
+        if (!params->build && !search->path) {
             search_above(search, mr_record_payload(start));
         }
         /* Ask the executable before the cubin, whose line information does not name a .cu file
          * if all its kernels lie in headers. */
-        if (!source->path) {
-            source->path = mr_binary_find_source(mr_record_payload(start), search->kernel->symbol,
-                                                 search->cubin->arch);
+        if (!search->path) {
+            search->path = mr_binary_find_source(mr_record_payload(start), params->kernel->symbol,
+                                                 params->cubin->arch);
         }
     }
-    if (!source->path) {
-        source->path = mr_line_table_find_unit(search->image, (struct mr_bytes){0});
+    if (!search->path) {
+        search->path = mr_line_table_find_unit(search->image, (struct mr_bytes){0});
     }
-    return source->path ||
-           MR_FAIL(
-               error,
-               "the source of %.200s is not known: add --source FILE.cu, %sor build the program "
-               "with -lineinfo; if it is a library's kernel, choose another with --kernel",
-               search->kernel->name, build ? "" : "or -p BUILD_DIR, ");
+    return true;
 }
 
 /* Without the build's flags, adds an -I for the folder of each header in the line information. */
 static void guess_folders(const struct search *search)
 {
-    struct mr_kernel_source *source = search->source;
-    struct mr_names *includes = &source->flags.options.includes;
+    struct mr_names *includes = &search->source->folders;
     struct mr_line_table_file file;
     for (struct mr_line_table table = {.cubin = search->image};
          mr_line_table_next(&table, &file);) {
-        char *slash = strrchr(file.path, '/');
         bool is_toolkits = g_str_has_prefix(file.path, "/usr/") ||
                            strstr(file.path, "/../include/") ||
                            strstr(file.path, "-linux/include/");
-        if (!slash || is_toolkits || access(file.path, R_OK) != 0 ||
-            strcmp(file.path, source->path) == 0) {
+        if (!strchr(file.path, '/') || is_toolkits || access(file.path, R_OK) != 0 ||
+            strcmp(file.path, search->path) == 0) {
             continue;
         }
-        *slash = '\0';
-        if (includes->count == 0 || !g_strv_contains(includes->items, file.path)) {
-            mr_names_add(includes, g_intern_string(file.path));
+        g_autofree char *folder = g_path_get_dirname(file.path);
+        if (includes->count == 0 || !g_strv_contains(includes->items, folder)) {
+            mr_names_add(includes, g_intern_string(folder));
         }
     }
 }
 
-/*
- * Compiles for the architecture of the code that ran, which may be newer than the build's if the
- * driver compiled PTX. A suffix such as the `a` of sm_90a comes from that code, or else from the
- * flags.
- */
-static void choose_arch(const struct search *search)
+bool mr_kernel_source_find(struct mr_kernel_source *source,
+                           const struct mr_kernel_source_params *params, struct mr_error *error)
 {
-    struct mr_kernel_source *source = search->source;
-    const char *suffix = mr_cubin_arch_suffix(search->cubin);
-    const char *of_flags =
-        source->flags.options.arch ? strpbrk(source->flags.options.arch, "af") : NULL;
-    snprintf(source->arch, sizeof source->arch, "sm_%d%s", search->cubin->arch,
-             *suffix || !of_flags ? suffix : of_flags);
-    source->flags.options.arch = source->arch;
-}
-
-bool mr_kernel_source_find(struct mr_kernel_source *source, const char *path,
-                           const struct mr_compile_options *typed, const struct mr_survey *survey,
-                           const struct mr_cubin *cubin, const struct mr_cubin_kernel *kernel,
-                           struct mr_error *error)
-{
-    *source = (struct mr_kernel_source){.path = g_strdup(path), .build = g_strdup(typed->build)};
-    struct search search = {source, survey, {cubin->image, cubin->size}, cubin, kernel};
-    if ((!path && !find_path(&search, typed->build, error)) ||
-        !mr_build_flags_read(&source->flags, typed, source->build, source->path, cubin->arch,
-                             error)) {
+    const char *name = params->kernel->name;
+    *source = (struct mr_kernel_source){.build = g_strdup(params->build)};
+    struct search search = {source, params, {params->cubin->image, params->cubin->size}, NULL};
+    if (params->path && !may_hold_kernel(params, params->path)) {
+        return MR_FAIL(error, "%.200s is not seen in %.200s", name, params->path);
+    }
+    if (!params->path && !find_path(&search, error)) {
         return false;
     }
-    if (!typed->arch) {
-        choose_arch(&search);
-    }
-    if (!source->build && !path) {
+    if (search.path && !source->build) {
         guess_folders(&search);
     }
-    return true;
+    struct mr_source_unit known = {.path =
+                                       g_intern_string(params->path ? params->path : search.path)};
+    g_free(search.path);
+    source->units = known.path
+                        ? g_array_append_vals(g_array_new(false, false, sizeof known), &known, 1)
+                        : mr_source_tree_units(params->tree, name);
+    if (source->units->len == 0 && params->insists) {
+        g_array_unref(source->units);
+        source->units = mr_source_tree_units(params->tree, NULL);
+    }
+    return source->units->len > 0 ||
+           MR_FAIL(error,
+                   "no source of %.200s lies near the program or the current folder, so it may be "
+                   "a library's; if it is yours, add --source FILE.cu%s",
+                   name, params->build ? "" : ", or -p BUILD_DIR");
 }
 
 void mr_kernel_source_destroy(struct mr_kernel_source *source)
 {
-    mr_build_flags_destroy(&source->flags);
-    g_free(source->path);
+    g_clear_pointer(&source->units, g_array_unref);
+    g_free((void *)source->folders.items);
     g_free(source->build);
     *source = (struct mr_kernel_source){0};
 }

@@ -29,7 +29,8 @@ _Static_assert(MR_COUNT(types) == MR_COUNT(((struct mr_saved_launch *)NULL)->ele
 
 /* Follows every aligned word that could be a pointer, as a conservative garbage collector does. */
 struct tracer {
-    const struct mr_hooked_run *run;
+    struct mr_records journal, memory;
+    unsigned target;
     const struct mr_cubin *cubin;
     const struct mr_cubin_kernel *kernel;
     struct region {
@@ -40,6 +41,7 @@ struct tracer {
     } * regions; /* by address */
     size_t count;
     size_t *pending, pending_count; /* reached, but not yet searched */
+    bool has_inner_pointers;
 };
 
 static int by_address(const void *left, const void *right)
@@ -59,10 +61,10 @@ static int holds(const void *address, const void *region)
 /* Virtual function tables are skipped: they hold code addresses, which differ in each variant. */
 static bool list_regions(struct tracer *tracer, struct mr_error *error)
 {
-    size_t file_bytes = tracer->run->memory.size;
-    MR_EACH_RECORD (record, tracer->run->journal, MR_RECORD_REGION) {
+    size_t file_bytes = tracer->memory.size;
+    MR_EACH_RECORD (record, tracer->journal, MR_RECORD_REGION) {
         const char *symbol = mr_record_payload(record);
-        if (mr_text_starts(symbol, "_ZTV")) {
+        if (record->target != tracer->target || mr_text_starts(symbol, "_ZTV")) {
             continue;
         }
         if (record->memory == MR_MEMORY_DEVICE &&
@@ -94,6 +96,7 @@ static void search(struct tracer *tracer, const char *bytes, size_t size, size_t
         struct region *region = word - lowest < span ? bsearch(&word, tracer->regions,
                                                                tracer->count, sizeof *region, holds)
                                                      : NULL;
+        tracer->has_inner_pointers |= region && parameter == NO_PARAMETER;
         if (region && !region->is_pointed_to) {
             region->is_pointed_to = true;
             region->parameter = parameter;
@@ -107,7 +110,8 @@ static void search(struct tracer *tracer, const char *bytes, size_t size, size_t
 static bool refuse(const struct tracer *tracer, const struct region *region, struct mr_error *error)
 {
     static const char *const kinds[] = {
-        [MR_MEMORY_MANAGED] = "managed memory, which would look too fast in a replay",
+        [MR_MEMORY_MANAGED_VARIABLE] =
+            "managed memory, and a replay holds only what cudaMallocManaged gave",
         [MR_MEMORY_HOST] = "mapped host memory, which would look too fast in a replay",
         [MR_MEMORY_OTHER_CARD] = "memory on another card, and a replay has only one",
         [MR_MEMORY_UNREADABLE] = "memory that the driver would not let be saved"};
@@ -135,7 +139,7 @@ static bool trace(struct tracer *tracer, struct mr_error *error)
         if (region->record->memory != MR_MEMORY_DEVICE) {
             return refuse(tracer, region, error);
         }
-        search(tracer, tracer->run->memory.data + region->record->before, region->record->bytes,
+        search(tracer, tracer->memory.data + region->record->before, region->record->bytes,
                NO_PARAMETER);
     }
     return true;
@@ -148,7 +152,10 @@ static bool read_parameters(struct mr_launch_replay *replay, struct tracer *trac
     replay->parameters = g_new0(void *, kernel->parameter_count + 1);
     replay->parameter_bytes = kernel->parameter_bytes;
     bool fits = true;
-    MR_EACH_RECORD (record, tracer->run->journal, MR_RECORD_PARAMETER) {
+    MR_EACH_RECORD (record, tracer->journal, MR_RECORD_PARAMETER) {
+        if (record->target != tracer->target) {
+            continue;
+        }
         size_t index = replay->parameter_count;
         fits = fits && index < kernel->parameter_count &&
                record->size == kernel->parameter_bytes[index];
@@ -188,8 +195,8 @@ static void add_region(struct mr_saved_launch *saved, const struct tracer *trace
         .variable = variable,
         .address = record->address,
         .bytes = record->bytes,
-        .before = tracer->run->memory.data + record->before,
-        .after = tracer->run->memory.data + record->after,
+        .before = tracer->memory.data + record->before,
+        .after = tracer->memory.data + record->after,
         .element = &saved->elements[record->bytes % saved->elements[type].size ? BYTES : type]};
     if (region->variable) {
         snprintf(added->label, sizeof added->label, "%s", region->variable);
@@ -222,6 +229,7 @@ static bool add_regions(struct mr_saved_launch *saved, const struct tracer *trac
             continue;
         }
         saved->bytes += record->bytes;
+        saved->reaches_managed |= record->is_managed && region->is_pointed_to;
         if (!region->variable || region->is_pointed_to) {
             add_region(saved, tracer, region, NULL);
         }
@@ -233,11 +241,18 @@ static bool add_regions(struct mr_saved_launch *saved, const struct tracer *trac
 }
 
 bool mr_saved_launch_read(struct mr_saved_launch *saved, const struct mr_hooked_run *run,
-                          const struct mr_cubin *cubin, const struct mr_cubin_kernel *kernel,
-                          struct mr_error *error)
+                          unsigned target, const struct mr_cubin *cubin,
+                          const struct mr_cubin_kernel *kernel, struct mr_error *error)
 {
-    *saved =
-        (struct mr_saved_launch){.record = mr_record_next(run->journal, NULL, MR_RECORD_SAVED)};
+    *saved = (struct mr_saved_launch){0};
+    MR_EACH_RECORD (complaint, run->journal, MR_RECORD_ERROR) {
+        if (complaint->target == target) {
+            return MR_FAIL(error, "%s", mr_record_payload(complaint));
+        }
+    }
+    MR_EACH_RECORD (record, run->journal, MR_RECORD_SAVED) {
+        saved->record = record->target == target ? record : saved->record;
+    }
     if (!saved->record) {
         return MR_FAIL(error,
                        "the program's second run did not make that launch of %.200s; if its "
@@ -245,10 +260,16 @@ bool mr_saved_launch_read(struct mr_saved_launch *saved, const struct mr_hooked_
                        kernel->name);
     }
     size_t most = run->journal.size / sizeof(struct mr_record);
-    struct tracer tracer = {run, cubin, kernel, g_new(struct region, most),
+    struct tracer tracer = {run->journal,
+                            run->memory[target - 1],
+                            target,
+                            cubin,
+                            kernel,
+                            g_new(struct region, most),
                             .pending = g_new(size_t, most)};
     bool ok = list_regions(&tracer, error) && read_parameters(&saved->replay, &tracer, error) &&
               trace(&tracer, error) && add_regions(saved, &tracer, error);
+    saved->has_inner_pointers = tracer.has_inner_pointers;
     g_free(tracer.regions);
     g_free(tracer.pending);
     return ok;

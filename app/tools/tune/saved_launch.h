@@ -13,13 +13,16 @@ struct mr_saved_launch {
     struct mr_launch_replay replay;
     const struct mr_record *record; /* MR_RECORD_SAVED */
     uint64_t bytes;                 /* of device memory */
+    bool reaches_managed;           /* managed memory, which the replay holds on the card */
+    bool has_inner_pointers;        /* in a buffer or a variable */
     struct mr_element_type elements[6];
 };
 
-/* `kernel` is the program's own, in `cubin`. Destroy the result even after a failure. */
+/* `target` counts from 1. `kernel` is the program's own, in `cubin`. Destroy the result even after
+ * a failure. */
 bool mr_saved_launch_read(struct mr_saved_launch *saved, const struct mr_hooked_run *run,
-                          const struct mr_cubin *cubin, const struct mr_cubin_kernel *kernel,
-                          struct mr_error *error);
+                          unsigned target, const struct mr_cubin *cubin,
+                          const struct mr_cubin_kernel *kernel, struct mr_error *error);
 void mr_saved_launch_destroy(struct mr_saved_launch *saved);
 
 #endif

@@ -5,6 +5,14 @@
 
 #include "app/tools/toolchain/elf.h"
 
+/*
+ * The times that count as typical. The range is wide, since a cold cache or a shared card changes
+ * the time of the usual work, and a later launch may only write again what is there.
+ */
+#define LEAST_OF_TYPICAL 0.25
+#define MOST_OF_TYPICAL 4.0
+#define COLD_START_MS 0.05
+
 static int by_symbol_and_shape(const void *left, const void *right)
 {
     const struct mr_record *a = *(const struct mr_record *const *)left;
@@ -112,6 +120,63 @@ const struct mr_survey_shape *mr_survey_direct_shape(const struct mr_survey_kern
     return NULL;
 }
 
+struct launch {
+    int process;
+    struct mr_launch_time time;
+};
+
+static int shortest_first(const void *left, const void *right)
+{
+    float a = ((const struct launch *)left)->time.time_ms;
+    float b = ((const struct launch *)right)->time.time_ms;
+    return (a > b) - (a < b);
+}
+
+static int earliest_first(const void *left, const void *right)
+{
+    const struct launch *a = left;
+    const struct launch *b = right;
+    return a->process != b->process
+               ? a->process - b->process
+               : (a->time.order > b->time.order) - (a->time.order < b->time.order);
+}
+
+uint64_t mr_survey_typical_launch(const struct mr_survey *survey,
+                                  const struct mr_survey_kernel *kernel,
+                                  const struct mr_launch_shape *shape)
+{
+    g_autoptr(GArray) list = g_array_new(false, false, sizeof(struct launch));
+    double left_ms = 0;
+    MR_EACH_RECORD (record, survey->journal, MR_RECORD_LAUNCHES) {
+        bool counts = !record->in_graph && mr_record_compare_shapes(shape, &record->shape) == 0 &&
+                      strcmp(mr_record_payload(record), kernel->names.symbol) == 0;
+        for (size_t i = 0; counts && i < record->count; i++) {
+            struct launch launch = {record->process, mr_record_times(record)[i]};
+            g_array_append_val(list, launch);
+            left_ms += (double)launch.time.time_ms / 2;
+        }
+    }
+    const struct launch *launches = (const void *)list->data;
+    g_array_sort(list, shortest_first);
+    double typical_ms = 0;
+    for (size_t i = 0; i < list->len && left_ms > 0; i++) {
+        typical_ms = (double)launches[i].time.time_ms;
+        left_ms -= typical_ms;
+    }
+    g_array_sort(list, earliest_first);
+    uint64_t number = 0;
+    for (size_t i = 0; i < list->len; i++) {
+        bool follows = i > 0 && launches[i - 1].process == launches[i].process;
+        number = follows ? number + 1 : 1;
+        double time_ms = (double)launches[i].time.time_ms;
+        if (time_ms >= LEAST_OF_TYPICAL * typical_ms &&
+            time_ms <= MOST_OF_TYPICAL * typical_ms + COLD_START_MS) {
+            break;
+        }
+    }
+    return number;
+}
+
 const struct mr_cubin_kernel *mr_survey_find_code(const struct mr_survey *survey,
                                                   const struct mr_survey_kernel *kernel,
                                                   struct mr_cubin *cubin, struct mr_error *error)
@@ -124,9 +189,7 @@ const struct mr_cubin_kernel *mr_survey_find_code(const struct mr_survey *survey
                        : NULL;
         }
     }
-    mr_error_set(error,
-                 "CUPTI did not show the machine code of %.200s; if it is a library's, choose "
-                 "one of your own with --kernel",
+    mr_error_set(error, "CUPTI did not show the machine code of %.200s, so it may be a library's",
                  kernel->names.name);
     return NULL;
 }

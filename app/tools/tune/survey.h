@@ -39,6 +39,15 @@ const struct mr_survey_kernel *mr_survey_choose(const struct mr_survey *survey, 
 const struct mr_survey_shape *mr_survey_direct_shape(const struct mr_survey_kernel *kernel,
                                                      const struct mr_launch_shape *like);
 
+/*
+ * Among the direct launches of that shape, the number of the earliest whose time is near the
+ * typical one. Half of the shape's time is spent in launches that are no longer than the typical
+ * one.
+ */
+uint64_t mr_survey_typical_launch(const struct mr_survey *survey,
+                                  const struct mr_survey_kernel *kernel,
+                                  const struct mr_launch_shape *shape);
+
 /* Reads the cubin that the kernel ran from, which the caller must destroy. NULL on failure. */
 const struct mr_cubin_kernel *mr_survey_find_code(const struct mr_survey *survey,
                                                   const struct mr_survey_kernel *kernel,

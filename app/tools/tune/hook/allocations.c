@@ -63,12 +63,14 @@ void mr_allocations_add(uint64_t address, uint64_t bytes)
     }
 }
 
-bool mr_allocations_hold(uint64_t address)
+uint64_t mr_allocations_start_of(uint64_t address)
 {
     pthread_mutex_lock(&mutex);
-    bool found = tfind(&(struct allocation){address, 1}, &tree, compare);
+    void *node =
+        address < UINT64_MAX ? tfind(&(struct allocation){address, 1}, &tree, compare) : NULL;
+    uint64_t start = node ? (*(struct allocation **)node)->address : 0;
     pthread_mutex_unlock(&mutex);
-    return found;
+    return start;
 }
 
 static void visit_node(const void *node, VISIT when, void *context)

@@ -10,7 +10,8 @@ void mr_allocations_note_call(uint32_t id, const struct mr_cupti_call *call);
 /* Adds an allocation, in place of any that overlap it. */
 void mr_allocations_add(uint64_t address, uint64_t bytes);
 
-bool mr_allocations_hold(uint64_t address);
+/* The start of the allocation that holds the address, or 0. */
+uint64_t mr_allocations_start_of(uint64_t address);
 
 /* Visits the allocations by address. `visit` must not call any of these functions. */
 void mr_allocations_each(void (*visit)(void *context, uint64_t address, uint64_t bytes),

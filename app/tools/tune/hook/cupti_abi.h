@@ -83,7 +83,7 @@ struct mr_cupti_kernel {
     uint64_t start_ns, end_ns, unused_b;
     uint32_t device, unused_c[2];
     uint32_t grid[3], block[3];
-    uint32_t unused_d, shared_bytes, unused_e[5];
+    uint32_t unused_d, shared_bytes, unused_e[2], correlation, unused_g[2];
     const char *symbol;
     uint64_t unused_f[4];
     uint64_t graph_node;

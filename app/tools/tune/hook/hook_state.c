@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 struct mr_hook_state mr_hook;
+_Thread_local unsigned mr_hook_saving;
 
 bool mr_hook_fail(const char *format, ...)
 {
@@ -12,7 +13,9 @@ bool mr_hook_fail(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    mr_record_append_text(mr_hook.journal, (struct mr_record){.kind = MR_RECORD_ERROR}, message);
+    mr_record_append_text(mr_hook.journal,
+                          (struct mr_record){.kind = MR_RECORD_ERROR, .target = mr_hook_saving},
+                          message);
     return false;
 }
 

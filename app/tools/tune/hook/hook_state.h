@@ -8,12 +8,15 @@
 struct mr_hook_state {
     int folder, journal; /* descriptors */
     struct mr_records request;
-    const struct mr_record *target; /* NULL in a survey */
+    const struct mr_record *target; /* the first; NULL in a survey */
     struct mr_cupti cupti;
     void *subscriber;
 };
 
 extern struct mr_hook_state mr_hook;
+
+/* The number of the target whose launch this thread is saving, or 0. A failure is about that. */
+extern _Thread_local unsigned mr_hook_saving;
 
 /* Leaves a message in the journal, and lets the program go on. Always false. */
 bool mr_hook_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));

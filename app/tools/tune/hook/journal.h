@@ -1,8 +1,8 @@
 /*
  * The files through which `tune` talks to its hook in the user's program, all in one private
- * folder. The program runs twice: a survey times every launch, and a capture saves one. The request
- * and the journal are lists of records, each followed by its payload. Both sides come from one
- * build, so a record is simply the struct. Any thread or process may append.
+ * folder. The program runs twice: a survey times every launch, and a capture saves one launch of
+ * each target. The request and the journal are lists of records, each followed by its payload. Both
+ * sides come from one build, so a record is simply the struct. Any thread or process may append.
  */
 #ifndef MR_APP_TOOLS_TUNE_HOOK_JOURNAL_H
 #define MR_APP_TOOLS_TUNE_HOOK_JOURNAL_H
@@ -15,7 +15,8 @@
 #define MR_TUNE_FOLDER_VARIABLE "MANDELROLL_TUNE_FOLDER"
 #define MR_REQUEST_FILE "request"
 #define MR_JOURNAL_FILE "journal"
-#define MR_MEMORY_FILE "memory"
+#define MR_MEMORY_FILE "memory-%u" /* one for each target */
+#define MR_MAX_TARGETS 5
 
 /* Each comment lists the payload, if there is one, and the members that are used. */
 enum mr_record_kind {
@@ -23,7 +24,10 @@ enum mr_record_kind {
     MR_RECORD_CUPTI,    /* payload: a path to try */
     MR_RECORD_PATIENCE, /* nanoseconds: how long the program may take to exit */
     MR_RECORD_VARIABLE, /* symbol */
-    /* symbol; count: which launch to save, or 0 for the first of `shape`; bytes: most to save */
+    /*
+     * symbol; count: which launch to save, counting only those of `shape` if that has a grid;
+     * bytes: the most to save
+     */
     MR_RECORD_TARGET,
 
     /* In the journal of any run. */
@@ -33,18 +37,21 @@ enum mr_record_kind {
     MR_RECORD_ERROR, /* message */
 
     /* In a survey's journal. */
-    MR_RECORD_MODULE,   /* cubin */
-    MR_RECORD_LAUNCHES, /* symbol, shape, device, in_graph, count, nanoseconds */
+    MR_RECORD_MODULE, /* cubin */
+    /* symbol, and then `count` of struct mr_launch_time; shape, device, process, in_graph,
+       nanoseconds */
+    MR_RECORD_LAUNCHES,
 
     /* In a capture's journal. */
-    MR_RECORD_PARAMETER, /* its bytes */
+    MR_RECORD_PARAMETER, /* its bytes; the request lists each too, with only `bytes` */
+    MR_RECORD_OVERLAP,   /* struct mr_overlap */
     MR_RECORD_REGION,    /* a variable's symbol or nothing; memory, address, bytes, before, after */
     MR_RECORD_SAVED,     /* shape, device; count: which launch it was */
 };
 
 enum mr_memory_kind {
-    MR_MEMORY_DEVICE, /* the only kind that is saved */
-    MR_MEMORY_MANAGED,
+    MR_MEMORY_DEVICE, /* the only kind that is saved; it includes managed allocations */
+    MR_MEMORY_MANAGED_VARIABLE,
     MR_MEMORY_HOST,
     MR_MEMORY_OTHER_CARD,
     MR_MEMORY_UNREADABLE,
@@ -53,13 +60,31 @@ enum mr_memory_kind {
 struct mr_record {
     enum mr_record_kind kind;
     enum mr_memory_kind memory;
-    int device;
-    bool in_graph;
+    unsigned target; /* the target that the record is about, from 1; or 0 for the whole run */
+    int device, process;
+    bool in_graph, is_managed;
     struct mr_launch_shape shape;
     uint64_t count, nanoseconds;
     uint64_t address, bytes;
     uint64_t before, after; /* offsets in the memory file; equal if the region did not change */
     uint64_t size;          /* of the payload, which is padded with zeros to a multiple of 8 */
+};
+
+/* What some launch of a target did with two of its parameters, which count from 0. */
+struct mr_overlap {
+    enum {
+        MR_OVERLAP_SAME_ADDRESS,
+        MR_OVERLAP_SAME_ALLOCATION,
+        MR_OVERLAP_UNKNOWN_MEMORY, /* the first is not zero, and points into no known allocation */
+        MR_OVERLAP_UNSEEN,         /* the parameters could not be read */
+        MR_OVERLAP_KINDS
+    } kind;
+    unsigned first, second;
+};
+
+struct mr_launch_time {
+    uint32_t order; /* it grows with each launch of a process */
+    float time_ms;
 };
 
 static inline size_t mr_record_length(const struct mr_record *record)
@@ -70,6 +95,13 @@ static inline size_t mr_record_length(const struct mr_record *record)
 static inline const char *mr_record_payload(const struct mr_record *record)
 {
     return (const char *)(record + 1);
+}
+
+/* The times of MR_RECORD_LAUNCHES end its payload. */
+static inline const struct mr_launch_time *mr_record_times(const struct mr_record *record)
+{
+    return (const struct mr_launch_time *)(const void *)(mr_record_payload(record) + record->size) -
+           record->count;
 }
 
 /* One write, so that records do not mix in a file that is opened with O_APPEND. */

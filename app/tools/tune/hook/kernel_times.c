@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define BUFFER_BYTES ((size_t)4 << 20)
 
@@ -54,7 +55,31 @@ static void give_buffer(uint8_t **buffer, size_t *size, size_t *most_records)
     *most_records = 0;
 }
 
-/* Equal launches become one record, since a program may make millions. */
+/* Launches of one kernel and shape become one record, since a program may make millions. */
+static void append_launches(const struct mr_cupti_kernel *kernels, size_t count)
+{
+    struct mr_record record = record_of(kernels);
+    size_t length = strlen(kernels->symbol);
+    size_t first = length / sizeof(struct mr_launch_time) + 1;
+    struct mr_launch_time *payload = calloc(first + count, sizeof *payload);
+    if (!payload) {
+        mr_hook_fail("out of memory");
+        return;
+    }
+    memcpy(payload, kernels->symbol, length);
+    for (size_t i = 0; i < count; i++) {
+        bool has_ended = kernels[i].start_ns > 0 && kernels[i].end_ns > kernels[i].start_ns;
+        uint64_t nanoseconds = has_ended ? kernels[i].end_ns - kernels[i].start_ns : 0;
+        record.nanoseconds += nanoseconds;
+        payload[first + i] =
+            (struct mr_launch_time){kernels[i].correlation, (float)nanoseconds / 1e6F};
+    }
+    record.count = count;
+    record.process = getpid();
+    append(record, payload, (first + count) * sizeof *payload);
+    free(payload);
+}
+
 static void take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, size_t size,
                         size_t used)
 {
@@ -72,13 +97,10 @@ static void take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, siz
         qsort(kernels, count, sizeof *kernels, compare);
     }
     for (size_t first = 0, i = 0; first < count; first = i) {
-        struct mr_record record = record_of(&kernels[first]);
-        for (; i < count && compare(&kernels[first], &kernels[i]) == 0; i++) {
-            bool has_ended = kernels[i].start_ns > 0 && kernels[i].end_ns > kernels[i].start_ns;
-            record.count++;
-            record.nanoseconds += has_ended ? kernels[i].end_ns - kernels[i].start_ns : 0;
+        while (i < count && compare(&kernels[first], &kernels[i]) == 0) {
+            i++;
         }
-        append(record, kernels[first].symbol, strlen(kernels[first].symbol));
+        append_launches(&kernels[first], i - first);
     }
     free(kernels);
     free(buffer);

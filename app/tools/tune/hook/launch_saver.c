@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -42,13 +43,18 @@ static void add_region(struct mr_launch_saver *saver, uint64_t address, uint64_t
         saver->regions = larger;
         saver->room = 2 * saver->room + 16;
     }
-    enum mr_memory_kind kind = managed                        ? MR_MEMORY_MANAGED
-                               : *symbol                      ? MR_MEMORY_DEVICE
+    enum mr_memory_kind kind = managed && *symbol             ? MR_MEMORY_MANAGED_VARIABLE
+                               : managed || *symbol           ? MR_MEMORY_DEVICE
                                : type == CU_MEMORYTYPE_HOST   ? MR_MEMORY_HOST
                                : card != saver->launch.device ? MR_MEMORY_OTHER_CARD
                                                               : MR_MEMORY_DEVICE;
-    saver->regions[saver->count++] = (struct mr_saver_region){
-        {.kind = MR_RECORD_REGION, .memory = kind, .address = address, .bytes = bytes}, symbol};
+    saver->regions[saver->count++] = (struct mr_saver_region){{.kind = MR_RECORD_REGION,
+                                                               .memory = kind,
+                                                               .target = saver->launch.target,
+                                                               .is_managed = managed,
+                                                               .address = address,
+                                                               .bytes = bytes},
+                                                              symbol};
 }
 
 static void add_allocation(void *saver, uint64_t address, uint64_t bytes)
@@ -67,7 +73,8 @@ static bool add_variables(struct mr_launch_saver *saver, CUfunction function)
         CUdeviceptr address = 0;
         size_t bytes = 0;
         const char *symbol = mr_record_payload(variable);
-        if (mr_driver.cuModuleGetGlobal_v2(&address, &bytes, module, symbol) == CUDA_SUCCESS &&
+        if (variable->target == saver->launch.target &&
+            mr_driver.cuModuleGetGlobal_v2(&address, &bytes, module, symbol) == CUDA_SUCCESS &&
             bytes > 0) {
             add_region(saver, address, bytes, symbol);
         }
@@ -88,9 +95,9 @@ static void adopt(const struct mr_launch_saver *saver, uint64_t address)
             return;
         }
     }
-    if (!mr_allocations_hold(address) &&
+    if (!mr_allocations_start_of(address) &&
         mr_driver.cuMemGetAddressRange_v2(&base, &bytes, address) == CUDA_SUCCESS &&
-        !mr_allocations_hold(base)) {
+        !mr_allocations_start_of(base)) {
         mr_allocations_add(base, bytes);
     }
 }
@@ -109,8 +116,10 @@ static bool save_parameters(const struct mr_launch_saver *saver, CUfunction func
                        mr_driver.cuFuncGetParamInfo(function, i, &offset, &size) == CUDA_SUCCESS;
          i++) {
         const char *bytes = launch->parameters ? launch->parameters[i] : block + offset;
-        if (!mr_record_append(mr_hook.journal, (struct mr_record){.kind = MR_RECORD_PARAMETER},
-                              bytes, size)) {
+        if (!mr_record_append(
+                mr_hook.journal,
+                (struct mr_record){.kind = MR_RECORD_PARAMETER, .target = saver->launch.target},
+                bytes, size)) {
             return fail_to_write();
         }
         for (uint64_t at = 0, word = 0; at + sizeof word <= size; at += sizeof word) {
@@ -121,18 +130,18 @@ static bool save_parameters(const struct mr_launch_saver *saver, CUfunction func
     return true;
 }
 
-static bool fits(const struct mr_launch_saver *saver)
+static bool fits(const struct mr_launch_saver *saver, uint64_t most_bytes)
 {
     uint64_t total = 0;
     for (size_t i = 0; i < saver->count; i++) {
         const struct mr_record *region = &saver->regions[i].record;
         total += region->memory == MR_MEMORY_DEVICE ? region->bytes : 0;
     }
-    return total <= mr_hook.target->bytes ||
+    return total <= most_bytes ||
            mr_hook_fail(
                "the program holds too much device memory to save: %.0f MB, against a limit "
                "of %.0f MB; give it a smaller problem, or see --memory-limit",
-               (double)total / 1e6, (double)mr_hook.target->bytes / 1e6);
+               (double)total / 1e6, (double)most_bytes / 1e6);
 }
 
 /* Appends a region to the file, or marks it unreadable if the driver will not copy it. */
@@ -177,12 +186,17 @@ static void release(struct mr_launch_saver *saver)
     free(saver->regions);
 }
 
-bool mr_launch_saver_begin(struct mr_launch_saver *saver, const struct mr_hooked_launch *launch)
+bool mr_launch_saver_begin(struct mr_launch_saver *saver, const struct mr_record *target,
+                           const struct mr_hooked_launch *launch)
 {
+    char name[32];
+    snprintf(name, sizeof name, MR_MEMORY_FILE, target->target);
     *saver = (struct mr_launch_saver){
-        .launch = {.kind = MR_RECORD_SAVED, .shape = launch->shape, .count = launch->number},
-        .file =
-            openat(mr_hook.folder, MR_MEMORY_FILE, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600)};
+        .launch = {.kind = MR_RECORD_SAVED,
+                   .target = target->target,
+                   .shape = launch->shape,
+                   .count = launch->number},
+        .file = openat(mr_hook.folder, name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600)};
     if (saver->file < 0) {
         return errno != EEXIST && fail_to_write();
     }
@@ -201,7 +215,7 @@ bool mr_launch_saver_begin(struct mr_launch_saver *saver, const struct mr_hooked
         add_variables(saver, function) && save_parameters(saver, function, launch);
     mr_allocations_each(add_allocation, saver);
     ok = ok && ((saver->chunks && !saver->lacks_memory) || mr_hook_fail("out of memory")) &&
-         fits(saver);
+         fits(saver, target->bytes);
     for (size_t i = 0; ok && i < saver->count; i++) {
         struct mr_record *region = &saver->regions[i].record;
         ok = region->memory != MR_MEMORY_DEVICE || dump(saver, region, &region->before);

@@ -27,8 +27,10 @@ struct mr_launch_saver {
     char *chunks; /* two buffers for copying and comparing */
 };
 
-/* False on failure, or if another process has saved a launch already. Then do not call finish. */
-bool mr_launch_saver_begin(struct mr_launch_saver *saver, const struct mr_hooked_launch *launch);
+/* False on failure, or if another process has saved this target already. Then do not call finish.
+ */
+bool mr_launch_saver_begin(struct mr_launch_saver *saver, const struct mr_record *target,
+                           const struct mr_hooked_launch *launch);
 
 void mr_launch_saver_finish(struct mr_launch_saver *saver, CUresult launched);
 

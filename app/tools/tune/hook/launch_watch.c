@@ -4,6 +4,7 @@
 
 #include "app/tools/tune/hook/driver.h"
 #include "app/tools/tune/hook/launch_saver.h"
+#include "app/tools/tune/hook/overlaps.h"
 #include "kernels/portable.h"
 
 static const enum mr_cupti_call_id launch_ids[] = {
@@ -11,10 +12,10 @@ static const enum mr_cupti_call_id launch_ids[] = {
     MR_CU_LAUNCH_EX, MR_CU_LAUNCH_EX_PTSZ};
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static uint64_t seen; /* launches of the kernel */
-static bool is_taken;
+static struct progress {
+    uint64_t launches, counted; /* all of the kernel's, and those that count towards the target */
+} progress[MR_MAX_TARGETS + 1]; /* by the target's number */
 static struct mr_launch_saver saver;
-static _Thread_local bool is_saving; /* this thread holds the mutex until its launch returns */
 
 static CUstream read_ex(const struct mr_cupti_launch_ex *given, struct mr_hooked_launch *launch)
 {
@@ -48,18 +49,29 @@ static CUstream read_plain(const struct mr_cupti_launch *given, bool cooperative
     return given->stream;
 }
 
+static const struct mr_record *target_of(const char *symbol)
+{
+    MR_EACH_RECORD (target, mr_hook.request, MR_RECORD_TARGET) {
+        if (symbol && strcmp(symbol, mr_record_payload(target)) == 0) {
+            return target;
+        }
+    }
+    return NULL;
+}
+
 /* A launch into a stream that is building a graph runs nothing, and does not count. */
-static bool is_wanted(uint32_t id, const struct mr_cupti_call *call,
+static bool is_wanted(uint32_t id, const struct mr_cupti_call *call, const struct mr_record *target,
                       struct mr_hooked_launch *launch)
 {
-    const struct mr_record *target = mr_hook.target;
-    if (is_taken || !call->symbol || strcmp(call->symbol, mr_record_payload(target)) != 0) {
-        return false;
-    }
     CUstream stream =
         id == MR_CU_LAUNCH_EX || id == MR_CU_LAUNCH_EX_PTSZ
             ? read_ex(call->parameters, launch)
             : read_plain(call->parameters, id != MR_CU_LAUNCH && id != MR_CU_LAUNCH_PTSZ, launch);
+    mr_overlaps_note(target, launch->parameters);
+    struct progress *seen = &progress[target->target];
+    if (seen->counted == target->count) {
+        return false;
+    }
     bool per_thread = id == MR_CU_LAUNCH_PTSZ || id == MR_CU_LAUNCH_COOPERATIVE_PTSZ ||
                       id == MR_CU_LAUNCH_EX_PTSZ;
     CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
@@ -67,10 +79,10 @@ static bool is_wanted(uint32_t id, const struct mr_cupti_call *call,
     if (status != CU_STREAM_CAPTURE_STATUS_NONE) {
         return false;
     }
-    launch->number = ++seen;
-    is_taken = target->count > 0 ? seen == target->count
-                                 : mr_record_compare_shapes(&launch->shape, &target->shape) == 0;
-    return is_taken;
+    launch->number = ++seen->launches;
+    seen->counted +=
+        !target->shape.grid.x || mr_record_compare_shapes(&launch->shape, &target->shape) == 0;
+    return seen->counted == target->count;
 }
 
 bool mr_launch_watch_call(uint32_t id, const struct mr_cupti_call *call)
@@ -79,16 +91,20 @@ bool mr_launch_watch_call(uint32_t id, const struct mr_cupti_call *call)
     for (size_t i = 0; i < MR_COUNT(launch_ids); i++) {
         is_launch |= id == launch_ids[i];
     }
-    if (is_launch && !call->is_exit && !is_saving) {
+    const struct mr_record *target = is_launch ? target_of(call->symbol) : NULL;
+    /* A thread that saves a launch holds the mutex until that launch returns. */
+    if (target && !call->is_exit && !mr_hook_saving) {
         struct mr_hooked_launch launch;
         pthread_mutex_lock(&mutex);
-        is_saving = is_wanted(id, call, &launch) && mr_launch_saver_begin(&saver, &launch);
-        if (!is_saving) {
+        mr_hook_saving = target->target;
+        if (!is_wanted(id, call, target, &launch) ||
+            !mr_launch_saver_begin(&saver, target, &launch)) {
+            mr_hook_saving = 0;
             pthread_mutex_unlock(&mutex);
         }
-    } else if (is_launch && call->is_exit && is_saving) {
+    } else if (is_launch && call->is_exit && mr_hook_saving) {
         mr_launch_saver_finish(&saver, *call->result);
-        is_saving = false;
+        mr_hook_saving = 0;
         pthread_mutex_unlock(&mutex);
     }
     return is_launch;
