@@ -160,9 +160,11 @@ static __device__ __forceinline__ void cross(mr_pixel &pixel, const mr_deep_slic
         if (Wide) {
             mr_pixel_set(&pixel, &slice, mr_pixel_z(&pixel, Wide));
         }
+        /* mr_pixel_tries_bla can change its answer only in a new block of that level. */
+        bool turns_to_bla = Skips && pixel.state.m % (MR_BLOCK << MR_WORTHWHILE_LEVEL) == 1 &&
+                            mr_pixel_tries_bla(&pixel, &slice);
         if (--left == 0 ||
-            !__all_sync(peers,
-                        mr_pixel_next_move(&pixel, &slice, Wide, Skips).kind == MR_MOVE_CROSS)) {
+            !__all_sync(peers, mr_pixel_is_quiet(&pixel, &slice, Wide) && !turns_to_bla)) {
             return;
         }
     }

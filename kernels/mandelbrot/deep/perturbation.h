@@ -32,6 +32,15 @@ MR_INLINE uint32_t mr_steps_to_next_segment(uint32_t m)
     return MR_SEGMENT - (m - 1) % MR_SEGMENT;
 }
 
+/* For a pixel at the start of a segment: whether it may cross that segment. */
+MR_INLINE bool mr_pixel_is_quiet(const struct mr_pixel *pixel, const struct mr_deep_slice *slice,
+                                 bool wide)
+{
+    return mr_pixel_room(pixel, slice) >= MR_SEGMENT &&
+           mr_radius_admits(MR_TABLES(slice).quiet[pixel->state.m / MR_SEGMENT],
+                            mr_wide_rank(mr_pixel_z(pixel, wide)), pixel->c_rank);
+}
+
 enum mr_move_kind { MR_MOVE_BLA_STEP, MR_MOVE_CROSS, MR_MOVE_PERIODS, MR_MOVE_RUN };
 
 struct mr_move {
@@ -61,8 +70,7 @@ mr_pixel_next_move(struct mr_pixel *pixel, const struct mr_deep_slice *slice, bo
         move.steps = steps;
         return move;
     }
-    if ((m % MR_SEGMENT == 1) & (room >= MR_SEGMENT) &&
-        mr_radius_admits(MR_TABLES(slice).quiet[m / MR_SEGMENT], rank, pixel->c_rank)) {
+    if (m % MR_SEGMENT == 1 && mr_pixel_is_quiet(pixel, slice, wide)) {
         move.kind = MR_MOVE_CROSS;
     }
     move.steps = MR_MIN(move.steps, mr_steps_to_next_segment(m));
