@@ -10,7 +10,7 @@ bool mr_ceiling_fp64(struct mr_device *device, double *per_second, struct mr_err
 /* FP32's ceiling over FP64's. Takes a few milliseconds. */
 bool mr_ceiling_ratio(struct mr_device *device, double *ratio, struct mr_error *error);
 
-/* Processors and data-centre cards have a ratio of about 2, and other cards one of 32 or 64. */
+/* Processors and cards such as the H100 have a ratio of about 2, and GeForces one of 32 or 64. */
 static inline bool mr_ceiling_fp64_is_slow(double ratio)
 {
     return ratio >= 8;

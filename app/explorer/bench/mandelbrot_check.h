@@ -33,7 +33,8 @@ bool mr_check_run(const struct mr_check_subject *subject, const struct mr_varian
                   const struct mr_monitor *monitor, struct mr_error *error);
 
 /*
- * Measures how many pixels change when the control's picture is moved by a thousandth of a pixel.
+ * Measures how many pixels change when the control's picture is moved by a thousandth of a pixel,
+ * or for a direct control by 1e-14 if that is more.
  * The caller sets `result->tally`, and the kernel passes if no more of its pixels differ than that,
  * plus an allowance for chance. `field` is overwritten.
  */

@@ -11,7 +11,9 @@ enum mr_present { MR_PRESENT_AUTO, MR_PRESENT_INTEROP, MR_PRESENT_COPY };
 
 enum mr_limit_mode {
     MR_LIMIT_OF_PLACE, /* the location's own, until the user moves */
-    MR_LIMIT_OPEN,     /* nobody chose a limit, so it is automatic unless it is very high */
+    /* Nobody chose a limit for this view. It becomes automatic, unless the view's starting limit is
+     * higher than the automatic search can surely afford; then that limit stays. */
+    MR_LIMIT_OPEN,
     MR_LIMIT_AUTOMATIC,
     MR_LIMIT_FIXED,
 };
