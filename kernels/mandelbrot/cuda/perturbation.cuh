@@ -14,24 +14,25 @@ constexpr int least_blocks = 8; /* on one SM, which leaves a thread 64 registers
 constexpr uint32_t rounds_between_clocks = 4;
 constexpr uint32_t most_crossings = 8;
 
-/* A lane that needs an early move (a BLA step or a crossing) has this many votes to another's one,
- * since early moves soon bring it to where the other lanes are. */
+/* In each round the lanes vote for "early" moves (BLA steps and crossings) or for the other kinds.
+ * A vote for an early move counts this many times, since such moves soon bring a lane to where the
+ * other lanes are. */
 constexpr int early_votes = 8;
 
 /*
  * A refill leaves the lanes out of step, and the old pixels wait while the new ones make their
- * early moves. So a warp refills only when its idle lanes have sat out this many rounds in all, and
- * the second number more for each BLA step that it has made since the last refill.
+ * early moves. So a warp refills only when its "patience" has run out. Patience starts at the first
+ * number, grows by the second for each BLA step, and falls by one for each idle lane in each round.
  */
 constexpr int32_t least_patience = 96;
 constexpr int32_t patience_per_step = 4;
 
-/* After this share of the budget a warp takes no more pixels, so that its block ends and an urgent
+/* A warp takes new pixels only for the budget divided by this, so that its block ends and an urgent
  * kernel, such as the window's colouring, can get onto the card. Later blocks take the rest. */
 constexpr uint32_t lives_per_budget = 4;
 
-/* Each pixel of a tile has a turn. The turns go through groups of 8x4 pixels, whose counts are more
- * alike than a row's. */
+/* A pixel's "turn" is its place in the order in which a tile is handed out. That order goes through
+ * groups of 8x4 pixels, whose counts are more alike than a row's. */
 constexpr uint32_t group_rows = 32 / warp_columns;
 
 static __host__ __device__ __forceinline__ uint32_t groups_across(mr_tile tile)

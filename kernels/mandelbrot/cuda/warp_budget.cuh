@@ -25,7 +25,8 @@ struct mr_warp_budget {
     bool spent;
 };
 
-/* The first warp to find work starts the clock. It is in time, so every launch makes progress. */
+/* The first warp to find work starts the clock. That warp is never late, so every launch makes
+ * progress. */
 static __device__ __forceinline__ void join_budget(mr_warp_budget &budget, mr_launch_record *record)
 {
     uint32_t start = 0;

@@ -71,7 +71,7 @@ MR_INLINE void mr_bla_result(struct mr_bla_step *step, int32_t bound, int32_t ex
     }
 }
 
-/* ab + cd + small, rounded. `residue` gets what the rounding took. */
+/* ab + cd + small, rounded. `residue` gets the rounding error. */
 MR_INLINE double mr_precise_dot(double a, double b, double c, double d, double small,
                                 double *residue)
 {
@@ -162,7 +162,8 @@ MR_INLINE void mr_bla_join(struct mr_bla_step *step, struct mr_wide twice, int32
     step->scales.c_reach = MR_MIN(step->scales.c_reach, next->scales.c_reach);
 }
 
-/* Lowers the reach of w until no term outweighs the first. Many small terms can add up to that. */
+/* Lowers the reach of w until no term is larger than the first. A term can grow that large as a
+ * sum of small parts from many iterations. */
 MR_INLINE void mr_bla_balance(struct mr_bla_step *step)
 {
     int32_t first = mr_rank(step->terms[0].x, step->terms[0].y, 0);

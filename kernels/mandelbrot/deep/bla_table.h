@@ -48,7 +48,8 @@ struct __attribute__((aligned(16))) mr_bla_stretch {
 
 struct __attribute__((aligned(16))) mr_bla_scales {
     int32_t exponent, shift_exponent; /* of `terms`, and of `shift` */
-    /* The ranks of w and of c at which the terms that are left out grow as large as the result. */
+    /* The "reach" of w, and of c: the rank at which the terms that are left out grow as large as
+     * the result. The step's radius is a small share of these. */
     int32_t w_reach, c_reach;
 };
 
@@ -59,8 +60,8 @@ struct __attribute__((aligned(16))) mr_bla_scales {
 struct mr_bla_step {
     struct mr_point terms[MR_DEGREE], shift;
     struct mr_bla_scales scales;
-    struct mr_point
-        residue; /* what rounding took from terms[0]; only longer steps are built with it */
+    /* The rounding error of terms[0]. It is used only to build longer steps from this one. */
+    struct mr_point residue;
 };
 
 struct mr_float_bla_step {

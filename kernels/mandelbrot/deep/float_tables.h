@@ -64,7 +64,7 @@ MR_INLINE void mr_round_point(const struct mr_deep_tables *tables, uint32_t m)
     if (m % MR_SEGMENT == 1 && tables->end - m >= MR_SEGMENT) {
         mr_round_segment(tables, m / MR_SEGMENT);
     }
-    /* The points of a block take its levels in turn. */
+    /* The steps that belong to a block, one for each level, are shared out among its points. */
     for (uint32_t level = m % MR_BLOCK; level < MR_LEVELS; level += MR_BLOCK) {
         uint32_t first = m - m % MR_BLOCK;
         if (first % (MR_BLOCK << level) == 0 && mr_bla_exists(first, level, tables->end)) {

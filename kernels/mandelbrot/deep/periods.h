@@ -10,7 +10,8 @@
 #include "kernels/mandelbrot/deep/bla_step.h"
 #include "kernels/mandelbrot/deep/landing.h"
 
-/* The loop ends at its first rebase after this many periods, so that landing can find a cycle. */
+/* The loop ends at its first rebase after the least number of periods, so that mr_pixel_land can
+ * look for a cycle. With no such rebase, it ends after the most. */
 #define MR_LEAST_PERIODS 64U
 #define MR_MOST_PERIODS 128U
 

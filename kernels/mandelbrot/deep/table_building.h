@@ -11,10 +11,11 @@
 /* While |z| is under this share of |Z|, Z + z cannot be smaller than z, so no rebase happens. */
 #define MR_QUIET_SHARE 0.34
 
-/* A pixel's exponent is fixed within a quiet segment, so z may shrink there by this at most. */
+/* A pixel's exponent is fixed within a quiet segment, so a segment is never quiet if it could
+ * shrink z by more than this factor. */
 #define MR_LEAST_GAIN 0x1p-300
 
-static_assert(MR_BLOCK == MR_SEGMENT, "each block of level 0 also does a segment");
+static_assert(MR_BLOCK == MR_SEGMENT, "a block of level 0 also builds one quiet radius");
 
 /* One launch: the blocks of one level from `first` up to `end`. The level below is complete. */
 struct mr_table_building {
@@ -80,8 +81,9 @@ MR_INLINE uint32_t mr_block_dip(const struct mr_deep_tables *tables, uint32_t fi
     uint32_t dip = first;
     int32_t least = INT32_MAX;
     uint32_t stride = level > 0 ? MR_BLOCK << (level - 1) : 1;
+    uint32_t length = MR_BLOCK << level;
     MR_ROLLED
-    for (uint32_t part = first; part - first < MR_BLOCK << level; part += stride) {
+    for (uint32_t part = first; part - first < length; part += stride) {
         uint32_t m = level > 0 ? tables->stretches[mr_bla_index(part, level - 1)].start : part;
         int32_t rank = mr_wide_rank(mr_tables_point(tables, m));
         dip = rank < least ? m : dip;
@@ -90,8 +92,8 @@ MR_INLINE uint32_t mr_block_dip(const struct mr_deep_tables *tables, uint32_t fi
     return dip;
 }
 
-/* The reach of z at a point inside a BLA step. A step is taken only with a z under a fortieth of
- * that, so the pixel can neither rebase nor escape there. */
+/* The rank that bounds z at point m, inside a BLA step. The step's radius keeps z under a fortieth
+ * of this bound, so the pixel can neither rebase nor escape there. */
 MR_INLINE int32_t mr_point_reach(const struct mr_table_building *work, uint32_t m,
                                  struct mr_wide twice)
 {
