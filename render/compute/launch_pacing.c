@@ -7,7 +7,10 @@
 /* Finding, loading and storing a pixel costs no more than this many iterations. */
 #define PIXEL_OVERHEAD 32.0
 
+/* The fewest iterations in the first slice of a small tile, and of a large one. */
 #define LEAST_ITERATIONS 64.0
+#define AMPLE_ITERATIONS 1024.0
+
 #define PROBE_MS 0.7
 #define PROBE_WIDTH 64U
 
@@ -50,12 +53,18 @@ bool mr_launch_pacing_refresh(struct mr_launch_pacing *pacing, struct mr_device 
 }
 
 size_t mr_launch_pacing_tile_pixels(const struct mr_launch_pacing *pacing,
-                                    const struct mr_device *device, uint32_t limit)
+                                    const struct mr_device *device, uint32_t limit, bool small)
 {
     double budget = MR_SLICE_MS / pacing->iteration_ms;
     double in_one_slice = budget / (limit + PIXEL_OVERHEAD);
     /* A tile too small to fill the device is slow: take a larger one, in several slices. */
     double worthwhile = fmin(device->info.min_work, budget / (LEAST_ITERATIONS + PIXEL_OVERHEAD));
+    if (!small) {
+        /* Most pixels finish early, so after one long slice the rest of a tile usually fits in one.
+         */
+        worthwhile = fmax(worthwhile, fmin((double)mr_launch_pacing_ample_pixels(device),
+                                           budget / (AMPLE_ITERATIONS + PIXEL_OVERHEAD)));
+    }
     return (size_t)fmin(fmax(fmax(in_one_slice, worthwhile), 1), 1e10);
 }
 

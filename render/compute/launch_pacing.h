@@ -23,9 +23,17 @@ struct mr_launch_pacing {
 bool mr_launch_pacing_refresh(struct mr_launch_pacing *pacing, struct mr_device *device,
                               struct mr_error *error);
 
-/* How many pixels a tile should have, in a picture with this iteration limit. */
+/* Enough pixels that the wait for the slowest of them is a small part of their time. On the largest
+ * cards that is a 4K picture. */
+static inline size_t mr_launch_pacing_ample_pixels(const struct mr_device *device)
+{
+    return (size_t)40 * device->info.lanes;
+}
+
+/* How many pixels a tile should have, in a picture with this iteration limit. `small` tiles take
+ * longer in all, but the first of them are finished sooner. */
 size_t mr_launch_pacing_tile_pixels(const struct mr_launch_pacing *pacing,
-                                    const struct mr_device *device, uint32_t limit);
+                                    const struct mr_device *device, uint32_t limit, bool small);
 
 /* How many iterations fit in one launch that keeps this many lanes busy. */
 uint32_t mr_launch_pacing_iterations(const struct mr_launch_pacing *pacing,

@@ -46,7 +46,8 @@ static size_t tile_pixels(const struct mr_pass *pass)
     }
     struct mr_launch_pacing pacing = pacing_of(pass);
     return pass->whole ? mr_size_pixels(pass->scene.size)
-                       : mr_launch_pacing_tile_pixels(&pacing, renderer->device, pass->slice.limit);
+                       : mr_launch_pacing_tile_pixels(&pacing, renderer->device, pass->slice.limit,
+                                                      pass->small_tiles);
 }
 
 /* Whole rows if enough of them fit, or else the next stretch of a band of rows. */

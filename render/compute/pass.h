@@ -14,6 +14,7 @@ struct mr_pass {
     struct mr_slice slice; /* the next launch */
     size_t busy_lanes;     /* in the next slice */
     bool whole;            /* known to fit in one launch */
+    bool small_tiles;      /* set it if the rows are shown as they are finished */
     uint32_t furthest;     /* the iteration that the current tile has reached */
     double tile_share;     /* how much of the current tile is done, from 0 to 1 */
     uint32_t rows_done;    /* from the top; the pass never touches these again */

@@ -5,7 +5,7 @@
 #include "kernels/clock.h"
 #include "render/formats/npy_writer.h"
 
-/* Enough to fill the largest cards several times over; a 1920x1080 picture is one strip. */
+/* A 1920x1080 picture is one strip. A large card takes larger strips. */
 #define STRIP_PIXELS ((size_t)1 << 21)
 
 static void free_host_memory(struct mr_strip_renderer *strip_renderer)
@@ -72,8 +72,10 @@ bool mr_strip_renderer_render(struct mr_strip_renderer *strip_renderer,
 {
     struct mr_supersampler *supersampler = &strip_renderer->supersampler;
     struct mr_size size = scene->size;
+    size_t usual =
+        MR_MAX(STRIP_PIXELS, mr_launch_pacing_ample_pixels(supersampler->renderer->device));
     size_t fitting =
-        (strip_renderer->strip_pixels ? strip_renderer->strip_pixels : STRIP_PIXELS) / size.width;
+        (strip_renderer->strip_pixels ? strip_renderer->strip_pixels : usual) / size.width;
     uint32_t rows =
         (uint32_t)MR_MIN(MR_MAX(fitting / MR_BLOCK_ROWS, 1) * MR_BLOCK_ROWS, size.height);
     uint32_t samples = strip_renderer->sink.take ? strip_renderer->samples : 1;

@@ -131,7 +131,7 @@ TEST(a_picture_seen_to_be_quick_becomes_one_launch)
 {
     bool on_gpu = device->spec.kind == MR_DEVICE_CUDA;
     struct oracle_view view = {
-        2, 2, 1, 0, 256, false, on_gpu ? 1500 : 200, on_gpu ? 1000 : 100, 1000000};
+        2, 2, 1, 0, 256, false, on_gpu ? 6000 : 200, on_gpu ? 4000 : 100, 1000000};
     struct mr_renderer renderer;
     begin(&renderer, 1);
     assert_true(run_view(&renderer, mr_variants, &view, UINT32_MAX, NULL).launches > 1);

@@ -92,6 +92,7 @@ static bool run_pass(struct run *run, enum pass_kind kind, uint32_t divisor, str
     if (!begin_pass(run, divisor, error)) {
         return false;
     }
+    pass->small_tiles = kind == PASS_PROGRESSIVE;
     double posted_ms = mr_now_ms();
     uint32_t posted_rows = 0;
     while (!mr_pass_is_done(pass) && !should_give_up(run, kind)) {
