@@ -132,13 +132,8 @@ const struct mr_variant *mr_variant_with_factor(enum mr_form form, uint32_t fact
  * a pixel nothing.
  */
 static const struct mr_kernel *kernel_for(const struct mr_variant *variant,
-                                          const struct mr_device *device,
                                           const struct mr_plane *plane)
 {
-    if (plane->julia.is_set && variant == &rows[MR_VARIANT_tuned] &&
-        device->spec.kind == MR_DEVICE_CUDA) {
-        variant = &rows[MR_VARIANT_deferred];
-    }
     bool defers = variant->form == MR_FORM_DEFERRED || variant == &rows[MR_VARIANT_deferred] ||
                   variant == &rows[MR_VARIANT_tuned];
     bool may_return = hypot(plane->julia.re, plane->julia.im) > plane->bailout;
@@ -153,7 +148,7 @@ bool mr_variant_run(const struct mr_variant *variant, struct mr_device *device,
     }
     /* A CUDA kernel reads only the first member. */
     struct mr_cpu_slice work = {*slice, MR_MAX(device->spec.threads, 1)};
-    struct mr_launch launch = {kernel_for(variant, device, &slice->plane), &work,
+    struct mr_launch launch = {kernel_for(variant, &slice->plane), &work,
                                mr_task_pixels_task_count(slice->tile, work.team)};
     return mr_device_run(device, &launch, elapsed_ms, error);
 }

@@ -5,7 +5,7 @@
 #include "tests/support/oracle.h"
 #include "tests/support/support.h"
 
-#define MOST_PIXELS 16384
+#define MOST_PIXELS (1 << 20)
 
 static struct mr_device *device;
 static struct mr_renderer renderer;
@@ -107,6 +107,42 @@ TEST(many_tasks_and_blocks_cover_the_picture)
     check_all_kernels((struct oracle_view){-0.75, 0, 2.5, 0, 256, false, 163, 97, 120});
     check_all_kernels((struct oracle_view){-0.75, 0.1, 1e-4, 0, 256, false, 16000, 1, 60});
     check_all_kernels((struct oracle_view){-0.75, 0, 2.5, 0, 256, false, 1, 16000, 60});
+}
+
+/* On a card it takes this many pixels to fill the queues of `tuned`. The oracle would be too slow
+ * for them, so `rolled` stands in for it. */
+TEST(tuned_matches_rolled_on_large_pictures)
+{
+    const bool is_large = device->spec.kind == MR_DEVICE_CUDA;
+    struct oracle_view views[] = {
+        {-0.75, 0, 2.5, 0, 256, false, .limit = 1000},
+        {-0.75, 0, 2.5, 0, 2, false, .limit = 777},
+        {0.2925, 0.0149, 5e-3, 33, 128, true, .limit = 5000},
+        {-1.7595, 0, 0.045, 0, 256, false, .limit = 9000},
+        {-1.7595, 0, 0.045, 90, 100, false, .limit = 3000},
+        {-0.743643887037151, 0.13182590420533, 1e-9, 0, 256, false, .limit = 3000},
+        {-0.743643887037151, 0.13182590420533, 1e-9, 10, 1e6, false, .limit = 1050},
+        {-0.75, 0.004, 0.004, 0, 256, false, .limit = 4000}, /* counts fall from row to row */
+        {-0.75, 0.004, 0.004, 0, 256, true, .limit = 4000},
+        {-1.9, 0, 1e-200, 0, 256, false, .limit = 700}, /* few escape, and none is proven */
+        {-2, 0, 1e-14, 0, 2, false, .limit = 300},
+        {-2, 0, 1e-100, 0, 256, false, .limit = 300},
+    };
+    static struct mr_sample expected[MOST_PIXELS];
+    static struct mr_sample got[MOST_PIXELS];
+    for (size_t i = 0; i < MR_COUNT(views); i++) {
+        views[i].width = is_large ? test_between(1000, 1200) : 31;
+        views[i].height = is_large ? test_between(700, 850) : 19;
+        struct mr_scene scene = oracle_scene(&views[i]);
+        size_t bytes = mr_size_pixels(scene.size) * sizeof *field;
+        run_in_slices(&mr_variants[MR_VARIANT_rolled], &scene, 0);
+        OK(mr_device_copy(device, expected, field, bytes, &error));
+        for (uint32_t sliced = 0; sliced < 2; sliced++) {
+            run_in_slices(&mr_variants[MR_VARIANT_tuned], &scene, sliced * (scene.limit / 2));
+            OK(mr_device_copy(device, got, field, bytes, &error));
+            CHECK(memcmp(got, expected, bytes) == 0, "view %zu differs, sliced %u", i, sliced);
+        }
+    }
 }
 
 TEST(orbits_that_rounding_brings_back_still_count)
@@ -306,6 +342,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(every_form_matches_at_every_factor),
         cmocka_unit_test(limits_about_each_factor_have_their_tails),
         cmocka_unit_test(many_tasks_and_blocks_cover_the_picture),
+        cmocka_unit_test(tuned_matches_rolled_on_large_pictures),
         cmocka_unit_test(orbits_that_rounding_brings_back_still_count),
         cmocka_unit_test(zero_tiny_and_huge_parts_match),
         cmocka_unit_test(orbits_that_linger_near_a_cycle_are_not_called_inside),

@@ -19,7 +19,7 @@ static const struct {
     {"pragma5", MANDELBROT "cuda/pragma5.cu", NULL, ""},
     {"manual5", MANDELBROT "common/manual5_loop.h", NULL, "MR_ROLLED is #pragma unroll 1"},
     {"deferred", MANDELBROT "cuda/deferred_loop.cuh", "run", "one test for Block updates"},
-    {"tuned", MANDELBROT "cuda/tuned.cu", NULL, "run_long is deferred's loop"},
+    {"tuned", MANDELBROT "cuda/tuned.cu", "run", "a round is deferred's loop"},
     {"pragma*", MANDELBROT "cuda/unrolled.cu", "by_pragma", "N = "},
     {"manual*", MANDELBROT "cuda/unrolled.cu", "by_hand", "N = "},
     {"deferred*", MANDELBROT "cuda/deferred_loop.cuh", "run", "Block = Trip = "},

@@ -26,14 +26,15 @@ MR_INLINE double mr_distance(double x, double y, struct mr_point to)
     return fabs(x - to.x) + fabs(y - to.y); /* at least the Euclidean distance; 0 only if equal */
 }
 
-/* |z|, to within a few roundings of a float. */
+/* |z|, to within a few roundings of a float, or 0 if it is under 1e-18. */
 MR_INLINE float mr_modulus(const struct mr_orbit *orbit)
 {
-    float magnitude = (float)mr_magnitude(orbit) + 1e-30F;
+    float modulus = (float)mr_magnitude(orbit);
 #ifdef __CUDA_ARCH__
-    return magnitude * rsqrtf(magnitude);
+    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(modulus)); /* one instruction */
+    return modulus;
 #else
-    return sqrtf(magnitude);
+    return sqrtf(modulus);
 #endif
 }
 
@@ -49,19 +50,19 @@ MR_INLINE bool mr_is_trapped(struct mr_orbit orbit, float radius, uint32_t steps
     const float upwards = 1 + 0x1p-19F; /* covers the rounding of the floats below */
     const struct mr_point start = {orbit.x, orbit.y};
     float r = radius;
+    float reach = 0; /* the largest |z| in any disc so far */
+    bool is_back = false;
     MR_ROLLED
-    for (; steps > 0; steps--) {
-        float modulus = mr_modulus(&orbit);
-        if (!((modulus + r) * upwards < 2)) {
-            return false;
-        }
-        r = fmaf(r, modulus + modulus + r, rounding) * upwards;
-        mr_update(&orbit);
-        if (((float)mr_distance(orbit.x, orbit.y, start) + r) * upwards < radius) {
-            return true;
+    for (uint32_t done = 0; done < steps && !is_back; done += 3) {
+        for (int i = 0; i < 3; i++) { /* with no branch, these steps overlap */
+            float modulus = mr_modulus(&orbit);
+            reach = fmaxf(reach, modulus + r);
+            r = fmaf(r, modulus + (modulus + r), rounding) * upwards;
+            mr_update(&orbit);
+            is_back |= (float)mr_distance(orbit.x, orbit.y, start) + r < radius * (2 - upwards);
         }
     }
-    return false;
+    return is_back && reach * upwards < 2;
 }
 
 /* Whether z comes back bit for bit within `steps` updates, without escaping on the way. */
@@ -83,19 +84,17 @@ MR_INLINE bool mr_repeats(struct mr_orbit orbit, uint32_t steps, double bailout_
 /*
  * Tries to prove that an orbit never escapes, given that it came within about `gap` of where it was
  * `window` updates ago. `gap` only guides the attempt. The disc is followed for far fewer updates
- * than `window`, so orbits that merely pass near a cycle lose little time.
+ * than `window`, so orbits that merely pass near a cycle lose little time. An exact cycle is found
+ * if it has at most `longest_cycle` updates.
  */
 MR_INLINE bool mr_proves_cycle(const struct mr_orbit *orbit, float gap, uint32_t window,
-                               double bailout_squared)
+                               uint32_t longest_cycle, double bailout_squared)
 {
-    if (!(gap < 3e-5F)) {
-        return false;
-    }
     /* The radius must be well above the gap, and its square well below: hence the square root. */
     float radius = 0.03F * sqrtf(gap) + 1e-13F;
     uint32_t steps = 6 + MR_MIN(window / 16, 32U) + window / 256;
     return mr_is_trapped(*orbit, radius, steps) ||
-           (gap == 0 && mr_repeats(*orbit, window, bailout_squared));
+           (gap == 0 && mr_repeats(*orbit, longest_cycle, bailout_squared));
 }
 
 #endif

@@ -6,6 +6,9 @@
  * iteration. */
 #define FIRST_PROOF 360
 
+/* Nor is one tried unless the orbit has come this near to an earlier point. */
+#define PROMISING_GAP 3e-5
+
 static void mark(struct mr_batch *batch)
 {
     batch->searching = true;
@@ -28,7 +31,8 @@ static void drop_proven(struct mr_batch *batch, uint32_t window)
 {
     for (size_t slot = batch->live; slot-- > 0;) {
         struct mr_orbit orbit = mr_batch_orbit(batch, slot);
-        if (mr_proves_cycle(&orbit, (float)batch->gap[slot], window,
+        if (batch->gap[slot] < PROMISING_GAP &&
+            mr_proves_cycle(&orbit, (float)batch->gap[slot], window, window,
                             batch->share.slice->bailout_squared)) {
             mr_task_pixels_store(&batch->share, batch->place[slot], &orbit, MR_INSIDE);
             mr_batch_remove(batch, slot);

@@ -25,13 +25,13 @@ static __device__ __forceinline__ mr_result run_rest(mr_orbit &orbit, const mr_s
 {
     if (passed_opening) {
         Blocks<true> blocks(orbit, slice);
-        blocks.run_long(slice.last, [] {});
+        blocks.run_long(slice.last);
         blocks.run_short(slice.last); /* nearer to the escape, or to the limit */
     } else if (!can_be_quick(orbit, slice.plane.bailout) &&
                mr_escape_is_final(&orbit, slice.plane.bailout)) {
         Blocks<false> blocks(orbit, slice);
         if (blocks.run_short(min(orbit.n + opening, slice.last))) {
-            blocks.run_long(slice.last, [] {});
+            blocks.run_long(slice.last);
             blocks.run_short(slice.last);
         }
     }

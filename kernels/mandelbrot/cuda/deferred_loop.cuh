@@ -1,4 +1,4 @@
-/* Runs "blocks" of updates with one escape test after each, for `deferred` and `tuned`. */
+/* Runs "blocks" of updates with one escape test after each, for `deferred`. */
 #ifndef MR_KERNELS_MANDELBROT_CUDA_DEFERRED_LOOP_CUH
 #define MR_KERNELS_MANDELBROT_CUDA_DEFERRED_LOOP_CUH
 
@@ -9,8 +9,7 @@ constexpr uint32_t opening = 32;
 constexpr uint32_t short_block = 4;
 constexpr uint32_t long_block = 20;
 
-/* Updates in a trip of the main loop. `tuned` compares z once a trip, so it sees a cycle only at a
- * common multiple of this number and the cycle's period. */
+/* Updates in a trip of the main loop. */
 constexpr uint32_t long_trip = 60;
 
 /*
@@ -33,6 +32,13 @@ static __device__ __forceinline__ float top(double value)
 static __device__ __forceinline__ bool is_within_square(mr_point z, float half_side)
 {
     return (fabsf(top(z.x)) < half_side) & (fabsf(top(z.y)) < half_side);
+}
+
+/* mr_update, on a point. */
+static __device__ __forceinline__ mr_point plain_update(mr_point z, double cr, double ci)
+{
+    double t = fma(-z.y, z.y, cr);
+    return {fma(z.x, z.x, t), fma(z.x + z.x, z.y, ci)};
 }
 
 /*
@@ -61,17 +67,15 @@ template <bool Quick> class Blocks
 
     __device__ __forceinline__ bool run_short(uint32_t last)
     {
-        return run<short_block, short_block>(last, [] {});
+        return run<short_block, short_block>(last);
     }
 
-    template <class AfterTrip>
-    __device__ __forceinline__ bool run_long(uint32_t last, AfterTrip after_trip)
+    __device__ __forceinline__ bool run_long(uint32_t last)
     {
-        return run<long_block, long_trip>(last, after_trip);
+        return run<long_block, long_trip>(last);
     }
 
-    template <uint32_t Block, uint32_t Trip, class AfterTrip>
-    __device__ __forceinline__ bool run(uint32_t last, AfterTrip after_trip)
+    template <uint32_t Block, uint32_t Trip> __device__ __forceinline__ bool run(uint32_t last)
     {
         uint32_t end = last - (last - orbit.n) % Trip;
 #pragma unroll 1
@@ -90,7 +94,6 @@ template <bool Quick> class Blocks
                 orbit.y = z.y;
                 orbit.n += Block;
             }
-            after_trip();
         }
         return true;
     }
@@ -104,11 +107,7 @@ template <bool Quick> class Blocks
 
     __device__ __forceinline__ mr_point update(mr_point z) const
     {
-        if (Quick) {
-            return quick_update(z, orbit.cr, half_ci);
-        }
-        double t = fma(-z.y, z.y, orbit.cr);
-        return {fma(z.x, z.x, t), fma(z.x + z.x, z.y, orbit.ci)};
+        return Quick ? quick_update(z, orbit.cr, half_ci) : plain_update(z, orbit.cr, orbit.ci);
     }
 
     mr_orbit &orbit;

@@ -44,9 +44,9 @@ template <uint32_t N>
 static __device__ __forceinline__ mr_result by_blocks(mr_orbit &orbit, const mr_slice &slice)
 {
     if (can_be_quick(orbit, slice.plane.bailout)) {
-        Blocks<true>(orbit, slice).run<N, N>(slice.last, [] {});
+        Blocks<true>(orbit, slice).run<N, N>(slice.last);
     } else if (mr_escape_is_final(&orbit, slice.plane.bailout)) {
-        Blocks<false>(orbit, slice).run<N, N>(slice.last, [] {});
+        Blocks<false>(orbit, slice).run<N, N>(slice.last);
     }
     return mr_finish(&orbit, slice.last, slice.bailout_squared);
 }
