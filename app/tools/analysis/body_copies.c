@@ -6,6 +6,7 @@
  */
 #include "app/tools/analysis/body_copies.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "app/tools/analysis/flow_graph.h"
@@ -14,6 +15,9 @@
 
 /* The share of the work that must divide evenly: some is merged or hoisted across copies. */
 #define EVEN_SHARE 0.8
+
+/* Accesses that lie closer than this may be to the fields of one struct. */
+#define STRUCT_BYTES 128
 
 /* Returned if the counters and the instruction counts disagree. N is then unknown. */
 #define CONFLICT UINT64_MAX
@@ -37,10 +41,12 @@ struct group {
     enum work work;
     char opcode[8];
     uint64_t instructions, products;
-    uint64_t adopted; /* instructions from other lines, which prove nothing about this line */
-    uint64_t units;   /* like `instructions`, but a merged load or store counts once a word */
-    uint64_t fused;   /* multiply-adds, whose product may come from another line */
-    uint64_t repeats; /* how often inner loops repeat the place in one copy; 0 if unknown */
+    uint64_t adopted;    /* instructions from other lines, which prove nothing about this line */
+    uint64_t units;      /* like `instructions`, but a merged load or store counts once a word */
+    uint64_t fused;      /* multiply-adds, whose product may come from another line */
+    uint64_t repeats;    /* how often inner loops repeat the place in one copy; 0 if unknown */
+    const char *address; /* of its first load or store, from the bracket on */
+    bool may_be_fields;  /* another access lies close to that one */
 };
 
 struct evidence {
@@ -49,6 +55,7 @@ struct evidence {
     uint64_t even;            /* the largest number that divides the work; 0 if there is no work */
     uint64_t least;           /* copies that the arithmetic proves */
     uint64_t least_by_memory; /* a weaker bound, since one access to a struct can be several */
+    uint64_t proven;          /* the larger of the two, leaving out accesses to a possible struct */
     uint64_t counted;         /* the source's steps that the counters make in a trip; or 0 */
     uint64_t moved;           /* like `counted`, but not divided by the source's step */
     uint64_t fixed;           /* the common divisor of the moves by a constant, which N divides */
@@ -119,8 +126,27 @@ static bool is_same_work(const struct mr_analysis *analysis, size_t place, size_
                       !mr_sources_find(&analysis->sources, a->file));
 }
 
-/* An instruction with an uncertain line (`inherits`) may join another line's group of its kind. */
-static size_t find_group(const struct evidence *evidence, const struct group *key, bool inherits,
+/*
+ * Whether the instruction may be from another line than it is listed under. A store that the
+ * compiler merged from an `if` and its `else` has no line, and is listed under its neighbour's.
+ */
+static bool is_stray(const struct mr_body_copies_request *request, size_t at)
+{
+    const struct mr_instruction *instruction = &request->kernel->code->instructions[at];
+    const struct mr_line_info *place =
+        mr_inlined_calls_place(&request->analysis->sass, instruction->place);
+    const struct mr_source *source = place && mr_instruction_is(instruction, "LD LDG ST STG STS")
+                                         ? mr_sources_find(&request->analysis->sources, place->file)
+                                         : NULL;
+    if (instruction->inherits || !source) {
+        return instruction->inherits;
+    }
+    struct mr_line_operations line = mr_source_operations(source, place->line);
+    return line.accesses == 0 && !line.unknown;
+}
+
+/* A stray instruction may join another line's group of its kind. */
+static size_t find_group(const struct evidence *evidence, const struct group *key, bool strays,
                          const struct mr_analysis *analysis)
 {
     size_t found = evidence->count;
@@ -130,10 +156,35 @@ static size_t find_group(const struct evidence *evidence, const struct group *ke
             if (is_same_work(analysis, group->place, key->place)) {
                 return i;
             }
-            found = inherits ? MR_MIN(found, i) : found;
+            found = strays ? MR_MIN(found, i) : found;
         }
     }
     return found;
+}
+
+/* The length of the registers in an address such as "[R2.64+0x10]". It sets `offset`. */
+static size_t split_address(const char *address, long *offset)
+{
+    size_t length = strcspn(address, "]");
+    const char *plus = memrchr(address, '+', length);
+    char *end = NULL;
+    *offset = plus ? (int32_t)strtol(plus + 1, &end, 16) : 0;
+    return end == address + length ? (size_t)(plus - address) : length;
+}
+
+static void note_address(struct group *group, const struct mr_instruction *access)
+{
+    const char *address = strrchr(access->operands, '[');
+    if (address && group->address) {
+        long offsets[2];
+        size_t length = split_address(address, &offsets[0]);
+        group->may_be_fields |= length == split_address(group->address, &offsets[1]) &&
+                                memcmp(address, group->address, length) == 0 &&
+                                offsets[0] != offsets[1] &&
+                                labs(offsets[0] - offsets[1]) < STRUCT_BYTES;
+    } else if (address) {
+        group->address = address;
+    }
 }
 
 static void add_instruction(struct evidence *evidence, const struct mr_body_copies_request *request,
@@ -155,7 +206,7 @@ static void add_instruction(struct evidence *evidence, const struct mr_body_copi
         memcpy(key.opcode, instruction->opcode,
                MR_MIN(strcspn(instruction->opcode, "."), sizeof key.opcode - 1));
     }
-    size_t i = find_group(evidence, &key, instruction->inherits, request->analysis);
+    size_t i = find_group(evidence, &key, is_stray(request, at), request->analysis);
     struct group *group = &evidence->groups[i];
     if (i == evidence->count) {
         key.repeats = repeats_of(request, key.place);
@@ -165,6 +216,9 @@ static void add_instruction(struct evidence *evidence, const struct mr_body_copi
     bool may_be_merged =
         (work == LOAD || work == STORE) &&
         (request->loop->written->step > 0 || !request->is_own_loop || group->repeats != 1);
+    if (work == LOAD || work == STORE) {
+        note_address(group, instruction);
+    }
     group->products += mr_instruction_is(instruction, "DMUL FMUL UFMUL");
     group->fused += mr_instruction_is(instruction, "DFMA FFMA UFFMA");
     group->instructions++;
@@ -313,11 +367,10 @@ static uint64_t next_divisor(uint64_t number)
 static uint64_t decide_by_work(const struct evidence *evidence)
 {
     uint64_t even = evidence->even;
-    uint64_t least = MR_MAX(evidence->least, evidence->least_by_memory);
     if (even == 0 || evidence->least > even) {
         return MR_COPIES_UNKNOWN;
     }
-    return even == 1 || least > next_divisor(even) ? even : MR_COPIES_UNKNOWN;
+    return even == 1 || evidence->proven > next_divisor(even) ? even : MR_COPIES_UNKNOWN;
 }
 
 static uint64_t decide_by_counters(struct evidence *evidence,
@@ -369,7 +422,7 @@ static uint64_t decide_by_counters(struct evidence *evidence,
         return evidence->least_by_memory <= 1 || evidence->even == 1 ? 1 : CONFLICT;
     }
     /* The multiple of a stride may be in the source, as in `i += 8 * blockDim.x`. */
-    uint64_t least = MR_MAX(evidence->least, evidence->least_by_memory);
+    uint64_t least = evidence->proven;
     bool is_asked = request->loop->written->asked == (long)agreed;
     return least > next_divisor(agreed) || (strided == agreed && (least > 1 || is_asked))
                ? agreed
@@ -422,13 +475,18 @@ uint32_t mr_body_copies_count(const struct mr_body_copies_request *request)
     for (size_t i = 0; i < 2 * count; i++) { /* first the instructions whose lines are certain */
         size_t at = i < count ? i : i - count;
         at = within ? within->members[at] : at;
-        if (request->kernel->code->instructions[at].inherits == (i >= count)) {
+        if (is_stray(request, at) == (i >= count)) {
             add_instruction(&evidence, request, at);
         }
     }
     divide_by_repeats(&evidence);
     for (size_t i = 0; i < evidence.count; i++) {
-        bound_below(&evidence, request, &evidence.groups[i]);
+        struct evidence own = {0};
+        bound_below(&own, request, &evidence.groups[i]);
+        uint64_t by_memory = evidence.groups[i].may_be_fields ? 0 : own.least_by_memory;
+        evidence.least = MR_MAX(evidence.least, own.least);
+        evidence.least_by_memory = MR_MAX(evidence.least_by_memory, own.least_by_memory);
+        evidence.proven = MR_MAX(evidence.proven, MR_MAX(own.least, by_memory));
     }
     evidence.even = even_divisor(&evidence, EXIT);
     uint64_t found = request->is_own_loop ? decide_by_counters(&evidence, request) : 0;

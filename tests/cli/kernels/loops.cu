@@ -508,3 +508,31 @@ KERNEL has_a_version_for_no_columns(float *out, const float *in, int rows, int c
         out[row] = out[row] * 3 + sum;
     }
 }
+
+KERNEL stores_in_both_branches(float *out, int n, int chosen)
+{
+    int i = threadIdx.x;
+#pragma unroll 4
+    while (i < n) { // is unrolled 4
+        if (i == chosen) {
+            out[i] = 1;
+        } else {
+            out[i] = 0;
+        }
+        i = i + 256;
+    }
+}
+
+struct Particle {
+    double x, y, z, charge;
+};
+
+KERNEL copies_structs(Particle *out, const Particle *in, int n)
+{
+    int i = threadIdx.x;
+#pragma unroll 4
+    while (i < n) { // is unrolled 4
+        out[i] = in[i];
+        i = i + 128;
+    }
+}
