@@ -56,6 +56,20 @@ __global__ void subscript(const int *x, int *y)
     y[threadIdx.x] = w[4];
 }
 """
+VIRTUAL = """\
+struct Shape {
+    __device__ virtual float area(float x, int n)
+    {
+        for (int i = 0; i < n; i++)
+            x = x * 0.9;
+        return x;
+    }
+};
+__device__ __noinline__ float damp(float x) { return x * 0.7; }
+__device__ __noinline__ float damp_twice(float x) { return damp(damp(x)); }
+__global__ void makes(Shape **shape, float *y) { *shape = new Shape; *y = damp_twice(*y); }
+__global__ void calls(Shape **shape, float *y, int n) { *y = (*shape)->area(*y, n); }
+"""
 
 
 def advises(finding):
@@ -74,8 +88,8 @@ class Findings(Case):
     def kernels(self, text, *flags, arch="sm_90", built=False):
         (self.folder / "k.cu").write_text(text)
         if built:
-            self.call(f"-arch={arch}", *flags, "-c", "k.cu", "-o", "k.o", program="nvcc")
-            return self.report("inspect", "k.o")["kernels"]
+            self.call(f"-arch={arch}", *flags, "-cubin", "k.cu", program="nvcc")
+            return self.report("inspect", "k.cubin")["kernels"]
         self.call("inspect", "k.cu", "--arch", arch, "--json", "report.json", *["--", *flags] * bool(flags))
         return json.loads((self.folder / "report.json").read_text())["kernels"]
 
@@ -100,7 +114,7 @@ class Findings(Case):
         cured = [k for k in self.kernels("\n".join(map(cure, LINES)), RELAXED, "-lineinfo", built=True) if k["name"] in advised]
         self.assertEqual({k["name"]: (k["findings"], k["stack_bytes"]) for k in cured}, dict.fromkeys(advised, ([], 0)))
         for name in "literal", "named_constants", "calls":
-            listing = self.call("inspect", "k.o", "--kernel", name, "--sass").stdout
+            listing = self.call("inspect", "k.cubin", "--kernel", name, "--sass").stdout
             self.assertRegex(listing, r"\bFMUL\b")
             self.assertNotRegex(listing, r"\b(DFMA|DMUL|DADD|DSETP|F64)\b")
 
@@ -108,9 +122,9 @@ class Findings(Case):
         self.check_marks("-lineinfo", arch="sm_120", built=True)
 
     def test_a_huge_loop_is_unrolled_less(self):
-        finding, = self.findings(HUGE.replace("FACTOR", ""))
+        cured = HUGE.replace("huge", "cured").replace("FACTOR", "2")
+        finding, = self.findings(HUGE.replace("FACTOR", "") + cured, "-lineinfo", built=True)
         self.assertEqual((finding["kind"], finding["line"], advises(finding)), ("huge-loop", 5, True))
-        self.assertEqual(self.findings(HUGE.replace("FACTOR", "2")), [])
 
     def test_a_library_is_blamed_for_its_own_loops_only(self):
         library, subscript = self.findings(SORT)
@@ -119,16 +133,18 @@ class Findings(Case):
         self.assertIn("depends on data", subscript["text"])
 
     def test_a_debug_build_is_blamed_for_everything(self):
-        for built in False, True:
-            finding, = self.findings(ARRAY, "-DINDEX=i", "-G", built=built)
-            self.assertRegex(f"{finding['kind']} {finding['text']}", "debug-build .* -G, .*: use -lineinfo")
+        for flag, built, words in [("-G", False, "-G, .*: use -lineinfo"), ("-G", True, "-G, .*: use -lineinfo"),
+                                   ("--Ofast-compile=max", False, "--Ofast-compile max"), ("-Xcicc=-O0", False, "-Xcicc -O0")]:
+            finding, = self.findings(ARRAY, "-DINDEX=i", flag, built=built)
+            self.assertRegex(f"{finding['kind']} {finding['text']}", f"debug-build .* {words}")
         self.assertEqual(self.findings(ARRAY, "-DINDEX=i", "-lineinfo", built=True), [])
         self.assertEqual(self.findings(ARRAY, "-DINDEX=i", "-G", "-dopt=on", built=True), [])
 
-    def test_a_fast_compile_is_a_debug_build(self):
-        finding, = self.findings(ARRAY, "-DINDEX=i", "--Ofast-compile=max")
-        self.assertIn("--Ofast-compile max", finding["text"])
-        self.assertEqual(self.findings(ARRAY, "-DINDEX=i"), [])
+    def test_a_virtual_function_counts_only_where_it_may_be_called(self):
+        self.assertEqual({k["name"]: ([f["line"] for f in k["findings"] if f["kind"] != "stack"],
+                                      [loop["line"] for loop in k["source_loops"]])
+                          for k in self.kernels(VIRTUAL, "-lineinfo", built=True)},
+                         {"makes": ([9], []), "calls": ([5], [4])})
 
     def test_a_limit_on_registers_is_named(self):
         finding, = self.findings(ARRAY, "-DINDEX=i", "-maxrregcount=32")

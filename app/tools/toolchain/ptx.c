@@ -84,6 +84,33 @@ bool mr_ptx_is_debug(struct mr_bytes ptx)
     return line && strstr(line, "debug");
 }
 
+/*
+ * Unoptimised code ends every block with a jump, even one to the next line. The optimiser lets
+ * blocks run into each other, and keeps such a jump only as the other half of a condition.
+ */
+bool mr_ptx_is_unoptimised(struct mr_bytes ptx)
+{
+    g_autofree char *last = g_strdup("");
+    bool follows_condition = false;
+    size_t needless_jumps = 0;
+    while (ptx.data && ptx.size > 0) {
+        struct mr_bytes line = mr_ptx_take_line(&ptx);
+        g_autofree char *text = g_strstrip(g_strndup(line.data, line.size));
+        if (g_str_has_prefix(text, "$L__BB") && g_str_has_suffix(text, ":")) {
+            if (!g_str_has_prefix(last, "bra.uni") && !g_str_has_prefix(last, "ret;")) {
+                return false;
+            }
+            text[strlen(text) - 1] = ';';
+            needless_jumps += !follows_condition && g_str_has_suffix(last, text);
+        } else if (*text == '@' || g_ascii_isalpha(*text)) {
+            follows_condition = *last == '@';
+            g_free(last);
+            last = g_steal_pointer(&text);
+        }
+    }
+    return needless_jumps > 1;
+}
+
 const char *mr_ptx_unescape(const char *from, const char **path)
 {
     const char *end = from;

@@ -13,6 +13,9 @@ int mr_ptx_target(struct mr_bytes ptx, char suffix[2]);
 /* Whether it was compiled with -G, and so not optimised. */
 bool mr_ptx_is_debug(struct mr_bytes ptx);
 
+/* Whether NVVM's optimiser was off, as under -Xcicc -O0, which leaves no note of itself. */
+bool mr_ptx_is_unoptimised(struct mr_bytes ptx);
+
 /* Decodes C's escapes into the interned `*path`. Returns the closing quote, or the text's end. */
 const char *mr_ptx_unescape(const char *from, const char **path);
 

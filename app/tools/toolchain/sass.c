@@ -6,9 +6,11 @@
 
 #include "app/support/process.h"
 #include "app/support/scratch_folder.h"
+#include "app/support/sorted.h"
 #include "app/support/text.h"
 #include "app/tools/toolchain/line_table.h"
 #include "app/tools/toolchain/toolkit.h"
+#include "app/tools/toolchain/uncalled_code.h"
 
 #define LIMIT_S 300
 #define INSTRUCTION_BYTES 16
@@ -279,6 +281,7 @@ void mr_sass_parse(struct mr_sass *sass, char *listing)
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(GHashTable) indices = mr_sass_new_indices();
     struct parser parser = {functions, places, instructions, labels, indices, .place = MR_NONE};
+    mr_uncalled_code_erase(listing);
     for (char *rest = listing; rest;) {
         read_line(&parser, strsep(&rest, "\n"));
     }
@@ -332,6 +335,14 @@ static size_t add_listed(GArray *places, GHashTable *indices, const struct mr_sa
     return mr_sass_add_place(places, indices, place);
 }
 
+static bool has_address(const struct mr_sass_function *function, uint64_t address)
+{
+    const struct mr_instruction *instructions = function->instructions;
+    size_t after = 0;
+    MR_SORTED_FIND(after, function->count, instructions[after].address <= address);
+    return after > 0 && address - instructions[after - 1].address < instructions[after - 1].bytes;
+}
+
 /* Adds a place for each of the function's rows, and gives each instruction the place of its row. */
 static void read_rows(struct mr_sass_function *function, GArray *places, const struct mr_sass *sass,
                       const GArray *rows)
@@ -342,6 +353,10 @@ static void read_rows(struct mr_sass_function *function, GArray *places, const s
     size_t *place_of = g_new(size_t, count);
     function->first_place = places->len;
     for (size_t i = 0; i < count; i++) {
+        place_of[i] = MR_NONE;
+        if (!has_address(function, row[i].address)) { /* it is in code that nothing calls */
+            continue;
+        }
         struct mr_line_info place = {row[i].file, row[i].line, MR_NONE, .inlined = row[i].inlined};
         place.caller = row[i].inlined ? place_of[row[i].caller] : MR_NONE;
         place_of[i] = mr_sass_add_place(places, indices, place);

@@ -53,7 +53,7 @@ struct mr_instruction {
 struct mr_sass_function {
     const char *symbol;
     const char *ptx_section;             /* the section of the cubin that holds its PTX, or NULL */
-    struct mr_instruction *instructions; /* without NOPs and the padding at the end */
+    struct mr_instruction *instructions; /* without NOPs, padding and uncalled subroutines */
     size_t count;
     size_t *cases; /* indices of instructions */
     size_t case_count;

@@ -30,6 +30,9 @@ static struct unit read_unit(const struct mr_cubin *cubin, const char *section)
     } else if (mentions(mr_elf_section(image, ".note.nv.tkinfo", ""), "-Ofc max")) {
         unit.debug_flag = "--Ofast-compile max";
         unit.cure = "leave that flag out";
+    } else if (mr_ptx_is_unoptimised(ptx)) {
+        unit.debug_flag = "a flag such as -Xcicc -O0";
+        unit.cure = "leave that flag out";
     }
     return unit;
 }
