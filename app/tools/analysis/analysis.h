@@ -8,7 +8,7 @@
 
 #include "app/tools/source/source.h"
 #include "app/tools/toolchain/compile.h"
-#include "app/tools/toolchain/sass.h"
+#include "app/tools/toolchain/sass/sass.h"
 
 #define MR_COPIES_UNKNOWN 0
 

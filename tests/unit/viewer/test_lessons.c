@@ -3,7 +3,7 @@
 
 #include "app/tools/analysis/written_kernel.h"
 #include "app/tools/toolchain/embedded_sources.h"
-#include "app/tools/toolchain/sass.h"
+#include "app/tools/toolchain/sass/sass.h"
 #include "kernels/device/cuda.h"
 #include "tests/support/viewer_fixture.h"
 

@@ -1,6 +1,6 @@
 /* Machine code as nvdisasm lists it, with the source line of each instruction. */
-#ifndef MR_APP_TOOLS_TOOLCHAIN_SASS_H
-#define MR_APP_TOOLS_TOOLCHAIN_SASS_H
+#ifndef MR_APP_TOOLS_TOOLCHAIN_SASS_SASS_H
+#define MR_APP_TOOLS_TOOLCHAIN_SASS_SASS_H
 
 #include "app/tools/toolchain/cubin.h"
 

@@ -1,4 +1,4 @@
-#include "app/tools/toolchain/sass.h"
+#include "app/tools/toolchain/sass/sass.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,8 +9,8 @@
 #include "app/support/sorted.h"
 #include "app/support/text.h"
 #include "app/tools/toolchain/line_table.h"
+#include "app/tools/toolchain/sass/uncalled_code.h"
 #include "app/tools/toolchain/toolkit.h"
-#include "app/tools/toolchain/uncalled_code.h"
 
 #define LIMIT_S 300
 #define INSTRUCTION_BYTES 16

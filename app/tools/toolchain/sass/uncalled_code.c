@@ -1,4 +1,4 @@
-#include "app/tools/toolchain/uncalled_code.h"
+#include "app/tools/toolchain/sass/uncalled_code.h"
 
 #include <glib.h>
 #include <stdbool.h>
