@@ -31,6 +31,10 @@ constexpr int32_t patience_per_step = 4;
  * kernel, such as the window's colouring, can get onto the card. Later blocks take the rest. */
 constexpr uint32_t lives_per_budget = 4;
 
+/* This many blocks can fill a large card for all those lives. More would only start and end. The
+ * last block has no limit on its life, so no pixel is left out whatever the number. */
+constexpr uint32_t most_blocks = 5120;
+
 /* A pixel's "turn" is its place in the order in which a tile is handed out. That order goes through
  * groups of 8x4 pixels, whose counts are more alike than a row's. */
 constexpr uint32_t group_rows = 32 / warp_columns;
@@ -224,8 +228,9 @@ static __device__ __forceinline__ void run_perturbation(const mr_deep_slice &sli
             budget.spent =
                 ++round % rounds_between_clocks == 0 && has_passed(budget.start_ns, budget.span_ns);
         }
-        refills =
-            refills && !budget.spent && !has_passed(born_ns, budget.span_ns / lives_per_budget);
+        bool retires =
+            blockIdx.x + 1 < gridDim.x && has_passed(born_ns, budget.span_ns / lives_per_budget);
+        refills = refills && !budget.spent && !retires;
         bool ends = budget.spent || (idle == 32 && !refills);
         finished += store(lane, slice, ends);
         if (ends) {
@@ -247,8 +252,7 @@ template <void Plain(mr_deep_slice), void Wide(mr_deep_slice)>
 static void enqueue_perturbation(const void *argument, void *stream)
 {
     const mr_deep_slice &slice = *static_cast<const mr_deep_slice *>(argument);
-    /* Each warp takes at least 32 turns, so this many blocks always take them all. */
-    uint32_t blocks = MR_DIVIDE_UP(turns_of(slice.base.tile), block_threads);
+    uint32_t blocks = min(MR_DIVIDE_UP(turns_of(slice.base.tile), block_threads), most_blocks);
     auto kernel = slice.exponent ? Wide : Plain;
     kernel<<<blocks, block_threads, 0, static_cast<cudaStream_t>(stream)>>>(slice);
 }
