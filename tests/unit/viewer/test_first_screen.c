@@ -148,6 +148,13 @@ TEST(details_and_deep_kernels_are_a_click_away)
     assert_null(button_named("perturb"));
 }
 
+TEST(the_details_of_a_julia_set_name_its_constant)
+{
+    mr_view_show_julia(&state.camera.view, -0.5, 0.25);
+    click("details");
+    assert_true(button_named("limit") && button_named("c = -0.5 + 0.25i"));
+}
+
 TEST(large_text_drops_details_and_keeps_the_graph_and_the_warnings)
 {
     race(usual_ms, 0.001);
@@ -345,6 +352,7 @@ int main(void)
         CASE(there_is_no_answer_without_a_clean_race),
         CASE(a_deep_view_compares_the_deep_kernels),
         CASE(details_and_deep_kernels_are_a_click_away),
+        CASE(the_details_of_a_julia_set_name_its_constant),
         CASE(large_text_drops_details_and_keeps_the_graph_and_the_warnings),
         CASE(only_the_cpu_credits_simd),
         CASE(ghosts_show_their_source_until_they_are_dismissed),

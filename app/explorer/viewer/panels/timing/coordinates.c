@@ -53,7 +53,7 @@ void mr_coordinates_draw(struct mr_panel *panel, const struct mr_camera *camera)
     mr_row_text(&row, 1, MR_FONT_BODY, MR_INK, "%s%s",
                 mr_format_count(camera->view.iterations).text, camera->auto_limit ? " auto" : "");
     if (camera->view.julia.is_set) {
-        row.columns = NULL;
+        row = mr_row_in(row.list, row.box, MR_FONT_BODY, NULL);
         mr_coordinates_draw_c(&row, MR_RIGHT_END, camera->view.julia);
     }
 }
