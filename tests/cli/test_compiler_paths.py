@@ -83,6 +83,8 @@ class Paths(Case):
         changes = [change for row in swept["variants"] for change in row["changes"]]
         for loop in *kernel["loops"], *kernel["source_loops"], swept["loop"], *changes:
             loop["file"] = known[loop["file"]]
+        for loop in kernel["loops"]:
+            loop["source_loop"] = kernel["source_loops"][loop["source_loop"]]
         kernel["source_loops"].sort(key=lambda loop: loop["file"])  # they come in the order of their paths
         for row in swept["variants"]:
             del row["compile_ms"]

@@ -152,7 +152,7 @@ TEST(the_details_of_a_julia_set_name_its_constant)
 {
     mr_view_show_julia(&state.camera.view, -0.5, 0.25);
     click("details");
-    assert_true(button_named("limit") && button_named("c = -0.5 + 0.25i"));
+    assert_true(shows("limit") && shows("c = -0.5 + 0.25i"));
 }
 
 TEST(large_text_drops_details_and_keeps_the_graph_and_the_warnings)
