@@ -163,6 +163,15 @@ class Tune(Case):
         document = self.document("b = allocate(); pair(allocate(b), b)", factors=())
         self.assertIn("holds pointers", document["kernels"][0]["replay"]["restrict_doubt"])
 
+    def test_calls_are_seen_however_the_program_is_linked(self):
+        source = "int cuMemAlloc_v2(void *, long); int get(void *address) { return cuMemAlloc_v2(address, 80); }"
+        for flag in "-Wl,-z,lazy", "-Wl,-z,now", "-fno-plt":
+            self.call("-shared", "-fPIC", flag, "-x", "c", "-", "-o", "get.so", f"-L{self.build}", "-l:libcuda.so.1",
+                      program="cc", input=source)
+            document = self.document("memory = (c_uint64 * 10)(); "
+                                     "ctypes.CDLL('./get.so').get(byref(c_uint64(ctypes.addressof(memory)))); launch()")
+            self.assertEqual(document["kernels"][0]["replay"]["saved_bytes"], 80, flag)
+
     def test_managed_memory_is_saved(self):
         document = self.document("launch(pointer=allocate(is_managed=1) + 40)")
         self.assertEqual(document["kernels"][0]["replay"]["saved_bytes"], 800)

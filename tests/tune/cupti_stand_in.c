@@ -11,9 +11,8 @@
 CUptiResult refusal;
 unsigned memory_type, is_managed, card; /* of the next allocation or launch */
 unsigned in_graph;
-CUdeviceptr second_pointer; /* of the kernel `pair` */
+unsigned microseconds;
 
-static bool is_pair;
 static CUpti_CallbackFunc subscribed;
 static CUpti_BuffersCallbackRequestFunc request_buffer;
 static CUpti_BuffersCallbackCompleteFunc complete_buffer;
@@ -24,19 +23,6 @@ static struct {
     unsigned attributes[CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL + 1];
 } allocations[100];
 static size_t kernel_count, allocation_count;
-
-static void tell(CUpti_CallbackId id, CUpti_ApiCallbackSite site, const void *arguments,
-                 const char *symbol)
-{
-    CUresult result = CUDA_SUCCESS;
-    if (enabled[CUPTI_CB_DOMAIN_DRIVER_API][id]) {
-        subscribed(NULL, CUPTI_CB_DOMAIN_DRIVER_API, id,
-                   &(CUpti_CallbackData){.callbackSite = site,
-                                         .functionParams = arguments,
-                                         .functionReturnValue = &result,
-                                         .symbolName = symbol});
-    }
-}
 
 void start(const char *cubin, size_t size)
 {
@@ -51,38 +37,29 @@ void start(const char *cubin, size_t size)
     }
 }
 
-void allocate(CUdeviceptr address, size_t bytes)
+/* The program brings the memory, and gives its address in `dptr`. */
+CUresult cuMemAlloc(CUdeviceptr *dptr, size_t bytesize)
 {
     unsigned *attributes = allocations[allocation_count].attributes;
-    allocations[allocation_count++].address = address;
+    (void)bytesize;
+    allocations[allocation_count++].address = *dptr;
     attributes[CU_POINTER_ATTRIBUTE_MEMORY_TYPE] = memory_type ? memory_type : CU_MEMORYTYPE_DEVICE;
     attributes[CU_POINTER_ATTRIBUTE_IS_MANAGED] = is_managed;
     attributes[CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL] = card;
-    tell(is_managed    ? CUPTI_DRIVER_TRACE_CBID_cuMemAllocManaged
-         : memory_type ? CUPTI_DRIVER_TRACE_CBID_cuMemHostAlloc
-                       : CUPTI_DRIVER_TRACE_CBID_cuMemAlloc_v2,
-         CUPTI_API_EXIT, &(cuMemAlloc_v2_params){&address, bytes}, NULL);
     memory_type = is_managed = card = 0;
+    return CUDA_SUCCESS;
 }
 
-void release(CUdeviceptr address)
+/* A kernel's handle is its name. */
+CUresult cuFuncGetName(const char **name, CUfunction hfunc)
 {
-    tell(CUPTI_DRIVER_TRACE_CBID_cuMemFree_v2, CUPTI_API_ENTER, &(cuMemFree_v2_params){address},
-         NULL);
+    *name = (const char *)hfunc;
+    return CUDA_SUCCESS;
 }
 
-/* A kernel takes a pointer and an int, but `pair` takes two pointers. */
-void launch(const char *symbol, int blocks, int microseconds, CUdeviceptr pointer)
+/* A graph's launch calls this directly, and so does not pass the hook. */
+CUresult run(const char *symbol, int blocks)
 {
-    is_pair = strcmp(symbol, "pair") == 0;
-    cuLaunchKernel_params arguments = {
-        NULL, blocks, 1,  1,    32,
-        2,    1,      64, NULL, (void *[]){&pointer, is_pair ? (void *)&second_pointer : &blocks},
-        NULL};
-    if (!in_graph) {
-        tell(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, CUPTI_API_ENTER, &arguments, symbol);
-        tell(CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel, CUPTI_API_EXIT, &arguments, symbol);
-    }
     static unsigned calls;
     kernels[kernel_count++] = (CUpti_ActivityKernel9){.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
                                                       .correlationId = ++calls,
@@ -98,6 +75,16 @@ void launch(const char *symbol, int blocks, int microseconds, CUdeviceptr pointe
                                                       .dynamicSharedMemory = 64,
                                                       .name = strdup(symbol),
                                                       .graphNodeId = in_graph};
+    return CUDA_SUCCESS;
+}
+
+CUresult cuGetProcAddress(const char *symbol, void **pfn, int cudaVersion, cuuint64_t flags,
+                          CUdriverProcAddressQueryResult *symbolStatus)
+{
+    (void)cudaVersion, (void)flags;
+    *symbolStatus = CU_GET_PROC_ADDRESS_SUCCESS;
+    *pfn = strcmp(symbol, "cuLaunchKernel") == 0 ? (void *)run : (void *)cuGetProcAddress;
+    return CUDA_SUCCESS;
 }
 
 CUptiResult cuptiSubscribe(CUpti_SubscriberHandle *subscriber, CUpti_CallbackFunc callback,
@@ -163,10 +150,11 @@ CUresult cuPointerGetAttributes(unsigned numAttributes, CUpointer_attribute *att
     return CUDA_SUCCESS;
 }
 
+/* A kernel takes a pointer and an int, but `pair` takes two pointers. */
 CUresult cuFuncGetParamInfo(CUfunction func, size_t paramIndex, size_t *paramOffset,
                             size_t *paramSize)
 {
-    (void)func;
+    bool is_pair = strcmp((const char *)func, "pair") == 0;
     *paramOffset = 8 * paramIndex;
     *paramSize = paramIndex == 0 || is_pair ? 8 : 4;
     return paramIndex < 2 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
@@ -190,6 +178,7 @@ CUresult cuMemcpyDtoH(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount)
 
 ANSWER(cuptiGetResultString, CUPTI_SUCCESS)
 ANSWER(cuGetErrorString, CUDA_SUCCESS)
+ANSWER(cuMemFree_v2, CUDA_SUCCESS)
 ANSWER(cuCtxGetDevice, CUDA_SUCCESS)
 ANSWER(cuCtxSynchronize, CUDA_SUCCESS)
 ANSWER(cuStreamIsCapturing, CUDA_SUCCESS)

@@ -1,4 +1,4 @@
-# The library that the driver loads into a user's program for `tune`. It is embedded in mandelroll
+# The library that `tune` loads into a user's program. It is embedded in mandelroll
 # (see hooked_run.c), and is built without sanitizers, since the user's program lacks their runtime.
 file(GLOB sources CONFIGURE_DEPENDS hook/*.c)
 add_library(mr_hook MODULE ${sources})

@@ -37,7 +37,7 @@ static bool check_overlaps(struct mr_records journal, const struct mr_restrict *
         return MR_FAIL(error, "argument %u pointed to a variable, or to memory of unknown extent",
                        worst->first + 1);
     default:
-        return MR_FAIL(error, "the arguments of a launch could not be read");
+        return MR_FAIL(error, "the kernel has too many arguments to check");
     }
 }
 

@@ -16,6 +16,7 @@
 
 #define HOOK_FILE "hook.so"
 #define INJECTION_VARIABLE "CUDA_INJECTION64_PATH"
+#define MOST_AUDIT_PATH 255 /* the dynamic linker ignores a longer one */
 #define EXIT_PATIENCE_S 30.0
 #define SHOWN_LINES 8
 
@@ -44,12 +45,6 @@ static bool write_target(int file, const struct mr_hook_target *target, unsigned
                                .count = target->launch,
                                .bytes = most_bytes};
     bool ok = mr_record_append_text(file, record, target->kernel->symbol);
-    for (size_t i = 0; ok && i < target->kernel->parameter_count; i++) {
-        record = (struct mr_record){.kind = MR_RECORD_PARAMETER,
-                                    .target = number,
-                                    .bytes = target->kernel->parameter_bytes[i]};
-        ok = mr_record_append_text(file, record, "");
-    }
     for (size_t i = 0; ok && i < target->module->variable_count; i++) {
         ok = mr_record_append_text(file,
                                    (struct mr_record){.kind = MR_RECORD_VARIABLE, .target = number},
@@ -69,6 +64,12 @@ static bool write_request(const char *folder, const struct mr_hook_request *requ
                        "chooses another folder",
                        folder);
     }
+    if (strchr(folder, ':') || strlen(folder) + sizeof "/" HOOK_FILE > MOST_AUDIT_PATH) {
+        return MR_FAIL(error,
+                       "no library can be loaded from %.300s, whose path is too long or has a "
+                       "colon; TMPDIR chooses another folder",
+                       folder);
+    }
     /* A buffer is saved twice, before and after the launch. A replay adds two copies in memory. */
     uint64_t room = MR_MIN(disk.f_bavail * disk.f_frsize / 2, mr_memory_bytes() / 4);
     struct mr_record patience = {.kind = MR_RECORD_PATIENCE,
@@ -76,7 +77,8 @@ static bool write_request(const char *folder, const struct mr_hook_request *requ
                                      (uint64_t)(fmin(EXIT_PATIENCE_S, request->limit_s / 4) * 1e9)};
     g_autofree char *path = g_build_filename(folder, MR_REQUEST_FILE, NULL);
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    bool ok = file >= 0 && list_cuptis(file) && mr_record_append_text(file, patience, "");
+    bool ok = file >= 0 && (request->target_count > 0 || list_cuptis(file)) &&
+              mr_record_append_text(file, patience, "");
     /* The Nth target is saved only if N of its size fit, so the costliest kernels come first. */
     for (unsigned n = 1; ok && n <= request->target_count; n++) {
         ok = write_target(file, &request->targets[n - 1], n,
@@ -87,14 +89,32 @@ static bool write_request(const char *folder, const struct mr_hook_request *requ
     return ok;
 }
 
+/* CuPy and PyCUDA must compile for the hook to see their source, so they get no cache of the
+ * user's. */
+static char **environment_for(const char *folder)
+{
+    const char *other = getenv("LD_AUDIT");
+    g_autofree char *hook = g_build_filename(folder, HOOK_FILE, NULL);
+    g_autofree char *auditors = g_strjoin(":", hook, other, NULL);
+    g_autofree char *cache = g_build_filename(folder, "cupy", NULL);
+    const char *variables[][2] = {{INJECTION_VARIABLE, hook},
+                                  {"LD_AUDIT", auditors},
+                                  {MR_TUNE_FOLDER_VARIABLE, folder},
+                                  {"CUPY_CACHE_DIR", cache},
+                                  {"PYCUDA_DISABLE_CACHE", "1"}};
+    char **environment = g_get_environ();
+    for (size_t i = 0; i < MR_COUNT(variables); i++) {
+        environment = g_environ_setenv(environment, variables[i][0], variables[i][1], true);
+    }
+    return environment;
+}
+
 /* `tune` runs the program twice with the same input, so only a file can be its standard input. */
 static bool execute(const char *folder, const struct mr_hook_request *request,
                     struct mr_process *process, struct mr_error *error)
 {
     const char *name = request->command->items[0];
-    g_autofree char *hook = g_build_filename(folder, HOOK_FILE, NULL);
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), INJECTION_VARIABLE, hook, true);
-    environment = g_environ_setenv(environment, MR_TUNE_FOLDER_VARIABLE, folder, true);
+    g_auto(GStrv) environment = environment_for(folder);
     struct stat input;
     bool is_file = fstat(STDIN_FILENO, &input) == 0 && S_ISREG(input.st_mode);
     off_t start = is_file ? lseek(STDIN_FILENO, 0, SEEK_CUR) : 0;

@@ -4,8 +4,6 @@
 #include <search.h>
 #include <stdlib.h>
 
-#include "kernels/portable.h"
-
 struct allocation {
     uint64_t address, bytes;
 };
@@ -13,20 +11,6 @@ struct allocation {
 struct visitor {
     void (*visit)(void *context, uint64_t address, uint64_t bytes);
     void *context;
-};
-
-/* The first arguments of the driver's functions, by what they do. */
-union arguments {
-    struct {
-        const uint64_t *address;
-        size_t bytes;
-    } allocate;
-    struct {
-        const uint64_t *address;
-        const size_t *pitch;
-        size_t width, height;
-    } pitched;
-    struct allocation given; /* for a free, only the address is valid */
 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -90,48 +74,59 @@ void mr_allocations_each(void (*visit)(void *context, uint64_t address, uint64_t
     pthread_mutex_unlock(&mutex);
 }
 
-/* A free is noted on entry, since another thread may get the address before the call returns. */
-void mr_allocations_note_call(uint32_t id, const struct mr_cupti_call *call)
+static int allocate(const struct mr_call *call)
 {
-    const union arguments *arguments = call->parameters;
-    bool frees = id == MR_CU_MEM_FREE || id == MR_CU_MEM_FREE_HOST || id == MR_CU_MEM_FREE_ASYNC ||
-                 id == MR_CU_MEM_FREE_ASYNC_PTSZ || id == MR_CU_MEM_HOST_UNREGISTER ||
-                 id == MR_CU_MEM_UNMAP;
-    if (frees && !call->is_exit) {
-        forget(arguments->given.address, id == MR_CU_MEM_UNMAP ? arguments->given.bytes : 1);
+    int result = mr_call_forward(call);
+    if (result == CUDA_SUCCESS && mr_call_number(call, 1) > 0) {
+        mr_allocations_add(*(const uint64_t *)call->words[0], mr_call_number(call, 1));
     }
-    if (frees || !call->is_exit || *call->result != CUDA_SUCCESS) {
-        return;
-    }
-    if (id == MR_CU_MEM_MAP || id == MR_CU_MEM_HOST_REGISTER) {
-        mr_allocations_add(arguments->given.address, arguments->given.bytes);
-    } else if (id == MR_CU_MEM_ALLOC_PITCH) {
-        mr_allocations_add(*arguments->pitched.address,
-                           *arguments->pitched.pitch * arguments->pitched.height);
-    } else {
-        mr_allocations_add(*arguments->allocate.address, arguments->allocate.bytes);
-    }
+    return result;
 }
 
-bool mr_allocations_start(void)
+static int allocate_pitched(const struct mr_call *call)
 {
-    static const enum mr_cupti_call_id ids[] = {MR_CU_MEM_ALLOC,
-                                                MR_CU_MEM_ALLOC_PITCH,
-                                                MR_CU_MEM_ALLOC_MANAGED,
-                                                MR_CU_MEM_ALLOC_ASYNC,
-                                                MR_CU_MEM_ALLOC_ASYNC_PTSZ,
-                                                MR_CU_MEM_ALLOC_FROM_POOL,
-                                                MR_CU_MEM_ALLOC_FROM_POOL_PTSZ,
-                                                MR_CU_MEM_ALLOC_HOST,
-                                                MR_CU_MEM_HOST_ALLOC,
-                                                MR_CU_MEM_HOST_ALLOC_V2,
-                                                MR_CU_MEM_HOST_REGISTER,
-                                                MR_CU_MEM_MAP,
-                                                MR_CU_MEM_FREE,
-                                                MR_CU_MEM_FREE_ASYNC,
-                                                MR_CU_MEM_FREE_ASYNC_PTSZ,
-                                                MR_CU_MEM_FREE_HOST,
-                                                MR_CU_MEM_HOST_UNREGISTER,
-                                                MR_CU_MEM_UNMAP};
-    return mr_hook_watch(ids, MR_COUNT(ids));
+    int result = mr_call_forward(call);
+    if (result == CUDA_SUCCESS) {
+        mr_allocations_add(*(const uint64_t *)call->words[0],
+                           *(const size_t *)call->words[1] * mr_call_number(call, 3));
+    }
+    return result;
 }
+
+static int map(const struct mr_call *call)
+{
+    int result = mr_call_forward(call);
+    if (result == CUDA_SUCCESS) {
+        mr_allocations_add(mr_call_number(call, 0), mr_call_number(call, 1));
+    }
+    return result;
+}
+
+/* It is forgotten first, since another thread may get the address before the call returns. */
+static int release(const struct mr_call *call)
+{
+    forget(mr_call_number(call, 0), 1);
+    return mr_call_forward(call);
+}
+
+static int unmap(const struct mr_call *call)
+{
+    forget(mr_call_number(call, 0), mr_call_number(call, 1));
+    return mr_call_forward(call);
+}
+
+const struct mr_watcher mr_allocation_watchers[] = {{"cuMemAlloc", allocate},
+                                                    {"cuMemAllocManaged", allocate},
+                                                    {"cuMemAllocAsync", allocate},
+                                                    {"cuMemAllocFromPoolAsync", allocate},
+                                                    {"cuMemAllocHost", allocate},
+                                                    {"cuMemHostAlloc", allocate},
+                                                    {"cuMemAllocPitch", allocate_pitched},
+                                                    {"cuMemHostRegister", map},
+                                                    {"cuMemMap", map},
+                                                    {"cuMemFree", release},
+                                                    {"cuMemFreeAsync", release},
+                                                    {"cuMemFreeHost", release},
+                                                    {"cuMemHostUnregister", release},
+                                                    {"cuMemUnmap", unmap},
+                                                    {0}};

@@ -2,10 +2,9 @@
 #ifndef MR_APP_TOOLS_TUNE_HOOK_ALLOCATIONS_H
 #define MR_APP_TOOLS_TUNE_HOOK_ALLOCATIONS_H
 
-#include "app/tools/tune/hook/hook_state.h"
+#include "app/tools/tune/hook/call.h"
 
-bool mr_allocations_start(void);
-void mr_allocations_note_call(uint32_t id, const struct mr_cupti_call *call);
+extern const struct mr_watcher mr_allocation_watchers[];
 
 /* Adds an allocation, in place of any that overlap it. */
 void mr_allocations_add(uint64_t address, uint64_t bytes);

@@ -9,62 +9,11 @@
 #include <cuda.h>
 #include <stdint.h>
 
-enum { MR_CUPTI_DRIVER_DOMAIN = 1, MR_CUPTI_RESOURCE_DOMAIN = 3 };
+enum { MR_CUPTI_RESOURCE_DOMAIN = 3 };
 enum { MR_CUPTI_MODULE_LOADED = 6 };
 enum { MR_CUPTI_CONCURRENT_KERNEL = 10 };
 enum { MR_CUPTI_FLUSH_FORCED = 1 };
 enum { MR_CUPTI_HAS_SUBSCRIBER = 39 };
-
-/* CUPTI's numbers for the driver's functions. PTSZ ones use the per-thread default stream. */
-enum mr_cupti_call_id {
-    MR_CU_MEM_FREE_HOST = 38,
-    MR_CU_MEM_HOST_ALLOC = 39,
-    MR_CU_MEM_ALLOC = 243,
-    MR_CU_MEM_ALLOC_PITCH = 244,
-    MR_CU_MEM_FREE = 245,
-    MR_CU_MEM_HOST_ALLOC_V2 = 271,
-    MR_CU_MEM_ALLOC_HOST = 294,
-    MR_CU_MEM_HOST_UNREGISTER = 302,
-    MR_CU_LAUNCH = 307,
-    MR_CU_MEM_ALLOC_MANAGED = 371,
-    MR_CU_MEM_HOST_REGISTER = 379,
-    MR_CU_LAUNCH_PTSZ = 442,
-    MR_CU_LAUNCH_COOPERATIVE = 477,
-    MR_CU_LAUNCH_COOPERATIVE_PTSZ = 478,
-    MR_CU_MEM_MAP = 551,
-    MR_CU_MEM_UNMAP = 552,
-    MR_CU_MEM_ALLOC_ASYNC = 598,
-    MR_CU_MEM_ALLOC_ASYNC_PTSZ = 599,
-    MR_CU_MEM_FREE_ASYNC = 600,
-    MR_CU_MEM_FREE_ASYNC_PTSZ = 601,
-    MR_CU_MEM_ALLOC_FROM_POOL = 611,
-    MR_CU_MEM_ALLOC_FROM_POOL_PTSZ = 612,
-    MR_CU_LAUNCH_EX = 652,
-    MR_CU_LAUNCH_EX_PTSZ = 653,
-};
-
-/* The start of CUpti_CallbackData. */
-struct mr_cupti_call {
-    uint32_t is_exit;
-    const char *function;
-    const void *parameters; /* a struct of the function's arguments */
-    const CUresult *result; /* set once the call has returned */
-    const char *symbol;     /* of a launch's kernel */
-};
-
-/* The arguments of cuLaunchKernel; and, without `extra`, of cuLaunchCooperativeKernel. */
-struct mr_cupti_launch {
-    CUfunction function;
-    unsigned grid[3], block[3], shared_bytes;
-    CUstream stream;
-    void **parameters, **extra;
-};
-
-struct mr_cupti_launch_ex {
-    const CUlaunchConfig *config;
-    CUfunction function;
-    void **parameters, **extra;
-};
 
 /* CUpti_ResourceData, with CUpti_ModuleResourceData. */
 struct mr_cupti_resource {

@@ -41,9 +41,13 @@ enum mr_record_kind {
     /* symbol, and then `count` of struct mr_launch_time; shape, device, process, in_graph,
        nanoseconds */
     MR_RECORD_LAUNCHES,
+    /* The next two are one compile. Its `process` and `address` tell it from others. */
+    MR_RECORD_SOURCE,  /* its text */
+    MR_RECORD_COMMAND, /* the folder, "nvcc" or NVRTC's path, and the options; zeros divide them */
+    MR_RECORD_NINJA,   /* the path of a build.ninja beside a library that was loaded */
 
     /* In a capture's journal. */
-    MR_RECORD_PARAMETER, /* its bytes; the request lists each too, with only `bytes` */
+    MR_RECORD_PARAMETER, /* its bytes */
     MR_RECORD_OVERLAP,   /* struct mr_overlap */
     MR_RECORD_REGION,    /* a variable's symbol or nothing; memory, address, bytes, before, after */
     MR_RECORD_SAVED,     /* shape, device; count: which launch it was */
@@ -76,7 +80,7 @@ struct mr_overlap {
         MR_OVERLAP_SAME_ADDRESS,
         MR_OVERLAP_SAME_ALLOCATION,
         MR_OVERLAP_UNKNOWN_MEMORY, /* the first is not zero, and points into no known allocation */
-        MR_OVERLAP_UNSEEN,         /* the parameters could not be read */
+        MR_OVERLAP_UNSEEN,         /* there were too many parameters to check */
         MR_OVERLAP_KINDS
     } kind;
     unsigned first, second;

@@ -1,28 +1,73 @@
 #include "app/tools/tune/hook/kernel_times.h"
 
-#include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "app/tools/tune/hook/cupti_abi.h"
+#include "kernels/portable.h"
+#include "kernels/shared_library.h"
+
+#define BIND(name) mr_library_bind(library, #name, (void *)&cupti.name)
 #define BUFFER_BYTES ((size_t)4 << 20)
 
 /* With CUDA_MODULE_LOADING=EAGER, libraries load gigabytes of code that never runs. */
 #define MOST_MODULE_BYTES ((size_t)1 << 30)
 
-static void append(struct mr_record record, const void *payload, size_t size)
+static struct mr_cupti cupti;
+
+/* Prefers a CUPTI that the program has loaded, since two copies would conflict. */
+static void *find_cupti(void)
 {
-    if (!mr_record_append(mr_hook.journal, record, payload, size)) {
-        mr_hook_fail("cannot write a temporary file: %s", strerror(errno));
+    static const char *const names[] = {"libcupti.so.13", "libcupti.so.12"};
+    void *library = NULL;
+    for (size_t i = 0; !library && i < MR_COUNT(names); i++) {
+        library = dlopen(names[i], RTLD_NOW | RTLD_NOLOAD);
     }
+    MR_EACH_RECORD (path, mr_hook.request, MR_RECORD_CUPTI) {
+        library = library ? library : dlopen(mr_record_payload(path), RTLD_NOW);
+    }
+    return library;
 }
 
-void mr_kernel_times_keep_module(const struct mr_cupti_resource *resource)
+static bool open_cupti(void)
+{
+    void *library = find_cupti();
+    if (!library) {
+        return mr_hook_fail("CUPTI was not found: install the toolkit's (cuda-cupti, or Debian's "
+                            "libcupti-dev), or add the folder of libcupti.so.13 or .12 to "
+                            "LD_LIBRARY_PATH");
+    }
+    return (BIND(cuptiGetResultString) && BIND(cuptiSubscribe) && BIND(cuptiEnableCallback) &&
+            BIND(cuptiActivityRegisterCallbacks) && BIND(cuptiActivityEnable) &&
+            BIND(cuptiActivityGetNextRecord) && BIND(cuptiActivityFlushAll)) ||
+           mr_hook_fail("cannot use CUPTI: %s", dlerror());
+}
+
+static bool check(int result)
+{
+    const char *text = "unknown";
+    if (result == 0) {
+        return true;
+    }
+    if (result == MR_CUPTI_HAS_SUBSCRIBER) {
+        return mr_hook_fail("a profiler is attached to the program already, and CUPTI allows only "
+                            "one: run it without");
+    }
+    cupti.cuptiGetResultString(result, &text);
+    return mr_hook_fail("CUPTI cannot watch the program: error %d, %s", result, text);
+}
+
+/* CUPTI does not allow calls of the driver from here. */
+static void keep_module(void *context, uint32_t domain, uint32_t id, const void *data)
 {
     static _Atomic size_t kept;
-    const struct mr_cupti_module *module = resource->module;
+    const struct mr_cupti_resource *resource = data;
+    const struct mr_cupti_module *module =
+        domain == MR_CUPTI_RESOURCE_DOMAIN ? resource->module : NULL;
+    (void)context, (void)id;
     if (module && module->cubin && atomic_fetch_add(&kept, module->size) < MOST_MODULE_BYTES) {
-        append((struct mr_record){.kind = MR_RECORD_MODULE}, module->cubin, module->size);
+        mr_hook_append((struct mr_record){.kind = MR_RECORD_MODULE}, module->cubin, module->size);
     }
 }
 
@@ -76,7 +121,7 @@ static void append_launches(const struct mr_cupti_kernel *kernels, size_t count)
     }
     record.count = count;
     record.process = getpid();
-    append(record, payload, (first + count) * sizeof *payload);
+    mr_hook_append(record, payload, (first + count) * sizeof *payload);
     free(payload);
 }
 
@@ -87,8 +132,7 @@ static void take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, siz
     struct mr_cupti_kernel *kernels = malloc(used + sizeof *kernels);
     size_t count = 0;
     for (struct mr_cupti_kernel *kernel = NULL;
-         kernels && used > 0 &&
-         mr_hook.cupti.cuptiActivityGetNextRecord(buffer, used, &kernel) == 0;) {
+         kernels && used > 0 && cupti.cuptiActivityGetNextRecord(buffer, used, &kernel) == 0;) {
         if (kernel->kind == MR_CUPTI_CONCURRENT_KERNEL && kernel->symbol) {
             kernels[count++] = *kernel;
         }
@@ -108,9 +152,15 @@ static void take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, siz
 
 bool mr_kernel_times_start(void)
 {
-    const struct mr_cupti *cupti = &mr_hook.cupti;
-    return mr_hook_check(cupti->cuptiEnableCallback(1, mr_hook.subscriber, MR_CUPTI_RESOURCE_DOMAIN,
-                                                    MR_CUPTI_MODULE_LOADED)) &&
-           mr_hook_check(cupti->cuptiActivityRegisterCallbacks(give_buffer, take_buffer)) &&
-           mr_hook_check(cupti->cuptiActivityEnable(MR_CUPTI_CONCURRENT_KERNEL));
+    void *subscriber = NULL;
+    return open_cupti() && check(cupti.cuptiSubscribe(&subscriber, keep_module, NULL)) &&
+           check(cupti.cuptiEnableCallback(1, subscriber, MR_CUPTI_RESOURCE_DOMAIN,
+                                           MR_CUPTI_MODULE_LOADED)) &&
+           check(cupti.cuptiActivityRegisterCallbacks(give_buffer, take_buffer)) &&
+           check(cupti.cuptiActivityEnable(MR_CUPTI_CONCURRENT_KERNEL));
+}
+
+void mr_kernel_times_flush(void)
+{
+    cupti.cuptiActivityFlushAll(MR_CUPTI_FLUSH_FORCED);
 }

@@ -5,8 +5,6 @@
 #include "app/tools/tune/hook/hook_state.h"
 
 bool mr_kernel_times_start(void);
-
-/* Any thread may call it. */
-void mr_kernel_times_keep_module(const struct mr_cupti_resource *resource);
+void mr_kernel_times_flush(void);
 
 #endif

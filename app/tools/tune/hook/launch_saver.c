@@ -2,12 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "app/tools/tune/hook/allocations.h"
-#include "app/tools/tune/hook/driver.h"
 #include "kernels/portable.h"
 
 #define CHUNK_BYTES ((uint64_t)8 << 20)
@@ -102,20 +102,11 @@ static void adopt(const struct mr_launch_saver *saver, uint64_t address)
     }
 }
 
-/* The parameters come one by one, or in `extra` as one block. */
-static bool save_parameters(const struct mr_launch_saver *saver, CUfunction function,
+static bool save_parameters(const struct mr_launch_saver *saver,
                             const struct mr_hooked_launch *launch)
 {
-    const char *block = NULL;
-    for (void **extra = launch->extra; extra && *extra; extra += 2) {
-        block = (uintptr_t)extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT ? extra[1] : block;
-    }
-    size_t offset = 0;
-    size_t size = 0;
-    for (size_t i = 0; (launch->parameters || block) &&
-                       mr_driver.cuFuncGetParamInfo(function, i, &offset, &size) == CUDA_SUCCESS;
-         i++) {
-        const char *bytes = launch->parameters ? launch->parameters[i] : block + offset;
+    const char *bytes = NULL;
+    for (size_t i = 0, size = 0; (bytes = mr_driver_parameter(launch, i, &size)); i++) {
         if (!mr_record_append(
                 mr_hook.journal,
                 (struct mr_record){.kind = MR_RECORD_PARAMETER, .target = saver->launch.target},
@@ -138,10 +129,10 @@ static bool fits(const struct mr_launch_saver *saver, uint64_t most_bytes)
         total += region->memory == MR_MEMORY_DEVICE ? region->bytes : 0;
     }
     return total <= most_bytes ||
-           mr_hook_fail(
-               "the program holds too much device memory to save: %.0f MB, against a limit "
-               "of %.0f MB; give it a smaller problem, or see --memory-limit",
-               (double)total / 1e6, (double)most_bytes / 1e6);
+           mr_hook_fail("the program holds too much device memory to save: %" PRIu64
+                        " MB, against a limit "
+                        "of %" PRIu64 " MB; give it a smaller problem, or see --memory-limit",
+                        MR_DIVIDE_UP(total, 1000000), most_bytes / 1000000);
 }
 
 /* Appends a region to the file, or marks it unreadable if the driver will not copy it. */
@@ -200,19 +191,15 @@ bool mr_launch_saver_begin(struct mr_launch_saver *saver, const struct mr_record
     if (saver->file < 0) {
         return errno != EEXIST && fail_to_write();
     }
-    CUfunction function = NULL;
-    if (mr_driver.cuKernelGetFunction(&function, launch->function) != CUDA_SUCCESS) {
-        function = launch->function;
-    }
     int carveout = -1;
     mr_driver.cuFuncGetAttribute(&carveout, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
-                                 function);
+                                 launch->function);
     saver->launch.shape.carveout = (uint32_t)(carveout + 1);
     saver->chunks = malloc(2 * CHUNK_BYTES);
     bool ok =
         mr_driver_check(mr_driver.cuCtxGetDevice(&saver->launch.device), "finding its card") &&
         mr_driver_check(mr_driver.cuCtxSynchronize(), "waiting for its earlier work") &&
-        add_variables(saver, function) && save_parameters(saver, function, launch);
+        add_variables(saver, launch->function) && save_parameters(saver, launch);
     mr_allocations_each(add_allocation, saver);
     ok = ok && ((saver->chunks && !saver->lacks_memory) || mr_hook_fail("out of memory")) &&
          fits(saver, target->bytes);

@@ -5,14 +5,7 @@
 #ifndef MR_APP_TOOLS_TUNE_HOOK_LAUNCH_SAVER_H
 #define MR_APP_TOOLS_TUNE_HOOK_LAUNCH_SAVER_H
 
-#include "app/tools/tune/hook/hook_state.h"
-
-struct mr_hooked_launch {
-    CUfunction function; /* or a CUkernel */
-    void **parameters, **extra;
-    struct mr_launch_shape shape;
-    uint64_t number;
-};
+#include "app/tools/tune/hook/driver.h"
 
 struct mr_launch_saver {
     struct mr_record launch;

@@ -5,52 +5,16 @@
 #include "app/tools/tune/hook/driver.h"
 #include "app/tools/tune/hook/launch_saver.h"
 #include "app/tools/tune/hook/overlaps.h"
-#include "kernels/portable.h"
 
-static const enum mr_cupti_call_id launch_ids[] = {
-    MR_CU_LAUNCH,    MR_CU_LAUNCH_PTSZ,   MR_CU_LAUNCH_COOPERATIVE, MR_CU_LAUNCH_COOPERATIVE_PTSZ,
-    MR_CU_LAUNCH_EX, MR_CU_LAUNCH_EX_PTSZ};
-
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static struct progress {
-    uint64_t launches, counted; /* all of the kernel's, and those that count towards the target */
-} progress[MR_MAX_TARGETS + 1]; /* by the target's number */
-static struct mr_launch_saver saver;
-
-static CUstream read_ex(const struct mr_cupti_launch_ex *given, struct mr_hooked_launch *launch)
+/* It also turns a CUkernel into its CUfunction. */
+static const struct mr_record *target_of(struct mr_hooked_launch *launch)
 {
-    const CUlaunchConfig *config = given->config;
-    *launch = (struct mr_hooked_launch){
-        given->function, given->parameters, given->extra,
-        .shape = {.grid = {config->gridDimX, config->gridDimY, config->gridDimZ},
-                  .block = {config->blockDimX, config->blockDimY, config->blockDimZ},
-                  .shared_bytes = config->sharedMemBytes}};
-    for (unsigned i = 0; i < config->numAttrs; i++) {
-        const CUlaunchAttributeValue *value = &config->attrs[i].value;
-        if (config->attrs[i].id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) {
-            launch->shape.cooperative = value->cooperative;
-        } else if (config->attrs[i].id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION) {
-            launch->shape.cluster =
-                (struct mr_extent){value->clusterDim.x, value->clusterDim.y, value->clusterDim.z};
-        }
+    CUfunction function = NULL;
+    const char *symbol = NULL;
+    if (mr_driver.cuKernelGetFunction(&function, launch->function) == CUDA_SUCCESS) {
+        launch->function = function;
     }
-    return config->hStream;
-}
-
-static CUstream read_plain(const struct mr_cupti_launch *given, bool cooperative,
-                           struct mr_hooked_launch *launch)
-{
-    *launch = (struct mr_hooked_launch){
-        given->function, given->parameters, cooperative ? NULL : given->extra,
-        .shape = {.grid = {given->grid[0], given->grid[1], given->grid[2]},
-                  .block = {given->block[0], given->block[1], given->block[2]},
-                  .shared_bytes = given->shared_bytes,
-                  .cooperative = cooperative}};
-    return given->stream;
-}
-
-static const struct mr_record *target_of(const char *symbol)
-{
+    mr_driver.cuFuncGetName(&symbol, launch->function);
     MR_EACH_RECORD (target, mr_hook.request, MR_RECORD_TARGET) {
         if (symbol && strcmp(symbol, mr_record_payload(target)) == 0) {
             return target;
@@ -60,22 +24,18 @@ static const struct mr_record *target_of(const char *symbol)
 }
 
 /* A launch into a stream that is building a graph runs nothing, and does not count. */
-static bool is_wanted(uint32_t id, const struct mr_cupti_call *call, const struct mr_record *target,
-                      struct mr_hooked_launch *launch)
+static bool is_wanted(const struct mr_record *target, struct mr_hooked_launch *launch,
+                      CUstream stream)
 {
-    CUstream stream =
-        id == MR_CU_LAUNCH_EX || id == MR_CU_LAUNCH_EX_PTSZ
-            ? read_ex(call->parameters, launch)
-            : read_plain(call->parameters, id != MR_CU_LAUNCH && id != MR_CU_LAUNCH_PTSZ, launch);
-    mr_overlaps_note(target, launch->parameters);
+    static struct progress {
+        uint64_t launches, counted; /* all of the kernel's, and those that count for the target */
+    } progress[MR_MAX_TARGETS + 1];
     struct progress *seen = &progress[target->target];
     if (seen->counted == target->count) {
         return false;
     }
-    bool per_thread = id == MR_CU_LAUNCH_PTSZ || id == MR_CU_LAUNCH_COOPERATIVE_PTSZ ||
-                      id == MR_CU_LAUNCH_EX_PTSZ;
     CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-    mr_driver.cuStreamIsCapturing(!stream && per_thread ? CU_STREAM_PER_THREAD : stream, &status);
+    mr_driver.cuStreamIsCapturing(stream, &status);
     if (status != CU_STREAM_CAPTURE_STATUS_NONE) {
         return false;
     }
@@ -85,32 +45,89 @@ static bool is_wanted(uint32_t id, const struct mr_cupti_call *call, const struc
     return seen->counted == target->count;
 }
 
-bool mr_launch_watch_call(uint32_t id, const struct mr_cupti_call *call)
+static int watch(const struct mr_call *call, struct mr_hooked_launch *launch, CUstream stream)
 {
-    bool is_launch = false;
-    for (size_t i = 0; i < MR_COUNT(launch_ids); i++) {
-        is_launch |= id == launch_ids[i];
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    const struct mr_record *target = mr_driver_open() ? target_of(launch) : NULL;
+    if (!target) {
+        return mr_call_forward(call);
     }
-    const struct mr_record *target = is_launch ? target_of(call->symbol) : NULL;
-    /* A thread that saves a launch holds the mutex until that launch returns. */
-    if (target && !call->is_exit && !mr_hook_saving) {
-        struct mr_hooked_launch launch;
-        pthread_mutex_lock(&mutex);
-        mr_hook_saving = target->target;
-        if (!is_wanted(id, call, target, &launch) ||
-            !mr_launch_saver_begin(&saver, target, &launch)) {
-            mr_hook_saving = 0;
-            pthread_mutex_unlock(&mutex);
-        }
-    } else if (is_launch && call->is_exit && mr_hook_saving) {
-        mr_launch_saver_finish(&saver, *call->result);
-        mr_hook_saving = 0;
-        pthread_mutex_unlock(&mutex);
+    struct mr_launch_saver saver;
+    pthread_mutex_lock(&mutex);
+    mr_hook.saving = target->target;
+    mr_overlaps_note(target, launch);
+    bool saves =
+        is_wanted(target, launch, !stream && call->per_thread ? CU_STREAM_PER_THREAD : stream) &&
+        mr_launch_saver_begin(&saver, target, launch);
+    int result = CUDA_SUCCESS;
+    if (saves) {
+        result = mr_call_forward(call);
+        mr_launch_saver_finish(&saver, (CUresult)result);
     }
-    return is_launch;
+    mr_hook.saving = 0;
+    pthread_mutex_unlock(&mutex);
+    return saves ? result : mr_call_forward(call);
 }
 
-bool mr_launch_watch_start(void)
+static const char *block_in(void *const *extra)
 {
-    return mr_driver_open() && mr_hook_watch(launch_ids, MR_COUNT(launch_ids));
+    const char *block = NULL;
+    for (; extra && *extra; extra += 2) {
+        block = (uintptr_t)extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT ? extra[1] : block;
+    }
+    return block;
 }
+
+static struct mr_extent extent_from(const struct mr_call *call, size_t first)
+{
+    return (struct mr_extent){(uint32_t)mr_call_number(call, first),
+                              (uint32_t)mr_call_number(call, first + 1),
+                              (uint32_t)mr_call_number(call, first + 2)};
+}
+
+/* cuLaunchCooperativeKernel lacks only the last argument of cuLaunchKernel. */
+static int watch_plain(const struct mr_call *call, bool cooperative)
+{
+    struct mr_hooked_launch launch = {call->words[0], call->words[9],
+                                      cooperative ? NULL : block_in(call->words[10]),
+                                      .shape = {.grid = extent_from(call, 1),
+                                                .block = extent_from(call, 4),
+                                                .shared_bytes = (uint32_t)mr_call_number(call, 7),
+                                                .cooperative = cooperative}};
+    return watch(call, &launch, call->words[8]);
+}
+
+static int launch_plain(const struct mr_call *call)
+{
+    return watch_plain(call, false);
+}
+
+static int launch_cooperative(const struct mr_call *call)
+{
+    return watch_plain(call, true);
+}
+
+static int launch_ex(const struct mr_call *call)
+{
+    const CUlaunchConfig *config = call->words[0];
+    struct mr_hooked_launch launch = {
+        call->words[1], call->words[2], block_in(call->words[3]),
+        .shape = {.grid = {config->gridDimX, config->gridDimY, config->gridDimZ},
+                  .block = {config->blockDimX, config->blockDimY, config->blockDimZ},
+                  .shared_bytes = config->sharedMemBytes}};
+    for (unsigned i = 0; i < config->numAttrs; i++) {
+        const CUlaunchAttributeValue *value = &config->attrs[i].value;
+        if (config->attrs[i].id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) {
+            launch.shape.cooperative = value->cooperative;
+        } else if (config->attrs[i].id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION) {
+            launch.shape.cluster =
+                (struct mr_extent){value->clusterDim.x, value->clusterDim.y, value->clusterDim.z};
+        }
+    }
+    return watch(call, &launch, config->hStream);
+}
+
+const struct mr_watcher mr_launch_watchers[] = {{"cuLaunchKernel", launch_plain},
+                                                {"cuLaunchCooperativeKernel", launch_cooperative},
+                                                {"cuLaunchKernelEx", launch_ex},
+                                                {0}};

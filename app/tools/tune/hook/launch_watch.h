@@ -1,15 +1,12 @@
 /*
- * Watches the program's launches for the launch that `tune` asked for. While it is being saved,
- * launches from other threads wait.
+ * Watches the program's launches for those that `tune` asked for. While one is being saved, other
+ * threads' launches of the targets wait.
  */
 #ifndef MR_APP_TOOLS_TUNE_HOOK_LAUNCH_WATCH_H
 #define MR_APP_TOOLS_TUNE_HOOK_LAUNCH_WATCH_H
 
-#include "app/tools/tune/hook/hook_state.h"
+#include "app/tools/tune/hook/call.h"
 
-bool mr_launch_watch_start(void);
-
-/* False if the call is not a launch. */
-bool mr_launch_watch_call(uint32_t id, const struct mr_cupti_call *call);
+extern const struct mr_watcher mr_launch_watchers[];
 
 #endif

@@ -14,30 +14,27 @@ static void note(unsigned target, struct mr_overlap overlap)
 {
     static uint64_t noted[MR_MAX_TARGETS + 1][MR_OVERLAP_KINDS][MOST_PARAMETERS];
     uint64_t *seconds = &noted[target][overlap.kind][overlap.first];
-    if (!(*seconds >> overlap.second & 1) &&
-        !mr_record_append(mr_hook.journal,
-                          (struct mr_record){.kind = MR_RECORD_OVERLAP, .target = target}, &overlap,
-                          sizeof overlap)) {
-        mr_hook_fail("cannot write a temporary file");
+    if (!(*seconds >> overlap.second & 1)) {
+        mr_hook_append((struct mr_record){.kind = MR_RECORD_OVERLAP, .target = target}, &overlap,
+                       sizeof overlap);
     }
     *seconds |= (uint64_t)1 << overlap.second;
 }
 
 /* Any word of a parameter may be a pointer, as in a struct. */
-static size_t list_pointers(unsigned target, void *const *parameters, struct pointer *pointers)
+static size_t list_pointers(unsigned target, const struct mr_hooked_launch *launch,
+                            struct pointer *pointers)
 {
     size_t count = 0;
-    unsigned index = 0;
-    MR_EACH_RECORD (parameter, mr_hook.request, MR_RECORD_PARAMETER) {
-        if (parameter->target != target || index == MOST_PARAMETERS) {
-            continue;
-        }
-        for (uint64_t at = 0, word = 0; at + sizeof word <= parameter->bytes; at += sizeof word) {
-            if (!parameters || count == MOST_POINTERS) {
+    size_t size = 0;
+    const char *bytes = NULL;
+    for (unsigned index = 0; (bytes = mr_driver_parameter(launch, index, &size)); index++) {
+        for (uint64_t at = 0, word = 0; at + sizeof word <= size; at += sizeof word) {
+            if (index >= MOST_PARAMETERS || count == MOST_POINTERS) {
                 note(target, (struct mr_overlap){.kind = MR_OVERLAP_UNSEEN});
                 return 0;
             }
-            memcpy(&word, (const char *)parameters[index] + at, sizeof word);
+            memcpy(&word, bytes + at, sizeof word);
             pointers[count] = (struct pointer){index, word, mr_allocations_start_of(word)};
             if (pointers[count].allocation) {
                 count++;
@@ -45,15 +42,14 @@ static size_t list_pointers(unsigned target, void *const *parameters, struct poi
                 note(target, (struct mr_overlap){MR_OVERLAP_UNKNOWN_MEMORY, index, index});
             }
         }
-        index++;
     }
     return count;
 }
 
-void mr_overlaps_note(const struct mr_record *target, void *const *parameters)
+void mr_overlaps_note(const struct mr_record *target, const struct mr_hooked_launch *launch)
 {
     struct pointer pointers[MOST_POINTERS];
-    size_t count = list_pointers(target->target, parameters, pointers);
+    size_t count = list_pointers(target->target, launch, pointers);
     for (const struct pointer *b = pointers; b < pointers + count; b++) {
         for (const struct pointer *a = pointers; a->parameter < b->parameter; a++) {
             if (a->allocation == b->allocation) {

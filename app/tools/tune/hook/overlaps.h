@@ -3,9 +3,9 @@
 #ifndef MR_APP_TOOLS_TUNE_HOOK_OVERLAPS_H
 #define MR_APP_TOOLS_TUNE_HOOK_OVERLAPS_H
 
-#include "app/tools/tune/hook/hook_state.h"
+#include "app/tools/tune/hook/driver.h"
 
-/* Journals each overlap once. `parameters` may be NULL. Only one thread at a time may call it. */
-void mr_overlaps_note(const struct mr_record *target, void *const *parameters);
+/* Journals each overlap once. Only one thread at a time may call it. */
+void mr_overlaps_note(const struct mr_record *target, const struct mr_hooked_launch *launch);
 
 #endif
