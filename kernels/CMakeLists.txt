@@ -42,7 +42,7 @@ if(MR_HAVE_CUDA)
   set_source_files_properties(${mandelbrot_cuda} PROPERTIES COMPILE_OPTIONS --fmad=false)
   mr_kernel_objects(mr_kernels_cuda
     device/fp64_ceiling.cu device/cuda.c device/cuda_call.c device/cuda_interruptions.c
-    device/launch_delay.cu ${mandelbrot_cuda})
+    device/launch_delay.cu device/memory_digest.cu ${mandelbrot_cuda})
   string(REPLACE ";" " " architectures "${CMAKE_CUDA_ARCHITECTURES}")
   string(REGEX REPLACE "([0-9]+[a-z]?)-virtual" "compute_\\1" architectures "${architectures}")
   string(REGEX REPLACE "(^| )([0-9]+[a-z]?)(-real)?" "\\1sm_\\2" architectures "${architectures}")

@@ -97,7 +97,7 @@ static struct mr_device *open_at(const struct mr_device_spec *spec,
     return mr_device_open(spec, failure);
 }
 
-static const struct mr_loader loader = {load, NULL, run, find_symbol, cache_bytes, open_at};
+static const struct mr_loader loader = {load, NULL, run, find_symbol, cache_bytes, open_at, NULL};
 static struct mr_sweep_trial_result result;
 
 static bool sweep_trial_of(struct model *models, size_t count, double tolerance)
@@ -193,10 +193,10 @@ static bool replay_of(struct model *models, size_t count, float last)
     struct mr_element_type f32;
     OK(mr_element_type_read(&f32, &type, &error));
     struct mr_replay_region regions[] = {
-        {"in", NULL, (uintptr_t)in, sizeof in, ramp, ramp, &f32},
-        {"out", NULL, (uintptr_t)out, sizeof out, ramp, after, &f32},
-        {"scale", "scale", 0, sizeof scale, &scale, &scale, &f32},
-        {"elsewhere", "elsewhere", 0, sizeof ramp, ramp, ramp, &f32}};
+        {"in", NULL, (uintptr_t)in, sizeof in, ramp, ramp, &f32, NULL},
+        {"out", NULL, (uintptr_t)out, sizeof out, ramp, after, &f32, NULL},
+        {"scale", "scale", 0, sizeof scale, &scale, &scale, &f32, NULL},
+        {"elsewhere", "elsewhere", 0, sizeof ramp, ramp, ramp, &f32, NULL}};
     char name[] = "scale";
     struct mr_cubin cubin = {.variables = &(struct mr_cubin_variable){"s", name, 4},
                              .variable_count = 1};
@@ -231,6 +231,16 @@ TEST(a_replay_must_give_the_programs_results)
     models[0].habit = FAULTS;
     OK(replay_of(models, 2, 28));
     assert_true(result.outcomes[0].failed && !result.summary.timed);
+}
+
+TEST(a_replay_that_rounds_differently_each_time_finds_its_own_tolerance)
+{
+    struct model models[] = {MODEL(DRIFTS, 1), MODEL(SOUND, 0.5), MODEL(WRONG, 0.1)};
+    OK(replay_of(models, 3, 28));
+    assert_int_equal(verdict(1), MR_VERDICT_FASTER);
+    assert_int_equal(verdict(2), MR_VERDICT_DIFFERENT_WORK);
+    assert_true(fabs(result.summary.tolerance - 1e-4) < 1e-12);
+    assert_true(mr_sweep_trial_warns(&result.summary, "rounding"));
 }
 
 /* Presents the last trial's result as a sweep of the code as written and three factors. */
@@ -287,6 +297,7 @@ int main(void)
         cmocka_unit_test(an_unsteady_control_gets_a_tolerance_that_works),
         cmocka_unit_test(hollow_kernels_are_warned_of),
         cmocka_unit_test(a_replay_must_give_the_programs_results),
+        cmocka_unit_test(a_replay_that_rounds_differently_each_time_finds_its_own_tolerance),
         cmocka_unit_test(the_advice_is_the_smallest_factor_among_the_fastest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -42,12 +42,17 @@ void mr_edits_add(GArray *edits, const struct mr_source *file, const char *start
     va_end(arguments);
 }
 
+static gboolean has_same_path(const void *a, const void *b)
+{
+    return strcmp(((const struct mr_source *)a)->path, ((const struct mr_source *)b)->path) == 0;
+}
+
 GPtrArray *mr_edits_files(const GArray *edits)
 {
     GPtrArray *files = g_ptr_array_new();
     for (guint i = 0; i < edits->len; i++) {
         const struct mr_source *file = g_array_index(edits, struct mr_edit, i).file;
-        if (!g_ptr_array_find(files, file, NULL)) {
+        if (!g_ptr_array_find_with_equal_func(files, file, has_same_path, NULL)) {
             g_ptr_array_add(files, (void *)file);
         }
     }
@@ -86,7 +91,7 @@ static char *apply(const GArray *edits, const struct mr_source *file, enum mr_ed
     size_t done = 0;
     for (guint i = 0; i < edits->len; i++) {
         const struct mr_edit *edit = &g_array_index(edits, struct mr_edit, i);
-        if (edit->file != file) {
+        if (use == MR_EDITS_TO_COMPILE && edit->file != file) {
             continue;
         }
         if (edit->start < done) {
@@ -106,6 +111,20 @@ static char *apply(const GArray *edits, const struct mr_source *file, enum mr_ed
     return g_string_free(g_string_append(edited, text + done), FALSE);
 }
 
+/* Adds an edit of a file's saved bytes, unless another copy of the file has brought it. */
+static void insert_once(GArray *edits, struct mr_edit edit)
+{
+    for (guint i = 0; i < edits->len; i++) {
+        const struct mr_edit *old = &g_array_index(edits, struct mr_edit, i);
+        if (old->file != edit.file && compare_edits(old, &edit) == 0 &&
+            strcmp(old->text, edit.text) == 0) {
+            clear_edit(&edit);
+            return;
+        }
+    }
+    insert(edits, edit);
+}
+
 /* Adds the edits of a script that make one edit of its string. */
 static bool move_to_script(GArray *moved, const struct mr_edit *edit, struct mr_error *error)
 {
@@ -120,13 +139,14 @@ static bool move_to_script(GArray *moved, const struct mr_edit *edit, struct mr_
         return MR_FAIL(error, "the text at %.300s:%u does not stand in one place in the script",
                        file->path, mr_source_line_at(file, edit->start));
     }
-    insert(moved,
-           (struct mr_edit){file, first->start, first->start,
-                            mr_python_string_escape(file->saved + first->literal, edit->text)});
+    insert_once(
+        moved, (struct mr_edit){file, first->start, first->start,
+                                mr_python_string_escape(file->saved + first->literal, edit->text)});
     for (size_t at = edit->start; at < edit->end; at++) {
         if (origins[at].end > 0 &&
             (at == edit->start || origins[at].start != origins[at - 1].start)) {
-            insert(moved, (struct mr_edit){file, origins[at].start, origins[at].end, g_strdup("")});
+            insert_once(moved,
+                        (struct mr_edit){file, origins[at].start, origins[at].end, g_strdup("")});
         }
     }
     return true;
@@ -135,13 +155,23 @@ static bool move_to_script(GArray *moved, const struct mr_edit *edit, struct mr_
 char *mr_edits_apply(const GArray *edits, const struct mr_source *file, enum mr_edits_use use,
                      struct mr_error *error)
 {
-    if (use == MR_EDITS_TO_COMPILE || !file->origins) {
+    if (use == MR_EDITS_TO_COMPILE) {
         return apply(edits, file, use, error);
     }
     g_autoptr(GArray) moved = mr_edits_new();
     for (guint i = 0; i < edits->len; i++) {
         const struct mr_edit *edit = &g_array_index(edits, struct mr_edit, i);
-        if (edit->file == file && !move_to_script(moved, edit, error)) {
+        if (!has_same_path(edit->file, file)) {
+            continue;
+        }
+        if (g_strcmp0(edit->file->saved, file->saved) != 0) {
+            mr_error_set(error, "%.300s changed while it was tuned", file->path);
+            return NULL;
+        }
+        if (!edit->file->origins) {
+            insert_once(moved,
+                        (struct mr_edit){edit->file, edit->start, edit->end, g_strdup(edit->text)});
+        } else if (!move_to_script(moved, edit, error)) {
             return NULL;
         }
     }

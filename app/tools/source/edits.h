@@ -24,7 +24,7 @@ GArray *mr_edits_new(void);
 void mr_edits_add(GArray *edits, const struct mr_source *file, const char *start, size_t length,
                   const char *format, ...) __attribute__((format(printf, 5, 6)));
 
-/* The files that have edits, each once, for g_ptr_array_unref. */
+/* The files that have edits, each path once, for g_ptr_array_unref. */
 GPtrArray *mr_edits_files(const GArray *edits);
 
 enum mr_edits_use {
@@ -32,7 +32,8 @@ enum mr_edits_use {
     MR_EDITS_TO_COMPILE,
     /*
      * With the byte order mark and the line ends of the file, which must have its `saved` bytes.
-     * For a script's string, the result is the whole script.
+     * For a script's string, the result is the whole script. The edits of other copies of the
+     * file, or of its other strings, are made too; a change that two copies share is made once.
      */
     MR_EDITS_TO_SAVE,
 };

@@ -63,8 +63,8 @@ bool mr_patch_write(const GArray *edits, const char *folder, FILE *stream, struc
             return MR_FAIL(error, "`patch` cannot change %.300s, which is UTF-16", file->path);
         }
         g_autofree char *edited = mr_edits_apply(edits, file, MR_EDITS_TO_SAVE, error);
-        if (!edited ||
-            !write_diff(file->path + strlen(folder), file->saved, edited, stream, error)) {
+        if (!edited || !write_diff(folder ? file->path + strlen(folder) : basename(file->path),
+                                   file->saved, edited, stream, error)) {
             return false;
         }
     }

@@ -13,7 +13,7 @@
 char *mr_patch_folder(const GArray *edits, bool *is_current);
 
 /* The files must come from mr_source_file_load or script.h. The patch names them relative to
- * `folder`. */
+ * `folder`, or by their bare names if that is NULL. */
 bool mr_patch_write(const GArray *edits, const char *folder, FILE *stream, struct mr_error *error);
 
 #endif

@@ -131,6 +131,9 @@ static bool build(const struct mr_sweep *sweep, struct mr_sweep_code *code, GArr
             define(&expanded, &plan->macros[i], mr_plan_value(plan, code->recipe.setting, i));
         }
     }
+    if (code->recipe.unfused) {
+        mr_names_add(&options->extra, "-fmad=false");
+    }
     expand(&expanded, &options->kernel, options->kernel != NULL, size);
     expand(&expanded, options->defines.items, options->defines.count, size);
     expand(&expanded, options->extra.items, options->extra.count, size);

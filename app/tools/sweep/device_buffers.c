@@ -4,6 +4,9 @@
 #include <math.h>
 #include <string.h>
 
+/* From this size on, a buffer is copied to the host only if its hash is not the expected one. */
+#define LEAST_DIGESTED_BYTES ((size_t)1 << 20)
+
 static void *upload(struct mr_device *device, const void *from, size_t bytes,
                     struct mr_error *error)
 {
@@ -77,8 +80,13 @@ static bool make_saved(struct mr_device_buffers *buffers, const struct mr_sweep_
     for (size_t i = 0; ok && i < buffers->count; i++) {
         const struct mr_replay_region *saved = &sweep_trial->replay->regions[i];
         struct mr_region *region = &buffers->regions[i];
-        *region = (struct mr_region){saved->label, saved->element, saved->bytes, saved->before,
-                                     .from_program = saved->after};
+        *region =
+            (struct mr_region){saved->label,
+                               saved->element,
+                               saved->bytes,
+                               saved->before,
+                               .from_program = sweep_trial->ignores_program ? NULL : saved->after,
+                               .is_cleared = saved->cleared != NULL};
         if (saved->variable) {
             region->spare = upload(buffers->device, saved->before, saved->bytes, error);
             ok = region->spare;
@@ -92,22 +100,35 @@ static bool make_saved(struct mr_device_buffers *buffers, const struct mr_sweep_
     return ok;
 }
 
+static bool digest_of(const struct mr_device_buffers *buffers, const void *memory, size_t bytes,
+                      uint64_t *digest, struct mr_error *error)
+{
+    *digest = 0;
+    return bytes < LEAST_DIGESTED_BYTES || !memory || (uintptr_t)memory % sizeof *digest != 0 ||
+           buffers->loader->digest(buffers->device, memory, bytes, buffers->sum, digest, error);
+}
+
 bool mr_device_buffers_init(struct mr_device_buffers *buffers,
                             const struct mr_sweep_trial *sweep_trial, struct mr_error *error)
 {
     const struct mr_launch_replay *replay = sweep_trial->replay;
     size_t count = replay ? replay->region_count : sweep_trial->arguments->input_count;
-    *buffers =
-        (struct mr_device_buffers){.regions = g_new0(struct mr_region, count + 1), .count = count};
+    *buffers = (struct mr_device_buffers){.loader = sweep_trial->loader,
+                                          .regions = g_new0(struct mr_region, count + 1),
+                                          .count = count};
     if (!(replay ? make_saved : make_typed)(buffers, sweep_trial, error)) {
         return false;
     }
+    buffers->sum = mr_device_alloc(buffers->device, sizeof *buffers->sum, error);
+    bool ok = buffers->sum;
     size_t largest = 1;
-    for (size_t i = 0; i < count; i++) {
-        largest = MR_MAX(largest, buffers->regions[i].bytes);
-        buffers->total_bytes += buffers->regions[i].bytes;
+    for (struct mr_region *region = buffers->regions; ok && region < buffers->regions + count;
+         region++) {
+        largest = MR_MAX(largest, region->bytes);
+        buffers->total_bytes += region->bytes;
+        ok = digest_of(buffers, region->memory[0], region->bytes, &region->digest, error);
     }
-    buffers->scratch = mr_allocate(largest, 1, error);
+    buffers->scratch = ok ? mr_allocate(largest, 1, error) : NULL;
     return buffers->scratch != NULL;
 }
 
@@ -203,33 +224,61 @@ static void add_difference(struct mr_device_buffers_change *review, size_t input
     review->difference.worst = worst;
 }
 
+static bool review_region(struct mr_device_buffers *buffers, size_t index, const void *memory,
+                          double tolerance, struct mr_device_buffers_change *review,
+                          struct mr_error *error)
+{
+    struct mr_region *region = &buffers->regions[index];
+    uint64_t digest = 0;
+    if (!digest_of(buffers, memory, region->bytes, &digest, error)) {
+        return false;
+    }
+    if (digest && digest == region->digest) {
+        region->expected = region->expected ? region->expected : region->start;
+        review->written = MR_MAX(review->written, region->written);
+        return true;
+    }
+    bool is_first = !region->expected;
+    if (!mr_device_copy(buffers->device, buffers->scratch, memory, region->bytes, error) ||
+        !remember(buffers, region, memcmp(buffers->scratch, region->start, region->bytes) != 0,
+                  error)) {
+        return false;
+    }
+    struct mr_buffer_fill fill = layout_of(region);
+    enum mr_buffer_written written = mr_buffer_written(&fill, buffers->scratch, region->start);
+    review->written = MR_MAX(review->written, written);
+    if (is_first) {
+        region->digest = digest;
+        region->written = written;
+    } else {
+        add_difference(review, index,
+                       mr_buffer_compare(&fill, buffers->scratch, region->expected, tolerance));
+    }
+    return true;
+}
+
 bool mr_device_buffers_review(struct mr_device_buffers *buffers, size_t candidate, double tolerance,
                               struct mr_device_buffers_change *review, struct mr_error *error)
 {
     *review = (struct mr_device_buffers_change){0};
-    for (size_t i = 0; i < buffers->count; i++) {
-        struct mr_region *region = &buffers->regions[i];
-        if (!region->memory[candidate]) {
-            continue;
-        }
-        if (!mr_device_copy(buffers->device, buffers->scratch, region->memory[candidate],
-                            region->bytes, error)) {
-            return false;
-        }
-        bool changed = memcmp(buffers->scratch, region->start, region->bytes) != 0;
-        if (!remember(buffers, region, changed, error)) {
-            return false;
-        }
-        if (changed || region->expected != region->start) {
-            struct mr_buffer_fill fill = layout_of(region);
-            enum mr_buffer_written written =
-                mr_buffer_written(&fill, buffers->scratch, region->start);
-            review->written = MR_MAX(review->written, written);
-            add_difference(review, i,
-                           mr_buffer_compare(&fill, buffers->scratch, region->expected, tolerance));
-        }
+    bool ok = true;
+    for (size_t i = 0; ok && i < buffers->count; i++) {
+        const void *memory = buffers->regions[i].memory[candidate];
+        ok = !memory || review_region(buffers, i, memory, tolerance, review, error);
     }
-    return true;
+    return ok;
+}
+
+/* A kernel need not write all of a cleared buffer. */
+static bool lacks_only_cleared(const struct mr_region *region, const char *got)
+{
+    const char *start = region->start;
+    const char *program = region->from_program;
+    bool ok = region->is_cleared;
+    for (size_t i = 0; ok && i < region->bytes; i++) {
+        ok = got[i] == program[i] || got[i] == start[i];
+    }
+    return ok;
 }
 
 struct mr_device_buffers_change
@@ -239,7 +288,8 @@ mr_device_buffers_against_program(const struct mr_device_buffers *buffers, doubl
     for (size_t i = 0; i < buffers->count; i++) {
         const struct mr_region *region = &buffers->regions[i];
         const void *got = region->expected ? region->expected : region->start;
-        if (region->from_program && region->from_program != got) {
+        if (region->from_program && region->from_program != got &&
+            !lacks_only_cleared(region, got)) {
             struct mr_buffer_fill fill = layout_of(region);
             add_difference(&review, i,
                            mr_buffer_compare(&fill, got, region->from_program, tolerance));

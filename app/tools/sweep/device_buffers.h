@@ -11,6 +11,8 @@
 /* It is never freed: the child process just ends. */
 struct mr_device_buffers {
     struct mr_device *device;
+    const struct mr_loader *loader;
+    uint64_t *sum;     /* on the device, for the loader's `digest` */
     void **parameters; /* the address of each kernel parameter */
     size_t total_bytes;
     void *scratch; /* on the host, as large as any buffer */
@@ -20,6 +22,9 @@ struct mr_device_buffers {
         size_t bytes;
         const void *start, *expected; /* on the host */
         const void *from_program;     /* what the program's own launch left, in a replay */
+        bool is_cleared;              /* `start` has zeros in place of some of those bytes */
+        uint64_t digest; /* of `expected`, or of `start` until then; 0 if it is unknown */
+        enum mr_buffer_written written; /* from `start` to `expected` */
         /* By candidate. All share a buffer, but each has its own copy of a variable, or NULL. */
         void *memory[MR_MAX_CANDIDATES];
         void *spare; /* `start` on the device, to restore from; NULL until it is needed */

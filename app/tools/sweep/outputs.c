@@ -40,32 +40,24 @@ static bool say_warnings(const struct mr_sweep *sweep, bool names_kernel)
     return timed;
 }
 
-/* Each sweep has its own copy of a file, and two kernels may want the same change to one loop. */
 static bool add_advice(GArray *edits, const struct mr_sweep *sweep, struct mr_error *error)
 {
     struct mr_advice advice = mr_advice_of(sweep);
-    g_autoptr(GArray) own = mr_edits_new();
-    bool ok = !advice.row || mr_sweep_add_edits(own, sweep, &advice.row->code->recipe, error);
-    guint earlier = edits->len;
-    for (guint i = 0; ok && i < own->len; i++) {
-        struct mr_edit edit = g_array_index(own, struct mr_edit, i);
-        bool is_new = true;
-        for (guint k = 0; ok && k < earlier; k++) {
-            const struct mr_edit *old = &g_array_index(edits, struct mr_edit, k);
-            if (strcmp(old->file->path, edit.file->path) == 0) {
-                ok = strcmp(old->file->text, edit.file->text) == 0 ||
-                     MR_FAIL(error, "%.300s changed while it was tuned", edit.file->path);
-                edit.file = old->file;
-                is_new &= old->start != edit.start || old->end != edit.end ||
-                          strcmp(old->text, edit.text) != 0;
-            }
-        }
-        if (ok && is_new) {
-            mr_edits_add(edits, edit.file, edit.file->text + edit.start, edit.end - edit.start,
-                         "%s", edit.text);
-        }
+    return !advice.row || mr_sweep_add_edits(edits, sweep, &advice.row->code->recipe, error);
+}
+
+/* Text that the program made as it ran is in no file to patch. */
+static bool show_generated(const struct mr_sweep *sweep, FILE *stream, struct mr_error *error)
+{
+    g_autoptr(GArray) edits = mr_edits_new();
+    bool ok = !sweep->is_generated || add_advice(edits, sweep, error);
+    if (!ok || edits->len == 0) {
+        return ok;
     }
-    return ok;
+    fprintf(stream,
+            "\nNo file holds the text of %s as it was compiled, so make this change by hand:\n\n",
+            sweep->original.kernel->name);
+    return mr_patch_write(edits, NULL, stream, error);
 }
 
 static bool write_patch(struct mr_output *output, const struct mr_sweep *const *sweeps,
@@ -74,7 +66,8 @@ static bool write_patch(struct mr_output *output, const struct mr_sweep *const *
     g_autoptr(GArray) edits = mr_edits_new();
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = mr_advice_conflict(sweeps, i) || add_advice(edits, sweeps[i], error);
+        ok = sweeps[i]->is_generated || mr_advice_conflict(sweeps, i) ||
+             add_advice(edits, sweeps[i], error);
     }
     bool applies_here = false;
     g_autofree char *folder = mr_patch_folder(edits, &applies_here);
@@ -82,7 +75,7 @@ static bool write_patch(struct mr_output *output, const struct mr_sweep *const *
         return MR_FAIL(error, "--patch: %s", error->message);
     }
     if (edits->len == 0) {
-        mr_say("warning: no source needs a change, so %s was not written", output->path);
+        mr_say("warning: no file gets a change, so %s was not written", output->path);
         return true;
     }
     if (!applies_here) {
@@ -103,7 +96,11 @@ bool mr_sweep_outputs_write(struct mr_sweep_outputs *outputs, const struct mr_sw
     if (outputs->plot.file && !timed) {
         mr_say("warning: there are no times to plot, so %s was not written", outputs->plot.path);
     }
-    return mr_report_write(&outputs->report, document, error) &&
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = show_generated(sweeps[i], outputs->report.prints_table ? stdout : stderr, error);
+    }
+    return ok && mr_report_write(&outputs->report, document, error) &&
            (!outputs->plot.file || !timed ||
             (mr_sweep_report_plot(sweep, &outputs->plot, error) &&
              mr_output_commit(&outputs->plot, error))) &&

@@ -12,6 +12,7 @@ struct mr_replay_region {
     size_t bytes;
     const void *before, *after;            /* its bytes; one pointer if the launch changed none */
     const struct mr_element_type *element; /* whose size divides `bytes` */
+    char *cleared; /* `before`, if that is a copy of `after` with an output set to zeros; or NULL */
 };
 
 struct mr_launch_replay {

@@ -24,6 +24,7 @@ static bool read_script(struct mr_sweep_rival *rival, const struct mr_sweep *swe
 {
     typed.kernel = rival->flags.options.kernel;
     typed.arch = sweep->compiler.arch;
+    typed.nvrtc = sweep->compiler.options.nvrtc;
     mr_build_flags_destroy(&rival->flags);
     const struct mr_script_module *module =
         mr_script_read(&rival->script, rival->path, error) &&
@@ -164,7 +165,9 @@ static void say_race(const struct mr_sweep_table *table, const struct mr_sweep_r
                measurement->card_is_shared) {
         g_string_append_printf(text, " %s gets no verdict.", name);
     } else {
-        g_string_append_printf(text, " %s gives the same results in %s, ", name,
+        g_string_append_printf(text, " %s %s in %s, ", name,
+                               outcome->note.message[0] ? "does the same work"
+                                                        : "gives the same results",
                                mr_format_time(measurement->time.median_ms).text);
         if (measurement->verdict == MR_VERDICT_FASTER ||
             measurement->verdict == MR_VERDICT_SLOWER) {
@@ -176,6 +179,11 @@ static void say_race(const struct mr_sweep_table *table, const struct mr_sweep_r
                                       ? "which is within the noise."
                                       : "which is the same speed.");
         }
+    }
+    if (measurement->correct && outcome->note.message[0]) {
+        g_string_append(text,
+                        " Its results differ only in rounding, since the compiler fuses other "
+                        "multiplications and additions: with -fmad=false they are equal.");
     }
     g_string_append(text, " It has ");
     say_code(row->code, text);

@@ -97,6 +97,10 @@ static void add_rivals(struct mr_sweep *sweep, struct mr_recipe recipe)
     bool leads = mr_sweep_table_leads(sweep, &sweep->tables[sweep->table_count - 1]);
     for (recipe.rival = 1; leads && recipe.rival <= sweep->rival_count; recipe.rival++) {
         add_row(sweep, &sweep->rivals[recipe.rival - 1].factor, recipe);
+        if (!sweep->rivals[recipe.rival - 1].lacks) {
+            mr_sweep_unfused(sweep, recipe, 0);
+            mr_sweep_unfused(sweep, recipe, recipe.rival);
+        }
     }
 }
 

@@ -41,6 +41,14 @@ struct mr_sweep_code *mr_sweep_code_of(struct mr_sweep *sweep, struct mr_recipe 
     return code;
 }
 
+struct mr_sweep_code *mr_sweep_unfused(struct mr_sweep *sweep, struct mr_recipe recipe,
+                                       uint32_t rival)
+{
+    recipe.rival = rival;
+    recipe.unfused = 1;
+    return mr_sweep_code_of(sweep, recipe);
+}
+
 bool mr_sweep_add_edits(GArray *edits, const struct mr_sweep *sweep, const struct mr_recipe *recipe,
                         struct mr_error *error)
 {
@@ -86,11 +94,7 @@ bool mr_sweep_table_leads(const struct mr_sweep *sweep, const struct mr_sweep_ta
 
 bool mr_sweep_table_has_no_output(const struct mr_sweep_table *table)
 {
-    bool found = false;
-    for (size_t i = 0; i < table->summary.warning_count; i++) {
-        found |= strcmp(table->summary.warnings[i].kind, "no-output") == 0;
-    }
-    return found;
+    return mr_sweep_trial_warns(&table->summary, "no-output");
 }
 
 bool mr_sweep_table_is_one_code(const struct mr_sweep_table *table)

@@ -35,6 +35,7 @@ struct mr_recipe {
     uint32_t setting;              /* which values the varied macros have: see plan.h */
     uint32_t rival;                /* which of the rivals, from 1; or 0 for the swept file */
     uint32_t restricts;            /* 1 if the pointers are marked __restrict__ */
+    uint32_t unfused;              /* 1 to compile with -fmad=false, only to check a rival */
     uint8_t factors[MR_MAX_LOOPS]; /* for each loop, an index into the plan's factors */
 };
 
@@ -76,6 +77,7 @@ struct mr_sweep {
     struct mr_plan plan;
     struct mr_compiler compiler;
     const struct mr_source *string; /* borrowed; the script's string, if the file is a script */
+    bool is_generated; /* the file is a temporary copy of text that a program made as it ran */
     const struct mr_launch_replay *replay; /* borrowed; NULL if options give the launch */
     bool has_gpu;
     struct mr_device device; /* only its description: child processes use the card */
@@ -103,6 +105,10 @@ void mr_sweep_code_destroy(struct mr_sweep_code *code);
 
 /* The code of a recipe. A new recipe's code is added to the list, to be built later. */
 struct mr_sweep_code *mr_sweep_code_of(struct mr_sweep *sweep, struct mr_recipe recipe);
+
+/* The same for a rival at the recipe's block size, or for the control if `rival` is 0, unfused. */
+struct mr_sweep_code *mr_sweep_unfused(struct mr_sweep *sweep, struct mr_recipe recipe,
+                                       uint32_t rival);
 
 /* Adds a recipe's changes to the source. The compiler and the patch both get them from here. */
 bool mr_sweep_add_edits(GArray *edits, const struct mr_sweep *sweep, const struct mr_recipe *recipe,

@@ -6,6 +6,8 @@
 #ifndef MR_APP_TOOLS_SWEEP_SWEEP_TRIAL_H
 #define MR_APP_TOOLS_SWEEP_SWEEP_TRIAL_H
 
+#include <string.h>
+
 #include "app/measure/trial.h"
 #include "app/tools/sweep/arguments/arguments.h"
 #include "app/tools/sweep/replay.h"
@@ -24,6 +26,9 @@ struct mr_sweep_trial {
     const struct mr_cubin *cubins[MR_MAX_CANDIDATES]; /* to find a replay's variables in */
     double tolerance, time_limit_ms;
     uint32_t seed;
+    bool may_round[MR_MAX_CANDIDATES]; /* it is known to differ from the control only by rounding */
+    bool only_checks;     /* only the results are checked, and the times are those of the checks */
+    bool ignores_program; /* a replay need not give the program's results */
     bool cold;
     bool needs_control; /* the trial ends if the first candidate fails */
     bool screens;       /* a candidate far slower than the control gets only the fewest samples */
@@ -43,12 +48,23 @@ struct mr_sweep_trial_summary {
     bool in_cache;      /* all the buffers fit in L2, and were left there */
     size_t control;     /* the first candidate that ran */
     double noise_floor; /* negative if unknown */
+    double tolerance;   /* the trial's own, or the one that a replay's rounding called for */
     size_t warning_count;
     struct mr_sweep_trial_warning {
         char kind[24];
         struct mr_error text;
     } warnings[7];
 };
+
+static inline bool mr_sweep_trial_warns(const struct mr_sweep_trial_summary *summary,
+                                        const char *kind)
+{
+    bool found = false;
+    for (size_t i = 0; i < summary->warning_count; i++) {
+        found |= strcmp(summary->warnings[i].kind, kind) == 0;
+    }
+    return found;
+}
 
 struct mr_sweep_trial_result {
     struct mr_variant_outcome outcomes[MR_MAX_CANDIDATES];

@@ -12,10 +12,11 @@ struct candidate_list {
     const struct mr_sweep *sweep;
     struct candidate {
         const struct mr_sweep_code *code;
+        bool may_round;
         struct mr_variant_outcome outcome;
     } * candidates;
     size_t count;
-    bool needs_control;
+    bool needs_control, is_unfused;
     struct mr_sweep_trial_summary summary; /* the first trial's, with the worst noise of all */
 };
 
@@ -89,9 +90,11 @@ static void add_candidate(struct candidate_list *list, const struct mr_sweep_cod
 static bool run_trial(struct candidate_list *list, struct mr_sweep_trial *sweep_trial, size_t first,
                       const struct mr_monitor *monitor, struct mr_error *error)
 {
-    sweep_trial->count = MR_MIN(1 + list->count - first, (size_t)MR_MAX_CANDIDATES);
-    for (size_t i = 0; i < sweep_trial->count; i++) {
-        const struct mr_sweep_code *code = list->candidates[i > 0 ? first + i - 1 : 0].code;
+    size_t count = sweep_trial->count = MR_MIN(1 + list->count - first, (size_t)MR_MAX_CANDIDATES);
+    for (size_t i = 0; i < count; i++) {
+        const struct candidate *candidate = &list->candidates[i > 0 ? first + i - 1 : 0];
+        const struct mr_sweep_code *code = candidate->code;
+        sweep_trial->may_round[i] = candidate->may_round;
         sweep_trial->programs[i] =
             (struct mr_loader_program){code->compiled.cubin, code->kernel->symbol};
         sweep_trial->cubins[i] = &code->analysis.cubin;
@@ -108,8 +111,9 @@ static bool run_trial(struct candidate_list *list, struct mr_sweep_trial *sweep_
         list->summary = result.summary;
         list->candidates[0].outcome = result.outcomes[0];
     }
+    sweep_trial->tolerance = list->summary.tolerance = result.summary.tolerance;
     list->summary.noise_floor = fmax(list->summary.noise_floor, result.summary.noise_floor);
-    for (size_t i = 1; i < sweep_trial->count; i++) {
+    for (size_t i = 1; i < count; i++) {
         list->candidates[first + i - 1].outcome = result.outcomes[i];
     }
     return true;
@@ -129,6 +133,8 @@ static bool run_trials(struct candidate_list *list, const struct mr_sweep_table 
         .tolerance = plan->tolerance,
         .time_limit_ms = plan->time_limit_ms,
         .seed = plan->seed,
+        .only_checks = list->is_unfused,
+        .ignores_program = list->is_unfused,
         .cold = plan->cold,
         .needs_control = list->needs_control,
         .screens = mr_sweep_is_wide(sweep) && !mr_sweep_varies_nothing(sweep) &&
@@ -142,6 +148,27 @@ static bool run_trials(struct candidate_list *list, const struct mr_sweep_table 
                        &(struct mr_monitor){mr_monitor_part_proceed, &part}, error);
     }
     free(sweep_trial.arguments);
+    return ok;
+}
+
+/*
+ * The compiler fuses multiplications and additions differently in a rewrite, which changes the
+ * rounding. A rival does the control's work if their results are equal when neither is fused.
+ */
+static bool check_unfused(struct mr_sweep *sweep, struct candidate *rival,
+                          const struct mr_sweep_table *table, const struct mr_monitor *monitor,
+                          struct mr_error *error)
+{
+    struct mr_recipe recipe = rival->code->recipe;
+    if (!recipe.rival || sweep->rivals[recipe.rival - 1].lacks) {
+        return true;
+    }
+    struct candidate pair[] = {{.code = mr_sweep_unfused(sweep, recipe, 0)},
+                               {.code = mr_sweep_unfused(sweep, recipe, recipe.rival)}};
+    struct candidate_list list = {sweep, pair, 2, .needs_control = true, .is_unfused = true};
+    bool ok =
+        !pair[0].code->kernel || !pair[1].code->kernel || run_trials(&list, table, monitor, error);
+    rival->may_round = pair[1].outcome.checked && !pair[1].outcome.note.message[0];
     return ok;
 }
 
@@ -182,7 +209,14 @@ static bool time_block(struct mr_sweep *sweep, struct mr_sweep_table *tables, si
             add_candidate(&list, tables[t].rows[i].code);
         }
     }
-    bool ok = list.count == 0 || run_trials(&list, tables, monitor, error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < list.count; i++) {
+        struct mr_monitor_part none = {monitor, 0, 0};
+        ok = check_unfused(sweep, &list.candidates[i], tables,
+                           &(struct mr_monitor){mr_monitor_part_proceed, &none}, error);
+    }
+    ok = ok && (list.count == 0 || run_trials(&list, tables, monitor, error));
+    sweep->plan.tolerance = fmax(sweep->plan.tolerance, list.summary.tolerance);
     for (size_t t = 0; ok && t < count; t++) {
         store(&list, &tables[t]);
     }

@@ -16,6 +16,7 @@
 #define MOST_BUDGET_MS 60000.0
 #define FAR_BEHIND 1.5
 #define WIDEST_TOLERANCE 0.1
+#define WIDEST_ROUNDING 1e-3 /* the widest tolerance that a replay takes unasked */
 
 struct child {
     const struct mr_sweep_trial *sweep_trial;
@@ -92,8 +93,8 @@ static bool run_and_review(struct child *child, size_t candidate,
 {
     bool ok = launch(child, candidate, &child->checked_ms[candidate], error);
     child->round_ms += child->checked_ms[candidate];
-    return ok && mr_device_buffers_review(&child->buffers, candidate, child->sweep_trial->tolerance,
-                                          review, error);
+    return ok && mr_device_buffers_review(&child->buffers, candidate,
+                                          child->status->result.summary.tolerance, review, error);
 }
 
 static void describe(const struct child *child, const struct mr_device_buffers_change *review,
@@ -127,8 +128,17 @@ static void describe_mismatch(const struct child *child,
 
 static void warn_of_unsteadiness(struct child *child, const struct mr_device_buffers_change *review)
 {
-    struct mr_error *text = warn(child, "unsteady");
     double tolerance = tolerance_for(review->difference.worst);
+    if (child->sweep_trial->replay && tolerance <= WIDEST_ROUNDING) {
+        child->status->result.summary.tolerance = tolerance;
+        mr_error_set(
+            warn(child, "rounding"),
+            "the kernel rounds differently from run to run, as with atomic sums, so floats "
+            "may differ by a share of %g",
+            tolerance);
+        return;
+    }
+    struct mr_error *text = warn(child, "unsteady");
     char advice[96] = "no tolerance covers that, so look for a race or for memory left unset";
     if (tolerance <= WIDEST_TOLERANCE) {
         snprintf(advice, sizeof advice, "try --tolerance %g", tolerance);
@@ -170,7 +180,7 @@ static bool check_control(struct child *child, struct mr_error *error)
 static bool check_against_program(const struct child *child, struct mr_error *error)
 {
     struct mr_device_buffers_change review =
-        mr_device_buffers_against_program(&child->buffers, child->sweep_trial->tolerance);
+        mr_device_buffers_against_program(&child->buffers, child->status->result.summary.tolerance);
     if (review.difference.count == 0 || child->unsteady) {
         return true;
     }
@@ -190,10 +200,17 @@ static bool check_others(struct child *child, struct mr_error *error)
             return false;
         }
         if (review.difference.count > 0 && !child->unsteady) {
-            describe_mismatch(child, &review, note);
+            (child->sweep_trial->may_round[child->runnable[index]] ? describe : describe_mismatch)(
+                child, &review, note);
         }
     }
     return true;
+}
+
+static bool check_all(struct child *child, struct mr_error *error)
+{
+    return check_control(child, error) && check_against_program(child, error) &&
+           check_others(child, error);
 }
 
 /*
@@ -256,7 +273,8 @@ static bool run_candidate(void *context, size_t index, bool *correct, double *el
     size_t candidate = child->runnable[index];
     (void)monitor;
     if (correct) {
-        *correct = !child->status->result.outcomes[candidate].note.message[0];
+        *correct = !child->status->result.outcomes[candidate].note.message[0] ||
+                   child->sweep_trial->may_round[candidate];
     }
     return launch(child, candidate, elapsed_ms, error);
 }
@@ -336,7 +354,8 @@ bool mr_trial_child_run(const struct mr_sweep_trial *sweep_trial, struct mr_tria
                         struct mr_error *error)
 {
     struct child child = {.sweep_trial = sweep_trial, .status = status};
-    status->result.summary = (struct mr_sweep_trial_summary){.noise_floor = -1};
+    status->result.summary =
+        (struct mr_sweep_trial_summary){.noise_floor = -1, .tolerance = sweep_trial->tolerance};
     if (!mr_device_buffers_init(&child.buffers, sweep_trial, error)) {
         return false;
     }
@@ -347,13 +366,21 @@ bool mr_trial_child_run(const struct mr_sweep_trial *sweep_trial, struct mr_tria
     if (child.runnable_count == 0 || (sweep_trial->needs_control && child.runnable[0] != 0)) {
         return true;
     }
+    if (sweep_trial->only_checks) {
+        bool ok = check_all(&child, error);
+        for (size_t i = 0; i < child.runnable_count; i++) {
+            struct mr_variant_outcome *outcome = &status->result.outcomes[child.runnable[i]];
+            outcome->checked = !child.unsteady;
+            outcome->measurement.time.median_ms = child.checked_ms[child.runnable[i]];
+        }
+        return ok;
+    }
     if (!sweep_trial->loader->cache_bytes(child.device, &child.cache_bytes, error)) {
         return false;
     }
     child.evictor =
         sweep_trial->cold ? mr_device_alloc(child.device, 2 * child.cache_bytes, error) : NULL;
-    if ((sweep_trial->cold && !child.evictor) || !check_control(&child, error) ||
-        !check_against_program(&child, error) || !check_others(&child, error) ||
+    if ((sweep_trial->cold && !child.evictor) || !check_all(&child, error) ||
         (sweep_trial->screens && !child.unsteady && !set_aside_the_slow(&child, error)) ||
         !time_all(&child, error)) {
         return false;

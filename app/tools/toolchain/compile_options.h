@@ -7,6 +7,7 @@
 struct mr_compile_options {
     const char *compiler, *arch, *kernel, *timeout;
     const char *build; /* -p: the user's build, from which build_flags.h takes flags */
+    const char *nvrtc; /* the library to try first, such as that which a program used; or NULL */
     struct mr_names defines, includes;
     struct mr_names extra; /* what follows -- */
 };

@@ -120,8 +120,8 @@ bool mr_compiler_open(struct mr_compiler *compiler, const struct mr_compile_opti
     }
     compiler->kind = mr_compiler_kind_for(options);
     if (compiler->kind == MR_COMPILER_NVRTC) {
-        return mr_nvrtc_find(compiler->arch, compiler->name, &compiler->program, &compiler->headers,
-                             error) ||
+        return mr_nvrtc_find(compiler->arch, options->nvrtc, compiler->name, &compiler->program,
+                             &compiler->headers, error) ||
                (!options->compiler && MR_FAIL(error, "there is no nvcc, and %s", error->message));
     }
     compiler->host = host_compiler(&options->extra);

@@ -40,6 +40,9 @@ struct mr_loader {
     struct mr_device *(*open_at)(const struct mr_device_spec *spec,
                                  const struct mr_address_range *ranges, size_t count,
                                  struct mr_error *error);
+    /* A hash of device memory that is aligned to 8 bytes. `sum` is 8 spare bytes on the device. */
+    bool (*digest)(struct mr_device *device, const void *memory, size_t bytes, uint64_t *sum,
+                   uint64_t *digest, struct mr_error *error);
 };
 
 /* loader_cuda.c, or loader_absent.c in a build without CUDA. */

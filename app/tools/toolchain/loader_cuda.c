@@ -10,6 +10,7 @@
 #include <sys/mman.h>
 
 #include "kernels/device/cuda_call.h"
+#include "kernels/device/memory_digest.h"
 #include "kernels/portable.h"
 #include "kernels/shared_library.h"
 
@@ -327,4 +328,16 @@ static struct mr_device *open_at(const struct mr_device_spec *spec,
     return ok ? device : NULL;
 }
 
-const struct mr_loader mr_cuda_loader = {load, unload, run, find_symbol, cache_bytes, open_at};
+static bool digest(struct mr_device *device, const void *memory, size_t bytes, uint64_t *sum,
+                   uint64_t *result, struct mr_error *error)
+{
+    if (!mr_device_fill(device, sum, 0, sizeof *sum, error)) {
+        return false;
+    }
+    mr_memory_digest_enqueue(memory, bytes, sum, mr_cuda_enter(device));
+    return mr_cuda_check(cudaGetLastError(), "comparing a buffer", error) &&
+           mr_device_copy(device, result, sum, sizeof *sum, error);
+}
+
+const struct mr_loader mr_cuda_loader = {load,        unload,  run,   find_symbol,
+                                         cache_bytes, open_at, digest};

@@ -78,6 +78,9 @@ static int print_best(char **arguments)
 {
     int arch = arguments[0] ? mr_gpu_arch_from_name(arguments[0]) : MR_DEFAULT_ARCH;
     g_autoptr(GPtrArray) paths = mr_toolkit_libraries("libnvrtc", NULL);
+    if (arguments[0] && arguments[1]) {
+        g_ptr_array_insert(paths, 0, g_strdup(arguments[1]));
+    }
     for (size_t i = 0; i < 2 * (size_t)paths->len; i++) {
         struct nvrtc nvrtc;
         const char *path = paths->pdata[i % paths->len];
@@ -92,11 +95,12 @@ static int print_best(char **arguments)
 
 const struct mr_process_role mr_nvrtc_find_role = {"find-nvrtc", print_best};
 
-bool mr_nvrtc_find(const char *arch, char name[48], const char **library, const char **headers,
-                   struct mr_error *error)
+bool mr_nvrtc_find(const char *arch, const char *first, char name[48], const char **library,
+                   const char **headers, struct mr_error *error)
 {
     g_auto(mr_process) process = {0};
-    struct mr_process_request request = {(const char *[]){arch, NULL}, .role = &mr_nvrtc_find_role};
+    struct mr_process_request request = {(const char *[]){arch, first, NULL},
+                                         .role = &mr_nvrtc_find_role};
     if (!mr_process_start(&process, &request, error) ||
         !mr_process_finish(&process, FIND_LIMIT_S, NULL, error)) {
         return false;

@@ -5,11 +5,12 @@
 #include "app/support/process.h"
 
 /*
- * Chooses the best NVRTC for an architecture such as "sm_90". Gives its name with its version, its
- * library, and its folder of headers, which is NULL if there is none. The paths are interned.
+ * Chooses the best NVRTC for an architecture such as "sm_90", starting with `first`, which may be
+ * NULL. Gives its name with its version, its library, and its folder of headers, which is NULL if
+ * there is none. The paths are interned.
  */
-bool mr_nvrtc_find(const char *arch, char name[48], const char **library, const char **headers,
-                   struct mr_error *error);
+bool mr_nvrtc_find(const char *arch, const char *first, char name[48], const char **library,
+                   const char **headers, struct mr_error *error);
 
 /*
  * main() must pass both roles to mr_process_take_role. The compile role's arguments are the library

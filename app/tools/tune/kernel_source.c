@@ -127,11 +127,17 @@ static void guess_folders(const struct search *search)
     }
 }
 
-bool mr_kernel_source_find(struct mr_kernel_source *source,
-                           const struct mr_kernel_source_params *params, struct mr_error *error)
+/* CUB's and Thrust's kernels are compiled into the program, but are a library's all the same. */
+static bool may_be_own(const struct mr_kernel_source_params *params)
+{
+    return !g_regex_match_simple("^(cub|thrust)::", params->kernel->name, G_REGEX_RAW, 0) &&
+           holds_symbol(params->tree->executable, params->kernel->symbol);
+}
+
+static bool find_on_disk(struct mr_kernel_source *source,
+                         const struct mr_kernel_source_params *params, struct mr_error *error)
 {
     const char *name = params->kernel->name;
-    *source = (struct mr_kernel_source){.build = g_strdup(params->build)};
     struct search search = {source, params, {params->cubin->image, params->cubin->size}, NULL};
     if (params->path && !may_hold_kernel(params, params->path)) {
         return MR_FAIL(error, "%.200s is not seen in %.200s", name, params->path);
@@ -148,7 +154,7 @@ bool mr_kernel_source_find(struct mr_kernel_source *source,
     source->units = known.path
                         ? g_array_append_vals(g_array_new(false, false, sizeof known), &known, 1)
                         : mr_source_tree_units(params->tree, name);
-    if (source->units->len == 0 && params->insists) {
+    if (source->units->len == 0 && params->insists && may_be_own(params)) {
         g_array_unref(source->units);
         source->units = mr_source_tree_units(params->tree, NULL);
     }
@@ -159,8 +165,27 @@ bool mr_kernel_source_find(struct mr_kernel_source *source,
                    name, params->build ? "" : ", or -p BUILD_DIR");
 }
 
+bool mr_kernel_source_find(struct mr_kernel_source *source,
+                           const struct mr_kernel_source_params *params, struct mr_error *error)
+{
+    *source = (struct mr_kernel_source){.build = g_strdup(params->build)};
+    if (params->path || params->build) {
+        return find_on_disk(source, params, error);
+    }
+    if (!mr_run_time_source_find(&source->run_time, params->kernel->name, params->compiles,
+                                 params->tree, params->insists, error)) {
+        return false;
+    }
+    if (source->run_time.units->len == 0) {
+        return find_on_disk(source, params, error);
+    }
+    source->units = g_array_ref(source->run_time.units);
+    return true;
+}
+
 void mr_kernel_source_destroy(struct mr_kernel_source *source)
 {
+    mr_run_time_source_destroy(&source->run_time);
     g_clear_pointer(&source->units, g_array_unref);
     g_free((void *)source->folders.items);
     g_free(source->build);

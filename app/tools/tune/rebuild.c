@@ -54,7 +54,7 @@ static struct mr_names make_flags_of(const struct mr_rebuild *rebuild,
                                      const struct attempt *attempt)
 {
     struct mr_names flags = {0};
-    if (attempt->make_flags != NONE && !rebuild->source->build &&
+    if (attempt->make_flags != NONE && !rebuild->source->build && !attempt->unit.compile &&
         rebuild->typed->defines.count == 0) {
         mr_source_tree_add_make_flags(rebuild->tree, attempt->unit.path, attempt->make_flags == ALL,
                                       &flags);
@@ -72,8 +72,15 @@ static bool set_flags(const struct mr_rebuild *rebuild, const struct attempt *at
         mr_names_add(&options.extra, rebuild->typed->extra.items[i]);
     }
     mr_build_flags_destroy(flags);
-    bool ok = mr_build_flags_read(flags, &options, rebuild->source->build, attempt->unit.path,
-                                  rebuild->cubin->arch, error);
+    const struct mr_seen_compile *seen = attempt->unit.compile;
+    if (seen) {
+        options.compiler = options.compiler ? options.compiler : seen->command.words[0];
+        options.nvrtc = seen->nvrtc;
+    }
+    int card = rebuild->cubin->arch;
+    bool ok = seen ? mr_build_flags_read_command(flags, &options, &seen->command, card, error)
+                   : mr_build_flags_read(flags, &options, rebuild->source->build,
+                                         attempt->unit.path, card, error);
     g_free((void *)options.extra.items);
     for (size_t i = 0; i < rebuild->source->folders.count; i++) {
         mr_names_add(&flags->options.includes, rebuild->source->folders.items[i]);
@@ -83,7 +90,9 @@ static bool set_flags(const struct mr_rebuild *rebuild, const struct attempt *at
     }
     flags->options.arch =
         options.arch ? options.arch : arch_of(rebuild->cubin, flags->options.arch);
-    rebuild->sweep->plan.path = flags->source;
+    rebuild->sweep->plan.path = seen ? attempt->unit.path : flags->source;
+    rebuild->sweep->string = attempt->unit.string;
+    rebuild->sweep->is_generated = attempt->unit.is_copy;
     return ok && mr_compiler_open(&rebuild->sweep->compiler, &flags->options, NULL, error);
 }
 
@@ -186,7 +195,9 @@ static void run(struct job *job, struct attempt *attempt)
 /* Compiles the attempt again, unless it was the last. */
 static bool return_to(struct job *job, struct attempt *attempt)
 {
-    if (job->last.unit.path != attempt->unit.path || job->last.make_flags != attempt->make_flags ||
+    if (job->last.unit.path != attempt->unit.path ||
+        job->last.unit.compile != attempt->unit.compile ||
+        job->last.make_flags != attempt->make_flags ||
         job->last.drops_flags != attempt->drops_flags) {
         run(job, attempt);
     }
@@ -241,8 +252,10 @@ static bool add_rival_without_flags(struct job *job, struct attempt *best)
     run(job, &plain);
     if (plain.distance != NO_KERNEL && plain.hash != best->hash) {
         g_autofree char *flags = g_strjoinv(" ", (char **)extra->items);
-        mr_rivals_add(sweep, "no --flag", sweep->plan.path, &sweep->compiler.options)->lacks =
-            g_intern_string(flags);
+        struct mr_sweep_rival *rival =
+            mr_rivals_add(sweep, "no --flag", sweep->plan.path, &sweep->compiler.options);
+        rival->string = sweep->string;
+        rival->lacks = g_intern_string(flags);
     }
     return return_to(job, best);
 }

@@ -240,6 +240,33 @@ static bool add_regions(struct mr_saved_launch *saved, const struct tracer *trac
     return ok;
 }
 
+static void add_pointer(struct mr_saved_launch *saved, const struct mr_cubin_kernel *kernel,
+                        size_t parameter, uint64_t address)
+{
+    for (size_t i = 0; i < saved->replay.region_count; i++) {
+        struct mr_replay_region *region = &saved->replay.regions[i];
+        if (!region->variable && address - region->address < region->bytes &&
+            saved->pointer_count < MR_MAX_SAVED_POINTERS) {
+            g_autofree char *type = mr_signature_parameter_type(kernel, parameter);
+            saved->pointers[saved->pointer_count++] =
+                (struct mr_saved_pointer){parameter, region, address - region->address,
+                                          .is_const = g_str_has_suffix(type, "const*")};
+        }
+    }
+}
+
+static void list_pointers(struct mr_saved_launch *saved, const struct mr_cubin_kernel *kernel)
+{
+    const struct mr_launch_replay *replay = &saved->replay;
+    for (size_t i = 0; i < replay->parameter_count; i++) {
+        for (uint64_t at = 0, word = 0; at + sizeof word <= replay->parameter_bytes[i];
+             at += sizeof word) {
+            memcpy(&word, (const char *)replay->parameters[i] + at, sizeof word);
+            add_pointer(saved, kernel, i, word);
+        }
+    }
+}
+
 bool mr_saved_launch_read(struct mr_saved_launch *saved, const struct mr_hooked_run *run,
                           unsigned target, const struct mr_cubin *cubin,
                           const struct mr_cubin_kernel *kernel, struct mr_error *error)
@@ -269,6 +296,9 @@ bool mr_saved_launch_read(struct mr_saved_launch *saved, const struct mr_hooked_
                             .pending = g_new(size_t, most)};
     bool ok = list_regions(&tracer, error) && read_parameters(&saved->replay, &tracer, error) &&
               trace(&tracer, error) && add_regions(saved, &tracer, error);
+    if (ok) {
+        list_pointers(saved, kernel);
+    }
     saved->has_inner_pointers = tracer.has_inner_pointers;
     g_free(tracer.regions);
     g_free(tracer.pending);
@@ -277,6 +307,9 @@ bool mr_saved_launch_read(struct mr_saved_launch *saved, const struct mr_hooked_
 
 void mr_saved_launch_destroy(struct mr_saved_launch *saved)
 {
+    for (size_t i = 0; i < saved->replay.region_count; i++) {
+        free(saved->replay.regions[i].cleared);
+    }
     free(saved->replay.regions);
     free((void *)saved->replay.parameters);
     *saved = (struct mr_saved_launch){0};

@@ -8,6 +8,17 @@
 #include "app/tools/sweep/replay.h"
 #include "app/tools/tune/hooked_run.h"
 
+#define MR_MAX_SAVED_POINTERS 32
+
+/* A pointer in the parameters, to an allocation. */
+struct mr_saved_pointer {
+    size_t parameter;
+    struct mr_replay_region *region;
+    size_t offset;
+    bool is_const;
+    bool is_cleared; /* see cleared_outputs.h */
+};
+
 /* It points into itself, so it must not be moved. Zeroed, it is empty. */
 struct mr_saved_launch {
     struct mr_launch_replay replay;
@@ -15,6 +26,8 @@ struct mr_saved_launch {
     uint64_t bytes;                 /* of device memory */
     bool reaches_managed;           /* managed memory, which the replay holds on the card */
     bool has_inner_pointers;        /* in a buffer or a variable */
+    struct mr_saved_pointer pointers[MR_MAX_SAVED_POINTERS];
+    size_t pointer_count;
     struct mr_element_type elements[6];
 };
 

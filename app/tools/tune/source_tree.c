@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "app/support/text.h"
+#include "app/tools/source/script.h"
 #include "app/tools/source/source_file.h"
 #include "app/tools/toolchain/elf.h"
 
@@ -18,6 +19,8 @@
 
 #define UNIT_SUFFIXES ".cu .cpp .cc .cxx .c"
 #define HEADER_SUFFIXES ".cuh .h .hpp .hh .hxx .inl .inc .tpp .cuinl"
+
+#define BEFORE_KERNEL "(__global__[^;{}]*\\b|\\bvoid\\s+)"
 
 /* Only plain values: a Makefile's variables are not expanded. */
 #define MAKE_FLAG                                                                                  \
@@ -45,7 +48,8 @@ static void add_root(struct mr_source_tree *tree, const char *folder)
     }
 }
 
-void mr_source_tree_init(struct mr_source_tree *tree, const char *executable, const char *source)
+void mr_source_tree_init(struct mr_source_tree *tree, const char *executable,
+                         const struct mr_names *command, const char *source)
 {
     struct stat status;
     *tree = (struct mr_source_tree){
@@ -55,7 +59,16 @@ void mr_source_tree_init(struct mr_source_tree *tree, const char *executable, co
     if (source) {
         add_root(tree, folder_of(source));
     }
-    if (!g_str_has_prefix(executable, "/usr/bin/")) { /* such as an interpreter */
+    for (size_t i = 0; !tree->script && i < command->count; i++) {
+        g_autofree char *real =
+            mr_script_is_one(command->items[i]) ? realpath(command->items[i], NULL) : NULL;
+        tree->script = g_intern_string(real);
+    }
+    if (tree->script) {
+        add_root(tree, folder_of(tree->script));
+    }
+    if (!g_str_has_prefix(basename(executable), "python") &&
+        !g_str_has_prefix(executable, "/usr/bin/")) { /* such as another interpreter */
         add_root(tree, folder_of(executable));
     }
     add_root(tree, ".");
@@ -146,11 +159,13 @@ static bool widen(struct mr_source_tree *tree)
     return true;
 }
 
+/* Python's installed packages are libraries, even in an environment inside the project. */
 static const char *text_of(struct mr_source_tree *tree, struct file *file)
 {
     struct mr_error unreadable;
     if (!file->text && tree->text_bytes < MOST_TEXT_BYTES &&
-        has_suffix(file->path, UNIT_SUFFIXES " " HEADER_SUFFIXES)) {
+        has_suffix(file->path, UNIT_SUFFIXES " " HEADER_SUFFIXES " .py") &&
+        !strstr(file->path, "/site-packages/") && !strstr(file->path, "/dist-packages/")) {
         file->text = mr_source_file_read(file->path, &unreadable);
         tree->text_bytes += file->text ? strlen(file->text) : 0;
     }
@@ -215,7 +230,7 @@ static void add_units(struct mr_source_tree *tree, const char *kernel, struct mr
         size_t length = 0;
         const char *start = mr_text_bare_name(kernel, &length);
         g_autofree char *name = g_strndup(start, length);
-        add_matches(tree, "(__global__[^;{}]*\\b|\\bvoid\\s+)", name, "\\s*\\([^;{]*\\{", found);
+        add_matches(tree, BEFORE_KERNEL, name, "\\s*\\([^;{]*\\{", found);
     }
     for (guint i = 0; i < found->len; i++) {
         add_matches(tree, "#\\s*include\\s*[<\"]([^>\"\\n]*/)?",
@@ -227,8 +242,8 @@ static void add_units(struct mr_source_tree *tree, const char *kernel, struct mr
             continue;
         }
         bool named = is_named(symbols, path);
-        struct mr_source_unit unit = {path, (named ? RANK_OF_NAMED : 0) +
-                                                common_folders(path, tree->executable)};
+        struct mr_source_unit unit = {path, .rank = (named ? RANK_OF_NAMED : 0) +
+                                                    common_folders(path, tree->executable)};
         if (named || (kernel && has_suffix(path, ".cu"))) {
             g_array_append_val(units, unit);
         }
@@ -246,6 +261,33 @@ GArray *mr_source_tree_units(struct mr_source_tree *tree, const char *kernel)
     } while (units->len == 0 && widen(tree));
     g_array_sort(units, likeliest_first);
     return units;
+}
+
+static int closeness_to_script(const struct mr_source_tree *tree, const char *path)
+{
+    struct mr_error unreadable;
+    g_autofree char *text = tree->script ? mr_source_file_read(tree->script, &unreadable) : NULL;
+    g_autofree char *stem =
+        g_regex_escape_string(basename(path), (int)strcspn(basename(path), "."));
+    g_autofree char *pattern = g_strdup_printf("\\b%s\\b", stem);
+    return path == tree->script ? 2 : text && g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+static int closest_to_script_first(const void *left, const void *right, void *tree)
+{
+    return closeness_to_script(tree, *(const char *const *)right) -
+           closeness_to_script(tree, *(const char *const *)left);
+}
+
+GPtrArray *mr_source_tree_naming(struct mr_source_tree *tree, const char *kernel)
+{
+    GPtrArray *found = g_ptr_array_new();
+    do {
+        add_matches(tree, BEFORE_KERNEL, kernel, "\\s*\\(", found);
+        add_matches(tree, "[\"']", kernel, "[\"'<]", found);
+    } while (found->len == 0 && widen(tree));
+    g_ptr_array_sort_with_data(found, closest_to_script_first, tree);
+    return found;
 }
 
 /* Of headers with one name, that whose path starts most like the unit's is taken, then the

@@ -10,6 +10,8 @@
 #include <sys/types.h>
 
 #include "app/support/names.h"
+#include "app/tools/source/source.h"
+#include "app/tools/tune/seen_compiles.h"
 
 /* All paths that it gives out are absolute and interned. Zeroed, it may be destroyed. */
 struct mr_source_tree {
@@ -19,17 +21,27 @@ struct mr_source_tree {
     unsigned widenings;
     size_t text_bytes;
     const char *executable;
+    const char *script; /* that the command runs; or NULL */
     uid_t owner; /* of the executable; files of other users than this and the caller are ignored */
 };
 
-/* Starts from the executable's folder, the current one and, unless it is NULL, the source's. */
-void mr_source_tree_init(struct mr_source_tree *tree, const char *executable, const char *source);
+/*
+ * Starts from the folders of the executable and of the script that the command runs, the current
+ * one and, unless it is NULL, the source's.
+ */
+void mr_source_tree_init(struct mr_source_tree *tree, const char *executable,
+                         const struct mr_names *command, const char *source);
 void mr_source_tree_destroy(struct mr_source_tree *tree);
 
 /* A file that a kernel may have been compiled in. */
 struct mr_source_unit {
     const char *path;
     unsigned rank; /* higher if the executable names the file, and if it lies nearer */
+
+    /* These are set only if the program compiled the kernel as it ran. */
+    const struct mr_seen_compile *compile;
+    const struct mr_source *string; /* if `path` is a script */
+    bool is_copy;                   /* `path` is a temporary copy of text that the program made */
 };
 
 /*
@@ -38,6 +50,12 @@ struct mr_source_unit {
  * files that the executable names.
  */
 GArray *mr_source_tree_units(struct mr_source_tree *tree, const char *kernel);
+
+/*
+ * The paths of the sources and scripts that define the kernel or have its name in quotes, for
+ * g_ptr_array_unref. The command's script comes first, and then the files that it mentions.
+ */
+GPtrArray *mr_source_tree_naming(struct mr_source_tree *tree, const char *kernel);
 
 /* The folder for -I in which `#include` finds that header, as near to `unit` as can be; or NULL. */
 const char *mr_source_tree_header_folder(struct mr_source_tree *tree, const char *header,

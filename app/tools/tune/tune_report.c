@@ -66,14 +66,6 @@ void mr_tune_report_print_kernels(const struct mr_tuning *tuning)
     fflush(stdout);
 }
 
-/* The mean time of the launches with the saved shape in the first run; 0 if there were none. */
-static double mean_ms(const struct mr_tuning_kernel *kernel)
-{
-    const struct mr_survey_shape *shape =
-        mr_survey_direct_shape(kernel->surveyed, &kernel->saved.record->shape);
-    return shape ? shape->total_ms / (double)shape->launches : 0;
-}
-
 /* The row of the kernel without the user's --flag, if that is the program's machine code; or NULL.
  */
 static const struct mr_sweep_row *row_without_flags(const struct mr_tuning_kernel *kernel)
@@ -102,7 +94,8 @@ static bool is_far_longer(double a_ms, double b_ms)
 
 static bool migrates(const struct mr_tuning_kernel *kernel)
 {
-    return kernel->saved.reaches_managed && is_far_longer(mean_ms(kernel), replay_ms(kernel));
+    return kernel->saved.reaches_managed &&
+           is_far_longer(mr_tuning_mean_ms(kernel), replay_ms(kernel));
 }
 
 /* The share of the program's GPU time that the advice saves, apart from migration and --flag. */
@@ -110,7 +103,7 @@ static double worth_of(const struct mr_tuning *tuning, const struct mr_tuning_ke
 {
     struct mr_advice advice = mr_advice_of(&kernel->sweep);
     double control_ms = kernel->sweep.tables->rows->outcome.measurement.time.median_ms;
-    double own_ms = migrates(kernel) ? mean_ms(kernel) : replay_ms(kernel);
+    double own_ms = migrates(kernel) ? mr_tuning_mean_ms(kernel) : replay_ms(kernel);
     return advice.row ? share_of(&tuning->survey, kernel->surveyed) * (1 - 1 / advice.speedup) *
                             MR_MIN(control_ms / own_ms, 1.0)
                       : 0;
@@ -143,12 +136,23 @@ void mr_tune_report_print_sweep(const struct mr_tuning *tuning,
     printf("Launch %s of %.*s was saved, with %s MB of device memory",
            mr_format_count(kernel->saved.record->count).text, SHOWN_NAME, kernel->code->name,
            mr_format_number((double)kernel->saved.bytes / 1e6).text);
-    if (mean_ms(kernel) > 0) {
+    if (mr_tuning_mean_ms(kernel) > 0) {
         printf("; in the program, those of its shape took %s on average",
-               mr_format_time(mean_ms(kernel)).text);
+               mr_format_time(mr_tuning_mean_ms(kernel)).text);
     }
-    printf(".\nThe source is %s%s%s.\n\n", kernel->sweep.plan.path,
-           build ? ", with the flags of " : "", build ? build : "");
+    for (size_t i = 0; i < kernel->saved.pointer_count; i++) {
+        if (kernel->saved.pointers[i].is_cleared) {
+            printf(".\nArgument %zu held its result already, so the replay starts with it cleared",
+                   kernel->saved.pointers[i].parameter + 1);
+        }
+    }
+    if (kernel->sweep.is_generated) {
+        printf(".\nThe source is text that the program made as it ran, here called %s.\n\n",
+               basename(kernel->sweep.plan.path));
+    } else {
+        printf(".\nThe source is %s%s%s.\n\n", kernel->sweep.plan.path,
+               build ? ", with the flags of " : "", build ? build : "");
+    }
     mr_sweep_report_print(&kernel->sweep, tuning->params.markdown);
     if (mr_advice_of(&kernel->sweep).row) {
         puts(say_kernels_worth(tuning, kernel).message);
@@ -243,7 +247,7 @@ static void warn_of_other_code(json_t *document, const struct mr_tuning_kernel *
 
 static void compare_times(json_t *document, const struct mr_tuning_kernel *kernel)
 {
-    double own_ms = mean_ms(kernel);
+    double own_ms = mr_tuning_mean_ms(kernel);
     struct mr_error text;
     mr_error_set(
         &text,
@@ -271,8 +275,8 @@ static json_t *document_of(const struct mr_tuning *tuning, const struct mr_tunin
                   mr_json_text(kernel->sweep.restriction.doubt.message), "launch",
                   (json_int_t)kernel->saved.record->count, "saved_bytes",
                   (json_int_t)kernel->saved.bytes, "same_code", same_code, "mean_ms",
-                  mr_report_real_if(mean_ms(kernel) > 0, mean_ms(kernel)), "gpu_time_saved",
-                  mr_report_real_if(advice.table, worth_of(tuning, kernel))));
+                  mr_report_real_if(mr_tuning_mean_ms(kernel) > 0, mr_tuning_mean_ms(kernel)),
+                  "gpu_time_saved", mr_report_real_if(advice.table, worth_of(tuning, kernel))));
     if (advice.row) {
         json_object_set_new(document, "conclusion",
                             json_sprintf("%s %s",

@@ -3,10 +3,12 @@
 #include <inttypes.h>
 
 #include "app/support/text.h"
+#include "app/tools/source/script.h"
 #include "app/tools/source/source_file.h"
 #include "app/tools/sweep/search.h"
 #include "app/tools/toolchain/project/compile_commands.h"
 #include "app/tools/tune/aliasing.h"
+#include "app/tools/tune/cleared_outputs.h"
 #include "app/tools/tune/rebuild.h"
 
 #define DEFAULT_RUN_LIMIT_S 600
@@ -41,6 +43,7 @@ bool mr_tuning_survey(struct mr_tuning *tuning, struct mr_error *error)
         return false;
     }
     mr_survey_read(&tuning->survey, run->journal);
+    tuning->compiles = mr_seen_compiles_read(run->journal);
     return tuning->survey.count > 0 ||
            MR_FAIL(error, "%.200s started CUDA, but launched no kernel%s%s",
                    request.command->items[0], run->warning.message[0] ? "; " : "",
@@ -89,9 +92,12 @@ static bool check_replayable(const struct mr_tuning *tuning, const struct mr_tun
 
 static void find_source(struct mr_tuning *tuning, struct mr_tuning_kernel *kernel, bool insists)
 {
-    struct mr_kernel_source_params params = {tuning->params.source,
+    /* A script is no file to compile, and only starts the search. */
+    const char *path = tuning->params.source;
+    struct mr_kernel_source_params params = {path && !mr_script_is_one(path) ? path : NULL,
                                              tuning->params.compile->build,
                                              &tuning->survey,
+                                             tuning->compiles,
                                              &tuning->tree,
                                              &kernel->cubin,
                                              kernel->code,
@@ -216,7 +222,8 @@ static enum mr_exit rebuild(struct mr_tuning *tuning, struct mr_tuning_kernel *k
 bool mr_tuning_rebuild(struct mr_tuning *tuning, struct mr_error *error)
 {
     const struct mr_record *start = mr_record_next(tuning->survey.journal, NULL, MR_RECORD_START);
-    mr_source_tree_init(&tuning->tree, mr_record_payload(start), tuning->params.source);
+    mr_source_tree_init(&tuning->tree, mr_record_payload(start), tuning->params.command,
+                        tuning->params.source);
     if (!choose(tuning, error)) {
         return false;
     }
@@ -300,8 +307,19 @@ static bool check_control(const struct mr_tuning_kernel *kernel, struct mr_error
                    kernel->code->name, (int)strcspn(note, ";"), note);
 }
 
+double mr_tuning_mean_ms(const struct mr_tuning_kernel *kernel)
+{
+    const struct mr_survey_shape *shape =
+        mr_survey_direct_shape(kernel->surveyed, &kernel->saved.record->shape);
+    return shape ? shape->total_ms / (double)shape->launches : 0;
+}
+
 bool mr_tuning_sweep(struct mr_tuning_kernel *kernel)
 {
+    if (kernel->status == MR_EXIT_DONE) {
+        mr_cleared_outputs_find(&kernel->saved, &kernel->sweep, mr_tuning_mean_ms(kernel),
+                                &mr_console_monitor);
+    }
     if (kernel->status == MR_EXIT_DONE &&
         (mr_search_run(&kernel->sweep, &kernel->refusal) != MR_EXIT_DONE ||
          !check_control(kernel, &kernel->refusal))) {
@@ -329,6 +347,7 @@ void mr_tuning_destroy(struct mr_tuning *tuning)
     }
     g_free((void *)tuning->kernels);
     mr_source_tree_destroy(&tuning->tree);
+    g_clear_pointer(&tuning->compiles, g_array_unref);
     mr_survey_destroy(&tuning->survey);
     mr_hooked_run_destroy(&tuning->second_run);
     mr_hooked_run_destroy(&tuning->first_run);

@@ -41,6 +41,7 @@ struct mr_tuning {
     struct mr_plan plan;
     struct mr_hooked_run first_run, second_run;
     struct mr_survey survey;
+    GArray *compiles; /* from mr_seen_compiles_read */
     struct mr_source_tree tree;
     struct mr_tuning_kernel **kernels; /* the costliest first */
     size_t count;
@@ -57,6 +58,9 @@ bool mr_tuning_rebuild(struct mr_tuning *tuning, struct mr_error *error);
 
 /* Runs the program again, unless no kernel is left, and gives each sweep its launch. */
 void mr_tuning_capture(struct mr_tuning *tuning);
+
+/* The mean time of the launches with the saved shape in the first run; 0 if there were none. */
+double mr_tuning_mean_ms(const struct mr_tuning_kernel *kernel);
 
 /* Sweeps a kernel. False if it is passed over, now or already. */
 bool mr_tuning_sweep(struct mr_tuning_kernel *kernel);

@@ -209,8 +209,9 @@ static bool is_unused(const struct sorter *sorter, const struct mr_nvcc_flag *fl
                flag->kind != MR_FLAG_STANDARD;
     }
     bool links_late = mr_text_among(flag->word, strlen(flag->word), "-dlto --dlink-time-opt");
+    bool is_for_other = sorter->uses_nvrtc != (sorter->dialect == FOR_NVRTC);
     return flag->kind == MR_FLAG_UNUSED || (sorter->uses_nvrtc && flag->needs_nvcc) ||
-           (sorter->folder && flag->kind == MR_FLAG_UNKNOWN && (sorter->uses_nvrtc || links_late));
+           (sorter->folder && flag->kind == MR_FLAG_UNKNOWN && (is_for_other || links_late));
 }
 
 static bool sort_flag(struct sorter *sorter, const struct mr_nvcc_flag *flag)
@@ -274,9 +275,10 @@ static bool sort_command(struct sorter *sorter, const struct mr_compile_command 
     sorter->folder = command->folder;
     sorter->dialect = FOR_CLANG;
     for (const char *const *word = words; *word && sorter->dialect == FOR_CLANG; word++) {
-        if (g_str_has_prefix(basename(*word), "nvcc") &&
-            mr_nvcc_flag_read(*word, NULL).kind == MR_FLAG_UNKNOWN) {
-            sorter->dialect = FOR_NVCC;
+        bool is_nvrtc = strcmp(*word, "nvrtc") == 0;
+        if (is_nvrtc || (g_str_has_prefix(basename(*word), "nvcc") &&
+                         mr_nvcc_flag_read(*word, NULL).kind == MR_FLAG_UNKNOWN)) {
+            sorter->dialect = is_nvrtc ? FOR_NVRTC : FOR_NVCC;
             words = word + 1;
         }
     }
