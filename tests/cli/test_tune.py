@@ -172,6 +172,12 @@ class Tune(Case):
                                      "ctypes.CDLL('./get.so').get(byref(c_uint64(ctypes.addressof(memory)))); launch()")
             self.assertEqual(document["kernels"][0]["replay"]["saved_bytes"], 80, flag)
 
+    def test_a_library_with_as_much_thread_local_memory_as_jemalloc_loads(self):
+        self.call("-shared", "-fPIC", "-ftls-model=initial-exec", "-x", "c", "-", "-o", "tls.so", program="cc",
+                  input="__thread char cache[5000]; char *get(void) { return cache; }")
+        result = self.call("tune", "--", "env", "LD_PRELOAD=./tls.so", "sh", "-c", "exit 3", status=1)
+        self.assertIn("ended with status 3", result.stderr)
+
     def test_managed_memory_is_saved(self):
         document = self.document("launch(pointer=allocate(is_managed=1) + 40)")
         self.assertEqual(document["kernels"][0]["replay"]["saved_bytes"], 800)

@@ -21,7 +21,7 @@ PLAIN = '\nextern "C" ' + KERNEL[1:]
 
 
 class Scripts(Case):
-    def tune(self, script, *flags, status=0, files=None, end="\n"):
+    def tune(self, script, *flags, status=0, files=None, end="\n", command=("main.py",)):
         files = {"main.py": "from stand_in_program import *\n" + script} | (files or {})
         for name, text in files.items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -30,7 +30,7 @@ class Scripts(Case):
             (self.folder / name).unlink(missing_ok=True)
             (self.folder / name).symlink_to(STAND_IN)
         result = self.call("tune", "--json", "-", "--factors", "1", *flags, "--", "env", f"LD_LIBRARY_PATH={self.folder}",
-                           f"PYTHONPATH={ROOT}/tests/tune", sys.executable, "-SB", "main.py", status=status,
+                           f"PYTHONPATH={ROOT}/tests/tune", sys.executable, "-SB", *command, status=status,
                            env={"CUDA_VISIBLE_DEVICES": "-1", "NVCC": NVCC, "NVRTC": str(NVRTC)})
         return json.loads(result.stdout)
 
@@ -46,11 +46,19 @@ class Scripts(Case):
         script = f"start(by_nvcc('#define STEP %d' % 3 + '''{KERNEL}''')); launch()"
         self.check(self.tune(script), "main.py", 4)
 
-    def test_a_string_in_a_module_that_the_script_imports(self):
+    def test_a_look_alike_that_the_script_does_not_use_is_never_the_source(self):
         module = f"TEXT = '''{PLAIN}'''"
-        files = {"a_copy.py": module, "kernels.py": module, "z_copy.py": module}
-        self.check(self.tune("from kernels import TEXT\nstart(by_nvrtc(TEXT, '-DSTEP=2')); launch()", files=files),
-                   "kernels.py", 3)
+        files = {"v1/kernels.py": module, "v2/kernels.py": module, "v2/__init__.py": "from .kernels import TEXT",
+                 "old.py": module, "k.orig.cu": PLAIN, "src/k.cu": PLAIN}
+        for text, command, file in [("__import__('v2').TEXT", ["main.py"], "generated-1.cu"),
+                                    ("0; from v2 import (\n TEXT)\ntext = TEXT", ["-m", "main"], "/v2/kernels.py"),
+                                    ("open('src/k.cu').read()", ["main.py"], "/src/k.cu")]:
+            document = self.tune(f"text = {text}\nstart(by_nvrtc(text, '-DSTEP=2')); launch()", files=files, command=command)
+            self.assertTrue(document["file"].endswith(file), document["file"])
+
+    def test_two_kernels_of_one_name_are_refused(self):
+        document = self.tune(f"for step in '23': start(by_nvrtc('''{PLAIN}''', '-DSTEP=' + step)); launch()", status=1)
+        self.assertIn("give each its own name", document["missing"])
 
     def test_a_file_that_the_script_reads_or_includes(self):
         self.check(self.tune("start(by_nvcc(open('k.cuh').read(), '-DSTEP=2')); launch()", files={"k.cuh": KERNEL}),

@@ -77,6 +77,13 @@ class Scripts(Case):
         self.assertIn("\n-#pragma unroll 1\n+#pragma unroll 16\n", said)
         self.assertFalse((self.folder / "a.diff").exists())
 
+    def test_a_header_of_generated_text_is_patched(self):
+        self.write("cupy", "main.py", CUPY.format(repr("{\n#include <k.cuh>\n}")).replace("'columns')", "'columns', ('-I.',))"))
+        self.write("cupy", "k.cuh", KERNEL)
+        self.tune("--factors", "16", "--patch", "a.diff")
+        self.call("-p1", "-i", "a.diff", program="patch")
+        self.assertIn("#pragma unroll 16\n", (self.folder / "k.cuh").read_text())
+
     def test_a_rewrite_is_timed_if_it_only_rounds_differently_but_not_if_it_leaves_an_old_result(self):
         fused = (" __global__ void columns(const float *in, float *out, int n) { int i = blockIdx.x * 32 + threadIdx.x; "
                  "out[i] = in[i] * in[i + n] + in[i + 2 * n]; }")

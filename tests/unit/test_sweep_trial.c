@@ -240,7 +240,7 @@ TEST(a_replay_that_rounds_differently_each_time_finds_its_own_tolerance)
     assert_int_equal(verdict(1), MR_VERDICT_FASTER);
     assert_int_equal(verdict(2), MR_VERDICT_DIFFERENT_WORK);
     assert_true(fabs(result.summary.tolerance - 1e-4) < 1e-12);
-    assert_true(mr_sweep_trial_warns(&result.summary, "rounding"));
+    assert_string_equal(result.summary.warnings->kind, "rounding");
 }
 
 /* Presents the last trial's result as a sweep of the code as written and three factors. */

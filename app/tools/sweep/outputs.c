@@ -46,18 +46,28 @@ static bool add_advice(GArray *edits, const struct mr_sweep *sweep, struct mr_er
     return !advice.row || mr_sweep_add_edits(edits, sweep, &advice.row->code->recipe, error);
 }
 
-/* Text that the program made as it ran is in no file to patch. */
+/* Text that the program made as it ran is in no file to patch, though its headers are. */
+static bool changes_generated(const struct mr_sweep *sweep)
+{
+    struct mr_error ignored;
+    g_autoptr(GArray) edits = mr_edits_new();
+    bool found = false;
+    add_advice(edits, sweep, &ignored);
+    for (guint i = 0; sweep->is_generated && i < edits->len; i++) {
+        found |= mr_output_is_same_file(g_array_index(edits, struct mr_edit, i).file->path,
+                                        sweep->plan.path);
+    }
+    return found;
+}
+
 static bool show_generated(const struct mr_sweep *sweep, FILE *stream, struct mr_error *error)
 {
     g_autoptr(GArray) edits = mr_edits_new();
-    bool ok = !sweep->is_generated || add_advice(edits, sweep, error);
-    if (!ok || edits->len == 0) {
-        return ok;
-    }
     fprintf(stream,
-            "\nNo file holds the text of %s as it was compiled, so make this change by hand:\n\n",
+            "\nNo one file is known to hold the text of %s as it was compiled, so make this change "
+            "by hand:\n\n",
             sweep->original.kernel->name);
-    return mr_patch_write(edits, NULL, stream, error);
+    return add_advice(edits, sweep, error) && mr_patch_write(edits, NULL, stream, error);
 }
 
 static bool write_patch(struct mr_output *output, const struct mr_sweep *const *sweeps,
@@ -66,7 +76,7 @@ static bool write_patch(struct mr_output *output, const struct mr_sweep *const *
     g_autoptr(GArray) edits = mr_edits_new();
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = sweeps[i]->is_generated || mr_advice_conflict(sweeps, i) ||
+        ok = changes_generated(sweeps[i]) || mr_advice_conflict(sweeps, i) ||
              add_advice(edits, sweeps[i], error);
     }
     bool applies_here = false;
@@ -98,7 +108,8 @@ bool mr_sweep_outputs_write(struct mr_sweep_outputs *outputs, const struct mr_sw
     }
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = show_generated(sweeps[i], outputs->report.prints_table ? stdout : stderr, error);
+        ok = !changes_generated(sweeps[i]) ||
+             show_generated(sweeps[i], outputs->report.prints_table ? stdout : stderr, error);
     }
     return ok && mr_report_write(&outputs->report, document, error) &&
            (!outputs->plot.file || !timed ||

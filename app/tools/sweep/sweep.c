@@ -94,7 +94,11 @@ bool mr_sweep_table_leads(const struct mr_sweep *sweep, const struct mr_sweep_ta
 
 bool mr_sweep_table_has_no_output(const struct mr_sweep_table *table)
 {
-    return mr_sweep_trial_warns(&table->summary, "no-output");
+    bool found = false;
+    for (size_t i = 0; i < table->summary.warning_count; i++) {
+        found |= strcmp(table->summary.warnings[i].kind, "no-output") == 0;
+    }
+    return found;
 }
 
 bool mr_sweep_table_is_one_code(const struct mr_sweep_table *table)

@@ -106,7 +106,7 @@ void mr_sweep_code_destroy(struct mr_sweep_code *code);
 /* The code of a recipe. A new recipe's code is added to the list, to be built later. */
 struct mr_sweep_code *mr_sweep_code_of(struct mr_sweep *sweep, struct mr_recipe recipe);
 
-/* The same for a rival at the recipe's block size, or for the control if `rival` is 0, unfused. */
+/* The code of a rival, or of the control for 0, compiled with -fmad=false. */
 struct mr_sweep_code *mr_sweep_unfused(struct mr_sweep *sweep, struct mr_recipe recipe,
                                        uint32_t rival);
 

@@ -6,8 +6,6 @@
 #ifndef MR_APP_TOOLS_SWEEP_SWEEP_TRIAL_H
 #define MR_APP_TOOLS_SWEEP_SWEEP_TRIAL_H
 
-#include <string.h>
-
 #include "app/measure/trial.h"
 #include "app/tools/sweep/arguments/arguments.h"
 #include "app/tools/sweep/replay.h"
@@ -45,26 +43,17 @@ struct mr_variant_outcome {
 /* What holds for a trial as a whole. */
 struct mr_sweep_trial_summary {
     bool timed;
-    bool in_cache;      /* all the buffers fit in L2, and were left there */
-    size_t control;     /* the first candidate that ran */
-    double noise_floor; /* negative if unknown */
-    double tolerance;   /* the trial's own, or the one that a replay's rounding called for */
+    bool writes_cleared; /* the control wrote to a region that a replay starts with cleared */
+    bool in_cache;       /* all the buffers fit in L2, and were left there */
+    size_t control;      /* the first candidate that ran */
+    double noise_floor;  /* negative if unknown */
+    double tolerance;    /* the trial's own, or the one that a replay's rounding called for */
     size_t warning_count;
     struct mr_sweep_trial_warning {
         char kind[24];
         struct mr_error text;
     } warnings[7];
 };
-
-static inline bool mr_sweep_trial_warns(const struct mr_sweep_trial_summary *summary,
-                                        const char *kind)
-{
-    bool found = false;
-    for (size_t i = 0; i < summary->warning_count; i++) {
-        found |= strcmp(summary->warnings[i].kind, kind) == 0;
-    }
-    return found;
-}
 
 struct mr_sweep_trial_result {
     struct mr_variant_outcome outcomes[MR_MAX_CANDIDATES];

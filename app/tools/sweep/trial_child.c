@@ -368,6 +368,11 @@ bool mr_trial_child_run(const struct mr_sweep_trial *sweep_trial, struct mr_tria
     }
     if (sweep_trial->only_checks) {
         bool ok = check_all(&child, error);
+        for (size_t i = 0; i < child.buffers.count; i++) {
+            const struct mr_region *region = &child.buffers.regions[i];
+            status->result.summary.writes_cleared |=
+                region->is_cleared && region->expected != region->start;
+        }
         for (size_t i = 0; i < child.runnable_count; i++) {
             struct mr_variant_outcome *outcome = &status->result.outcomes[child.runnable[i]];
             outcome->checked = !child.unsteady;

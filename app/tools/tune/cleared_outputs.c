@@ -55,7 +55,7 @@ static bool is_written_back(const struct mr_sweep *sweep, double program_ms,
     struct mr_sweep_trial_result result;
     struct mr_error differs;
     return mr_trial_parent_run(&trial, monitor, &result, &differs) && result.outcomes->checked &&
-           !mr_sweep_trial_warns(&result.summary, "no-output") &&
+           result.summary.writes_cleared &&
            result.outcomes->measurement.time.median_ms <= MOST_SLOWDOWN * program_ms + OVERHEAD_MS;
 }
 

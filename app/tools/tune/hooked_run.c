@@ -17,6 +17,10 @@
 #define HOOK_FILE "hook.so"
 #define INJECTION_VARIABLE "CUDA_INJECTION64_PATH"
 #define MOST_AUDIT_PATH 255 /* the dynamic linker ignores a longer one */
+
+/* With an auditor, a library such as jemalloc gets only this much thread-local memory. */
+#define TLS_TUNABLE "glibc.rtld.optional_static_tls=8192"
+
 #define EXIT_PATIENCE_S 30.0
 #define SHOWN_LINES 8
 
@@ -96,12 +100,11 @@ static char **environment_for(const char *folder)
     const char *other = getenv("LD_AUDIT");
     g_autofree char *hook = g_build_filename(folder, HOOK_FILE, NULL);
     g_autofree char *auditors = g_strjoin(":", hook, other, NULL);
+    g_autofree char *tunables = g_strjoin(":", TLS_TUNABLE, getenv("GLIBC_TUNABLES"), NULL);
     g_autofree char *cache = g_build_filename(folder, "cupy", NULL);
-    const char *variables[][2] = {{INJECTION_VARIABLE, hook},
-                                  {"LD_AUDIT", auditors},
-                                  {MR_TUNE_FOLDER_VARIABLE, folder},
-                                  {"CUPY_CACHE_DIR", cache},
-                                  {"PYCUDA_DISABLE_CACHE", "1"}};
+    const char *variables[][2] = {{INJECTION_VARIABLE, hook},   {"LD_AUDIT", auditors},
+                                  {"GLIBC_TUNABLES", tunables}, {MR_TUNE_FOLDER_VARIABLE, folder},
+                                  {"CUPY_CACHE_DIR", cache},    {"PYCUDA_DISABLE_CACHE", "1"}};
     char **environment = g_get_environ();
     for (size_t i = 0; i < MR_COUNT(variables); i++) {
         environment = g_environ_setenv(environment, variables[i][0], variables[i][1], true);

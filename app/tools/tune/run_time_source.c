@@ -3,6 +3,7 @@
 #include "app/support/scratch_folder.h"
 #include "app/support/text.h"
 #include "app/tools/source/script.h"
+#include "app/tools/source/script_imports.h"
 #include "app/tools/source/script_match.h"
 #include "app/tools/source/source_file.h"
 #include "app/tools/source/torch_source.h"
@@ -59,26 +60,45 @@ static bool add_copy(struct mr_run_time_source *source, const struct mr_seen_com
     return mr_scratch_write(source->scratch, name, copy.text->str, copy.text->len, error);
 }
 
-/* A file alone may lack what the script put before it, so the copy follows it. */
-static bool add_compile(struct mr_run_time_source *source, const struct mr_seen_compile *compile,
-                        const GPtrArray *files, struct mr_error *error)
+/*
+ * The file that holds the text: the script itself, or else the only one that the script reaches. A
+ * look-alike, such as an old copy, must not get the patch. Its path is NULL if there is none.
+ */
+static struct mr_source_unit find_holder(struct mr_run_time_source *source,
+                                         const struct mr_seen_compile *compile,
+                                         const GPtrArray *files, const char *script)
 {
+    struct mr_source_unit holder = {0};
+    size_t count = 0;
     for (guint i = 0; i < files->len; i++) {
         struct mr_source_unit unit = {files->pdata[i], .compile = compile};
-        if (mr_script_is_one(unit.path)) {
-            unit.string =
-                mr_script_match(&source->strings, unit.path, compile->text, compile->is_for_torch);
+        bool is_script = mr_script_is_one(unit.path);
+        if (script && !mr_script_imports_reach(script, unit.path)) {
+            continue;
         }
-        if (unit.string) {
-            add_unit(source, unit);
-            return true;
+        unit.string = is_script ? mr_script_match(&source->strings, unit.path, compile->text,
+                                                  compile->is_for_torch)
+                                : NULL;
+        if (unit.string && unit.path == script) {
+            return unit;
         }
-        if (!mr_script_is_one(unit.path) && was_compiled(unit.path, compile)) {
-            add_unit(source, unit);
-            break;
+        if (is_script ? unit.string != NULL : was_compiled(unit.path, compile)) {
+            holder = unit;
+            count++;
         }
     }
-    return add_copy(source, compile, error);
+    return count == 1 ? holder : (struct mr_source_unit){0};
+}
+
+/* A file alone may lack what the script put before it, so the copy follows it. */
+static bool add_compile(struct mr_run_time_source *source, const struct mr_seen_compile *compile,
+                        const GPtrArray *files, const char *script, struct mr_error *error)
+{
+    struct mr_source_unit holder = find_holder(source, compile, files, script);
+    if (holder.path) {
+        add_unit(source, holder);
+    }
+    return holder.string || add_copy(source, compile, error);
 }
 
 bool mr_run_time_source_find(struct mr_run_time_source *source, const char *kernel,
@@ -90,16 +110,17 @@ bool mr_run_time_source_find(struct mr_run_time_source *source, const char *kern
     size_t length = 0;
     const char *start = mr_text_bare_name(kernel, &length);
     g_autofree char *name = g_strndup(start, length);
-    if (compiles->len == 0 || g_str_has_prefix(kernel, "cupy")) {
+    if (compiles->len == 0) {
         return true;
     }
     g_autoptr(GPtrArray) files = mr_source_tree_naming(tree, name);
+    bool is_own = files->len > 0 || (insists && !g_str_has_prefix(kernel, "cupy"));
     bool ok = true;
-    for (guint i = 0; ok && (files->len > 0 || insists) && i < compiles->len &&
-                      source->units->len < MOST_COMPILES;
+    for (guint i = 0; ok && is_own && i < compiles->len && source->units->len < MOST_COMPILES;
          i++) {
         const struct mr_seen_compile *compile = &g_array_index(compiles, struct mr_seen_compile, i);
-        ok = !may_hold(compile->text, name, files) || add_compile(source, compile, files, error);
+        ok = !may_hold(compile->text, name, files) ||
+             add_compile(source, compile, files, tree->script, error);
     }
     return ok;
 }

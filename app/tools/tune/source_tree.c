@@ -48,6 +48,18 @@ static void add_root(struct mr_source_tree *tree, const char *folder)
     }
 }
 
+/* The script that a word of a command names, or NULL. After `-m`, the word is a module. */
+static const char *script_at(const char *word, bool is_module)
+{
+    g_autoptr(GString) path = g_string_new(word);
+    if (is_module) {
+        g_string_replace(path, ".", "/", 0);
+        g_string_append(path, g_file_test(path->str, G_FILE_TEST_IS_DIR) ? "/__main__.py" : ".py");
+    }
+    g_autofree char *real = mr_script_is_one(path->str) ? realpath(path->str, NULL) : NULL;
+    return g_intern_string(real);
+}
+
 void mr_source_tree_init(struct mr_source_tree *tree, const char *executable,
                          const struct mr_names *command, const char *source)
 {
@@ -59,10 +71,10 @@ void mr_source_tree_init(struct mr_source_tree *tree, const char *executable,
     if (source) {
         add_root(tree, folder_of(source));
     }
+    tree->script = source ? script_at(source, false) : NULL;
     for (size_t i = 0; !tree->script && i < command->count; i++) {
-        g_autofree char *real =
-            mr_script_is_one(command->items[i]) ? realpath(command->items[i], NULL) : NULL;
-        tree->script = g_intern_string(real);
+        tree->script =
+            script_at(command->items[i], i > 0 && strcmp(command->items[i - 1], "-m") == 0);
     }
     if (tree->script) {
         add_root(tree, folder_of(tree->script));
@@ -263,22 +275,6 @@ GArray *mr_source_tree_units(struct mr_source_tree *tree, const char *kernel)
     return units;
 }
 
-static int closeness_to_script(const struct mr_source_tree *tree, const char *path)
-{
-    struct mr_error unreadable;
-    g_autofree char *text = tree->script ? mr_source_file_read(tree->script, &unreadable) : NULL;
-    g_autofree char *stem =
-        g_regex_escape_string(basename(path), (int)strcspn(basename(path), "."));
-    g_autofree char *pattern = g_strdup_printf("\\b%s\\b", stem);
-    return path == tree->script ? 2 : text && g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
-}
-
-static int closest_to_script_first(const void *left, const void *right, void *tree)
-{
-    return closeness_to_script(tree, *(const char *const *)right) -
-           closeness_to_script(tree, *(const char *const *)left);
-}
-
 GPtrArray *mr_source_tree_naming(struct mr_source_tree *tree, const char *kernel)
 {
     GPtrArray *found = g_ptr_array_new();
@@ -286,7 +282,6 @@ GPtrArray *mr_source_tree_naming(struct mr_source_tree *tree, const char *kernel
         add_matches(tree, BEFORE_KERNEL, kernel, "\\s*\\(", found);
         add_matches(tree, "[\"']", kernel, "[\"'<]", found);
     } while (found->len == 0 && widen(tree));
-    g_ptr_array_sort_with_data(found, closest_to_script_first, tree);
     return found;
 }
 

@@ -21,7 +21,7 @@ struct mr_source_tree {
     unsigned widenings;
     size_t text_bytes;
     const char *executable;
-    const char *script; /* that the command runs; or NULL */
+    const char *script; /* that the user named or the command runs; or NULL */
     uid_t owner; /* of the executable; files of other users than this and the caller are ignored */
 };
 
@@ -53,7 +53,7 @@ GArray *mr_source_tree_units(struct mr_source_tree *tree, const char *kernel);
 
 /*
  * The paths of the sources and scripts that define the kernel or have its name in quotes, for
- * g_ptr_array_unref. The command's script comes first, and then the files that it mentions.
+ * g_ptr_array_unref.
  */
 GPtrArray *mr_source_tree_naming(struct mr_source_tree *tree, const char *kernel);
 

@@ -177,6 +177,22 @@ uint64_t mr_survey_typical_launch(const struct mr_survey *survey,
     return number;
 }
 
+bool mr_survey_has_namesake(const struct mr_survey *survey, const struct mr_survey_kernel *kernel)
+{
+    struct mr_bytes first = {0};
+    MR_EACH_RECORD (module, survey->journal, MR_RECORD_MODULE) {
+        struct mr_bytes code =
+            mr_elf_section((struct mr_bytes){mr_record_payload(module), module->size}, ".text.",
+                           kernel->names.symbol);
+        first = first.data ? first : code;
+        if (code.data &&
+            (code.size != first.size || memcmp(code.data, first.data, code.size) != 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const struct mr_cubin_kernel *mr_survey_find_code(const struct mr_survey *survey,
                                                   const struct mr_survey_kernel *kernel,
                                                   struct mr_cubin *cubin, struct mr_error *error)

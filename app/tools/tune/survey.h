@@ -48,6 +48,9 @@ uint64_t mr_survey_typical_launch(const struct mr_survey *survey,
                                   const struct mr_survey_kernel *kernel,
                                   const struct mr_launch_shape *shape);
 
+/* Whether the program loaded different machine code under the kernel's symbol. */
+bool mr_survey_has_namesake(const struct mr_survey *survey, const struct mr_survey_kernel *kernel);
+
 /* Reads the cubin that the kernel ran from, which the caller must destroy. NULL on failure. */
 const struct mr_cubin_kernel *mr_survey_find_code(const struct mr_survey *survey,
                                                   const struct mr_survey_kernel *kernel,

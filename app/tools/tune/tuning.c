@@ -83,6 +83,12 @@ static bool check_replayable(const struct mr_tuning *tuning, const struct mr_tun
                        "arguments; launch it directly once",
                        name);
     }
+    if (mr_survey_has_namesake(&tuning->survey, kernel->surveyed)) {
+        return MR_FAIL(error,
+                       "the program has different kernels that are all called %.200s, and their "
+                       "launches cannot be told apart; give each its own name",
+                       name);
+    }
     return !uses_textures(kernel) ||
            MR_FAIL(error,
                    "%.200s cannot be replayed: it uses a texture or a surface, which cannot "
