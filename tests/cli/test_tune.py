@@ -140,6 +140,15 @@ class Tune(Case):
         self.assertEqual(([row["factor"] for row in document["variants"]], document["warnings"]),
                          (["as-written", "no --flag"], []))
 
+    def test_a_copy_that_the_flag_makes_alike_is_not_taken_for_the_source(self):
+        self.write({"a.cu": SOURCE.replace("i * STEP", "i * 5"), "mine.cu": SOURCE.replace("STEP 1", "STEP 3")})
+        document = self.document("launch()", "--flag=-DSTEP=5", cubin="bare.cubin")
+        self.assertEqual((Path(document["file"]).name, document["variants"][-1]["factor"]), ("mine.cu", "no --flag"))
+
+    def test_of_equal_copies_that_with_the_shortest_path_is_the_source(self):
+        self.write(dict.fromkeys(["k.cu", "backup/k.cu", "k copy.cu"], "#define STEP 3\n" + SOURCE))
+        self.assertEqual(self.document("launch()", cubin="bare.cubin")["file"], str(self.folder / "k.cu"))
+
     def test_against_takes_the_kernel_that_the_files_have(self):
         self.write({"a.cu": 'extern "C" __global__ void flat(float *a, int n) { a[1] = n; }',
                     "b.py": "import cupy\ncupy.RawKernel('extern \"C\" __global__ void flat(float *a, int n) { *a = n; }', 'flat')",

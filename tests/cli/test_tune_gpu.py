@@ -148,6 +148,10 @@ class Advice(Case):
         self.assertIn("sum_up(const float *__restrict__ in, float *__restrict__ out, int n)", text)
         self.assertNotIn("#pragma unroll 1\n", text)
 
+    def test_a_gain_from_a_flag_is_called_one(self):
+        result = tune("--factors", "1", "--kernel", "sum_up", "--flag=--restrict", "--", "./launches", "several")
+        self.assertIn("Compiling with --restrict is a gain", json.loads(result.stdout)["conclusion"])
+
     def test_two_winners_are_joined_and_their_patch_speeds_the_program_up(self):
         shutil.copy(SOURCE, self.folder)
         compile_in(self.folder, "-o", "launches")

@@ -125,6 +125,11 @@ static void add_loops(struct mr_sweep *sweep, uint32_t block, uint32_t setting)
 
 static void add_alone(struct mr_sweep *sweep)
 {
+    if (sweep->restriction.marked) { /* it is timed later, but need not wait to be compiled */
+        struct mr_recipe marked = mr_sweep_control(sweep, 0);
+        marked.restricts = 1;
+        mr_sweep_code_of(sweep, marked);
+    }
     for (uint32_t block = 0; block < sweep->plan.shape_count; block++) {
         for (uint32_t setting = sweep->original.recipe.setting; setting < sweep->plan.setting_count;
              setting++) {

@@ -23,6 +23,7 @@ struct attempt {
     struct mr_source_unit unit;
     enum make_flags make_flags;
     bool drops_flags; /* the user's --flag is left out */
+    bool is_proven;   /* it gives the program's machine code, at least without the user's --flag */
     const char *folders[MOST_FOLDERS];
     size_t folder_count;
     size_t distance; /* from the program's machine code: 0 if it is the same, or NO_KERNEL */
@@ -204,19 +205,34 @@ static bool return_to(struct job *job, struct attempt *attempt)
     return attempt->distance != NO_KERNEL;
 }
 
+/* The program was built without a --flag that the user is only trying out. */
+static bool prove(struct job *job, const struct attempt *attempt)
+{
+    struct attempt plain = *attempt;
+    plain.drops_flags = true;
+    if (attempt->distance > 0 && attempt->distance != NO_KERNEL &&
+        job->rebuild->typed->extra.count > 0) {
+        run(job, &plain);
+    }
+    return plain.distance == 0;
+}
+
 static struct attempt try_unit(struct job *job, struct mr_source_unit unit)
 {
     struct attempt attempt = {unit, .distance = NO_KERNEL};
     struct attempt best = attempt;
     size_t counts[ALL + 1];
-    for (enum make_flags kind = UNCONDITIONAL; best.distance > 0 && kind <= ALL; kind++) {
+    for (enum make_flags kind = UNCONDITIONAL; !best.is_proven && kind <= ALL; kind++) {
         attempt.make_flags = kind;
         struct mr_names flags = make_flags_of(job->rebuild, &attempt);
         g_free((void *)flags.items);
         counts[kind] = flags.count;
         if (kind == UNCONDITIONAL || counts[kind] != counts[UNCONDITIONAL]) {
             run(job, &attempt);
-            best = kind == UNCONDITIONAL || attempt.distance < best.distance ? attempt : best;
+            attempt.is_proven = prove(job, &attempt);
+            best = kind == UNCONDITIONAL || attempt.is_proven || attempt.distance < best.distance
+                       ? attempt
+                       : best;
         }
     }
     return best;
@@ -229,7 +245,7 @@ static bool check_is_clear(const struct mr_rebuild *rebuild, const struct attemp
 {
     bool is_clear = true;
     g_autoptr(GString) paths = g_string_new("");
-    for (size_t i = 0; best->distance > 0 && i < count; i++) {
+    for (size_t i = 0; !best->is_proven && i < count; i++) {
         if (attempts[i].distance != NO_KERNEL && attempts[i].unit.rank == best->unit.rank) {
             is_clear &= attempts[i].hash == best->hash;
             g_string_append_printf(paths, "%s %s", paths->len > 0 ? "," : "",
@@ -270,11 +286,10 @@ bool mr_rebuild_original(const struct mr_rebuild *rebuild, struct mr_error *erro
     do {
         struct attempt *attempt = &attempts[count];
         *attempt = try_unit(&job, g_array_index(units, struct mr_source_unit, count++));
-        if (attempt->distance == 0 ||
-            (attempt->distance != NO_KERNEL && best->distance == NO_KERNEL)) {
+        if (attempt->is_proven || (attempt->distance != NO_KERNEL && best->distance == NO_KERNEL)) {
             best = attempt;
         }
-    } while (best->distance > 0 && count < MR_MIN(units->len, (guint)MOST_UNITS));
+    } while (!best->is_proven && count < MR_MIN(units->len, (guint)MOST_UNITS));
     if (!check_is_clear(rebuild, attempts, count, best, error)) {
         return false;
     }

@@ -227,11 +227,15 @@ static bool is_named(struct mr_bytes symbols, const char *path)
     return symbols.data && memmem(symbols.data, symbols.size, mark, strlen(mark));
 }
 
+/* Of equals, the shorter path comes first, since a copy tends to lie deeper or have a longer name.
+ */
 static int likeliest_first(const void *left, const void *right)
 {
     const struct mr_source_unit *a = left;
     const struct mr_source_unit *b = right;
-    return a->rank != b->rank ? (int)b->rank - (int)a->rank : strcmp(a->path, b->path);
+    int order = (int)b->rank - (int)a->rank;
+    order = order ? order : (int)strlen(a->path) - (int)strlen(b->path);
+    return order ? order : strcmp(a->path, b->path);
 }
 
 static void add_units(struct mr_source_tree *tree, const char *kernel, struct mr_bytes symbols,
