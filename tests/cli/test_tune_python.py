@@ -70,6 +70,10 @@ class Scripts(Case):
         script = f"start(by_nvrtc('''{PLAIN}'''.replace('STEP', '3'))); launch()"
         self.check(self.tune(script), "generated-1.cu", 3)
 
+    def test_text_that_stands_twice_in_the_script_is_not_patched_in_either_place(self):
+        self.check(self.tune(f"old = '''{PLAIN}'''\nstart(by_nvrtc('''{PLAIN}''', '-DSTEP=2')); launch()"),
+                   "generated-1.cu", 3)
+
     def test_an_extension_that_pytorch_built_in_an_earlier_run(self):
         text = PLAIN + "torch::Tensor f(torch::Tensor a) { k<<<1, 1>>>(a.data_ptr<float>(), 3); return a; }\n"
         ninja = ("cuda_cflags = -DTORCH_EXTENSION_NAME=e -isystem /absent --compiler-options '-fPIC' -std=c++17\n"

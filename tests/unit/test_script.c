@@ -6,6 +6,7 @@
 #include "app/tools/source/loop_pragma.h"
 #include "app/tools/source/patch.h"
 #include "app/tools/source/script.h"
+#include "app/tools/source/script_match.h"
 #include "tests/support/support.h"
 
 #define KERNELS 150
@@ -165,6 +166,28 @@ static bool write_patch(const char *text, const char *pragma)
     return ok;
 }
 
+TEST(one_patch_changes_two_compiled_strings_and_makes_a_shared_change_once)
+{
+#define KERNEL(name, pragma) "\n__global__ void " name "(int *a) {\n" pragma "for (;*a;) a++;\n}\n"
+#define SCRIPT(first, second)                                                                      \
+    "a = '''" KERNEL("a", first) "'''\nb = '''" KERNEL("b", second) "'''\n"
+    const char *compiled[] = {"extern \"C\" {" KERNEL("a", "") "}", KERNEL("b", ""),
+                              KERNEL("b", "")};
+    g_autoptr(mr_scratch) folder = mr_scratch_create(&error);
+    OK(folder && chdir(folder) == 0 && save(SCRIPT("", "")));
+    g_auto(mr_sources) sources = {0};
+    g_autoptr(GArray) edits = mr_edits_new();
+    const struct mr_source *source = NULL;
+    for (size_t i = 0; i < MR_COUNT(compiled); i++) {
+        source = mr_script_match(&sources, "k.py", compiled[i], false);
+        OK(source &&
+           mr_loop_pragma_set(edits, &(struct mr_loop_site){source, .line = source->loops->line},
+                              i == 0 ? "unroll 2" : "unroll 4", &error));
+    }
+    g_autofree char *edited = mr_edits_apply(edits, source, MR_EDITS_TO_SAVE, &error);
+    assert_string_equal(edited, SCRIPT("#pragma unroll 2\n", "#pragma unroll 4\n"));
+}
+
 TEST(a_patch_changes_the_script_as_a_person_would)
 {
     static const char *const cases[][2] = {
@@ -267,6 +290,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_literals_are_read_and_edited_as_python_reads_them),
+        cmocka_unit_test(one_patch_changes_two_compiled_strings_and_makes_a_shared_change_once),
         cmocka_unit_test(a_patch_changes_the_script_as_a_person_would),
         cmocka_unit_test(strings_are_followed_to_their_compiler_or_called_templates),
         cmocka_unit_test(any_jumble_of_python_is_read_to_its_end),

@@ -48,6 +48,38 @@ static void claim(struct mr_python_string *compiled, const struct mr_python_stri
     }
 }
 
+static void free_value(void *value)
+{
+    mr_python_string_destroy(value);
+}
+
+/* Text that the script has twice gets no origin, since either literal may be the one in use. */
+static void claim_all(struct mr_python_string *compiled, const char *script, GArray *tokens)
+{
+    g_autoptr(GArray) values = g_array_new(false, false, sizeof(struct mr_python_string));
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) repeated = g_hash_table_new(g_str_hash, g_str_equal);
+    g_array_set_clear_func(values, free_value);
+    g_array_sort(tokens, longest_first);
+    for (guint i = 0; i < tokens->len; i++) {
+        const struct mr_python_token *token = &g_array_index(tokens, struct mr_python_token, i);
+        if (token->kind == MR_PYTHON_STRING && !mr_python_string_has_fields(token->text)) {
+            struct mr_python_string value = value_of(script, token);
+            g_array_append_val(values, value);
+            if (!g_hash_table_add(seen, value.text->str)) {
+                g_hash_table_add(repeated, value.text->str);
+            }
+        }
+    }
+    for (guint i = 0; i < values->len; i++) {
+        const struct mr_python_string *value = &g_array_index(values, struct mr_python_string, i);
+        bool is_code = strpbrk(value->text->str, ";{#(") != NULL;
+        if (is_code && !g_hash_table_contains(repeated, value->text->str)) {
+            claim(compiled, value);
+        }
+    }
+}
+
 static bool is_literal(const struct mr_python_string *string)
 {
     g_auto(mr_sources) sources = {0};
@@ -72,16 +104,7 @@ const struct mr_source *mr_script_match(struct mr_sources *sources, const char *
     g_autoptr(GArray) tokens = mr_python_tokenize(script ? script : "");
     g_auto(mr_python_string) string = mr_python_string_new();
     mr_python_string_add(&string, compiled, NULL);
-    g_array_sort(tokens, longest_first);
-    for (guint i = 0; i < tokens->len; i++) {
-        const struct mr_python_token *token = &g_array_index(tokens, struct mr_python_token, i);
-        if (token->kind == MR_PYTHON_STRING && !mr_python_string_has_fields(token->text)) {
-            g_auto(mr_python_string) value = value_of(script, token);
-            if (strpbrk(value.text->str, ";{#(")) { /* it is code, and no mere name */
-                claim(&string, &value);
-            }
-        }
-    }
+    claim_all(&string, script, tokens);
     if (is_for_torch) {
         mr_torch_source_trim(&string);
     }
