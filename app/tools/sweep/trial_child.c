@@ -126,7 +126,8 @@ static void describe_mismatch(const struct child *child,
     }
 }
 
-static void warn_of_unsteadiness(struct child *child, const struct mr_device_buffers_change *review)
+/* A replay allows for rounding that varies. Any other difference leaves the trial unchecked. */
+static void handle_unsteadiness(struct child *child, const struct mr_device_buffers_change *review)
 {
     double tolerance = tolerance_for(review->difference.worst);
     if (child->sweep_trial->replay && tolerance <= WIDEST_ROUNDING) {
@@ -172,7 +173,7 @@ static bool check_control(struct child *child, struct mr_error *error)
                      child->sweep_trial->replay ? "try another --launch" : "check its arguments");
     }
     if (worst.difference.count > 0) {
-        warn_of_unsteadiness(child, &worst);
+        handle_unsteadiness(child, &worst);
     }
     return true;
 }
@@ -199,9 +200,13 @@ static bool check_others(struct child *child, struct mr_error *error)
         if (!run_and_review(child, child->runnable[index], &review, error)) {
             return false;
         }
-        if (review.difference.count > 0 && !child->unsteady) {
-            (child->sweep_trial->may_round[child->runnable[index]] ? describe : describe_mismatch)(
-                child, &review, note);
+        if (review.difference.count == 0 || child->unsteady) {
+            continue;
+        }
+        if (child->sweep_trial->may_round[child->runnable[index]]) {
+            describe(child, &review, note);
+        } else {
+            describe_mismatch(child, &review, note);
         }
     }
     return true;
@@ -211,6 +216,22 @@ static bool check_all(struct child *child, struct mr_error *error)
 {
     return check_control(child, error) && check_against_program(child, error) &&
            check_others(child, error);
+}
+
+static bool check_without_timing(struct child *child, struct mr_error *error)
+{
+    bool ok = check_all(child, error);
+    for (size_t i = 0; i < child->buffers.count; i++) {
+        const struct mr_region *region = &child->buffers.regions[i];
+        child->status->result.summary.writes_cleared |=
+            region->is_cleared && region->expected != region->start;
+    }
+    for (size_t i = 0; i < child->runnable_count; i++) {
+        struct mr_variant_outcome *outcome = &child->status->result.outcomes[child->runnable[i]];
+        outcome->checked = !child->unsteady;
+        outcome->measurement.time.median_ms = child->checked_ms[child->runnable[i]];
+    }
+    return ok;
 }
 
 /*
@@ -367,18 +388,7 @@ bool mr_trial_child_run(const struct mr_sweep_trial *sweep_trial, struct mr_tria
         return true;
     }
     if (sweep_trial->only_checks) {
-        bool ok = check_all(&child, error);
-        for (size_t i = 0; i < child.buffers.count; i++) {
-            const struct mr_region *region = &child.buffers.regions[i];
-            status->result.summary.writes_cleared |=
-                region->is_cleared && region->expected != region->start;
-        }
-        for (size_t i = 0; i < child.runnable_count; i++) {
-            struct mr_variant_outcome *outcome = &status->result.outcomes[child.runnable[i]];
-            outcome->checked = !child.unsteady;
-            outcome->measurement.time.median_ms = child.checked_ms[child.runnable[i]];
-        }
-        return ok;
+        return check_without_timing(&child, error);
     }
     if (!sweep_trial->loader->cache_bytes(child.device, &child.cache_bytes, error)) {
         return false;

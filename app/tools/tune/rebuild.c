@@ -265,8 +265,8 @@ static bool add_rival_without_flags(struct job *job, struct attempt *best)
     struct mr_sweep *sweep = job->rebuild->sweep;
     struct attempt plain = *best;
     plain.drops_flags = true;
-    run(job, &plain);
-    if (plain.distance != NO_KERNEL && plain.hash != best->hash) {
+    return_to(job, &plain); /* as a rule, prove() has just compiled it */
+    if (job->last.distance != NO_KERNEL && job->last.hash != best->hash) {
         g_autofree char *flags = g_strjoinv(" ", (char **)extra->items);
         struct mr_sweep_rival *rival =
             mr_rivals_add(sweep, "no --flag", sweep->plan.path, &sweep->compiler.options);

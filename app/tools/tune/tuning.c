@@ -322,13 +322,13 @@ double mr_tuning_mean_ms(const struct mr_tuning_kernel *kernel)
 
 bool mr_tuning_sweep(struct mr_tuning_kernel *kernel)
 {
-    if (kernel->status == MR_EXIT_DONE) {
-        mr_cleared_outputs_find(&kernel->saved, &kernel->sweep, mr_tuning_mean_ms(kernel),
-                                &mr_console_monitor);
+    if (kernel->status != MR_EXIT_DONE) {
+        return false;
     }
-    if (kernel->status == MR_EXIT_DONE &&
-        (mr_search_run(&kernel->sweep, &kernel->refusal) != MR_EXIT_DONE ||
-         !check_control(kernel, &kernel->refusal))) {
+    mr_cleared_outputs_find(&kernel->saved, &kernel->sweep, mr_tuning_mean_ms(kernel),
+                            &mr_console_monitor);
+    if (mr_search_run(&kernel->sweep, &kernel->refusal) != MR_EXIT_DONE ||
+        !check_control(kernel, &kernel->refusal)) {
         kernel->status = MR_EXIT_FAILED;
     }
     return kernel->status == MR_EXIT_DONE;
