@@ -141,6 +141,18 @@ TEST(restrict_is_advised_only_without_doubt)
     SAYS(advice.sentence, "it aliased, so it is left out of the patch");
 }
 
+TEST(a_doubtful_gain_from_restrict_alone_is_not_denied)
+{
+    static const struct mr_written_function kernel = {.line = 7};
+    time_alone((const double[LOOPS][2]){{1, 1}, {1, 1}, {1, 1}});
+    sweep.restriction = (struct mr_restrict){sweep.loops->site.file, &kernel, .marked = 1};
+    mr_error_set(&sweep.restriction.doubt, "it aliased");
+    mr_search_add_restrict(&sweep);
+    set_times(last_table(), (double[]){0.5});
+    SAYS(mr_advice_of(&sweep).sentence, "No factor beats what is written");
+    SAYS(mr_advice_of(&sweep).sentence, "on its pointer parameters, it is 2.00×");
+}
+
 TEST(restrict_marks_plain_pointers_and_knows_which_are_read_only)
 {
     g_auto(mr_sources) sources = {0};
@@ -363,6 +375,7 @@ int main(void)
         cmocka_unit_test(a_lucky_winner_and_a_small_gain_get_no_advice),
         cmocka_unit_test(a_replay_that_changes_no_memory_gets_no_advice),
         cmocka_unit_test(restrict_is_advised_only_without_doubt),
+        cmocka_unit_test(a_doubtful_gain_from_restrict_alone_is_not_denied),
         cmocka_unit_test(restrict_marks_plain_pointers_and_knows_which_are_read_only),
         cmocka_unit_test(a_rival_is_compared_and_a_flag_is_a_gain_but_neither_is_the_advice),
         cmocka_unit_test(one_patch_joins_two_kernels_unless_they_disagree_on_a_loop),

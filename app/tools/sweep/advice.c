@@ -241,7 +241,7 @@ static void say_no_change(const struct mr_sweep *sweep, const struct mr_sweep_ta
     }
     g_string_append_printf(
         text, "%s %sbeats what is written (%s)",
-        sweep->rival_count > 0 || sweep->restriction.doubt.message[0] ? "No variant" : "Nothing",
+        sweep->rival_count > 0 || sweep->restriction.doubt.message[0] ? "No factor" : "Nothing",
         left_out ? "that gives the same result " : "", mr_format_time(median_of(lead->rows)).text);
     if (small_gain > 0) {
         g_string_append_printf(text,
