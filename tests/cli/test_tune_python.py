@@ -70,9 +70,15 @@ class Scripts(Case):
         script = f"start(by_nvrtc('''{PLAIN}'''.replace('STEP', '3'))); launch()"
         self.check(self.tune(script), "generated-1.cu", 3)
 
-    def test_text_that_stands_twice_in_the_script_is_not_patched_in_either_place(self):
-        self.check(self.tune(f"old = '''{PLAIN}'''\nstart(by_nvrtc('''{PLAIN}''', '-DSTEP=2')); launch()"),
-                   "generated-1.cu", 3)
+    def test_text_that_stands_twice_is_patched_neither_there_nor_in_a_look_alike(self):
+        twice = f"spare = '''{PLAIN}'''\nTEXT = '''{PLAIN}'''"
+        files = {"old.py": f"TEXT = '''{PLAIN}'''", "new.py": twice}
+        for start in twice, f"import old\n{twice}", "import old\nfrom new import TEXT", f"old = '''{KERNEL}'''\n{twice}":
+            self.check(self.tune(f"{start}\nstart(by_nvrtc(TEXT, '-DSTEP=2')); launch()", files=files), "generated-1.cu", 3)
+
+    def test_a_repeated_piece_beside_the_kernel_does_no_harm(self):
+        script = f"a = '#define STEP 2'; c = '#define STEP 2'\nstart(by_nvrtc(c + '''{PLAIN}''')); launch()"
+        self.check(self.tune(script), "main.py", 5)
 
     def test_an_extension_that_pytorch_built_in_an_earlier_run(self):
         text = PLAIN + "torch::Tensor f(torch::Tensor a) { k<<<1, 1>>>(a.data_ptr<float>(), 3); return a; }\n"

@@ -179,8 +179,9 @@ TEST(one_patch_changes_two_compiled_strings_and_makes_a_shared_change_once)
     g_autoptr(GArray) edits = mr_edits_new();
     const struct mr_source *source = NULL;
     for (size_t i = 0; i < MR_COUNT(compiled); i++) {
-        source = mr_script_match(&sources, "k.py", compiled[i], false);
-        OK(source &&
+        bool has_text = false;
+        source = mr_script_match(&sources, "k.py", compiled[i], false, &has_text);
+        OK(source && has_text &&
            mr_loop_pragma_set(edits, &(struct mr_loop_site){source, .line = source->loops->line},
                               i == 0 ? "unroll 2" : "unroll 4", &error));
     }

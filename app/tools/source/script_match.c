@@ -53,7 +53,7 @@ static void free_value(void *value)
     mr_python_string_destroy(value);
 }
 
-/* Text that the script has twice gets no origin, since either literal may be the one in use. */
+/* The origins of text that the script has twice get line 0, since either literal may be in use. */
 static void claim_all(struct mr_python_string *compiled, const char *script, GArray *tokens)
 {
     g_autoptr(GArray) values = g_array_new(false, false, sizeof(struct mr_python_string));
@@ -73,10 +73,21 @@ static void claim_all(struct mr_python_string *compiled, const char *script, GAr
     }
     for (guint i = 0; i < values->len; i++) {
         const struct mr_python_string *value = &g_array_index(values, struct mr_python_string, i);
-        bool is_code = strpbrk(value->text->str, ";{#(") != NULL;
-        if (is_code && !g_hash_table_contains(repeated, value->text->str)) {
+        bool is_repeated = g_hash_table_contains(repeated, value->text->str);
+        for (guint at = 0; is_repeated && at < value->origins->len; at++) {
+            g_array_index(value->origins, struct mr_python_origin, at).line = 0;
+        }
+        if (strpbrk(value->text->str, ";{#(")) { /* it looks like code */
             claim(compiled, value);
         }
+    }
+}
+
+static void forget_repeated(struct mr_python_string *string)
+{
+    struct mr_python_origin *origins = (void *)string->origins->data;
+    for (guint i = 0; i < string->origins->len; i++) {
+        origins[i] = origins[i].line > 0 ? origins[i] : (struct mr_python_origin){0};
     }
 }
 
@@ -96,7 +107,7 @@ static bool is_literal(const struct mr_python_string *string)
 }
 
 const struct mr_source *mr_script_match(struct mr_sources *sources, const char *path,
-                                        const char *compiled, bool is_for_torch)
+                                        const char *compiled, bool is_for_torch, bool *has_text)
 {
     struct mr_error unreadable;
     g_autofree char *saved = NULL;
@@ -108,6 +119,8 @@ const struct mr_source *mr_script_match(struct mr_sources *sources, const char *
     if (is_for_torch) {
         mr_torch_source_trim(&string);
     }
+    *has_text = is_literal(&string);
+    forget_repeated(&string);
     if (!is_literal(&string) || mr_script_layout(&string) != 0) {
         return NULL;
     }

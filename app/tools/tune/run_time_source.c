@@ -62,7 +62,8 @@ static bool add_copy(struct mr_run_time_source *source, const struct mr_seen_com
 
 /*
  * The file that holds the text: the script itself, or else the only one that the script reaches. A
- * look-alike, such as an old copy, must not get the patch. Its path is NULL if there is none.
+ * look-alike, such as an old copy, must not get the patch. Its path is NULL if there is none, or
+ * if it has the text twice.
  */
 static struct mr_source_unit find_holder(struct mr_run_time_source *source,
                                          const struct mr_seen_compile *compile,
@@ -76,15 +77,16 @@ static struct mr_source_unit find_holder(struct mr_run_time_source *source,
         if (script && !mr_script_imports_reach(script, unit.path)) {
             continue;
         }
+        bool has_text = !is_script && was_compiled(unit.path, compile);
         unit.string = is_script ? mr_script_match(&source->strings, unit.path, compile->text,
-                                                  compile->is_for_torch)
+                                                  compile->is_for_torch, &has_text)
                                 : NULL;
-        if (unit.string && unit.path == script) {
-            return unit;
-        }
-        if (is_script ? unit.string != NULL : was_compiled(unit.path, compile)) {
-            holder = unit;
+        if (has_text) {
+            holder = is_script && !unit.string ? (struct mr_source_unit){0} : unit;
             count++;
+        }
+        if (has_text && unit.path == script) {
+            return holder;
         }
     }
     return count == 1 ? holder : (struct mr_source_unit){0};
