@@ -106,6 +106,8 @@ TEST(a_lucky_winner_and_a_small_gain_get_no_advice)
     struct mr_advice advice = confirm(0.999);
     assert_null(advice.row);
     SAYS(advice.sentence, "at 1.11×, came to 1.00× on fresh samples");
+    time_alone((const double[LOOPS][2]){{1, 1}, {1, 0.97}, {1, 1}});
+    SAYS(confirm(0.972).sentence, "came to 1.03× on fresh samples, and a change must gain 3%");
     time_alone((const double[LOOPS][2]){{1, 1}, {1, 0.98}, {1, 1}});
     mr_search_add_confirmation(&sweep);
     advice = mr_advice_of(&sweep);

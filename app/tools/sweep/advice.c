@@ -187,8 +187,9 @@ static void say_change(const struct mr_sweep *sweep, struct mr_advice *advice, G
                                mr_format_ratio(advice->row->outcome.measurement.speedup).text);
         if (measurement->speedup > 0) {
             g_string_append_printf(
-                text, "came to %s%s on fresh samples", mr_format_ratio(measurement->speedup).text,
-                measurement->verdict == MR_VERDICT_UNCLEAR ? ", within the noise," : "");
+                text, "came to %s on fresh samples, %s", mr_format_ratio(measurement->speedup).text,
+                measurement->verdict == MR_VERDICT_UNCLEAR ? "which is within the noise"
+                                                           : "and a change must gain 3%");
         } else {
             g_string_append(text, "did not give the same result when it was run again");
         }
