@@ -132,21 +132,29 @@ class Advice(Case):
             document = json.loads(tune("--", "./launches", "chase").stdout)
             self.assertEqual(document["best"]["changes"], [], document["conclusion"])
 
-    def test_one_patch_changes_each_kernel_and_restrict_only_if_no_launch_aliases(self):
+    def patched(self, mode):
+        """Tunes, patches and rebuilds the program. Returns the report, the source and the answer where it aliases."""
         shutil.copy(SOURCE, self.folder)
         shutil.copy(Path(BUILD.name, "launches"), self.folder)
         document = json.loads(self.call("tune", "--source", "launches.cu", "--json", "-", "--patch", "a.diff", "--",
-                                        "./launches", "aliased").stdout)
-        self.assertFalse(document["best"]["restrict"])
-        self.assertIn("a launch did pass one buffer as arguments 1 and 2", document["conclusion"])
-        document = json.loads(self.call("tune", "--source", "launches.cu", "--json", "-", "--patch", "a.diff", "--",
-                                        "./launches", "several").stdout)
+                                        "./launches", mode).stdout)
         self.assertEqual({each["name"]: each["replay"]["launch"] for each in document["kernels"]},
                          {"held_back": 2, "sum_up": 1})
         self.call("-p1", "-i", "a.diff", program="patch")
         text = (self.folder / "launches.cu").read_text()
-        self.assertIn("sum_up(const float *__restrict__ in, float *__restrict__ out, int n)", text)
         self.assertNotIn("#pragma unroll 1\n", text)
+        compile_in(self.folder, "-o", "launches")
+        return document, text, self.call("aliased", program=self.folder / "launches").stdout
+
+    def test_one_patch_changes_each_kernel_and_restrict_only_if_no_launch_aliases(self):
+        right = self.call("aliased", program=Path(BUILD.name, "launches")).stdout
+        document, _, answer = self.patched("aliased")
+        self.assertIn("a launch did pass one buffer as arguments 1 and 2",
+                      " ".join(each["conclusion"] for each in document["tuned"]))
+        self.assertEqual(answer, right)
+        _, text, answer = self.patched("several")
+        self.assertIn("sum_up(const float *__restrict__ in, float *__restrict__ out, int n)", text)
+        self.assertNotEqual(answer, right, "the mark must change the answer where the program aliases")
 
     def test_a_gain_from_a_flag_is_called_one(self):
         result = tune("--factors", "1", "--kernel", "sum_up", "--flag=--restrict", "--", "./launches", "several")

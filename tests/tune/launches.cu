@@ -118,7 +118,7 @@ __global__ void held_back(float *out, int n)
 __global__ void sum_up(const float *in, float *out, int n)
 {
     for (int i = 0; i < n; i++)
-        out[thread()] += in[i];
+        out[thread()] += in[n - 1 - i];
 }
 
 template <class T> static T *upload(const T *from, size_t count)
@@ -230,13 +230,13 @@ int main(int, char **argv)
         launch_chase();
     } else if (is("gain")) {
         held_back<<<8 * BLOCKS, THREADS>>>(out, 4000);
-    } else if (is("several")) {
+    } else if (is("several") || is("aliased")) {
         held_back<<<8 * BLOCKS, THREADS>>>(out, 1);
         held_back<<<8 * BLOCKS, THREADS>>>(out, 4000);
         sum_up<<<BLOCKS, THREADS>>>(in, out, 4000);
-    } else if (is("aliased")) {
-        sum_up<<<BLOCKS, THREADS>>>(in, out, 4000);
-        sum_up<<<1, 1>>>(out, out, 10);
+        sum_up<<<1, 1>>>(is("aliased") ? out : in, out, 10);
+        cudaMemcpy(pinned, out, sizeof *out, cudaMemcpyDeviceToHost);
+        printf("%a\n", *pinned);
     } else if (is("idle")) {
         sum_up<<<BLOCKS, THREADS>>>(in, out, 0);
     }
