@@ -185,13 +185,15 @@ static void say_change(const struct mr_sweep *sweep, struct mr_advice *advice, G
     if (again && (measurement->verdict != MR_VERDICT_FASTER || measurement->speedup < LEAST_GAIN)) {
         g_string_append_printf(text, "Nothing is worth a change: the best variant, at %s, ",
                                mr_format_ratio(advice->row->outcome.measurement.speedup).text);
-        if (measurement->speedup > 0) {
-            g_string_append_printf(
-                text, "came to %s on fresh samples, %s", mr_format_ratio(measurement->speedup).text,
-                measurement->verdict == MR_VERDICT_UNCLEAR ? "which is within the noise"
-                                                           : "and a change must gain 3%");
-        } else {
+        if (measurement->speedup <= 0) {
             g_string_append(text, "did not give the same result when it was run again");
+        } else if (measurement->verdict == MR_VERDICT_UNCLEAR) {
+            g_string_append_printf(text, "came to %s on fresh samples, which is within the noise",
+                                   mr_format_ratio(measurement->speedup).text);
+        } else {
+            g_string_append_printf(
+                text, "came to %s on fresh samples, and a change must gain %.0f%%",
+                mr_format_ratio(measurement->speedup).text, 100 * (LEAST_GAIN - 1));
         }
         advice->row = NULL;
         return;
