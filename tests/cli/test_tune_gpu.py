@@ -149,6 +149,7 @@ class Advice(Case):
     def test_one_patch_changes_each_kernel_and_restrict_only_if_no_launch_aliases(self):
         right = self.call("aliased", program=Path(BUILD.name, "launches")).stdout
         document, _, answer = self.patched("aliased")
+        self.assertFalse(any(each["best"]["restrict"] for each in document["tuned"]))
         self.assertIn("a launch did pass one buffer as arguments 1 and 2",
                       " ".join(each["conclusion"] for each in document["tuned"]))
         self.assertEqual(answer, right)
